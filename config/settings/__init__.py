@@ -1,0 +1,9 @@
+"""Every setting comes from the environment; docs/configuration.md lists them."""
+
+from .api import *
+from .core import *
+from .database import *
+from .jobs import *
+from .limits import *
+from .pages import *
+from .security import *

@@ -1,0 +1,76 @@
+"""Applications, middleware, templates, languages, static files and logging."""
+
+from .environment import BASE_DIR, env
+from .pages import PAGE_APPS, PAGE_CONTEXT_PROCESSORS, PAGE_MIDDLEWARE
+
+DEBUG = env.bool("DEBUG", default=False)
+
+INSTALLED_APPS = [
+    "games",
+    "replays",
+    *PAGE_APPS,
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.middleware.optional_api_slash",
+    "corsheaders.middleware.CorsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    *PAGE_MIDDLEWARE,
+]
+
+ROOT_URLCONF = "config.urls"
+WSGI_APPLICATION = "config.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                *PAGE_CONTEXT_PROCESSORS,
+            ],
+        },
+    },
+]
+
+# Django falls back from any other zh-* to the one Chinese listed here.
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LANGUAGE_CODE = env.str("ZONGYANG_LANGUAGE", default="en")
+LOCALE_PATHS = sorted({catalogue.parents[2] for catalogue in (BASE_DIR / "config/locale").rglob("django.mo")})
+TIME_ZONE = "UTC"
+
+# Files are served from the packages themselves, so neither a checkout nor a wheel needs `collectstatic`.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("ZONGYANG_LOG_LEVEL", default="WARNING").upper()},
+    "loggers": {
+        "django": {"handlers": [], "level": "NOTSET"},
+        # A refused request is the client's news, not the operator's.
+        "django.request": {"level": "ERROR"},
+    },
+}

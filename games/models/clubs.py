@@ -1,0 +1,46 @@
+from zoneinfo import ZoneInfo
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+DEFAULT_TIME_ZONE = "Asia/Shanghai"
+
+
+class Role(models.TextChoices):
+    """Weakest first: each role may do all that the ones before it may."""
+
+    VIEWER = "viewer", _("Viewer")
+    RECORDER = "recorder", _("Recorder")
+    REFEREE = "referee", _("Referee")
+    OWNER = "owner", _("Owner")
+
+    def includes(self, other: str) -> bool:
+        return _RANKS[self] >= _RANKS[other]
+
+
+_RANKS = {role: rank for rank, role in enumerate(Role.values)}
+
+
+class Club(models.Model):
+    """Save with `update_fields`: the two counters move by UPDATE, and a whole save would wind them back."""
+
+    slug = models.SlugField(unique=True)
+    name = models.TextField()
+    time_zone = models.CharField(max_length=64, default=DEFAULT_TIME_ZONE)
+    # {variant: {rule: value}}, holding only what the club has set.
+    house_rules = models.JSONField(default=dict, blank=True)
+    is_public = models.BooleanField(default=False)
+    is_demo = models.BooleanField(default=False)
+    # The number of the newest row in the change log.
+    last_change = models.BigIntegerField(default=0)
+    # Goes up whenever the zone, the rules or a season changes.
+    settings_version = models.IntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)

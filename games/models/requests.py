@@ -1,0 +1,31 @@
+"""Short-lived notes about requests. They are in the database so that all web processes share them."""
+
+from django.db import models
+from django.utils import timezone
+
+
+class StoredAnswer(models.Model):
+    """The answer to a request with an `Idempotency-Key`, kept for its retries."""
+
+    # A hash of the caller and their key.
+    key = models.CharField(max_length=64, unique=True)
+    fingerprint = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField(default=0)
+    headers = models.JSONField(default=dict)
+    compressed_body = models.BinaryField(default=b"")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class RateCount(models.Model):
+    """How many requests one caller has made since the start of their current window."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    # Seconds since the epoch.
+    ends_at = models.BigIntegerField(db_index=True)
+    requests = models.IntegerField()
+
+    def __str__(self) -> str:
+        return self.key
