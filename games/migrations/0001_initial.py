@@ -5,9 +5,10 @@ import django.contrib.auth.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
-import games.models.ids
 from django.conf import settings
 from django.db import migrations, models
+
+import games.models.ids
 
 
 class Migration(migrations.Migration):

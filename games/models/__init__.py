@@ -1,16 +1,30 @@
+from games.models.changes import Change
 from games.models.clubs import Club, Role
+from games.models.games import Game, GameEvent, GameKey, Seat
 from games.models.people import Invitation, Membership, Token, User
+from games.models.players import Player, PlayerName
 from games.models.requests import RateCount, StoredAnswer
+from games.models.revisions import Draft, Revision, Verdict
 from games.models.seasons import Season
 
 __all__ = [
+    "Change",
     "Club",
+    "Draft",
+    "Game",
+    "GameEvent",
+    "GameKey",
     "Invitation",
     "Membership",
+    "Player",
+    "PlayerName",
     "RateCount",
+    "Revision",
     "Role",
     "Season",
+    "Seat",
     "StoredAnswer",
     "Token",
     "User",
+    "Verdict",
 ]

@@ -1,0 +1,32 @@
+from django.db import models
+from django.utils import timezone
+
+from games.models.clubs import Club
+from games.models.games import Game
+
+
+class Change(models.Model):
+    """A row of a club's change log, which workers and clients follow. Numbers have no gaps and are in commit order."""
+
+    class Kind(models.TextChoices):
+        GAME = "game"
+        PLAYER = "player"
+        SEASON = "season"
+        CLUB = "club"
+        ADJUSTMENT = "adjustment"
+        DISPUTE = "dispute"
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="changes", db_index=False)
+    number = models.PositiveBigIntegerField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    action = models.CharField(max_length=30)
+    subject = models.CharField(max_length=64, blank=True)
+    game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="changes")
+    author = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="change_number_once", fields=["club", "number"])]
+
+    def __str__(self) -> str:
+        return f"{self.number}: {self.kind} {self.action}"

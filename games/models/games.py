@@ -1,0 +1,129 @@
+from django.db import models
+from django.utils import timezone
+
+from games.models.clubs import Club
+from games.models.ids import PublicIdField
+from games.models.players import Player
+from games.models.seasons import Season
+
+
+class Game(models.Model):
+    """A game's state, and a summary for finding it. What was played is in its revisions, or its draft while open."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        FINISHED = "finished"
+        VOID = "void"
+
+    public_id = PublicIdField()
+    club = models.ForeignKey(Club, models.CASCADE, related_name="games", db_index=False)
+    state = models.CharField(max_length=10, choices=State)
+    revision_number = models.PositiveIntegerField(default=0)
+    version = models.PositiveIntegerField(default=1)
+    created_at = models.DateTimeField(default=timezone.now)
+    ranked_override = models.BooleanField(null=True, blank=True)
+    # The club's house rules that this game is measured against, kept so that a later change cannot unrank it.
+    club_rules = models.TextField(default="{}")
+
+    # Derived from the record and its accepted verdict, by services.summaries.
+    title = models.TextField(blank=True)
+    external_id = models.TextField(blank=True)
+    variant = models.CharField(max_length=20)
+    status = models.CharField(max_length=20)
+    evidence = models.CharField(max_length=10, blank=True)
+    item_mask = models.BigIntegerField(default=0)
+    best_points = models.BigIntegerField(default=0)
+    hand_count = models.PositiveIntegerField(default=0)
+    totals = models.JSONField(default=list)
+    stated_time = models.TextField(blank=True)
+    house_rules = models.TextField(default="{}")
+
+    # Derived from those and the club's zone, rules and seasons, by services.policy.
+    played_at = models.DateTimeField()
+    day = models.DateField()
+    season = models.ForeignKey(Season, models.SET_NULL, null=True, blank=True, related_name="games", db_index=False)
+    standard_rules = models.BooleanField(default=True)
+    ranked = models.BooleanField(default=True)
+
+    class Meta:
+        # Each ends in the list's order, so that a page is read straight off an index however rare its filter is.
+        indexes = [
+            models.Index(name="game_by_time", fields=["club", "played_at", "id", "item_mask", "best_points"]),
+            models.Index(name="game_by_season", fields=["season", "played_at", "id"]),
+            models.Index(name="game_by_state", fields=["club", "state", "played_at", "id"]),
+            models.Index(name="game_by_status", fields=["club", "status", "played_at", "id"]),
+            models.Index(name="game_by_variant", fields=["club", "variant", "played_at", "id"]),
+            models.Index(name="game_by_evidence", fields=["club", "evidence", "played_at", "id"]),
+            models.Index(name="game_by_points", fields=["club", "best_points"]),
+            models.Index(name="game_unranked", fields=["club", "played_at", "id"], condition=models.Q(ranked=False)),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                name="game_state_fits_revisions",
+                condition=models.Q(state="open", revision_number=0)
+                | models.Q(state="finished", revision_number__gt=0)
+                | models.Q(state="void"),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.public_id
+
+    @property
+    def etag(self) -> str:
+        return f'"{self.version}"'
+
+
+class Seat(models.Model):
+    """Who sits where in a game's current content. Derived, so that a player's games can be read off an index."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="seats", db_index=False)
+    # The player before any merge, to whom undoing one gives the seat back.
+    bound_player = models.ForeignKey(Player, models.RESTRICT, related_name="+", db_index=False)
+    played_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="seat_taken_once", fields=["game", "seat"]),
+            # A game has one time, so this is both the list's index and the rule that nobody holds two seats.
+            models.UniqueConstraint(name="seat_by_player", fields=["player", "played_at", "game"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"seat {self.seat} of game {self.game_id}"
+
+
+class GameKey(models.Model):
+    """One of the identities by which a record sent again finds its game. See services.identity."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="+", db_index=False)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="keys")
+    key = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="game_key_once", fields=["club", "key"])]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class GameEvent(models.Model):
+    """A referee's decision about a game, kept for ever with its reason."""
+
+    class Kind(models.TextChoices):
+        VOIDED = "voided"
+        RESTORED = "restored"
+        RANKED = "ranked"
+        UNRANKED = "unranked"
+        RANKING_CLEARED = "ranking_cleared"
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=20, choices=Kind)
+    reason = models.TextField()
+    author = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"game {self.game_id} {self.kind}"

@@ -1,0 +1,96 @@
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+from django.utils import timezone
+
+from games import engine
+from games.models.blobs import unpack
+from games.models.games import Game
+
+if TYPE_CHECKING:
+    from games.engine import Verdict as EngineVerdict
+
+
+class Revision(models.Model):
+    """One version of a finished game's record, with every house rule written out. It never changes."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="revisions", db_index=False)
+    number = models.PositiveIntegerField()
+    data = models.BinaryField()
+    digest = models.CharField(max_length=64)
+    previous_digest = models.CharField(max_length=64, blank=True)
+    player_ids = models.JSONField()
+    author = models.TextField()
+    reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="revision_number_once", fields=["game", "number"]),
+            models.CheckConstraint(
+                name="revision_names_the_one_before",
+                condition=models.Q(number=1, previous_digest="")
+                | (models.Q(number__gt=1) & ~models.Q(previous_digest="")),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"revision {self.number} of game {self.game_id}"
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if not self._state.adding:
+            raise TypeError("A revision never changes: correct the game instead.")
+        super().save(**options)
+
+    @property
+    def canonical(self) -> bytes:
+        """The record as RFC 8785 JSON: the bytes that the digest covers."""
+        return unpack(self.data)
+
+    @property
+    def record(self) -> "engine.Record":
+        return engine.load_record(self.canonical)
+
+
+class Verdict(models.Model):
+    """What one version of the engine made of a revision. Verdicts are only added; one a revision is accepted."""
+
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="verdicts")
+    data = models.BinaryField()
+    engine = models.CharField(max_length=40)
+    accepted = models.BooleanField(default=True)
+    author = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_accepted_verdict", fields=["revision"], condition=models.Q(accepted=True))
+        ]
+
+    def __str__(self) -> str:
+        return f"verdict of engine {self.engine}"
+
+    @property
+    def verdict(self) -> "EngineVerdict":
+        return engine.load_verdict(unpack(self.data))
+
+
+class Draft(models.Model):
+    """What has been played so far in a game that is not finished. Finishing turns it into revision 1."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="draft")
+    data = models.BinaryField()
+    verdict_data = models.BinaryField()
+    player_ids = models.JSONField()
+    author = models.TextField()
+
+    def __str__(self) -> str:
+        return f"draft of game {self.game_id}"
+
+    @property
+    def record(self) -> "engine.Record":
+        return engine.load_record(unpack(self.data))
+
+    @property
+    def verdict(self) -> "engine.Verdict":
+        return engine.load_verdict(unpack(self.verdict_data))

@@ -1,0 +1,60 @@
+"""A club's write lock and its change log.
+
+Both are an UPDATE of the club's row. That row stays locked until the transaction ends, on PostgreSQL as on SQLite, so
+a club's writers take turns and its changes are numbered in the order that they commit.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+from django.db import connection, transaction
+from django.dispatch import Signal
+
+from games.models import Change, Club, Game
+
+# Sent with `club_id` once a change is committed.
+club_changed = Signal()
+
+
+def lock_club(club: Club) -> None:
+    """Wait for the club's write lock, and bring `last_change` and `settings_version` up to date."""
+    _advance(club, 0)
+
+
+def log_change(club: Club, kind: str, action: str, subject: str = "", *, author: str, game: Game | None = None) -> None:
+    log_changes(club, [Change(kind=kind, action=action, subject=subject, author=author, game=game)])
+
+
+def log_game_change(game: Game, action: str, author: str) -> None:
+    log_changes(game.club, [game_change(game, action, author)])
+
+
+def game_change(game: Game, action: str, author: str) -> Change:
+    return Change(kind=Change.Kind.GAME, action=action, subject=game.public_id, game=game, author=author)
+
+
+def log_changes(club: Club, changes: Sequence[Change]) -> None:
+    """Number and save changes in the transaction that made them."""
+    if not changes:
+        return
+    _advance(club, len(changes))
+    for number, change in enumerate(changes, club.last_change - len(changes) + 1):
+        change.club_id, change.number = club.pk, number
+    Change.objects.bulk_create(changes)
+    transaction.on_commit(partial(club_changed.send_robust, sender=Change, club_id=club.pk))
+
+
+def _advance(club: Club, count: int) -> None:
+    if not connection.in_atomic_block:
+        raise transaction.TransactionManagementError("A club can only be locked inside a transaction.")
+    # The ORM has no UPDATE ... RETURNING, and this runs twice in every submission.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {Club._meta.db_table} SET last_change = last_change + %s WHERE id = %s"
+            " RETURNING last_change, settings_version",
+            [count, club.pk],
+        )
+        row = cursor.fetchone()
+    if row is None:
+        raise Club.DoesNotExist
+    club.last_change, club.settings_version = row
