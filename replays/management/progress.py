@@ -1,0 +1,39 @@
+import threading
+from contextlib import suppress
+
+from django.db import Error, connection
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from replays.models.jobs import Job
+from replays.services.jobs import cancel_job, run_here
+
+REFRESH_SECONDS = 0.25
+
+
+def run_with_progress_bar(job: Job, description: str) -> Job:
+    """Run the job in this process, with a bar on standard error if that is a terminal. Ctrl-C cancels it."""
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, disable=not console.is_terminal) as bar:
+        line = bar.add_task(description, total=job.total)
+        finished = threading.Event()
+
+        def follow() -> None:
+            while console.is_terminal and not finished.wait(REFRESH_SECONDS):
+                with suppress(Error):
+                    progress, total = Job.objects.values_list("progress", "total").get(pk=job.pk)
+                    bar.update(line, completed=progress, total=total)
+            connection.close()
+
+        follower = threading.Thread(target=follow, daemon=True)
+        follower.start()
+        try:
+            run_here(job)
+        except KeyboardInterrupt:
+            cancel_job(job)
+        finally:
+            finished.set()
+            follower.join()
+        bar.update(line, completed=job.progress, total=job.total)
+    return job

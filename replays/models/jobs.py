@@ -1,0 +1,78 @@
+import uuid
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Job(models.Model):
+    """Background work and its progress. The broker only carries wake-ups; this is the truth."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued", _("Queued")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    club = models.ForeignKey("games.Club", on_delete=models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20)
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    params = models.JSONField(default=dict)
+    summary = models.JSONField(default=dict)
+    progress = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(null=True)
+    error = models.TextField(blank=True)
+    requested_by = models.TextField(blank=True)
+    runs_in_command = models.BooleanField(default=False)
+    # The wake-up that is on its way, if any. Keeping to one stops a long job from crowding the queue.
+    ticket = models.UUIDField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    touched_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["club", "kind", "-created_at"], name="job_by_club"),
+            models.Index(fields=["touched_at"], condition=models.Q(finished_at=None), name="job_unfinished"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(status__in=["queued", "running"], finished_at=None)
+                | models.Q(status__in=["done", "failed", "cancelled"], finished_at__isnull=False),
+                name="job_finished_when_over",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.id}"
+
+    @property
+    def is_over(self) -> bool:
+        return self.finished_at is not None
+
+
+class Chunk(models.Model):
+    """A piece of a job that is still to do. The transaction that stores its last result deletes it."""
+
+    job = models.ForeignKey(Job, on_delete=models.CASCADE, related_name="chunks")
+    cursor = models.JSONField(default=dict)
+    is_last = models.BooleanField(default=False)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    # Every claim writes a new lease, and only its holder can save: a worker that was given up on changes nothing.
+    lease = models.UUIDField(null=True)
+    free_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"chunk {self.pk} of {self.job_id}"
+
+
+class Heartbeat(models.Model):
+    """One row: when any worker last showed that it was alive."""
+
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.seen_at.isoformat()

@@ -1,0 +1,73 @@
+"""Running chunks, on a worker or in a command."""
+
+import logging
+import time
+import uuid
+from contextlib import suppress
+
+from django.conf import settings
+from django.utils.translation import gettext_noop
+
+from replays.models.jobs import Chunk, Job
+from replays.services.jobs import leases
+from replays.services.jobs.kinds import JobFailed, kind_of
+from replays.services.jobs.lifecycle import WORK_TASK, issue_ticket
+from replays.services.jobs.step import Interrupted, Step
+from replays.services.queue import send
+
+logger = logging.getLogger(__name__)
+
+GAVE_UP = gettext_noop("The job was given up after failing several times. The server's log has the cause.")
+
+
+def work_on(job_id: uuid.UUID, ticket: uuid.UUID) -> None:
+    """Answer a wake-up by running one chunk, so that other jobs and tasks get their turn between chunks."""
+    Job.objects.filter(pk=job_id, ticket=ticket).update(ticket=None)
+    if chunk := leases.claim(job_id):
+        wake(job_id)  # An idle worker can take the next chunk meanwhile.
+        run_chunk(chunk)
+        wake(job_id)
+
+
+def wake(job_id: uuid.UUID) -> None:
+    if leases.free_chunks().filter(job_id=job_id).exists() and (ticket := issue_ticket(job_id)):
+        send(WORK_TASK, str(job_id), ticket)
+
+
+def run_here(job: Job) -> Job:
+    """Run the job to its end in this process."""
+    job.refresh_from_db()
+    while not job.is_over:
+        if chunk := leases.claim(job.pk):
+            run_chunk(chunk)
+        else:
+            time.sleep(0.1)
+        job.refresh_from_db()
+    return job
+
+
+def run_chunk(chunk: Chunk) -> None:
+    step = Step(chunk)
+    try:
+        with leases.renewing(chunk):
+            _attempt(step, chunk)
+    except Interrupted:
+        leases.release(chunk, failed=False)
+    except JobFailed as failure:
+        with suppress(Interrupted):
+            step.fail(str(failure))
+    except Exception:
+        logger.exception("Attempt %d at %s failed", chunk.attempts, chunk)
+        leases.release(chunk, failed=True)
+
+
+def _attempt(step: Step, chunk: Chunk) -> None:
+    # Checked here, not where an error is caught, so that attempts which killed their worker count too.
+    if chunk.attempts > settings.JOB_MAX_ATTEMPTS:
+        raise JobFailed(GAVE_UP)
+    kind = kind_of(step.job)
+    run = kind.finish if chunk.is_last and kind.finish else kind.run
+    run(step)
+    if not step.is_complete:
+        with step.complete():
+            pass

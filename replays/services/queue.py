@@ -1,0 +1,57 @@
+"""Sends task messages without making anyone wait for the broker.
+
+Messages may be lost. What they announce is in the database, where a periodic sweep finds it.
+"""
+
+import logging
+import os
+import threading
+from contextlib import suppress
+from functools import cache
+from queue import Full, Queue
+
+from celery import current_app
+from django.conf import settings
+from django.db import transaction
+
+logger = logging.getLogger(__name__)
+
+Argument = str | int
+Message = tuple[str, tuple[Argument, ...]]
+OUTBOX_SIZE = 1000
+
+
+def enqueue(task: str, *args: Argument) -> None:
+    """Send the named task once the current transaction commits."""
+
+    def post() -> None:
+        with suppress(Full):
+            _outbox(os.getpid()).put_nowait((task, args))
+
+    transaction.on_commit(post)
+
+
+def send(task: str, *args: Argument) -> None:
+    """Send the named task now, and only log a failure."""
+    try:
+        with current_app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
+            connection.ensure_connection(max_retries=0)
+            current_app.send_task(task, args, connection=connection, retry=False, ignore_result=True)
+    except Exception as error:
+        logger.warning("The broker did not take %s, so the work waits for a sweep: %s", task, error)
+
+
+@cache
+def _outbox(process_id: int) -> Queue[Message]:
+    """One a process, because a thread does not survive a fork."""
+    outbox: Queue[Message] = Queue(OUTBOX_SIZE)
+    threading.Thread(target=_deliver, args=[outbox], name=f"outbox-{process_id}", daemon=True).start()
+    return outbox
+
+
+def _deliver(outbox: Queue[Message]) -> None:
+    while True:
+        waiting = [outbox.get()]
+        waiting += [outbox.get() for _ in range(outbox.qsize())]
+        for task, args in dict.fromkeys(waiting):
+            send(task, *args)

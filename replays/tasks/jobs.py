@@ -1,0 +1,21 @@
+from uuid import UUID
+
+from celery import shared_task
+from django.conf import settings
+
+from replays.services import heartbeat
+from replays.services.jobs.lifecycle import WORK_TASK
+from replays.services.jobs.running import work_on
+from replays.services.jobs.sweep import sweep
+from replays.tasks.periodic import periodic
+
+
+@shared_task(name=WORK_TASK)
+def work_on_job(job_id: str, ticket: str) -> None:
+    work_on(UUID(job_id), UUID(ticket))
+
+
+@periodic("replays.sweep_jobs", seconds=settings.JOB_SWEEP_SECONDS)
+def sweep_jobs() -> None:
+    heartbeat.beat()
+    sweep()

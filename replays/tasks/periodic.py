@@ -1,0 +1,17 @@
+from collections.abc import Callable
+
+from celery import current_app, shared_task
+
+# Long enough to wait behind other work; short enough that ticks sent while no worker ran are dropped.
+TICK_LIFETIME_SECONDS = 60
+
+
+def periodic(name: str, seconds: float) -> Callable[[Callable[[], None]], Callable[[], None]]:
+    """Make the function a task that the scheduler sends every so many seconds."""
+
+    def schedule(function: Callable[[], None]) -> Callable[[], None]:
+        task = shared_task(name=name)(function)
+        current_app.add_periodic_task(seconds, task.s(), name=name, expires=max(seconds, TICK_LIFETIME_SECONDS))
+        return task
+
+    return schedule
