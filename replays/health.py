@@ -1,7 +1,17 @@
-from django.db import connection
+from django.db import Error
 from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from replays.services.heartbeat import worker_is_alive
 
 
+@require_safe
+@never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    connection.ensure_connection()
-    return JsonResponse({"database": True})
+    """Without a worker games are still stored, so that is no reason for a load balancer to drop this server."""
+    try:
+        worker = worker_is_alive()
+    except Error:
+        return JsonResponse({"status": "down", "database": False, "worker": False}, status=503)
+    return JsonResponse({"status": "ok" if worker else "degraded", "database": True, "worker": worker})

@@ -1,1 +1,43 @@
-"""Celery and background jobs."""
+"""Celery, background jobs and the processes of `serve`."""
+
+from .environment import DATA_DIR, env, make_data_dir
+
+
+def _embedded_broker() -> str:
+    make_data_dir()
+    return f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
+
+
+CELERY_BROKER_URL: str = env.str("CELERY_BROKER_URL", default="") or _embedded_broker()
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+# Without these, a Redis host that has vanished holds a connection for many minutes.
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 5, "socket_timeout": 15} if CELERY_BROKER_URL.startswith("redis") else {}
+)
+CELERY_TASK_DEFAULT_QUEUE: str = env.str("ZONGYANG_QUEUE", default="zongyang")
+CELERY_TASK_IGNORE_RESULT = True
+# A busy solo worker takes no message that an idle one could run, and has no children to leave behind.
+CELERY_WORKER_POOL = "solo"
+CELERY_WORKER_CONCURRENCY = 1
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# What is due is in the database, so the scheduler needs no file of its own for a crash to damage.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+
+JOB_KINDS = {
+    "audit": "replays.services.audits.job.AUDIT",
+    "import": "replays.services.imports.IMPORT",
+}
+JOB_LEASE_SECONDS: float = env.float("ZONGYANG_JOB_LEASE_SECONDS", default=20)
+JOB_SWEEP_SECONDS: float = env.float("ZONGYANG_JOB_SWEEP_SECONDS", default=3)
+JOB_RETRY_SECONDS: float = env.float("ZONGYANG_JOB_RETRY_SECONDS", default=2)
+JOB_MAX_ATTEMPTS: int = env.int("ZONGYANG_JOB_MAX_ATTEMPTS", default=5)
+
+AUDIT_CHUNK_HANDS: int = env.int("ZONGYANG_AUDIT_CHUNK_HANDS", default=4000)
+NIGHTLY_AUDITS_KEPT: int = env.int("ZONGYANG_NIGHTLY_AUDITS_KEPT", default=30)
+
+# Two workers, so that a long import does not hold up the leaderboards.
+SERVE_WORKERS: int = env.int("ZONGYANG_WORKERS", default=2)
+SERVE_WEB_PROCESSES: int = env.int("ZONGYANG_WEB_PROCESSES", default=2)
+SERVE_WEB_THREADS: int = env.int("ZONGYANG_WEB_THREADS", default=4)

@@ -1,6 +1,5 @@
 from datetime import datetime
 from typing import Any, Literal
-from uuid import UUID
 
 import msgspec
 from django.utils.translation import gettext
@@ -9,7 +8,7 @@ from replays.models.jobs import Job
 
 
 class JobOut(msgspec.Struct, kw_only=True):
-    id: UUID
+    id: str
     status: Literal["queued", "running", "done", "failed", "cancelled"]
     progress: int
     total: int | None
@@ -22,4 +21,4 @@ class JobOut(msgspec.Struct, kw_only=True):
 
 def job_fields(job: Job) -> dict[str, Any]:
     fields = {name: getattr(job, name) for name in JobOut.__struct_fields__}
-    return fields | {"error": gettext(job.error) if job.error else None}
+    return fields | {"id": job.public_id, "error": gettext(job.error) if job.error else None}

@@ -1,8 +1,8 @@
-import uuid
-
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from games.models.ids import PublicIdField
 
 
 class Job(models.Model):
@@ -15,8 +15,8 @@ class Job(models.Model):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    club = models.ForeignKey("games.Club", on_delete=models.CASCADE, related_name="jobs")
+    public_id = PublicIdField()
+    club = models.ForeignKey("games.Club", on_delete=models.CASCADE, related_name="jobs", db_index=False)
     kind = models.CharField(max_length=20)
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
     params = models.JSONField(default=dict)
@@ -35,7 +35,7 @@ class Job(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["club", "kind", "-created_at"], name="job_by_club"),
+            models.Index(fields=["club", "kind", "id"], name="job_by_club"),
             models.Index(fields=["touched_at"], condition=models.Q(finished_at=None), name="job_unfinished"),
         ]
         constraints = [
@@ -47,7 +47,7 @@ class Job(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.id}"
+        return f"{self.kind} {self.public_id}"
 
     @property
     def is_over(self) -> bool:
@@ -66,7 +66,7 @@ class Chunk(models.Model):
     free_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return f"chunk {self.pk} of {self.job_id}"
+        return f"chunk {self.pk} of job {self.job_id}"
 
 
 class Heartbeat(models.Model):

@@ -19,7 +19,7 @@ def prepare_broker() -> None:
         # As a transport option this would be passed on to SQLAlchemy, which refuses it.
         type(connection.transport).polling_interval = POLL_SECONDS
         channel = connection.default_channel
-        channel.queue_declare(current_app.conf.task_default_queue)
+        channel.queue_declare(settings.CELERY_TASK_DEFAULT_QUEUE)
         channel.session.close()
         with channel.session.bind.connect() as database:
             database.exec_driver_sql("PRAGMA journal_mode=WAL")

@@ -36,7 +36,8 @@ def send(task: str, *args: Argument) -> None:
     try:
         with current_app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
             connection.ensure_connection(max_retries=0)
-            current_app.send_task(task, args, connection=connection, retry=False, ignore_result=True)
+            queue = settings.CELERY_TASK_DEFAULT_QUEUE
+            current_app.send_task(task, args, connection=connection, queue=queue, retry=False, ignore_result=True)
     except Exception as error:
         logger.warning("The broker did not take %s, so the work waits for a sweep: %s", task, error)
 

@@ -29,7 +29,8 @@ def web_server(address: str, port: int) -> Child:
 
 
 def worker(number: int, env: Mapping[str, str] = os.environ) -> Child:
-    return Child(f"worker {number}", [*CELERY, "worker", f"--hostname=worker{number}@%h"], env)
+    arguments = [*CELERY, "worker", f"--hostname=worker{number}@%h", "--without-mingle", "--without-gossip"]
+    return Child(f"worker {number}", arguments, env)
 
 
 def scheduler(env: Mapping[str, str] = os.environ) -> Child:

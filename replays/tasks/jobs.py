@@ -1,5 +1,3 @@
-from uuid import UUID
-
 from celery import shared_task
 from django.conf import settings
 
@@ -11,8 +9,8 @@ from replays.tasks.periodic import periodic
 
 
 @shared_task(name=WORK_TASK)
-def work_on_job(job_id: str, ticket: str) -> None:
-    work_on(UUID(job_id), UUID(ticket))
+def work_on_job(job_id: int, ticket: str) -> None:
+    work_on(job_id, ticket)
 
 
 @periodic("replays.sweep_jobs", seconds=settings.JOB_SWEEP_SECONDS)

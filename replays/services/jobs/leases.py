@@ -23,7 +23,7 @@ def free_chunks() -> QuerySet[Chunk]:
     return Chunk.objects.filter(free_at__lte=timezone.now())
 
 
-def claim(job_id: uuid.UUID) -> Chunk | None:
+def claim(job_id: int) -> Chunk | None:
     """Lease the job's first free chunk. The update is conditional because SQLite has no row locks."""
     while pk := free_chunks().filter(job_id=job_id).order_by("pk").values_list("pk", flat=True).first():
         lease = uuid.uuid4()

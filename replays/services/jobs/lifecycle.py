@@ -32,7 +32,7 @@ def start_job(
     )
     Chunk.objects.create(job=job)
     if ticket := issue_ticket(job.pk):
-        enqueue(WORK_TASK, str(job.pk), ticket)
+        enqueue(WORK_TASK, job.pk, ticket)
     return job
 
 
@@ -52,12 +52,12 @@ def end_job(job: Job, status: Job.Status, error: str = "") -> None:
             clean_up(job)
 
 
-def issue_ticket(job_id: uuid.UUID) -> str | None:
+def issue_ticket(job_id: int) -> str | None:
     """The ticket for a new wake-up, unless one is on its way already."""
     ticket = uuid.uuid4()
     asleep = unfinished(job_id).filter(ticket=None, runs_in_command=False)
     return str(ticket) if asleep.update(ticket=ticket, touched_at=timezone.now()) else None
 
 
-def unfinished(job_id: uuid.UUID) -> QuerySet[Job]:
+def unfinished(job_id: int) -> QuerySet[Job]:
     return Job.objects.filter(pk=job_id, finished_at=None)

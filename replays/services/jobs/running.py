@@ -2,7 +2,6 @@
 
 import logging
 import time
-import uuid
 from contextlib import suppress
 
 from django.conf import settings
@@ -20,7 +19,7 @@ logger = logging.getLogger(__name__)
 GAVE_UP = gettext_noop("The job was given up after failing several times. The server's log has the cause.")
 
 
-def work_on(job_id: uuid.UUID, ticket: uuid.UUID) -> None:
+def work_on(job_id: int, ticket: str) -> None:
     """Answer a wake-up by running one chunk, so that other jobs and tasks get their turn between chunks."""
     Job.objects.filter(pk=job_id, ticket=ticket).update(ticket=None)
     if chunk := leases.claim(job_id):
@@ -29,9 +28,9 @@ def work_on(job_id: uuid.UUID, ticket: uuid.UUID) -> None:
         wake(job_id)
 
 
-def wake(job_id: uuid.UUID) -> None:
+def wake(job_id: int) -> None:
     if leases.free_chunks().filter(job_id=job_id).exists() and (ticket := issue_ticket(job_id)):
-        send(WORK_TASK, str(job_id), ticket)
+        send(WORK_TASK, job_id, ticket)
 
 
 def run_here(job: Job) -> Job:
