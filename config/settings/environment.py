@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import environ
@@ -42,9 +43,7 @@ def stored_secret_key(path: Path) -> str:
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
             os.fsync(draft.fileno())
-            try:
-                # A link appears whole or not at all, and never replaces the winner's file.
+            # A link appears whole or not at all, and never replaces the winner's file.
+            with suppress(FileExistsError):
                 os.link(draft.name, path)
-            except FileExistsError:
-                pass
     return path.read_text().strip()

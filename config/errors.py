@@ -1,0 +1,82 @@
+"""The one error handler: whatever goes wrong under /api/ leaves as an RFC 9457 problem document."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views import defaults
+from django.views.decorators.csrf import csrf_exempt
+from rest_framework import exceptions
+
+from config.middleware import is_api
+from games import engine, problems
+from games.api.bodies import too_large
+from games.api.problems import ProblemDocument
+from games.api.rendering import StructRenderer
+from games.limits import engine_language
+from games.problems import FieldFault, Problem
+
+logger = logging.getLogger(__name__)
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    """Anything unforeseen is passed on to Django, which logs it and calls `server_error`."""
+    problem = _as_problem(error)
+    return _respond(problem) if problem else None
+
+
+def _as_problem(error: Exception) -> Problem | None:
+    match error:
+        case Problem():
+            return error
+        case Http404():
+            return problems.NotFound()
+        case exceptions.MethodNotAllowed():
+            return problems.MethodNotAllowed("method_not_allowed", error.detail)
+        case RequestDataTooBig():
+            return too_large(settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES")
+        case OperationalError() | InterfaceError():
+            logger.error("The database is unavailable: %s", error)
+            detail = _("The database is unavailable. Try again shortly.")
+            return problems.Unavailable("database_unavailable", detail, headers={"Retry-After": "5"})
+        case engine.Unreadable():
+            language = engine_language()
+            faults = [FieldFault(fault.pointer, fault.code, fault.message.text(language)) for fault in error.faults]
+            detail = _("The request cannot be read. %(fault)s") % {"fault": faults[0].message}
+            return problems.BadRequest("unreadable", detail, errors=faults)
+    return None
+
+
+def _respond(problem: Problem) -> HttpResponse:
+    title = HTTPStatus(problem.status).phrase
+    document = ProblemDocument("about:blank", title, problem.status, problem.code, problem.detail, problem.errors)
+    body = StructRenderer().render(problem.extra | msgspec.structs.asdict(document))
+    response = HttpResponse(body, "application/problem+json", problem.status, headers=problem.headers)
+    if problem.status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+@csrf_exempt
+def unknown_api_path(request: HttpRequest) -> HttpResponse:
+    return _respond(problems.NotFound())
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if not is_api(request):
+        return defaults.bad_request(request, exception)
+    return _respond(
+        problems.BadRequest("bad_request", _("The request is malformed, or names a host that is not ours."))
+    )
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if not is_api(request):
+        return defaults.server_error(request)
+    return _respond(Problem("server_error", _("Something went wrong on our side, and it has been logged.")))

@@ -1,0 +1,100 @@
+"""`@endpoint` states once what a method needs and gives. Access, retries and the OpenAPI schema all read it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.request import Request
+
+from games.models import Role
+
+Handler = Callable[[Any, Request], Any]
+
+
+class Download:
+    """A body that is a file in one of these media types."""
+
+    def __init__(self, *media_types: str) -> None:
+        self.media_types = media_types
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    operation_id: str
+    role: Role | None
+    public: bool
+    body: Any
+    query: Any
+    returns: Mapping[int, Any]
+    parameters: Sequence[OpenApiParameter]
+    problems: Sequence[int]
+    example: Any
+    answer_example: Any
+    writes: bool
+    streamed: bool
+    secrets: Sequence[str]
+
+    @property
+    def usual_status(self) -> int:
+        return next(iter(self.returns))
+
+
+def endpoint(
+    operation_id: str,
+    *,
+    role: Role | None = None,
+    public: bool = False,
+    body: Any = None,
+    query: Any = None,
+    returns: Any = None,
+    parameters: Sequence[OpenApiParameter] = (),
+    problems: Sequence[int] = (),
+    example: Any = None,
+    answer_example: Any = None,
+    writes: bool = True,
+    streamed: bool = False,
+    secrets: Sequence[str] = (),
+) -> Callable[[Handler], Callable[..., Any]]:
+    """Describe one method of an `ApiView`.
+
+    role: the least role in the club. `public` also admits anyone to a public club.
+    body, query: Struct types. `body` may be a `Download`.
+    returns: a type, None for 204, or {status: type, `Download`, a tuple of those, or None}, the usual status first.
+    problems: statuses of refusals beyond those that any such endpoint can give.
+    writes: False for a POST that changes nothing, and so ignores `Idempotency-Key`.
+    streamed: the handler reads the body itself and calls `once` to honour that key.
+    secrets: members of the answer that are shown once, and are null in the copy kept for retries.
+    """
+    if not isinstance(returns, Mapping):
+        returns = {204: None} if returns is None else {200: returns}
+    described = Endpoint(
+        operation_id=operation_id,
+        role=role,
+        public=public,
+        body=body,
+        query=query,
+        returns=returns,
+        parameters=parameters,
+        problems=problems,
+        example=example,
+        answer_example=answer_example,
+        writes=writes,
+        streamed=streamed,
+        secrets=secrets,
+    )
+
+    def decorate(handler: Handler) -> Callable[..., Any]:
+        @wraps(handler)
+        def method(view: Any, request: Request, **_path: Any) -> Any:
+            return view.run(lambda: handler(view, request))
+
+        vars(method)["endpoint"] = described
+        return method
+
+    return decorate
+
+
+def endpoint_of(view: object, method: str) -> Endpoint | None:
+    return getattr(getattr(view, method.lower(), None), "endpoint", None)

@@ -1,0 +1,106 @@
+"""Clubs, and a client for each kind of caller."""
+
+from importlib.util import find_spec
+from itertools import count
+
+import pytest
+from django.utils import translation
+from hypothesis import settings
+from rest_framework.test import APIClient
+
+from games.actors import Actor
+from games.models import Club, Membership, Role, User
+from games.services.tokens import issue_token
+
+pytest_plugins = ["tests.workers"] if find_spec("tests.workers") else []
+
+# The same examples on every run, however busy the machine is.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+PASSWORD = "nine-gates-to-heaven"
+
+
+@pytest.fixture(autouse=True)
+def _default_language():
+    """A request leaves its language active in the thread that served it."""
+    yield
+    translation.deactivate()
+
+
+@pytest.fixture
+def club(db):
+    return Club.objects.create(slug="riverside", name="Riverside")
+
+
+@pytest.fixture
+def public_club(db):
+    return Club.objects.create(slug="teahouse", name="Teahouse", is_public=True)
+
+
+@pytest.fixture
+def other_club(db):
+    return Club.objects.create(slug="hilltop", name="Hilltop")
+
+
+@pytest.fixture
+def actor():
+    return Actor.operator()
+
+
+@pytest.fixture
+def member(db):
+    """member(club, role) makes a user who holds that role."""
+    numbers = count(1)
+
+    def make(club, role):
+        user = User.objects.create_user(f"{role}{next(numbers)}", password=PASSWORD)
+        Membership.objects.create(club=club, user=user, role=role)
+        return user
+
+    return make
+
+
+@pytest.fixture
+def client_for(db):
+    """client_for(club, role) makes an API client with an app's token, named after the role."""
+
+    def make(club, role):
+        _, secret = issue_token(club, Actor.operator(), name=str(role), role=role)
+        client = APIClient()
+        client.credentials(HTTP_AUTHORIZATION=f"Bearer {secret}")
+        client.secret = secret
+        return client
+
+    return make
+
+
+@pytest.fixture
+def viewer(club, client_for):
+    return client_for(club, Role.VIEWER)
+
+
+@pytest.fixture
+def recorder(club, client_for):
+    return client_for(club, Role.RECORDER)
+
+
+@pytest.fixture
+def referee(club, client_for):
+    return client_for(club, Role.REFEREE)
+
+
+@pytest.fixture
+def owner(club, client_for):
+    return client_for(club, Role.OWNER)
+
+
+@pytest.fixture
+def outsider(other_club, client_for):
+    """The owner of another club."""
+    return client_for(other_club, Role.OWNER)
+
+
+@pytest.fixture
+def anonymous():
+    return APIClient()
