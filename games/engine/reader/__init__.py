@@ -1,0 +1,153 @@
+"""Turns JSON from users into checked values with canonical tiles, or refuses it with every fault."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeAlias, TypeVar
+
+import msgspec
+
+from games.engine.limits import DEFAULT_LIMITS, Limits
+from games.engine.messages import excerpt
+from games.engine.reader.faults import Faults, Unreadable
+from games.engine.reader.hands import HandChecker
+from games.engine.reader.structure import salvage
+from games.engine.reader.syntax import json_bytes, kept_every_key, parse_json
+from games.engine.reader.values import check_metadata, check_players, check_rules, check_text, check_time
+from games.engine.record import ExplainRequest, Hand, HintsRequest, Record, ScoreRequest
+from games.engine.rules import DEFAULT_VARIANT
+
+T = TypeVar("T")
+Source: TypeAlias = bytes | Mapping[str, Any]
+
+
+def read_record(data: Source, limits: Limits = DEFAULT_LIMITS) -> Record:
+    faults = Faults()
+    record = _decode_quickly(data, Record, limits, faults)
+    record.format = 1
+    check_players(record.players, limits, faults)
+    check_text(record.title, "/title", faults)
+    check_text(record.external_id, "/external_id", faults)
+    if record.played_at is not None:
+        check_time(record.played_at, "/played_at", faults)
+    if record.metadata is not None:
+        check_metadata(record.metadata, "/metadata", limits, faults)
+    checker = _checker(record.rules, limits, faults)
+    checker.check_streak(record.first_streak, "/first_streak")
+    if not record.hands:
+        faults.add("/hands", "no_hands")
+    elif len(record.hands) > limits.hands:
+        faults.add("/hands", "too_many_hands", limit=limits.hands)
+    else:
+        for index, hand in enumerate(record.hands):
+            checker.check_hand(hand, f"/hands/{index}")
+    faults.raise_any()
+    return record
+
+
+def read_hand(data: Source, variant: str = DEFAULT_VARIANT, limits: Limits = DEFAULT_LIMITS) -> Hand:
+    faults = Faults()
+    hand = _decode_quickly(data, Hand, limits, faults)
+    HandChecker(variant, limits, faults).check_hand(hand, "")
+    faults.raise_any()
+    return hand
+
+
+def read_score_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> ScoreRequest:
+    return _read_request(data, ScoreRequest, limits)
+
+
+def read_hints_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> HintsRequest:
+    return _read_request(data, HintsRequest, limits)
+
+
+def read_explain_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> ExplainRequest | Record:
+    """One hand with its claim, or a whole record."""
+    data = json_bytes(data, limits)
+    if _is_record(data):
+        return read_record(data, limits)
+    request = _read_request(data, ExplainRequest, limits)
+    if request.claim.points is None and request.claim.deltas is None and not request.claim.items:
+        raise Unreadable.because("required.figure").under("/claim")
+    return request
+
+
+def read_rules(data: Source, variant: str = DEFAULT_VARIANT, limits: Limits = DEFAULT_LIMITS) -> dict[str, Any]:
+    """Some of one variant's house rules, as a club or season states them."""
+    faults = Faults()
+    stated = read_as(data, dict[str, Any], limits)
+    if stated.setdefault("variant", variant) != variant:
+        faults.add("/variant", "not_in_variant", key=excerpt(str(stated["variant"])), variant=variant)
+    else:
+        check_rules(stated, "", limits, faults)
+    faults.raise_any()
+    del stated["variant"]
+    return stated
+
+
+def read_as(data: Source, kind: type[T], limits: Limits = DEFAULT_LIMITS) -> T:
+    """Any type that msgspec can decode."""
+    faults = Faults()
+    value = _decode(json_bytes(data, limits), kind, limits, faults)
+    faults.raise_any()
+    return value
+
+
+Request = TypeVar("Request", ScoreRequest, HintsRequest, ExplainRequest)
+
+
+def _read_request(data: Source, kind: type[Request], limits: Limits) -> Request:
+    faults = Faults()
+    request = _decode_quickly(data, kind, limits, faults)
+    checker = _checker(request.rules, limits, faults)
+    checker.check_shown(request, "", has_won=isinstance(request, ScoreRequest))
+    if isinstance(request, ScoreRequest):
+        checker.check_seating(request)
+    faults.raise_any()
+    return request
+
+
+def _checker(rules: dict[str, Any], limits: Limits, faults: Faults) -> HandChecker:
+    variant = check_rules(rules, "/rules", limits, faults)
+    if variant is None:
+        faults.refuse()  # nothing about a hand can be checked without its variant
+    return HandChecker(variant, limits, faults)
+
+
+class _RecordKeys(msgspec.Struct):
+    players: msgspec.Raw = msgspec.Raw()
+    hands: msgspec.Raw = msgspec.Raw()
+
+
+def _is_record(data: bytes) -> bool:
+    try:
+        keys = msgspec.json.decode(data, type=_RecordKeys)
+    except (ValueError, RecursionError):
+        return False
+    return bool(keys.players or keys.hands)
+
+
+_decoder = cache(msgspec.json.Decoder)
+
+
+def _decode_quickly(source: Source, kind: type[T], limits: Limits, faults: Faults) -> T:
+    """For a type whose own checks bound its nesting: well-formed input is then parsed only once."""
+    data = json_bytes(source, limits)
+    try:
+        value: T = _decoder(kind).decode(data)
+        if kept_every_key(data, value):
+            return value
+    except (ValueError, RecursionError):
+        pass
+    return _decode(data, kind, limits, faults)
+
+
+def _decode(data: bytes, kind: type[T], limits: Limits, faults: Faults) -> T:
+    plain = parse_json(data, limits, faults)
+    try:
+        value: T = _decoder(kind).decode(data)
+    except msgspec.ValidationError as error:
+        value = salvage(plain, kind, "", faults)
+        if not faults:  # a constraint that only msgspec knows of
+            faults.add("", "invalid_json.value", detail=excerpt(str(error), 200))
+        faults.mute_found()
+    return value

@@ -1,0 +1,164 @@
+"""Checks that a hand's fields belong together, and rewrites its tiles with their canonical names."""
+
+from games.engine.limits import Limits
+from games.engine.notation import UnknownTileError, parse_tile, parse_tiles
+from games.engine.reader.faults import Faults
+from games.engine.reader.values import check_metadata
+from games.engine.record import Hand, Move, ScoreRequest, ShownHand
+from games.engine.tiles import COPIES, NAMES, TILES, names_of
+from games.engine.variants import VARIANT_TYPES
+
+_LONGEST_SPELLING = 2000  # characters: ample for a whole wall in any spelling
+
+# Beside `dealer`, `claim` and `metadata`, which any hand may have: (required, optional).
+_FIELDS = {
+    "wall": (("wall", "dice", "moves"), ()),
+    "moves": (("deal", "indicator", "moves"), ("horses",)),
+    "showdown": (("showdown",), ("kong_payments",)),
+    "exhausted": (("exhausted",), ("kong_payments",)),
+    "reported": (("winner", "claim"), ()),
+}
+_EVIDENCE_FIELDS = sorted({name for fields in _FIELDS.values() for name in (*fields[0], *fields[1])} - {"claim"})
+_EMPTY = Hand()
+
+
+class HandChecker:
+    def __init__(self, variant: str, limits: Limits, faults: Faults) -> None:
+        self.variant = VARIANT_TYPES[variant]
+        self.limits = limits
+        self.faults = faults
+
+    def check_hand(self, hand: Hand, pointer: str) -> None:
+        self._check_fields(hand, pointer)
+        if hand.wall is not None:
+            hand.wall = self._tiles(hand.wall, f"{pointer}/wall", sizes=(len(self.variant.kinds) * COPIES,))
+        if hand.indicator is not None:
+            hand.indicator = self._tile(hand.indicator, f"{pointer}/indicator")
+        if hand.deal:
+            self._check_deal(hand, hand.deal, pointer)
+        if hand.moves:
+            self._check_moves(hand.moves, f"{pointer}/moves", known_wall=hand.deal is None)
+        if hand.horses is not None:
+            hand.horses = self._tiles(hand.horses, f"{pointer}/horses")
+        if hand.showdown is not None:
+            self.check_shown(hand.showdown, f"{pointer}/showdown")
+        for index, payment in enumerate(hand.kong_payments):
+            if payment.payer == payment.seat:
+                self.faults.add(f"{pointer}/kong_payments/{index}/from", "own_kong")
+        if hand.winner is not None and hand.claim is not None and hand.claim.points is None:
+            if hand.claim.deltas is None:
+                self.faults.add(f"{pointer}/claim", "required.figure")
+            elif sum(hand.claim.deltas):
+                self.faults.add(f"{pointer}/claim/deltas", "unbalanced", total=sum(hand.claim.deltas))
+        if hand.metadata is not None:
+            check_metadata(hand.metadata, f"{pointer}/metadata", self.limits, self.faults)
+
+    def check_shown(self, shown: ShownHand, pointer: str, *, has_won: bool = True) -> None:
+        for name in self.variant.foreign_fields:
+            if getattr(shown, name, None):
+                self.faults.add(f"{pointer}/{name}", "not_in_variant", key=name, variant=self.variant.name)
+        if shown.indicator is not None:
+            shown.indicator = self._tile(shown.indicator, f"{pointer}/indicator")
+        elif "indicator" not in self.variant.foreign_fields:
+            self.faults.add(f"{pointer}/indicator", "required", key="indicator")
+        shown.tiles = sorted(self._tiles(shown.tiles, f"{pointer}/tiles"), key=TILES.__getitem__)
+        for index, meld in enumerate(shown.melds):
+            meld.tile = self._tile(meld.tile, f"{pointer}/melds/{index}/tile")
+        if shown.winning_tile is not None:
+            shown.winning_tile = self._tile(shown.winning_tile, f"{pointer}/winning_tile")
+        elif has_won and self.variant.needs_winning_tile and not shown.complete_as_dealt:
+            self.faults.add(f"{pointer}/winning_tile", "required", key="winning_tile")
+        if shown.horses is not None:
+            shown.horses = self._tiles(shown.horses, f"{pointer}/horses")
+
+    def check_seating(self, request: ScoreRequest) -> None:
+        self.check_streak(request.streak, "/streak")
+        if request.streak and request.seat is not None and request.dealer is None:
+            self.faults.add("/dealer", "required", key="dealer")
+
+    def check_streak(self, streak: int, pointer: str) -> None:
+        if streak and not self.variant.counts_streak:
+            self.faults.add(pointer, "not_in_variant", key=pointer[1:], variant=self.variant.name)
+        elif streak > self.limits.rule_value:
+            self.faults.add(pointer, "value_too_large", limit=self.limits.rule_value)
+
+    def _check_fields(self, hand: Hand, pointer: str) -> None:
+        given = [name for name in _EVIDENCE_FIELDS if getattr(hand, name) != getattr(_EMPTY, name)]
+        level = next((level for level, (required, _) in _FIELDS.items() if required[0] in given), None)
+        if level is None and "moves" in given:
+            level = "wall" if "dice" in given else "moves"
+        if level is None:
+            self.faults.add(pointer, "no_evidence")
+            return
+        required, optional = _FIELDS[level]
+        for name in given:
+            if name in self.variant.foreign_fields:
+                self.faults.add(f"{pointer}/{name}", "not_in_variant", key=name, variant=self.variant.name)
+            elif name not in required and name not in optional:
+                self.faults.add(f"{pointer}/{name}", "mixed_evidence", key=name, other_key=required[0])
+        for name in required:
+            if getattr(hand, name) is None and name not in self.variant.foreign_fields:
+                self.faults.add(f"{pointer}/{name}", "required", key=name)
+
+    def _check_deal(self, hand: Hand, deal: list[str | list[str]], pointer: str) -> None:
+        for seat, held in enumerate(deal):
+            deal[seat] = sorted(self._tiles(held, f"{pointer}/deal/{seat}", sizes=(13, 14)), key=TILES.__getitem__)
+        sizes = [len(held) for held in deal]
+        if 0 in sizes:
+            return
+        if sizes.count(14) != 1:
+            self.faults.add(f"{pointer}/deal", "wrong_count.deal", count=sizes.count(14))
+        elif hand.dealer not in (None, sizes.index(14)):
+            self.faults.add(f"{pointer}/dealer", "dealer_conflict", seat=hand.dealer, other_seat=sizes.index(14))
+
+    def _check_moves(self, moves: list[Move], pointer: str, *, known_wall: bool) -> None:
+        if len(moves) > self.limits.moves:
+            self.faults.add(pointer, "too_many_moves", limit=self.limits.moves)
+            return
+        kinds = self.variant.kinds
+        for index, move in enumerate(moves):
+            if move.tile in kinds and move.metadata is None and move.type != "win":
+                continue
+            if move.metadata is not None:
+                check_metadata(move.metadata, f"{pointer}/{index}/metadata", self.limits, self.faults)
+            if move.tile is None:
+                if move.type not in ("win", "") and not (known_wall and move.type == "draw"):
+                    self.faults.add(f"{pointer}/{index}/tile", "required", key="tile")
+            elif move.type == "win":
+                self.faults.add(f"{pointer}/{index}/tile", "unknown_key.win_tile")
+            else:
+                move.tile = self._tile(move.tile, f"{pointer}/{index}/tile")
+
+    def _tile(self, spelling: str, pointer: str) -> str:
+        names = self._parse(spelling, pointer, single=True)
+        return names[0] if names else spelling
+
+    def _tiles(self, spelling: str | list[str], pointer: str, sizes: tuple[int, ...] = ()) -> list[str]:
+        """The canonical names, or none if any is faulty."""
+        if isinstance(spelling, str) or len(spelling) > _LONGEST_SPELLING:
+            names = self._parse(spelling, pointer, single=False)
+        elif self.variant.kinds.issuperset(spelling):
+            names = spelling
+        else:
+            names = [self._tile(word, f"{pointer}/{index}") for index, word in enumerate(spelling)]
+            if not self.variant.kinds.issuperset(names):
+                return []
+        if names is not None and sizes and len(names) not in sizes:
+            self.faults.add(pointer, "wrong_count", count=len(names), expected="/".join(map(str, sizes)))
+            return []
+        return names or []
+
+    def _parse(self, spelling: str | list[str], pointer: str, *, single: bool) -> list[str] | None:
+        if len(spelling) > _LONGEST_SPELLING:
+            self.faults.add(pointer, "wrong_count.too_long", limit=_LONGEST_SPELLING)
+            return None
+        try:
+            names = [NAMES[parse_tile(str(spelling))]] if single else names_of(parse_tiles(spelling))
+        except UnknownTileError as error:
+            self.faults.add_message(pointer, error.message)
+            return None
+        if not self.variant.kinds.issuperset(names):
+            foreign = next(name for name in names if name not in self.variant.kinds)
+            self.faults.add(pointer, "tile.not_in_variant", tile=foreign, variant=self.variant.name)
+            return None
+        return names

@@ -1,0 +1,83 @@
+"""Checks on single values that their types cannot express."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from games.engine.limits import Limits
+from games.engine.messages import Message, excerpt
+from games.engine.reader.faults import Faults, step
+from games.engine.reader.structure import salvage
+from games.engine.reader.syntax import nested_deeper
+from games.engine.rules import DEFAULT_VARIANT, RULE_TYPES, VARIANTS
+
+# With the line separators and direction overrides, which disguise text just as well.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_TIME = re.compile(r"(19|2\d)\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d(:?\d\d)?)?)?", re.ASCII)
+_SAFE_INTEGER = 2**53 - 1  # RFC 8785 has no exact form for a larger one
+_LONG_NUMBER = re.compile(rb"\d{16}|\de")
+
+
+def check_text(text: str | None, pointer: str, faults: Faults) -> None:
+    if text and _CONTROL.search(text):
+        faults.add(pointer, "control_character", text=excerpt(text))
+
+
+def check_players(players: list[str], limits: Limits, faults: Faults) -> None:
+    for seat, name in enumerate(players):
+        pointer = f"/players/{seat}"
+        if not name.strip():
+            faults.add(pointer, "blank_name")
+        elif len(name) > limits.name_length:
+            faults.add(pointer, "name_too_long", limit=limits.name_length)
+        elif name in players[:seat]:
+            faults.add(pointer, "duplicate_player", text=excerpt(name))
+        else:
+            check_text(name, pointer, faults)
+
+
+def check_time(text: str, pointer: str, faults: Faults) -> None:
+    try:
+        readable = _TIME.fullmatch(text) and datetime.fromisoformat(text)
+    except ValueError:
+        readable = None
+    if not readable:
+        faults.add(pointer, "invalid_time", text=excerpt(text))
+
+
+def check_metadata(metadata: dict[str, Any], pointer: str, limits: Limits, faults: Faults) -> None:
+    written = msgspec.json.encode(metadata)
+    if len(written) > limits.metadata_bytes:
+        faults.add(pointer, "metadata_too_large", limit=limits.metadata_bytes)
+    elif written.count(b"{") + written.count(b"[") > 1 and nested_deeper(metadata, limits.depth - pointer.count("/")):
+        faults.add(pointer, "too_deep", limit=limits.depth)
+    elif _LONG_NUMBER.search(written):
+        for place, number in _numbers(metadata, pointer):
+            if abs(number) > _SAFE_INTEGER:
+                faults.add(place, "unsafe_number")
+
+
+def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Faults) -> str | None:
+    """Checks the house rules and returns their variant, or None if that is unknown."""
+    variant = stated.get("variant", DEFAULT_VARIANT)
+    if variant not in VARIANTS:
+        got = Message("got.value", text=excerpt(msgspec.json.encode(variant).decode()))
+        faults.add(step(pointer, "variant"), "invalid_value", parts=[Message("expected.choice", choices=VARIANTS), got])
+        return None
+    if stated:
+        rules = salvage(stated, RULE_TYPES[variant], pointer, faults)
+        for place, number in _numbers({key: getattr(rules, key, None) for key in stated}, pointer):
+            if number > limits.rule_value:
+                faults.add(place, "value_too_large", limit=limits.rule_value)
+    return str(variant)
+
+
+def _numbers(value: object, pointer: str) -> Iterator[tuple[str, float]]:
+    if isinstance(value, int | float):
+        yield pointer, value
+    elif isinstance(value, dict | list | tuple):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _numbers(inner, step(pointer, key))

@@ -1,0 +1,158 @@
+"""What a client sends: a game record, or one hand to score. Format version 1."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, TypeAlias, get_args
+
+from msgspec import Meta, Struct, field
+
+from games.engine.rules import DEFAULT_VARIANT, ItemId, StatedRules
+
+Evidence: TypeAlias = Literal["wall", "moves", "showdown", "reported"]
+EVIDENCE: tuple[Evidence, ...] = get_args(Evidence)  # strongest first
+
+MoveType: TypeAlias = Literal["draw", "discard", "pung", "kong", "bonus", "win", "chow"]
+MeldType: TypeAlias = Literal["pung", "added_kong", "claimed_kong", "concealed_kong"]
+
+# Far above any score that house rules allow, and small enough for any client's integers.
+_LARGEST_FIGURE = 1_000_000_000
+
+Seat: TypeAlias = Annotated[int, Meta(ge=0, le=3, description="0 East, 1 South, 2 West, 3 North.")]
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=_LARGEST_FIGURE)]
+Delta: TypeAlias = Annotated[int, Meta(ge=-_LARGEST_FIGURE, le=_LARGEST_FIGURE)]
+TileName: TypeAlias = Annotated[str, Meta(description="One tile, such as `5m`, `E` or `五万`.", examples=["5m"])]
+TileNames: TypeAlias = Annotated[
+    str | list[str], Meta(description="A list of tiles, or one string of them.", examples=["123m 55p EEE"])
+]
+Throw: TypeAlias = Annotated[list[Annotated[int, Meta(ge=1, le=6)]], Meta(min_length=2, max_length=2)]
+Metadata: TypeAlias = Annotated[dict[str, Any], Meta(description="The client's own object, kept as it is.")]
+
+
+class _Strict(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Move(_Strict, gc=False):
+    """One action at the table. All but `win` name a tile; a draw from a recorded wall need not."""
+
+    type: MoveType
+    seat: Seat
+    tile: TileName | None = None
+    metadata: Metadata | None = None
+
+
+class Meld(_Strict):
+    """A declared pung or kong."""
+
+    type: MeldType
+    tile: TileName
+
+
+class Claim(_Strict, kw_only=True):
+    """What the table said a hand was worth."""
+
+    points: Count | None = None
+    deltas: Annotated[list[Delta], Meta(min_length=4, max_length=4)] | None = None
+    items: dict[ItemId, Count] | None = None
+
+
+class KongPayment(_Strict):
+    """A Hongzhong kong by `seat`, paid by the discarder `from`, or with no `from` by all."""
+
+    seat: Seat
+    payer: Seat | None = field(default=None, name="from")
+
+
+class ShownHand(_Strict, kw_only=True):
+    """One player's tiles and circumstances."""
+
+    indicator: TileName | None = None
+    tiles: TileNames
+    melds: Annotated[list[Meld], Meta(max_length=34)] = []
+    winning_tile: TileName | None = None
+    bonus_tiles: Count = 0
+    chain: Count = 0
+    wild_run: Annotated[int, Meta(ge=0, le=4)] = 0
+    heavenly: bool = False
+    horses: TileNames | None = None
+
+    @property
+    def complete_as_dealt(self) -> bool:
+        """A heavenly hand with no replacement has no winning tile."""
+        return self.heavenly and not self.bonus_tiles and all(meld.type == "pung" for meld in self.melds)
+
+
+class Showdown(ShownHand, kw_only=True):
+    """The winner's tiles, as laid down."""
+
+    seat: Seat
+
+
+class HintsRequest(ShownHand, kw_only=True):
+    """A hand of 13 or 14 tiles, counting three for each meld."""
+
+    rules: StatedRules = {}
+
+
+class ScoreRequest(ShownHand, kw_only=True):
+    """A hand to score. With the winner's `seat`, the answer also has the four payments."""
+
+    rules: StatedRules = {}
+    seat: Seat | None = None
+    dealer: Seat | None = None
+    streak: Count = 0
+
+
+class ExplainRequest(ScoreRequest, kw_only=True):
+    """A hand, and what the table said it was worth."""
+
+    claim: Claim
+
+
+class Hand(_Strict, kw_only=True):
+    """One deal, at one of four levels of evidence."""
+
+    dealer: Seat | None = None
+    dice: Annotated[list[Throw], Meta(min_length=2, max_length=2)] | None = None
+    wall: TileNames | None = None
+    indicator: TileName | None = None
+    deal: Annotated[list[TileNames], Meta(min_length=4, max_length=4)] | None = None
+    moves: list[Move] | None = None
+    horses: TileNames | None = None
+    showdown: Showdown | None = None
+    exhausted: bool = False
+    kong_payments: Annotated[list[KongPayment], Meta(max_length=16)] = []
+    winner: Seat | None = None
+    claim: Claim | None = None
+    metadata: Metadata | None = None
+
+    @property
+    def evidence(self) -> Evidence:
+        if self.wall is not None:
+            return "wall"
+        if self.deal is not None:
+            return "moves"
+        return "showdown" if self.showdown is not None or self.exhausted else "reported"
+
+
+class Record(_Strict, kw_only=True):
+    """A game: four players in seat order, and the hands they played."""
+
+    format: Literal[1] | None = None
+    played_at: Annotated[str, Meta(description="An ISO 8601 date, with or without time and zone.")] | None = None
+    title: Annotated[str, Meta(max_length=200)] | None = None
+    external_id: Annotated[str, Meta(min_length=1, max_length=200)] | None = None
+    players: Annotated[list[str], Meta(min_length=4, max_length=4)]
+    rules: StatedRules = {}
+    first_dealer: Seat = 0
+    first_streak: Count = 0
+    hands: list[Hand]
+    metadata: Metadata | None = None
+
+    @property
+    def variant(self) -> str:
+        return str(self.rules.get("variant", DEFAULT_VARIANT))
+
+    @property
+    def played_time(self) -> datetime | None:
+        """Naive where the record names no zone."""
+        return None if self.played_at is None else datetime.fromisoformat(self.played_at)

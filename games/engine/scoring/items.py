@@ -1,0 +1,248 @@
+"""The scoring items of Zongyang mahjong (section 5): for each, its value, when it holds, and what to tell a player."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from games.engine.messages import Message
+from games.engine.rules import ZongyangItemId, ZongyangRules
+from games.engine.scoring.holding import Holding
+from games.engine.scoring.views import Pattern
+from games.engine.tiles import COPIES, HONOURS, NAMES, SUITS, WHITE, Tile, names_of
+
+
+class Win(Struct, gc=False):
+    """One reading of one hand, under one house's rules."""
+
+    hand: Holding
+    pattern: Pattern
+    rules: ZongyangRules
+    suits: int
+
+    @property
+    def wild(self) -> str:
+        return NAMES[self.hand.roles.wild]
+
+    @property
+    def winning_tile(self) -> str | None:
+        return None if self.hand.winning_tile is None else NAMES[self.hand.winning_tile]
+
+    @property
+    def longest_suit(self) -> str:
+        return SUITS[self.pattern.sizes.index(max(self.pattern.sizes[:HONOURS]))]
+
+    @property
+    def whites(self) -> int:
+        return 0 if self.hand.roles.wild == WHITE else self.hand.copies(WHITE)
+
+    @property
+    def four_alike(self) -> Tile | None:
+        tiles = self.hand.tiles
+        return min(
+            (tile for tile in tiles if tile != self.hand.roles.wild and tiles.count(tile) == COPIES), default=None
+        )
+
+    def suit_names(self, *, present: bool) -> list[str]:
+        return [suit for suit, size in zip(SUITS, self.pattern.sizes, strict=False) if bool(size) == present]
+
+
+class ScoringItem(Struct, frozen=True):
+    id: ZongyangItemId
+    value: int  # of one step, unless the house sets another
+    steps: Callable[[Win], int]  # 0 where the item does not hold
+    reason: Callable[[Win], Message]
+    why_not: Callable[[Win], Message]
+    replaces: tuple[ZongyangItemId, ...] = ()
+    pricing: Callable[[ZongyangRules, int], int] | None = None
+
+    def points(self, rules: ZongyangRules, steps: int) -> int:
+        if self.pricing:
+            return self.pricing(rules, steps)
+        return steps * rules.points.get(self.id, self.value)  # type: ignore[arg-type]
+
+
+def _says(code: str) -> Callable[[Win], Message]:
+    message = Message(code)
+    return lambda win: message
+
+
+def _replacements_reason(win: Win) -> Message:
+    kongs, bonus = names_of(win.hand.kongs), win.hand.roles.bonus
+    if bonus is None or not win.hand.bonus_tiles:
+        return Message("reason.replacements.kongs", tiles=kongs)
+    if not kongs:
+        return Message("reason.replacements.bonus", tile=NAMES[bonus], count=win.hand.bonus_tiles)
+    return Message("reason.replacements.both", tiles=kongs, tile=NAMES[bonus], count=win.hand.bonus_tiles)
+
+
+def _why_no_flush(win: Win) -> Message:
+    if win.suits == 1:
+        return Message("lacks.no_honours" if win.pattern.sizes[HONOURS] else "lacks.honours")
+    return _suits_held(win)
+
+
+def _suits_held(win: Win) -> Message:
+    return Message("lacks.flush", suits=win.suit_names(present=True)) if win.suits else Message("lacks.suit")
+
+
+ITEMS = (
+    ScoringItem("win", 1, lambda win: 1, _says("reason.win"), _says("lacks.shape")),
+    ScoringItem(
+        "missing_suits",
+        1,
+        lambda win: 3 - win.suits,
+        lambda win: Message("reason.missing_suits", suits=win.suit_names(present=False)),
+        _suits_held,
+    ),
+    ScoringItem(
+        "concealed",
+        3,
+        lambda win: not win.hand.melds or not win.hand.open_melds,
+        _says("reason.concealed"),
+        lambda win: Message("lacks.concealed", tiles=names_of(win.hand.open_melds)),
+    ),
+    ScoringItem(
+        "hard",
+        1,
+        lambda win: win.hand.hard,
+        lambda win: Message("reason.hard", tile=win.wild),
+        lambda win: Message("lacks.hard", tile=win.wild),
+    ),
+    ScoringItem(
+        "nine_tiles",
+        1,
+        lambda win: max(win.pattern.sizes[:HONOURS]) >= 9,
+        lambda win: Message("reason.nine_tiles", suit=win.longest_suit, count=max(win.pattern.sizes[:HONOURS])),
+        lambda win: Message("lacks.nine_tiles", count=max(win.pattern.sizes[:HONOURS])),
+    ),
+    ScoringItem(
+        "replacements",
+        1,
+        lambda win: win.hand.bonus_tiles + len(win.hand.melds and win.hand.kongs),
+        _replacements_reason,
+        lambda win: Message("lacks.replacements", count=win.hand.bonus_tiles + len(win.hand.kongs)),
+    ),
+    ScoringItem(
+        "any_tile_wait",
+        3,
+        lambda win: win.pattern.any_tile_wait,
+        lambda win: Message("reason.any_tile_wait", tile=win.winning_tile, other_tile=win.wild),
+        _says("lacks.any_tile_wait"),
+    ),
+    ScoringItem(
+        "kong_bloom",
+        3,
+        lambda win: win.hand.chain if win.rules.chain_scales == "both" else win.hand.chain > 0,
+        lambda win: Message("reason.kong_bloom", count=win.hand.chain),
+        lambda win: Message("lacks.kong_bloom", count=win.hand.chain),
+    ),
+    ScoringItem(
+        "direct_call",
+        6,
+        lambda win: (
+            win.pattern.any_tile_wait
+            and (win.hand.chain > 0 if win.rules.chain_scales == "neither" else win.hand.chain)
+        ),
+        lambda win: Message("reason.direct_call", count=win.hand.chain, tile=win.winning_tile, other_tile=win.wild),
+        _says("lacks.direct_call"),
+        replaces=("any_tile_wait", "kong_bloom"),
+        pricing=lambda rules, links: (
+            ITEMS_BY_ID["kong_bloom"].points(rules, links) + ITEMS_BY_ID["any_tile_wait"].points(rules, 1)
+        ),
+    ),
+    ScoringItem(
+        "red_dragons",
+        1,
+        lambda win: win.pattern.reds > 2 and win.pattern.reds - 2,
+        lambda win: Message("reason.dragons", tile="C", count=win.pattern.reds),
+        lambda win: Message("lacks.dragons", tile="C", count=win.pattern.reds),
+    ),
+    ScoringItem(
+        "white_dragons",
+        1,
+        lambda win: win.pattern.sizes[HONOURS] > 2 and max(win.whites - 2, 0),
+        lambda win: Message("reason.dragons", tile="P", count=win.whites),
+        lambda win: Message("lacks.dragons", tile="P", count=win.whites),
+    ),
+    ScoringItem(
+        "half_flush",
+        6,
+        lambda win: win.suits == 1 and win.pattern.sizes[HONOURS] > 0,
+        lambda win: Message("reason.half_flush", suit=win.longest_suit),
+        _why_no_flush,
+    ),
+    ScoringItem(
+        "full_flush",
+        10,
+        lambda win: win.suits == 1 and not win.pattern.sizes[HONOURS],
+        lambda win: Message("reason.full_flush", suit=win.longest_suit),
+        _why_no_flush,
+    ),
+    ScoringItem("all_honours", 60, lambda win: not win.suits, _says("reason.all_honours"), _suits_held),
+    ScoringItem(
+        "seven_pairs",
+        6,
+        lambda win: win.pattern.shape == "seven_pairs",
+        _says("reason.seven_pairs"),
+        _says("lacks.shape"),
+    ),
+    ScoringItem(
+        "luxury_seven_pairs",
+        12,
+        lambda win: win.pattern.shape == "seven_pairs" and win.four_alike is not None,
+        lambda win: Message("reason.luxury_seven_pairs", tile=NAMES[win.four_alike or 0]),
+        _says("lacks.luxury_seven_pairs"),
+        replaces=("seven_pairs",),
+    ),
+    ScoringItem(
+        "straight",
+        8,
+        lambda win: win.pattern.straight is not None,
+        lambda win: Message("reason.straight", suit=win.longest_suit),
+        _says("lacks.straight"),
+    ),
+    ScoringItem(
+        "thirteen_scattered",
+        30,
+        lambda win: win.pattern.shape == "thirteen_scattered",
+        lambda win: Message(
+            "reason.thirteen_scattered", tiles=[name for name in names_of(sorted(win.hand.tiles)) if name != win.wild]
+        ),
+        _says("lacks.shape"),
+    ),
+    ScoringItem("heavenly", 20, lambda win: win.hand.heavenly, _says("reason.heavenly"), _says("lacks.heavenly")),
+    ScoringItem(
+        "wild_discard",
+        10,
+        lambda win: win.hand.wild_run,
+        lambda win: Message("reason.wild_discard", tile=win.wild, count=win.hand.wild_run),
+        lambda win: Message("lacks.wild_discard", count=win.hand.wild_run),
+        replaces=("win",),
+        pricing=lambda rules, run: rules.wild_discard_points[run - 1],
+    ),
+)
+ITEMS_BY_ID: dict[str, ScoringItem] = {item.id: item for item in ITEMS}
+
+
+def items_held(win: Win) -> dict[ZongyangItemId, int]:
+    """The steps of each item that holds. One that another replaces does not."""
+    held = {item.id: steps for item in ITEMS if (steps := item.steps(win))}
+    for item in _REPLACING:
+        if item.id in held:
+            for replaced in item.replaces:
+                del held[replaced]
+    return held
+
+
+def items_paid(win: Win) -> dict[ZongyangItemId, int]:
+    """The points of each item that is listed."""
+    held, rules = items_held(win), win.rules
+    dropped = {other for item in held for other in rules.excludes.get(item, ())} if rules.excludes else ()
+    return {
+        item: points
+        for item, steps in held.items()
+        if item not in dropped and (points := ITEMS_BY_ID[item].points(rules, steps))
+    }
+
+
+_REPLACING = [item for item in ITEMS if item.replaces]

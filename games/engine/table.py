@@ -1,0 +1,253 @@
+"""A hand in play (section 3). `Table.play` is the one function that plays a move."""
+
+from collections.abc import Callable
+from copy import copy
+from typing import Any
+
+from games.engine.messages import Message
+from games.engine.notation import parse_tile, parse_tiles
+from games.engine.player import Player
+from games.engine.record import Hand, Move
+from games.engine.scoring.holding import DeclaredSet, Holding
+from games.engine.tiles import COPIES, NAMES, TILES, Tile, count_tiles, fifth_copy, list_tiles
+from games.engine.variants.base import Kong, Variant
+from games.engine.verdict import Refusal, Score
+from games.engine.wall import Deal
+
+_NO_TILE = -1
+_TILE_NAMED: dict[str | None, Tile] = {None: _NO_TILE, **TILES}
+
+
+class IllegalMove(Exception):
+    """A move that breaks a rule. The table is as it was before it."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal.code)
+        self.refusal = refusal
+
+
+def _illegal(wording: str, rule: str, **params: Any) -> IllegalMove:
+    return IllegalMove(Refusal(wording.partition(".")[0], rule, Message(wording, **params)))
+
+
+class Table:
+    """Each move's checks run in the order of the error codes, and all before anything changes."""
+
+    def __init__(self, variant: Variant, hand: Hand, dealer: int) -> None:
+        wall = None if hand.wall is None else parse_tiles(hand.wall)
+        if wall is not None:
+            deal = variant.deal_from_wall(hand, wall, dealer)
+        else:
+            indicator = None if hand.indicator is None else parse_tile(hand.indicator)
+            deal = Deal([parse_tiles(held) for held in hand.deal or ()], indicator)
+        self.variant = variant
+        self.dealer = dealer
+        self.roles = variant.roles(deal.indicator)
+        self.players = [Player(count_tiles(held)) for held in deal.hands]
+        self.wall = deal.wall
+        self.horses = variant.horses(hand, wall)
+        self.tiles_left = variant.tiles_to_draw
+        turned_up = [] if deal.indicator is None else [deal.indicator]
+        self._recorded = count_tiles(wall or sum(deal.hands, turned_up))  # copies of each kind in the record so far
+
+        self.turn = dealer  # the player to act, or whose discard lies open
+        self.to_discard: int | None = dealer  # `turn`, unless a draw is due or the hand is won
+        self.to_draw: int | None = None
+        self.open_discard: Tile | None = None
+        self.replacing: str | None = None  # "kong" or "bonus", while its replacement is due
+        self.any_discard = False
+        self.drawn: Tile | None = None  # by the player to act, in this turn
+        self.chain = 0  # P7: replacements in this turn
+        self.kong_chain = 0  # those of them since the last bonus tile's
+        self.kongs: list[Kong] = []
+        self.winner: int | None = None
+        self.score: Score | None = None
+
+    def __copy__(self) -> "Table":
+        twin = object.__new__(Table)
+        twin.__dict__.update(self.__dict__)
+        twin.players = [copy(player) for player in self.players]
+        twin.wall, twin.kongs, twin._recorded = copy(self.wall), self.kongs.copy(), self._recorded.copy()
+        return twin
+
+    def check_deal(self) -> None:
+        if (tile := fifth_copy(self._recorded)) is not None:
+            raise _illegal("fifth_copy.deal", "T1", tile=NAMES[tile])
+
+    def play(self, move: Move) -> None:
+        """Plays a move whose tile has its canonical name, or raises `IllegalMove`."""
+        if self.winner is not None:
+            raise _illegal("move_after_end", "P6", seat=move.seat, other_seat=self.winner)
+        _MOVES[move.type](self, move.seat, _TILE_NAMED[move.tile])
+
+    def holding(self, seat: int, variant: Variant | None = None) -> Holding:
+        """A seat's hand as it would be scored now, under this table's rules or others. No horse is turned."""
+        variant = variant or self.variant
+        player, acting = self.players[seat], seat == self.turn and self.open_discard is None
+        return Holding(
+            roles=self.roles,
+            tiles=list_tiles(player.held),
+            melds=player.melds.copy(),
+            winning_tile=self.drawn if acting else None,
+            bonus_tiles=player.bonus_tiles,
+            chain=(self.chain if variant.bonus_tile_blooms else self.kong_chain) if acting else 0,
+            wild_run=player.wild_run(variant.wild_run_counted),
+            heavenly=acting and not self.any_discard,
+        )
+
+    def draw_for(self, seat: int) -> None:
+        """Counts the draw that `seat` is about to make toward its chain."""
+        if self.replacing is None:
+            self.turn, self.chain, self.kong_chain, self.open_discard = seat, 0, 0, None
+        elif seat == self.turn:  # P5: another seat's replacement leaves the dealer's turn untouched
+            self.chain += 1
+            self.kong_chain = self.kong_chain + 1 if self.replacing == "kong" else 0
+        self.to_discard, self.to_draw, self.replacing = self.turn, None, None
+
+    def _draw(self, seat: int, tile: Tile) -> None:
+        if seat != self.to_draw:
+            raise self._out_of_turn(seat, "draw")
+        if not self.tiles_left:
+            raise _illegal("wall_empty", "P9", seat=seat, action="draw")
+        if self.wall is not None:
+            next_tile = self.wall.peek(self.replacing is not None)
+            if tile != next_tile and tile != _NO_TILE:
+                raise _illegal("wrong_tile.wall", "W4", seat=seat, tile=NAMES[tile], other_tile=NAMES[next_tile])
+            self.wall.take(self.replacing is not None)
+            tile = next_tile
+        elif self._recorded[tile] >= COPIES:
+            raise _illegal("fifth_copy.draw", "T1", seat=seat, tile=NAMES[tile])
+        elif tile != _NO_TILE:
+            self._recorded[tile] += 1
+        else:
+            raise ValueError("A draw needs its tile unless the wall is recorded.")
+        self.tiles_left -= 1
+        self.players[seat].held[tile] += 1
+        self.draw_for(seat)
+        if seat == self.turn:
+            self.drawn = tile
+
+    def _discard(self, seat: int, tile: Tile) -> None:
+        if seat != self.to_discard:
+            raise self._out_of_turn(seat, "discard")
+        player = self.players[seat]
+        if not player.held[tile]:
+            raise _illegal("tile_not_held.discard", "P1", seat=seat, tile=NAMES[tile])
+        if tile == self.roles.wild:
+            if player.last_discard == tile:
+                player.wild_runs[-1] += 1
+            elif player.wild_runs and self.variant.wild_run_counted == "only":
+                raise _illegal("broken_wild_run", "P8", seat=seat, tile=NAMES[tile])
+            else:
+                player.wild_runs.append(1)
+        player.held[tile] -= 1
+        player.discards.append(tile)
+        player.last_discard = self.open_discard = tile
+        self.to_discard, self.to_draw, self.any_discard = None, (seat + 1) % 4, True
+
+    def _pung(self, seat: int, tile: Tile) -> None:
+        self._check_claim(seat, tile, "pung", 2)
+        player = self.players[seat]
+        if player.pungs >= self.variant.max_pungs:
+            raise _illegal("pung_limit", "P3", seat=seat, tile=NAMES[tile], limit=self.variant.max_pungs)
+        player.pungs += 1
+        self._claim(seat, DeclaredSet("pung", tile))
+
+    def _kong(self, seat: int, tile: Tile) -> None:
+        player = self.players[seat]
+        if self.open_discard is not None:
+            self._check_claim(seat, tile, "kong", 3)
+            self.kongs.append(Kong(seat, self.turn))
+            self._claim(seat, DeclaredSet("claimed_kong", tile))
+        else:
+            if seat != self.to_discard:
+                raise self._out_of_turn(seat, "kong")
+            self._check_replacement(seat, "kong")
+            pung = DeclaredSet("pung", tile)
+            self._check_meld(seat, tile, "kong", 1 if pung in player.melds else COPIES, "P4")
+            if pung in player.melds:
+                player.melds[player.melds.index(pung)] = DeclaredSet("added_kong", tile)
+            else:
+                player.melds.append(DeclaredSet("concealed_kong", tile))
+            player.held[tile] = 0
+            self.kongs.append(Kong(seat, None))
+        self.to_discard, self.to_draw, self.replacing = None, seat, "kong"
+
+    def _bonus(self, seat: int, tile: Tile) -> None:
+        if self.to_discard is None or (seat != self.to_discard and self.any_discard):  # P5
+            raise self._out_of_turn(seat, "bonus")
+        self._check_replacement(seat, "bonus")
+        player, bonus = self.players[seat], self.roles.bonus
+        if bonus is None:
+            raise _illegal("wrong_tile.no_bonus", "Z1", seat=seat, tile=NAMES[tile])
+        if tile != bonus:
+            raise _illegal("wrong_tile.bonus", "T4", seat=seat, tile=NAMES[tile], other_tile=NAMES[bonus])
+        if not player.held[tile]:
+            raise _illegal("tile_not_held.bonus", "T4", seat=seat, tile=NAMES[tile])
+        player.held[tile] -= 1
+        player.bonus_tiles += 1
+        self.to_discard, self.to_draw, self.replacing = None, seat, "bonus"
+
+    def _win(self, seat: int, tile: Tile) -> None:
+        own_replacement_due = self.to_draw == seat
+        after_pung = self.any_discard and self.drawn is None
+        if seat != self.turn or self.open_discard is not None or own_replacement_due or after_pung:
+            raise _illegal("not_self_drawn", "P6", seat=seat)
+        if self.replacing:
+            raise self._out_of_turn(seat, "win")
+        hand = self.holding(seat)
+        hand.horses = self.horses and self.horses._replace(seen=self._recorded)
+        score = self.variant.score(hand)
+        if score.error:
+            raise IllegalMove(score.error)
+        self.winner, self.score, self.to_discard = seat, score, None
+
+    def _chow(self, seat: int, tile: Tile) -> None:
+        raise _illegal("chow_not_allowed", "P2", seat=seat, tile=NAMES[tile])
+
+    def _check_claim(self, seat: int, tile: Tile, action: str, needed: int) -> None:
+        if self.open_discard is None or seat == self.turn:
+            raise self._out_of_turn(seat, action)
+        if action == "kong":
+            self._check_replacement(seat, action)
+        if tile != self.open_discard:
+            raise _illegal("wrong_tile.claim", "P2", seat=seat, tile=NAMES[tile], other_tile=NAMES[self.open_discard])
+        self._check_meld(seat, tile, action, needed, "P2")
+
+    def _check_meld(self, seat: int, tile: Tile, action: str, needed: int, rule: str) -> None:
+        if tile == self.roles.wild:
+            raise _illegal("tile_not_meldable.wild", "T3", seat=seat, tile=NAMES[tile], action=action)
+        if tile == self.roles.bonus:
+            raise _illegal("tile_not_meldable.bonus", "T4", seat=seat, tile=NAMES[tile], action=action)
+        if (count := self.players[seat].held[tile]) < needed:
+            params = {"seat": seat, "tile": NAMES[tile], "action": action, "needed": needed, "count": count}
+            raise _illegal("tile_not_held.meld", rule, **params)
+
+    def _check_replacement(self, seat: int, action: str) -> None:
+        if not self.tiles_left:
+            raise _illegal("wall_empty", "P5", seat=seat, action=action)
+
+    def _claim(self, seat: int, meld: DeclaredSet) -> None:
+        self.players[self.turn].discards.pop()
+        self.players[seat].held[meld.tile] -= meld.size - 1
+        self.players[seat].melds.append(meld)
+        self.turn = self.to_discard = seat
+        self.to_draw = self.open_discard = self.drawn = None
+        self.chain = self.kong_chain = 0
+
+    def _out_of_turn(self, seat: int, action: str) -> IllegalMove:
+        if self.to_draw is None:
+            return _illegal("out_of_turn.act", "P1", seat=seat, action=action, other_seat=self.turn)
+        wording, rule = ("out_of_turn.replacement", "P5") if self.replacing else ("out_of_turn.draw", "P1")
+        return _illegal(wording, rule, seat=seat, action=action, other_seat=self.to_draw)
+
+
+_MOVES: dict[str, Callable[[Table, int, Tile], None]] = {
+    "draw": Table._draw,
+    "discard": Table._discard,
+    "pung": Table._pung,
+    "kong": Table._kong,
+    "bonus": Table._bonus,
+    "win": Table._win,
+    "chow": Table._chow,
+}

@@ -1,0 +1,112 @@
+"""What one kind of mahjong decides for itself. Play, shapes and records are common to all."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, NamedTuple
+
+from games.engine.messages import Message
+from games.engine.notation import parse_tile
+from games.engine.record import Hand, ShownHand
+from games.engine.rules import ITEM_IDS, ItemId, Rules
+from games.engine.scoring.holding import Holding, Horses
+from games.engine.scoring.possibility import impossibility
+from games.engine.tiles import NAMES, SEATS, Roles, Tile
+from games.engine.verdict import Refusal, Score
+from games.engine.wall import Deal
+
+ITEM_NAMES = {item: Message(f"item.{item}") for item in ITEM_IDS}
+
+
+class Kong(NamedTuple):
+    seat: int
+    discarder: int | None
+
+
+class Miscount(NamedTuple):
+    """The points that a table would reach for `item` by miscounting it, and why the hand does not have them."""
+
+    item: ItemId
+    points: int
+    why_not: Message
+    instead_of: tuple[ItemId, ...] = ()
+
+
+class Variant(ABC):
+    """One variant under one set of house rules."""
+
+    name: ClassVar[str]
+    kinds: ClassVar[frozenset[str]]
+    tiles_to_draw: ClassVar[int]
+    item_values: ClassVar[dict[ItemId, int]]
+    foreign_fields: ClassVar[tuple[str, ...]]  # fields of the record format that this variant has no use for
+    needs_winning_tile: ClassVar[bool]
+    counts_streak: ClassVar[bool]
+
+    rules: Rules
+    max_pungs = 4
+    must_lack_suit = False
+    base_points = 0
+    max_points: int | None = None
+    bonus_tile_blooms = True
+    wild_run_counted = "none"
+
+    @abstractmethod
+    def __init__(self, rules: Rules) -> None: ...
+
+    @abstractmethod
+    def roles(self, indicator: Tile | None) -> Roles: ...
+
+    @abstractmethod
+    def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> Deal: ...
+
+    @abstractmethod
+    def score(self, hand: Holding) -> Score:
+        """The best reading of a hand that is known to be possible."""
+
+    @abstractmethod
+    def miscounts(self, hand: Holding) -> list[Miscount]:
+        """For a winning hand, each item that a table could count too often or without cause."""
+
+    @abstractmethod
+    def next_deal(self, dealer: int, streak: int, winner: int | None) -> tuple[int, int]: ...
+
+    def rescore(self, hand: Holding) -> Score | None:
+        """A win from a table with other rules, or None if its record tells too little to score it under these."""
+        return self.score(hand)
+
+    def lower_scores(self, hand: Holding) -> list[Score]:
+        """The hand's other winning readings that are worth less, best first."""
+        return []
+
+    def horses(self, hand: Hand, wall: list[Tile] | None) -> Horses | None:
+        return None
+
+    def turned_horses(self, hand: Holding) -> list[Tile]:
+        return []
+
+    def dealer_bonus(self, streak: int) -> int:
+        return 0
+
+    def kong_deltas(self, kongs: list[Kong]) -> list[int] | None:
+        return None
+
+    def holding(self, shown: ShownHand) -> Holding:
+        return Holding.shown(shown, self.roles(None if shown.indicator is None else parse_tile(shown.indicator)))
+
+    def score_shown(self, hand: Holding) -> Score:
+        """Scores a hand that no log vouches for."""
+        refusal = impossibility(hand, self.max_pungs, self.bonus_tile_blooms)
+        return refused(hand, refusal) if refusal else self.score(hand)
+
+    def capped(self, points: int) -> int:
+        return points if self.max_points is None else min(points, self.max_points)
+
+    def settle(self, points: int, winner: int, dealer: int | None, dealer_bonus: int) -> list[int]:
+        """S2."""
+        stake = points + self.base_points
+        deltas = [-stake - (dealer_bonus if dealer in (seat, winner) else 0) for seat in SEATS]
+        deltas[winner] -= sum(deltas)
+        return deltas
+
+
+def refused(hand: Holding, refusal: Refusal) -> Score:
+    return Score(valid=False, wild=NAMES[hand.roles.wild], error=refusal)

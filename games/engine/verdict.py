@@ -1,0 +1,137 @@
+"""What the engine answers: a hand's score, and a game's verdict. Format version 1."""
+
+from typing import Literal, TypeAlias, get_args
+
+from msgspec import Struct
+
+from games.engine.messages import Message
+from games.engine.record import Evidence, MeldType
+from games.engine.rules import ItemId, Rules
+
+# Raised whenever some record would get another verdict, so that archives know to audit.
+VERSION = "1.0.0"
+
+Status: TypeAlias = Literal["illegal", "incomplete", "score_mismatch", "unverified", "verified"]
+STATUSES: tuple[Status, ...] = get_args(Status)  # worst first
+
+Shape: TypeAlias = Literal["standard", "seven_pairs", "thirteen_scattered", "all_honours"]
+GroupType: TypeAlias = Literal["run", "triplet", "pair", "loose", MeldType]
+
+
+class Item(Struct):
+    """One thing that a hand scores for."""
+
+    id: ItemId
+    name: Message
+    points: int
+    reason: Message
+
+
+class Group(Struct):
+    """Real tiles, and what each stood for: null for a wild with no kind."""
+
+    type: GroupType
+    tiles: list[str]
+    read_as: list[str | None]
+
+
+class Reading(Struct):
+    """How a winning hand's tiles were grouped."""
+
+    shape: Shape
+    groups: list[Group]
+
+
+class Refusal(Struct):
+    """Why a hand does not win."""
+
+    code: str
+    rule: str
+    message: Message
+
+
+class Fault(Struct):
+    """The first rule that a hand breaks. `move` counts from 0."""
+
+    code: str
+    move: int | None
+    rule: str
+    message: Message
+
+    @classmethod
+    def at(cls, move: int | None, refusal: Refusal) -> "Fault":
+        return cls(refusal.code, move, refusal.rule, refusal.message)
+
+
+class Score(Struct, kw_only=True):
+    """A hand's worth, or with `valid` false, why it does not win."""
+
+    valid: bool
+    points: int = 0
+    wild: str
+    items: list[Item] = []
+    reading: Reading | None = None
+    deltas: list[int] | None = None
+    error: Refusal | None = None
+
+
+class PointsMismatch(Struct):
+    claimed: int
+    computed: int
+
+
+class DeltasMismatch(Struct):
+    claimed: list[int]
+    computed: list[int]
+
+
+class Mismatch(Struct, omit_defaults=True):
+    """Each claimed figure that differs from the engine's."""
+
+    points: PointsMismatch | None = None
+    deltas: DeltasMismatch | None = None
+
+
+class HandVerdict(Struct, kw_only=True):
+    """`deltas` is what each seat gains or owes. It includes `dealer_bonus` and, in Hongzhong, `kong_deltas`."""
+
+    status: Status
+    evidence: Evidence
+    dealer: int
+    streak: int
+    wild: str | None = None
+    winner: int | None = None
+    points: int | None = 0
+    items: list[Item] = []
+    reading: Reading | None = None
+    dealer_bonus: int = 0
+    kong_deltas: list[int] | None = None
+    deltas: list[int]
+    error: Fault | None = None
+    mismatch: Mismatch | None = None
+
+
+class Verdict(Struct, kw_only=True):
+    """A game's status is the worst of its hands'. `next_dealer` and `next_streak` hold for a further hand."""
+
+    format: int = 1
+    engine: str = VERSION
+    rules: Rules
+    status: Status
+    totals: list[int]
+    hands: list[HandVerdict]
+    next_dealer: int
+    next_streak: int
+
+
+def same_outcome(one: Verdict, other: Verdict) -> bool:
+    """Whether two verdicts agree in all but wording, engine version and the choice among equal readings."""
+    return [_outcome(hand) for hand in one.hands] == [_outcome(hand) for hand in other.hands] and (
+        (one.status, one.totals) == (other.status, other.totals)
+    )
+
+
+def _outcome(hand: HandVerdict) -> tuple[object, ...]:
+    items = {item.id: item.points for item in hand.items}
+    error = hand.error and (hand.error.code, hand.error.move)
+    return hand.status, hand.dealer, hand.streak, hand.winner, hand.points, items, hand.deltas, error, hand.mismatch
