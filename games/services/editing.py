@@ -1,0 +1,74 @@
+"""The steps that every change to a stored game shares. All of them need a transaction."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.models import Game, Player, Seat
+from games.problems import Conflict, PreconditionFailed
+from games.services.changes import lock_club, log_game_change
+from games.services.contents import Content
+from games.services.identity import claim_identity, identify
+from games.services.policy import Policy
+from games.services.preparation import Judged
+from games.services.summaries import seats_of, summarise
+
+
+def lock_game(game: Game, version: int | None = None) -> None:
+    """Take the club's lock and read the game again. `version` is the one that the caller last saw."""
+    club = game.club
+    lock_club(club)
+    game.refresh_from_db()
+    game.club = club
+    if version is not None and version != game.version:
+        detail = _("Someone else has changed this game. Reload it and look before you try again.")
+        raise PreconditionFailed("game_changed", detail, etag=game.etag, headers={"ETag": game.etag})
+
+
+def require_state(game: Game, state: Game.State) -> None:
+    if game.state == state:
+        return
+    if game.state == Game.State.OPEN:
+        raise Conflict("game_open", _("This game is still open. Take back a hand, or finish it first."))
+    if game.state == Game.State.VOID:
+        raise Conflict("game_void", _("This game is void. A referee must restore it first."))
+    raise Conflict("game_finished", _("This game is finished. Only a referee's correction can change it."))
+
+
+def add_revision(
+    game: Game,
+    judged: Judged,
+    players: Sequence[Player],
+    author: str,
+    *,
+    sent: engine.Record,
+    previous_digest: str = "",
+    reason: str = "",
+) -> Content:
+    claim_identity(game, identify(sent, judged.digest))
+    game.revision_number += 1
+    revision, verdict = judged.revision(game, players, author)
+    revision.previous_digest, revision.reason = previous_digest, reason
+    revision.save()
+    verdict.save()
+    return Content(game, revision, judged.canonical, judged.verdict, revision.player_ids)
+
+
+def derive(content: Content) -> None:
+    """Work out the game's summary, place and seats from its current content. `save_game` stores the first two."""
+    game, policy = content.game, Policy.current(content.game.club)
+    variant = game.variant
+    summarise(game, content.record, content.verdict)
+    if game.variant == variant:
+        policy.place(game)
+    else:
+        policy.admit(game)
+    Seat.objects.filter(game=game).delete()
+    Seat.objects.bulk_create(seats_of(game, content.players))
+
+
+def save_game(game: Game, action: str, author: str) -> None:
+    game.version += 1
+    game.save()
+    log_game_change(game, action, author)

@@ -1,0 +1,50 @@
+"""Bringing a club's games into line with a change to its zone, rules or seasons."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, OuterRef, Subquery
+
+from games.models import Club, Game, Seat
+from games.services.changes import log_change
+from games.services.policy import PLACED_FIELDS, Policy
+
+CHUNK = 900
+_READ_BY_POLICY = ("variant", "stated_time", "created_at", "house_rules", "ranked_override")
+
+
+@transaction.atomic
+def apply_settings(club: Club, kind: str, action: str, subject: str = "", *, author: str) -> None:
+    """Call in the transaction that saved the change. No record is touched: only where and whether each game counts."""
+    Club.objects.filter(pk=club.pk).update(settings_version=F("settings_version") + 1)
+    policy = Policy.current(club)
+    games = Game.objects.filter(club=club)
+    ids = list(games.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), CHUNK):
+        chunk = Game.objects.filter(pk__in=ids[start : start + CHUNK]).only(*_READ_BY_POLICY, *PLACED_FIELDS)
+        _place_again(list(chunk), policy)
+    log_change(club, kind, action, subject, author=author)
+
+
+def _place_again(games: list[Game], policy: Policy) -> None:
+    retimed: list[Game] = []
+    regrouped: defaultdict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
+    for game in games:
+        time, standing = (game.played_at, game.day), _standing(game)
+        policy.place(game)
+        if (game.played_at, game.day) != time:
+            retimed.append(game)
+        if _standing(game) != standing:
+            regrouped[_standing(game)].append(game.pk)
+    # Games fall into very few standings, so this is a handful of UPDATEs where bulk_update would build a CASE each.
+    for standing, ids in regrouped.items():
+        Game.objects.filter(pk__in=ids).update(**dict(standing))
+    if retimed:
+        Game.objects.bulk_update(retimed, ["played_at", "day"], batch_size=100)
+        time_of_game = Subquery(Game.objects.filter(pk=OuterRef("game_id")).values("played_at"))
+        Seat.objects.filter(game__in=retimed).update(played_at=time_of_game)
+
+
+def _standing(game: Game) -> tuple[tuple[str, Any], ...]:
+    return tuple((name, getattr(game, name)) for name in PLACED_FIELDS if name not in ("played_at", "day"))

@@ -1,0 +1,104 @@
+"""Finding games. Every page is read off an index that ends in the list's order."""
+
+from datetime import date, datetime, time, timedelta
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.lookups import GreaterThan
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct
+
+from games import engine
+from games.models import Club, Game, GameKey, Player, Season, Seat
+from games.problems import BadRequest
+from games.services.identity import external_key
+from games.services.paging import Slice, slice_of
+from games.services.summaries import item_bit
+
+State = Literal["open", "finished", "void"]
+if TYPE_CHECKING:
+    Variant = str
+else:
+    Variant = Literal[engine.VARIANTS]
+
+# The first and last days have no midnight in some zones.
+_EARLIEST, _LATEST = date.min + timedelta(days=2), date.max - timedelta(days=2)
+
+
+class GameQuery(Struct, kw_only=True):
+    """A game must meet every filter that is given."""
+
+    player: Annotated[list[str], Meta(max_length=4, description="A player's id. Repeat it for a shared table.")] = []
+    date_from: Annotated[date, Meta(description="The first day, in the club's zone.")] | None = None
+    date_to: Annotated[date, Meta(description="The last day, in the club's zone.")] | None = None
+    season: Annotated[str, Meta(description="A season's id.")] | None = None
+    state: State | None = None
+    status: engine.Status | None = None
+    variant: Variant | None = None
+    evidence: Annotated[engine.Evidence, Meta(description="That of the game's weakest hand.")] | None = None
+    item: Annotated[engine.ItemId, Meta(description="Some hand scored this item.")] | None = None
+    min_points: Annotated[int, Meta(ge=0, le=2**53, description="Some hand was worth this much.")] | None = None
+    ranked: bool | None = None
+    external_id: str | None = None
+
+
+def page_of_games(club: Club, query: GameQuery, cursor: str | None, size: int) -> Slice[Game]:
+    """Newest first, each with its season."""
+    players = [_player(club, public_id) for public_id in query.player]
+    if not players:
+        # A season is within one club, and naming both would tempt SQLite into the wrong index.
+        games = Game.objects.all() if query.season else Game.objects.filter(club=club)
+        games = games.filter(_when(club, query), _what(club, query, "")).select_related("season")
+        return slice_of(games, ("-played_at", "-id"), cursor, size)
+
+    seats = Seat.objects.filter(_when(club, query), _what(club, query, "game__"), player=players[0])
+    for other in players[1:]:
+        seats = seats.filter(Exists(Seat.objects.filter(game=OuterRef("game"), player=other)))
+    found = slice_of(seats.select_related("game__season"), ("-played_at", "-game_id"), cursor, size)
+    return Slice([seat.game for seat in found.rows], found.next, found.previous)
+
+
+def _when(club: Club, query: GameQuery) -> Q:
+    def midnight(day: date, days_later: int) -> datetime:
+        return datetime.combine(min(max(day, _EARLIEST), _LATEST) + timedelta(days_later), time.min, club.zone)
+
+    condition = Q()
+    if query.date_from:
+        condition &= Q(played_at__gte=midnight(query.date_from, 0))
+    if query.date_to:
+        condition &= Q(played_at__lt=midnight(query.date_to, 1))
+    return condition
+
+
+def _what(club: Club, query: GameQuery, game: str) -> Q:
+    """`game` is the path from the rows being paged to their game."""
+    wanted: dict[str, Any] = {
+        "state": query.state,
+        "status": query.status,
+        "variant": query.variant,
+        "evidence": query.evidence,
+        "ranked": query.ranked,
+        "best_points__gte": query.min_points,
+        "season": _season(club, query.season) if query.season else None,
+    }
+    if query.external_id:
+        keys = GameKey.objects.filter(club=club, key=external_key(query.external_id))
+        wanted["id__in"] = list(keys.values_list("game_id", flat=True))
+    condition = Q(**{game + name: value for name, value in wanted.items() if value is not None})
+    if query.item:
+        condition &= Q(GreaterThan(F(f"{game}item_mask").bitand(item_bit(query.item)), 0))
+    return condition
+
+
+def _player(club: Club, public_id: str) -> int:
+    player = Player.objects.filter(club=club, public_id=public_id).first()
+    if player is None:
+        raise BadRequest("unknown_player", _("The club has no player with this id."), pointer="/player")
+    return player.main_id
+
+
+def _season(club: Club, public_id: str) -> Season:
+    season = Season.objects.filter(club=club, public_id=public_id).first()
+    if season is None:
+        raise BadRequest("unknown_season", _("The club has no season with this id."), pointer="/season")
+    return season

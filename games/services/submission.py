@@ -1,0 +1,136 @@
+"""Taking new games into a club, singly or in batches."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+from django.db import transaction
+
+from games import engine
+from games.actors import Actor
+from games.limits import record_limits
+from games.models import Club, Game, Player, Role
+from games.problems import Problem
+from games.services.changes import game_change, lock_club
+from games.services.contents import Content
+from games.services.identity import KnownGames
+from games.services.new_rows import NewRows, Stored
+from games.services.policy import Policy
+from games.services.preparation import PlayerIds, Prepared, prepare
+from games.services.roster import Roster
+from games.services.summaries import seats_of, summarise
+
+PublicId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
+FourPlayerIds = Annotated[
+    list[PublicId | None],
+    msgspec.Meta(min_length=4, max_length=4, description="A player's id for each seat, or null to go by the name."),
+]
+
+
+class Submission(NamedTuple):
+    record: engine.Record
+    player_ids: PlayerIds | None
+
+
+class _Outline(msgspec.Struct):
+    player_ids: msgspec.Raw = msgspec.Raw()
+    hands: msgspec.Raw = msgspec.Raw()
+
+
+class _Seating(msgspec.Struct):
+    player_ids: FourPlayerIds | None
+
+
+def read_submission(data: bytes | Mapping[str, Any]) -> Submission:
+    """A record with `player_ids` beside its keys. One with no `hands` key opens a game."""
+    limits = record_limits()
+    if isinstance(data, bytes) and _is_plain_record(data):
+        return Submission(engine.read_record(data, limits), None)
+    body = engine.read_as(data, dict[str, Any], limits)
+    seating = engine.read_as({"player_ids": body.pop("player_ids", None)}, _Seating, limits)
+    return Submission(engine.read_record(body, limits, in_progress="hands" not in body), seating.player_ids)
+
+
+def _is_plain_record(data: bytes) -> bool:
+    """A skim that builds nothing, so that the usual submission is parsed only once."""
+    try:
+        outline = msgspec.json.decode(data, type=_Outline)
+    except (ValueError, RecursionError):
+        return True  # The record's reader says what is wrong with it.
+    return bool(outline.hands) and not outline.player_ids
+
+
+def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: PlayerIds | None = None) -> Stored:
+    """Verify and store a record, or find the game that it already is. A record with no hands opens a game."""
+    actor.require(Role.RECORDER)
+    [result] = store(club, [prepare(record, Policy.of(club), player_ids=player_ids)], actor.name)
+    if isinstance(result, Problem):
+        raise result
+    return result
+
+
+@transaction.atomic
+def store(
+    club: Club, batch: Sequence[Prepared], author: str, *, dry_run: bool = False, seen: dict[str, str] | None = None
+) -> list[Stored | Problem]:
+    """Store a batch in one transaction, in order. A refused entry is returned as its problem and leaves nothing.
+
+    A dry run is rolled back. Give each batch of one the same `seen`, to find repeats of what the earlier ones held.
+    """
+    lock_club(club)
+    batch = _under_current_settings(club, batch)
+    known = KnownGames(club, (entry.identity for entry in batch), seen)
+    roster = Roster(club, ((entry.record.players, entry.player_ids) for entry in batch))
+    results = [_admit(club, entry, known, roster) for entry in batch]
+
+    rows = NewRows(keys=known.new_keys, changes=roster.save(author))
+    for entry, result in zip(batch, results, strict=True):
+        if isinstance(result, Stored) and result.players:
+            result.content = _add_rows(rows, result.game, entry, result.players, author)
+    rows.save(club)
+    transaction.set_rollback(dry_run)
+    return results
+
+
+def _under_current_settings(club: Club, batch: Sequence[Prepared]) -> Sequence[Prepared]:
+    """The rules or seasons can change between preparing and locking. Then, rarely, the work is done again."""
+    if all(entry.policy.version == club.settings_version for entry in batch):
+        return batch
+    policy = Policy.current(club)
+    return [prepare(entry.sent, policy, player_ids=entry.player_ids, import_key=entry.import_key) for entry in batch]
+
+
+def _admit(club: Club, entry: Prepared, known: KnownGames, roster: Roster) -> Stored | Problem:
+    try:
+        # A repeat is looked for first, so that a retry succeeds even if one of its names has become ambiguous.
+        if game := known.find(entry.identity):
+            result = Stored(game, created=False)
+        else:
+            players, new_players = roster.seat(entry.record.players, entry.player_ids)
+            result = Stored(_new_game(club, entry), created=True, new_players=new_players, players=players)
+    except Problem as problem:
+        return problem
+    known.remember(entry.identity, result.game)
+    return result
+
+
+def _new_game(club: Club, entry: Prepared) -> Game:
+    state, number = (Game.State.FINISHED, 1) if entry.record.hands else (Game.State.OPEN, 0)
+    game = Game(club=club, state=state, revision_number=number, created_at=entry.arrived_at)
+    summarise(game, entry.record, entry.verdict)
+    entry.policy.admit(game)
+    return game
+
+
+def _add_rows(rows: NewRows, game: Game, entry: Prepared, players: list[Player], author: str) -> Content:
+    revision = None
+    if game.state == Game.State.OPEN:
+        rows.drafts.append(entry.judged.draft(game, players, author))
+    else:
+        revision, verdict = entry.judged.revision(game, players, author)
+        rows.revisions.append(revision)
+        rows.verdicts.append(verdict)
+    rows.games.append(game)
+    rows.seats += seats_of(game, players)
+    rows.changes.append(game_change(game, "created" if revision else "opened", author))
+    return Content(game, revision, entry.judged.canonical, entry.verdict, [player.pk for player in players])
