@@ -6,7 +6,7 @@ from django.utils.translation import get_language
 from games import engine
 
 
-def record_limits() -> "engine.Limits":
+def record_limits() -> engine.Limits:
     return engine.Limits(
         record_bytes=settings.MAX_RECORD_BYTES,
         hands=settings.MAX_HANDS,

@@ -21,6 +21,14 @@ settings.load_profile("seeded")
 PASSWORD = "nine-gates-to-heaven"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that are worth running again on another database."""
+    for item in items:
+        if {"db", "transactional_db", "live_server"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
 @pytest.fixture(autouse=True)
 def _default_language():
     """A request leaves its language active in the thread that served it."""

@@ -14,7 +14,25 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "games.api.rendering.FirstRenderer",
     "DEFAULT_PARSER_CLASSES": [],
     "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "games.api.schema.operations.EndpointSchema",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Zongyang Records",
+    "DESCRIPTION": "Stores mahjong move logs, replays them by the rules, and works out scores and leaderboards. "
+    "Messages follow `Accept-Language` (en, zh); codes and ids never vary. Hands and moves count from 0.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "POSTPROCESSING_HOOKS": ["games.api.schema.components.fill_in_types"],
+    "APPEND_COMPONENTS": {
+        "securitySchemes": {
+            "token": {"type": "http", "scheme": "bearer"},
+            "session": {"type": "apiKey", "in": "cookie", "name": "sessionid"},
+        }
+    },
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
 _origins = env.list("ZONGYANG_CORS_ORIGINS", default=[])

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import Model, QuerySet
 from django.http import HttpResponseBase
+from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -18,7 +19,8 @@ from games.api.endpoints import Endpoint, endpoint_of
 from games.api.pagination import Page
 from games.limits import engine_language, record_limits
 from games.models import Club, Token, User
-from games.services.access import actor_in, find_club
+from games.problems import Forbidden
+from games.services.access import actor_in, find_club, sign_in_required
 from games.services.paging import slice_of
 from games.services.rates import throttle
 
@@ -72,6 +74,14 @@ class ApiView(APIView):
     def user(self) -> User | None:
         """Whoever is signed in, or the member whose token was sent."""
         return self.request.user if isinstance(self.request.user, User) else None
+
+    def signed_in_user(self) -> User:
+        """For what reaches beyond one club, which a token never does."""
+        if self.token:
+            raise Forbidden("session_required", _("A token cannot do this. Sign in instead."))
+        if self.user is None:
+            raise sign_in_required()
+        return self.user
 
     @property
     def token(self) -> Token | None:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from games.files import to_utf8
 from games.problems import BadRequest, TooLarge
 
 CHUNK_BYTES = 256 * 1024
@@ -14,9 +16,12 @@ CHUNK_BYTES = 256 * 1024
 
 def read_body(request: HttpRequest) -> bytes:
     """The whole body as UTF-8, whichever encoding it came in."""
-    from games.files import to_utf8
-
     return to_utf8(b"".join(body_chunks(request, settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES")))
+
+
+def stated(body: msgspec.Struct) -> dict[str, Any]:
+    """The fields of a body as a service's keyword arguments, without those that a PATCH left out."""
+    return {name: value for name, value in msgspec.structs.asdict(body).items() if value is not msgspec.UNSET}
 
 
 def body_chunks(request: HttpRequest, limit: int, limit_name: str) -> Iterator[bytes]:

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+HOST = 127.0.0.1
+PORT ?= 8000
+BIN := .venv/bin
+
+.PHONY: run test setup lint bench
+
+run: .venv/requirements.installed
+	exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT) $(ARGS)
+
+test: setup
+	$(BIN)/python -m pytest $(ARGS)
+
+setup: .venv/requirements-dev.installed
+
+lint: setup
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: setup .venv/benchmarks/requirements.installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# pip comes last, so an environment that was left half built is finished on the next run.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: %.txt requirements.txt | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	@mkdir -p $(@D) && touch $@

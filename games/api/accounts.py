@@ -1,0 +1,114 @@
+"""The caller: who they are, signing in and out, and their password."""
+
+from typing import Self
+
+import msgspec
+from django.contrib.auth import logout
+from django.middleware.csrf import get_token
+from rest_framework.request import Request
+
+from games.api.authentication import check_csrf
+from games.api.base import ApiView
+from games.api.clubs import ClubOut
+from games.api.endpoints import endpoint
+from games.api.tokens import TokenOut
+from games.models import Club, Token, User
+from games.services import accounts
+from games.services.access import sign_in_required
+from games.services.clubs import roles_held
+
+
+class MeOut(msgspec.Struct):
+    """`name` is what the caller's changes are signed with. An app's token has no `username`."""
+
+    name: str
+    username: str | None
+    token: TokenOut | None
+    clubs: list[ClubOut]
+
+    @classmethod
+    def of(cls, user: User | None, token: Token | None = None) -> Self:
+        caller = user or token
+        if caller is None:
+            raise sign_in_required()
+        roles = roles_held(user, token)
+        clubs = [ClubOut.of(club, roles[club.pk]) for club in Club.objects.filter(pk__in=roles).order_by("slug")]
+        return cls(caller.name, user.username if user else None, TokenOut.of(token) if token else None, clubs)
+
+
+class MePatch(msgspec.Struct, forbid_unknown_fields=True):
+    display_name: str
+
+
+class PasswordIn(msgspec.Struct, forbid_unknown_fields=True):
+    old_password: str
+    new_password: str
+
+
+class SessionIn(msgspec.Struct, forbid_unknown_fields=True):
+    username: str
+    password: str
+
+
+class SessionOut(msgspec.Struct):
+    """Send `csrf_token` as X-CSRFToken, with the cookies, on every request that is not a GET."""
+
+    me: MeOut
+    csrf_token: str
+
+
+class Me(ApiView):
+    @endpoint("getMe", returns=MeOut)
+    def get(self, request: Request) -> MeOut:
+        """Read who the caller is, with their clubs and roles."""
+        return MeOut.of(self.user, self.token)
+
+    @endpoint("updateMe", body=MePatch, returns=MeOut, example={"display_name": "Player A"})
+    def patch(self, request: Request) -> MeOut:
+        """Change the name of whoever is signed in."""
+        return MeOut.of(accounts.rename_user(self.signed_in_user(), self.read(MePatch).display_name))
+
+
+class Password(ApiView):
+    @endpoint(
+        "changePassword",
+        body=PasswordIn,
+        problems=[429],
+        example={"old_password": "a long passphrase", "new_password": "a longer passphrase"},
+    )
+    def put(self, request: Request) -> None:
+        """Change the password of whoever is signed in.
+
+        This ends their other sessions. Their tokens stay.
+        """
+        self.signed_in_user()
+        body = self.read(PasswordIn)
+        accounts.change_password(request._request, body.old_password, body.new_password)
+
+
+class Session(ApiView):
+    authentication_classes = ()
+
+    def authorize(self) -> None:
+        # Only browsers send an Origin, and only a browser can be signed in or out by another site's page.
+        if "Origin" in self.request.headers:
+            check_csrf(self.request._request)
+
+    @endpoint(
+        "signIn",
+        body=SessionIn,
+        returns=SessionOut,
+        writes=False,
+        problems=[401, 403, 429],
+        example={"username": "player-a", "password": "a long passphrase"},
+    )
+    def post(self, request: Request) -> SessionOut:
+        """Sign in, and get a session cookie."""
+        body = self.read(SessionIn)
+        user = accounts.sign_in(request._request, body.username, body.password)
+        return SessionOut(MeOut.of(user), get_token(request._request))
+
+    @endpoint("signOut", problems=[403])
+    def delete(self, request: Request) -> None:
+        """Sign out."""
+        logout(request._request)

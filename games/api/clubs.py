@@ -1,0 +1,95 @@
+from datetime import datetime
+from typing import Annotated, Self
+
+import msgspec
+from django.utils.translation import gettext as _
+from msgspec import UNSET, Meta, UnsetType
+from rest_framework.request import Request
+
+from games.api.base import ApiView, ClubView
+from games.api.bodies import stated
+from games.api.endpoints import endpoint
+from games.api.pagination import Page
+from games.engine.rules import VARIANTS, StatedRules
+from games.models import Club, Role
+from games.models.clubs import DEFAULT_TIME_ZONE
+from games.problems import Forbidden
+from games.services import clubs
+
+HouseRules = Annotated[
+    dict[str, StatedRules],
+    Meta(
+        description="By variant, the house rules that differ from the defaults; `rules/` lists them. A change replaces "
+        "the rules of each variant that it names.",
+        extra_json_schema={"propertyNames": {"enum": list(VARIANTS)}},
+        examples=[{"zongyang": {"max_pungs": 2}}],
+    ),
+]
+
+
+class ClubIn(msgspec.Struct, forbid_unknown_fields=True):
+    slug: Annotated[str, Meta(extra_json_schema={"pattern": clubs.SLUG_PATTERN})]
+    name: str
+    time_zone: str = DEFAULT_TIME_ZONE
+    is_public: bool = False
+    house_rules: HouseRules = {}
+
+
+class ClubPatch(msgspec.Struct, forbid_unknown_fields=True):
+    name: str | UnsetType = UNSET
+    time_zone: str | UnsetType = UNSET
+    is_public: bool | UnsetType = UNSET
+    house_rules: HouseRules | UnsetType = UNSET
+
+
+class ClubOut(msgspec.Struct):
+    """`role` is the caller's, or null for someone from outside."""
+
+    slug: str
+    name: str
+    time_zone: str
+    is_public: bool
+    is_demo: bool
+    house_rules: HouseRules
+    created_at: datetime
+    role: Role | None
+
+    @classmethod
+    def of(cls, club: Club, role: Role | None) -> Self:
+        return cls(
+            club.slug, club.name, club.time_zone, club.is_public, club.is_demo, club.house_rules, club.created_at, role
+        )
+
+
+class ClubList(ApiView):
+    @endpoint("listClubs", returns=Page[ClubOut])
+    def get(self, request: Request) -> Page[ClubOut]:
+        """List the caller's clubs and the public ones."""
+        roles = clubs.roles_held(self.user, self.token)
+        return self.paginate(clubs.visible_clubs(roles), lambda club: ClubOut.of(club, roles.get(club.pk)), ["slug"])
+
+    @endpoint("createClub", body=ClubIn, returns={201: ClubOut}, example={"slug": "riverside", "name": "江边棋牌社"})
+    def post(self, request: Request) -> ClubOut:
+        """Make a club.
+
+        For someone who is signed in and already owns a club, unless the server lets any user do it.
+        """
+        user = self.signed_in_user()
+        if not clubs.can_create_club(user):
+            raise Forbidden("cannot_create_club", _("Ask whoever runs this server to make your club."))
+        return ClubOut.of(clubs.create_club(owner=user, **stated(self.read(ClubIn))), Role.OWNER)
+
+
+class ClubDetail(ClubView):
+    @endpoint("getClub", public=True, returns=ClubOut)
+    def get(self, request: Request) -> ClubOut:
+        """Read a club's settings."""
+        return ClubOut.of(self.club, self.actor.role)
+
+    @endpoint("updateClub", role=Role.OWNER, body=ClubPatch, returns=ClubOut, example={"is_public": True})
+    def patch(self, request: Request) -> ClubOut:
+        """Change a club's settings.
+
+        New house rules never change a stored game's record or verdict.
+        """
+        return ClubOut.of(clubs.update_club(self.club, self.actor, **stated(self.read(ClubPatch))), self.actor.role)

@@ -1,0 +1,149 @@
+"""One OpenAPI operation from one `@endpoint`."""
+
+import inspect
+import re
+from http import HTTPStatus
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin
+
+import msgspec
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter
+
+from games.api.base import ClubView
+from games.api.endpoints import Download, Endpoint, endpoint_of
+from games.api.idempotency import MAX_KEY_LENGTH
+from games.api.pagination import Page, PageQuery
+from games.api.problems import ProblemDocument
+from games.api.schema.components import Pending
+
+IDEMPOTENCY_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    {"type": "string", "maxLength": MAX_KEY_LENGTH},
+    OpenApiParameter.HEADER,
+    description="Any text that is new for each request and the same for its retries, such as a UUID.",
+)
+REFUSALS = {
+    400: "The request cannot be read; `errors` points at each fault.",
+    401: "The token is unknown, expired or revoked, or one is needed.",
+    403: "The caller's role is too low, or a session's CSRF token is missing.",
+    404: "It does not exist, or is in a private club that the caller is not in.",
+    409: "It conflicts with what is stored.",
+    412: "It has changed since the `If-Match` was read. Reload it.",
+    413: "The body is over a limit.",
+    422: "The `Idempotency-Key` was used for another request.",
+    428: "An `If-Match` or an `Idempotency-Key` is needed.",
+    429: "Too many requests. Wait for `Retry-After` seconds.",
+    503: "The database is unavailable. Try again.",
+}
+
+
+class EndpointSchema(AutoSchema):
+    endpoint: Endpoint
+
+    def get_operation(
+        self, path: str, path_regex: str, path_prefix: str, method: str, registry: Any
+    ) -> dict[str, Any] | None:
+        described = endpoint_of(self.view, method)
+        if described is None:
+            return None
+        self.endpoint = described
+        return super().get_operation(path, path_regex, path_prefix, method, registry)
+
+    def get_operation_id(self) -> str:
+        return self.endpoint.operation_id
+
+    def get_tags(self) -> list[str]:
+        return [re.sub(r"^/api/v1/(clubs/\{slug\}/(?=.))?", "", self.path).split("/")[0]]
+
+    def get_summary(self) -> str:
+        return self._docstring().partition("\n")[0]
+
+    def get_description(self) -> str:  # type: ignore[override]
+        access = ""
+        if self.endpoint.public:
+            access = "For any member, and for anyone if the club is public."
+        elif self.endpoint.role:
+            access = f"Least role: {self.endpoint.role.value}."
+        return "\n\n".join(filter(None, [self._docstring().partition("\n")[2].strip(), access]))
+
+    def _docstring(self) -> str:
+        return inspect.getdoc(getattr(self.view, self.method.lower())) or ""
+
+    def get_auth(self) -> list[dict[str, Any]]:
+        if not self.view.authentication_classes:
+            return [{}]
+        needed = self.endpoint.role and not self.endpoint.public
+        return [{"token": []}, {"session": []}] + ([] if needed else [{}])
+
+    def get_override_parameters(self) -> list[Any]:
+        return [*([IDEMPOTENCY_KEY] if self._is_retried() else []), *self.endpoint.parameters]
+
+    def _is_list_view(self, serializer: Any = None) -> bool:
+        """There are no serializers to guess from, and paging is described below."""
+        return False
+
+    def _is_retried(self) -> bool:
+        return self.method == "POST" and self.endpoint.writes
+
+    def _get_parameters(self) -> list[dict[str, Any]]:
+        paged = any(get_origin(kind) is Page for answer in self.endpoint.returns.values() for kind in _kinds(answer))
+        queries = filter(None, [self.endpoint.query, PageQuery if paged else None])
+        parameters = [_query_parameter(field) for query in queries for field in msgspec.structs.fields(query)]
+        # One that an endpoint describes itself wins.
+        return list({(each["in"], each["name"]): each for each in parameters + super()._get_parameters()}.values())
+
+    def _get_request_body(self, direction: str = "request") -> dict[str, Any] | None:
+        if self.endpoint.body is None:
+            return None
+        return {"required": True, "content": _content(self.endpoint.body, self.endpoint.example)}
+
+    def _get_response_bodies(self, direction: str = "response") -> dict[str, Any]:
+        answers: dict[str, Any] = {}
+        for status, answer in self.endpoint.returns.items():
+            answers[str(status)] = {"description": HTTPStatus(status).phrase}
+            if answer is not None:
+                answers[str(status)]["content"] = _content(answer, self.endpoint.answer_example)
+        for status in sorted(self._refusals()):
+            answers[str(status)] = {
+                "description": REFUSALS.get(status, HTTPStatus(status).phrase),
+                "content": {"application/problem+json": {"schema": Pending(ProblemDocument)}},
+            }
+        return answers
+
+    def _refusals(self) -> set[int]:
+        changes = self.method != "GET" and self.endpoint.writes
+        usual = {
+            400: True,
+            401: self.view.authentication_classes,
+            403: self.view.authentication_classes,
+            404: isinstance(self.view, ClubView),
+            409: changes,
+            413: self.endpoint.body is not None or self._is_retried(),
+            422: self._is_retried(),
+            429: getattr(self.view, "rate_limit", None),
+            503: self.view.authentication_classes,
+        }
+        return {status for status, applies in usual.items() if applies} | set(self.endpoint.problems)
+
+
+def _kinds(body: Any) -> tuple[Any, ...]:
+    return body if isinstance(body, tuple) else (body,)
+
+
+def _content(body: Any, example: Any) -> dict[str, Any]:
+    content: dict[str, Any] = {}
+    for kind in _kinds(body):
+        if isinstance(kind, Download):
+            content |= {media_type: {} for media_type in kind.media_types}
+        else:
+            content["application/json"] = {"schema": Pending(kind)} | ({} if example is None else {"example": example})
+    return content
+
+
+def _query_parameter(field: msgspec.structs.FieldInfo) -> dict[str, Any]:
+    kind = field.type
+    # A query string has no null: an optional parameter is just left out.
+    if get_origin(kind) in (Union, UnionType):
+        kind = next(option for option in get_args(kind) if option not in (NoneType, msgspec.UnsetType))
+    return {"in": "query", "name": field.encode_name, "required": field.required, "schema": Pending(kind)}

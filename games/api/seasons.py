@@ -1,0 +1,93 @@
+from datetime import date
+from typing import Annotated, Self
+
+import msgspec
+from django.shortcuts import get_object_or_404
+from msgspec import UNSET, Meta, UnsetType
+from rest_framework.request import Request
+
+from games.api.base import ClubView
+from games.api.bodies import stated
+from games.api.clubs import HouseRules
+from games.api.endpoints import endpoint
+from games.api.pagination import Page
+from games.engine import Evidence
+from games.models import Role, Season
+from games.services import seasons
+
+MinGames = Annotated[int, Meta(ge=0, le=seasons.MOST_MIN_GAMES, description="Games a player needs to be ranked.")]
+
+
+class SeasonIn(msgspec.Struct, forbid_unknown_fields=True):
+    """Both dates are included, in the club's time zone."""
+
+    name: str
+    starts_on: date
+    ends_on: date
+    house_rules: HouseRules = {}
+    min_games: MinGames = 0
+    min_evidence: Evidence = "showdown"
+
+
+class SeasonPatch(msgspec.Struct, forbid_unknown_fields=True):
+    name: str | UnsetType = UNSET
+    starts_on: date | UnsetType = UNSET
+    ends_on: date | UnsetType = UNSET
+    house_rules: HouseRules | UnsetType = UNSET
+    min_games: MinGames | UnsetType = UNSET
+    min_evidence: Evidence | UnsetType = UNSET
+
+
+class SeasonOut(msgspec.Struct):
+    id: str
+    name: str
+    starts_on: date
+    ends_on: date
+    house_rules: HouseRules
+    min_games: MinGames
+    min_evidence: Evidence
+
+    @classmethod
+    def of(cls, season: Season) -> Self:
+        return cls(season.public_id, *(getattr(season, field) for field in cls.__struct_fields__[1:]))
+
+
+class SeasonList(ClubView):
+    @endpoint("listSeasons", public=True, returns=Page[SeasonOut])
+    def get(self, request: Request) -> Page[SeasonOut]:
+        """List seasons, latest first."""
+        return self.paginate(self.club.seasons.all(), SeasonOut.of, ["-starts_on"])
+
+    @endpoint(
+        "createSeason",
+        role=Role.OWNER,
+        body=SeasonIn,
+        returns={201: SeasonOut},
+        example={"name": "2026 春季赛", "starts_on": "2026-03-01", "ends_on": "2026-05-31", "min_games": 5},
+    )
+    def post(self, request: Request) -> SeasonOut:
+        """Add a season.
+
+        Games already stored on its days join it. Seasons cannot overlap.
+        """
+        return SeasonOut.of(seasons.create_season(self.club, self.actor, **stated(self.read(SeasonIn))))
+
+
+class SeasonDetail(ClubView):
+    def season(self) -> Season:
+        return get_object_or_404(self.club.seasons, public_id=self.kwargs["season_id"])
+
+    @endpoint("getSeason", public=True, returns=SeasonOut)
+    def get(self, request: Request) -> SeasonOut:
+        """Read a season."""
+        return SeasonOut.of(self.season())
+
+    @endpoint("updateSeason", role=Role.OWNER, body=SeasonPatch, returns=SeasonOut, example={"ends_on": "2026-06-30"})
+    def patch(self, request: Request) -> SeasonOut:
+        """Change a season."""
+        return SeasonOut.of(seasons.update_season(self.season(), self.actor, **stated(self.read(SeasonPatch))))
+
+    @endpoint("deleteSeason", role=Role.OWNER)
+    def delete(self, request: Request) -> None:
+        """Delete a season. Its games stay."""
+        seasons.delete_season(self.season(), self.actor)

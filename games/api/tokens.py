@@ -1,0 +1,115 @@
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+import msgspec
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from rest_framework.request import Request
+
+from games.api.base import ClubView
+from games.api.endpoints import endpoint
+from games.api.pagination import Page
+from games.models import Membership, Role, Token
+from games.problems import BadRequest
+from games.services import tokens
+
+Secret = Annotated[str, msgspec.Meta(description="Shown this once: null in the answer to a retry.")] | None
+
+
+class TokenIn(msgspec.Struct, forbid_unknown_fields=True):
+    """`member` is the id of the member it acts for. Without one, an owner's request makes an app's token."""
+
+    name: str
+    role: Role
+    member: str | None = None
+    expires_at: datetime | None = None
+
+
+class TokenOut(msgspec.Struct):
+    """`role` is what it may do now, which is never more than its member may."""
+
+    id: str
+    name: str
+    role: Role
+    member: str | None
+    active: bool
+    created_by: str
+    created_at: datetime
+    expires_at: datetime | None
+    revoked_at: datetime | None
+
+    @classmethod
+    def of(cls, token: Token, /, **more: Any) -> Self:
+        return cls(
+            id=token.public_id,
+            name=token.name,
+            role=token.effective_role,
+            member=token.membership.public_id if token.membership else None,
+            active=token.is_active,
+            created_by=token.created_by,
+            created_at=token.created_at,
+            expires_at=token.expires_at,
+            revoked_at=token.revoked_at,
+            **more,
+        )
+
+
+class NewTokenOut(TokenOut):
+    token: Secret
+
+
+class TokenList(ClubView):
+    @endpoint("listTokens", role=Role.VIEWER, returns=Page[TokenOut])
+    def get(self, request: Request) -> Page[TokenOut]:
+        """List tokens, without their secrets.
+
+        Owners see all of the club's; others see their own.
+        """
+        return self.paginate(tokens.visible_tokens(self.club, self.actor), TokenOut.of)
+
+    @endpoint(
+        "createToken",
+        role=Role.VIEWER,
+        body=TokenIn,
+        returns={201: NewTokenOut},
+        secrets=["token"],
+        example={"name": "Table 1 tablet", "role": "recorder"},
+    )
+    def post(self, request: Request) -> NewTokenOut:
+        """Issue a token.
+
+        An owner issues any. Another member, signed in, issues their own, up to their role.
+        """
+        body = self.read(TokenIn)
+        token, secret = tokens.issue_token(
+            self.club,
+            self.actor,
+            name=body.name,
+            role=body.role,
+            membership=None if body.member is None else self.member(body.member),
+            expires_at=body.expires_at,
+        )
+        return NewTokenOut.of(token, token=secret)
+
+    def member(self, public_id: str) -> Membership:
+        if public_id.isalnum() and (member := self.club.memberships.filter(public_id=public_id).first()):
+            return member
+        raise BadRequest("unknown_member", _("The club has no member with this id."), pointer="/member")
+
+
+class TokenDetail(ClubView):
+    def named_token(self) -> Token:
+        return get_object_or_404(tokens.visible_tokens(self.club, self.actor), public_id=self.kwargs["token_id"])
+
+    @endpoint("getToken", role=Role.VIEWER, returns=TokenOut)
+    def get(self, request: Request) -> TokenOut:
+        """Read a token, without its secret."""
+        return TokenOut.of(self.named_token())
+
+    @endpoint("revokeToken", role=Role.VIEWER)
+    def delete(self, request: Request) -> None:
+        """Revoke a token.
+
+        Owners revoke any; others their own.
+        """
+        tokens.revoke_token(self.named_token(), self.actor)
