@@ -1,4 +1,4 @@
-"""What a club's zone, rules and seasons make of a game: its day, its season, its missing rules, and whether it ranks."""
+"""What a club's settings make of a game: its day, its season, its missing rules, and whether it is ranked."""
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Any
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.limits import engine_language, record_limits
 from games.problems import BadRequest
+from games.services.reading import read_unfinished
 from games.services.snapshots import GameSnapshot, RevisionSnapshot, VerdictSnapshot
 from games.text import clean_text
 
@@ -45,7 +47,9 @@ def check_snapshot(snapshot: GameSnapshot) -> list[CheckedRevision]:
 
 def read_stored_record(data: msgspec.Raw, pointer: str, *, in_progress: bool = False) -> engine.Record:
     try:
-        return engine.read_record(bytes(data), record_limits(), in_progress=in_progress)
+        if in_progress:
+            return read_unfinished(engine.read_as(bytes(data), dict[str, Any], record_limits()))
+        return engine.read_record(bytes(data), record_limits())
     except engine.Unreadable as error:
         fault = error.faults[0]
         raise BadRequest(fault.code, fault.message.text(engine_language()), pointer=pointer + fault.pointer) from error

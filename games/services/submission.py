@@ -1,14 +1,11 @@
 """Taking new games into a club, singly or in batches."""
 
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Sequence
 
-import msgspec
 from django.db import transaction
 
 from games import engine
 from games.actors import Actor
-from games.limits import record_limits
 from games.models import Club, Game, Player, Role
 from games.problems import Problem
 from games.services.changes import game_change, lock_club
@@ -19,45 +16,6 @@ from games.services.policy import Policy
 from games.services.preparation import PlayerIds, Prepared, prepare
 from games.services.roster import Roster
 from games.services.summaries import seats_of, summarise
-
-PublicId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
-FourPlayerIds = Annotated[
-    list[PublicId | None],
-    msgspec.Meta(min_length=4, max_length=4, description="A player's id for each seat, or null to go by the name."),
-]
-
-
-class Submission(NamedTuple):
-    record: engine.Record
-    player_ids: PlayerIds | None
-
-
-class _Outline(msgspec.Struct):
-    player_ids: msgspec.Raw = msgspec.Raw()
-    hands: msgspec.Raw = msgspec.Raw()
-
-
-class _Seating(msgspec.Struct):
-    player_ids: FourPlayerIds | None
-
-
-def read_submission(data: bytes | Mapping[str, Any]) -> Submission:
-    """A record with `player_ids` beside its keys. One with no `hands` key opens a game."""
-    limits = record_limits()
-    if isinstance(data, bytes) and _is_plain_record(data):
-        return Submission(engine.read_record(data, limits), None)
-    body = engine.read_as(data, dict[str, Any], limits)
-    seating = engine.read_as({"player_ids": body.pop("player_ids", None)}, _Seating, limits)
-    return Submission(engine.read_record(body, limits, in_progress="hands" not in body), seating.player_ids)
-
-
-def _is_plain_record(data: bytes) -> bool:
-    """A skim that builds nothing, so that the usual submission is parsed only once."""
-    try:
-        outline = msgspec.json.decode(data, type=_Outline)
-    except (ValueError, RecursionError):
-        return True  # The record's reader says what is wrong with it.
-    return bool(outline.hands) and not outline.player_ids
 
 
 def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: PlayerIds | None = None) -> Stored:

@@ -1,0 +1,92 @@
+"""Voiding, restoring and ranking a game."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api.endpoints import endpoint
+from games.api.game_shapes import GameOut
+from games.api.game_views import IF_MATCH, GameView
+from games.api.pagination import Page
+from games.api.revisions import MembersOnly
+from games.models import GameEvent, Role
+from games.services.contents import content_of
+from games.services.states import restore_game, set_ranked, void_game
+
+
+class ReasonIn(Struct, forbid_unknown_fields=True):
+    reason: str
+
+
+class RankingIn(ReasonIn):
+    ranked: Annotated[bool | None, Meta(description="Null lets the game's rules decide again.")]
+
+
+class GameEventOut(Struct):
+    kind: GameEvent.Kind
+    reason: MembersOnly
+    author: MembersOnly
+    created_at: datetime
+
+
+class Void(GameView):
+    @endpoint(
+        "voidGame",
+        role=Role.REFEREE,
+        body=ReasonIn,
+        returns=GameOut,
+        parameters=[IF_MATCH],
+        problems=(409, 412),
+        example={"reason": "A practice game."},
+    )
+    def post(self, request: Request) -> Response:
+        """Void a game. It stays readable, and counts for nothing."""
+        void_game(self.game, self.actor, reason=self.read(ReasonIn).reason, version=self.version_seen)
+        return self.answer(content_of(self.game))
+
+
+class Restore(GameView):
+    @endpoint(
+        "restoreGame",
+        role=Role.REFEREE,
+        body=ReasonIn,
+        returns=GameOut,
+        parameters=[IF_MATCH],
+        problems=(409, 412),
+        example={"reason": "Voided by mistake."},
+    )
+    def post(self, request: Request) -> Response:
+        """Bring a void game back to the state that it had."""
+        restore_game(self.game, self.actor, reason=self.read(ReasonIn).reason, version=self.version_seen)
+        return self.answer(content_of(self.game))
+
+
+class Ranking(GameView):
+    @endpoint(
+        "rankGame",
+        role=Role.REFEREE,
+        body=RankingIn,
+        returns=GameOut,
+        parameters=[IF_MATCH],
+        problems=(412,),
+        example={"ranked": True, "reason": "The table agreed on two pungs beforehand."},
+    )
+    def post(self, request: Request) -> Response:
+        """Decide whether a game counts on leaderboards, whatever its rules."""
+        ranking = self.read(RankingIn)
+        set_ranked(self.game, ranking.ranked, self.actor, reason=ranking.reason, version=self.version_seen)
+        return self.answer(content_of(self.game))
+
+
+class History(GameView):
+    @endpoint("listGameEvents", role=Role.VIEWER, public=True, returns=Page[GameEventOut])
+    def get(self, request: Request) -> Page[GameEventOut]:
+        """List every time that a game was voided, restored, ranked or unranked, oldest first."""
+        return self.paginate(self.game.events.all(), self._present, order=("pk",))
+
+    def _present(self, event: GameEvent) -> GameEventOut:
+        reason, author = (event.reason, event.author) if self.actor.is_member else (None, None)
+        return GameEventOut(GameEvent.Kind(event.kind), reason, author, event.created_at)

@@ -1,0 +1,131 @@
+"""A game's revisions, and correcting it."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from msgspec import UNSET, Meta, Raw, Struct, convert
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games import engine
+from games.actors import Actor
+from games.api.endpoints import endpoint
+from games.api.game_shapes import GameOut, PlayerRef, visible_record
+from games.api.game_views import IF_MATCH, RECORD_EXAMPLE, GameView
+from games.api.pagination import Page
+from games.limits import record_limits
+from games.models import Revision, Role
+from games.services.contents import Content, content_of
+from games.services.corrections import correct_game
+from games.services.diffs import diff
+from games.services.reading import FourPlayerIds
+
+MembersOnly = Annotated[str | None, Meta(description="Null for anyone outside the club.")]
+
+
+class CorrectionIn(Struct, forbid_unknown_fields=True):
+    """The whole record as it should be. Rules that it leaves out stay as they were."""
+
+    record: engine.Record
+    reason: str
+    player_ids: FourPlayerIds | None = None
+    base_revision: Annotated[int, Meta(ge=1, description="If this is no longer the current one: 409.")] | None = None
+
+
+class _UnreadCorrection(CorrectionIn):
+    record: Raw  # type: ignore[assignment]
+
+
+class Difference(Struct):
+    """An operation of a JSON Patch (RFC 6902), with the value that it replaces or removes."""
+
+    op: Literal["add", "remove", "replace"]
+    path: str
+    value: Any = UNSET
+    old: Any = UNSET
+
+
+class RevisionSummary(Struct, kw_only=True):
+    number: int
+    digest: str
+    previous_digest: str | None
+    author: MembersOnly
+    reason: MembersOnly
+    created_at: datetime
+
+    @classmethod
+    def of(cls, revision: Revision, actor: Actor, **more: Any) -> Self:
+        return cls(
+            number=revision.number,
+            digest=revision.digest,
+            previous_digest=revision.previous_digest or None,
+            author=revision.author if actor.is_member else None,
+            reason=revision.reason if actor.is_member else None,
+            created_at=revision.created_at,
+            **more,
+        )
+
+
+class RevisionOut(RevisionSummary, kw_only=True):
+    players: Annotated[list[PlayerRef], Meta(description="Whom each seat was bound to, before any merge.")]
+    record: engine.Record
+    verdict: engine.Verdict
+    diff: Annotated[list[Difference] | None, Meta(description="From the revision before. Null for the first.")]
+
+
+class RevisionList(GameView):
+    @endpoint("listRevisions", role=Role.VIEWER, public=True, returns=Page[RevisionSummary])
+    def get(self, request: Request) -> Page[RevisionSummary]:
+        """List a game's revisions, oldest first."""
+        revisions = self.game.revisions.defer("data")
+        return self.paginate(revisions, lambda revision: RevisionSummary.of(revision, self.actor), order=("number",))
+
+    @endpoint(
+        "correctGame",
+        role=Role.REFEREE,
+        body=CorrectionIn,
+        returns={201: GameOut},
+        parameters=[IF_MATCH],
+        problems=(409, 412),
+        example={"record": RECORD_EXAMPLE, "reason": "The wrong seat was written down.", "base_revision": 1},
+    )
+    def post(self, request: Request) -> Response:
+        """Correct a finished game. This adds a revision; the earlier ones stay readable."""
+        correction = self.read(_UnreadCorrection)
+        try:
+            record = engine.read_record(bytes(correction.record), record_limits())
+        except engine.Unreadable as error:
+            raise error.under("/record") from None
+        content = correct_game(
+            self.game,
+            record,
+            self.actor,
+            reason=correction.reason,
+            player_ids=correction.player_ids,
+            base_revision=correction.base_revision,
+            version=self.version_seen,
+        )
+        return self.answer(content, 201)
+
+
+class RevisionDetail(GameView):
+    @endpoint("getRevision", role=Role.VIEWER, public=True, returns=RevisionOut)
+    def get(self, request: Request) -> RevisionOut:
+        """Read one revision, with what changed from the one before. Revisions count from 1."""
+        number = self.kwargs["number"]
+        content = content_of(self.game, number)
+        assert content.revision
+        return RevisionOut.of(
+            content.revision,
+            self.actor,
+            players=[PlayerRef.of(player) for player in content.players],
+            record=visible_record(content, self.actor),
+            verdict=content.verdict,
+            diff=self._diff(content_of(self.game, number - 1), content) if number > 1 else None,
+        )
+
+    def _diff(self, before: Content, after: Content) -> list[Difference]:
+        old, new = before.record, after.record
+        if not self.actor.is_member:
+            old, new = engine.without_metadata(old), engine.without_metadata(new)
+        return convert(diff(old, new), list[Difference])
