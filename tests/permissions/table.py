@@ -6,6 +6,7 @@ A section has `ROWS`, and may have `populate(world)` to make the objects that it
 import pkgutil
 from dataclasses import dataclass, field
 from importlib import import_module
+from urllib.parse import parse_qsl
 
 from django.urls import resolve
 
@@ -35,6 +36,9 @@ class Row:
 
     def url(self, world):
         return "/api/v1/" + self.path.format(**world.ids)
+
+    def query(self, world):
+        return dict(parse_qsl(self.url(world).partition("?")[2]))
 
     def match(self, world):
         return resolve(self.url(world).partition("?")[0])

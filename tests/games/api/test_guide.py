@@ -1,0 +1,50 @@
+"""The guide's commands and the example client, against a live server."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from config.settings.environment import BASE_DIR
+from examples.client import Client, Refused
+from games.models import Game
+
+RECORD = {"players": ["甲", "乙", "丙", "丁"], "hands": [{"winner": 1, "claim": {"deltas": [-5, 15, -5, -5]}}]}
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_guides_commands_succeed(live_server, owner):
+    [script] = re.findall(r"```sh\n(.*?)```", (BASE_DIR / "docs/api.md").read_text(), re.DOTALL)
+    variables = {"PATH": os.environ["PATH"], "API": f"{live_server.url}/api/v1", "TOKEN": owner.secret}
+    script = script.replace("curl ", r"curl --fail-with-body --write-out '\n' ")
+    done = subprocess.run(["sh", "-ec", script], env=variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    _, season, game, games, changes, _ = map(json.loads, done.stdout.splitlines())
+    assert [found["id"] for found in games["results"]] == [game["id"]]
+    assert Game.objects.get(ranked=True).season.public_id == season["id"]
+    assert len(changes["results"]) >= 2
+
+
+def test_the_example_client_stores_a_game(live_server, recorder, tmp_path):
+    (tmp_path / "game.json").write_text(json.dumps(RECORD))
+    command = [
+        sys.executable,
+        BASE_DIR / "examples/client.py",
+        live_server.url,
+        recorder.secret,
+        tmp_path / "game.json",
+    ]
+    lines = subprocess.check_output(command, env={"PYTHONUTF8": "1"}, encoding="utf-8").splitlines()
+    assert lines[1:] == ["  甲: -5", "  乙: +15", "  丙: -5", "  丁: -5", "Games in the club: 1"]
+
+
+def test_the_example_client_pages_and_reports_refusals(live_server, recorder):
+    client, games = Client(live_server.url, recorder.secret), "clubs/riverside/games/"
+    stored = [client.post(games, RECORD)["id"] for _ in range(3)]
+    assert sorted(game["id"] for game in client.rows(f"{games}?page_size=2")) == sorted(stored)
+    with pytest.raises(Refused, match="/players"):
+        client.post(games, RECORD | {"players": ["甲"]})
