@@ -9,8 +9,9 @@ from msgspec import Meta, Raw, Struct
 from games import engine
 from games.actors import Actor
 from games.models import Game, Player
+from games.models.games import State
 from games.services.contents import Content
-from games.services.search import State, Variant
+from games.services.search import Variant
 from games.services.summaries import items_in
 
 

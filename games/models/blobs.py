@@ -3,8 +3,8 @@
 import zlib
 
 ZLIB = b"\x01"
-# Move logs are so repetitive that higher levels take twice the time to save a few percent.
-LEVEL = 4
+# On move logs, the default level takes twice the time to save a seventh of the space.
+LEVEL = 3
 
 
 class DamagedBlob(ValueError):

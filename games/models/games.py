@@ -1,3 +1,5 @@
+from typing import Literal
+
 from django.db import models
 from django.utils import timezone
 
@@ -5,6 +7,9 @@ from games.models.clubs import Club
 from games.models.ids import PublicIdField
 from games.models.players import Player
 from games.models.seasons import Season
+
+# Game.State, as a type for Structs.
+State = Literal["open", "finished", "void"]
 
 
 class Game(models.Model):

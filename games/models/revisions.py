@@ -37,7 +37,7 @@ class Revision(models.Model):
     def __str__(self) -> str:
         return f"revision {self.number} of game {self.game_id}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise TypeError("A revision never changes: correct the game instead.")
         super().save(**options)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 import msgspec
+from django.db import connection
 
 from games import engine
 from games.models import Club, Game, Season
@@ -25,7 +26,10 @@ class Policy:
 
     @classmethod
     def of(cls, club: Club) -> Self:
-        return cls(club.settings_version, club.zone, club.house_rules, list(Season.objects.filter(club=club)))
+        # Inside a transaction the version may yet be rolled back and used again, so nothing is remembered there.
+        read = _seasons.__wrapped__ if connection.in_atomic_block else _seasons
+        seasons = read(club.pk, club.created_at, club.settings_version)
+        return cls(club.settings_version, club.zone, club.house_rules, seasons)
 
     @classmethod
     def current(cls, club: Club) -> Self:
@@ -64,6 +68,12 @@ class Policy:
             if game.house_rules == _combine(game.variant, club_rules, season_rules):
                 game.club_rules, game.standard_rules = club_rules, True
         game.ranked = game.standard_rules if game.ranked_override is None else game.ranked_override
+
+
+@lru_cache(maxsize=256)
+def _seasons(club_id: int, created_at: datetime, version: int) -> list[Season]:
+    """The other arguments key the cache: a restored backup can give an id to another club."""
+    return list(Season.objects.filter(club=club_id))
 
 
 def stated_time(record: engine.Record) -> str:

@@ -10,12 +10,12 @@ from msgspec import Meta, Struct
 
 from games import engine
 from games.models import Club, Game, GameKey, Player, Season, Seat
+from games.models.games import State
 from games.problems import BadRequest
 from games.services.identity import external_key
 from games.services.paging import Slice, slice_of
 from games.services.summaries import item_bit
 
-State = Literal["open", "finished", "void"]
 if TYPE_CHECKING:
     Variant = str
 else:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, cast
 
 import msgspec
 
 from games.models import Draft, Game, GameEvent, GameKey, Player, Revision, Verdict
 from games.models.blobs import unpack
+from games.models.games import State
 
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
 FourIds = Annotated[list[str], msgspec.Meta(min_length=4, max_length=4)]
@@ -49,7 +50,7 @@ class DraftSnapshot(msgspec.Struct):
 
 class GameSnapshot(msgspec.Struct):
     id: Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
-    state: Literal["open", "finished", "void"]
+    state: State
     created_at: Time
     ranked_override: bool | None
     club_rules: str
@@ -64,13 +65,13 @@ def take_snapshots(games: Iterable[Game]) -> list[GameSnapshot]:
     snapshots = {
         game.pk: GameSnapshot(
             game.public_id,
-            game.state,
+            cast(State, game.state),
             game.created_at,
             game.ranked_override,
             game.club_rules,
             [],
             [],
-            [],  # type: ignore[arg-type]
+            [],
         )
         for game in games
     }

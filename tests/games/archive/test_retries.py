@@ -1,0 +1,81 @@
+import pytest
+from games.services.clubs import update_club
+
+from games import engine
+from games.models import Game
+from games.services.players import create_player
+from games.services.policy import Policy
+from games.services.preparation import prepare
+from games.services.submission import store
+from tests.records import act, correct, logged, record, reported, send, won
+
+
+def with_tiles(tiles):
+    return record({"showdown": won()["showdown"] | {"tiles": tiles}})
+
+
+@pytest.mark.parametrize("make", [record, logged, lambda: record(played_at=None, external_id="sheet-1")])
+def test_the_same_record_is_the_same_game(recorder, make):
+    first = send(recorder, make())
+    assert send(recorder, make(), 200) == first | {"new_players": []}
+    assert send(recorder, first["record"], 200)["id"] == first["id"]
+    assert Game.objects.count() == 1
+
+
+def test_another_spelling_is_the_same_game_and_another_tile_is_not(recorder):
+    first = send(recorder, with_tiles("123m456m789m 111p 4s5p"))
+    assert send(recorder, with_tiles("四条 五筒 一二三万 456W 789m 1饼1饼1饼"), 200)["id"] == first["id"]
+    assert send(recorder, with_tiles("123m456m789m 11p4s 4s5p"))["id"] != first["id"]
+
+
+def test_a_retry_after_the_rules_changed(club, actor, recorder):
+    first = send(recorder, record())
+    update_club(club, actor, house_rules={"zongyang": {"base_points": 5}})
+    for again in (record(), record(rules={"variant": "zongyang"}), record(format=1)):
+        assert send(recorder, again, 200)["digest"] == first["digest"]
+
+
+def test_a_retry_after_a_correction_and_after_voiding(referee):
+    first = send(referee, record())
+    correct(referee, first, record(won(1)))
+    act(referee, first, "void", {"reason": "Practice."})
+    for again in (record(), record(won(1))):
+        found = send(referee, again, 200)
+        assert (found["id"], found["revision"], found["state"]) == (first["id"], 2, "void")
+
+
+def test_a_retry_after_its_name_became_ambiguous(club, recorder):
+    first = send(recorder, record())
+    create_player(club, "Ann", "referee")
+    assert send(recorder, record(), 200)["id"] == first["id"]
+
+
+def test_another_club_may_have_the_same_record(recorder, outsider):
+    assert send(recorder, record())["id"] != send(outsider, record(), club="hilltop")["id"]
+
+
+@pytest.mark.parametrize("hand", [won(), reported()])
+def test_an_undated_record_with_no_moves_may_repeat_unless_it_has_a_key(recorder, hand):
+    sheet = record(hand, played_at=None)
+    assert send(recorder, sheet)["id"] != send(recorder, sheet)["id"]
+    key = {"Idempotency-Key": "k"}
+    assert send(recorder, sheet, **key)["id"] == send(recorder, sheet, 200, **key)["id"]
+    assert send(recorder, record(), 422, **key)["code"] == "idempotency_key_reused"
+    assert Game.objects.count() == 3
+
+
+def test_such_a_record_is_also_known_by_its_place_in_a_file(club):
+    sheet = engine.read_record(record(played_at=None))
+
+    def import_file(name):
+        batch = [prepare(sheet, Policy.of(club), import_key=f"{name}:{place}") for place in range(2)]
+        return [result.created for result in store(club, batch, "importer")]
+
+    assert [import_file(name) for name in "aab"] == [[True, True], [False, False], [True, True]]
+
+
+def test_a_known_external_id_with_other_content_points_to_the_game(recorder):
+    first = send(recorder, record(external_id="sheet-1"))
+    refusal = send(recorder, record(won(2), external_id="sheet-1"), 409)
+    assert (refusal["code"], refusal["game"]) == ("external_id_taken", first["id"])
+    assert Game.objects.count() == 1
