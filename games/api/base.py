@@ -47,7 +47,7 @@ class ApiView(APIView):
     def authorize(self) -> None:
         """Raise a Problem if the caller may not use `self.endpoint`."""
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:  # type: ignore[override]
         return Response(status=204)
 
     def run(self, handler: Callable[[], Any]) -> HttpResponseBase:

@@ -38,7 +38,8 @@ class Endpoint:
 
     @property
     def usual_status(self) -> int:
-        return next(iter(self.returns))
+        status: int = next(iter(self.returns))
+        return status
 
 
 def endpoint(

@@ -48,14 +48,19 @@ def operation_of(row, world, schema):
     return schema.find_operation_by_id(method.endpoint.operation_id) if hasattr(method, "endpoint") else None
 
 
-def send(case, headers):
+def by_session(user):
+    session = signed_in(user).cookies["sessionid"].value
+    return {"cookies": {"sessionid": session, "csrftoken": CSRF_TOKEN}, "headers": {"X-CSRFToken": CSRF_TOKEN}}
+
+
+def send(case, caller):
     with transaction.atomic():
-        response = case.call_and_validate(headers=headers, checks=CHECKS)
+        response = case.call_and_validate(**caller, checks=CHECKS)
         transaction.set_rollback(True)
     return response
 
 
-def send_own_request(row, world, operation, headers):
+def send_own_request(row, world, operation, caller):
     """Random bodies seldom succeed, so the table's own request puts the successful answer to the schema."""
     body = row.body(world) if callable(row.body) else row.body
     parts = {"path_parameters": row.match(world).kwargs, "query": row.query(world)}
@@ -63,17 +68,17 @@ def send_own_request(row, world, operation, headers):
         raw = body if isinstance(body, bytes | str) else json.dumps(body)
         is_json = row.content_type == "application/json"
         parts |= {"body": json.loads(raw) if is_json else raw, "media_type": row.content_type}
-    response = send(operation.Case(**parts), headers | row.headers)
+    response = send(operation.Case(**parts), caller | {"headers": caller["headers"] | row.headers})
     assert response.status_code == row.status if row.status else response.status_code < 300, response.text
 
 
-def fuzz(operation, path_parameters, headers):
+def fuzz(operation, path_parameters, caller):
     modes = [operation.as_strategy(mode, path_parameters=path_parameters) for mode in GenerationMode]
 
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(strategies.one_of(modes))
     def run(case):
-        send(case, headers)
+        send(case, caller)
 
     run()
 
@@ -81,14 +86,13 @@ def fuzz(operation, path_parameters, headers):
 @pytest.mark.parametrize("section", sections())
 def test_no_server_error_and_no_answer_off_the_schema(section, schema, club, owner, member):
     world = World(club).complete()
-    session = signed_in(member(club, Role.OWNER)).cookies["sessionid"].value
-    by_session = {"Cookie": f"sessionid={session}; csrftoken={CSRF_TOKEN}", "X-CSRFToken": CSRF_TOKEN}
-    by_token = {"Authorization": f"Bearer {owner.secret}"}
+    user = member(club, Role.OWNER)
+    by_token = {"headers": {"Authorization": f"Bearer {owner.secret}"}}
     for row in sections()[section].ROWS:
         if operation := operation_of(row, world, schema):
-            headers = by_session if row.who == SIGNED_IN else by_token
-            send_own_request(row, world, operation, headers)
-            fuzz(operation, row.match(world).kwargs, headers)
+            caller = by_session(user) if row.who == SIGNED_IN else by_token
+            send_own_request(row, world, operation, caller)
+            fuzz(operation, row.match(world).kwargs, caller)
 
 
 def test_every_operation_is_reached(schema, club):
