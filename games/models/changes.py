@@ -1,3 +1,5 @@
+from typing import TypeAlias
+
 from django.db import models
 from django.utils import timezone
 
@@ -5,20 +7,23 @@ from games.models.clubs import Club
 from games.models.games import Game
 
 
+class ChangeKind(models.TextChoices):
+    GAME = "game"
+    PLAYER = "player"
+    SEASON = "season"
+    CLUB = "club"
+    ADJUSTMENT = "adjustment"
+    DISPUTE = "dispute"
+
+
 class Change(models.Model):
     """A row of a club's change log, which workers and clients follow. Numbers have no gaps and are in commit order."""
 
-    class Kind(models.TextChoices):
-        GAME = "game"
-        PLAYER = "player"
-        SEASON = "season"
-        CLUB = "club"
-        ADJUSTMENT = "adjustment"
-        DISPUTE = "dispute"
+    Kind: TypeAlias = ChangeKind
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="changes", db_index=False)
     number = models.PositiveBigIntegerField()
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=ChangeKind)
     action = models.CharField(max_length=30)
     subject = models.CharField(max_length=64, blank=True)
     game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="changes")

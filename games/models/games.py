@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from django.db import models
 from django.utils import timezone
@@ -114,18 +114,21 @@ class GameKey(models.Model):
         return self.key
 
 
+class GameEventKind(models.TextChoices):
+    VOIDED = "voided"
+    RESTORED = "restored"
+    RANKED = "ranked"
+    UNRANKED = "unranked"
+    RANKING_CLEARED = "ranking_cleared"
+
+
 class GameEvent(models.Model):
     """A referee's decision about a game, kept for ever with its reason."""
 
-    class Kind(models.TextChoices):
-        VOIDED = "voided"
-        RESTORED = "restored"
-        RANKED = "ranked"
-        UNRANKED = "unranked"
-        RANKING_CLEARED = "ranking_cleared"
+    Kind: TypeAlias = GameEventKind
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="events")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=GameEventKind)
     reason = models.TextField()
     author = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.dispatch import Signal
 
 from games.models import Change, Club, Game
+from games.models.inserts import insert_rows
 
 # Sent with `club_id` once a change is committed.
 club_changed = Signal()
@@ -40,7 +41,7 @@ def log_changes(club: Club, changes: Sequence[Change]) -> None:
     _advance(club, len(changes))
     for number, change in enumerate(changes, club.last_change - len(changes) + 1):
         change.club_id, change.number = club.pk, number
-    Change.objects.bulk_create(changes)
+    insert_rows(changes)
     transaction.on_commit(partial(club_changed.send_robust, sender=Change, club_id=club.pk))
 
 

@@ -65,7 +65,7 @@ class KnownGames:
         self.new_keys: list[GameKey] = []
         keys = [key for identity in identities for key in identity.keys]
         # Almost every record is new, so the games themselves are worth a second query.
-        ids = dict(GameKey.objects.filter(club=club, key__in=keys).values_list("key", "game_id")) if keys else {}
+        ids = {row.key: row.game_id for row in _find_keys(club, keys)} if keys else {}
         games = Game.objects.in_bulk(set(ids.values())) if ids else {}
         for game in games.values():
             game.club = club
@@ -95,6 +95,12 @@ class KnownGames:
                 self.new_keys.append(GameKey(club_id=self.club.pk, game=game, key=key))
             else:
                 self.seen[key] = game.public_id
+
+
+def _find_keys(club: Club, keys: list[str]) -> Iterable[GameKey]:
+    """Written out, because every submission asks this and the ORM takes longer to build it than to run it."""
+    marks = ", ".join(["%s"] * len(keys))
+    return GameKey.objects.raw(f"SELECT * FROM games_gamekey WHERE club_id = %s AND key IN ({marks})", [club.pk, *keys])
 
 
 def claim_identity(game: Game, identity: Identity) -> None:

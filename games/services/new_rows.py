@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from games.models import Change, Club, Draft, Game, GameEvent, GameKey, Player, Revision, Seat, Verdict
+from games.models.inserts import insert_rows
 from games.services.changes import log_changes
 from games.services.contents import Content
 
@@ -31,11 +32,6 @@ class NewRows:
 
     def save(self, club: Club) -> None:
         """In an order that gives each row its parent's key. An empty list costs no query."""
-        Game.objects.bulk_create(self.games)
-        Draft.objects.bulk_create(self.drafts)
-        Revision.objects.bulk_create(self.revisions)
-        Verdict.objects.bulk_create(self.verdicts)
-        Seat.objects.bulk_create(self.seats)
-        GameEvent.objects.bulk_create(self.events)
-        GameKey.objects.bulk_create(self.keys)
+        for rows in (self.games, self.drafts, self.revisions, self.verdicts, self.seats, self.events, self.keys):
+            insert_rows(rows)
         log_changes(club, self.changes)

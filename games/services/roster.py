@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -24,8 +25,8 @@ class Roster:
         self.by_id: dict[str, Player] = {}
         seats = [seat for names, ids in tables for seat in zip(names, ids or BY_NAME, strict=True)]
         if keys := {name_key(name) for name, public_id in seats if public_id is None}:
-            for spelling in PlayerName.objects.filter(club=club, key__in=keys).select_related("player"):
-                self.by_key[spelling.key].append(spelling.player)
+            for player in _find_named(club, keys):
+                self.by_key[player.name_key].append(player)
         if ids := {public_id for _name, public_id in seats if public_id is not None}:
             self.by_id = {player.public_id: player for player in Player.objects.filter(club=club, public_id__in=ids)}
 
@@ -64,6 +65,16 @@ class Roster:
             raise Conflict("ambiguous_player", detail, pointer=f"/players/{seat}", candidates=_candidates(matches))
         # The seat is bound to whose name it is, not to whom they were merged into, so that a merge can be undone.
         return min(matches, key=lambda player: (player.counts_as_id is not None, player.pk))
+
+
+def _find_named(club: Club, keys: set[str]) -> Iterable[Any]:
+    """Players, each with the `name_key` that found them. Written out, because every submission asks this."""
+    return Player.objects.raw(
+        "SELECT player.*, name.key AS name_key"
+        " FROM games_playername name JOIN games_player player ON player.id = name.player_id"
+        f" WHERE name.club_id = %s AND name.key IN ({', '.join(['%s'] * len(keys))})",
+        [club.pk, *keys],
+    )
 
 
 def check_different(names: Sequence[str], players: Sequence[Player]) -> None:

@@ -1,8 +1,8 @@
 import pytest
-from games.services.clubs import update_club
 
 from games import engine
 from games.models import Game
+from games.services.clubs import update_club
 from games.services.players import create_player
 from games.services.policy import Policy
 from games.services.preparation import prepare

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from games.services.seasons import create_season
 
+from games.services.seasons import create_season
 from tests.records import EXHAUSTED, PLAYERS, act, answer, plain_win, record, reported, send, won
 
 URL = "/api/v1/clubs/riverside/games/"

@@ -1,13 +1,13 @@
 from datetime import date
 
 import pytest
-from games.services.clubs import update_club
-from games.services.seasons import create_season, delete_season, update_season
 
 from games import engine
 from games.models import Club, Game, Seat
+from games.services.clubs import update_club
 from games.services.policy import Policy
 from games.services.preparation import prepare
+from games.services.seasons import create_season, delete_season, update_season
 from games.services.submission import store
 from tests.records import act, correct, read, record, send, won
 

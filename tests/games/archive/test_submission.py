@@ -7,6 +7,7 @@ from django.db import DatabaseError, connection
 from games import engine
 from games.models import Change, Club, Draft, Game, GameKey, Player, PlayerName, Revision, Seat, Verdict
 from games.models.blobs import DamagedBlob, pack, unpack
+from games.models.inserts import ROWS_A_STATEMENT
 from games.problems import Conflict
 from games.services.changes import club_changed
 from games.services.contents import content_of, current_verdicts
@@ -181,3 +182,12 @@ def test_stored_bytes_open_for_ever_and_damage_is_named():
     for damaged in (b"", b"\x09abc", pack(b"{}")[:-2]):
         with pytest.raises(DamagedBlob):
             unpack(damaged)
+
+
+def test_each_game_of_a_large_batch_gets_its_own_rows(club):
+    titles = [f"{number}" for number in range(ROWS_A_STATEMENT + 1)]
+    results = store(club, prepared(club, *(record(title=title) for title in titles)), "importer")
+    assert [result.game.title for result in results] == titles
+    assert {result.game.pk: result.game.title for result in results} == dict(Game.objects.values_list("pk", "title"))
+    assert all(each.record.title == each.game.title for each in Revision.objects.select_related("game"))
+    assert Seat.objects.count() == 4 * len(titles)

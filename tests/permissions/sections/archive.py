@@ -1,5 +1,3 @@
-from tests.permissions.table import PUBLIC, Row
-
 from games import engine
 from games.models import Role
 from games.services.merging import merge_players
@@ -8,6 +6,7 @@ from games.services.players import create_player
 from games.services.reading import read_submission
 from games.services.states import void_game
 from games.services.submission import submit
+from tests.permissions.table import PUBLIC, Row
 from tests.records import PLAYERS, logged, record, won
 
 REASON = {"reason": "Because."}
