@@ -1,0 +1,57 @@
+"""Refusals raised under a page become an error page, or a problem document when a script asked."""
+
+import logging
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.contrib.auth.views import redirect_to_login
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.limits import engine_language
+from games.problems import BadRequest, FieldFault, NotFound, Problem, Unauthenticated, Unavailable
+
+logger = logging.getLogger(__name__)
+
+
+def as_problem(error: Problem | engine.Unreadable) -> Problem:
+    if isinstance(error, Problem):
+        return error
+    faults = [FieldFault(fault.pointer, fault.code, fault.message.text(engine_language())) for fault in error.faults]
+    return BadRequest("unreadable", faults[0].message, errors=faults)
+
+
+class ProblemPages:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Problem | engine.Unreadable):
+            return _answer(request, as_problem(error))
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.error("The database is unavailable: %s", error)
+            detail = _("The database is unavailable. Try again shortly.")
+            return _answer(request, Unavailable("database_unavailable", detail, headers={"Retry-After": "5"}))
+        return None
+
+
+def _answer(request: HttpRequest, problem: Problem) -> HttpResponse:
+    status, headers = problem.status, problem.headers
+    if request.headers.get("X-Requested-With") == "fetch":
+        document = {"status": status, "code": problem.code, "detail": problem.detail}
+        return JsonResponse(document, status=status, headers=headers, content_type="application/problem+json")
+    if isinstance(problem, Unauthenticated):
+        return redirect_to_login(request.get_full_path())
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        # Without the request, because the header would ask the database who is signed in.
+        return HttpResponse(render_to_string("500.html"), status=status, headers=headers)
+    # A private club must look just like an address that leads nowhere.
+    detail = "" if problem.code == NotFound().code else problem.detail
+    page = render_to_string([f"{status}.html", "400.html"], {"detail": detail}, request)
+    return HttpResponse(page, status=status, headers=headers)
