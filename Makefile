@@ -20,7 +20,7 @@ lint: setup
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
-bench: setup .venv/benchmarks/requirements.installed
+bench: setup $(patsubst %.txt,.venv/%.installed,$(wildcard benchmarks/requirements.txt))
 	$(BIN)/python -m benchmarks $(ARGS)
 
 # pip comes last, so an environment that was left half built is finished on the next run.

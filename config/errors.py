@@ -38,7 +38,7 @@ def _as_problem(error: Exception) -> Problem | None:
         case Http404():
             return problems.NotFound()
         case exceptions.MethodNotAllowed():
-            return problems.MethodNotAllowed("method_not_allowed", error.detail)
+            return problems.MethodNotAllowed("method_not_allowed", _("See the Allow header for this path's methods."))
         case RequestDataTooBig():
             return too_large(settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES")
         case OperationalError() | InterfaceError():
@@ -56,7 +56,10 @@ def _as_problem(error: Exception) -> Problem | None:
 def _respond(problem: Problem) -> HttpResponse:
     title = HTTPStatus(problem.status).phrase
     document = ProblemDocument("about:blank", title, problem.status, problem.code, problem.detail, problem.errors)
-    body = StructRenderer().render(problem.extra | msgspec.structs.asdict(document))
+    members = msgspec.structs.asdict(document)
+    body = StructRenderer().render(
+        members | {name: problem.extra[name] for name in problem.extra if name not in members}
+    )
     response = HttpResponse(body, "application/problem+json", problem.status, headers=problem.headers)
     if problem.status == HTTPStatus.UNAUTHORIZED:
         response["WWW-Authenticate"] = "Bearer"
