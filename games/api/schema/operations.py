@@ -23,6 +23,9 @@ IDEMPOTENCY_KEY = OpenApiParameter(
     OpenApiParameter.HEADER,
     description="Any text that is new for each request and the same for its retries, such as a UUID.",
 )
+RETRY_AFTER = OpenApiParameter(
+    "Retry-After", int, OpenApiParameter.HEADER, description="Seconds to wait.", response=[429, 503]
+)
 REFUSALS = {
     400: "The request cannot be read; `errors` points at each fault.",
     401: "The token is unknown, expired or revoked, or one is needed.",
@@ -77,7 +80,7 @@ class EndpointSchema(AutoSchema):
         return [{"token": []}, {"session": []}] + ([] if needed else [{}])
 
     def get_override_parameters(self) -> list[Any]:
-        return [*([IDEMPOTENCY_KEY] if self._is_retried() else []), *self.endpoint.parameters]
+        return [*([IDEMPOTENCY_KEY] if self._is_retried() else []), RETRY_AFTER, *self.endpoint.parameters]
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         """There are no serializers to guess from, and paging is described below."""
@@ -109,6 +112,9 @@ class EndpointSchema(AutoSchema):
                 "description": REFUSALS.get(status, HTTPStatus(status).phrase),
                 "content": {"application/problem+json": {"schema": Pending(ProblemDocument)}},
             }
+        for status_code, described in answers.items():
+            if headers := self._get_response_headers_for_code(status_code):
+                described["headers"] = headers
         return answers
 
     def _refusals(self) -> set[int]:
