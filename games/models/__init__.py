@@ -1,3 +1,4 @@
+from games.models.adjustments import Adjustment
 from games.models.changes import Change
 from games.models.clubs import Club, Role
 from games.models.games import Game, GameEvent, GameKey, Seat
@@ -8,6 +9,7 @@ from games.models.revisions import Draft, Revision, Verdict
 from games.models.seasons import Season
 
 __all__ = [
+    "Adjustment",
     "Change",
     "Club",
     "Draft",

@@ -1,0 +1,153 @@
+"""A referee's penalties and bonuses."""
+
+from datetime import date, datetime
+from typing import Annotated, Self
+
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+
+from games.api.base import ClubView
+from games.api.endpoints import endpoint
+from games.api.game_shapes import PlayerRef
+from games.api.pagination import Page
+from games.models import Adjustment, Player, Role
+from games.problems import BadRequest
+from games.services.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
+from games.services.reading import PublicId
+from games.services.search import Variant
+
+
+class AdjustmentIn(Struct, forbid_unknown_fields=True):
+    """`variant` and `day` default to the game's, or with no game to Zongyang and today."""
+
+    player: Annotated[PublicId, Meta(description="A player's id.")]
+    points: Annotated[int, Meta(ge=-MAX_POINTS, le=MAX_POINTS, description="Negative for a penalty. Never 0.")]
+    reason: str
+    variant: Variant | None = None
+    day: Annotated[date, Meta(description="Decides which season and date ranges it counts in.")] | None = None
+    game: Annotated[PublicId, Meta(description="The id of the game that it is about.")] | None = None
+
+
+class CancellationIn(Struct, forbid_unknown_fields=True):
+    reason: str
+
+
+class AdjustmentQuery(Struct):
+    player: Annotated[str, Meta(description="A player's id.")] | None = None
+    variant: Variant | None = None
+    date_from: date | None = None
+    date_to: date | None = None
+    cancelled: bool | None = None
+
+
+class Cancellation(Struct):
+    reason: str
+    author: Annotated[str | None, Meta(description="Null for the public.")]
+    created_at: datetime
+
+
+class AdjustmentOut(Struct):
+    id: str
+    player: Annotated[PlayerRef, Meta(description="After merges.")]
+    points: int
+    reason: str
+    variant: Variant
+    day: date
+    game: str | None
+    author: Annotated[str | None, Meta(description="Null for the public.")]
+    created_at: datetime
+    cancellation: Cancellation | None
+
+    @classmethod
+    def of(cls, adjustment: Adjustment, *, authors: bool = True) -> Self:
+        cancellation = None
+        if adjustment.cancelled_at:
+            author = adjustment.cancelled_by if authors else None
+            cancellation = Cancellation(adjustment.cancel_reason, author, adjustment.cancelled_at)
+        return cls(
+            id=adjustment.public_id,
+            player=PlayerRef.of(adjustment.player.main),
+            points=adjustment.points,
+            reason=adjustment.reason,
+            variant=adjustment.variant,
+            day=adjustment.day,
+            game=adjustment.game.public_id if adjustment.game else None,
+            author=adjustment.author if authors else None,
+            created_at=adjustment.created_at,
+            cancellation=cancellation,
+        )
+
+
+class AdjustmentView(ClubView):
+    def adjustment(self) -> Adjustment:
+        return get_object_or_404(find_adjustments(self.club), public_id=self.kwargs["adjustment_id"])
+
+    def present(self, adjustment: Adjustment) -> AdjustmentOut:
+        return AdjustmentOut.of(adjustment, authors=self.actor.is_member)
+
+    def player(self, public_id: str) -> Player:
+        if player := self.club.players.filter(public_id=public_id).first():
+            return player
+        raise BadRequest("unknown_player", _("The club has no player with this id."), pointer="/player")
+
+
+class AdjustmentList(AdjustmentView):
+    @endpoint("listAdjustments", role=Role.VIEWER, public=True, query=AdjustmentQuery, returns=Page[AdjustmentOut])
+    def get(self, request: Request) -> Page[AdjustmentOut]:
+        """List penalties and bonuses, latest day first."""
+        query = self.read_query(AdjustmentQuery)
+        player = self.player(query.player) if query.player else None
+        found = find_adjustments(
+            self.club, player=player, variant=query.variant, first=query.date_from, last=query.date_to
+        )
+        if query.cancelled is not None:
+            found = found.filter(cancelled_at__isnull=not query.cancelled)
+        return self.paginate(found, self.present, order=ORDER)
+
+    @endpoint(
+        "createAdjustment",
+        role=Role.REFEREE,
+        body=AdjustmentIn,
+        returns={201: AdjustmentOut},
+        example={"player": "k3v9x2m7q4c8t5w6", "points": -10, "reason": "Declared a false win."},
+    )
+    def post(self, request: Request) -> AdjustmentOut:
+        """Give a player a penalty or a bonus. The leaderboard shows it apart from points won at the table."""
+        given = self.read(AdjustmentIn)
+        game = self.club.games.filter(public_id=given.game).first() if given.game else None
+        if given.game is not None and game is None:
+            raise BadRequest("unknown_game", _("The club has no game with this id."), pointer="/game")
+        adjustment = make_adjustment(
+            self.club,
+            self.actor,
+            player=self.player(given.player),
+            points=given.points,
+            reason=given.reason,
+            variant=given.variant,
+            day=given.day,
+            game=game,
+        )
+        return self.present(adjustment)
+
+
+class AdjustmentDetail(AdjustmentView):
+    @endpoint("getAdjustment", role=Role.VIEWER, public=True, returns=AdjustmentOut)
+    def get(self, request: Request) -> AdjustmentOut:
+        """Read a penalty or bonus."""
+        return self.present(self.adjustment())
+
+
+class CancelAdjustment(AdjustmentView):
+    @endpoint(
+        "cancelAdjustment",
+        role=Role.REFEREE,
+        body=CancellationIn,
+        returns=AdjustmentOut,
+        problems=(409,),
+        example={"reason": "Given to the wrong player."},
+    )
+    def post(self, request: Request) -> AdjustmentOut:
+        """Stop a penalty or bonus from counting. It stays in the list."""
+        return self.present(cancel_adjustment(self.adjustment(), self.actor, reason=self.read(CancellationIn).reason))

@@ -1,0 +1,47 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from games.models.clubs import Club
+from games.models.games import Game
+from games.models.ids import PublicIdField
+from games.models.players import Player
+
+
+class Adjustment(models.Model):
+    """A referee's penalty or bonus. It can be cancelled, but never edited or erased."""
+
+    public_id = PublicIdField()
+    club = models.ForeignKey(Club, models.CASCADE, related_name="adjustments", db_index=False)
+    # As given. The points count for `player.main`, so they follow a merge and come back when it is undone.
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="adjustments")
+    variant = models.CharField(max_length=20)
+    day = models.DateField()
+    points = models.IntegerField()
+    reason = models.TextField()
+    game = models.ForeignKey(Game, models.RESTRICT, null=True, blank=True, related_name="adjustments")
+    author = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    cancelled_at = models.DateTimeField(null=True, blank=True)
+    cancelled_by = models.TextField(blank=True)
+    cancel_reason = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(name="adjustment_by_day", fields=["club", "day", "id"])]
+        constraints = [
+            models.CheckConstraint(name="adjustment_has_points", condition=~Q(points=0)),
+            models.CheckConstraint(name="adjustment_has_reason", condition=~Q(reason="")),
+            models.CheckConstraint(
+                name="adjustment_cancelled_with_reason",
+                condition=Q(cancelled_at=None, cancel_reason="")
+                | (Q(cancelled_at__isnull=False) & ~Q(cancel_reason="")),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.points:+} on {self.day}"
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self.cancelled_at is not None

@@ -1,0 +1,1 @@
+"""Leaderboards and player statistics, kept as running totals that follow a club's change log."""
