@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
 from .environment import DATA_DIR, env, make_data_dir
 
 SQLITE_OPTIONS = {
@@ -17,6 +19,8 @@ POSTGRESQL_OPTIONS = {"connect_timeout": 5}
 def _database() -> dict[str, Any]:
     database: dict[str, Any]
     if url := env.str("DATABASE_URL", default=""):
+        if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
+            raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
         database = env.db_url_config(url)
     else:
         make_data_dir()

@@ -55,6 +55,7 @@ def sign_in(request: HttpRequest, username: str, password: str) -> User:
     if user is None:
         raise Unauthenticated("wrong_credentials", _("The username or the password is wrong."))
     auth.login(request, user)
+    request.session.clear_expired()
     return user
 
 

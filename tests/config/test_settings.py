@@ -41,6 +41,17 @@ def test_the_documented_production_settings_pass_the_deployment_check(manage):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [("ZONGYANG_MAX_HANDS", "many"), ("DATABASE_URL", "db.example.org"), ("ZONGYANG_DATA_DIR", __file__)],
+)
+def test_a_bad_setting_is_named_in_one_line(manage, variable, value):
+    done = manage("createclub", "riverside", **{variable: value})
+    [line] = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert variable in line
+
+
 def test_processes_that_start_together_agree_on_the_key(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         keys = set(pool.map(stored_secret_key, [tmp_path / "secret-key"] * 8))
