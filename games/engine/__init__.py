@@ -4,8 +4,20 @@ The names below are the public interface.
 """
 
 from games.engine.canonical import canonical_json, deal_fingerprint, digest, load_record, with_rules, without_metadata
+from games.engine.catalogue import RulesDescription, describe_rules
 from games.engine.encoding import dump, dump_verdict, load, load_verdict, schema_hook, to_builtins, to_json
-from games.engine.judge import rescore, score, verify
+from games.engine.explaining import (
+    Explanation,
+    HandExplanation,
+    RecordExplanation,
+    RequestExplanation,
+    explain,
+    explain_hand,
+    explain_record,
+    explain_request,
+)
+from games.engine.frames import Frame
+from games.engine.judge import paid_deltas, rescore, score, verify
 from games.engine.limits import Limits
 from games.engine.messages import LANGUAGES, Message
 from games.engine.notation import UnknownTileError, parse_tiles
@@ -33,6 +45,7 @@ from games.engine.record import (
     ScoreRequest,
     Showdown,
 )
+from games.engine.replay import HandReplayer, MissedWin, Replay
 from games.engine.rules import (
     DEFAULT_VARIANT,
     ITEM_IDS,
@@ -59,8 +72,10 @@ from games.engine.verdict import (
     Score,
     Status,
     Verdict,
+    is_false_win,
     same_outcome,
 )
+from games.engine.waits import Hints, hints
 
 __all__ = [
     "DEFAULT_VARIANT",
@@ -73,10 +88,15 @@ __all__ = [
     "Claim",
     "Evidence",
     "ExplainRequest",
+    "Explanation",
     "Fault",
+    "Frame",
     "Group",
     "Hand",
+    "HandExplanation",
+    "HandReplayer",
     "HandVerdict",
+    "Hints",
     "HintsRequest",
     "HongzhongRules",
     "Item",
@@ -86,12 +106,17 @@ __all__ = [
     "Meld",
     "Message",
     "Mismatch",
+    "MissedWin",
     "Move",
     "ReadFault",
     "Reading",
     "Record",
+    "RecordExplanation",
     "Refusal",
+    "Replay",
+    "RequestExplanation",
     "Rules",
+    "RulesDescription",
     "Score",
     "ScoreRequest",
     "Showdown",
@@ -103,13 +128,21 @@ __all__ = [
     "ZongyangRules",
     "canonical_json",
     "deal_fingerprint",
+    "describe_rules",
     "digest",
     "dump",
     "dump_verdict",
+    "explain",
+    "explain_hand",
+    "explain_record",
+    "explain_request",
+    "hints",
+    "is_false_win",
     "load",
     "load_record",
     "load_verdict",
     "names_of",
+    "paid_deltas",
     "parse_tiles",
     "read_as",
     "read_explain_request",

@@ -48,6 +48,17 @@ def rescore(record: Record, rule_changes: Mapping[str, Any]) -> Verdict:
     return replace(_verdict(record, played, hands), rules=other.rules)
 
 
+def paid_deltas(record: Record, verdict: Verdict, hand_index: int) -> list[int] | None:
+    """What changed hands at the table by its own claim, also for a false win. None where the claim does not say."""
+    hand, judged = record.hands[hand_index], verdict.hands[hand_index]
+    claim, winner = hand.claim or Claim(), apparent_winner(hand)
+    if claim.deltas is not None or claim.points is None or winner is None:
+        return claim.deltas
+    variant = variant_for(record.rules)
+    won = variant.settle(claim.points, winner, judged.dealer, variant.dealer_bonus(judged.streak))
+    return _added(won, judged.kong_deltas or [0, 0, 0, 0])
+
+
 def outcomes(variant: Variant, record: Record) -> Iterator[tuple[Hand, Outcome]]:
     dealer, streak = record.first_dealer, record.first_streak
     for hand in record.hands:
@@ -81,7 +92,7 @@ def settle(variant: Variant, hand: Hand, outcome: Outcome, *, check_claim: bool 
         verdict.deltas = variant.settle(verdict.points, outcome.winner, outcome.dealer, verdict.dealer_bonus)
     if outcome.kongs and (kong_deltas := variant.kong_deltas(outcome.kongs)):
         verdict.kong_deltas = kong_deltas
-        verdict.deltas = [won + paid for won, paid in zip(verdict.deltas, kong_deltas, strict=True)]
+        verdict.deltas = _added(verdict.deltas, kong_deltas)
     if check_claim and hand.claim and (mismatch := compare(hand.claim, verdict.points, verdict.deltas)):
         verdict.status, verdict.mismatch = "score_mismatch", mismatch
     return verdict
@@ -103,8 +114,12 @@ def _verdict(record: Record, variant: Variant, hands: list[HandVerdict]) -> Verd
     return Verdict(
         rules=variant.rules,
         status=min((hand.status for hand in hands), key=STATUSES.index, default="verified"),
-        totals=[sum(column) for column in zip([0, 0, 0, 0], *(hand.deltas for hand in hands), strict=True)],
+        totals=_added([0, 0, 0, 0], *(hand.deltas for hand in hands)),
         hands=hands,
         next_dealer=dealer,
         next_streak=streak,
     )
+
+
+def _added(*deltas: list[int]) -> list[int]:
+    return [sum(column) for column in zip(*deltas, strict=True)]

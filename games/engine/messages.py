@@ -81,7 +81,7 @@ _WORDINGS: dict[str, Callable[[Any, int], str]] = {
     "suit": lambda suit, column: _SUIT_WORDS[suit][column],
     "suits": lambda suits, column: _COMMA[column].join([_SUIT_WORDS[suit][column] for suit in suits]),
     "item": _item,
-    "other_item": _item,
+    "items": lambda items, column: _COMMA[column].join([_item(item, column) for item in items]),
     "option": lambda option, column: CATALOGUE[f"option.{option}"][column],
     "action": lambda action, column: CATALOGUE[f"action.{action}"][column],
     "choices": lambda choices, column: _COMMA[column].join(choices),

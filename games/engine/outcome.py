@@ -27,7 +27,7 @@ class Outcome(Struct, kw_only=True):
     table: Table | None = None
 
     def winning_hand(self, hand: Hand, variant: Variant) -> Holding | None:
-        """The tiles of whoever declared a win, good or false, as `variant` would score them."""
+        """The winner's tiles, as `variant` would score them."""
         if hand.showdown is not None:
             return variant.holding(hand.showdown)
         if self.table is None or self.table.winner is None:
@@ -38,7 +38,7 @@ class Outcome(Struct, kw_only=True):
 
 
 def play_out(
-    variant: Variant, hand: Hand, dealer: int, streak: int, watch: Callable[[Table, Move | None], None] | None = None
+    variant: Variant, hand: Hand, dealer: int, streak: int, watch: Callable[[Table], None] | None = None
 ) -> Outcome:
     """`dealer` and `streak` are those due by S3. `watch` sees a log's table after the deal and each legal move."""
     outcome = Outcome(dealer=dealer, streak=streak)
@@ -74,12 +74,12 @@ def _replay(
     hand: Hand,
     moves: list[Move],
     outcome: Outcome,
-    watch: Callable[[Table, Move | None], None] | None,
+    watch: Callable[[Table], None] | None,
 ) -> None:
     table = outcome.table = Table(variant, hand, outcome.dealer)
     outcome.wild = NAMES[table.roles.wild]
     if watch:
-        watch(table, None)
+        watch(table)
     if outcome.fault:
         return
     index = None
@@ -88,7 +88,7 @@ def _replay(
         for index, move in enumerate(moves):  # noqa: B007
             table.play(move)
             if watch:
-                watch(table, move)
+                watch(table)
     except IllegalMove as illegal:
         outcome.fault = Fault.at(index, illegal.refusal)
         return

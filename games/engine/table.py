@@ -95,8 +95,8 @@ class Table:
             heavenly=acting and not self.any_discard,
         )
 
-    def draw_for(self, seat: int) -> None:
-        """Counts the draw that `seat` is about to make toward its chain."""
+    def begin_draw(self, seat: int) -> None:
+        """Moves the turn and the chain on for the draw that `seat` is to make, whatever its tile."""
         if self.replacing is None:
             self.turn, self.chain, self.kong_chain, self.open_discard = seat, 0, 0, None
         elif seat == self.turn:  # P5: another seat's replacement leaves the dealer's turn untouched
@@ -123,7 +123,7 @@ class Table:
             raise ValueError("A draw needs its tile unless the wall is recorded.")
         self.tiles_left -= 1
         self.players[seat].held[tile] += 1
-        self.draw_for(seat)
+        self.begin_draw(seat)
         if seat == self.turn:
             self.drawn = tile
 

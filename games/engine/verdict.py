@@ -124,6 +124,21 @@ class Verdict(Struct, kw_only=True):
     next_streak: int
 
 
+_FALSE_WINS = (
+    "not_self_drawn",
+    "impossible_hand",
+    "no_winning_shape",
+    "bonus_tile_in_hand",
+    "no_missing_suit",
+    "wild_discard_restriction",
+    "below_minimum",
+)
+
+
+def is_false_win(fault: Fault) -> bool:
+    return fault.code in _FALSE_WINS
+
+
 def same_outcome(one: Verdict, other: Verdict) -> bool:
     """Whether two verdicts agree in all but wording, engine version and the choice among equal readings."""
     return [_outcome(hand) for hand in one.hands] == [_outcome(hand) for hand in other.hands] and (

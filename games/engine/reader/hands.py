@@ -4,7 +4,7 @@ from games.engine.limits import Limits
 from games.engine.notation import UnknownTileError, parse_tile, parse_tiles
 from games.engine.reader.faults import Faults
 from games.engine.reader.values import check_metadata
-from games.engine.record import Hand, Move, ScoreRequest, ShownHand
+from games.engine.record import ExplainRequest, Hand, Move, ScoreRequest, ShownHand
 from games.engine.tiles import COPIES, NAMES, TILES, names_of
 from games.engine.variants import VARIANT_TYPES
 
@@ -73,7 +73,8 @@ class HandChecker:
 
     def check_seating(self, request: ScoreRequest) -> None:
         self.check_streak(request.streak, "/streak")
-        if request.streak and request.seat is not None and request.dealer is None:
+        paid = request.seat is not None or (isinstance(request, ExplainRequest) and request.claim.deltas is not None)
+        if paid and request.streak and request.dealer is None:
             self.faults.add("/dealer", "required", key="dealer")
 
     def check_streak(self, streak: int, pointer: str) -> None:

@@ -1,11 +1,12 @@
 """What one kind of mahjong decides for itself. Play, shapes and records are common to all."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, NamedTuple
+from collections.abc import Iterable
+from typing import Any, ClassVar, NamedTuple
 
 from games.engine.messages import Message
 from games.engine.notation import parse_tile
-from games.engine.record import Hand, ShownHand
+from games.engine.record import Claim, Hand, ShownHand
 from games.engine.rules import ITEM_IDS, ItemId, Rules
 from games.engine.scoring.holding import Holding, Horses
 from games.engine.scoring.possibility import impossibility
@@ -22,12 +23,11 @@ class Kong(NamedTuple):
 
 
 class Miscount(NamedTuple):
-    """The points that a table would reach for `item` by miscounting it, and why the hand does not have them."""
+    """A wrong count of `item`, as the points that the table would give each item concerned."""
 
     item: ItemId
-    points: int
-    why_not: Message
-    instead_of: tuple[ItemId, ...] = ()
+    changes: dict[ItemId, int]
+    why_not: Message | None  # why the hand does not have that much; None where too little was counted
 
 
 class Variant(ABC):
@@ -40,6 +40,7 @@ class Variant(ABC):
     foreign_fields: ClassVar[tuple[str, ...]]  # fields of the record format that this variant has no use for
     needs_winning_tile: ClassVar[bool]
     counts_streak: ClassVar[bool]
+    payment_rules: ClassVar[tuple[str, ...]] = ()  # house rules that bear on the payments alone
 
     rules: Rules
     max_pungs = 4
@@ -64,7 +65,11 @@ class Variant(ABC):
 
     @abstractmethod
     def miscounts(self, hand: Holding) -> list[Miscount]:
-        """For a winning hand, each item that a table could count too often or without cause."""
+        """How a table could miscount a winning hand's items, other than by leaving one out."""
+
+    @abstractmethod
+    def other_house_rules(self, claim: Claim, score: Score | None) -> Iterable[tuple[str, Any]]:
+        """Settings that another house might have, worth trying on a claim. `score` is None for a refused win."""
 
     @abstractmethod
     def next_deal(self, dealer: int, streak: int, winner: int | None) -> tuple[int, int]: ...

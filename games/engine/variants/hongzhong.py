@@ -1,12 +1,14 @@
 """Hongzhong mahjong (红中麻将): section 8."""
 
 from collections import deque
+from collections.abc import Iterable
+from typing import Any
 
 from msgspec.structs import replace
 
 from games.engine.messages import Message
 from games.engine.notation import parse_tiles
-from games.engine.record import Hand
+from games.engine.record import Claim, Hand
 from games.engine.rules import HongzhongRules, Rules
 from games.engine.scoring.groups import build_reading
 from games.engine.scoring.holding import Holding, Horses
@@ -83,7 +85,15 @@ class Hongzhong(Variant):
     def miscounts(self, hand: Holding) -> list[Miscount]:
         turned = self.turned_horses(hand)
         hits = sum(tile in _HITS for tile in turned)
-        return [Miscount("horses", hits + 1, Message("lacks.horses", count=hits))] if hits < len(turned) else []
+        return [
+            Miscount("horses", {"horses": count}, Message("lacks.horses", count=hits) if count > hits else None)
+            for count in range(1, len(turned) + 1)
+            if count != hits
+        ]
+
+    def other_house_rules(self, claim: Claim, score: Score | None) -> Iterable[tuple[str, Any]]:
+        horses = [(option, count) for option in ("horses", "horses_without_wild") for count in (4, 6, 2, 0, 1, 3, 5)]
+        return [("seven_pairs", True), *horses]
 
     def turned_horses(self, hand: Holding) -> list[Tile]:
         return [] if hand.horses is None else hand.horses.tiles[: self._horses_due(hand)]

@@ -1,25 +1,25 @@
 """Zongyang mahjong (枞阳麻将): sections 1 to 7."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from games.engine.messages import Message
-from games.engine.record import Hand
+from games.engine.record import Claim, Hand
 from games.engine.rules import Rules, ZongyangItemId, ZongyangRules
 from games.engine.scoring.groups import build_reading
 from games.engine.scoring.holding import Holding
-from games.engine.scoring.items import ITEMS, ITEMS_BY_ID, Win, items_held, items_paid
+from games.engine.scoring.items import ITEMS, ITEMS_BY_ID, Win, items_paid
 from games.engine.scoring.possibility import no_shape
 from games.engine.scoring.shapes import Plan, ShapeRules, find_plans
 from games.engine.scoring.views import Set
 from games.engine.tiles import HONOURS, NAMES, SUITS, Roles, Tile, roles_for
+from games.engine.variants import zongyang_slips
 from games.engine.variants.base import ITEM_NAMES, Miscount, Variant, refused
 from games.engine.verdict import Item, Refusal, Score
 from games.engine.wall import Deal, break_wall
 
 _ROLES = [roles_for(indicator) for indicator in range(len(NAMES))]
-_FLUSHES: tuple[ZongyangItemId, ...] = ("half_flush", "full_flush", "all_honours")
 
 
 class _Reach(IntEnum):
@@ -47,6 +47,7 @@ class Zongyang(Variant):
     needs_winning_tile = True
     counts_streak = True
     must_lack_suit = True
+    payment_rules = ("base_points", "dealer_bonus")
 
     rules: ZongyangRules
 
@@ -90,28 +91,11 @@ class Zongyang(Variant):
         return [score for score in scores.values() if score.points < best]
 
     def miscounts(self, hand: Holding) -> list[Miscount]:
-        (_, _, win, paid), _ = next(self._readings(hand))
-        held = items_held(win)
-        found = []
-        for item in ITEMS:
-            steps = item.steps(win)
-            if item.id in paid or not steps:
-                if steps and (item.id not in _IN_STEPS or steps == _IN_STEPS[item.id]):
-                    continue
-                rivals = _FLUSHES if item.id in _FLUSHES else item.replaces
-                points = item.points(self.rules, steps + 1)
-                displaced = tuple(other for other in rivals if other in paid)
-                found.append(Miscount(item.id, points, item.why_not(win), displaced))
-            elif item.id in held:
-                found += [
-                    Miscount(item.id, item.points(self.rules, steps), Message("lacks.excluded", item=other))
-                    for other in held
-                    if item.id in self.rules.excludes.get(other, ())
-                ][:1]
-            else:
-                other = next(other.id for other in ITEMS if item.id in other.replaces)
-                found.append(Miscount(item.id, item.points(self.rules, steps), Message("lacks.replaced", item=other)))
-        return [miscount for miscount in found if miscount.points]
+        best, _ = next(self._readings(hand))
+        return [miscount for miscount in zongyang_slips.miscounts(best.win) if any(miscount.changes.values())]
+
+    def other_house_rules(self, claim: Claim, score: Score | None) -> Iterable[tuple[str, Any]]:
+        return zongyang_slips.other_house_rules(self.rules, claim, score)
 
     def _readings(self, hand: Holding) -> Iterator[tuple[_Candidate, list[Set]]]:
         """A reading for each pattern, best first."""
@@ -165,14 +149,3 @@ class Zongyang(Variant):
             if kind and kind.endswith(suit)
         ]
         return Refusal("no_missing_suit", "H5", Message("no_missing_suit", suit=suit, tiles=tiles))
-
-
-# The items that are counted in steps, with the most steps that each can have.
-_IN_STEPS = {
-    "missing_suits": 3,
-    "replacements": 8,
-    "direct_call": 8,
-    "red_dragons": 2,
-    "white_dragons": 2,
-    "wild_discard": 4,
-}

@@ -1,0 +1,106 @@
+"""The scoring items and house rules of each variant, described for people and for settings forms."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, inspect
+
+from games.engine.limits import DEFAULT_LIMITS, Limits
+from games.engine.messages import Message
+from games.engine.rules import ITEM_IDS, RULE_TYPES, ItemId, resolve_rules, write_out
+from games.engine.tiles import NAMES
+from games.engine.variants import VARIANT_TYPES
+from games.engine.verdict import VERSION
+
+OptionType = Literal["integer", "boolean", "choice", "integers", "item_points", "item_lists"]
+
+
+class ItemDescription(Struct):
+    """`points` is the default value: of the first step, for an item counted in steps."""
+
+    id: ItemId
+    name: Message
+    points: int
+    when: Message
+
+
+class Choice(Struct):
+    value: str
+    name: Message
+
+
+class OptionDescription(Struct, kw_only=True):
+    """A house rule. `items` are the ids that an `item_points` or `item_lists` rule may name."""
+
+    id: str
+    name: Message
+    description: Message
+    type: OptionType
+    default: Any
+    minimum: int | None = None
+    maximum: int | None = None
+    nullable: bool = False
+    choices: list[Choice] = []
+    items: list[str] = []
+
+
+class VariantDescription(Struct):
+    id: str
+    name: Message
+    tiles: list[str]
+    items: list[ItemDescription]
+    house_rules: list[OptionDescription]
+
+
+class RulesDescription(Struct):
+    engine: str
+    variants: list[VariantDescription]
+
+
+def describe_rules(limits: Limits = DEFAULT_LIMITS) -> RulesDescription:
+    return RulesDescription(VERSION, [_variant(name, limits) for name in VARIANT_TYPES])
+
+
+def _variant(name: str, limits: Limits) -> VariantDescription:
+    variant, defaults = VARIANT_TYPES[name], write_out(resolve_rules({"variant": name}))
+    info = inspect.type_info(RULE_TYPES[name])
+    assert isinstance(info, inspect.StructType)
+    return VariantDescription(
+        id=name,
+        name=Message(f"variant.{name}"),
+        tiles=[tile for tile in NAMES if tile in variant.kinds],
+        items=[
+            ItemDescription(item, Message(f"item.{item}"), points, Message(f"when.{item}"))
+            for item, points in variant.item_values.items()
+        ],
+        house_rules=[
+            OptionDescription(
+                id=field.name,
+                name=Message(f"option.{field.name}"),
+                description=Message(f"about.{field.name}"),
+                default=defaults[field.name],
+                **_form(field.type, limits),
+            )
+            for field in info.fields
+        ],
+    )
+
+
+def _form(info: inspect.Type, limits: Limits) -> dict[str, Any]:
+    match info:
+        case inspect.UnionType(types=(kind, _)):
+            return _form(kind, limits) | {"nullable": True}
+        case inspect.IntType():
+            return {"type": "integer", "minimum": info.ge, "maximum": info.le or limits.rule_value}
+        case inspect.LiteralType():
+            return {
+                "type": "choice",
+                "choices": [Choice(str(value), Message(f"choice.{value}")) for value in info.values],
+            }
+        case inspect.VarTupleType():
+            return _form(info.item_type, limits) | {"type": "integers"}
+        case inspect.DictType(key_type=inspect.LiteralType(values=named), value_type=value):
+            items = [item for item in ITEM_IDS if item in named]
+            if isinstance(value, inspect.IntType):
+                return _form(value, limits) | {"type": "item_points", "items": items}
+            return {"type": "item_lists", "items": items}
+    return {"type": "boolean"}

@@ -1,0 +1,123 @@
+"""Why the table's figure was not the engine's."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from games.engine.explaining.search import smallest_fits
+from games.engine.explaining.slips import Slip, SlipKind
+from games.engine.judge import outcomes, score, settle
+from games.engine.messages import Message
+from games.engine.outcome import Outcome, play_out
+from games.engine.record import Claim, ExplainRequest, Hand, Record, Showdown, ShownHand
+from games.engine.tiles import SEATS
+from games.engine.variants import Variant, variant_for
+from games.engine.verdict import Fault, Mismatch, Score
+
+MOST_LISTED = 12
+MOST_HANDS_SEARCHED = 32
+
+
+class Explanation(Struct):
+    """Slips that together give the claimed figures. `kind` is the first one's."""
+
+    kind: SlipKind
+    message: Message
+    slips: list[Slip]
+
+
+class HandExplanation(Struct, kw_only=True):
+    """`explanations` come likeliest first. `obstacle` is what stood in the way of a win, or the illegal move."""
+
+    result: Literal["no_claim", "right", "explained", "unexplained", "not_searched"]
+    message: Message
+    points: int | None
+    deltas: list[int]
+    mismatch: Mismatch | None = None
+    obstacle: Fault | None = None
+    explanations: list[Explanation] = []
+
+    @property
+    def disagrees(self) -> bool:
+        return self.result not in ("no_claim", "right")
+
+
+class RequestExplanation(HandExplanation, kw_only=True):
+    """One hand's explanation, with its score."""
+
+    score: Score
+
+
+class RecordExplanation(Struct):
+    hands: list[HandExplanation]
+
+
+def explain(question: ExplainRequest | Record) -> RequestExplanation | RecordExplanation:
+    return explain_record(question) if isinstance(question, Record) else explain_request(question)
+
+
+def explain_record(record: Record) -> RecordExplanation:
+    variant = variant_for(record.rules)
+    hands, searched = [], 0
+    for hand, outcome in outcomes(variant, record):
+        hands.append(_explain(variant, hand, outcome, search=searched < MOST_HANDS_SEARCHED))
+        searched += hands[-1].disagrees
+    return RecordExplanation(hands)
+
+
+def explain_hand(record: Record, hand_index: int) -> HandExplanation:
+    if not 0 <= hand_index < len(record.hands):
+        raise IndexError(hand_index)
+    variant = variant_for(record.rules)
+    *_, (hand, outcome) = outcomes(variant, replace(record, hands=record.hands[: hand_index + 1]))
+    return _explain(variant, hand, outcome, search=True)
+
+
+def explain_request(request: ExplainRequest) -> RequestExplanation:
+    """With no `seat`, the winner is whoever the claim pays most. With no `dealer` it is East, or a heavenly winner."""
+    variant, claim = variant_for(request.rules), request.claim
+    if claim.points is None and claim.deltas is None:
+        claim = replace(claim, points=variant.capped(sum((claim.items or {}).values())))
+    seat = max(SEATS, key=(claim.deltas or [0] * 4).__getitem__) if request.seat is None else request.seat
+    dealer = request.dealer if request.dealer is not None else seat if request.heavenly else 0
+    shown = {name: getattr(request, name) for name in ShownHand.__struct_fields__}
+    hand = Hand(showdown=Showdown(seat=seat, **shown), claim=claim)
+    explanation = _explain(variant, hand, play_out(variant, hand, dealer, request.streak), search=True)
+    return RequestExplanation(score=score(request), **asdict(explanation))
+
+
+def _explain(variant: Variant, hand: Hand, outcome: Outcome, *, search: bool) -> HandExplanation:
+    verdict, claim = settle(variant, hand, outcome), hand.claim or Claim()
+    has_figures = claim.points is not None or claim.deltas is not None
+    answer = HandExplanation(
+        result="right" if has_figures else "no_claim",
+        message=Message("explain.right" if has_figures else "explain.no_claim"),
+        points=verdict.points,
+        deltas=verdict.deltas,
+        mismatch=verdict.mismatch,
+        obstacle=verdict.error,
+    )
+    if not outcome.complete:
+        return replace(answer, result="unexplained", message=Message("explain.incomplete"))
+    if not verdict.mismatch and not verdict.error:
+        return answer
+    if not search:
+        return replace(
+            answer, result="not_searched", message=Message("explain.not_searched", limit=MOST_HANDS_SEARCHED)
+        )
+    found = [fit.slips for fit in smallest_fits(variant, hand, outcome, claim)]
+    if not found and claim.deltas and sum(claim.deltas):
+        found = [(Slip(kind="unbalanced", message=Message("slip.unbalanced", total=sum(claim.deltas))),)]
+    answer.result = "explained" if found else "unexplained"
+    answer.explanations = [
+        Explanation(slips[0].kind, Message("explain.slips", parts=[slip.message for slip in slips]), list(slips))
+        for slips in found[:MOST_LISTED]
+    ]
+    if verdict.error:
+        answer.message = Message("explain.obstacle", parts=[verdict.error.message])
+    elif len(found) > 1:
+        answer.message = Message("explain.several", count=len(found))
+    else:
+        answer.message = Message("explain.one" if found else "explain.none")
+    return answer

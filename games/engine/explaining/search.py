@@ -1,0 +1,187 @@
+"""Searches for the fewest slips that lead to exactly the claimed figures.
+
+The search is bounded: two slips at most, or as many as the claim's own list of items shows.
+"""
+
+import json
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from games.engine.explaining.slips import ItemSlip, PaymentSlip, Slip, bonus_payers, item_slips, payment_slips
+from games.engine.judge import settle
+from games.engine.messages import Message
+from games.engine.outcome import Outcome, play_out
+from games.engine.record import Claim, Hand
+from games.engine.rules import write_out
+from games.engine.tiles import SEATS
+from games.engine.variants import Variant, variant_for
+from games.engine.verdict import HandVerdict, Score
+
+MOST_SLIPS = 2
+
+
+class Tally(NamedTuple):
+    """The hand as a table would have scored it after `slips`."""
+
+    slips: tuple[Slip, ...]
+    rarity: float
+    variant: Variant
+    verdict: HandVerdict
+    items: dict[str, int]
+    points: int
+
+
+class Fit(NamedTuple):
+    slips: tuple[Slip, ...]
+    rarity: float
+    same_items: bool
+
+
+def smallest_fits(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> list[Fit]:
+    """Likeliest first."""
+    claimed_items = {item: points for item, points in (claim.items or {}).items() if points}
+    fits = [
+        Fit(slips, rarity, tally.items == claimed_items and bool(claimed_items))
+        for tally in _tallies(variant, hand, outcome, claim)
+        if claim.points in (None, tally.points)
+        for slips, rarity in _with_payments(tally, claim.deltas)
+        if slips
+    ]
+    fits = [fit for fit in fits if fit.same_items] or [fit for fit in fits if len(fit.slips) <= MOST_SLIPS]
+    fewest = min((len(fit.slips) for fit in fits), default=0)
+    distinct: dict[tuple[str, ...], Fit] = {}
+    for fit in sorted((fit for fit in fits if len(fit.slips) == fewest), key=lambda fit: fit.rarity):
+        distinct.setdefault(tuple(_identity(slip) for slip in fit.slips), fit)
+    return list(distinct.values())
+
+
+def _identity(slip: Slip) -> str:
+    """Several values of one house rule are one explanation."""
+    return ",".join(slip.rules) if slip.rules else repr(slip.message)
+
+
+def _tallies(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> Iterator[Tally]:
+    verdict = settle(variant, hand, outcome, check_claim=False)
+    yield from _under_other_rules(variant, hand, outcome, claim)
+    if outcome.fault or not outcome.complete:
+        return
+    truth = Tally((), 0, variant, verdict, _items_of(verdict), verdict.points or 0)
+    yield truth
+    holding = outcome.winning_hand(hand, variant)
+    if holding is None:
+        return
+    for lower in variant.lower_scores(holding):
+        slip = Slip(kind="lower_reading", reading=lower.reading, message=_lower_reading(lower, truth))
+        yield truth._replace(slips=(slip,), rarity=2, items=_items_of(lower), points=lower.points)
+    slips = list(item_slips(variant, holding, verdict))
+    yield from (_miscounted(truth, [slip]) for slip in slips)
+    for one, other in combinations(slips, 2):
+        if one.changes.keys().isdisjoint(other.changes):
+            yield _miscounted(truth, [one, other])
+    if claim.items:
+        shown: list[ItemSlip] = []
+        for candidate in sorted(slips, key=lambda slip: -len(slip.changes)):
+            agrees = all(claim.items.get(item, 0) == points for item, points in candidate.changes.items())  # type: ignore[call-overload]
+            if agrees and all(candidate.changes.keys().isdisjoint(taken.changes) for taken in shown):
+                shown.append(candidate)
+        if len(shown) > MOST_SLIPS:
+            yield _miscounted(truth, shown)
+
+
+def _miscounted(truth: Tally, slips: list[ItemSlip]) -> Tally:
+    items = truth.items.copy()
+    for slip in slips:
+        items.update(slip.changes)
+    return Tally(
+        tuple(slip.slip for slip in slips),
+        sum(slip.rarity for slip in slips),
+        truth.variant,
+        truth.verdict,
+        {item: points for item, points in items.items() if points},
+        truth.variant.capped(sum(items.values())),
+    )
+
+
+def _under_other_rules(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> Iterator[Tally]:
+    if outcome.fault and outcome.fault.code == "wrong_dealer":
+        return
+    rules = write_out(variant.rules)
+    for option, value in variant.other_house_rules(claim, outcome.score):
+        if rules[option] == value:
+            continue
+        other = variant_for(rules, {option: value})
+        # A rule that only bears on the payments needs no second replay.
+        again = outcome if option in other.payment_rules else play_out(other, hand, outcome.dealer, outcome.streak)
+        verdict = settle(other, hand, again, check_claim=False)
+        if not again.fault and again.complete:
+            slip = Slip(kind="house_rule", rules={option: value}, message=_house_rule(option, value))
+            yield Tally((slip,), 4, other, verdict, _items_of(verdict), verdict.points or 0)
+
+
+def _with_payments(tally: Tally, claimed: list[int] | None) -> Iterator[tuple[tuple[Slip, ...], float]]:
+    """The tally's slips, with each further one that makes its payments the claimed ones."""
+    if claimed is None:
+        yield tally.slips, tally.rarity
+        return
+    further: list[PaymentSlip | None] = [None]
+    if len(tally.slips) < MOST_SLIPS:
+        further += payment_slips(tally.variant, tally.verdict)
+    for payment in further:
+        slips, rarity = tally.slips, tally.rarity
+        if payment:
+            slips, rarity = (*slips, payment.slip), rarity + payment.rarity
+        deltas = _payments(tally, payment)
+        wrong = [seat for seat in SEATS if deltas[seat] != claimed[seat]]
+        if not wrong:
+            yield slips, rarity
+        elif len(wrong) == 1:
+            seat = wrong[0]
+            message = Message(
+                "slip.unbalanced.seat", total=sum(claimed), seat=seat, points=claimed[seat], due=deltas[seat]
+            )
+            yield (*slips, Slip(kind="unbalanced", message=message)), rarity + 1
+
+
+def _payments(tally: Tally, slip: PaymentSlip | None) -> list[int]:
+    verdict = tally.verdict
+    deltas = [0, 0, 0, 0]
+    if verdict.winner is not None:
+        bonus, charged = verdict.dealer_bonus, bonus_payers(verdict.winner, verdict.dealer)
+        if slip:
+            bonus, charged = slip.bonus, slip.charged
+        deltas = tally.variant.settle(tally.points, verdict.winner, None, 0)
+        for seat in charged:
+            deltas[seat] -= bonus
+            deltas[verdict.winner] += bonus
+    if verdict.kong_deltas and (slip is None or slip.kongs_paid):
+        deltas = [won + paid for won, paid in zip(deltas, verdict.kong_deltas, strict=True)]
+    return deltas
+
+
+def _items_of(scored: HandVerdict | Score) -> dict[str, int]:
+    return {item.id: item.points for item in scored.items}
+
+
+def _lower_reading(lower: Score, truth: Tally) -> Message:
+    counted = _items_of(lower)
+    missed = [item for item, points in truth.items.items() if counted.get(item, 0) < points]
+    return Message("slip.lower_reading", points=lower.points, due=truth.points, items=missed)
+
+
+def _house_rule(option: str, value: Any) -> Message:
+    if isinstance(value, str):
+        setting = Message(f"choice.{value}")
+    elif value is None or isinstance(value, bool):
+        setting = Message(f"setting.{json.dumps(value)}")
+    elif isinstance(value, dict):
+        parts = [
+            Message("setting.drops", item=item, items=entry)
+            if isinstance(entry, list)
+            else Message("setting.worth", item=item, points=entry)
+            for item, entry in value.items()
+        ]
+        setting = Message("setting.list", parts=parts) if parts else Message("setting.null")
+    else:
+        setting = Message("setting.number", number=value)
+    return Message("slip.house_rule", option=option, parts=[setting])

@@ -1,0 +1,105 @@
+"""One hand of a record, move by move: its frames, hints at any of them, and the wins that were passed up."""
+
+from copy import copy
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.engine.frames import Frame, frame_of
+from games.engine.judge import settle, verify
+from games.engine.outcome import play_out
+from games.engine.record import Claim, Move, Record
+from games.engine.table import Table
+from games.engine.tiles import NAMES
+from games.engine.trials import hints_at, score_if_declared
+from games.engine.variants import variant_for
+from games.engine.verdict import Fault, HandVerdict, Item
+from games.engine.waits import Hints
+
+
+class Replay(Struct, kw_only=True):
+    """An illegal hand has its frames up to the fault, then `error`. A hand with no move log has no frames."""
+
+    seat: int | None
+    dice: list[list[int]] | None
+    indicator: str | None
+    wild: str | None
+    bonus_tile: str | None
+    frames: list[Frame]
+    error: Fault | None
+    claim: Claim | None
+    verdict: HandVerdict
+
+
+class MissedWin(Struct):
+    """At `frame`, `seat` could have won but made another move. In Hongzhong `points` is before any horse."""
+
+    frame: int
+    seat: int
+    points: int
+    items: list[Item]
+    instead: Move
+
+
+class HandReplayer:
+    """Plays one hand once, keeping the table after each legal move. An index out of range raises IndexError."""
+
+    def __init__(self, record: Record, hand_index: int) -> None:
+        if not 0 <= hand_index < len(record.hands):
+            raise IndexError(hand_index)
+        self._hand = record.hands[hand_index]
+        self._tables: list[Table] = []
+        variant, so_far = variant_for(record.rules), verify(replace(record, hands=record.hands[:hand_index]))
+        outcome = play_out(variant, self._hand, so_far.next_dealer, so_far.next_streak, self._keep)
+        self.verdict = settle(variant, self._hand, outcome)
+        self._roles = outcome.table.roles if outcome.table else None
+        if self._hand.showdown:
+            self._roles = variant.holding(self._hand.showdown).roles
+
+    def replay(self, seat: int | None = None) -> Replay:
+        indicator, bonus = (self._roles.indicator, self._roles.bonus) if self._roles else (None, None)
+        return Replay(
+            seat=seat,
+            dice=self._hand.dice,
+            indicator=None if indicator is None else NAMES[indicator],
+            wild=self.verdict.wild,
+            bonus_tile=None if bonus is None else NAMES[bonus],
+            frames=[self.frame(index, seat) for index in range(len(self._tables))],
+            error=self.verdict.error,
+            claim=self._hand.claim,
+            verdict=self.verdict,
+        )
+
+    def frame(self, index: int, seat: int | None = None) -> Frame:
+        table = self._table(index)
+        if index == 0:
+            return frame_of(None, None, table, 0, seat)
+        return frame_of(self._tables[index - 1], self._moves[index - 1], table, index, seat)
+
+    def hints(self, index: int, seat: int | None = None) -> Hints:
+        """For `seat`, or else for whoever moves next."""
+        table = self._table(index)
+        if seat is None:
+            seat = table.turn if table.to_draw is None else table.to_draw
+        return hints_at(table, seat)
+
+    def missed_wins(self) -> list[MissedWin]:
+        missed = []
+        for index, (table, move) in enumerate(zip(self._tables[:-1], self._moves, strict=False)):
+            if move.seat == table.to_discard and move.type != "win":
+                score = score_if_declared(table, move.seat)
+                if score.valid:
+                    missed.append(MissedWin(index, move.seat, score.points, score.items, replace(move, metadata=None)))
+        return missed
+
+    @property
+    def _moves(self) -> list[Move]:
+        return self._hand.moves or []
+
+    def _table(self, index: int) -> Table:
+        if index < 0:
+            raise IndexError(index)
+        return self._tables[index]
+
+    def _keep(self, table: Table) -> None:
+        self._tables.append(copy(table))

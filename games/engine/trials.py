@@ -1,0 +1,91 @@
+"""What could be done at a table, found by trying moves on a copy of it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import copy
+
+from games.engine.record import Move, MoveType
+from games.engine.scoring.holding import HAND_SIZE, Holding
+from games.engine.table import IllegalMove, Table
+from games.engine.tiles import COPIES, NAMES, SEATS, Tile
+from games.engine.variants.base import refused
+from games.engine.verdict import Score
+from games.engine.waits import Hints, hints_before_discard, hints_before_draw
+
+
+def legal_moves(table: Table) -> list[Move]:
+    """A draw is listed without its tile."""
+    legal = [Move("draw", table.to_draw)] if table.to_draw is not None and table.tiles_left else []
+    trial = _before_horses(table)
+    for move in _conceivable_moves(table):
+        with suppress(IllegalMove):
+            trial.play(move)
+            legal.append(move)
+            trial = _before_horses(table)
+    return legal
+
+
+def score_if_declared(table: Table, seat: int) -> Score:
+    """What declaring a win now would bring. Horses are not turned."""
+    trial = _before_horses(table)
+    if trial.winner != seat:
+        try:
+            trial.play(Move("win", seat))
+        except IllegalMove as illegal:
+            return refused(table.holding(seat), illegal.refusal)
+    assert trial.score is not None
+    return trial.score
+
+
+def hints_at(table: Table, seat: int) -> Hints:
+    """Hints that use only what `seat` can see."""
+    unseen = _unseen(table, seat)
+    table = _before_horses(table)
+    if table.replacing and table.to_draw is not None and (table.to_draw == seat or table.to_draw != table.turn):
+        table.begin_draw(table.to_draw)
+    hand = table.holding(seat)
+    if hand.size < HAND_SIZE:
+        return hints_before_draw(table.variant, hand, unseen)
+
+    def after_discard(tile: Tile) -> Holding | None:
+        trial = copy(table)
+        with suppress(IllegalMove):
+            trial.play(Move("discard", seat, NAMES[tile]))
+            return trial.holding(seat)
+        return None
+
+    return hints_before_discard(table.variant, hand, unseen, score_if_declared(table, seat), after_discard, [])
+
+
+def _before_horses(table: Table) -> Table:
+    trial = copy(table)
+    trial.horses = None
+    return trial
+
+
+def _conceivable_moves(table: Table) -> Iterator[Move]:
+    if table.open_discard is not None:
+        claims: tuple[MoveType, ...] = ("pung", "kong")
+        yield from (Move(claim, seat, NAMES[table.open_discard]) for seat in SEATS for claim in claims)
+        return
+    held = [NAMES[tile] for tile, count in enumerate(table.players[table.turn].held) if count]
+    yield Move("win", table.turn)
+    if table.roles.bonus is not None:
+        yield from (Move("bonus", seat, NAMES[table.roles.bonus]) for seat in SEATS)
+    yield from (Move("kong", table.turn, tile) for tile in held)
+    yield from (Move("discard", table.turn, tile) for tile in held)
+
+
+def _unseen(table: Table, seat: int) -> list[int]:
+    unseen = [COPIES - count for count in table.players[seat].held]
+    if table.roles.indicator is not None:
+        unseen[table.roles.indicator] -= 1
+    for owner, player in enumerate(table.players):
+        for tile in player.discards:
+            unseen[tile] -= 1
+        for meld in player.melds:
+            if owner == seat or meld.type != "concealed_kong":
+                unseen[meld.tile] -= meld.size
+        if table.roles.bonus is not None:
+            unseen[table.roles.bonus] -= player.bonus_tiles
+    return [max(count, 0) for count in unseen]

@@ -1,0 +1,149 @@
+"""Win hints (胡牌提示). Each is the score of a real draw, so hints cannot disagree with scoring."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.engine.messages import Message
+from games.engine.record import HintsRequest
+from games.engine.scoring.holding import HAND_SIZE, Holding
+from games.engine.scoring.possibility import impossibility_at_any_size, impossible
+from games.engine.tiles import COPIES, NAMES, TILES, Tile
+from games.engine.variants import Variant, variant_for
+from games.engine.verdict import Item, Refusal, Score
+
+_SHAPELESS = ("no_winning_shape", "bonus_tile_in_hand")
+
+
+class Wait(Struct):
+    """A tile that wins. In Hongzhong `points` is before any horse, unless the horses were given."""
+
+    tile: str
+    points: int
+    unseen: int
+    items: list[Item]
+
+
+class NearMiss(Struct):
+    """A tile that completes the shape but does not win."""
+
+    tile: str
+    unseen: int
+    error: Refusal
+
+
+class Waiting(Struct, kw_only=True):
+    """`any_tile`: every tile pairs with a held wild (跑风), and wins unless it is among `near_misses`."""
+
+    message: Message
+    waits: list[Wait] = []
+    near_misses: list[NearMiss] = []
+    any_tile: bool = False
+
+
+class Discard(Waiting, kw_only=True):
+    """What the hand waits for after discarding `tile`. The points include a thrown wild's."""
+
+    tile: str
+    throws_wild: bool
+
+
+class Hints(Waiting, kw_only=True):
+    """13 tiles have `waits`. 14 have `now`, `discards` and, if the tile just drawn is not known, `if_drawn`."""
+
+    valid: bool = True
+    wild: str
+    size: int
+    now: Score | None = None
+    if_drawn: list[Wait] = []
+    discards: list[Discard] = []
+    error: Refusal | None = None
+
+
+def hints(request: HintsRequest) -> Hints:
+    """A thrown wild is taken to continue the request's `wild_run`. For 13 tiles, `chain` is that of the coming draw."""
+    variant = variant_for(request.rules)
+    hand = variant.holding(request)
+    if request.horses is None:
+        hand.horses = None
+    refusal = impossibility_at_any_size(hand, variant.max_pungs, variant.bonus_tile_blooms)
+    if hand.size not in (HAND_SIZE - 1, HAND_SIZE):
+        refusal = impossible("W5", "count.hints", count=hand.size)
+    if refusal:
+        return Hints(valid=False, wild=NAMES[hand.roles.wild], size=hand.size, message=refusal.message, error=refusal)
+    unseen = [COPIES - count for count in hand.accounted_for()]
+    if hand.size < HAND_SIZE:
+        return hints_before_draw(
+            variant, replace(hand, heavenly=hand.heavenly and not request.complete_as_dealt), unseen
+        )
+
+    def after_discard(tile: Tile) -> Holding:
+        tiles = hand.tiles.copy()
+        tiles.remove(tile)
+        thrown = tile == hand.roles.wild and variant.wild_run_counted != "none"
+        return replace(hand, tiles=tiles, chain=0, heavenly=False, wild_run=hand.wild_run + thrown)
+
+    now = variant.score_shown(hand)
+    if_drawn = []
+    if hand.winning_tile is None and not request.complete_as_dealt:
+        for tile in sorted(set(hand.tiles)):
+            score = variant.score(replace(hand, winning_tile=tile))
+            if score.valid and (score.points > now.points or not now.valid):
+                if_drawn.append(Wait(NAMES[tile], score.points, unseen[tile], score.items))
+    return hints_before_discard(variant, hand, unseen, now, after_discard, if_drawn)
+
+
+def hints_before_draw(variant: Variant, hand: Holding, unseen: list[int]) -> Hints:
+    return Hints(wild=NAMES[hand.roles.wild], size=hand.size, **_waiting(variant, hand, unseen))
+
+
+def hints_before_discard(
+    variant: Variant,
+    hand: Holding,
+    unseen: list[int],
+    now: Score,
+    after_discard: Callable[[Tile], Holding | None],
+    if_drawn: list[Wait],
+) -> Hints:
+    discards = [
+        Discard(tile=NAMES[tile], throws_wild=tile == hand.roles.wild, **_waiting(variant, rest, unseen))
+        for tile in sorted(set(hand.tiles))
+        if (rest := after_discard(tile))
+    ]
+    discards.sort(key=lambda discard: -sum(wait.unseen * wait.points for wait in discard.waits))
+    if now.valid:
+        message = Message("hints.wins_now", points=now.points)
+    elif if_drawn:
+        message = Message("hints.wins_if_drawn", tiles=[wait.tile for wait in if_drawn])
+    elif useful := sorted((discard.tile for discard in discards if discard.waits), key=TILES.__getitem__):
+        message = Message("hints.discard", tiles=useful)
+    else:
+        message = Message("hints.no_discard")
+    wild = NAMES[hand.roles.wild]
+    return Hints(wild=wild, size=hand.size, message=message, now=now, if_drawn=if_drawn, discards=discards)
+
+
+def _waiting(variant: Variant, hand: Holding, unseen: list[int]) -> dict[str, Any]:
+    """The fields of `Waiting` for a hand of 13."""
+    waits, near_misses, any_tile = [], [], hand.roles.wild in hand.tiles
+    accounted_for = hand.accounted_for()
+    for tile, name in enumerate(NAMES):
+        if name not in variant.kinds:
+            continue
+        drawn = replace(hand, tiles=[*hand.tiles, tile], winning_tile=tile)
+        score = variant.score(drawn)
+        if score.error and score.error.code in _SHAPELESS:
+            any_tile = any_tile and tile == hand.roles.bonus
+        elif error := score.error if accounted_for[tile] < COPIES else impossible("T1", "fifth_copy", tile=name):
+            near_misses.append(NearMiss(name, unseen[tile], error))
+        else:
+            waits.append(Wait(name, score.points, unseen[tile], score.items))
+    any_tile = any_tile and bool(waits)
+    exceptions = [miss.tile for miss in near_misses if miss.unseen]
+    if any_tile:
+        message = Message("hints.nearly_any_tile", tiles=exceptions) if exceptions else Message("hints.any_tile")
+    else:
+        message = Message("hints.waits", tiles=[wait.tile for wait in waits]) if waits else Message("hints.none")
+    return {"message": message, "waits": waits, "near_misses": near_misses, "any_tile": any_tile}
