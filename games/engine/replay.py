@@ -56,6 +56,10 @@ class HandReplayer:
         if self._hand.showdown:
             self._roles = variant.holding(self._hand.showdown).roles
 
+    @property
+    def frame_count(self) -> int:
+        return len(self._tables)
+
     def replay(self, seat: int | None = None) -> Replay:
         indicator, bonus = (self._roles.indicator, self._roles.bonus) if self._roles else (None, None)
         return Replay(
@@ -64,7 +68,7 @@ class HandReplayer:
             indicator=None if indicator is None else NAMES[indicator],
             wild=self.verdict.wild,
             bonus_tile=None if bonus is None else NAMES[bonus],
-            frames=[self.frame(index, seat) for index in range(len(self._tables))],
+            frames=[self.frame(index, seat) for index in range(self.frame_count)],
             error=self.verdict.error,
             claim=self._hand.claim,
             verdict=self.verdict,

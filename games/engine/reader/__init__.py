@@ -20,17 +20,9 @@ T = TypeVar("T")
 Source: TypeAlias = bytes | Mapping[str, Any]
 
 
-class _OpenRecord(Record, kw_only=True):
-    hands: list[Hand] = []
-
-
-def read_record(data: Source, limits: Limits = DEFAULT_LIMITS, *, in_progress: bool = False) -> Record:
-    """A game `in_progress` may have no hands yet."""
+def read_record(data: Source, limits: Limits = DEFAULT_LIMITS) -> Record:
     faults = Faults()
-    if in_progress:
-        record = Record(**msgspec.structs.asdict(_decode_quickly(data, _OpenRecord, limits, faults)))
-    else:
-        record = _decode_quickly(data, Record, limits, faults)
+    record = _decode_quickly(data, Record, limits, faults)
     record.format = 1
     check_players(record.players, limits, faults)
     check_text(record.title, "/title", faults)
@@ -41,7 +33,7 @@ def read_record(data: Source, limits: Limits = DEFAULT_LIMITS, *, in_progress: b
         check_metadata(record.metadata, "/metadata", limits, faults)
     checker = _checker(record.rules, limits, faults)
     checker.check_streak(record.first_streak, "/first_streak")
-    if not record.hands and not in_progress:
+    if not record.hands:
         faults.add("/hands", "no_hands")
     elif len(record.hands) > limits.hands:
         faults.add("/hands", "too_many_hands", limit=limits.hands)

@@ -1,6 +1,13 @@
 """Moves, in words, and what was wrong with one."""
 
 TEXTS = {
+    "tiles": ("{tiles}", "{tiles}"),
+    "seat": ("{seat}", "{seat}"),
+    "status.illegal": ("illegal", "违规"),
+    "status.incomplete": ("incomplete", "记录不全"),
+    "status.score_mismatch": ("wrong score", "算分有误"),
+    "status.unverified": ("unverified", "无法核验"),
+    "status.verified": ("verified", "核验无误"),
     "action.draw": ("draw", "摸牌"),
     "action.discard": ("discard", "出牌"),
     "action.pung": ("pung", "碰"),

@@ -12,6 +12,7 @@ TEXTS = {
     ),
     "invalid_json.number": ("A number is too large to read.", "有一个数字过大，无法读取。"),
     "invalid_json.value": ("A value cannot be read: {detail}", "有一个值无法读取：{detail}"),
+    "unreadable_file": ("Cannot read {name}: {detail}.", "无法读取文件 {name}：{detail}。"),
     "invalid_encoding": (
         "The text is not UTF-8, UTF-16 or GB18030. Save it as UTF-8.",
         "文本编码不是 UTF-8、UTF-16 或 GB18030，请另存为 UTF-8。",

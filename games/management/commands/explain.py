@@ -1,0 +1,44 @@
+from typing import Any, TypeAlias
+
+from django.core.management.base import CommandParser
+
+from games import engine
+from games.management.entries import EntryCommand
+from games.management.hand_options import add_hand_options, hand_from_options
+from games.management.reports import Report
+
+Question: TypeAlias = engine.ExplainRequest | engine.Record
+Answer: TypeAlias = engine.RequestExplanation | engine.RecordExplanation
+
+
+class Command(EntryCommand[Question, Answer]):
+    help = "Say why a table's figures differ. Exits 0 if none does, 1 if any does, 2 if any entry is unreadable."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        add_hand_options(parser, seating=True)
+        parser.add_argument("--claimed-points", type=int, metavar="N", help="what the table said the hand was worth")
+        parser.add_argument("--claimed-deltas", type=int, nargs=4, metavar="N", help="what each seat gained or paid")
+
+    def entry_from_options(self, options: dict[str, Any]) -> bytes | None:
+        figures = {"points": options["claimed_points"], "deltas": options["claimed_deltas"]}
+        return hand_from_options(options, claim={name: value for name, value in figures.items() if value is not None})
+
+    def read(self, data: bytes, limits: engine.Limits) -> Question:
+        return engine.read_explain_request(data, limits)
+
+    def answer(self, question: Question) -> Answer:
+        return engine.explain(question)
+
+    def is_well(self, answer: Answer) -> bool:
+        hands = answer.hands if isinstance(answer, engine.RecordExplanation) else [answer]
+        return not any(hand.disagrees for hand in hands)
+
+    def show(self, report: Report, question: Question, answer: Answer) -> None:
+        if isinstance(answer, engine.RecordExplanation):
+            for number, hand in enumerate(answer.hands, 1):
+                report.explanation(hand, number)
+        else:
+            if answer.score.valid:
+                report.score(answer.score)
+            report.explanation(answer)

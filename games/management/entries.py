@@ -1,0 +1,119 @@
+"""What `verify`, `score`, `hints` and `explain` share: files in, one answer for each entry out, and the exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import Any, Generic, TypeVar
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.files import read_entries
+from games.limits import record_limits
+from games.management.reports import Report
+
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
+
+ALL_WELL, NOT_ALL_WELL, UNREADABLE = 0, 1, 2
+
+
+class EntryCommand(BaseCommand, Generic[Question, Answer]):
+    """Needs no database or server."""
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {"--version", "--verbosity", "--settings", "--pythonpath", "--traceback"}
+
+    def read(self, data: bytes, limits: engine.Limits) -> Question:
+        raise NotImplementedError
+
+    def answer(self, question: Question) -> Answer:
+        raise NotImplementedError
+
+    def is_well(self, answer: Answer) -> bool:
+        raise NotImplementedError
+
+    def show(self, report: Report, question: Question, answer: Answer) -> None:
+        raise NotImplementedError
+
+    def entry_from_options(self, options: dict[str, Any]) -> bytes | None:
+        return None
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("files", nargs="*", metavar="FILE", help="JSON, JSON Lines or a JSON array; - is stdin")
+        parser.add_argument("--json", action="store_true", help="print one JSON answer a line")
+        parser.add_argument("--language", choices=engine.LANGUAGES, help="default: that of the locale")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        language = options["language"] or _locale_language()
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8" if options["json"] else None, errors="replace")
+        report = None if options["json"] else Report(self.stdout, language, colour=not options["no_color"])
+        try:
+            with translation.override("zh-hans" if language == "zh" else "en"):
+                status = self._answer_all(options, report, language)
+        except BrokenPipeError:  # the reader, such as `head`, has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            status = NOT_ALL_WELL
+        if status:
+            sys.exit(status)
+
+    def _answer_all(self, options: dict[str, Any], report: Report | None, language: str) -> int:
+        limits, status = record_limits(), ALL_WELL
+        for place, data in self._entries(options, limits):
+            if report and place:
+                report.heading(place)
+            try:
+                if isinstance(data, engine.Unreadable):
+                    raise data
+                question = self.read(data, limits)
+            except engine.Unreadable as unreadable:
+                status = UNREADABLE
+                if report:
+                    report.unreadable(unreadable)
+                else:
+                    self._print({"status": "unreadable", "valid": False, "errors": unreadable.faults}, language)
+                continue
+            answer = self.answer(question)
+            status = max(status, ALL_WELL if self.is_well(answer) else NOT_ALL_WELL)
+            if report:
+                self.show(report, question, answer)
+            else:
+                self._print(answer, language)
+        return status
+
+    def _print(self, answer: object, language: str) -> None:
+        # Some readers take U+2028 and its like for line ends.
+        line = engine.to_json(answer, language).decode()
+        self.stdout.write(line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085"))
+
+    def _entries(
+        self, options: dict[str, Any], limits: engine.Limits
+    ) -> Iterator[tuple[str, bytes | engine.Unreadable]]:
+        if entry := self.entry_from_options(options):
+            yield "", entry
+        elif not options["files"]:
+            raise CommandError(_("Name a file to read, or - for standard input."), returncode=UNREADABLE)
+        for path in options["files"]:
+            name, empty = path.encode(errors="replace").decode(), True
+            try:
+                with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
+                    for line, data in read_entries(stream, limits):
+                        empty = False
+                        yield f"{name}:{line}", data
+            except OSError as error:
+                yield name, engine.Unreadable.because("unreadable_file", name=name, detail=error.strerror)
+            else:
+                if empty:
+                    yield name, engine.Unreadable.because("invalid_json.empty")
+
+
+def _locale_language() -> str:
+    locale = next(
+        (os.environ[name] for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG") if os.environ.get(name)), ""
+    )
+    return "zh" if locale.startswith("zh") else "en"

@@ -1,0 +1,154 @@
+"""The engine's answers for people at a terminal."""
+
+from collections.abc import Sequence
+from typing import IO, cast
+
+from django.core.management.base import OutputWrapper
+from django.utils.translation import gettext as _
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from games import engine
+
+_COLOURS = {"verified": "green", "unverified": "yellow", "incomplete": "yellow"}
+
+
+class Report:
+    def __init__(self, out: OutputWrapper, language: str, *, colour: bool) -> None:
+        self.language = language
+        out.ending = ""
+        # No markup: names are the users' own text.
+        self._console = Console(
+            file=cast(IO[str], out), no_color=not colour, markup=False, emoji=False, highlight=False
+        )
+
+    def line(self, text: str | engine.Message = "", style: str | None = None) -> None:
+        self._console.print(self._words(text), style=style, soft_wrap=True)
+
+    def heading(self, text: str) -> None:
+        self.line(f"== {text}", "dim")
+
+    def table(self, headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+        for header, value in zip(headers, rows[0], strict=True):
+            table.add_column(header, justify="right" if isinstance(value, int) else "left", overflow="fold")
+        for row in rows:
+            table.add_row(*map(self._words, row))
+        self._console.print(table)
+
+    def unreadable(self, unreadable: engine.Unreadable) -> None:
+        self.line(_("Unreadable"), "bold red")
+        for fault in unreadable.faults:
+            pointer = "".join(sign for sign in fault.pointer if sign.isprintable())
+            self.line(f"  {pointer}{': ' if pointer else ''}{self._words(fault.message)}")
+
+    def score(self, score: engine.Score) -> None:
+        if score.error:
+            self.line(_("No win"), "bold red")
+            self._fault(score.error)
+            return
+        self.line(_("Points: %(points)s") % {"points": score.points}, "bold green")
+        self._win(score)
+        if score.deltas:
+            self._payments(self._seat_names(), score.deltas)
+
+    def verdict(self, record: engine.Record, verdict: engine.Verdict) -> None:
+        for number, hand in enumerate(verdict.hands, 1):
+            self._hand(number, hand, record.players)
+            self.line()
+        self.line(_("Game: %(status)s") % {"status": self._status(verdict.status)}, _style(verdict.status))
+        rows = list(zip(self._seat_names(), record.players, verdict.totals, strict=True))
+        self.table((_("Seat"), _("Player"), _("Total")), rows)
+
+    def hints(self, hints: engine.Hints) -> None:
+        self.line(hints.message, "bold")
+        if hints.now and hints.now.valid:
+            self._win(hints.now)
+        elif hints.now and hints.now.error:
+            self._fault(hints.now.error)
+        if rows := [(self._tiles([wait.tile]), wait.points, wait.unseen) for wait in (*hints.waits, *hints.if_drawn)]:
+            self.table((_("Tile"), _("Points"), _("Unseen")), rows)
+        for miss in hints.near_misses:
+            self.line(f"{self._tiles([miss.tile])}: {self._words(miss.error.message)}")
+        discards = [
+            (self._tiles([discard.tile]), max(wait.points for wait in discard.waits), discard.message)
+            for discard in hints.discards
+            if discard.waits
+        ]
+        if discards:
+            self.table((_("Discard"), _("Most points"), _("Then")), discards)
+
+    def explanation(self, explanation: engine.HandExplanation, number: int | None = None) -> None:
+        if number is not None:
+            self.line(_("Hand %(number)s") % {"number": number}, "bold")
+        self._mismatch(explanation.mismatch)
+        self.line(explanation.message)
+        for place, entry in enumerate(explanation.explanations, 1):
+            self.line(f"  {place}. {self._words(entry.message)}")
+
+    def _hand(self, number: int, hand: engine.HandVerdict, players: list[str]) -> None:
+        self.line(f"{_('Hand %(number)s') % {'number': number}}: {self._status(hand.status)}", _style(hand.status))
+        self.line(_("Dealer: %(name)s, streak %(streak)s") % {"name": players[hand.dealer], "streak": hand.streak})
+        if hand.error:
+            if hand.error.move is not None:
+                self.line(_("At move %(number)s:") % {"number": hand.error.move + 1})
+            self._fault(hand.error)
+        elif hand.winner is not None:
+            self.line(_("Winner: %(name)s") % {"name": players[hand.winner]})
+            self._win(hand)
+            if hand.points is not None:
+                self.line(_("Points: %(points)s") % {"points": hand.points})
+            if hand.dealer_bonus:
+                self.line(_("Dealer bonus: %(points)s") % {"points": hand.dealer_bonus})
+        elif hand.status != "incomplete":
+            self.line(_("Nobody won: the wall ran out."))
+        if any(hand.deltas):
+            self._payments(players, hand.deltas)
+        self._mismatch(hand.mismatch)
+
+    def _win(self, win: engine.Score | engine.HandVerdict) -> None:
+        if win.reading is None or win.wild is None:
+            return
+        self.line(_("Wild: %(tile)s") % {"tile": self._tiles([win.wild])})
+        self.line("  ".join(self._group(group) for group in win.reading.groups))
+        if win.items:
+            self.table(
+                (_("Item"), _("Points"), _("Reason")), [(item.name, item.points, item.reason) for item in win.items]
+            )
+
+    def _group(self, group: engine.Group) -> str:
+        tiles = [
+            self._tiles([tile]) + ("" if kind in (tile, None) else f"={self._tiles([kind or tile])}")
+            for tile, kind in zip(group.tiles, group.read_as, strict=True)
+        ]
+        return f"[{' '.join(tiles)}]"
+
+    def _payments(self, names: Sequence[str], deltas: list[int]) -> None:
+        payments = ", ".join(f"{name} {delta:+}" for name, delta in zip(names, deltas, strict=True))
+        self.line(_("Payments: %(payments)s") % {"payments": payments})
+
+    def _mismatch(self, mismatch: engine.Mismatch | None) -> None:
+        for figure in (mismatch.points, mismatch.deltas) if mismatch else ():
+            if figure:
+                figures = {"claimed": figure.claimed, "computed": figure.computed}
+                self.line(_("The table said %(claimed)s; the rules give %(computed)s.") % figures, "red")
+
+    def _fault(self, fault: engine.Fault | engine.Refusal) -> None:
+        self.line(f"{self._words(fault.message)} ({fault.code}, {fault.rule})")
+
+    def _tiles(self, names: list[str]) -> str:
+        return engine.Message("tiles", tiles=names).text(self.language)
+
+    def _seat_names(self) -> list[str]:
+        return [self._words(engine.Message("seat", seat=seat)) for seat in range(4)]
+
+    def _status(self, status: engine.Status) -> str:
+        return self._words(engine.Message(f"status.{status}"))
+
+    def _words(self, value: object) -> str:
+        return value.text(self.language) if isinstance(value, engine.Message) else str(value)
+
+
+def _style(status: engine.Status) -> str:
+    return f"bold {_COLOURS.get(status, 'red')}"
