@@ -52,6 +52,7 @@ class Game(models.Model):
 
     class Meta:
         # Each ends in the list's order, so that a page is read straight off an index however rare its filter is.
+        # Items and points ride on the first: given an index of their own, SQLite sorts every game that matches.
         indexes = [
             models.Index(name="game_by_time", fields=["club", "played_at", "id", "item_mask", "best_points"]),
             models.Index(name="game_by_season", fields=["season", "played_at", "id"]),
@@ -59,7 +60,6 @@ class Game(models.Model):
             models.Index(name="game_by_status", fields=["club", "status", "played_at", "id"]),
             models.Index(name="game_by_variant", fields=["club", "variant", "played_at", "id"]),
             models.Index(name="game_by_evidence", fields=["club", "evidence", "played_at", "id"]),
-            models.Index(name="game_by_points", fields=["club", "best_points"]),
             models.Index(name="game_unranked", fields=["club", "played_at", "id"], condition=models.Q(ranked=False)),
         ]
         constraints = [

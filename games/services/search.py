@@ -45,32 +45,40 @@ class GameQuery(Struct, kw_only=True):
 def page_of_games(club: Club, query: GameQuery, cursor: str | None, size: int) -> Slice[Game]:
     """Newest first, each with its season."""
     players = [_player(club, public_id) for public_id in query.player]
+    season = _season(club, query.season) if query.season else None
     if not players:
         # A season is within one club, and naming both would tempt SQLite into the wrong index.
-        games = Game.objects.all() if query.season else Game.objects.filter(club=club)
-        games = games.filter(_when(club, query), _what(club, query, "")).select_related("season")
+        games = Game.objects.all() if season else Game.objects.filter(club=club)
+        games = games.filter(
+            _when(club, query.date_from, query.date_to), _what(club, query, season, "")
+        ).select_related("season")
         return slice_of(games, ("-played_at", "-id"), cursor, size)
 
-    seats = Seat.objects.filter(_when(club, query), _what(club, query, "game__"), player=players[0])
+    seats = Seat.objects.filter(_when(club, query.date_from, query.date_to), player=players[0])
+    seats = seats.filter(_what(club, query, None, "game__"))
+    if season:
+        seats = seats.filter(_when(club, season.starts_on, season.ends_on))
     for other in players[1:]:
-        seats = seats.filter(Exists(Seat.objects.filter(game=OuterRef("game"), player=other)))
+        seats = seats.filter(
+            Exists(Seat.objects.filter(player=other, played_at=OuterRef("played_at"), game=OuterRef("game")))
+        )
     found = slice_of(seats.select_related("game__season"), ("-played_at", "-game_id"), cursor, size)
     return Slice([seat.game for seat in found.rows], found.next, found.previous)
 
 
-def _when(club: Club, query: GameQuery) -> Q:
+def _when(club: Club, first_day: date | None, last_day: date | None) -> Q:
     def midnight(day: date, days_later: int) -> datetime:
         return datetime.combine(min(max(day, _EARLIEST), _LATEST) + timedelta(days_later), time.min, club.zone)
 
     condition = Q()
-    if query.date_from:
-        condition &= Q(played_at__gte=midnight(query.date_from, 0))
-    if query.date_to:
-        condition &= Q(played_at__lt=midnight(query.date_to, 1))
+    if first_day:
+        condition &= Q(played_at__gte=midnight(first_day, 0))
+    if last_day:
+        condition &= Q(played_at__lt=midnight(last_day, 1))
     return condition
 
 
-def _what(club: Club, query: GameQuery, game: str) -> Q:
+def _what(club: Club, query: GameQuery, season: Season | None, game: str) -> Q:
     """`game` is the path from the rows being paged to their game."""
     wanted: dict[str, Any] = {
         "state": query.state,
@@ -79,7 +87,7 @@ def _what(club: Club, query: GameQuery, game: str) -> Q:
         "evidence": query.evidence,
         "ranked": query.ranked,
         "best_points__gte": query.min_points,
-        "season": _season(club, query.season) if query.season else None,
+        "season": season,
     }
     if query.external_id:
         keys = GameKey.objects.filter(club=club, key=external_key(query.external_id))

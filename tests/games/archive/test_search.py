@@ -1,11 +1,13 @@
 from datetime import date
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.models import Game, Seat
 from games.services.seasons import create_season
-from tests.records import EXHAUSTED, PLAYERS, act, answer, plain_win, record, reported, send, won
+from tests.records import EXHAUSTED, PLAYERS, act, answer, correct, plain_win, record, reported, send, won
 
 URL = "/api/v1/clubs/riverside/games/"
 
@@ -84,3 +86,17 @@ def test_queries_do_not_grow_with_the_page(club, actor, recorder, by_player):
         assert len(found) == size
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_summaries_and_seats_can_be_rebuilt(club, actor, referee, capsys):
+    create_season(club, actor, name="2026", starts_on=date(2026, 1, 1), ends_on=date(2026, 12, 31))
+    correct(referee, send(referee, record(title="a")), record(won(1), reported(), title="b", external_id="x"))
+    send(referee, {"players": PLAYERS, "rules": {"max_pungs": 3}})
+    before = answer(referee.get(URL), 200)
+    Seat.objects.all().delete()
+    Game.objects.update(title="?", status="illegal", item_mask=0, totals=[], season=None, ranked=True, house_rules="")
+
+    call_command("reindex", "riverside")
+
+    assert capsys.readouterr().out == "Games reindexed: 2\n"
+    assert answer(referee.get(URL), 200) == before
