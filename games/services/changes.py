@@ -18,7 +18,7 @@ club_changed = Signal()
 
 
 def lock_club(club: Club) -> None:
-    """Wait for the club's write lock, and bring `last_change` and `settings_version` up to date."""
+    """Wait for the club's write lock, and bring its `last_change`, zone and rules up to date."""
     _advance(club, 0)
 
 
@@ -58,4 +58,6 @@ def _advance(club: Club, count: int) -> None:
         row = cursor.fetchone()
     if row is None:
         raise Club.DoesNotExist
-    club.last_change, club.settings_version = row
+    club.last_change, settings_version = row
+    if settings_version != club.settings_version:
+        club.refresh_from_db(fields=["settings_version", "time_zone", "house_rules"])

@@ -57,7 +57,7 @@ def add_revision(
 
 def derive(content: Content) -> None:
     """Work out the game's summary, place and seats from its current content. `save_game` stores the first two."""
-    game, policy = content.game, Policy.current(content.game.club)
+    game, policy = content.game, Policy.of(content.game.club)
     variant = game.variant
     summarise(game, content.record, content.verdict)
     if game.variant == variant:

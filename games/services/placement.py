@@ -1,10 +1,11 @@
 """Bringing a club's games into line with a change to its zone, rules or seasons."""
 
+import secrets
 from collections import defaultdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import OuterRef, Subquery
 
 from games.models import Club, Game, Seat
 from games.services.changes import log_change
@@ -17,7 +18,8 @@ _READ_BY_POLICY = ("variant", "stated_time", "created_at", "house_rules", "ranke
 @transaction.atomic
 def apply_settings(club: Club, kind: str, action: str, subject: str = "", *, author: str) -> None:
     """Call in the transaction that saved the change. No record is touched: only where and whether each game counts."""
-    Club.objects.filter(pk=club.pk).update(settings_version=F("settings_version") + 1)
+    # Not a counter: that would give the number of a rolled-back change to the next one, and caches are keyed by it.
+    Club.objects.filter(pk=club.pk).update(settings_version=secrets.randbits(31))
     policy = Policy.current(club)
     games = Game.objects.filter(club=club)
     ids = list(games.order_by("pk").values_list("pk", flat=True))

@@ -26,14 +26,14 @@ class Policy:
 
     @classmethod
     def of(cls, club: Club) -> Self:
-        # Inside a transaction the version may yet be rolled back and used again, so nothing is remembered there.
+        # A transaction may be half way through changing the seasons, so it neither uses the cache nor fills it.
         read = _seasons.__wrapped__ if connection.in_atomic_block else _seasons
         seasons = read(club.pk, club.created_at, club.settings_version)
         return cls(club.settings_version, club.zone, club.house_rules, seasons)
 
     @classmethod
     def current(cls, club: Club) -> Self:
-        """For the holder of the club's lock, whose copy of the club may be older than the lock."""
+        """With the settings read again, for a copy of the club that may be old."""
         club.refresh_from_db(fields=["settings_version", "time_zone", "house_rules"])
         return cls.of(club)
 

@@ -38,7 +38,7 @@ def set_ranked(game: Game, ranked: bool | None, actor: Actor, *, reason: str, ve
     if game.ranked_override == ranked:
         return game
     game.ranked_override = ranked
-    Policy.current(game.club).place(game)
+    Policy.of(game.club).place(game)
     return _record(game, _RANKING_EVENTS[ranked], "ranking_set", actor, reason)
 
 

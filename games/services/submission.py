@@ -54,7 +54,7 @@ def _under_current_settings(club: Club, batch: Sequence[Prepared]) -> Sequence[P
     """The rules or seasons can change between preparing and locking. Then, rarely, the work is done again."""
     if all(entry.policy.version == club.settings_version for entry in batch):
         return batch
-    policy = Policy.current(club)
+    policy = Policy.of(club)
     return [prepare(entry.sent, policy, player_ids=entry.player_ids, import_key=entry.import_key) for entry in batch]
 
 

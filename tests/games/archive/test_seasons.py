@@ -1,14 +1,16 @@
 from datetime import date
 
 import pytest
+from django.db import transaction
 
 from games import engine
 from games.models import Club, Game, Seat
 from games.services.clubs import update_club
+from games.services.players import create_player
 from games.services.policy import Policy
 from games.services.preparation import prepare
 from games.services.seasons import create_season, delete_season, update_season
-from games.services.submission import store
+from games.services.submission import store, submit
 from tests.records import act, correct, read, record, send, won
 
 
@@ -128,3 +130,19 @@ def test_a_process_that_remembers_the_seasons_sees_them_change(transactional_db,
     assert send(recorder, record(won(1)))["record"]["rules"]["base_points"] == 1
     update_season(season, actor, house_rules=rules(base_points=2))
     assert send(recorder, record(won(2)))["record"]["rules"]["base_points"] == 2
+
+
+def test_an_old_copy_of_the_club_does_not_pass_its_rules_off_as_current(club, actor):
+    update_club(Club.objects.get(), actor, house_rules=rules(base_points=2))
+    create_player(club, "Eve", "importer")
+    assert submit(club, engine.read_record(record()), actor).content.record.rules["base_points"] == 2
+
+
+def test_settings_that_were_rolled_back_are_not_taken_for_later_ones(transactional_db, club, actor, spring, recorder):
+    with transaction.atomic():
+        spring()
+        transaction.set_rollback(True)
+    assert Policy.of(club).seasons == []
+    club.refresh_from_db()
+    spring()
+    assert send(recorder, record())["season"]["name"] == "Spring"
