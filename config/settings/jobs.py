@@ -28,6 +28,7 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 JOB_KINDS = {
     "audit": "replays.services.audits.job.AUDIT",
     "import": "replays.services.imports.IMPORT",
+    "standings": "replays.services.standings.upkeep.STANDINGS",
 }
 JOB_LEASE_SECONDS: float = env.float("ZONGYANG_JOB_LEASE_SECONDS", default=20)
 JOB_SWEEP_SECONDS: float = env.float("ZONGYANG_JOB_SWEEP_SECONDS", default=3)

@@ -12,6 +12,7 @@ from games.api.base import ClubView
 from games.api.endpoints import endpoint
 from games.api.game_shapes import PlayerRef
 from games.api.pagination import Page
+from games.api.revisions import MembersOnly
 from games.models import Adjustment, Player, Role
 from games.problems import BadRequest
 from games.services.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
@@ -43,8 +44,8 @@ class AdjustmentQuery(Struct):
 
 
 class Cancellation(Struct):
-    reason: str
-    author: Annotated[str | None, Meta(description="Null for the public.")]
+    reason: MembersOnly
+    author: MembersOnly
     created_at: datetime
 
 
@@ -52,29 +53,32 @@ class AdjustmentOut(Struct):
     id: str
     player: Annotated[PlayerRef, Meta(description="After merges.")]
     points: int
-    reason: str
+    reason: MembersOnly
     variant: Variant
     day: date
     game: str | None
-    author: Annotated[str | None, Meta(description="Null for the public.")]
+    author: MembersOnly
     created_at: datetime
     cancellation: Cancellation | None
 
     @classmethod
-    def of(cls, adjustment: Adjustment, *, authors: bool = True) -> Self:
+    def of(cls, adjustment: Adjustment, *, for_member: bool = True) -> Self:
+        def private(text: str) -> str | None:
+            return text if for_member else None
+
         cancellation = None
         if adjustment.cancelled_at:
-            author = adjustment.cancelled_by if authors else None
-            cancellation = Cancellation(adjustment.cancel_reason, author, adjustment.cancelled_at)
+            reason, author = private(adjustment.cancel_reason), private(adjustment.cancelled_by)
+            cancellation = Cancellation(reason, author, adjustment.cancelled_at)
         return cls(
             id=adjustment.public_id,
             player=PlayerRef.of(adjustment.player.main),
             points=adjustment.points,
-            reason=adjustment.reason,
+            reason=private(adjustment.reason),
             variant=adjustment.variant,
             day=adjustment.day,
             game=adjustment.game.public_id if adjustment.game else None,
-            author=adjustment.author if authors else None,
+            author=private(adjustment.author),
             created_at=adjustment.created_at,
             cancellation=cancellation,
         )
@@ -85,7 +89,7 @@ class AdjustmentView(ClubView):
         return get_object_or_404(find_adjustments(self.club), public_id=self.kwargs["adjustment_id"])
 
     def present(self, adjustment: Adjustment) -> AdjustmentOut:
-        return AdjustmentOut.of(adjustment, authors=self.actor.is_member)
+        return AdjustmentOut.of(adjustment, for_member=self.actor.is_member)
 
     def player(self, public_id: str) -> Player:
         if player := self.club.players.filter(public_id=public_id).first():

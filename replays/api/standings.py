@@ -1,0 +1,126 @@
+"""Leaderboards and player statistics."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+
+from games.api.base import ClubView
+from games.api.endpoints import Download, endpoint
+from games.api.game_shapes import SeasonRef
+from games.api.pagination import Page
+from games.models import Role
+from games.problems import BadRequest
+from games.services.search import Variant
+from games.spreadsheets import MEDIA_TYPES, spreadsheet_response
+from replays.services.standings.chart import Chart, find_players, read_chart
+from replays.services.standings.leaderboard import LeftOut, Standing, read_leaderboard
+from replays.services.standings.scope import BoardQuery, Column, ScopeQuery, scope_of
+from replays.services.standings.sheet import file_name, leaderboard_sheet
+from replays.services.standings.statistics import PlayerStatistics, read_statistics
+from replays.services.standings.totals import Freshness
+
+CHARTED_LEADERS = 6
+
+
+class LeaderboardQuery(BoardQuery, kw_only=True):
+    format: Annotated[Literal["json", "csv", "xlsx"], Meta(description="A spreadsheet holds every row.")] = "json"
+    cursor: Annotated[str, Meta(description="Follow `next` or `previous` rather than build this.")] = ""
+    page_size: Annotated[int, Meta(ge=1, description="Rows a page, up to the server's limit.")] | None = None
+
+
+class ChartQuery(ScopeQuery, kw_only=True):
+    player: Annotated[
+        list[str], Meta(max_length=12, description="A player's id; repeat it. Default: the leaders.")
+    ] = []
+
+
+class StatisticsQuery(ScopeQuery, kw_only=True):
+    opponent: Annotated[str, Meta(description="A player's id, for the head to head with them alone.")] | None = None
+
+
+class LeaderboardOut(Struct, kw_only=True):
+    variant: Variant
+    season: SeasonRef | None
+    date_from: date | None
+    date_to: date | None
+    min_games: int
+    sort: Column
+    left_out: LeftOut
+    freshness: Freshness
+    count: Annotated[int, Meta(description="Rows on all pages together.")]
+    next: str | None
+    previous: str | None
+    results: list[Standing]
+
+
+class LeaderboardView(ClubView):
+    @endpoint(
+        "getLeaderboard",
+        role=Role.VIEWER,
+        public=True,
+        query=LeaderboardQuery,
+        returns={200: (LeaderboardOut, Download(*MEDIA_TYPES.values()))},
+    )
+    def get(self, request: Request) -> LeaderboardOut | StreamingHttpResponse:
+        """Rank a club's players over all time, a season or a range of dates.
+
+        The engine's figures count, not the claims. `left_out` says what does not count, and `freshness` whether the
+        workers have counted the latest changes.
+        """
+        query = self.read_query(LeaderboardQuery)
+        scope = scope_of(self.club, query)
+        board = read_leaderboard(scope, query.sort, query.order)
+        if query.format != "json":
+            return spreadsheet_response(leaderboard_sheet(board.rows), query.format, file_name(scope))
+        page = self.page_of_rows(board.rows)
+        return LeaderboardOut(
+            variant=scope.variant,
+            season=SeasonRef(scope.season.public_id, scope.season.name) if scope.season else None,
+            date_from=scope.first,
+            date_to=scope.last,
+            min_games=scope.min_games,
+            sort=query.sort,
+            left_out=board.left_out,
+            freshness=board.freshness,
+            count=len(board.rows),
+            next=page.next,
+            previous=page.previous,
+            results=page.results,
+        )
+
+    def page_of_rows(self, rows: list[Standing]) -> Page[Standing]:
+        """Ranks move, so a cursor is simply a position."""
+        cursor, size = self.page_request()
+        if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
+            detail = _("This cursor is not from this list. Start again from the first page.")
+            raise BadRequest("invalid_cursor", detail, pointer="/cursor")
+        start = int(cursor or 0)
+        end = start + size
+        onwards, back = str(end) if end < len(rows) else None, str(max(start - size, 0)) if start else None
+        return self.page(rows[start:end], onwards, back)
+
+
+class ChartView(ClubView):
+    @endpoint("getLeaderboardChart", role=Role.VIEWER, public=True, query=ChartQuery, returns=Chart)
+    def get(self, request: Request) -> Chart:
+        """Give several players' running net points on the same days."""
+        query = self.read_query(ChartQuery)
+        scope = scope_of(self.club, query)
+        players = query.player or [row.player.id for row in read_leaderboard(scope).rows[:CHARTED_LEADERS]]
+        return read_chart(scope, players)
+
+
+class StatisticsView(ClubView):
+    @endpoint("getPlayerStatistics", role=Role.VIEWER, public=True, query=StatisticsQuery, returns=PlayerStatistics)
+    def get(self, request: Request) -> PlayerStatistics:
+        """Give a player's places, results as dealer, scoring items, points over time and head to head."""
+        player = get_object_or_404(self.club.players.select_related("counts_as"), public_id=self.kwargs["player_id"])
+        query = self.read_query(StatisticsQuery)
+        scope = scope_of(self.club, query)
+        opponent = find_players(scope, [query.opponent], "/opponent")[0] if query.opponent else None
+        return read_statistics(scope, player, opponent)

@@ -1,0 +1,124 @@
+"""Standings summed straight from the records, sharing no code with the product's."""
+
+from collections import Counter, defaultdict
+
+from games import engine
+
+STRENGTH = {"reported": 0, "showdown": 1, "moves": 2, "wall": 3}
+
+
+def person(player):
+    while player.merged_into:
+        player = player.merged_into
+    return player.public_id
+
+
+class Archive:
+    def __init__(self, club):
+        self.people = {player.pk: person(player) for player in club.players.all()}
+        self.seasons = list(club.seasons.all())
+        self.adjustments = list(club.adjustments.filter(cancelled_at=None))
+        self.games = [(game, game.revisions.order_by("number").last()) for game in club.games.all()]
+
+
+class Sums:
+    def __init__(self, archive, scope):
+        self.scope = scope
+        self.left_out = Counter()
+        self.seats = defaultdict(list)
+        self.adjustments = defaultdict(list)
+        for adjustment in filter(self.covers, archive.adjustments):
+            self.adjustments[archive.people[adjustment.player_id]].append((adjustment.day, adjustment.points))
+        for game, revision in archive.games:
+            if self.covers(game):
+                self.count(archive, game, revision)
+
+    def covers(self, dated):
+        first, last = self.scope.first or dated.day, self.scope.last or dated.day
+        return dated.variant == self.scope.variant and first <= dated.day <= last
+
+    def count(self, archive, game, revision):
+        if game.state != "finished" or not game.ranked:
+            self.left_out["unranked_games" if game.state == "finished" else f"{game.state}_games"] += 1
+            return
+        least = next((s.min_evidence for s in archive.seasons if s.starts_on <= game.day <= s.ends_on), "showdown")
+        hands, played = [], False
+        for hand in engine.verify(revision.record).hands:
+            if STRENGTH[hand.evidence] < STRENGTH[least]:
+                self.left_out["low_evidence_hands"] += 1
+                continue
+            played = True
+            if hand.status in ("illegal", "incomplete"):
+                self.left_out[f"{hand.status}_hands"] += 1
+            else:
+                hands.append(hand)
+        if not played:
+            self.left_out["low_evidence_games"] += 1
+            return
+        people = [archive.people[pk] for pk in revision.player_ids]
+        totals = {people[seat]: sum(hand.deltas[seat] for hand in hands) for seat in range(4)}
+        for seat, who in enumerate(people):
+            self.seats[who].append((game.day, seat, hands, totals))
+
+    def rows(self):
+        rows = {who: self.row(who) for who in {*self.seats, *self.adjustments}}
+        nets = [row["net_points"] for row in rows.values() if row["qualified"]]
+        for row in rows.values():
+            row["rank"] = 1 + sum(net > row["net_points"] for net in nets) if row["qualified"] else None
+        return rows
+
+    def row(self, who):
+        games, hands = self.seats.get(who, []), self.hands(who)
+        wins = [hand for seat, hand in hands if hand.winner == seat]
+        scores = [hand.points for hand in wins if hand.points is not None]
+        table = sum(totals[who] for *_, totals in games)
+        adjusted = sum(points for _, points in self.adjustments.get(who, []))
+        return {
+            "qualified": len(games) >= self.scope.min_games,
+            "net_points": table + adjusted,
+            "table_points": table,
+            "adjustment_points": adjusted,
+            "games": len(games),
+            "hands": len(hands),
+            "wins": len(wins),
+            "win_rate": mean([hand.winner == seat for seat, hand in hands]),
+            "mean_winning_points": mean(scores),
+            "best_hand": max(scores, default=None),
+            "longest_streak": max((hand.streak for seat, hand in hands if hand.dealer == seat), default=0),
+            "mean_place": mean(self.places(who)),
+        }
+
+    def hands(self, who):
+        return [(seat, hand) for _, seat, hands, _ in self.seats.get(who, []) for hand in hands]
+
+    def places(self, who):
+        return [
+            mean([place for place, total in enumerate(sorted(totals.values())[::-1], 1) if total == totals[who]])
+            for *_, totals in self.seats.get(who, [])
+        ]
+
+    def as_dealer(self, who):
+        dealt = [(hand.winner == seat, hand.deltas[seat]) for seat, hand in self.hands(who) if hand.dealer == seat]
+        return len(dealt), sum(won for won, _ in dealt), sum(points for _, points in dealt)
+
+    def items(self, who):
+        made = defaultdict(list)
+        for seat, hand in self.hands(who):
+            for item in hand.items if hand.winner == seat else []:
+                made[item.id].append(item.points)
+        return {item: (len(points), sum(points)) for item, points in made.items()}
+
+    def head_to_head(self, who):
+        met = defaultdict(list)
+        for *_, totals in self.seats.get(who, []):
+            for other in totals.keys() - {who}:
+                met[other].append((1, totals[who] > totals[other], totals[who] == totals[other], totals[other]))
+        return {other: tuple(map(sum, zip(*games, strict=True))) for other, games in met.items()}
+
+    def points_over_time(self, who):
+        gains = [(day, totals[who]) for day, *_, totals in self.seats.get(who, [])] + self.adjustments.get(who, [])
+        return [(end, sum(points for day, points in gains if day <= end)) for end in sorted(dict(gains))]
+
+
+def mean(values):
+    return sum(values) / len(values) if values else None
