@@ -99,7 +99,7 @@ class Session(ApiView):
         body=SessionIn,
         returns=SessionOut,
         writes=False,
-        problems=[401, 403, 429],
+        problems=[401, 403, 429, 503],
         example={"username": "player-a", "password": "a long passphrase"},
     )
     def post(self, request: Request) -> SessionOut:
@@ -108,7 +108,7 @@ class Session(ApiView):
         user = accounts.sign_in(request._request, body.username, body.password)
         return SessionOut(MeOut.of(user), get_token(request._request))
 
-    @endpoint("signOut", problems=[403])
+    @endpoint("signOut", problems=[403, 503])
     def delete(self, request: Request) -> None:
         """Sign out."""
         logout(request._request)

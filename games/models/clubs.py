@@ -23,7 +23,7 @@ _RANKS = {role: rank for rank, role in enumerate(Role.values)}
 
 
 class Club(models.Model):
-    """Save with `update_fields`: the two counters move by UPDATE, and a whole save would wind them back."""
+    """Save with `update_fields`: `last_change` and `settings_version` move by UPDATE, and a whole save undoes that."""
 
     slug = models.SlugField(unique=True)
     name = models.TextField()
@@ -34,7 +34,7 @@ class Club(models.Model):
     is_demo = models.BooleanField(default=False)
     # The number of the newest row in the change log.
     last_change = models.BigIntegerField(default=0)
-    # Goes up whenever the zone, the rules or a season changes.
+    # Takes a new value whenever the zone, the rules or a season changes.
     settings_version = models.IntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 

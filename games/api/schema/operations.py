@@ -138,12 +138,11 @@ def _kinds(body: Any) -> tuple[Any, ...]:
 
 
 def _content(body: Any, example: Any) -> dict[str, Any]:
-    content: dict[str, Any] = {}
-    for kind in _kinds(body):
-        if isinstance(kind, Download):
-            content |= {media_type: {} for media_type in kind.media_types}
-        else:
-            content["application/json"] = {"schema": Pending(kind)} | ({} if example is None else {"example": example})
+    files = [kind for kind in _kinds(body) if isinstance(kind, Download)]
+    content: dict[str, Any] = {media_type: {} for file in files for media_type in file.media_types}
+    if shapes := [Pending(kind) for kind in _kinds(body) if kind not in files]:
+        schema = shapes[0] if len(shapes) == 1 else {"anyOf": shapes}
+        content["application/json"] = {"schema": schema} | ({} if example is None else {"example": example})
     return content
 
 
