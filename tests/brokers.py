@@ -27,10 +27,11 @@ class EmbeddedBroker:
 
     @contextmanager
     def down(self):
+        """Every use fails with the error that a locked or full disk gives, without the wait."""
         with closing(sqlite3.connect(self.path, isolation_level=None)) as database:
-            database.execute("ALTER TABLE kombu_message RENAME TO out_of_reach")
+            database.execute("ALTER TABLE kombu_message RENAME payload TO out_of_reach")
             yield
-            database.execute("ALTER TABLE out_of_reach RENAME TO kombu_message")
+            database.execute("ALTER TABLE kombu_message RENAME out_of_reach TO payload")
 
     def close(self):
         pass

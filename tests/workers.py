@@ -79,6 +79,7 @@ def cluster(request, transactional_db, settings, tmp_path):
         pytest.skip("set TEST_REDIS_URL to test workers on Redis")
     settings.CELERY_BROKER_URL = broker.url
     settings.CELERY_TASK_DEFAULT_QUEUE = broker.queue
+    settings.JOB_LEASE_SECONDS = 1
     prepare_broker()
     cluster = Cluster(broker, tmp_path)
     yield cluster

@@ -21,9 +21,9 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "solo"
 CELERY_WORKER_CONCURRENCY = 1
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-# What is due is in the database, so the scheduler needs no file of its own for a crash to damage.
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "replays.tasks.periodic:ReconnectingScheduler"
 
 JOB_KINDS = {
     "audit": "replays.services.audits.job.AUDIT",

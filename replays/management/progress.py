@@ -1,4 +1,5 @@
 import threading
+import time
 from contextlib import suppress
 
 from django.db import Error, connection
@@ -12,7 +13,10 @@ REFRESH_SECONDS = 0.25
 
 
 def run_with_progress_bar(job: Job, description: str) -> Job:
-    """Run the job in this process, with a bar on standard error if that is a terminal. Ctrl-C cancels it."""
+    """Run the job in this process, or wait for the workers if it is theirs. Ctrl-C cancels it.
+
+    The bar is on standard error, if that is a terminal.
+    """
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, disable=not console.is_terminal) as bar:
@@ -29,7 +33,11 @@ def run_with_progress_bar(job: Job, description: str) -> Job:
         follower = threading.Thread(target=follow, daemon=True)
         follower.start()
         try:
-            run_here(job)
+            if job.runs_in_command:
+                run_here(job)
+            while not job.is_over:
+                time.sleep(REFRESH_SECONDS)
+                job.refresh_from_db()
         except KeyboardInterrupt:
             cancel_job(job)
         finally:

@@ -1,5 +1,7 @@
 """Makes Kombu's SQLAlchemy transport fit to be the embedded broker."""
 
+from typing import Any
+
 from celery import current_app
 from django.conf import settings
 
@@ -16,9 +18,9 @@ def prepare_broker() -> None:
     if not settings.CELERY_BROKER_URL.startswith("sqla+sqlite"):
         return
     with current_app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
+        channel: Any = connection.default_channel
         # As a transport option this would be passed on to SQLAlchemy, which refuses it.
-        type(connection.transport).polling_interval = POLL_SECONDS
-        channel = connection.default_channel
+        type(channel.connection).polling_interval = POLL_SECONDS
         channel.queue_declare(settings.CELERY_TASK_DEFAULT_QUEUE)
         channel.session.close()
         with channel.session.bind.connect() as database:

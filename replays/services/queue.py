@@ -31,15 +31,17 @@ def enqueue(task: str, *args: Argument) -> None:
     transaction.on_commit(post)
 
 
-def send(task: str, *args: Argument) -> None:
+def send(task: str, *args: Argument, expires: float | None = None) -> None:
     """Send the named task now, and only log a failure."""
     try:
         with current_app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
             connection.ensure_connection(max_retries=0)
             queue = settings.CELERY_TASK_DEFAULT_QUEUE
-            current_app.send_task(task, args, connection=connection, queue=queue, retry=False, ignore_result=True)
+            current_app.send_task(
+                task, args, connection=connection, queue=queue, expires=expires, retry=False, ignore_result=True
+            )
     except Exception as error:
-        logger.warning("The broker did not take %s, so the work waits for a sweep: %s", task, error)
+        logger.warning("The broker did not take %s, so that work will be done later: %s", task, error)
 
 
 @cache

@@ -1,0 +1,90 @@
+import os
+from argparse import ArgumentParser
+from datetime import date
+from typing import Any
+
+from django.core.management import CommandError
+from django.db.models import Q
+from django.utils.translation import gettext
+
+from games import engine
+from games.actors import Actor
+from games.management.base import ServiceCommand
+from games.models import Club, Player
+from games.services.players import name_key
+from replays.api.audits.shapes import AuditOut, FindingOut
+from replays.management.audit_report import print_report
+from replays.management.progress import run_with_progress_bar
+from replays.models.jobs import Job
+from replays.services.audits.findings import findings_of
+from replays.services.audits.scope import AuditScope
+from replays.services.audits.starting import start_audit
+
+FOUND_SOMETHING, NOT_FINISHED = 1, 2
+
+
+class Command(ServiceCommand):
+    help = "Replay a club's games. Exits with 0 if nothing is found, 1 if something is, and 2 if it cannot finish."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the club")
+        parser.add_argument("--season", help="a season's name or id")
+        parser.add_argument("--date-from", type=date.fromisoformat, metavar="YYYY-MM-DD")
+        parser.add_argument("--date-to", type=date.fromisoformat, metavar="YYYY-MM-DD")
+        parser.add_argument("--player", help="a player's name or id")
+        parser.add_argument("--variant", choices=engine.VARIANTS)
+        parser.add_argument("--rules", metavar="JSON", help='a what-if audit under these, such as {"base_points": 2}')
+        parser.add_argument("--workers", action="store_true", help="let the running workers do it, and wait for them")
+        parser.add_argument("--json", action="store_true", help="print the audit, then each finding, as JSON Lines")
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except engine.Unreadable as error:
+            raise CommandError(error, returncode=NOT_FINISHED) from error
+        except CommandError as error:
+            error.returncode = NOT_FINISHED
+            raise
+
+    def handle(self, *args: Any, slug: str, **options: Any) -> None:
+        club = Club.objects.filter(slug=slug).first()
+        if club is None:
+            raise CommandError(f"There is no club “{slug}”.")
+        audit = start_audit(club, Actor.operator(), _scope(club, options), here=not options["workers"])
+        run_with_progress_bar(audit, "Auditing")
+        if options["json"]:
+            self.stdout.write(engine.to_json(AuditOut.in_full(audit)).decode())
+            for finding in findings_of(audit).iterator():
+                self.stdout.write(engine.to_json(FindingOut.of(finding)).decode())
+        else:
+            self.stdout.ending = ""
+            print_report(audit, self.stdout)
+        if audit.status != Job.Status.DONE:
+            raise CommandError(gettext(audit.error) if audit.error else "The audit was cancelled.")
+        if audit.findings.exists():
+            raise SystemExit(FOUND_SOMETHING)
+
+
+def _scope(club: Club, options: dict[str, Any]) -> AuditScope:
+    scope = AuditScope(date_from=options["date_from"], date_to=options["date_to"], variant=options["variant"])
+    if (season := options["season"]) is not None:
+        found = club.seasons.filter(Q(name=season) | Q(public_id=season)).first()
+        if found is None:
+            raise CommandError(f"The club has no season “{season}”.")
+        scope.season = found.public_id
+    if options["player"] is not None:
+        scope.player = _player(club, options["player"]).public_id
+    if options["rules"] is not None:
+        scope.rules = engine.read_as(os.fsencode(options["rules"]), dict[str, Any])
+    return scope
+
+
+def _player(club: Club, name: str) -> Player:
+    named = club.players.filter(Q(public_id=name) | Q(names__key=name_key(name)))
+    players = {player.main for player in named}
+    if not players:
+        raise CommandError(f"The club has no player “{name}”.")
+    if len(players) > 1:
+        ids = ", ".join(sorted(player.public_id for player in players))
+        raise CommandError(f"Several players are called “{name}”. Give one of these ids: {ids}.")
+    return players.pop()

@@ -1,0 +1,70 @@
+import random
+from datetime import date
+
+import pytest
+from replays.services.standings.leaderboard import read_leaderboard
+from replays.services.standings.scope import BoardQuery, scope_of
+from replays.services.standings.upkeep import bring_up_to_date
+
+from games import engine
+from games.engine.simulation import simulate_game
+from games.models import Change, Revision
+from games.services.adjustments import make_adjustment
+from games.services.seasons import create_season
+from games.services.states import void_game
+from tests.records import EXHAUSTED, plain_win, record, reported, won
+from tests.replays.audits.helpers import figures, found
+
+
+def column(audit, name):
+    return {player: row[name] for player, row in figures(audit).items()}
+
+
+def test_it_shows_which_hands_change_and_how_ranks_move_and_changes_nothing(store, audit):
+    game = store(record(won(1), EXHAUSTED, plain_win(2), rules={}))
+    changes = Change.objects.count()
+    job = audit(rules={"points": {"straight": 0}, "minimum_points": 0})
+    assert found(job) == [("score_changed", game.pk, 1, 0, None)]
+    [change] = job.findings.get().details.changes
+    assert (change.before.points - change.after.points, change.after.winner) == (8, 1)
+    before, after = column(job, "points_before"), column(job, "points_after")
+    assert {name: after[name] - before[name] for name in before} == {"Ann": 8, "Bo": -24, "Cai": 8, "Dan": 8}
+    assert [(figures(job)[name]["rank_before"], figures(job)[name]["rank_after"]) for name in ("Bo", "Cai")] == [
+        (1, 2),
+        (2, 1),
+    ]
+    assert Change.objects.count() == changes
+
+
+@pytest.mark.parametrize(("variant", "rules"), [("zongyang", {"base_points": 5}), ("hongzhong", {"horses": 0})])
+def test_it_counts_games_as_the_leaderboard_does(store, audit, club, actor, variant, rules):
+    days = {"starts_on": date(2026, 3, 1), "ends_on": date(2026, 3, 31)}
+    season = create_season(club, actor, name="Spring", min_games=2, min_evidence="reported", **days)
+    rng = random.Random(5)
+    games = []
+    for number in range(12):
+        names = [*rng.sample("ABCDEF", 3), f"Guest {number // 2}"]
+        game = simulate_game(rng, 2, {"variant": variant}, names, engine.EVIDENCE[number % 4])
+        game.played_at = f"2026-0{3 if number % 3 else 4}-14"
+        games.append(store(engine.to_json(game)))
+    store(record(reported(), rules={"variant": variant, **rules}))  # Not ranked, for its rules.
+    void_game(games[1], actor, reason="A practice game.")
+    Revision.objects.filter(game=games[2]).update(data=b"")
+    for name, day in (("A", date(2026, 3, 2)), ("Ann", date(2026, 4, 2))):
+        player = club.players.get(name=name)
+        make_adjustment(club, actor, player=player, points=-50, reason="Late.", variant=variant, day=day)
+    bring_up_to_date(club)
+
+    for scope in ({}, {"season": season.public_id}, {"date_from": date(2026, 4, 1)}):
+        job = audit(variant=variant, rules=rules, **scope)
+        board = read_leaderboard(scope_of(club, BoardQuery(variant=variant, **scope)))
+        assert {
+            name: (row["games"], row["points_before"], row["rank_before"]) for name, row in figures(job).items()
+        } == {row.player.name: (row.games, row.net_points, row.rank) for row in board.rows}
+        assert column(job, "points_after") != column(job, "points_before")
+
+
+def test_the_rules_in_force_change_no_hand(store, audit):
+    store(record(won(claim={"points": 1}), plain_win(1)))
+    job = audit(rules={"base_points": 0})
+    assert (found(job), column(job, "points_after")) == ([], column(job, "points_before"))
