@@ -62,3 +62,9 @@ def test_requests_pass_while_the_database_is_down(db):
 def test_only_trusted_proxies_are_believed(settings, proxies, forwarded, address):
     settings.TRUSTED_PROXIES = proxies
     assert client_address(RequestFactory().get("/", REMOTE_ADDR="192.0.2.1", HTTP_X_FORWARDED_FOR=forwarded)) == address
+
+
+def test_the_open_endpoints_share_one_allowance(db, anonymous):
+    answers = [anonymous.post(f"/api/v1/{path}/", {}) for path in ("verify", "score", "hints", "explain")]
+    assert [answer.status_code for answer in answers] == [400, 400, 400, 429]
+    assert 0 < int(answers[-1]["Retry-After"]) <= 60
