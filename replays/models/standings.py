@@ -17,8 +17,9 @@ class Ledger(models.Model):
     # What it was built under. A change to either calls for a new ledger.
     method = models.PositiveSmallIntegerField()
     settings_version = models.IntegerField()
-    # Where the first pass over the club's games goes on from.
-    scan_cursor = models.TextField(blank=True)
+    # The time and key of the last game that the first pass over the club's games has reached.
+    scanned_time = models.DateTimeField(null=True)
+    scanned_game = models.BigIntegerField(default=0)
     is_scanned = models.BooleanField(default=False)
     # The last row of the change log that is counted.
     position = models.BigIntegerField()

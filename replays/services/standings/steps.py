@@ -12,7 +12,6 @@ from django.utils import timezone
 from games.models import Change, Club
 from games.services.changes import lock_club
 from games.services.consistency import one_moment
-from games.services.paging import slice_of
 from replays.models.standings import Ledger
 from replays.services.standings.posting import METHOD, Posting
 from replays.services.standings.results import games_to_count, results_of
@@ -67,10 +66,14 @@ def _is_outdated(ledger: Ledger, club: Club) -> bool:
 
 def _scan(ledger: Ledger) -> Work:
     # In order of play, so that a batch touches few months. A game that moves meanwhile is in the log.
-    games = games_to_count().filter(club=ledger.club_id)
-    found = slice_of(games, ("played_at", "id"), ledger.scan_cursor or None, BATCH_GAMES)
-    posting = Posting(ledger, results_of(found.rows))
-    return Work(partial(_post, posting, scan_cursor=found.next or "", is_scanned=not found.next), len(found.rows))
+    games = games_to_count().filter(club=ledger.club_id).order_by("played_at", "id")
+    if moment := ledger.scanned_time:
+        games = games.filter(played_at__gte=moment).exclude(played_at=moment, pk__lte=ledger.scanned_game)
+    batch = list(games[:BATCH_GAMES])
+    posting = Posting(ledger, results_of(batch))
+    if len(batch) < BATCH_GAMES:
+        return Work(partial(_post, posting, is_scanned=True), len(batch))
+    return Work(partial(_post, posting, scanned_time=batch[-1].played_at, scanned_game=batch[-1].pk), len(batch))
 
 
 def _follow(ledger: Ledger, club: Club) -> Work:
