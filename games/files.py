@@ -16,11 +16,13 @@ __all__ = ["Entry", "read_entries", "to_utf8"]
 
 _CHUNK = 1 << 18
 _GAP = re.compile(rb"(?:[\s,\x1a]++|\xef\xbb\xbf)*+")  # with the marks that joining files leaves behind
-_ARRAY_START = re.compile(rb"\[(?=\s*\{)")
+_ARRAY_START = re.compile(rb"\[(?=[ \t\r]*+\n|[^\n\[{]*+\{)")
 _STRING = rb'"(?:[^"\\\n]++|\\.)*+"'
 # All up to the next change of depth. An object with none inside it, such as a move, is passed over whole.
 _SAME_DEPTH = re.compile(rb'(?:[^"{}]++|%b|\{(?:[^"{}]++|%b)*+\}(?![ \t\r]*+\n\{))*+' % (_STRING, _STRING))
 _NEXT_LINE_OPENS = re.compile(rb"[ \t\r]*+\n\{")
+# After a brace too many an object seems to end early. Read so, it would lose its last keys, such as its rules.
+_GOES_ON = re.compile(rb"[ \t]*+[^\s,{\[\]\x1a\xef]|\s*+,\s*+%b\s*+:" % _STRING)
 _STRAY = re.compile(rb"[^\n]*+")
 _STRAY_IN_ARRAY = re.compile(rb"(?:%b|\[[^\[\]\n]*+\]|[^\n,\]])++" % _STRING)
 _skip_json = msgspec.json.Decoder(msgspec.Raw).decode
@@ -70,9 +72,9 @@ class _Splitter:
             if line_end > 0 and _is_json(self.buffer[self.at : line_end]):
                 return Entry(line, self._take(line_end))
         end, depth = self._close(self.at + 1, 1, limit)
-        if not depth and end <= limit:
+        if not depth and end <= limit and not _GOES_ON.match(self.buffer, end):
             return Entry(line, self._take(end))
-        # It never closes. The next entry starts on a line that is indented as this one is.
+        # It does not close as it should. The next entry starts on a line that is indented as this one is.
         indent = self.buffer[self.buffer.rfind(b"\n", max(0, self.at - 80), self.at) + 1 : self.at][-80:]
         boundary = b"\n" + (indent if indent.isspace() else b"") + b"{"
         if (broken_end := self.buffer.find(boundary, self.at, limit)) > 0:

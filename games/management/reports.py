@@ -88,7 +88,8 @@ class Report:
             self.line(f"  {place}. {self._words(entry.message)}")
 
     def _hand(self, number: int, hand: engine.HandVerdict, players: list[str]) -> None:
-        self.line(f"{_('Hand %(number)s') % {'number': number}}: {self._status(hand.status)}", _style(hand.status))
+        title = _("Hand %(number)s") % {"number": number}
+        self.line(f"{title}: {self._status(hand.status)}", _style(hand.status))
         self.line(_("Dealer: %(name)s, streak %(streak)s") % {"name": players[hand.dealer], "streak": hand.streak})
         if hand.error:
             if hand.error.move is not None:

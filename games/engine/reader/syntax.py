@@ -85,6 +85,10 @@ def _find_duplicates(value: tuple[tuple[str, Any], ...] | list[Any], pointer: st
 def _syntax_error(data: bytes, detail: str) -> Unreadable:
     if not data.strip():
         return Unreadable.because("invalid_json.empty")
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return Unreadable.because("invalid_encoding")
     found = re.search(r"\(byte (\d+)\)", detail)
     if not found:
         return Unreadable.because("invalid_json.truncated")

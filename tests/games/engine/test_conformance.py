@@ -1,0 +1,28 @@
+import pytest
+
+from games import engine
+from tests.games.engine.helpers import cases
+
+
+def as_expected(answer, expected):
+    """The parts of `answer` that `expected` speaks of, in its short form."""
+    if isinstance(expected, list) and isinstance(answer, list) and len(answer) == len(expected):
+        return [as_expected(*pair) for pair in zip(answer, expected, strict=True)]
+    if not (isinstance(expected, dict) and isinstance(answer, dict)):
+        return answer
+    short = {**answer, "items": {item["id"]: item["points"] for item in answer.get("items", [])}}
+    if "valid" in answer:
+        short["code"] = (answer["error"] or {}).get("code")
+    return {key: short["items"] if key == "items" else as_expected(short.get(key), expected[key]) for key in expected}
+
+
+@pytest.mark.parametrize("name", ["worked-hands.jsonl", "hands.jsonl.gz", "games.jsonl.gz", "hongzhong-games.jsonl.gz"])
+def test_cases(name):
+    for line, case in enumerate(cases(name), 1):
+        if "record" in case:
+            answer = engine.verify(engine.read_record(case["record"]))
+        else:
+            answer = engine.score(engine.read_score_request(case["request"]))
+        assert as_expected(engine.to_builtins(answer), case["expect"]) == case["expect"], f"line {line}"
+        stored = engine.load(engine.dump(answer), type(answer))
+        assert engine.to_builtins(stored, "zh") == engine.to_builtins(answer, "zh")

@@ -1,0 +1,53 @@
+from random import Random
+
+import pytest
+
+from games import engine
+from games.engine.simulation import simulate_game
+
+HOUSES = [
+    {},
+    {"max_pungs": 0, "indicator_count": "both_rolls", "winner_deals": True, "base_points": 2},
+    {"max_pungs": 4, "bonus_tile_blooms": False, "wild_run_counted": "only", "minimum_points": 6},
+    {"variant": "hongzhong"},
+    {"variant": "hongzhong", "seven_pairs": False, "horses": 2},
+]
+every_house = pytest.mark.parametrize("rules", HOUSES, ids=range(len(HOUSES)))
+
+
+def verified(seed, rules, evidence):
+    game = simulate_game(Random(seed), 8, rules, evidence=evidence)
+    return engine.verify(engine.read_record(engine.canonical_json(game)))
+
+
+@every_house
+@pytest.mark.parametrize("seed", range(3))
+def test_every_level_of_evidence_gives_one_verdict_whose_deltas_sum_to_zero(seed, rules):
+    from_wall = verified(seed, rules, "wall")
+    assert from_wall.status == "verified"
+    assert any(hand.winner is not None for hand in from_wall.hands)
+    assert all(sum(hand.deltas) == 0 for hand in from_wall.hands)
+    assert engine.same_outcome(verified(seed, rules, "moves"), from_wall)
+    assert engine.same_outcome(verified(seed, rules, "showdown"), from_wall)
+    assert verified(seed, rules, "reported").totals == from_wall.totals
+
+
+@every_house
+def test_tiles_are_conserved(rules):
+    game = simulate_game(Random(1), 2, rules)
+    for index, hand in enumerate(game.hands):
+        replay = engine.HandReplayer(game, index).replay()
+        out_of_play = 1 if replay.indicator else 6
+        for frame in replay.frames:
+            placed = []
+            for seat in frame.seats:
+                placed += seat.tiles + seat.discards + seat.set_aside
+                placed += [meld.tile for meld in seat.melds for _ in range(meld.size)]
+            assert len(placed) + frame.tiles_left + out_of_play == len(hand.wall)
+            assert max(placed.count(tile) + (tile == replay.indicator) for tile in placed) <= 4
+
+
+@every_house
+def test_a_what_if_with_no_change_changes_nothing(rules):
+    game = simulate_game(Random(2), 8, rules, evidence="moves")
+    assert engine.rescore(game, {}) == engine.verify(game)
