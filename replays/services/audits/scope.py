@@ -1,7 +1,7 @@
 """Which games an audit covers."""
 
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from django.db.models import QuerySet
@@ -9,15 +9,17 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.limits import record_limits
-from games.models import Club, Game, Player, Season
+from games.models import Club, Game, Player
 from games.problems import BadRequest
+from games.services.search import Variant
 from replays.models.jobs import Job
+from replays.services.standings import scope as boards
 
 PublicId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
 
 
 class AuditScope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
-    """Every game of the club, narrowed by whatever is given. Dates are inclusive, in the club's zone.
+    """Every game of the club, narrowed by whatever is given: a season or inclusive dates, a player, a variant.
 
     With `rules` it is a what-if audit: those house rules replace each game's own.
     """
@@ -26,7 +28,7 @@ class AuditScope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     date_from: date | None = None
     date_to: date | None = None
     player: PublicId | None = None
-    variant: Literal["zongyang", "hongzhong"] | None = None
+    variant: Variant | None = None
     rules: engine.StatedRules | None = None
 
     @property
@@ -40,17 +42,17 @@ def scope_of(audit: Job) -> AuditScope:
 
 def checked(club: Club, scope: AuditScope) -> AuditScope:
     """The scope as it is stored, or a refusal."""
-    if scope.season and season_in(club, scope) is None:
-        raise BadRequest("unknown_season", _("The club has no such season."), pointer="/season")
+    board_of(club, scope)
     if scope.player and not club.players.filter(public_id=scope.player).exists():
         raise BadRequest("unknown_player", _("The club has no such player."), pointer="/player")
-    if scope.date_from and scope.date_to and scope.date_to < scope.date_from:
-        raise BadRequest("dates_reversed", _("The last day is before the first."), pointer="/date_to")
     return _checked_what_if(scope) if scope.is_what_if else scope
 
 
-def season_in(club: Club, scope: AuditScope) -> Season | None:
-    return club.seasons.filter(public_id=scope.season).first() if scope.season else None
+def board_of(club: Club, scope: AuditScope) -> boards.Scope:
+    """The leaderboard of the same season or dates. It refuses those that make no sense."""
+    variant = scope.variant or engine.DEFAULT_VARIANT
+    query = boards.ScopeQuery(variant=variant, season=scope.season, date_from=scope.date_from, date_to=scope.date_to)
+    return boards.scope_of(club, query)
 
 
 def games_in(club: Club, scope: AuditScope) -> QuerySet[Game]:

@@ -6,12 +6,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from games import engine
 from games.models import Club
+from games.problems import BadRequest
 from games.services.adjustments import adjustment_points
 from replays.models.audits import AuditedPlayer
 from replays.models.jobs import Job
-from replays.services.audits.scope import AuditScope, scope_of, season_in
+from replays.services.audits.scope import AuditScope, board_of, scope_of
+from replays.services.jobs import JobFailed
 from replays.services.standings.counting import shared_ranks
 
 Figures = dict[int, dict[str, Any]]
@@ -45,12 +46,13 @@ def _payments(tallies: Mapping[int, Counter[str]]) -> Figures:
 
 
 def _standings(club: Club, scope: AuditScope, tallies: defaultdict[int, Counter[str]]) -> Figures:
-    season = season_in(club, scope)
-    first = max(filter(None, [scope.date_from, season.starts_on if season else None]), default=None)
-    last = min(filter(None, [scope.date_to, season.ends_on if season else None]), default=None)
-    for player, points in adjustment_points(club, scope.variant or engine.DEFAULT_VARIANT, first, last).items():
+    try:
+        board = board_of(club, scope)
+    except BadRequest as season_deleted:
+        raise JobFailed(season_deleted.detail) from None
+    for player, points in adjustment_points(club, board.variant, board.first, board.last).items():
         tallies[player].update(before=points, after=points)
-    qualified = [player for player, tally in tallies.items() if season is None or tally["games"] >= season.min_games]
+    qualified = [player for player, tally in tallies.items() if tally["games"] >= board.min_games]
     before, after = (
         shared_ranks({player: tallies[player][when] for player in qualified}) for when in ("before", "after")
     )

@@ -48,6 +48,7 @@ def test_a_cancelled_audit_does_no_more(store, club, referee):
         ({"player": "a\0"}, "/player"),
         ({"date_from": "2026-02-30"}, "/date_from"),
         ({"date_from": "2026-02-02", "date_to": "2026-02-01"}, "/date_to"),
+        ({"season": "any", "date_to": "2026-02-01"}, "/season"),
         ({"rules": {}}, "/rules"),
         ({"rules": {"base_point": 2}}, "/rules/base_point"),
         ({"rules": {"variant": []}}, "/rules/variant"),

@@ -2,9 +2,6 @@ import random
 from datetime import date
 
 import pytest
-from replays.services.standings.leaderboard import read_leaderboard
-from replays.services.standings.scope import BoardQuery, scope_of
-from replays.services.standings.upkeep import bring_up_to_date
 
 from games import engine
 from games.engine.simulation import simulate_game
@@ -12,6 +9,9 @@ from games.models import Change, Revision
 from games.services.adjustments import make_adjustment
 from games.services.seasons import create_season
 from games.services.states import void_game
+from replays.services.standings.leaderboard import read_leaderboard
+from replays.services.standings.scope import BoardQuery, scope_of
+from replays.services.standings.upkeep import bring_up_to_date
 from tests.records import EXHAUSTED, plain_win, record, reported, won
 from tests.replays.audits.helpers import figures, found
 
@@ -21,14 +21,14 @@ def column(audit, name):
 
 
 def test_it_shows_which_hands_change_and_how_ranks_move_and_changes_nothing(store, audit):
-    game = store(record(won(1), EXHAUSTED, plain_win(2), rules={}))
+    game = store(record(won(1), EXHAUSTED, plain_win(2)))
     changes = Change.objects.count()
-    job = audit(rules={"points": {"straight": 0}, "minimum_points": 0})
+    job = audit(rules={"points": {"straight": 0, "any_tile_wait": 0}})
     assert found(job) == [("score_changed", game.pk, 1, 0, None)]
     [change] = job.findings.get().details.changes
-    assert (change.before.points - change.after.points, change.after.winner) == (8, 1)
+    assert (change.before.points, change.after.points, change.after.winner) == (17, 6, 1)
     before, after = column(job, "points_before"), column(job, "points_after")
-    assert {name: after[name] - before[name] for name in before} == {"Ann": 8, "Bo": -24, "Cai": 8, "Dan": 8}
+    assert {name: after[name] - before[name] for name in before} == {"Ann": 11, "Bo": -33, "Cai": 11, "Dan": 11}
     assert [(figures(job)[name]["rank_before"], figures(job)[name]["rank_after"]) for name in ("Bo", "Cai")] == [
         (1, 2),
         (2, 1),
