@@ -1,6 +1,7 @@
 from games.models.adjustments import Adjustment
 from games.models.changes import Change
 from games.models.clubs import Club, Role
+from games.models.disputes import Dispute, DisputeEvent
 from games.models.games import Game, GameEvent, GameKey, Seat
 from games.models.people import Invitation, Membership, Token, User
 from games.models.players import Player, PlayerName
@@ -12,6 +13,8 @@ __all__ = [
     "Adjustment",
     "Change",
     "Club",
+    "Dispute",
+    "DisputeEvent",
     "Draft",
     "Game",
     "GameEvent",

@@ -1,0 +1,92 @@
+import jsonpatch
+import msgspec
+import pytest
+
+from games.models import Adjustment, Dispute, Game, Role
+from games.problems import BadRequest
+from games.services.disputes.checks import check_disputes
+from games.services.disputes.restoring import restore_disputes
+from games.services.disputes.snapshots import DisputeSnapshot, take_dispute_snapshots
+from games.services.players import create_player
+from games.services.restoring import restore_games
+from games.services.snapshot_checks import check_snapshot
+from games.services.snapshots import take_snapshots
+from tests.games.disputes.helpers import dispute, history, look, rule, step
+
+
+@pytest.fixture
+def written(viewer, referee, game, opened):
+    """Two disputes with every kind of event between them, as JSON."""
+    second = dispute(viewer, game, hand=1)
+    step(viewer, opened, "comments", 201, text="看照片。")
+    rule(referee, opened, "corrected")
+    step(viewer, opened, "reopen", reason="And a penalty.")
+    rule(referee, opened, "adjusted", points=[-5, 0, 0, 0])
+    step(viewer, second, "refresh")
+    step(viewer, second, "withdraw")
+    (snapshots,) = take_dispute_snapshots(Game.objects.all()).values()
+    return msgspec.json.decode(msgspec.json.encode(snapshots))
+
+
+def snapshots_in(written):
+    return msgspec.json.decode(msgspec.json.encode(written), type=list[DisputeSnapshot])
+
+
+def test_disputes_come_back_whole_in_another_club(club, other_club, client_for, viewer, written):
+    players = {player.public_id: create_player(other_club, player.name, "me") for player in club.players.all()}
+    (stored,) = restore_games(other_club, take_snapshots(club.games.all()), players, "me")
+    adjustments = {each.public_id: each for each in Adjustment.objects.all()}
+    copies = restore_disputes(stored.game, snapshots_in(written), "me", adjustments)
+
+    reader = client_for(other_club, Role.VIEWER)
+    for original, copy in zip(written, [{"id": each.public_id} for each in copies], strict=True):
+        assert look(reader, copy) | {"id": original["id"], "game": club.games.get().public_id} == look(viewer, original)
+        assert history(reader, copy) == history(viewer, original)
+    assert stored.game.revisions.count() == 2
+    assert other_club.changes.filter(kind="dispute", action="imported").count() == 2
+
+
+def test_any_number_of_disputes_takes_two_queries(written, django_assert_num_queries):
+    games = list(Game.objects.all())
+    with django_assert_num_queries(2):
+        take_dispute_snapshots(games)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "code"),
+    [
+        ("0/assessment/verdict/points", 9, "wrong_assessment"),
+        ("0/assessment/digest", "0" * 64, "wrong_assessment"),
+        ("0/assessment/revision", 3, "wrong_assessment"),
+        ("0/assessment/hand", 7, "wrong_assessment"),
+        ("0/assessment/move", 0, "wrong_assessment"),
+        ("0/assessment/proposal/hand/showdown/seat", 2, "wrong_assessment"),
+        ("0/assessment/proposal/hand/showdown/indicator", "0x", "wrong_assessment"),
+        ("0/assessment/proposal/verdict/points", 1, "wrong_assessment"),
+        ("0/assessment/proposal/effect/change/0", 0, "wrong_assessment"),
+        ("0/assessment/verdict/items/0/reason/code", "no.such.text", "unreadable_dispute"),
+        ("0/assessment", None, "unreadable_dispute"),
+        ("0/kind", "commented", "impossible_history"),
+        ("1/kind", "withdrawn", "impossible_history"),
+        ("1/text", "a\0b", "control_character"),
+        ("1/created_at", "0001-01-01T00:00:00+08:00", "invalid_time"),
+        ("2/text", "Another reason.", "wrong_ruling"),
+        ("2/ruling/outcome", "stands", "wrong_ruling"),
+        ("2/ruling/effect/change/1", 500, "wrong_ruling"),
+        ("4/ruling/revision", 1, "wrong_ruling"),
+    ],
+)
+def test_an_edited_history_is_refused(written, path, value, code):
+    revisions = check_snapshot(take_snapshots(Game.objects.all())[0])
+    edited = jsonpatch.apply_patch(written, [{"op": "replace", "path": f"/0/events/{path}", "value": value}])
+    with pytest.raises(BadRequest) as refused:
+        check_disputes(snapshots_in(edited), revisions)
+    assert refused.value.code == code
+    assert refused.value.errors[0].pointer.startswith("/0/events/")
+
+
+def test_one_bad_dispute_keeps_all_of_the_games_out(written):
+    written[1]["events"].reverse()
+    with pytest.raises(BadRequest):
+        restore_disputes(Game.objects.get(), snapshots_in(written), "me")
+    assert Dispute.objects.count() == 2

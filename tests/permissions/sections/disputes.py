@@ -1,0 +1,39 @@
+from games import engine
+from games.models import Role
+from games.services.corrections import correct_game
+from games.services.disputes.discussion import withdraw
+from games.services.disputes.opening import open_dispute
+from games.services.submission import submit
+from tests.permissions.table import Row
+from tests.records import record, reported
+
+ROWS = [
+    Row("GET", "clubs/{slug}/disputes/", Role.VIEWER),
+    Row("GET", "games/{disputed_game_id}/disputes/", Role.VIEWER),
+    Row("POST", "games/{disputed_game_id}/disputes/", Role.VIEWER, {"hand": 0, "statement": "Too much."}, 201),
+    Row("POST", "games/{disputed_game_id}/disputes/preview/", Role.VIEWER, {"hand": 0}),
+    Row("GET", "disputes/{dispute_id}/", Role.VIEWER),
+    Row("GET", "disputes/{dispute_id}/history/", Role.VIEWER),
+    Row("POST", "disputes/{dispute_id}/comments/", Role.VIEWER, {"text": "I agree."}, 201),
+    Row("POST", "disputes/{dispute_id}/ruling/", Role.REFEREE, {"outcome": "stands", "reason": "It is right."}),
+    # Whoever opened a dispute may take these steps too. None of the table's callers did.
+    Row("POST", "disputes/{dispute_id}/withdraw/", Role.REFEREE, {}),
+    Row("POST", "disputes/{withdrawn_dispute_id}/reopen/", Role.REFEREE, {"reason": "A witness."}),
+    Row("POST", "disputes/{outdated_dispute_id}/refresh/", Role.REFEREE, {}),
+]
+
+
+def populate(world):
+    actor = world.actor
+    first, second = (engine.read_record(record(reported(0, points), title="Disputed")) for points in (10, 12))
+    game = submit(world.club, first, actor).game
+    outdated = open_dispute(game, actor, hand=0, statement="Too little.")
+    correct_game(game, second, actor, reason="It was twelve.")
+    current, withdrawn = (open_dispute(game, actor, hand=0, statement="Too much.") for _ in range(2))
+    withdraw(withdrawn, actor)
+    world.ids |= {
+        "disputed_game_id": game.public_id,
+        "dispute_id": current.public_id,
+        "withdrawn_dispute_id": withdrawn.public_id,
+        "outdated_dispute_id": outdated.public_id,
+    }
