@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -56,8 +57,13 @@ def evidence_name(evidence: str) -> str:
 
 
 @register.filter
+def meld_name(meld_type: str) -> str:
+    return str(words.MELD_NAMES[meld_type])
+
+
+@register.filter
 def rule_url(rule: str) -> str:
-    return f"/rules/#rule-{rule}"
+    return f"{reverse('rules')}#rule-{rule}"
 
 
 @register.simple_tag

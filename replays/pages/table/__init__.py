@@ -1,0 +1,1 @@
+"""The pages used at the table: calculator, score sheet, replay viewer and rules."""

@@ -1,0 +1,151 @@
+// One player's tiles and circumstances. It counts tiles and judges nothing. Its root fires "edit" on every change.
+import { setField } from "../dom.js";
+import { api } from "../http.js";
+import { text } from "../texts.js";
+import { Tray } from "./tray.js";
+
+const BLANK = { indicator: null, tiles: [], melds: [], winning_tile: null, bonus_tiles: 0, chain: 0, wild_run: 0, heavenly: false, horses: [] };
+const MELD_SIZE = 3;
+
+export class TileEditor {
+  constructor(root) {
+    this.root = root;
+    this.size = Number(root.dataset.size);
+    this.typed = root.querySelector("[data-typed]");
+    this.fields = Object.fromEntries([...root.querySelectorAll("[data-field]")].map((field) => [field.dataset.field, field]));
+    this.tray = new Tray(root, (list, index) => this.#remove(list, index));
+
+    root.querySelector(".targets").addEventListener("change", () => this.#draw());
+    root.querySelector("[data-spell]").addEventListener("click", () => this.#spell());
+    root.querySelector("[data-clear]").addEventListener("click", () => {
+      this.value = {};
+      this.#changed();
+    });
+    for (const [tile, key] of this.tray.keys) key.addEventListener("click", () => this.#pick(tile));
+    for (const field of Object.values(this.fields)) field.addEventListener("change", () => this.#read(field));
+    this.typed.addEventListener("change", () => this.#spell());
+    this.typed.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.isComposing) return;
+      event.preventDefault();
+      this.#spell();
+    });
+    this.value = {};
+  }
+
+  /** The fields of a score request, without those that are empty. */
+  get value() {
+    const stated = Object.entries(this.hand).filter(([, value]) => (Array.isArray(value) ? value.length : value));
+    return { ...Object.fromEntries(stated), tiles: this.tray.sorted(this.hand.tiles) };
+  }
+
+  set value(shown) {
+    const fields = Object.entries(BLANK).map(([field, blank]) => [field, shown[field] ?? blank]);
+    this.hand = JSON.parse(JSON.stringify(Object.fromEntries(fields)));
+    this.typed.value = "";
+    this.#complain("");
+    this.#aim();
+    this.#draw();
+  }
+
+  /** What has yet to be entered before the hand can be scored, or null. */
+  get missing() {
+    if (this.typed.value.trim()) return "typed";
+    if (!this.hand.indicator && this.#target("indicator")) return "indicator";
+    if (this.count < this.size) return "tiles";
+    return this.fields.winning_tile && !this.hand.winning_tile && !this.hand.heavenly ? "winning-tile" : null;
+  }
+
+  get count() {
+    return this.hand.tiles.length + MELD_SIZE * this.hand.melds.length;
+  }
+
+  get #aimedAt() {
+    return this.root.querySelector(".targets :checked").value;
+  }
+
+  #target(name) {
+    return this.root.querySelector(`.targets [value="${name}"]`);
+  }
+
+  /** Points the palette at what is wanted next. */
+  #aim() {
+    const next = (!this.hand.indicator && this.#target("indicator")) || (this.count >= this.size && this.#target("horses"));
+    (next || this.#target("tiles")).checked = true;
+  }
+
+  #hasRoom() {
+    const taken = { indicator: -Infinity, horses: -Infinity, tiles: 1 }[this.#aimedAt] ?? MELD_SIZE;
+    return this.count + taken <= this.size;
+  }
+
+  #pick(tile) {
+    if (!this.#hasRoom()) return;
+    const target = this.#aimedAt;
+    if (target === "indicator") this.hand.indicator = tile;
+    else if (target === "horses") this.hand.horses.push(tile);
+    else if (target === "tiles") this.#hold([...this.hand.tiles, tile]);
+    else this.hand.melds.push({ type: target, tile });
+    if (target !== "horses" && (target !== "tiles" || this.count >= this.size)) this.#aim();
+    this.#changed();
+  }
+
+  #hold(tiles) {
+    this.hand.tiles = tiles;
+    this.hand.winning_tile = this.fields.winning_tile ? tiles[tiles.length - 1] : null;
+  }
+
+  #remove(list, index) {
+    this.hand[list].splice(index, 1);
+    if (!this.hand.tiles.includes(this.hand.winning_tile)) this.hand.winning_tile = null;
+    this.#target(list === "horses" ? "horses" : "tiles").checked = true;
+    this.#changed();
+    // The button that had the focus is gone.
+    this.root.querySelector(".targets :checked").focus({ preventScroll: true });
+  }
+
+  #read(field) {
+    const name = field.dataset.field;
+    this.hand[name] = name === "heavenly" ? field.checked : name === "winning_tile" ? field.value || null : Number(field.value);
+    this.#changed();
+  }
+
+  async #spell() {
+    const spelling = this.typed.value;
+    if (!spelling.trim()) return;
+    const url = `${this.root.dataset.spellUrl}&${new URLSearchParams({ text: spelling })}`;
+    const { tiles, fault = "" } = await api("GET", url).catch((problem) => ({ fault: problem.message }));
+    if (spelling !== this.typed.value) return;
+    this.#complain(fault);
+    if (fault) return;
+    this.typed.value = "";
+    this.#hold(tiles);
+    this.#aim();
+    this.#changed();
+  }
+
+  #complain(fault) {
+    Object.assign(this.tray.part("fault"), { textContent: fault, hidden: !fault });
+    this.typed.setAttribute("aria-invalid", Boolean(fault));
+  }
+
+  #changed() {
+    this.#draw();
+    this.root.dispatchEvent(new Event("edit", { bubbles: true }));
+  }
+
+  #draw() {
+    const { hand, tray, fields } = this;
+    const complete = this.count >= this.size;
+    tray.draw(hand, complete && hand.tiles.includes(hand.winning_tile) ? hand.winning_tile : null);
+    tray.part("count").textContent = text("tile-count", { count: this.count, size: this.size });
+    const advice = ["indicator", "tiles", "horses"].includes(this.#aimedAt) ? this.#aimedAt : "meld";
+    tray.part("advice").textContent = text(`advice-${this.#hasRoom() ? advice : "full"}`);
+
+    const held = [...new Set(tray.sorted(hand.tiles))].map((tile) => new Option(tray.names.get(tile), tile));
+    fields.winning_tile?.replaceChildren(new Option(text("not-chosen"), ""), ...held);
+    for (const [name, field] of Object.entries(fields)) {
+      if (name === "heavenly") field.checked = hand.heavenly;
+      else setField(field, hand[name] ?? "");
+    }
+  }
+}

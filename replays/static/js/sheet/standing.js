@@ -1,0 +1,48 @@
+// The totals and hands so far, as the server last drew them.
+import { fragment } from "../http.js";
+
+export class Standing {
+  #asked = 0;
+
+  constructor(root, url) {
+    Object.assign(this, { root, url });
+    /** The latest version that the user knows of: what is drawn, or what their own write has since made of it. */
+    this.etag = this.#facts.etag;
+  }
+
+  get isOpen() {
+    return this.#facts.state === "open";
+  }
+
+  get handCount() {
+    return Number(this.#facts.hands);
+  }
+
+  get lastHand() {
+    return JSON.parse(this.#facts.lastHand);
+  }
+
+  get drawnEtag() {
+    return this.#facts.etag;
+  }
+
+  get #facts() {
+    return this.root.querySelector("[data-etag]").dataset;
+  }
+
+  follow(from, to) {
+    // An answer that is still on its way was drawn before this write.
+    this.#asked++;
+    if (this.etag === from) this.etag = to;
+  }
+
+  /** Resolves to whether anything changed. A failure leaves what is there, for the next attempt to replace. */
+  async refresh() {
+    const question = ++this.#asked;
+    const markup = await fragment(`${this.url}?${new URLSearchParams({ seen: this.drawnEtag })}`).catch(() => "");
+    if (question !== this.#asked || !markup.includes("data-etag")) return false;
+    this.root.innerHTML = markup;
+    this.etag = this.drawnEtag;
+    return true;
+  }
+}

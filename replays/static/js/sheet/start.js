@@ -1,0 +1,86 @@
+// Seats four players and opens a game. Sending the same table again, after a lost answer, opens no second one.
+import { api, newKey } from "../http.js";
+import { text } from "../texts.js";
+import { Stored } from "./storage.js";
+
+const form = document.getElementById("start");
+const button = document.getElementById("open");
+const refusal = document.getElementById("refusal");
+const seats = [...form.elements.player];
+const others = [form.elements.variant, form.elements.dealer, form.elements.heading];
+const regulars = [...form.querySelectorAll("[data-player]")];
+const draft = new Stored(`start:${form.dataset.gamesUrl}`);
+// The seat being typed in, whose text narrows the list.
+let searching = null;
+
+function changed() {
+  const values = [...seats, ...others].map((field) => field.value);
+  draft.value = { values, ids: seats.map((seat) => seat.dataset.id || null), key: newKey() };
+  offer();
+}
+
+function offer() {
+  const sought = searching?.value.trim().toLowerCase() ?? "";
+  for (const regular of regulars) {
+    const seated = seats.some((seat) => seat.dataset.id === regular.dataset.player);
+    regular.hidden = seated || !regular.textContent.toLowerCase().includes(sought);
+  }
+}
+
+form.addEventListener("input", ({ target }) => {
+  searching = seats.includes(target) ? target : null;
+  if (searching) delete searching.dataset.id;
+  changed();
+});
+
+for (const seat of seats) {
+  seat.addEventListener("focus", () => {
+    searching = null;
+    offer();
+  });
+}
+
+for (const regular of regulars) {
+  regular.addEventListener("click", () => {
+    const seat = searching ?? seats.find((seat) => !seat.value.trim());
+    if (!seat) return;
+    seat.value = regular.textContent;
+    seat.dataset.id = regular.dataset.player;
+    searching = null;
+    changed();
+  });
+}
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (!draft.value) changed();
+  const [variant, dealer, title] = others.map((field) => field.value.trim());
+  const body = {
+    players: seats.map((seat) => seat.value.trim()),
+    player_ids: seats.map((seat) => seat.dataset.id || null),
+    rules: { variant },
+    first_dealer: Number(dealer),
+    ...(title && { title }),
+  };
+  button.disabled = true;
+  try {
+    const game = await api("POST", form.dataset.gamesUrl, { body, headers: { "Idempotency-Key": draft.value.key } });
+    draft.value = null;
+    location.assign(form.dataset.sheetUrl.replace("GAME", game.id));
+  } catch (problem) {
+    const reason = problem.code === "ambiguous_player" ? text("ambiguous") : (problem.errors?.[0]?.message ?? problem.message);
+    Object.assign(refusal, { hidden: false, textContent: reason });
+    button.disabled = false;
+  }
+});
+
+// Coming back to a page that the browser kept, its list of open tables is out of date.
+window.addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+if (draft.value) {
+  const { values, ids } = draft.value;
+  [...seats, ...others].forEach((field, index) => (field.value = values[index]));
+  seats.forEach((seat, index) => (seat.dataset.id = ids[index] ?? ""));
+  offer();
+}
+button.disabled = false;

@@ -1,0 +1,73 @@
+from playwright.sync_api import expect
+
+
+def tap(page, tiles):
+    for tile in tiles.split():
+        page.locator(f'[data-pick="{tile}"]').click()
+
+
+def type_tiles(page, spelling):
+    page.get_by_label("输入手牌").fill(spelling)
+    page.keyboard.press("Enter")
+
+
+def test_a_hand_is_hinted_scored_explained_and_shared(page, new_page, shot):
+    page.goto("/calculator/")
+    result = page.locator("#result")
+    shot(page, "calculator-empty")
+    tap(page, "3s")
+    expect(page.locator(".palette .wild")).to_have_attribute("aria-label", "四条（钻）")
+    page.get_by_label("碰", exact=True).check()
+    tap(page, "1p")
+    type_tiles(page, "一二三四六七八九万 4条 5筒")
+    expect(result).to_contain_text("胡牌提示")
+    expect(result.locator(".waits li", has=page.get_by_label("五筒"))).to_contain_text("11 分")
+    shot(page, "calculator-hints")
+
+    tap(page, "5p")
+    expect(result.locator(".points")).to_have_text("11")
+    expect(result.locator(".reading")).to_contain_text("=五万")
+    page.get_by_label("胡牌者").first.select_option("1")
+    page.get_by_label("连庄数").fill("2")
+    expect(result.locator(".payments strong")).to_have_text(["−14", "+36", "−11", "−11"])
+    page.get_by_label("桌上报分").fill("3")
+    expect(result.locator(".notice.info")).to_contain_text("一龙")
+    shot(page, "calculator-score")
+
+    friend = new_page(page.size, "en")
+    friend.goto(page.url)
+    expect(friend.locator("#result .payments strong")).to_have_text(["−14", "+36", "−11", "−11"])
+    expect(friend.locator(".tray button")).to_have_count(12)
+    expect(friend.get_by_label("The table said")).to_have_value("3")
+    shot(friend, "calculator-score")
+    friend.get_by_role("button", name="Remove Pung 1 dots").click()
+    expect(friend.locator("#result")).to_contain_text("Enter 13 tiles")
+    friend.get_by_role("button", name="中文").click()
+    expect(friend.locator(".tray")).to_contain_text("11 / 14 张")
+
+
+def test_hongzhong_asks_for_horses_and_mistakes_are_named(page, shot):
+    page.goto("/calculator/?variant=hongzhong")
+    result = page.locator("#result")
+    type_tiles(page, "123m 东")
+    expect(page.get_by_role("alert")).to_contain_text("东风")
+    type_tiles(page, "234m57m中345p678s99s")
+    expect(result).to_contain_text("还没算码")
+    tap(page, "1m 5p 3s 9p")
+    expect(result.locator(".payments strong")).to_have_text(["+12", "−4", "−4", "−4"])
+    shot(page, "calculator-hongzhong")
+    page.get_by_text("自定规则").click()
+    page.get_by_label("翻码张数", exact=True).fill("2")
+    expect(result).to_contain_text("不能胡")
+
+
+def test_an_example_in_the_rules_opens_in_the_calculator(page, shot):
+    page.goto("/rules/")
+    item = page.locator("#item-thirteen_scattered")
+    item.locator("summary").click()
+    total = item.locator("tfoot td").inner_text()
+    shot(page, "rules")
+    item.get_by_role("link").click()
+    expect(page.locator("#result .points")).to_have_text(total)
+    page.get_by_role("button", name="复制这手牌的链接").click()
+    expect(page.get_by_role("button", name="已复制")).to_be_visible()
