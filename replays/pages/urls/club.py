@@ -1,3 +1,16 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from replays.pages.accounts import founding, home, joining, sessions
+from replays.pages.club import game, games
+
+urlpatterns = [
+    path("", home.Home.as_view(), name="home"),
+    path("sign-in/", sessions.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", sessions.SignOut.as_view(), name="sign-out"),
+    path("account/", sessions.Account.as_view(), name="account"),
+    path("account/password/", sessions.Password.as_view(), name="password"),
+    path("join/<slug:secret>/", joining.Join.as_view(), name="join"),
+    path("new-club/", founding.NewClub.as_view(), name="new-club"),
+    path("clubs/<slug:slug>/", games.Games.as_view(), name="club"),
+    path("games/<slug:game_id>/", game.GameDetail.as_view(), name="game"),
+]

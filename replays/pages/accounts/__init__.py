@@ -1,0 +1,1 @@
+"""The pages outside any club: home, signing in, joining and founding."""

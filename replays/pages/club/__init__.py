@@ -1,0 +1,1 @@
+"""A club's own pages: its games, standings, audits and settings."""

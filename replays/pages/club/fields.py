@@ -1,0 +1,51 @@
+"""Fields and choices that several forms share."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.core.validators import EMPTY_VALUES
+from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy as _
+
+from games import engine
+from games.models import Club
+from replays.pages.words import variant_name
+
+Choices = list[tuple[Any, Any]]
+
+ANY: Choices = [("", _("Any"))]
+VARIANTS: Choices = [(variant, lazy(variant_name, str)(variant)) for variant in engine.VARIANTS]
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+
+
+class ReasonField(forms.CharField):
+    widget = forms.Textarea
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(label=_("Reason"), help_text=_("Kept for good, and shown to members."), **options)
+
+
+class ChoosingForm(forms.Form):
+    def offer(self, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
+        self.fields[name].choices = list(choices)  # type: ignore[attr-defined]
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The fields that were filled in."""
+        return {name: value for name, value in self.cleaned_data.items() if value not in EMPTY_VALUES}
+
+
+def season_choices(club: Club) -> Choices:
+    return list(club.seasons.values_list("public_id", "name"))
+
+
+def player_choices(club: Club) -> Choices:
+    """Namesakes are told apart by the start of their ids."""
+    players = list(club.players.filter(merged_into=None).order_by("name", "pk").values_list("public_id", "name"))
+    bearers = Counter(name for _id, name in players)
+    return [(key, name if bearers[name] == 1 else f"{name} #{key[:4]}") for key, name in players]
