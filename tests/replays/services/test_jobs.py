@@ -9,6 +9,7 @@ from replays.models.jobs import Chunk, Job
 from replays.services.jobs import JobFailed, JobKind, cancel_job, leases, run_here, running, start_job
 from replays.services.jobs.step import worker_is_stopping
 from replays.services.jobs.sweep import sweep
+from tests.workers import wait_for
 
 KIND = None
 
@@ -116,6 +117,16 @@ def test_a_worker_whose_lease_was_taken_over_saves_nothing(start):
     assert (job.status, job.progress, job.chunks.get().lease) == ("running", 0, fresh.lease)
     running.run_chunk(fresh)
     assert run_here(job).summary["seen"] == [0, 1, 2]
+
+
+def test_a_lease_is_renewed_for_as_long_as_the_chunk_runs(transactional_db, start, settings):
+    settings.JOB_LEASE_SECONDS = 0.1
+
+    def dawdle(step):
+        first = step.job.chunks.get().free_at
+        wait_for(lambda: step.job.chunks.get().free_at > first + timedelta(seconds=0.2))
+
+    assert run_here(start(dawdle, here=True)).status == "done"
 
 
 def test_nothing_is_saved_after_a_cancel(start):
