@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from games.api.transfer import CaseFile, Export
+
+urlpatterns = [
+    path("clubs/<slug:slug>/export/", Export.as_view(), name="export"),
+    path("games/<slug:game_id>/case-file/", CaseFile.as_view(), name="case-file"),
+]

@@ -1,0 +1,47 @@
+"""Downloading a whole club, or one game's case file."""
+
+import msgspec
+from django.http import HttpResponse, StreamingHttpResponse
+from rest_framework.request import Request
+
+from games.api.base import ClubView
+from games.api.endpoints import Download, endpoint
+from games.api.game_views import GameView
+from games.envelope.lines import MEDIA_TYPE
+from games.models import Role
+from games.services.transfer.downloads import MEDIA_TYPES, Format, export_chunks, export_name
+from games.services.transfer.exporting import case_file
+from games.services.transfer.sheets import Table
+from games.spreadsheets import attachment
+
+
+class ExportQuery(msgspec.Struct):
+    format: Format = "jsonl"
+    table: Table = "games"
+
+
+class Export(ClubView):
+    @endpoint("exportClub", role=Role.VIEWER, public=True, query=ExportQuery, returns=Download(*MEDIA_TYPES.values()))
+    def get(self, request: Request) -> StreamingHttpResponse:
+        """Download the club as it stands at one moment.
+
+        `jsonl` holds everything but members and tokens, and imports into another club. `csv` and `xlsx` hold one
+        `table`, with a row for each game or each hand. Visitors get no metadata, authors, reasons or disputes.
+        """
+        query = self.read_query(ExportQuery)
+        return StreamingHttpResponse(
+            export_chunks(self.club, self.actor, query.format, query.table),
+            content_type=MEDIA_TYPES[query.format],
+            headers={"Content-Disposition": attachment(export_name(self.club, query.format, query.table))},
+        )
+
+
+class CaseFile(GameView):
+    @endpoint("getCaseFile", role=Role.VIEWER, public=True, returns=Download(MEDIA_TYPE))
+    def get(self, request: Request) -> HttpResponse:
+        """Download a game's revisions, rules, verdicts, rulings and digests.
+
+        `zongyang verify FILE` checks it with no server.
+        """
+        headers = {"Content-Disposition": attachment(f"case-{self.game.public_id}.jsonl")}
+        return HttpResponse(case_file(self.game, self.actor), content_type=MEDIA_TYPE, headers=headers)

@@ -1,0 +1,1 @@
+"""A club's data on its way out to a file, and back in from one."""

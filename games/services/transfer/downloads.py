@@ -1,0 +1,39 @@
+"""An export in any of its formats."""
+
+from collections.abc import Generator, Iterator
+from typing import Literal
+
+from django.utils import timezone
+
+from games import spreadsheets
+from games.actors import Actor
+from games.envelope.lines import MEDIA_TYPE
+from games.models import Club
+from games.services.transfer.exporting import Progress, export_club
+from games.services.transfer.sheets import Table, sheet_of
+
+Format = Literal["jsonl", "csv", "xlsx"]
+MEDIA_TYPES: dict[Format, str] = {"jsonl": MEDIA_TYPE, **spreadsheets.MEDIA_TYPES}  # type: ignore[dict-item]
+
+
+def export_chunks(
+    club: Club, actor: Actor, form: Format, table: Table, advance: Progress = lambda games: None
+) -> Iterator[bytes]:
+    if form == "jsonl":
+        return export_club(club, actor, advance)
+    sheet = sheet_of(club, table, advance)
+    return _closing(spreadsheets.spreadsheet_chunks(sheet, form), sheet.rows)
+
+
+def export_name(club: Club, form: Format, table: Table) -> str:
+    subject = club.slug if form == "jsonl" else f"{club.slug}-{table}"
+    return f"{subject}-{timezone.localdate(timezone=club.zone)}.{form}"
+
+
+def _closing(chunks: Iterator[bytes], rows: object) -> Iterator[bytes]:
+    """The rows hold a transaction open, which must end with the download however that ends."""
+    try:
+        yield from chunks
+    finally:
+        if isinstance(rows, Generator):
+            rows.close()

@@ -1,0 +1,108 @@
+"""Writing a club, or one game of it, as an envelope."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.actors import Actor
+from games.envelope import lines
+from games.envelope.checksums import write_envelope
+from games.envelope.lines import AdjustmentLine, DamagedLine, GameLine, Header, Line, PlayersLine, SeasonLine
+from games.models import Adjustment, Club, Game, Player, PlayerName, Season
+from games.models.blobs import DamagedBlob
+from games.services.disputes.snapshots import take_dispute_snapshots
+from games.services.snapshots import player_ids_in, take_snapshots
+from games.services.transfer.consistency import in_batches, one_moment
+from games.services.transfer.redaction import redacted
+
+logger = logging.getLogger(__name__)
+
+Progress = Callable[[int], None]
+
+
+def export_club(club: Club, actor: Actor, advance: Progress = lambda games: None) -> Iterator[bytes]:
+    """Line by line. The club is read as it stands when the first is asked for."""
+    with one_moment():
+        yield from _written(_club_lines(club, actor, advance), actor)
+
+
+def case_file(game: Game, actor: Actor) -> bytes:
+    with one_moment():
+        game = Game.objects.select_related("club", "season").get(pk=game.pk)
+        [line] = _game_lines([game])
+        seasons = [_season_line(game.season)] if game.season else []
+        found = [_header(game.club, "case_file", actor), *seasons, _players_line(_players_of(game.club, line)), line]
+    return b"".join(_written(found, actor))
+
+
+def _written(found: Iterable[Line], actor: Actor) -> Iterator[bytes]:
+    return write_envelope(found if actor.is_member else map(redacted, found))
+
+
+def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
+    yield _header(Club.objects.get(pk=club.pk), "export", actor)
+    yield from map(_season_line, club.seasons.order_by("starts_on"))
+    yield _players_line(club.players.all())
+    for games in in_batches(club.games.all()):
+        yield from _game_lines(games)
+        advance(len(games))
+    yield from map(_adjustment_line, _adjustments().filter(club=club, game=None).iterator())
+
+
+def _header(club: Club, kind: lines.Kind, actor: Actor) -> Header:
+    settings = lines.ClubSettings(club.slug, club.name, club.time_zone, club.house_rules)
+    return Header(lines.VERSION, kind, not actor.is_member, timezone.now() if kind == "export" else None, settings)
+
+
+def _season_line(season: Season) -> SeasonLine:
+    return SeasonLine(**{name: getattr(season, name) for name in SeasonLine.__struct_fields__})
+
+
+def _players_line(players: QuerySet[Player]) -> PlayersLine:
+    aliases: defaultdict[int, list[str]] = defaultdict(list)
+    for alias in PlayerName.objects.filter(player__in=players, is_alias=True).order_by("pk"):
+        aliases[alias.player_id].append(alias.name)
+    rows = players.order_by("pk").values_list("pk", "public_id", "name", "merged_into__public_id", "created_at")
+    return PlayersLine(
+        [lines.ExportedPlayer(public_id, name, aliases[pk], into, since) for pk, public_id, name, into, since in rows]
+    )
+
+
+def _players_of(club: Club, line: GameLine | DamagedLine) -> QuerySet[Player]:
+    """Those whom the line names, and those whom they were merged into."""
+    ids: set[str] = set()
+    if isinstance(line, GameLine):
+        ids = player_ids_in(line.game) | {adjustment.player_id for adjustment in line.adjustments}
+    others = club.players.values_list("public_id", flat=True)
+    while more := set(others.filter(merged_players__public_id__in=ids)) - ids:
+        ids |= more
+    return club.players.filter(public_id__in=ids)
+
+
+def _game_lines(games: list[Game]) -> list[GameLine | DamagedLine]:
+    try:
+        disputes, snapshots = take_dispute_snapshots(games), take_snapshots(games)
+    except DamagedBlob:
+        if len(games) > 1:
+            return [line for game in games for line in _game_lines([game])]
+        logger.error("Game %s is damaged in the database, and was left out of an export.", games[0].public_id)
+        return [DamagedLine(games[0].public_id)]
+    adjustments: defaultdict[int | None, list[AdjustmentLine]] = defaultdict(list)
+    for adjustment in _adjustments().filter(game__in=games):
+        adjustments[adjustment.game_id].append(_adjustment_line(adjustment))
+    return [
+        GameLine(snapshot, adjustments[game.pk], disputes[game.pk])
+        for game, snapshot in zip(games, snapshots, strict=True)
+    ]
+
+
+def _adjustments() -> QuerySet[Adjustment]:
+    return Adjustment.objects.select_related("player").order_by("pk")
+
+
+def _adjustment_line(adjustment: Adjustment) -> AdjustmentLine:
+    fields = {name: getattr(adjustment, name) for name in AdjustmentLine.__struct_fields__}
+    return AdjustmentLine(**fields | {"id": adjustment.public_id, "player_id": adjustment.player.public_id})

@@ -1,0 +1,71 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from replays.models.jobs import Job
+
+
+class Upload(models.Model):
+    """A file that waits in the database, where a worker on any machine can read it. It goes when its job ends."""
+
+    # None while the pieces are being written.
+    job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="upload")
+    size = models.BigIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"upload of {self.size} bytes"
+
+
+class UploadPiece(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="pieces", db_index=False)
+    number = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="upload_piece_once", fields=["upload", "number"])]
+
+    def __str__(self) -> str:
+        return f"piece {self.number} of upload {self.upload_id}"
+
+
+class ImportResult(models.Model):
+    """What became of one entry. Its texts are in the language of whoever asked for the import."""
+
+    class Status(models.TextChoices):
+        CREATED = "created", _("Added")
+        EXISTING = "existing", _("Already there")
+        REFUSED = "refused", _("Refused")
+        SKIPPED = "skipped", _("Skipped")
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="import_results", db_index=False)
+    number = models.PositiveIntegerField()
+    file = models.TextField(blank=True)
+    line = models.PositiveBigIntegerField(null=True)
+    type = models.CharField(max_length=10)
+    status = models.CharField(max_length=10, choices=Status)
+    game_id = models.CharField(max_length=16, blank=True)
+    verdict = models.CharField(max_length=20, blank=True)
+    new_players = models.JSONField(default=list)
+    code = models.CharField(max_length=40, blank=True)
+    detail = models.TextField(blank=True)
+    errors = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="import_result_once", fields=["job", "number"])]
+
+    def __str__(self) -> str:
+        return f"entry {self.number}: {self.status}"
+
+
+class RehearsedKey(models.Model):
+    """A game or a name that a dry run would have added. It stores neither, yet must know them when they come again."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="rehearsed_keys", db_index=False)
+    key = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="rehearsed_key_once", fields=["job", "key"])]
+
+    def __str__(self) -> str:
+        return self.key
