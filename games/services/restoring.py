@@ -17,77 +17,75 @@ from games.services.policy import Policy
 from games.services.preparation import Judged, judge
 from games.services.roster import check_different
 from games.services.snapshot_checks import CheckedRevision, check_club_rules, check_snapshot, read_stored_record
-from games.services.snapshots import GameSnapshot
+from games.services.snapshots import GameSnapshot, player_ids_in
 from games.services.summaries import seats_of, summarise
 
 
 @dataclass(frozen=True, slots=True)
-class _Checked:
+class CheckedGame:
     snapshot: GameSnapshot
     revisions: list[CheckedRevision]
+    # What today's engine makes of each revision. This is what counts, whatever the file says.
+    replayed: list[engine.Verdict]
     draft: Judged | None
     record: engine.Record
     identity: Identity
 
-
-def restore_games(
-    club: Club,
-    snapshots: Sequence[GameSnapshot],
-    players: Mapping[str, Player],
-    author: str,
-    *,
-    dry_run: bool = False,
-) -> list[Stored | Problem]:
-    """`players` gives this club's player for each id in the snapshots. A game that the club has is left as it is."""
-    entries = [_check(snapshot) for snapshot in snapshots]
-    with transaction.atomic():
-        lock_club(club)
-        policy = Policy.current(club)
-        # Read again under the lock, since a merge decides whom a seat counts for.
-        wanted = {public_id for snapshot in snapshots for public_id in _player_ids(snapshot)} & players.keys()
-        fresh = Player.objects.filter(club=club).in_bulk([players[public_id].pk for public_id in wanted])
-        players = {public_id: fresh[players[public_id].pk] for public_id in wanted}
-        identities = [entry.identity for entry in entries if isinstance(entry, _Checked)]
-        known = KnownGames(club, identities)
-        known.add_originals(identities)
-        rows = NewRows(keys=known.new_keys)
-        results: list[Stored | Problem] = []
-        for entry in entries:
-            try:
-                results.append(entry if isinstance(entry, Problem) else _restore(entry, policy, players, known, rows))
-            except Problem as problem:
-                results.append(problem)
-        rows.changes = [game_change(game, "imported", author) for game in rows.games]
-        rows.save(club)
-        transaction.set_rollback(dry_run)
-    return results
+    @property
+    def overruled(self) -> bool:
+        pairs = zip(self.revisions, self.replayed, strict=True)
+        return not all(engine.same_outcome(revision.accepted, verdict) for revision, verdict in pairs)
 
 
-def _check(snapshot: GameSnapshot) -> _Checked | Problem:
-    try:
-        revisions, draft = check_snapshot(snapshot), None
-        if snapshot.draft:
-            draft = judge(
-                engine.with_rules(read_stored_record(snapshot.draft.record, "/draft/record", in_progress=True))
-            )
-        record = draft.record if draft else revisions[-1].record
-        check_club_rules(snapshot.club_rules, record.variant)
-    except Problem as problem:
-        return problem
+def check_game(snapshot: GameSnapshot) -> CheckedGame:
+    """The work that needs no database, so that it can be done before the club is locked."""
+    revisions, draft = check_snapshot(snapshot), None
+    if snapshot.draft:
+        draft = judge(engine.with_rules(read_stored_record(snapshot.draft.record, "/draft/record", in_progress=True)))
+    record = draft.record if draft else revisions[-1].record
+    check_club_rules(snapshot.club_rules, record.variant)
     external = external_key(record.external_id) if record.external_id else None
     keys = {ORIGIN + snapshot.id, *snapshot.keys}
     if revisions:
         keys |= identify(record, revisions[-1].snapshot.digest).content
-    return _Checked(snapshot, revisions, draft, record, Identity(frozenset(keys - {external or ""}), external))
+    replayed = [engine.verify(revision.record) for revision in revisions]
+    identity = Identity(frozenset(keys - {external or ""}), external)
+    return CheckedGame(snapshot, revisions, replayed, draft, record, identity)
+
+
+@transaction.atomic
+def restore_games(
+    club: Club, entries: Sequence[CheckedGame], players: Mapping[str, Player], author: str
+) -> list[Stored | Problem]:
+    """`players` gives this club's player for each id in the snapshots. A game that the club has is left as it is."""
+    lock_club(club)
+    policy = Policy.current(club)
+    # Read again under the lock, since a merge decides whom a seat counts for.
+    wanted = {public_id for entry in entries for public_id in player_ids_in(entry.snapshot) if public_id in players}
+    fresh = Player.objects.filter(club=club).in_bulk([players[public_id].pk for public_id in wanted])
+    players = {public_id: fresh[players[public_id].pk] for public_id in wanted}
+    identities = [entry.identity for entry in entries]
+    known = KnownGames(club, identities)
+    known.add_originals(identities)
+    rows = NewRows(keys=known.new_keys)
+    results: list[Stored | Problem] = []
+    for entry in entries:
+        try:
+            results.append(_restore(entry, policy, players, known, rows, author))
+        except Problem as problem:
+            results.append(problem)
+    rows.changes = [game_change(game, "imported", author) for game in rows.games]
+    rows.save(club)
+    return results
 
 
 def _restore(
-    entry: _Checked, policy: Policy, players: Mapping[str, Player], known: KnownGames, rows: NewRows
+    entry: CheckedGame, policy: Policy, players: Mapping[str, Player], known: KnownGames, rows: NewRows, author: str
 ) -> Stored:
     if existing := known.find(entry.identity):
         return Stored(existing, created=False)
     snapshot = entry.snapshot
-    if not _player_ids(snapshot) <= players.keys():
+    if not player_ids_in(snapshot) <= players.keys():
         raise BadRequest("unknown_player", _("This game names a player who is not in the file."))
     seated = [players[public_id] for public_id in (snapshot.draft or snapshot.revisions[-1]).player_ids]
     check_different(entry.record.players, seated)
@@ -100,7 +98,7 @@ def _restore(
         ranked_override=snapshot.ranked_override,
         club_rules=snapshot.club_rules,
     )
-    summarise(game, entry.record, entry.draft.verdict if entry.draft else entry.revisions[-1].accepted)
+    summarise(game, entry.record, entry.draft.verdict if entry.draft else entry.replayed[-1])
     policy.place(game)
     known.remember(entry.identity, game)
     rows.games.append(game)
@@ -111,14 +109,16 @@ def _restore(
     ]
     if entry.draft and snapshot.draft:
         rows.drafts.append(entry.draft.draft(game, seated, snapshot.draft.author))
-    for revision in entry.revisions:
-        _add_revision(rows, game, revision, players)
+    for checked, replayed in zip(entry.revisions, entry.replayed, strict=True):
+        revision = _revision(game, checked, players)
+        rows.revisions.append(revision)
+        rows.verdicts += _verdicts(revision, checked, replayed, author)
     return Stored(game, created=True)
 
 
-def _add_revision(rows: NewRows, game: Game, checked: CheckedRevision, players: Mapping[str, Player]) -> None:
+def _revision(game: Game, checked: CheckedRevision, players: Mapping[str, Player]) -> Revision:
     saved = checked.snapshot
-    revision = Revision(
+    return Revision(
         game=game,
         number=saved.number,
         data=pack(checked.canonical),
@@ -129,20 +129,24 @@ def _add_revision(rows: NewRows, game: Game, checked: CheckedRevision, players: 
         reason=saved.reason,
         created_at=saved.created_at,
     )
-    rows.revisions.append(revision)
-    rows.verdicts += [
-        Verdict(
-            revision=revision,
-            data=pack(engine.dump_verdict(verdict)),
-            engine=verdict.engine,
-            accepted=each.accepted,
-            author=each.author,
-            created_at=each.created_at,
+
+
+def _verdicts(revision: Revision, checked: CheckedRevision, replayed: engine.Verdict, author: str) -> list[Verdict]:
+    """The file's verdicts are history. One stays accepted only if it is the replayed one in every byte."""
+    current = engine.dump_verdict(replayed)
+    rows = []
+    for saved, verdict in zip(checked.snapshot.verdicts, checked.verdicts, strict=True):
+        data = engine.dump_verdict(verdict)
+        rows.append(
+            Verdict(
+                revision=revision,
+                data=pack(data),
+                engine=verdict.engine,
+                accepted=saved.accepted and data == current,
+                author=saved.author,
+                created_at=saved.created_at,
+            )
         )
-        for each, verdict in zip(saved.verdicts, checked.verdicts, strict=True)
-    ]
-
-
-def _player_ids(snapshot: GameSnapshot) -> set[str]:
-    ids = {public_id for revision in snapshot.revisions for public_id in revision.player_ids}
-    return ids | set(snapshot.draft.player_ids if snapshot.draft else ())
+    if not any(row.accepted for row in rows):
+        rows.append(Verdict(revision=revision, data=pack(current), engine=replayed.engine, author=author))
+    return rows

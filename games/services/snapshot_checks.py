@@ -1,6 +1,8 @@
 """Whether a snapshot from a file can be trusted to be what it says. Needs no database."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from hashlib import sha256
 from typing import Any
 
@@ -28,7 +30,7 @@ class CheckedRevision:
 
 
 def check_snapshot(snapshot: GameSnapshot) -> list[CheckedRevision]:
-    """The game's revisions, once their digests, their chain and the verdict that counts are found good."""
+    """The game's revisions, once their digests and their chain are found good. Verdicts are read, not replayed."""
     has_revisions = bool(snapshot.revisions)
     if has_revisions == bool(snapshot.draft) or snapshot.state == ("open" if has_revisions else "finished"):
         raise BadRequest("inconsistent_game", _("The game's state does not fit its revisions."), pointer="/state")
@@ -40,8 +42,6 @@ def check_snapshot(snapshot: GameSnapshot) -> list[CheckedRevision]:
             raise BadRequest("broken_chain", _("This revision does not follow the one before it."), pointer=pointer)
         checked.append(_check_revision(revision, pointer))
         previous = revision.digest
-    if checked:
-        _check_outcome(checked[-1], f"/revisions/{len(checked) - 1}/verdicts")
     return checked
 
 
@@ -60,6 +60,11 @@ def check_club_rules(text: str, variant: str) -> None:
         engine.read_rules(text.encode(), variant, record_limits())
     except engine.Unreadable as error:
         raise BadRequest("unreadable", _("These are not house rules."), pointer="/club_rules") from error
+
+
+def check_times(times: Iterable[datetime], pointer: str) -> None:
+    if not all(1970 <= time.year < 9999 for time in times):
+        raise BadRequest("invalid_time", _("A time here is out of range."), pointer=pointer)
 
 
 def _check_revision(revision: RevisionSnapshot, pointer: str) -> CheckedRevision:
@@ -94,13 +99,6 @@ def _read_verdict(snapshot: VerdictSnapshot, record: engine.Record, pointer: str
     return verdict
 
 
-def _check_outcome(revision: CheckedRevision, pointer: str) -> None:
-    """Another engine's verdict is kept as it is, for an audit to report and a referee to replace."""
-    verdict = revision.accepted
-    if verdict.engine == engine.VERSION and not engine.same_outcome(verdict, engine.verify(revision.record)):
-        raise BadRequest("wrong_verdict", _("The engine does not give this record this verdict."), pointer=pointer)
-
-
 def _check_texts(snapshot: GameSnapshot) -> None:
     texts = [("/draft", snapshot.draft.author)] if snapshot.draft else []
     for place, event in enumerate(snapshot.events):
@@ -112,5 +110,4 @@ def _check_texts(snapshot: GameSnapshot) -> None:
         clean_text(text, pointer, required=False)
     times = [snapshot.created_at, *(event.created_at for event in snapshot.events)]
     times += [each.created_at for revision in snapshot.revisions for each in (revision, *revision.verdicts)]  # type: ignore[attr-defined]
-    if not all(1970 <= time.year < 9999 for time in times):
-        raise BadRequest("invalid_time", _("A time in this game is out of range."), pointer="/created_at")
+    check_times(times, "/created_at")

@@ -60,6 +60,11 @@ class GameSnapshot(msgspec.Struct):
     draft: DraftSnapshot | None = None
 
 
+def player_ids_in(snapshot: GameSnapshot) -> set[str]:
+    ids = {public_id for revision in snapshot.revisions for public_id in revision.player_ids}
+    return ids | set(snapshot.draft.player_ids if snapshot.draft else ())
+
+
 def take_snapshots(games: Iterable[Game]) -> list[GameSnapshot]:
     """In the order given, with the same number of queries for any number of games."""
     snapshots = {

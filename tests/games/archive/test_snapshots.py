@@ -2,11 +2,11 @@ import msgspec
 import pytest
 from games.services.clubs import update_club
 
-from games import engine
+from games.problems import Problem
 from games.models import Game
 from games.services.contents import content_of
 from games.services.players import create_player
-from games.services.restoring import restore_games
+from games.services.restoring import check_game, restore_games
 from games.services.snapshots import GameSnapshot, take_snapshots
 from games.services.verdicts import accept_verdict
 from tests.records import PLAYERS, act, correct, record, send, won
@@ -32,8 +32,12 @@ def players(club, other_club, snapshots):
     return {player.public_id: create_player(other_club, player.name, "importer") for player in club.players.all()}
 
 
+def restore(club, snapshots, players):
+    return restore_games(club, [check_game(snapshot) for snapshot in snapshots], players, "importer")
+
+
 def test_a_restored_game_is_the_same_in_all_but_its_ids(club, other_club, outsider, snapshots, players):
-    assert all(result.created for result in restore_games(other_club, snapshots, players, "importer"))
+    assert all(result.created for result in restore(other_club, snapshots, players))
 
     copies = take_snapshots(other_club.games.order_by("pk"))
     for original, copy in zip(snapshots, copies, strict=True):
@@ -50,12 +54,10 @@ def test_a_restored_game_is_the_same_in_all_but_its_ids(club, other_club, outsid
 
 
 def test_restoring_twice_or_into_the_same_club_adds_nothing(club, other_club, snapshots, players):
-    assert all(result.created for result in restore_games(other_club, snapshots, players, "importer", dry_run=True))
-    assert not other_club.games.exists()
-    restore_games(other_club, snapshots, players, "importer")
+    restore(other_club, snapshots, players)
     own_players = {player.public_id: player for player in club.players.all()}
     for target, mapping in ((other_club, players), (club, own_players)):
-        assert not any(result.created for result in restore_games(target, snapshots, mapping, "importer"))
+        assert not any(result.created for result in restore(target, snapshots, mapping))
     assert Game.objects.count() == 6
 
 
@@ -63,17 +65,10 @@ def edit_a_tile(game):
     game.revisions[0].record = msgspec.Raw(bytes(game.revisions[0].record).replace(b'"3s"', b'"4s"'))
 
 
-def edit_the_totals(game):
-    verdict = engine.load_verdict(bytes(game.revisions[-1].verdicts[-1].verdict))
-    verdict.totals[0] += 1
-    game.revisions[-1].verdicts[-1].verdict = msgspec.Raw(engine.dump_verdict(verdict))
-
-
 @pytest.mark.parametrize(
     ("edit", "code"),
     [
         (edit_a_tile, "wrong_digest"),
-        (edit_the_totals, "wrong_verdict"),
         (lambda game: game.revisions.pop(0), "broken_chain"),
         (lambda game: game.revisions[-1].verdicts.pop(), "inconsistent_game"),
         (lambda game: setattr(game, "state", "open"), "inconsistent_game"),
@@ -83,7 +78,10 @@ def edit_the_totals(game):
         (lambda game: setattr(game.revisions[0].verdicts[0], "verdict", msgspec.Raw(b"{}")), "unreadable_verdict"),
     ],
 )
-def test_an_edited_snapshot_is_refused_and_the_rest_are_restored(other_club, snapshots, players, edit, code):
+def test_an_edited_snapshot_is_refused(other_club, snapshots, players, edit, code):
     edit(snapshots[0])
-    refused, *rest = restore_games(other_club, snapshots, players, "importer")
-    assert (refused.code, len(rest), other_club.games.count()) == (code, 2, 2)
+    try:
+        [refusal] = restore(other_club, snapshots[:1], players)
+    except Problem as problem:
+        refusal = problem
+    assert (refusal.code, other_club.games.count()) == (code, 0)
