@@ -31,7 +31,7 @@ class Export(ClubView):
         query = self.read_query(ExportQuery)
         return StreamingHttpResponse(
             export_chunks(self.club, self.actor, query.format, query.table),
-            content_type=MEDIA_TYPES[query.format],
+            content_type=MEDIA_TYPES[query.format] + ("; charset=utf-8" if query.format == "csv" else ""),
             headers={"Content-Disposition": attachment(export_name(self.club, query.format, query.table))},
         )
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from games.engine.messages import excerpt
 from games.envelope.checksums import Tally, checksum_of
-from games.envelope.lines import VERSION, End, Header, Line, PlayersLine
+from games.envelope.lines import VERSION, DamagedLine, End, Header, Line, PlayersLine
 from games.files import to_utf8
 from games.problems import BadRequest
 
@@ -90,3 +90,8 @@ class EnvelopeReader:
 
 def wrong_checksum() -> BadRequest:
     return BadRequest("wrong_checksum", _("This line was changed after it was written: its checksum does not match."))
+
+
+def damaged_game(line: DamagedLine) -> BadRequest:
+    detail = _("Game %(id)s was damaged in the club's database, and is not in this file. Take it from a backup.")
+    return BadRequest("damaged_game", detail % {"id": line.game_id})

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.envelope import lines
-from games.envelope.reading import EnvelopeReader, is_envelope
+from games.envelope.reading import EnvelopeReader, damaged_game, is_envelope
 from games.files import read_entries, to_utf8
 from games.limits import record_limits
 from games.problems import BadRequest, Problem
@@ -108,8 +108,7 @@ def _ready(
     line: lines.Header | lines.SeasonLine | lines.PlayersLine | lines.GameLine | lines.DamagedLine | lines.AdjustmentLine,
 ) -> Work:
     if isinstance(line, lines.DamagedLine):
-        detail = _("Game %(id)s was damaged in the club that exported it. Take it from a backup.")
-        raise BadRequest("damaged_game", detail % {"id": line.game_id})
+        raise damaged_game(line)
     return make_ready(line) if isinstance(line, lines.GameLine) else line
 
 
