@@ -1,21 +1,46 @@
+from collections.abc import Iterable
+from io import BufferedReader
+
 from games import engine
+from games.case_files import Case, check_case
+from games.envelope.lines import line_limits
+from games.envelope.reading import HEAD_BYTES, is_envelope
+from games.files import read_entries
+from games.management.case_report import show_case
 from games.management.entries import EntryCommand
 from games.management.reports import Report
 
+Question = engine.Record | Case
+Answer = engine.Verdict | Case
 
-class Command(EntryCommand[engine.Record, engine.Verdict]):
+
+class Command(EntryCommand[Question, Answer]):
     help = (
-        "Replay games and check each win and its score. Exits 0 if all are verified, 1 if not, 2 if any is unreadable."
+        "Replay games and check each win and its score, or check a case file or an export. "
+        "Exits 0 if all are verified or intact, 1 if not, 2 if any is unreadable."
     )
+
+    def split(
+        self, stream: BufferedReader, limits: engine.Limits
+    ) -> Iterable[tuple[int, bytes | engine.Unreadable | Question]]:
+        if not is_envelope(stream.peek(HEAD_BYTES)[:HEAD_BYTES]):
+            return super().split(stream, limits)
+        try:
+            return [(1, check_case(read_entries(stream, line_limits(limits)), limits))]
+        except engine.Unreadable as unreadable:
+            return [(1, unreadable)]
 
     def read(self, data: bytes, limits: engine.Limits) -> engine.Record:
         return engine.read_record(data, limits)
 
-    def answer(self, question: engine.Record) -> engine.Verdict:
-        return engine.verify(question)
+    def answer(self, question: Question) -> Answer:
+        return question if isinstance(question, Case) else engine.verify(question)
 
-    def is_well(self, answer: engine.Verdict) -> bool:
-        return answer.status == "verified"
+    def is_well(self, answer: Answer) -> bool:
+        return answer.status in ("verified", "intact")
 
-    def show(self, report: Report, question: engine.Record, answer: engine.Verdict) -> None:
-        report.verdict(question, answer)
+    def show(self, report: Report, question: Question, answer: Answer) -> None:
+        if isinstance(answer, Case):
+            show_case(report, answer)
+        elif isinstance(question, engine.Record):
+            report.verdict(question, answer)

@@ -15,7 +15,8 @@ from games.models import Adjustment, Club, Game, Player, PlayerName, Season
 from games.models.blobs import DamagedBlob
 from games.services.disputes.snapshots import take_dispute_snapshots
 from games.services.snapshots import player_ids_in, take_snapshots
-from games.services.transfer.consistency import in_batches, one_moment
+from games.services.consistency import one_moment
+from games.services.transfer.batches import in_batches
 from games.services.transfer.redaction import redacted
 
 logger = logging.getLogger(__name__)

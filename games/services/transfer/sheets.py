@@ -12,7 +12,8 @@ from games.limits import engine_language
 from games.models import Club, Draft, Game, Player
 from games.models.blobs import unpack
 from games.services.contents import current_revisions, current_verdicts, seated_players
-from games.services.transfer.consistency import in_batches, one_moment
+from games.services.consistency import one_moment
+from games.services.transfer.batches import in_batches
 from games.services.transfer.exporting import Progress
 from games.spreadsheets import Cell, Sheet
 

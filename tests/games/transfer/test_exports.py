@@ -13,7 +13,7 @@ from django.db import connection
 from games.models import Club, Revision
 from games.services.adjustments import make_adjustment
 from games.services.states import void_game
-from games.services.transfer import consistency
+from games.services.transfer import batches
 from games.services.transfer.exporting import export_club
 from tests.records import EXHAUSTED, record, won
 from tests.transfers import REFEREE, download, fill, parsed, stored
@@ -56,7 +56,7 @@ def elsewhere(write):
 
 @pytest.mark.django_db(transaction=True)
 def test_an_export_is_of_one_moment_and_holds_up_no_writer(club, monkeypatch):
-    monkeypatch.setattr(consistency, "BATCH_GAMES", 1)
+    monkeypatch.setattr(batches, "BATCH_GAMES", 1)
     games = [stored(club, record(won(seat))) for seat in range(3)]
     before = b"".join(export_club(club, REFEREE))
 
