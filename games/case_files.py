@@ -170,7 +170,9 @@ def _rulings(line: GameLine, revisions: list[CheckedRevision]) -> Iterator[Rulin
     for dispute in check_disputes(line.disputes, revisions):
         for event, step in zip(dispute.snapshot.events, dispute.events, strict=True):
             if step.ruling:
-                yield RulingSummary(step.ruling.outcome, step.ruling.revision, event.author, event.text, event.created_at)
+                yield RulingSummary(
+                    step.ruling.outcome, step.ruling.revision, event.author, event.text, event.created_at
+                )
 
 
 def _summary(revision: CheckedRevision) -> RevisionSummary:

@@ -6,6 +6,9 @@ import zipfile
 from datetime import date
 
 import msgspec
+from games.services.disputes.discussion import comment
+from games.services.disputes.opening import open_dispute
+from games.services.disputes.rulings import rule
 
 from games import engine
 from games.actors import Actor
@@ -14,9 +17,6 @@ from games.models import Dispute
 from games.services.adjustments import cancel_adjustment, make_adjustment
 from games.services.clubs import update_club
 from games.services.corrections import correct_game
-from games.services.disputes.discussion import comment
-from games.services.disputes.opening import open_dispute
-from games.services.disputes.rulings import rule
 from games.services.merging import merge_players
 from games.services.open_games import add_hand
 from games.services.players import create_player, update_player
@@ -66,7 +66,9 @@ def fill(club):
 
     players = {player.name: player for player in club.players.all()}
     namesake = create_player(club, "Ann", REFEREE.name)
-    stored(club, record(won(0), players=["Ann", "老张", "小李", "Dan"], player_ids=[namesake.public_id, None, None, None]))
+    stored(
+        club, record(won(0), players=["Ann", "老张", "小李", "Dan"], player_ids=[namesake.public_id, None, None, None])
+    )
     stored(club, record(won(0), players=["张三", "Cai", "小李", "Dan"]))
     zhang = club.players.get(name="张三")
     merge_players(club.players.get(name="老张"), zhang, REFEREE.name)

@@ -1,4 +1,4 @@
-"""A checksum on each line, and one digest over them all. Both survive any change that leaves the JSON's values alone."""
+"""A checksum on each line, and one digest over them all. Both depend on the JSON's values, not on its layout."""
 
 from collections.abc import Iterable, Iterator
 from hashlib import sha256

@@ -36,7 +36,7 @@ def _show_game(report: Report, game: GameSummary) -> None:
         report.line(_("This game was voided.") if game.state == Game.State.VOID else _("This game is not finished."))
     for revision in game.revisions:
         status = engine.Message(f"status.{revision.status}").text(report.language)
-        report.line(f"{_('Revision %(number)d') % {'number': revision.number}}: {status}", "bold")
+        report.line(_("Revision %(number)d: %(status)s") % {"number": revision.number, "status": status}, "bold")
         totals = ", ".join(f"{name} {total:+}" for name, total in zip(revision.players, revision.totals, strict=True))
         report.line(f"  {totals}")
         report.line("  " + _plain(f"{revision.created_at:%Y-%m-%d %H:%M %Z} {revision.author} {revision.reason}"))

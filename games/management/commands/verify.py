@@ -9,6 +9,7 @@ from games.files import read_entries
 from games.management.case_report import show_case
 from games.management.entries import EntryCommand
 from games.management.reports import Report
+from games.problems import Problem
 
 Question = engine.Record | Case
 Answer = engine.Verdict | Case
@@ -27,8 +28,9 @@ class Command(EntryCommand[Question, Answer]):
             return super().split(stream, limits)
         try:
             return [(1, check_case(read_entries(stream, line_limits(limits)), limits))]
-        except engine.Unreadable as unreadable:
-            return [(1, unreadable)]
+        except Problem as problem:
+            message = engine.Message("invalid_json.value", detail=problem.detail)
+            return [(1, engine.Unreadable([engine.ReadFault("", problem.code, message)]))]
 
     def read(self, data: bytes, limits: engine.Limits) -> engine.Record:
         return engine.read_record(data, limits)

@@ -13,9 +13,9 @@ from games.envelope.checksums import write_envelope
 from games.envelope.lines import AdjustmentLine, DamagedLine, GameLine, Header, Line, PlayersLine, SeasonLine
 from games.models import Adjustment, Club, Game, Player, PlayerName, Season
 from games.models.blobs import DamagedBlob
+from games.services.consistency import one_moment
 from games.services.disputes.snapshots import take_dispute_snapshots
 from games.services.snapshots import player_ids_in, take_snapshots
-from games.services.consistency import one_moment
 from games.services.transfer.batches import in_batches
 from games.services.transfer.redaction import redacted
 

@@ -11,8 +11,8 @@ from games import engine
 from games.limits import engine_language
 from games.models import Club, Draft, Game, Player
 from games.models.blobs import unpack
-from games.services.contents import current_revisions, current_verdicts, seated_players
 from games.services.consistency import one_moment
+from games.services.contents import current_revisions, current_verdicts, seated_players
 from games.services.transfer.batches import in_batches
 from games.services.transfer.exporting import Progress
 from games.spreadsheets import Cell, Sheet
@@ -24,11 +24,11 @@ def sheet_of(club: Club, table: Table, advance: Progress = lambda games: None) -
     about_game = [_("Game"), _("Played at"), _("Title"), _("Season"), _("Variant"), _("State"), _("Ranked")]
     seats = [label % {"seat": seat} for seat in range(1, 5) for label in (_("Player %(seat)d"), _("Points %(seat)d"))]
     if table == "games":
-        header = [*about_game, _("Verdict"), _("Hands"), *seats, _("External id"), _("Revision"), _("Digest")]
-        return Sheet(_("Games"), header, _game_rows(club, advance))
-    about_hand = [_("Hand"), _("Verdict"), _("Evidence"), _("Dealer"), _("Streak"), _("Wild"), _("Winner")]
+        header = [*about_game, _("Verdict"), _("Number of hands"), *seats, _("External id"), _("Revision"), _("Digest")]
+        return Sheet(_("List of games"), header, _game_rows(club, advance))
+    about_hand = [_("Hand number"), _("Verdict"), _("Evidence"), _("Dealer"), _("Streak"), _("Wild"), _("Winner")]
     header = [*about_game, *about_hand, _("Points"), _("Scoring items"), *seats, _("Fault")]
-    return Sheet(_("Hands"), header, _hand_rows(club, engine_language(), advance))
+    return Sheet(_("List of hands"), header, _hand_rows(club, engine_language(), advance))
 
 
 def _game_rows(club: Club, advance: Progress) -> Iterator[list[Cell]]:

@@ -76,7 +76,10 @@ def _on_disk(name: str) -> Iterator[Path]:
     if name != "-" and Path(name).is_file():
         yield Path(name)
         return
-    with tempfile.NamedTemporaryFile() as copy, nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as pipe:
+    with (
+        tempfile.NamedTemporaryFile() as copy,
+        nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as pipe,
+    ):
         shutil.copyfileobj(pipe, copy)
         copy.flush()
         yield Path(copy.name)

@@ -23,7 +23,9 @@ BATCH_BYTES = 2 << 20
 # Without a bound, a small gzip of nonsense would become hundreds of millions of results.
 MOST_REFUSALS_AHEAD = 10_000
 
-NOT_WHOLE = gettext_noop("The export is not whole. The lines that are intact were read; import a whole copy for the rest.")
+NOT_WHOLE = gettext_noop(
+    "The export is not whole. The lines that are intact were read; import a whole copy for the rest."
+)
 NONSENSE = gettext_noop("The import was stopped, because over ten thousand more entries were refused than taken.")
 
 

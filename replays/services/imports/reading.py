@@ -105,7 +105,12 @@ def _envelope_items(part: Part) -> Iterator[Item]:
 
 
 def _ready(
-    line: lines.Header | lines.SeasonLine | lines.PlayersLine | lines.GameLine | lines.DamagedLine | lines.AdjustmentLine,
+    line: lines.Header
+    | lines.SeasonLine
+    | lines.PlayersLine
+    | lines.GameLine
+    | lines.DamagedLine
+    | lines.AdjustmentLine,
 ) -> Work:
     if isinstance(line, lines.DamagedLine):
         raise damaged_game(line)

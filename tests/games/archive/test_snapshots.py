@@ -1,9 +1,9 @@
 import msgspec
 import pytest
-from games.services.clubs import update_club
 
-from games.problems import Problem
 from games.models import Game
+from games.problems import Problem
+from games.services.clubs import update_club
 from games.services.contents import content_of
 from games.services.players import create_player
 from games.services.restoring import check_game, restore_games

@@ -92,7 +92,9 @@ def test_a_zip_from_a_chinese_desktop(recorder):
 
 
 def test_nothing_is_taken_from_a_damaged_file_in_a_zip(club, recorder):
-    data = zipped({"a.json": json_lines([record(title="right")]), "b.json": json_lines(RECORDS[1:2])}, zipfile.ZIP_STORED)
+    data = zipped(
+        {"a.json": json_lines([record(title="right")]), "b.json": json_lines(RECORDS[1:2])}, zipfile.ZIP_STORED
+    )
     job = imported(recorder, data.replace(b"right", b"wrong"))
     assert (column(job, "code"), column(job, "status")) == (["damaged_archive", None], ["refused", "created"])
 

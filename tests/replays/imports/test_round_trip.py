@@ -115,7 +115,9 @@ def test_an_export_that_is_not_whole_fails_and_a_whole_one_adds_the_rest(outside
     job = imported(outsider, b"".join(shorten(export.splitlines(keepends=True))), club="hilltop")
     assert (job["status"], job["results"][-1]["code"]) == ("failed", code)
     assert imported(outsider, export, club="hilltop")["counts"]["refused"] == 0
-    assert sorted(map(len, content(download(outsider, "clubs/hilltop/export/"))[2])) == sorted(map(len, content(export)[2]))
+    assert sorted(map(len, content(download(outsider, "clubs/hilltop/export/"))[2])) == sorted(
+        map(len, content(export)[2])
+    )
 
 
 def test_an_edited_line_is_refused_and_the_rest_are_restored(outsider, export):
