@@ -51,10 +51,15 @@ def restore_players(club: Club, line: PlayersLine, author: str) -> Cast:
 
 
 def _find(club: Club, exported: list[ExportedPlayer]) -> dict[str, Player]:
-    """By id, or else by a name that means one player in the file and one in the club."""
+    """By id; or by name and the moment of joining, which every copy keeps; or by a name that only one player has."""
     known = {player.public_id: player for player in club.players.select_related("counts_as")}
     found = {each.id: player for each in exported if (player := known.get(each.id) or known.get(_id_in(club, each)))}
     taken = {player.pk for player in found.values()}
+    joined = {(player.name, player.created_at): player for player in known.values() if player.pk not in taken}
+    for each in exported:
+        if each.id not in found and (twin := joined.pop((each.name, each.created_at), None)):
+            found[each.id] = twin
+            taken.add(twin.pk)
     bearers: defaultdict[str, set[Player]] = defaultdict(set)
     for key, public_id in PlayerName.objects.filter(club=club).values_list("key", "player__public_id"):
         if known[public_id].main_id not in taken:

@@ -119,7 +119,7 @@ def test_hands_as_xlsx(club, viewer, game):
     sheet = openpyxl.load_workbook(io.BytesIO(download(viewer, f"{EXPORT}?format=xlsx&table=hands"))).active
     first, second = (dict(zip((cell.value for cell in sheet[1]), row, strict=True)) for row in sheet.iter_rows(2))
     assert (first["Winner"].value, first["Winner"].data_type, second["Winner"].value) == ("=1+1", "s", None)
-    assert (first["Played at"].value, second["Hand"].value) == (datetime(2026, 3, 14, 19, 30), 2)
+    assert (first["Played at"].value, second["Hand number"].value) == (datetime(2026, 3, 14, 19, 30), 2)
     assert [first[f"Points {seat}"].value for seat in range(1, 5)] == game.totals
     assert "Straight" in first["Scoring items"].value
 

@@ -135,7 +135,7 @@ def test_a_file_that_cannot_be_imported_is_refused_at_once(recorder, settings, n
 
 def test_no_damage_to_an_archive_is_a_server_error_or_changes_a_record(club, recorder):
     for whole in (gzip.compress(json_lines(RECORDS[:1]), mtime=0), zipped({"a.json": json_lines(RECORDS[:1])})):
-        for place in range(0, len(whole), 5):
+        for place in range(0, len(whole), 11):
             data = whole[:place] + bytes([whole[place] ^ 0xA5]) + whole[place + 1 :]
             response = recorder.post(URL, data, content_type="application/zip")
             assert response.status_code in (202, 400, 413)

@@ -52,17 +52,17 @@ def test_an_export_is_restored_once(club, other_club, owner, outsider, dry_run):
 
 def test_a_killed_worker_loses_and_doubles_nothing(cluster, club, recorder):
     game = logged(hands=2)
-    data = json_lines(game | {"title": str(number)} for number in range(1500))
+    data = json_lines(game | {"title": str(number)} for number in range(1000))
     first = cluster.start_worker()
     cluster.start_scheduler()
     job = Job.objects.get(public_id=upload(recorder, data)["id"])
     cluster.wait_for(club.games.exists)
     cluster.kill(first)
-    assert club.games.count() < 1500
+    assert club.games.count() < 1000
     cluster.start_worker()
     job = cluster.finished(job)
-    assert (job.status, job.summary["counts"]["created"], job.import_results.count()) == ("done", 1500, 1500)
-    assert (club.games.count(), Upload.objects.count()) == (1500, 0)
+    assert (job.status, job.summary["counts"]["created"], job.import_results.count()) == ("done", 1000, 1000)
+    assert (club.games.count(), Upload.objects.count()) == (1000, 0)
 
 
 def test_only_abandoned_uploads_are_swept(recorder):

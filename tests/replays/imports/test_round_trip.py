@@ -87,8 +87,8 @@ def test_an_export_survives_being_reformatted(outsider, export):
 def test_only_an_owner_restores(referee, export):
     for data in (export, zipped({"a.json": json_lines([record()]), "b.jsonl": export})):
         assert upload(referee, data, status=403)["code"] == "role_required"
-    job = imported(referee, json_lines([record(metadata={"envelope": 1})]) + export)
-    assert column(job, "status").count("refused") == len(parsed(export))
+    job = imported(referee, json_lines([record(players=list("wxyz"), metadata={"envelope": 1})]) + export)
+    assert column(job, "status") == ["created", *["refused"] * len(parsed(export))]
 
 
 def test_a_club_in_use_keeps_its_settings_and_its_players(other_club, outsider, export):
