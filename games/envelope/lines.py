@@ -99,4 +99,4 @@ def type_of(line: Line) -> str:
 
 def line_limits(limits: engine.Limits) -> engine.Limits:
     """A game's line holds every revision of its record, with their verdicts."""
-    return msgspec.structs.replace(limits, record_bytes=4 * limits.record_bytes, depth=limits.depth + 8)
+    return msgspec.structs.replace(limits, record_bytes=3 * limits.record_bytes, depth=limits.depth + 8)
