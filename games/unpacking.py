@@ -1,6 +1,7 @@
 """The files inside an upload, which is plain, gzip or zip. Its content decides which, never its name."""
 
 import gzip
+import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ from games.problems import BadRequest, TooLarge
 CHUNK_BYTES = 1 << 20
 # The zip reader holds a list of every member, which takes about ten times this much memory.
 MAX_DIRECTORY_BYTES = 16 << 20
+BOMB_SAMPLE_BYTES, BOMB_RATIO = 64 << 20, 200
 
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _OTHER_ARCHIVES = (b"Rar!\x1a", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh", b"\x28\xb5\x2f\xfd", b"\xd0\xcf\x11\xe0", *_ZIP)
@@ -35,9 +37,10 @@ class Survey(NamedTuple):
 
 @dataclass(frozen=True)
 class Part:
-    """One file. `name` is its path inside a zip, and otherwise empty."""
+    """One file. `name` is its path inside a zip, and otherwise empty. `size` is before any gzip is undone."""
 
     name: str
+    size: int
     _open: Callable[[], AbstractContextManager[IO[bytes]]]
 
     @contextmanager
@@ -65,6 +68,8 @@ class Surveyor:
                 digest.update(chunk)
                 self.total += len(chunk)
                 _check_size(self.total)
+                if isinstance(stream, gzip.GzipFile):
+                    _check_for_bomb(self.total - start, cast(IO[bytes], stream.fileobj).tell(), part.size)
         if head.startswith((_GZIP, *_OTHER_ARCHIVES)) or head[257:262] == b"ustar":
             raise _unsupported()
         return Survey(self.total - start, digest.hexdigest(), head)
@@ -73,7 +78,7 @@ class Surveyor:
 def parts_of(file: IO[bytes]) -> Iterator[Part]:
     """In a zip, by name. `file` must be seekable, and only one part can be open at a time."""
     if _rewound(file).read(4) not in _ZIP:
-        yield Part("", lambda: nullcontext(_rewound(file)))
+        yield Part("", file.seek(0, io.SEEK_END), lambda: nullcontext(_rewound(file)))
         return
     try:
         archive = zipfile.ZipFile(cast(IO[bytes], _SmallReads(file)))
@@ -84,7 +89,7 @@ def parts_of(file: IO[bytes]) -> Iterator[Part]:
     members = [(name, member) for member in archive.infolist() if not _is_clutter(name := _name_of(member))]
     _check_size(sum(member.file_size for _name, member in members))
     for name, member in sorted(members, key=lambda named: named[0]):
-        yield Part(name, partial(_open_member, archive, member))
+        yield Part(name, member.file_size, partial(_open_member, archive, member))
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -139,6 +144,12 @@ def _check_size(size: int) -> None:
     if size > (limit := settings.MAX_IMPORT_BYTES):
         detail = _("Unpacked, this is over the limit of %(limit)s bytes (MAX_IMPORT_BYTES).") % {"limit": f"{limit:,}"}
         raise TooLarge("too_large", detail, limit=limit)
+
+
+def _check_for_bomb(unpacked: int, consumed: int, size: int) -> None:
+    """A gzip does not state its size reliably. One that keeps swelling as records never do is judged by that rate."""
+    if unpacked >= BOMB_SAMPLE_BYTES and unpacked > BOMB_RATIO * consumed:
+        _check_size(unpacked * size // consumed)
 
 
 def _damaged(error: Exception) -> BadRequest:

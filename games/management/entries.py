@@ -3,9 +3,9 @@
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import translation
@@ -27,6 +27,12 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
 
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {"--version", "--verbosity", "--settings", "--pythonpath", "--traceback"}
+
+    def split(
+        self, stream: io.BufferedReader, limits: engine.Limits
+    ) -> Iterable[tuple[int, bytes | engine.Unreadable | Question]]:
+        """A file's entries with their line numbers. A question that spans the file comes already read."""
+        return read_entries(stream, limits)
 
     def read(self, data: bytes, limits: engine.Limits) -> Question:
         raise NotImplementedError
@@ -70,7 +76,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
             try:
                 if isinstance(data, engine.Unreadable):
                     raise data
-                question = self.read(data, limits)
+                question = self.read(data, limits) if isinstance(data, bytes) else data
             except engine.Unreadable as unreadable:
                 status = UNREADABLE
                 if report:
@@ -93,7 +99,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
 
     def _entries(
         self, options: dict[str, Any], limits: engine.Limits
-    ) -> Iterator[tuple[str, bytes | engine.Unreadable]]:
+    ) -> Iterator[tuple[str, bytes | engine.Unreadable | Question]]:
         if entry := self.entry_from_options(options):
             yield "", entry
         elif not options["files"]:
@@ -102,7 +108,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
             name, empty = path.encode(errors="replace").decode(), True
             try:
                 with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
-                    for line, data in read_entries(stream, limits):
+                    for line, data in self.split(cast(io.BufferedReader, stream), limits):
                         empty = False
                         yield f"{name}:{line}", data
             except OSError as error:
