@@ -6,9 +6,6 @@ import zipfile
 from datetime import date
 
 import msgspec
-from games.services.disputes.discussion import comment
-from games.services.disputes.opening import open_dispute
-from games.services.disputes.rulings import rule
 
 from games import engine
 from games.actors import Actor
@@ -17,6 +14,9 @@ from games.models import Dispute
 from games.services.adjustments import cancel_adjustment, make_adjustment
 from games.services.clubs import update_club
 from games.services.corrections import correct_game
+from games.services.disputes.discussion import comment
+from games.services.disputes.opening import open_dispute
+from games.services.disputes.rulings import rule
 from games.services.merging import merge_players
 from games.services.open_games import add_hand
 from games.services.players import create_player, update_player
