@@ -1,0 +1,102 @@
+"""A dispute's page, with a form for each step that the reader may take."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from games import engine
+from games.models import Dispute, Role
+from games.problems import BadRequest, Forbidden, Problem
+from games.services.disputes import discussion
+from games.services.disputes.opening import preview_dispute
+from games.services.disputes.repeats import comment_once
+from games.services.disputes.rulings import rule
+from replays.pages.disputes import forms
+from replays.pages.disputes.reading import DisputePage
+from replays.pages.errors import as_problem
+from replays.pages.forms import report
+
+DONE = {
+    "comment": gettext_lazy("Your comment was added."),
+    "rule": gettext_lazy("The ruling is on record."),
+    "withdraw": gettext_lazy("The dispute was withdrawn."),
+    "reopen": gettext_lazy("The dispute is open again."),
+    "refresh": gettext_lazy("The dispute is now about the current revision."),
+}
+_PLAIN_FORMS = {
+    "comment": forms.CommentForm,
+    "withdraw": forms.WithdrawalForm,
+    "reopen": forms.ReopeningForm,
+    "refresh": forms.RefreshForm,
+}
+
+
+class DisputeDetail(DisputePage):
+    template_name = "disputes/detail.html"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.show({})
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        step = request.POST.get("step", "")
+        if step not in DONE:
+            raise BadRequest("unknown_step", _("That cannot be done to a dispute."))
+        if step == "rule":
+            self.actor.require(Role.REFEREE)
+        form, status = self.form(step, request.POST), 400
+        try:
+            if form.is_valid():
+                return self.preview(form) if step == "rule" and "preview" in request.POST else self.take(step, form)
+        except Forbidden:
+            raise
+        except (Problem, engine.Unreadable) as error:
+            report(form, error)
+            status = as_problem(error).status
+        # Whatever stood in the way may be newer than what this request has read.
+        self.find_club()
+        vars(self).pop("assessment", None)
+        vars(self).pop("record", None)
+        return self.show({step: form}, status=status, refused=form)
+
+    def take(self, step: str, form: Any) -> HttpResponse:
+        dispute, actor, given = self.dispute, self.actor, form.cleaned_data
+        match step:
+            case "comment":
+                comment_once(dispute, actor, given["text"])
+            case "rule":
+                terms = {name: given[name] for name in ("reason", "points", "version")}
+                rule(dispute, actor, Dispute.Outcome(given["outcome"]), correction=form.corrected_hand(), **terms)
+            case "withdraw":
+                discussion.withdraw(dispute, actor, given["reason"], version=given["version"])
+            case "reopen":
+                discussion.reopen(dispute, actor, given["reason"], hand=form.chosen_hand, version=given["version"])
+            case "refresh":
+                discussion.refresh(dispute, actor, hand=form.chosen_hand, version=given["version"])
+        messages.success(self.request, DONE[step])
+        return redirect("dispute", dispute.public_id)
+
+    def preview(self, form: forms.RulingForm) -> HttpResponse:
+        found = self.assessment
+        if correction := form.corrected_hand():
+            found = preview_dispute(
+                self.dispute.game, hand=found.hand, correction=correction, base_revision=found.revision
+            )
+        return self.show({"rule": form}, preview=found.proposal)
+
+    def form(self, step: str, data: Any = None) -> Any:
+        if step in _PLAIN_FORMS:
+            return _PLAIN_FORMS[step](data, auto_id=f"{step}_%s")
+        found = self.assessment
+        form = forms.RulingForm(data, auto_id="rule_%s", record=self.record, index=found.hand, move=found.move)
+        if found.proposal:
+            form.offer_no_correction(_("As proposed"))
+        return form
+
+    def show(self, sent: dict[str, Any], status: int = 200, **more: Any) -> HttpResponse:
+        shown = {step: sent.get(step) or self.form(step) for step in DONE}
+        can_steer = discussion.can_steer(self.dispute, self.actor)
+        return self.render_to_response(self.get_context_data(forms=shown, can_steer=can_steer, **more), status=status)
