@@ -23,7 +23,7 @@ class HandFigures(Struct, kw_only=True):
         return cls(**{name: getattr(hand, name) for name in cls.__struct_fields__})
 
 
-class HandChange(Struct):
+class HandEffect(Struct):
     """One side is null where a correction adds or removes hands."""
 
     hand: int
@@ -37,7 +37,7 @@ class Effect(Struct, kw_only=True):
     totals_before: BySeat
     totals_after: BySeat
     change: Annotated[BySeat, Meta(description="What each seat gains or loses by it.")]
-    hands: Annotated[list[HandChange], Meta(description="Every hand whose figures or status change.")]
+    hands: Annotated[list[HandEffect], Meta(description="Every hand whose figures or status change.")]
 
 
 def effect_of(before: engine.Verdict, after: engine.Verdict) -> Effect:
@@ -46,5 +46,5 @@ def effect_of(before: engine.Verdict, after: engine.Verdict) -> Effect:
         totals_before=before.totals,
         totals_after=after.totals,
         change=[new - old for old, new in zip(before.totals, after.totals, strict=True)],
-        hands=[HandChange(index, old, new) for index, (old, new) in enumerate(pairs) if old != new],
+        hands=[HandEffect(index, old, new) for index, (old, new) in enumerate(pairs) if old != new],
     )
