@@ -23,7 +23,7 @@ _TWO_HIGH_BYTES = re.compile(rb"[\x81-\xfe]{2}")
 _THREE_BYTE_UTF8 = re.compile(rb"[\xe0-\xef][\x80-\xbf]{2}")
 
 # Undecodable bytes become 0xFF, which is never UTF-8: the entry that holds them is refused, and no other.
-codecs.register_error("zongyang-mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error("zongyang-mark", lambda error: ("\udcff", error.end))
 
 
 def to_utf8(body: bytes) -> bytes:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from games.engine.outcome import Outcome, apparent_winner, play_out
 from games.engine.record import Claim, Hand, Record, ScoreRequest
+from games.engine.rules import resolve_rules
 from games.engine.scoring.possibility import impossible
 from games.engine.variants import Variant, variant_for
 from games.engine.variants.base import refused
@@ -45,7 +46,7 @@ def rescore(record: Record, rule_changes: Mapping[str, Any]) -> Verdict:
         if outcome.score and outcome.score.error:
             verdict.error = Fault.at(len(hand.moves) - 1 if hand.moves else None, outcome.score.error)
         hands.append(verdict)
-    return replace(_verdict(record, played, hands), rules=other.rules)
+    return replace(_verdict(record, played, hands), rules=resolve_rules(record.rules, rule_changes))
 
 
 def paid_deltas(record: Record, verdict: Verdict, hand_index: int) -> list[int] | None:
@@ -112,7 +113,7 @@ def _verdict(record: Record, variant: Variant, hands: list[HandVerdict]) -> Verd
     if hands:
         dealer, streak = variant.next_deal(hands[-1].dealer, hands[-1].streak, apparent_winner(record.hands[-1]))
     return Verdict(
-        rules=variant.rules,
+        rules=resolve_rules(record.rules),  # its own copy: the variant is shared
         status=min((hand.status for hand in hands), key=STATUSES.index, default="verified"),
         totals=_added([0, 0, 0, 0], *(hand.deltas for hand in hands)),
         hands=hands,

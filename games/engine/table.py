@@ -4,6 +4,8 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
+from msgspec.structs import replace
+
 from games.engine.messages import Message
 from games.engine.notation import parse_tile, parse_tiles
 from games.engine.player import Player
@@ -15,7 +17,7 @@ from games.engine.verdict import Refusal, Score
 from games.engine.wall import Deal
 
 _NO_TILE = -1
-_TILE_NAMED: dict[str | None, Tile] = {None: _NO_TILE, **TILES}
+_TILE_NAMED: dict[str | None, Tile] = {None: _NO_TILE} | TILES
 
 
 class IllegalMove(Exception):
@@ -196,7 +198,7 @@ class Table:
         if self.replacing:
             raise self._out_of_turn(seat, "win")
         hand = self.holding(seat)
-        hand.horses = self.horses and self.horses._replace(seen=self._recorded)
+        hand.horses = self.horses and replace(self.horses, seen=self._recorded)
         score = self.variant.score(hand)
         if score.error:
             raise IllegalMove(score.error)

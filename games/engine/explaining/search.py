@@ -13,7 +13,7 @@ from games.engine.judge import settle
 from games.engine.messages import Message
 from games.engine.outcome import Outcome, play_out
 from games.engine.record import Claim, Hand
-from games.engine.rules import write_out
+from games.engine.rules import ItemId, write_out
 from games.engine.tiles import SEATS
 from games.engine.variants import Variant, variant_for
 from games.engine.verdict import HandVerdict, Score
@@ -28,7 +28,7 @@ class Tally(NamedTuple):
     rarity: float
     variant: Variant
     verdict: HandVerdict
-    items: dict[str, int]
+    items: dict[ItemId, int]
     points: int
 
 
@@ -82,7 +82,7 @@ def _tallies(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> It
     if claim.items:
         shown: list[ItemSlip] = []
         for candidate in sorted(slips, key=lambda slip: -len(slip.changes)):
-            agrees = all(claim.items.get(item, 0) == points for item, points in candidate.changes.items())  # type: ignore[call-overload]
+            agrees = all(claim.items.get(item, 0) == points for item, points in candidate.changes.items())
             if agrees and all(candidate.changes.keys().isdisjoint(taken.changes) for taken in shown):
                 shown.append(candidate)
         if len(shown) > MOST_SLIPS:
@@ -159,7 +159,7 @@ def _payments(tally: Tally, slip: PaymentSlip | None) -> list[int]:
     return deltas
 
 
-def _items_of(scored: HandVerdict | Score) -> dict[str, int]:
+def _items_of(scored: HandVerdict | Score) -> dict[ItemId, int]:
     return {item.id: item.points for item in scored.items}
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from msgspec import Struct
 
 from games.engine.messages import Message
+from games.engine.rules import ItemId
 from games.engine.scoring.holding import Holding
 from games.engine.tiles import SEATS
 from games.engine.variants import Variant
@@ -27,7 +28,7 @@ class Slip(Struct, kw_only=True, omit_defaults=True):
 class ItemSlip(NamedTuple):
     slip: Slip
     rarity: float  # lower is likelier; a judgement, not a measurement
-    changes: dict[str, int]  # item → the points counted for it
+    changes: dict[ItemId, int]  # item → the points counted for it
 
 
 class PaymentSlip(NamedTuple):
@@ -48,11 +49,11 @@ def item_slips(variant: Variant, hand: Holding, verdict: HandVerdict) -> Iterato
         points, due = sum(changes.values()), paid.get(item, 0)
         if why_not is None:
             message = Message("slip.undercounted", item=item, points=points, due=due)
-            yield ItemSlip(Slip(kind="item_omitted", item=item, message=message), 1.5, dict(changes))
+            yield ItemSlip(Slip(kind="item_omitted", item=item, message=message), 1.5, changes)
         else:
             wording = "slip.overcounted" if due else "slip.added"
             message = Message(wording, item=item, points=points, due=due, parts=[why_not])
-            yield ItemSlip(Slip(kind="item_added", item=item, message=message), 3 + points / 20, dict(changes))
+            yield ItemSlip(Slip(kind="item_added", item=item, message=message), 3 + points / 20, changes)
 
 
 def payment_slips(variant: Variant, verdict: HandVerdict) -> Iterator[PaymentSlip]:

@@ -1,7 +1,6 @@
 """Turns JSON from users into checked values with canonical tiles, or refuses it with every fault."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -126,14 +125,11 @@ def _is_record(data: bytes) -> bool:
     return bool(keys.players or keys.hands)
 
 
-_decoder = cache(msgspec.json.Decoder)
-
-
 def _decode_quickly(source: Source, kind: type[T], limits: Limits, faults: Faults) -> T:
     """For a type whose own checks bound its nesting: well-formed input is then parsed only once."""
     data = json_bytes(source, limits)
     try:
-        value: T = _decoder(kind).decode(data)
+        value = msgspec.json.decode(data, type=kind)
         if kept_every_key(data, value):
             return value
     except (ValueError, RecursionError):
@@ -144,7 +140,7 @@ def _decode_quickly(source: Source, kind: type[T], limits: Limits, faults: Fault
 def _decode(data: bytes, kind: type[T], limits: Limits, faults: Faults) -> T:
     plain = parse_json(data, limits, faults)
     try:
-        value: T = _decoder(kind).decode(data)
+        value = msgspec.json.decode(data, type=kind)
     except msgspec.ValidationError as error:
         value = salvage(plain, kind, "", faults)
         if not faults:  # a constraint that only msgspec knows of

@@ -1,40 +1,47 @@
 """Puts the real tiles into the sets of a chosen reading."""
 
+from operator import attrgetter
+
 from games.engine.scoring.holding import Holding
 from games.engine.scoring.packed import ONE, count
+from games.engine.scoring.sets import Set
 from games.engine.scoring.shapes import Plan
-from games.engine.scoring.views import Set, kinds_of
 from games.engine.tiles import EAST, NAMES, RED
 from games.engine.verdict import Group, Reading
+
+_PAIRS_LAST = attrgetter("order")
 
 
 def build_reading(holding: Holding, plan: Plan, sets: list[Set]) -> Reading:
     groups = _grouped(holding, plan, sets) if sets else [_loose(holding, plan)]
-    for meld, kind in zip(holding.melds, plan.view.meld_kinds, strict=True):
-        groups.append(Group(meld.type, [NAMES[meld.tile]] * meld.size, [NAMES[kind]] * meld.size))
+    for place, meld in enumerate(holding.melds):
+        read_as = NAMES[plan.view.meld_kinds[place]]
+        groups.append(Group(meld.type, [NAMES[meld.tile]] * meld.size, [read_as] * meld.size))
     return Reading(plan.pattern.shape, groups)
 
 
 def _grouped(holding: Holding, plan: Plan, sets: list[Set]) -> list[Group]:
-    wild, plain = holding.roles.wild, plan.view.plain
-    sets = sorted(sets, key=lambda group: (group[0] == "pair", group[1]))
+    wild, view = holding.roles.wild, plan.view
+    wilds = -view.plain  # the kinds that the wilds stand for, packed
+    for group in sets:
+        wilds += group.packed
+    sets = sorted(sets, key=_PAIRS_LAST)
     last = []
-    if plan.pattern.any_tile_wait and holding.winning_tile is not None and (pair := plan.view.waiting_pair(sets)):
+    if plan.pattern.any_tile_wait and holding.winning_tile is not None and (pair := view.waiting_pair(sets)):
         sets.remove(pair)
-        plain -= 0 if plan.view.won_on_wild else ONE[pair[1]]
-        last.append(Group("pair", [NAMES[holding.winning_tile], NAMES[wild]], [NAMES[pair[1]]] * 2))
+        wilds -= (1 + view.won_on_wild) * ONE[pair.kind]
+        last.append(Group("pair", [NAMES[holding.winning_tile], NAMES[wild]], [*pair.names]))
     groups = []
     for group in sets:
-        tiles: list[str] = []
-        read_as: list[str | None] = []
-        for kind in kinds_of(group):
-            read_as.append(NAMES[kind])
-            if plain & 15 * ONE[kind]:
-                plain -= ONE[kind]
-                tiles.append(NAMES[RED if kind == wild else kind])  # T5: a plain tile of the wild's kind is a red
-            else:
-                tiles.append(NAMES[wild])
-        groups.append(Group(group[0], tiles, read_as))
+        tiles = group.names.copy()
+        if wilds & group.mask or wild in group.kinds:
+            for place, kind in zip((-1, -2, -3), reversed(group.kinds), strict=False):
+                if count(wilds, kind):
+                    wilds -= ONE[kind]
+                    tiles[place] = NAMES[wild]
+                elif kind == wild:
+                    tiles[place] = NAMES[RED]  # T5
+        groups.append(Group(group.type, tiles, [*group.names]))
     return groups + last
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from games.engine.notation import parse_tile, parse_tiles
-from games.engine.record import MeldType, ShownHand
+from games.engine.record import Meld, MeldType, ShownHand
 from games.engine.tiles import Roles, Tile, count_tiles
 
 HAND_SIZE = 14
@@ -15,12 +15,16 @@ class DeclaredSet(NamedTuple):
     type: MeldType
     tile: Tile
 
+    @classmethod
+    def shown(cls, meld: Meld) -> "DeclaredSet":
+        return cls(meld.type, parse_tile(meld.tile))
+
     @property
     def size(self) -> int:
         return 3 if self.type == "pung" else 4
 
 
-class Horses(NamedTuple):
+class Horses(Struct, frozen=True):
     """Z4. From a recorded wall the winner turns as many as are due; otherwise `tiles` are those turned."""
 
     tiles: list[Tile]
@@ -47,13 +51,13 @@ class Holding(Struct, kw_only=True):
         return cls(
             roles=roles,
             tiles=parse_tiles(shown.tiles),
-            melds=[DeclaredSet(meld.type, parse_tile(meld.tile)) for meld in shown.melds],
+            melds=list(map(DeclaredSet.shown, shown.melds)),
             winning_tile=None if winning is None else parse_tile(winning),
             bonus_tiles=shown.bonus_tiles,
             chain=shown.chain,
             wild_run=shown.wild_run,
             heavenly=shown.heavenly,
-            horses=Horses(parse_tiles(shown.horses or [])),
+            horses=Horses(parse_tiles(shown.horses) if shown.horses else []),
         )
 
     @property

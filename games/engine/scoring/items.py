@@ -6,50 +6,14 @@ from msgspec import Struct
 
 from games.engine.messages import Message
 from games.engine.rules import ZongyangItemId, ZongyangRules
-from games.engine.scoring.holding import Holding
-from games.engine.scoring.views import Pattern
-from games.engine.tiles import COPIES, HONOURS, NAMES, SUITS, WHITE, Tile, names_of
-
-
-class Win(Struct, gc=False):
-    """One reading of one hand, under one house's rules."""
-
-    hand: Holding
-    pattern: Pattern
-    rules: ZongyangRules
-    suits: int
-
-    @property
-    def wild(self) -> str:
-        return NAMES[self.hand.roles.wild]
-
-    @property
-    def winning_tile(self) -> str | None:
-        return None if self.hand.winning_tile is None else NAMES[self.hand.winning_tile]
-
-    @property
-    def longest_suit(self) -> str:
-        return SUITS[self.pattern.sizes.index(max(self.pattern.sizes[:HONOURS]))]
-
-    @property
-    def whites(self) -> int:
-        return 0 if self.hand.roles.wild == WHITE else self.hand.copies(WHITE)
-
-    @property
-    def four_alike(self) -> Tile | None:
-        tiles = self.hand.tiles
-        return min(
-            (tile for tile in tiles if tile != self.hand.roles.wild and tiles.count(tile) == COPIES), default=None
-        )
-
-    def suit_names(self, *, present: bool) -> list[str]:
-        return [suit for suit, size in zip(SUITS, self.pattern.sizes, strict=False) if bool(size) == present]
+from games.engine.scoring.facts import Facts, Win
+from games.engine.tiles import HONOURS, NAMES, names_of
 
 
 class ScoringItem(Struct, frozen=True):
     id: ZongyangItemId
     value: int  # of one step, unless the house sets another
-    steps: Callable[[Win], int]  # 0 where the item does not hold
+    steps: Callable[[Facts, ZongyangRules], int]  # 0 where the item does not hold
     reason: Callable[[Win], Message]
     why_not: Callable[[Win], Message]
     replaces: tuple[ZongyangItemId, ...] = ()
@@ -76,72 +40,71 @@ def _replacements_reason(win: Win) -> Message:
 
 
 def _why_no_flush(win: Win) -> Message:
-    if win.suits == 1:
+    if win.facts().suits == 1:
         return Message("lacks.no_honours" if win.pattern.sizes[HONOURS] else "lacks.honours")
     return _suits_held(win)
 
 
 def _suits_held(win: Win) -> Message:
-    return Message("lacks.flush", suits=win.suit_names(present=True)) if win.suits else Message("lacks.suit")
+    return Message("lacks.flush", suits=win.suit_names(present=True)) if win.longest else Message("lacks.suit")
 
 
 ITEMS = (
-    ScoringItem("win", 1, lambda win: 1, _says("reason.win"), _says("lacks.shape")),
+    ScoringItem("win", 1, lambda facts, rules: 1, _says("reason.win"), _says("lacks.shape")),
     ScoringItem(
         "missing_suits",
         1,
-        lambda win: 3 - win.suits,
+        lambda facts, rules: 3 - facts.suits,
         lambda win: Message("reason.missing_suits", suits=win.suit_names(present=False)),
         _suits_held,
     ),
     ScoringItem(
         "concealed",
         3,
-        lambda win: not win.hand.melds or not win.hand.open_melds,
+        lambda facts, rules: facts.concealed,
         _says("reason.concealed"),
         lambda win: Message("lacks.concealed", tiles=names_of(win.hand.open_melds)),
     ),
     ScoringItem(
         "hard",
         1,
-        lambda win: win.hand.hard,
+        lambda facts, rules: facts.hard,
         lambda win: Message("reason.hard", tile=win.wild),
         lambda win: Message("lacks.hard", tile=win.wild),
     ),
     ScoringItem(
         "nine_tiles",
         1,
-        lambda win: max(win.pattern.sizes[:HONOURS]) >= 9,
-        lambda win: Message("reason.nine_tiles", suit=win.longest_suit, count=max(win.pattern.sizes[:HONOURS])),
-        lambda win: Message("lacks.nine_tiles", count=max(win.pattern.sizes[:HONOURS])),
+        lambda facts, rules: facts.nine_of_a_suit,
+        lambda win: Message("reason.nine_tiles", suit=win.longest_suit, count=win.longest),
+        lambda win: Message("lacks.nine_tiles", count=win.longest),
     ),
     ScoringItem(
         "replacements",
         1,
-        lambda win: win.hand.bonus_tiles + len(win.hand.melds and win.hand.kongs),
+        lambda facts, rules: facts.replacements,
         _replacements_reason,
         lambda win: Message("lacks.replacements", count=win.hand.bonus_tiles + len(win.hand.kongs)),
     ),
     ScoringItem(
         "any_tile_wait",
         3,
-        lambda win: win.pattern.any_tile_wait,
+        lambda facts, rules: facts.any_tile_wait,
         lambda win: Message("reason.any_tile_wait", tile=win.winning_tile, other_tile=win.wild),
         _says("lacks.any_tile_wait"),
     ),
     ScoringItem(
         "kong_bloom",
         3,
-        lambda win: win.hand.chain if win.rules.chain_scales == "both" else win.hand.chain > 0,
+        lambda facts, rules: facts.chain if rules.chain_scales == "both" else facts.chain > 0,
         lambda win: Message("reason.kong_bloom", count=win.hand.chain),
         lambda win: Message("lacks.kong_bloom", count=win.hand.chain),
     ),
     ScoringItem(
         "direct_call",
         6,
-        lambda win: (
-            win.pattern.any_tile_wait
-            and (win.hand.chain > 0 if win.rules.chain_scales == "neither" else win.hand.chain)
+        lambda facts, rules: (
+            facts.any_tile_wait and (facts.chain > 0 if rules.chain_scales == "neither" else facts.chain)
         ),
         lambda win: Message("reason.direct_call", count=win.hand.chain, tile=win.winning_tile, other_tile=win.wild),
         _says("lacks.direct_call"),
@@ -153,43 +116,43 @@ ITEMS = (
     ScoringItem(
         "red_dragons",
         1,
-        lambda win: win.pattern.reds > 2 and win.pattern.reds - 2,
+        lambda facts, rules: max(facts.reds - 2, 0),
         lambda win: Message("reason.dragons", tile="C", count=win.pattern.reds),
         lambda win: Message("lacks.dragons", tile="C", count=win.pattern.reds),
     ),
     ScoringItem(
         "white_dragons",
         1,
-        lambda win: win.pattern.sizes[HONOURS] > 2 and max(win.whites - 2, 0),
+        lambda facts, rules: max(facts.whites - 2, 0),
         lambda win: Message("reason.dragons", tile="P", count=win.whites),
         lambda win: Message("lacks.dragons", tile="P", count=win.whites),
     ),
     ScoringItem(
         "half_flush",
         6,
-        lambda win: win.suits == 1 and win.pattern.sizes[HONOURS] > 0,
+        lambda facts, rules: facts.suits == 1 and facts.honours,
         lambda win: Message("reason.half_flush", suit=win.longest_suit),
         _why_no_flush,
     ),
     ScoringItem(
         "full_flush",
         10,
-        lambda win: win.suits == 1 and not win.pattern.sizes[HONOURS],
+        lambda facts, rules: facts.suits == 1 and not facts.honours,
         lambda win: Message("reason.full_flush", suit=win.longest_suit),
         _why_no_flush,
     ),
-    ScoringItem("all_honours", 60, lambda win: not win.suits, _says("reason.all_honours"), _suits_held),
+    ScoringItem("all_honours", 60, lambda facts, rules: not facts.suits, _says("reason.all_honours"), _suits_held),
     ScoringItem(
         "seven_pairs",
         6,
-        lambda win: win.pattern.shape == "seven_pairs",
+        lambda facts, rules: facts.shape == "seven_pairs",
         _says("reason.seven_pairs"),
         _says("lacks.shape"),
     ),
     ScoringItem(
         "luxury_seven_pairs",
         12,
-        lambda win: win.pattern.shape == "seven_pairs" and win.four_alike is not None,
+        lambda facts, rules: facts.shape == "seven_pairs" and facts.four_alike,
         lambda win: Message("reason.luxury_seven_pairs", tile=NAMES[win.four_alike or 0]),
         _says("lacks.luxury_seven_pairs"),
         replaces=("seven_pairs",),
@@ -197,24 +160,24 @@ ITEMS = (
     ScoringItem(
         "straight",
         8,
-        lambda win: win.pattern.straight is not None,
+        lambda facts, rules: facts.straight,
         lambda win: Message("reason.straight", suit=win.longest_suit),
         _says("lacks.straight"),
     ),
     ScoringItem(
         "thirteen_scattered",
         30,
-        lambda win: win.pattern.shape == "thirteen_scattered",
+        lambda facts, rules: facts.shape == "thirteen_scattered",
         lambda win: Message(
             "reason.thirteen_scattered", tiles=[name for name in names_of(sorted(win.hand.tiles)) if name != win.wild]
         ),
         _says("lacks.shape"),
     ),
-    ScoringItem("heavenly", 20, lambda win: win.hand.heavenly, _says("reason.heavenly"), _says("lacks.heavenly")),
+    ScoringItem("heavenly", 20, lambda facts, rules: facts.heavenly, _says("reason.heavenly"), _says("lacks.heavenly")),
     ScoringItem(
         "wild_discard",
         10,
-        lambda win: win.hand.wild_run,
+        lambda facts, rules: facts.wild_run,
         lambda win: Message("reason.wild_discard", tile=win.wild, count=win.hand.wild_run),
         lambda win: Message("lacks.wild_discard", count=win.hand.wild_run),
         replaces=("win",),
@@ -224,25 +187,22 @@ ITEMS = (
 ITEMS_BY_ID: dict[str, ScoringItem] = {item.id: item for item in ITEMS}
 
 
-def items_held(win: Win) -> dict[ZongyangItemId, int]:
+def items_held(facts: Facts, rules: ZongyangRules) -> dict[ZongyangItemId, int]:
     """The steps of each item that holds. One that another replaces does not."""
-    held = {item.id: steps for item in ITEMS if (steps := item.steps(win))}
-    for item in _REPLACING:
+    held = {item.id: steps for item in ITEMS if (steps := item.steps(facts, rules))}
+    for item in ITEMS:
         if item.id in held:
             for replaced in item.replaces:
                 del held[replaced]
     return held
 
 
-def items_paid(win: Win) -> dict[ZongyangItemId, int]:
+def items_paid(facts: Facts, rules: ZongyangRules) -> dict[ZongyangItemId, int]:
     """The points of each item that is listed."""
-    held, rules = items_held(win), win.rules
-    dropped = {other for item in held for other in rules.excludes.get(item, ())} if rules.excludes else ()
+    held = items_held(facts, rules)
+    dropped = {other for item in held for other in rules.excludes.get(item, ())}
     return {
         item: points
         for item, steps in held.items()
         if item not in dropped and (points := ITEMS_BY_ID[item].points(rules, steps))
     }
-
-
-_REPLACING = [item for item in ITEMS if item.replaces]

@@ -1,6 +1,7 @@
 """Counts of tiles packed into one integer, four bits a kind, and the fewest wilds that make them sets."""
 
 from functools import lru_cache
+from typing import TypeAlias
 
 from games.engine.tiles import HONOURS, NAMES, Tile
 
@@ -8,9 +9,11 @@ ONE: tuple[int, ...] = tuple(1 << 4 * tile for tile in range(len(NAMES)))
 ONE_OF_EACH = sum(ONE)
 _FAMILY = (1 << 36) - 1
 
+ByFamily: TypeAlias = tuple[int, int, int, int]
+
 
 def pack(tiles: list[Tile]) -> int:
-    return sum([ONE[tile] for tile in tiles])
+    return sum(map(ONE.__getitem__, tiles))
 
 
 def count(packed: int, tile: Tile) -> int:
@@ -26,28 +29,37 @@ def lowest(packed: int) -> int:
     return ((packed & -packed).bit_length() - 1) >> 2
 
 
-def by_family(packed: int) -> tuple[int, int, int, int]:
+def by_family(packed: int) -> ByFamily:
     return packed & _FAMILY, packed >> 36 & _FAMILY, packed >> 72 & _FAMILY, packed >> 108
 
 
-def wilds_needed(family: int, packed: int, with_pair: bool) -> int:
-    """The fewest wilds that make one family's tiles into sets, and one pair if `with_pair`."""
-    return _fewest(packed, with_pair, family != HONOURS)
+def wilds_needed(family: int, packed: int) -> tuple[int, int]:
+    """The fewest wilds that make one family's tiles into sets: with no pair, and with one."""
+    return _fewest(packed, family != HONOURS)
 
 
-@lru_cache(maxsize=1 << 17)
-def _fewest(packed: int, with_pair: bool, runs: bool) -> int:
+def shortfall(families: ByFamily) -> tuple[ByFamily, ByFamily, ByFamily]:
+    """For each family: the wilds that it needs for sets, how many more if it has the pair, and its tiles."""
+    m, p, s, z = families
+    (m0, m1), (p0, p1), (s0, s1), (z0, z1) = _fewest(m, True), _fewest(p, True), _fewest(s, True), _fewest(z, False)
+    return (m0, p0, s0, z0), (m1 - m0, p1 - p0, s1 - s0, z1 - z0), (m % 15, p % 15, s % 15, z % 15)
+
+
+@lru_cache(maxsize=1 << 16)
+def _fewest(packed: int, runs: bool) -> tuple[int, int]:
     if not packed:
-        return 2 if with_pair else 0
-    if not packed & 15:
+        return 0, 2
+    alike = packed & 15
+    if not alike:
         # Where in the suit the tiles lie makes no difference, so all shifts share one answer.
-        return _fewest(packed >> 4 * lowest(packed), with_pair, runs)
-    alike = min(packed & 15, 3)
-    best = 3 - alike + _fewest(packed - alike, with_pair, runs)
-    if with_pair and best:
-        alike = min(alike, 2)
-        best = min(best, 2 - alike + _fewest(packed - alike, False, runs))
-    if runs and best and packed & 0xFF0:
+        return _fewest(packed >> 4 * lowest(packed), runs)
+    # The lowest tile is in a triplet, the pair or a run. Each takes what real tiles there are, and wilds for the rest.
+    gaps = 3 - alike if alike < 3 else 0
+    sets, with_pair = _fewest(packed - 3 + gaps, runs)
+    as_pair = sets + 2 - alike if alike < 3 else _fewest(packed - 2, runs)[0]
+    sets, with_pair = sets + gaps, min(with_pair + gaps, as_pair)
+    if runs and packed & 0xFF0:
         held = 1 | (0x10 if packed & 0xF0 else 0) | (0x100 if packed & 0xF00 else 0)
-        best = min(best, 3 - held.bit_count() + _fewest(packed - held, with_pair, runs))
-    return best
+        gaps, rest = 3 - held.bit_count(), _fewest(packed - held, runs)
+        return min(sets, rest[0] + gaps), min(with_pair, rest[1] + gaps)
+    return sets, with_pair

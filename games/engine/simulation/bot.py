@@ -37,7 +37,7 @@ class Bot:
         table, player, wild = self.table, self.player, self.table.roles.wild
         tiles = [tile for tile in list_tiles(player.held) if tile != wild]
         families = by_family(pack(tiles))
-        needed = [wilds_needed(family, held, False) for family, held in enumerate(families)]
+        needed = [wilds_needed(family, held)[0] for family, held in enumerate(families)]
         may_win = table.drawn is not None or not table.any_discard
         if may_win and self._wins(sum(needed)):
             if player.held[wild] > 1 and table.tiles_left > 20 and self._dares_throw_wild():
@@ -53,7 +53,7 @@ class Bot:
         def worth(tile: Tile) -> float:
             family = tile // 9
             rest = families[family] - ONE[tile % 9]
-            gain = wilds_needed(family, rest, False) - needed[family] + (player.held[tile] > 1) / 2
+            gain = wilds_needed(family, rest)[0] - needed[family] + (player.held[tile] > 1) / 2
             return gain - 9 * (not self._wants(tile)) - (family == HONOURS) / 4 + self.rng.random() / 4
 
         return Move("discard", self.seat, NAMES[min(kinds, key=worth, default=wild)])

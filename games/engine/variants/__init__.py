@@ -1,5 +1,8 @@
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
+
+import msgspec
 
 from games.engine.rules import resolve_rules
 from games.engine.variants.base import Variant
@@ -13,5 +16,14 @@ VARIANT_TYPES: dict[str, type[Variant]] = {Zongyang.name: Zongyang, Hongzhong.na
 
 def variant_for(*layers: Mapping[str, Any]) -> Variant:
     """The variant that the stated rules name, under those rules. Later layers win."""
-    rules = resolve_rules(*layers)
+    stated: dict[str, Any] = {}
+    for layer in layers:
+        stated.update(layer)
+    return _variant(msgspec.json.encode(stated))
+
+
+@lru_cache(maxsize=64)
+def _variant(stated: bytes) -> Variant:
+    """Shared between games, so that what a variant has memoised lasts."""
+    rules = resolve_rules(msgspec.json.decode(stated))
     return VARIANT_TYPES[rules.variant](rules)

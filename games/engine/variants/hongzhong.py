@@ -61,11 +61,8 @@ class Hongzhong(Variant):
         return deltas
 
     def score(self, hand: Holding) -> Score:
-        # Every reading is worth the same, so the first will do.
-        for plan in find_plans(hand, self._shapes):
-            if (sets := plan.lay_out()) is not None:
-                break
-        else:
+        plans = find_plans(hand, self._shapes)
+        if not plans:
             return refused(hand, no_shape(hand))
         if refusal := self._check_horses(hand):
             return refused(hand, refusal)
@@ -74,7 +71,7 @@ class Hongzhong(Variant):
         if hits := [tile for tile in turned if tile in _HITS]:
             reason = Message("reason.horses", tiles=names_of(turned), other_tiles=names_of(hits))
             items.append(Item("horses", ITEM_NAMES["horses"], len(hits), reason))
-        reading = build_reading(hand, plan, sets)
+        reading = build_reading(hand, plans[0], plans[0].any_layout())  # every reading is worth the same
         return Score(valid=True, points=1 + len(hits), wild=NAMES[RED], items=items, reading=reading)
 
     def rescore(self, hand: Holding) -> Score | None:

@@ -1,18 +1,22 @@
 """Zongyang mahjong (枞阳麻将): sections 1 to 7."""
 
 from collections.abc import Iterable, Iterator
-from enum import IntEnum
-from typing import Any, NamedTuple
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+from msgspec import Struct
 
 from games.engine.messages import Message
 from games.engine.record import Claim, Hand
 from games.engine.rules import Rules, ZongyangItemId, ZongyangRules
+from games.engine.scoring.facts import Facts, Win
 from games.engine.scoring.groups import build_reading
 from games.engine.scoring.holding import Holding
-from games.engine.scoring.items import ITEMS, ITEMS_BY_ID, Win, items_paid
+from games.engine.scoring.items import ITEMS, ITEMS_BY_ID, items_paid
 from games.engine.scoring.possibility import no_shape
+from games.engine.scoring.sets import Set
 from games.engine.scoring.shapes import Plan, ShapeRules, find_plans
-from games.engine.scoring.views import Set
 from games.engine.tiles import HONOURS, NAMES, SUITS, Roles, Tile, roles_for
 from games.engine.variants import zongyang_slips
 from games.engine.variants.base import ITEM_NAMES, Miscount, Variant, refused
@@ -20,22 +24,24 @@ from games.engine.verdict import Item, Refusal, Score
 from games.engine.wall import Deal, break_wall
 
 _ROLES = [roles_for(indicator) for indicator in range(len(NAMES))]
+_BY_RANK = attrgetter("rank")
 
 
-class _Reach(IntEnum):
-    """How far through H5, H6 and H7 a reading gets."""
-
-    NO_MISSING_SUIT = 0
-    WILD_DISCARD_RESTRICTION = 1
-    BELOW_MINIMUM = 2
-    WINS = 3
+# How far through H5, H6 and H7 a reading gets.
+_NO_MISSING_SUIT, _WILD_DISCARD_RESTRICTION, _BELOW_MINIMUM, _WINS = range(4)
 
 
-class _Candidate(NamedTuple):
-    rank: tuple[_Reach, int, int]
+class _Judged(Struct, gc=False):
+    reach: int
+    points: int
+    items: dict[ZongyangItemId, int]
+
+
+class _Candidate(Struct, gc=False):
+    rank: tuple[int, int, int]
     plan: Plan
     win: Win
-    items: dict[ZongyangItemId, int]
+    judged: _Judged
 
 
 class Zongyang(Variant):
@@ -60,6 +66,7 @@ class Zongyang(Variant):
         self.bonus_tile_blooms = rules.bonus_tile_blooms
         self.wild_run_counted = rules.wild_run_counted
         self._shapes = ShapeRules(True, True, rules.all_honours_any_shape, rules.straight_needs_runs)
+        self._judged = lru_cache(maxsize=1024)(self._judge)
 
     def roles(self, indicator: Tile | None) -> Roles:
         assert indicator is not None
@@ -78,67 +85,70 @@ class Zongyang(Variant):
         return winner if self.rules.winner_deals else (dealer + 1) % 4, 0
 
     def score(self, hand: Holding) -> Score:
-        for candidate, sets in self._readings(hand):
-            return self._score(candidate, sets)
-        return refused(hand, no_shape(hand))
+        candidates = self._candidates(hand)
+        if not candidates:
+            return refused(hand, no_shape(hand))
+        if self.rules.excludes:  # then a wait or a straight can cost points, and the best reading must do without it
+            return self._score(*next(_laid_out(candidates)))
+        return self._score(candidates[0], candidates[0].plan.any_layout())
 
     def lower_scores(self, hand: Holding) -> list[Score]:
         scores: dict[tuple[object, ...], Score] = {}
-        for candidate, sets in self._readings(hand):
-            if candidate.rank[0] is _Reach.WINS and (items := tuple(candidate.items.items())) not in scores:
+        for candidate, sets in _laid_out(self._candidates(hand)):
+            if candidate.judged.reach == _WINS and (items := tuple(candidate.judged.items.items())) not in scores:
                 scores[items] = self._score(candidate, sets)
         best = max((score.points for score in scores.values()), default=0)
         return [score for score in scores.values() if score.points < best]
 
     def miscounts(self, hand: Holding) -> list[Miscount]:
-        best, _ = next(self._readings(hand))
-        return [miscount for miscount in zongyang_slips.miscounts(best.win) if any(miscount.changes.values())]
+        best, _ = next(_laid_out(self._candidates(hand)))
+        found = zongyang_slips.miscounts(best.win, self.rules)
+        return [miscount for miscount in found if any(miscount.changes.values())]
 
     def other_house_rules(self, claim: Claim, score: Score | None) -> Iterable[tuple[str, Any]]:
         return zongyang_slips.other_house_rules(self.rules, claim, score)
 
-    def _readings(self, hand: Holding) -> Iterator[tuple[_Candidate, list[Set]]]:
-        """A reading for each pattern, best first."""
-        candidates = [self._judge(hand, plan) for plan in find_plans(hand, self._shapes)]
-        candidates.sort(key=lambda candidate: candidate.rank, reverse=True)
-        for candidate in candidates:
-            if (sets := candidate.plan.lay_out()) is not None:
-                yield candidate, sets
+    def _candidates(self, hand: Holding) -> list[_Candidate]:
+        """One for each pattern, best first."""
+        candidates = []
+        for plan in find_plans(hand, self._shapes):
+            pattern = plan.pattern
+            win = Win(hand, pattern)
+            judged = self._judged(win.facts())
+            # Of readings with three suits, the one nearest to lacking one makes the clearest refusal.
+            merit = judged.points if judged.reach != _NO_MISSING_SUIT else -min(pattern.sizes[:HONOURS])
+            # Among equals the pattern with more in it goes first, as any layout of it is exact.
+            rank = judged.reach, merit, pattern.any_tile_wait + pattern.straight
+            candidates.append(_Candidate(rank, plan, win, judged))
+        candidates.sort(key=_BY_RANK, reverse=True)
+        return candidates
 
-    def _judge(self, hand: Holding, plan: Plan) -> _Candidate:
-        pattern = plan.pattern
-        win = Win(hand, pattern, self.rules, pattern.suits)
-        # Among equal scores the pattern with more in it goes first: it is the one that is sure to lay out.
-        extras = pattern.any_tile_wait + (pattern.straight is not None)
-        if win.suits == 3:  # H5
-            return _Candidate((_Reach.NO_MISSING_SUIT, -min(pattern.sizes[:HONOURS]), extras), plan, win, {})
-        items = items_paid(win)
+    def _judge(self, facts: Facts) -> _Judged:
+        items = items_paid(facts, self.rules)
         points = sum(items.values())
-        if hand.wild_run and not (hand.hard or pattern.any_tile_wait or hand.chain):  # H6
-            reach = _Reach.WILD_DISCARD_RESTRICTION
-        else:
-            reach = _Reach.WINS if points >= self.rules.minimum_points else _Reach.BELOW_MINIMUM  # H7
-        return _Candidate((reach, points, extras), plan, win, items)
+        if facts.suits == 3:  # H5
+            return _Judged(_NO_MISSING_SUIT, points, items)
+        if facts.wild_run and not (facts.hard or facts.any_tile_wait or facts.chain):  # H6
+            return _Judged(_WILD_DISCARD_RESTRICTION, points, items)
+        return _Judged(_WINS if points >= self.rules.minimum_points else _BELOW_MINIMUM, points, items)  # H7
 
     def _score(self, candidate: _Candidate, sets: list[Set]) -> Score:
-        (reach, points, _), plan, win, paid = candidate
-        if reach is not _Reach.WINS:
+        win, judged = candidate.win, candidate.judged
+        if judged.reach != _WINS:
             return refused(win.hand, self._refusal(candidate, sets))
-        return Score(
-            valid=True,
-            points=self.capped(points),
-            wild=win.wild,
-            items=[Item(item, ITEM_NAMES[item], worth, ITEMS_BY_ID[item].reason(win)) for item, worth in paid.items()],
-            reading=build_reading(win.hand, plan, sets),
-        )
+        items = [
+            Item(item, ITEM_NAMES[item], worth, ITEMS_BY_ID[item].reason(win)) for item, worth in judged.items.items()
+        ]
+        reading = build_reading(win.hand, candidate.plan, sets)
+        return Score(valid=True, points=self.capped(judged.points), wild=win.wild, items=items, reading=reading)
 
     def _refusal(self, candidate: _Candidate, sets: list[Set]) -> Refusal:
-        (reach, points, _), plan, win, _ = candidate
-        if reach is _Reach.BELOW_MINIMUM:
+        reach, points, plan, win = candidate.judged.reach, candidate.judged.points, candidate.plan, candidate.win
+        if reach == _BELOW_MINIMUM:
             minimum = self.rules.minimum_points
             message = Message("below_minimum", points=points, minimum=minimum, short=minimum - points)
             return Refusal("below_minimum", "H7", message)
-        if reach is _Reach.WILD_DISCARD_RESTRICTION:
+        if reach == _WILD_DISCARD_RESTRICTION:
             return Refusal("wild_discard_restriction", "H6", Message("wild_discard_restriction", tile=win.wild))
         sizes = plan.pattern.sizes[:HONOURS]
         suit = SUITS[sizes.index(min(sizes))]
@@ -149,3 +159,9 @@ class Zongyang(Variant):
             if kind and kind.endswith(suit)
         ]
         return Refusal("no_missing_suit", "H5", Message("no_missing_suit", suit=suit, tiles=tiles))
+
+
+def _laid_out(candidates: list[_Candidate]) -> Iterator[tuple[_Candidate, list[Set]]]:
+    for candidate in candidates:
+        if (sets := candidate.plan.exact_layout()) is not None:
+            yield candidate, sets

@@ -6,7 +6,8 @@ from typing import Any
 from games.engine.messages import Message
 from games.engine.record import Claim
 from games.engine.rules import ItemId, ZongyangRules
-from games.engine.scoring.items import ITEMS, ITEMS_BY_ID, ScoringItem, Win, items_held, items_paid
+from games.engine.scoring.facts import Facts, Win
+from games.engine.scoring.items import ITEMS, ITEMS_BY_ID, ScoringItem, items_held, items_paid
 from games.engine.variants.base import Miscount
 from games.engine.verdict import Score
 
@@ -44,30 +45,31 @@ _USUAL_EXCLUDES = {
 }
 
 
-def miscounts(win: Win) -> Iterator[Miscount]:
-    held, paid = items_held(win), items_paid(win)
+def miscounts(win: Win, rules: ZongyangRules) -> Iterator[Miscount]:
+    facts = win.facts()
+    held, paid = items_held(facts, rules), items_paid(facts, rules)
     for item in ITEMS:
-        steps = item.steps(win)
+        steps = item.steps(facts, rules)
         if item.id in paid:
-            yield from _undercounts(win, item, steps)
+            yield from _undercounts(facts, rules, item, steps)
         if not steps or (item.id in paid and steps < _MOST_STEPS.get(item.id, 1)):
             rivals = _FLUSHES if item.id in _FLUSHES else item.replaces
             changes: dict[ItemId, int] = {rival: 0 for rival in rivals if rival in paid}
-            yield Miscount(item.id, changes | {item.id: item.points(win.rules, steps + 1)}, item.why_not(win))
+            yield Miscount(item.id, changes | {item.id: item.points(rules, steps + 1)}, item.why_not(win))
         elif item.id not in paid:
             replacing = [other for other in held if item.id in ITEMS_BY_ID[other].replaces]
-            dropping = [other for other in held if item.id in win.rules.excludes.get(other, ())]
+            dropping = [other for other in held if item.id in rules.excludes.get(other, ())]
             for other in (replacing or dropping)[:1]:
                 why_not = Message("lacks.replaced" if replacing else "lacks.excluded", item=other)
-                yield Miscount(item.id, {item.id: item.points(win.rules, steps)}, why_not)
+                yield Miscount(item.id, {item.id: item.points(rules, steps)}, why_not)
 
 
-def _undercounts(win: Win, item: ScoringItem, steps: int) -> Iterator[Miscount]:
+def _undercounts(facts: Facts, rules: ZongyangRules, item: ScoringItem, steps: int) -> Iterator[Miscount]:
     for fewer in range(steps - 1, 0, -1):
-        yield Miscount(item.id, {item.id: item.points(win.rules, fewer)}, None)
+        yield Miscount(item.id, {item.id: item.points(rules, fewer)}, None)
     for name in item.replaces:
         lesser = ITEMS_BY_ID[name]
-        yield Miscount(item.id, {item.id: 0, name: lesser.points(win.rules, lesser.steps(win))}, None)
+        yield Miscount(item.id, {item.id: 0, name: lesser.points(rules, lesser.steps(facts, rules))}, None)
 
 
 def other_house_rules(rules: ZongyangRules, claim: Claim, score: Score | None) -> Iterator[tuple[str, Any]]:
