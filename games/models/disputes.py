@@ -93,7 +93,7 @@ class DisputeEvent(models.Model):
     def __str__(self) -> str:
         return f"dispute {self.dispute_id} {self.kind}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise TypeError("A dispute's history never changes: add an event instead.")
         super().save(**options)

@@ -83,7 +83,7 @@ def _assessment_fits(found: Assessment, revisions: Sequence[CheckedRevision]) ->
     revision = revisions[found.revision - 1]
     try:
         check_place(revision.record, found.hand, found.move)
-        corrected = found.proposal and with_hand(revision.record, found.hand, found.proposal.hand)
+        corrected = with_hand(revision.record, found.hand, found.proposal.hand) if found.proposal else None
     except (BadRequest, engine.Unreadable, ValueError):
         return False
     verdicts = [verdict for verdict in revision.verdicts if verdict.hands[found.hand] == found.verdict]
@@ -109,7 +109,7 @@ def _ruling_fits(step: Step, revisions: Sequence[CheckedRevision]) -> bool:
     if (ruling.points is not None) != (ruling.outcome == Dispute.Outcome.ADJUSTED):
         return False
     if ruling.outcome != Dispute.Outcome.CORRECTED:
-        return ruling.new_revision is ruling.new_digest is ruling.effect is None
+        return (ruling.new_revision, ruling.new_digest, ruling.effect) == (None, None, None)
     if ruling.new_revision != ruling.revision + 1 or ruling.revision >= len(revisions):
         return False
     before, after = revisions[ruling.revision - 1 : ruling.revision + 1]

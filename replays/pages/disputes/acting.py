@@ -98,5 +98,9 @@ class DisputeDetail(DisputePage):
 
     def show(self, sent: dict[str, Any], status: int = 200, **more: Any) -> HttpResponse:
         shown = {step: sent.get(step) or self.form(step) for step in DONE}
-        can_steer = discussion.can_steer(self.dispute, self.actor)
-        return self.render_to_response(self.get_context_data(forms=shown, can_steer=can_steer, **more), status=status)
+        dispute, actor = self.dispute, self.actor
+        can_rule = actor.can(Role.REFEREE) and dispute.state == Dispute.State.OPEN and not dispute.is_outdated
+        context = self.get_context_data(
+            forms=shown, can_rule=can_rule, can_steer=discussion.can_steer(dispute, actor), **more
+        )
+        return self.render_to_response(context, status=status)

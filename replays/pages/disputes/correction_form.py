@@ -40,7 +40,7 @@ class CorrectionForm(forms.Form):
     deltas = SeatsField(label=_("What each seat won or paid"), help_text=_("Optional. Give a payment a minus sign."))
     move = forms.TypedChoiceField(label=_("Which move"), coerce=int, empty_value=None, required=False)
     edit = forms.ChoiceField(label=_("What to do with that move"), choices=EDITS, required=False)
-    seat = forms.TypedChoiceField(label=_("Who moved"), coerce=int, empty_value=0, required=False)
+    seat = forms.TypedChoiceField(label=_("Who moved"), coerce=int, empty_value=None, required=False)
     action = forms.ChoiceField(label=_("What they did"), required=False)
     tile = forms.ChoiceField(label=_("Which tile"), required=False)
     entry = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -60,10 +60,10 @@ class CorrectionForm(forms.Form):
             if isinstance(field, SeatsField):
                 field.widget.names = record.players
         if claim := self.hand.claim:
-            self.initial |= {"claimed": claim.points, "deltas": claim.deltas}
+            self.initial.update(claimed=claim.points, deltas=claim.deltas)
         if self.hand.moves and move is not None:
             made = self.hand.moves[move]
-            self.initial |= {"move": move + 1, "seat": made.seat, "action": made.type, "tile": made.tile}
+            self.initial.update(move=move + 1, seat=made.seat, action=made.type, tile=made.tile)
 
     def offer_no_correction(self, label: object) -> None:
         self._offer(correction=[("none", label), *self.fields["correction"].choices])  # type: ignore[attr-defined]

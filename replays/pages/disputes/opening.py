@@ -69,4 +69,4 @@ class NewDispute(FormPage, GamePage):
         if "form" in kwargs:
             found = self.assessment
             kwargs |= {"assessment": found, "exhibit": exhibit_of(record, found.hand, found.move)}
-        return super().get_context_data(names=record.players, **kwargs)
+        return super().get_context_data(record=record, names=record.players, **kwargs)

@@ -31,15 +31,14 @@ class DisputePage(ClubPage):
         return current_assessment(self.dispute)
 
     def history(self) -> list[dict[str, Any]]:
-        """Each event has the names of its own revision, since a correction can change who sat where."""
-        names = cache(lambda number: content_of(self.dispute.game, number).record.players)
+        """Each event has the record of its own revision, since a correction can change who sat where."""
+        record_at = cache(lambda number: content_of(self.dispute.game, number).record)
         entries = []
         for event in history_of(self.dispute).filter(version__lte=self.dispute.version):
             found, ruling = assessment_in(event), ruling_in(event)
             held = found or ruling
-            entries.append(
-                {"event": event, "assessment": found, "ruling": ruling, "names": held and names(held.revision)}
-            )
+            record = record_at(held.revision) if held else None
+            entries.append({"event": event, "assessment": found, "ruling": ruling, "record": record})
         return entries
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -51,6 +50,7 @@ class DisputePage(ClubPage):
             game=dispute.game,
             assessment=found,
             exhibit=exhibit_of(self.record, found.hand, found.move),
+            record=self.record,
             names=self.record.players,
             history=history,
             decision=rulings[-1] if dispute.state == Dispute.State.RULED else None,

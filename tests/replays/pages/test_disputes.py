@@ -83,6 +83,21 @@ def test_every_kind_of_hand_is_shown_and_what_people_wrote_stays_text(browse, re
             assert SCRIPT not in page
 
 
+def test_a_refused_win_shows_its_tiles(browse, referee):
+    false_win = {
+        "showdown": won()["showdown"] | {"tiles": "123m456m789m 2s5p", "melds": [{"type": "pung", "tile": "1p"}]}
+    }
+    opened = dispute(referee, send(referee, record(false_win)))
+    page = browse(Role.VIEWER).get(f"/disputes/{opened['id']}/").text
+    assert [page.count(f'data-tile="{tile}"') for tile in ("2s", "1p")] == [1, 3]
+
+
+def test_a_proposal_cannot_change_the_deal_unseen(browse, referee):
+    sent = logged()
+    opened = dispute(referee, send(referee, sent), correction=logged(seed=2)["hands"][0])
+    assert "also changes the deal" in browse(Role.VIEWER).get(f"/disputes/{opened['id']}/").text
+
+
 def test_other_figures_leave_the_log_as_it_was(browse, recorder):
     game = send(recorder, logged())
     open_by_form(browse(Role.VIEWER), game, correction="figures", claimed=5, deltas_0=15, deltas_1=-15)

@@ -79,6 +79,8 @@ def test_an_illegal_move_is_disputed_and_penalised_in_english(new_page, visit, r
     page.get_by_label("Which tile").select_option("9s")
     shot(page, "dispute-move")
     press(page, "Open the dispute")
+    expect(page.locator(".move-edits del")).to_have_text("Move 13: South · Discard · 5 characters")
+    expect(page.locator(".move-edits ins")).to_have_text("Move 13: South · Discard · 9 bamboo")
     page.get_by_label("An adjustment is made").check()
     page.locator('[name="points_0"]').fill("-10")
     page.get_by_label("Reason for the ruling").fill("It did, and the penalty is ten points.")
