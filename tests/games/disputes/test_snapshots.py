@@ -8,7 +8,7 @@ from games.services.disputes.checks import check_disputes
 from games.services.disputes.restoring import restore_disputes
 from games.services.disputes.snapshots import DisputeSnapshot, take_dispute_snapshots
 from games.services.players import create_player
-from games.services.restoring import restore_games
+from games.services.restoring import check_game, restore_games
 from games.services.snapshot_checks import check_snapshot
 from games.services.snapshots import take_snapshots
 from tests.games.disputes.helpers import dispute, history, look, rule, step
@@ -34,7 +34,7 @@ def snapshots_in(written):
 
 def test_disputes_come_back_whole_in_another_club(club, other_club, client_for, viewer, written):
     players = {player.public_id: create_player(other_club, player.name, "me") for player in club.players.all()}
-    (stored,) = restore_games(other_club, take_snapshots(club.games.all()), players, "me")
+    (stored,) = restore_games(other_club, [check_game(*take_snapshots(club.games.all()))], players, "me")
     adjustments = {each.public_id: each for each in Adjustment.objects.all()}
     copies = restore_disputes(stored.game, snapshots_in(written), "me", adjustments)
 
