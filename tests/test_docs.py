@@ -1,0 +1,53 @@
+"""The manual's examples work, and its links lead somewhere."""
+
+import doctest
+import json
+import re
+import shlex
+
+import pytest
+from django.core.management import call_command
+
+from games import engine
+from tests.examples import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_library_example():
+    failed, tried = doctest.testfile(str(ROOT / "docs/engine.md"), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 0) == (0, True)
+
+
+def test_the_command_examples(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    *fine, wrong_claim = (shlex.split(line)[1:] for line in blocks("docs/engine.md", "sh")[0].splitlines())
+    for arguments in fine:
+        call_command(*arguments)
+    with pytest.raises(SystemExit, match="1"):
+        call_command(*wrong_claim)
+
+
+def test_the_format_examples():
+    record, request, fault = map(json.loads, blocks("docs/record-format.md", "json"))
+    assert [hand.status for hand in engine.verify(engine.read_record(record)).hands] == ["verified", "verified", "unverified"]
+    assert engine.score(engine.read_score_request(request)).valid
+    with pytest.raises(engine.UnknownTileError, match=fault["message"]):
+        engine.parse_tiles("3t")
