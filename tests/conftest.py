@@ -1,6 +1,5 @@
 """Clubs, and a client for each kind of caller."""
 
-from importlib.util import find_spec
 from itertools import count
 
 import pytest
@@ -12,7 +11,7 @@ from games.actors import Actor
 from games.models import Club, Membership, Role, User
 from games.services.tokens import issue_token
 
-pytest_plugins = ["tests.workers"] if find_spec("tests.workers") else []
+pytest_plugins = ["tests.workers", "tests.serving"]
 
 # The same examples on every run, however busy the machine is.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -4,6 +4,8 @@ import doctest
 import json
 import re
 import shlex
+import subprocess
+import sys
 
 import pytest
 from django.core.management import call_command
@@ -21,6 +23,33 @@ def blocks(page, language):
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def shortened(answer, like):
+    if isinstance(like, dict):
+        return {key: shortened(answer[key], part) for key, part in like.items()}
+    return [shortened(*pair) for pair in zip(answer, like, strict=True)] if isinstance(like, list) else answer
+
+
+def test_the_readme_request_gets_the_readme_answer_and_survives_a_restart(serve, service_env):
+    def shell(script):
+        script = script.replace(".venv/bin/python", sys.executable).replace(":8000/", f":{port}/")
+        return subprocess.check_output(["sh", "-ec", script], cwd=ROOT, env=service_env, encoding="utf-8")
+
+    service, port = serve(0)
+    answer, token = shell(blocks("README.md", "sh")[1] + 'printf "\\n$TOKEN"').splitlines()
+    game, shown = json.loads(answer), json.loads(blocks("README.md", "json")[0])
+    assert shortened(game, shown) == shown
+
+    service.terminate()
+    service.wait()
+    serve(port)
+    again = json.loads(
+        shell(f'curl -sS http://127.0.0.1:8000/api/v1/games/{game["id"]} -H "Authorization: Bearer {token}"')
+    )
+    assert [again[key] for key in ("digest", "record", "verdict")] == [
+        game[key] for key in ("digest", "record", "verdict")
+    ]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -47,7 +76,11 @@ def test_the_command_examples(monkeypatch):
 
 def test_the_format_examples():
     record, request, fault = map(json.loads, blocks("docs/record-format.md", "json"))
-    assert [hand.status for hand in engine.verify(engine.read_record(record)).hands] == ["verified", "verified", "unverified"]
+    assert [hand.status for hand in engine.verify(engine.read_record(record)).hands] == [
+        "verified",
+        "verified",
+        "unverified",
+    ]
     assert engine.score(engine.read_score_request(request)).valid
     with pytest.raises(engine.UnknownTileError, match=fault["message"]):
         engine.parse_tiles("3t")

@@ -37,8 +37,8 @@ def splits(family: int, held: int, wilds: int, with_pair: bool) -> Iterator[tupl
     if not held and not wilds:
         yield ()
         return
-    for group, *rest in _first_sets(family, held, wilds, with_pair):
-        for others in splits(family, *rest):
+    for group, rest, left, pair_left in _first_sets(family, held, wilds, with_pair):
+        for others in splits(family, rest, left, pair_left):
             yield group, *others
 
 
