@@ -38,7 +38,7 @@ def test_a_backup_made_during_writes_restores(club, tmp_path):
 
     environment = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
     restored = subprocess.run(
-        [sys.executable, "-m", "config", "export_games", "riverside"],
+        [sys.executable, "-m", "config", "exportgames", "riverside"],
         env=environment | {"ZONGYANG_DATA_DIR": str(tmp_path)},
         cwd=settings.BASE_DIR,
         capture_output=True,

@@ -11,7 +11,7 @@ from tests.transfers import fill, json_lines, parsed
 
 def run(capsys, *arguments):
     try:
-        call_command("import_games", *map(str, arguments))
+        call_command("importgames", *map(str, arguments))
         status = 0
     except SystemExit as stop:
         status = stop.code
@@ -45,6 +45,6 @@ def test_a_file_that_is_refused_does_not_stop_the_next(club, tmp_path, capsys):
 @pytest.mark.parametrize("name", ["club.jsonl", "club.jsonl.gz"])
 def test_what_one_command_writes_the_other_reads(club, other_club, tmp_path, capsys, name):
     fill(club)
-    call_command("export_games", "riverside", str(tmp_path / name))
+    call_command("exportgames", "riverside", str(tmp_path / name))
     assert (run(capsys, "hilltop", tmp_path / name)[0], other_club.games.count()) == (0, 10)
     assert [path.name for path in tmp_path.iterdir()] == [name]
