@@ -7,11 +7,13 @@ from functools import cache
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from games.actors import Actor
 from games.models import Change, Club, Membership, Role, Token, User
 from games.models.clubs import DEFAULT_TIME_ZONE
+from games.models.ids import new_public_id
 from games.problems import BadRequest, Conflict
 from games.services.changes import lock_club, log_change
 from games.services.house_rules import HouseRules, amend_house_rules
@@ -52,6 +54,14 @@ def create_club(
             "slug_taken", _("There is already a club “%(slug)s”.") % {"slug": slug}, pointer="/slug"
         ) from None
     return club
+
+
+def free_slug(name: str) -> str:
+    """An unused slug for a club of this name. A Chinese name has no letters to make one from."""
+    slug = slugify(name)[:40].strip("-_")
+    if slug and not Club.objects.filter(slug=slug).exists():
+        return slug
+    return f"{slug or 'club'}-{new_public_id()[:6]}"
 
 
 @transaction.atomic

@@ -4,24 +4,23 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('replays', '0003_audits'),
+        ("replays", "0003_audits"),
     ]
 
     operations = [
         migrations.RemoveField(
-            model_name='ledger',
-            name='scan_cursor',
+            model_name="ledger",
+            name="scan_cursor",
         ),
         migrations.AddField(
-            model_name='ledger',
-            name='scanned_game',
+            model_name="ledger",
+            name="scanned_game",
             field=models.BigIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='ledger',
-            name='scanned_time',
+            model_name="ledger",
+            name="scanned_time",
             field=models.DateTimeField(null=True),
         ),
     ]

@@ -45,9 +45,9 @@ class FormPage(Page):
     def show(self, form: Form, status: int = 200, headers: dict[str, str] | None = None, **more: Any) -> HttpResponse:
         return self.render_to_response(self.get_context_data(form=form, **more), status=status, headers=headers)
 
-    def done(self, message: str, *where: Any) -> HttpResponse:
+    def done(self, message: object, *where: Any) -> HttpResponse:
         """`where` is a URL name and its arguments; with none, this same page."""
-        messages.success(self.request, message)
+        messages.success(self.request, str(message))
         return redirect(*where or [self.request.path])
 
 

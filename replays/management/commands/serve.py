@@ -7,10 +7,12 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connections
 
-from replays.services import first_run
 from replays.services.broker import prepare_broker
+from replays.services.demo import offer_demo
+from replays.services.first_run import pending_secret
 from replays.serving import ports, processes
 from replays.serving.supervisor import supervise
+from replays.serving.welcome import welcome
 
 
 class Command(BaseCommand):
@@ -28,13 +30,15 @@ class Command(BaseCommand):
         except OperationalError as error:
             raise CommandError(f"The database cannot be used: {error}") from error
         prepare_broker()
-        first_run.prepare(demo=not no_demo)
+        if not no_demo:
+            offer_demo()
+        greeting = welcome(address, port, pending_secret(), in_colour=sys.stdout.isatty())
         connections.close_all()
         workers = [processes.worker(number + 1) for number in range(settings.SERVE_WORKERS)]
         supervise(
             [processes.web_server(address, port), *workers, processes.scheduler()],
             is_ready=lambda: ports.is_listening(address, port),
-            on_ready=lambda: first_run.announce(host, port, sys.stdout),
+            on_ready=lambda: print(greeting, flush=True),
         )
 
 

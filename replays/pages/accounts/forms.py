@@ -84,4 +84,4 @@ class NewClubForm(ClubForm):
 
 
 class FirstRunForm(NewUserForm, NewClubForm):
-    field_order = ["username", "display_name", "password", "again", "name", "slug"]
+    pass

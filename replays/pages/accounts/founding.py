@@ -1,17 +1,17 @@
-"""Making a club."""
+"""Making a club, and with the first one, the first account."""
 
 from typing import Any
 
+from django.contrib import auth
 from django.http import HttpResponse
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from games.models import Club
-from games.models.ids import new_public_id
 from games.problems import Forbidden
-from games.services.clubs import can_create_club, create_club
-from replays.pages.accounts.forms import NewClubForm
-from replays.pages.accounts.sessions import SignedInPage
+from games.services.accounts import new_user
+from games.services.clubs import can_create_club, create_club, free_slug
+from replays.pages.accounts.forms import FirstRunForm, NewClubForm
+from replays.pages.accounts.sessions import PersonalPage, SignedInPage
+from replays.services.first_run import check_secret, claim_server
 
 
 class NewClub(SignedInPage):
@@ -28,14 +28,21 @@ class NewClub(SignedInPage):
         return self.done(_("Your club is ready."), "club", club.slug)
 
 
+class FirstRun(PersonalPage):
+    template_name = "accounts/first_run.html"
+    form_class = FirstRunForm
+
+    def form_options(self) -> dict[str, Any]:
+        check_secret(self.kwargs["secret"])
+        return {}
+
+    def save(self, form: FirstRunForm) -> HttpResponse:
+        owner = new_user(*(form.cleaned_data[name] for name in ("username", "password", "display_name")))
+        club = claim_server(self.kwargs["secret"], owner, **_club_in(form))
+        auth.login(self.request, owner)
+        return self.done(_("Your club is ready."), "club", club.slug)
+
+
 def _club_in(form: NewClubForm) -> dict[str, Any]:
     club = {name: form.cleaned_data[name] for name in NewClubForm.base_fields}
-    return club | {"slug": club["slug"].lower() or _free_slug(club["name"])}
-
-
-def _free_slug(name: str) -> str:
-    """A Chinese name has no letters to make one from."""
-    slug = slugify(name)[:40].strip("-_")
-    if slug and not Club.objects.filter(slug=slug).exists():
-        return slug
-    return f"{slug or 'club'}-{new_public_id()[:6]}"
+    return club | {"slug": club["slug"].lower() or free_slug(club["name"])}

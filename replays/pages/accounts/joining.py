@@ -11,7 +11,6 @@ from games.services.invitations import accept_invitation, find_invitation, join_
 from games.services.rates import throttle
 from replays.pages.accounts.forms import NewUserForm
 from replays.pages.accounts.sessions import PersonalPage
-from replays.pages.club.words import ROLE_POWERS
 
 
 class Join(PersonalPage):
@@ -21,8 +20,7 @@ class Join(PersonalPage):
     form_class = NewUserForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        invitation = find_invitation(self.kwargs["secret"])
-        return super().get_context_data(invitation=invitation, powers=ROLE_POWERS[invitation.role], **kwargs)
+        return super().get_context_data(invitation=find_invitation(self.kwargs["secret"]), **kwargs)
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if isinstance(request.user, User):

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.models import Club
+from replays.pages.disputes.forms import TextField
 from replays.pages.words import variant_name
 
 Choices = list[tuple[Any, Any]]
@@ -23,9 +24,7 @@ class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
 
 
-class ReasonField(forms.CharField):
-    widget = forms.Textarea
-
+class ReasonField(TextField):
     def __init__(self, **options: Any) -> None:
         super().__init__(label=_("Reason"), help_text=_("Kept for good, and shown to members."), **options)
 

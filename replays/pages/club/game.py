@@ -1,20 +1,23 @@
 """One game, hand by hand."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 from django.utils.translation import gettext as _
-from msgspec import Meta, Struct
+from msgspec import Meta, MsgspecError, Struct
 
 from games import engine
 from games.api.queries import read_query
-from games.models import Game, Role
+from games.models import Game, Role, Verdict
+from games.models.blobs import DamagedBlob
 from games.problems import Conflict
 from games.services.contents import Content, content_of
 from replays.pages.base import GamePage
 from replays.pages.club.rule_words import rules_in_words
 
 
-class GameQuery(Struct):
+class RevisionQuery(Struct):
     revision: Annotated[int, Meta(ge=1)] | None = None
 
 
@@ -22,7 +25,9 @@ class GameDetail(GamePage):
     template_name = "games/game.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        content = readable_content(self.game, read_query(self.request.GET, GameQuery).revision)
+        with damage_reported():
+            content = content_of(self.game, read_query(self.request.GET, RevisionQuery).revision)
+            record = content.record
         players = [player.main for player in content.players]
         is_current = content.revision is None or content.revision.number == self.game.revision_number
         is_live = is_current and self.game.state == Game.State.FINISHED
@@ -30,8 +35,8 @@ class GameDetail(GamePage):
             content=content,
             players=players,
             names=[player.name for player in players],
-            hands=list(zip(content.record.hands, content.verdict.hands, _explanations(content), strict=True)),
-            rules=rules_in_words(content.record.rules),
+            hands=list(zip(record.hands, content.verdict.hands, _explanations(content), strict=True)),
+            rules=rules_in_words(record.rules),
             is_current=is_current,
             can_dispute=is_live and self.actor.is_member,
             can_correct=is_live and self.actor.can(Role.REFEREE),
@@ -40,15 +45,14 @@ class GameDetail(GamePage):
         )
 
 
-def readable_content(game: Game, number: int | None = None) -> Content:
+@contextmanager
+def damage_reported() -> Iterator[None]:
     """An audit links to the games that it could not read, so their pages must say what is wrong."""
     try:
-        content = content_of(game, number)
-        content.record  # noqa: B018
-    except ValueError:
+        yield
+    except (DamagedBlob, MsgspecError, Verdict.DoesNotExist):
         detail = _("What is stored of this game is damaged. Ask whoever runs this server to restore it from a backup.")
         raise Conflict("damaged_game", detail) from None
-    return content
 
 
 def _explanations(content: Content) -> list[engine.HandExplanation | None]:

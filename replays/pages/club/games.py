@@ -14,6 +14,7 @@ from games.services.search import GameQuery, page_of_games
 from replays.pages import words
 from replays.pages.base import ClubPage
 from replays.pages.club.fields import ANY, VARIANTS, ChoosingForm, DayField, player_choices, season_choices
+from replays.pages.club.rule_words import item_name
 from replays.pages.club.words import STATE_NAMES
 
 OPEN_GAMES_SHOWN = 6
@@ -42,7 +43,7 @@ class GameFilter(ChoosingForm):
         self.offer("player", players)
         self.offer("partner", players)
         self.offer("season", ANY + season_choices(club))
-        self.offer("item", ANY + [(item, words.say(engine.Message(f"item.{item}"))) for item in engine.ITEM_IDS])
+        self.offer("item", ANY + [(item, item_name(item)) for item in engine.ITEM_IDS])
 
     def query(self) -> GameQuery:
         given = self.given

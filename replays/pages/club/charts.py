@@ -1,0 +1,63 @@
+"""Running points as lines. Places are percentages, so the chart fits any width while its text keeps its size."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import count
+from typing import NamedTuple
+
+MOST_GRID_STEPS = 5
+MOST_MARKS = 8
+# Each line has its own dashes and its own mark, so that none is told by colour alone.
+STYLES = (
+    ("none", "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0"),
+    ("9 4", "M-4-4h8v8h-8z"),
+    ("2 4", "M0-5.5l5.5 9.5h-11z"),
+    ("12 4 2 4", "M0-5.5l5.5 5.5-5.5 5.5-5.5-5.5z"),
+    ("5 5", "M0 5.5l5.5-9.5h-11z"),
+    ("16 4", "M-2-5.5h4v3.5h3.5v4h-3.5v3.5h-4v-3.5h-3.5v-4h3.5z"),
+)
+
+
+class Line(NamedTuple):
+    name: str
+    points: Sequence[int]
+    places: str
+    marks: list[tuple[str, str]]
+    dashes: str
+    shape: str
+
+
+class Drawing(NamedTuple):
+    days: Sequence[date]
+    lines: list[Line]
+    levels: list[tuple[str, int]]
+    dates: list[tuple[str, date]]
+
+
+def draw_chart(days: Sequence[date], series: Sequence[tuple[str, Sequence[int]]]) -> Drawing | None:
+    """Each series is a name and its points at the end of each day. Days are evenly spaced, and lines start at 0."""
+    if not days or not series:
+        return None
+    levels = _levels([0, *(value for _name, points in series for value in points)])
+
+    def x(step: int) -> str:
+        return f"{100 * step / len(days):.2f}"
+
+    def y(value: int) -> str:
+        return f"{100 * (levels[-1] - value) / (levels[-1] - levels[0]):.2f}"
+
+    lines = []
+    for (name, points), style in zip(series, STYLES, strict=False):
+        places = [(x(step), y(value)) for step, value in enumerate([0, *points])]
+        marks = places[: 0 : -(len(days) // MOST_MARKS + 1)]
+        lines.append(Line(name, points, " ".join(map(",".join, places)), marks, *style))
+    dated = sorted({1, (len(days) + 1) // 2, len(days)})
+    return Drawing(days, lines, [(y(level), level) for level in levels], [(x(step), days[step - 1]) for step in dated])
+
+
+def _levels(values: Sequence[int]) -> range:
+    """Round figures that enclose the values."""
+    low, high = min(values), max(values) or 1
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step: int = next(step for step in steps if high - low <= step * MOST_GRID_STEPS)
+    return range(low // step * step, high + step, step)
