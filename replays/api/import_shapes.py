@@ -49,4 +49,5 @@ class ImportResultOut(msgspec.Struct):
     @classmethod
     def of(cls, result: ImportResult) -> Self:
         values = {name: getattr(result, name) for name in cls.__struct_fields__}
-        return cls(**{name: None if value == "" else value for name, value in values.items()})
+        values.update({name: None for name, value in values.items() if value == ""})
+        return cls(**values)

@@ -1,6 +1,7 @@
 """Importing a file, and following the job that does it."""
 
-from hashlib import file_digest
+from hashlib import sha256
+from typing import IO
 
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -8,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api.base import ClubView
+from games.api.bodies import CHUNK_BYTES
 from games.api.endpoints import Download, endpoint
 from games.api.pagination import Page
 from games.api.queries import read_query
@@ -36,10 +38,10 @@ class ImportList(ClubView):
         """
         with receive(request._request) as (file, name, fields):
             asked = request.query_params.copy()
-            asked.update(fields)
+            for field, values in fields.lists():
+                asked.setlist(field, values)
             query = read_query(asked, ImportQuery)
-            file.seek(0)
-            sent = f"{query.dry_run}:{file_digest(file, 'sha256').hexdigest()}" if self.idempotency_key else ""  # type: ignore[arg-type]
+            sent = f"{query.dry_run}:{_sha256(file)}" if self.idempotency_key else ""
             with staged_import(self.club, self.actor, file, name=query.name or name, dry_run=query.dry_run) as start:
                 return self.once(sent, lambda: self._accepted(start()))
 
@@ -79,3 +81,11 @@ class ImportCancel(ImportView):
         A recorder can stop their own, and a referee anyone's.
         """
         return ImportOut.of(cancel_import(self.job, self.actor))
+
+
+def _sha256(file: IO[bytes]) -> str:
+    digest = sha256()
+    file.seek(0)
+    while chunk := file.read(CHUNK_BYTES):
+        digest.update(chunk)
+    return digest.hexdigest()

@@ -29,6 +29,7 @@ class Received(NamedTuple):
 @contextmanager
 def receive(request: HttpRequest) -> Iterator[Received]:
     is_form = request.content_type == "multipart/form-data"
+    fields: QueryDict
     with ExitStack() as cleanup:
         if is_form and hasattr(request, "_files"):
             # The CSRF check of a signed-in browser has read the form already.

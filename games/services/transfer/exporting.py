@@ -106,4 +106,5 @@ def _adjustments() -> QuerySet[Adjustment]:
 
 def _adjustment_line(adjustment: Adjustment) -> AdjustmentLine:
     fields = {name: getattr(adjustment, name) for name in AdjustmentLine.__struct_fields__}
-    return AdjustmentLine(**fields | {"id": adjustment.public_id, "player_id": adjustment.player.public_id})
+    fields.update(id=adjustment.public_id, player_id=adjustment.player.public_id)
+    return AdjustmentLine(**fields)

@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 
 from games import engine
 from games.actors import Actor
-from games.envelope.lines import Header, SeasonLine
+from games.envelope.lines import Header, HouseRules, SeasonLine
 from games.models import Club
 from games.services.clubs import update_club
 from games.services.seasons import create_season
@@ -20,7 +20,7 @@ def restore_settings(club: Club, header: Header, actor: Actor) -> Outcome:
     if club.games.exists():
         detail = _("The club already has games, so it keeps its own time zone and house rules. The file's differ.")
         return Outcome("skipped", code="settings_kept", detail=detail)
-    house_rules = {variant: {} for variant in engine.VARIANTS} | exported.house_rules
+    house_rules: HouseRules = {variant: {} for variant in engine.VARIANTS} | exported.house_rules
     update_club(club, actor, time_zone=exported.time_zone, house_rules=house_rules)
     return Outcome("created")
 

@@ -36,7 +36,7 @@ def _game_rows(club: Club, advance: Progress) -> Iterator[list[Cell]]:
         digests = dict(current_revisions([game.pk for game in games]).values_list("game_id", "digest"))
         for game in games:
             seats = _seats(players[game.pk], game.totals)
-            stored = [game.external_id, game.revision_number, digests.get(game.pk)]
+            stored: list[Cell] = [game.external_id, game.revision_number, digests.get(game.pk)]
             yield [*_about(game, club), game.status, game.hand_count, *seats, *stored]
 
 
