@@ -78,7 +78,9 @@ class KnownGames:
         ids = [
             key.removeprefix(ORIGIN) for identity in identities for key in identity.content if key.startswith(ORIGIN)
         ]
-        self.by_key |= {ORIGIN + game.public_id: game for game in self.club.games.filter(public_id__in=ids)}
+        # Given the club as well, SQLite reads all of its games instead of looking these up.
+        games = Game.objects.filter(public_id__in=ids)
+        self.by_key |= {ORIGIN + game.public_id: game for game in games if game.club_id == self.club.pk}
 
     def find(self, identity: Identity) -> Game | None:
         same = [self.by_key[key] for key in sorted(identity.content) if key in self.by_key]

@@ -29,11 +29,11 @@ def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: Playe
 
 @transaction.atomic
 def store(
-    club: Club, batch: Sequence[Prepared], author: str, *, dry_run: bool = False, seen: dict[str, str] | None = None
+    club: Club, batch: Sequence[Prepared], author: str, *, seen: dict[str, str] | None = None
 ) -> list[Stored | Problem]:
     """Store a batch in one transaction, in order. A refused entry is returned as its problem and leaves nothing.
 
-    A dry run is rolled back. Give each batch of one the same `seen`, to find repeats of what the earlier ones held.
+    A dry run, which its caller rolls back, gives in `seen` the keys that its earlier batches held.
     """
     lock_club(club)
     batch = _under_current_settings(club, batch)
@@ -46,7 +46,6 @@ def store(
         if isinstance(result, Stored) and result.players:
             result.content = _add_rows(rows, result.game, entry, result.players, author)
     rows.save(club)
-    transaction.set_rollback(dry_run)
     return results
 
 

@@ -2,7 +2,7 @@ from hashlib import sha256
 
 import pytest
 import rfc8785
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 
 from games import engine
 from games.models import Change, Club, Draft, Game, GameKey, Player, PlayerName, Revision, Seat, Verdict
@@ -117,13 +117,6 @@ def test_a_batch_keeps_its_order_and_a_refused_entry_leaves_nothing(club):
     assert sorted(club.players.values_list("name", flat=True)) == PLAYERS
 
 
-def test_a_dry_run_stores_nothing_and_remembers_its_earlier_batches(club):
-    seen = {}
-    results = [store(club, prepared(club, record()), "importer", dry_run=True, seen=seen)[0] for _ in range(2)]
-    assert [result.created for result in results] == [True, False]
-    assert not any(table.objects.exists() for table in TABLES)
-
-
 def test_workers_are_told_only_once_a_change_is_committed(club, django_capture_on_commit_callbacks):
     told = []
 
@@ -132,7 +125,9 @@ def test_workers_are_told_only_once_a_change_is_committed(club, django_capture_o
 
     club_changed.connect(listen)
     with django_capture_on_commit_callbacks() as callbacks:
-        store(club, prepared(club, record(title="dry")), "importer", dry_run=True)
+        with transaction.atomic():
+            store(club, prepared(club, record(title="dry")), "importer")
+            transaction.set_rollback(True)
         store(club, prepared(club, record()), "importer")
     assert (told, len(callbacks)) == ([], 1)
     callbacks[0]()
