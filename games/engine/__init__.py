@@ -3,7 +3,7 @@
 The names below are the public interface.
 """
 
-from games.engine.canonical import canonical_json, deal_fingerprint, digest, load_record, with_rules, without_metadata
+from games.engine.canonical import canonical_json, digest, load_record, with_rules, without_metadata
 from games.engine.catalogue import RulesDescription, describe_rules
 from games.engine.encoding import dump, dump_verdict, load, load_verdict, schema_hook, to_builtins, to_json
 from games.engine.explaining import (
@@ -16,6 +16,7 @@ from games.engine.explaining import (
     explain_record,
     explain_request,
 )
+from games.engine.fingerprints import deal_fingerprints
 from games.engine.frames import Frame
 from games.engine.judge import paid_deltas, rescore, score, verify
 from games.engine.limits import Limits
@@ -127,7 +128,7 @@ __all__ = [
     "Verdict",
     "ZongyangRules",
     "canonical_json",
-    "deal_fingerprint",
+    "deal_fingerprints",
     "describe_rules",
     "digest",
     "dump",

@@ -8,8 +8,7 @@ import msgspec
 import rfc8785
 from msgspec.structs import replace
 
-from games.engine.notation import parse_tiles
-from games.engine.record import Hand, Record
+from games.engine.record import Record
 from games.engine.rules import resolve_rules, write_out
 
 _encode = msgspec.json.Encoder(order="sorted").encode
@@ -42,17 +41,6 @@ def load_record(canonical: bytes) -> Record:
 
 def without_metadata(record: Record) -> Record:
     return _map_metadata(record, lambda metadata: None)
-
-
-def deal_fingerprint(hand: Hand) -> str | None:
-    """Equal for two hands with the same wall, or with the same deal in any seating. None with no move log."""
-    if hand.wall is not None:
-        tiles = bytes(parse_tiles(hand.wall))
-    elif hand.deal is not None:
-        tiles = b"\xff".join(sorted(bytes(sorted(parse_tiles(held))) for held in hand.deal))
-    else:
-        return None
-    return hashlib.blake2b(tiles, digest_size=16).hexdigest()
 
 
 def _map_metadata(record: Record, change: Callable[[dict[str, Any]], object]) -> Record:

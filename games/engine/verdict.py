@@ -3,6 +3,7 @@
 from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.engine.messages import Message
 from games.engine.record import Evidence, MeldType
@@ -141,12 +142,16 @@ def is_false_win(fault: Fault) -> bool:
 
 def same_outcome(one: Verdict, other: Verdict) -> bool:
     """Whether two verdicts agree in all but wording, engine version and the choice among equal readings."""
-    return [_outcome(hand) for hand in one.hands] == [_outcome(hand) for hand in other.hands] and (
-        (one.status, one.totals) == (other.status, other.totals)
-    )
+    return _facts(one) == _facts(other)
 
 
-def _outcome(hand: HandVerdict) -> tuple[object, ...]:
-    items = {item.id: item.points for item in hand.items}
-    error = hand.error and (hand.error.code, hand.error.move)
-    return hand.status, hand.dealer, hand.streak, hand.winner, hand.points, items, hand.deltas, error, hand.mismatch
+def _facts(verdict: Verdict) -> tuple[object, ...]:
+    hands = [
+        (
+            replace(hand, items=[], reading=None, error=None),
+            {item.id: item.points for item in hand.items},
+            hand.error and (hand.error.code, hand.error.move),
+        )
+        for hand in verdict.hands
+    ]
+    return replace(verdict, engine="", hands=[]), hands

@@ -15,10 +15,9 @@ DEAL = Struct("<16sqII")
 BATCH = 500
 
 
-def note_deals(game: StoredGame, record: engine.Record, deals: bytearray) -> None:
-    for number, hand in enumerate(record.hands):
-        if fingerprint := engine.deal_fingerprint(hand):
-            deals += DEAL.pack(bytes.fromhex(fingerprint), game.pk, game.revision_number, number)
+def note_deals(game: StoredGame, record: engine.Record, verdict: engine.Verdict, deals: bytearray) -> None:
+    for number, fingerprint in engine.deal_fingerprints(record, verdict):
+        deals += DEAL.pack(fingerprint, game.pk, game.revision_number, number)
 
 
 def repeated_deals(blobs: Iterable[bytes]) -> Iterator[list[Finding]]:
@@ -29,13 +28,14 @@ def repeated_deals(blobs: Iterable[bytes]) -> Iterator[list[Finding]]:
         for blob in blobs:
             scratch.executemany("INSERT INTO deal VALUES (?, ?, ?, ?)", DEAL.iter_unpack(blob))
         scratch.execute("CREATE INDEX in_order ON deal (fingerprint, game, hand)")
+        # A hand can repeat both a wall and a deal, and is reported once. SQLite takes the row that has the minimum.
         repeats = scratch.execute("""
-            SELECT * FROM (
+            SELECT game, revision, hand, min(first_game), first_hand FROM (
                 SELECT game, revision, hand,
                     first_value(game) OVER same AS first_game, first_value(hand) OVER same AS first_hand
                 FROM deal WHERE fingerprint IN (SELECT fingerprint FROM deal GROUP BY fingerprint HAVING count(*) > 1)
                 WINDOW same AS (PARTITION BY fingerprint ORDER BY game, hand)
-            ) WHERE (game, hand) != (first_game, first_hand) ORDER BY game, hand
+            ) WHERE (game, hand) != (first_game, first_hand) GROUP BY game, hand ORDER BY game, hand
         """)
         while rows := repeats.fetchmany(BATCH):
             public_ids = dict(Game.objects.filter(pk__in={row[3] for row in rows}).values_list("pk", "public_id"))

@@ -1,13 +1,14 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from games.services.contents import seated_players
+from games.models import Player, Revision
 from games.services.paging import slice_of
 from games.spreadsheets import Cell, Sheet
 from replays.models.audits import Finding
 from replays.services.audits.findings import ORDER
+from replays.services.audits.stored import read_players
 from replays.services.audits.wording import message_of
 
 ROWS_A_QUERY = 500
@@ -25,16 +26,28 @@ def _rows(findings: QuerySet[Finding]) -> Iterator[list[Cell]]:
     cursor = None
     while True:
         page = slice_of(findings, ORDER, cursor, ROWS_A_QUERY)
-        players = seated_players([finding.game for finding in page.rows])
+        names = _names(page.rows)
         for finding in page.rows:
             row: list[Cell] = [finding.game.public_id, finding.game.day, finding.revision]
             row += [None if number is None else number + 1 for number in (finding.hand, finding.move)]
             row += [finding.get_kind_display(), finding.kind, message_of(finding)]
-            for player, difference in zip(players[finding.game_id], _differences(finding), strict=False):
-                row += [player.name, difference]
+            seats = names.get((finding.game_id, finding.revision), [])
+            for name, difference in zip(seats, _differences(finding), strict=False):
+                row += [name, difference]
             yield row
         if (cursor := page.next) is None:
             return
+
+
+def _names(findings: Sequence[Finding]) -> dict[tuple[int, int], list[str | None]]:
+    """By game and revision, since a later correction may have changed who sat where."""
+    revisions = Revision.objects.filter(game__in={finding.game_id for finding in findings})
+    seats = {
+        (game, number): read_players(ids) or ()
+        for game, number, ids in revisions.values_list("game", "number", "player_ids")
+    }
+    players = Player.objects.select_related("counts_as").in_bulk({pk for ids in seats.values() for pk in ids})
+    return {key: [players[pk].main.name if pk in players else None for pk in ids] for key, ids in seats.items()}
 
 
 def _differences(finding: Finding) -> list[int | None]:

@@ -21,7 +21,7 @@ def replay_game(game: StoredGame, report: Report) -> None:
     # Voiding is how a referee deals with a bad or repeated game, so its play is not reported again.
     if game.state == Game.State.VOID:
         return
-    note_deals(game, record, report.deals)
+    note_deals(game, record, verdict, report.deals)
     for number, hand in enumerate(verdict.hands):
         if kind := _fault_in(hand):
             claim, paid = record.hands[number].claim, engine.paid_deltas(record, verdict, number)

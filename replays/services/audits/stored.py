@@ -38,10 +38,7 @@ class StoredRevision(NamedTuple):
             return None
 
     def players(self) -> tuple[int, int, int, int] | None:
-        try:
-            return msgspec.convert(self.player_ids, tuple[int, int, int, int])
-        except DAMAGE:
-            return None
+        return read_players(self.player_ids)
 
 
 @dataclass(slots=True)
@@ -77,6 +74,13 @@ def stored_games(pks: Sequence[int]) -> Iterator[StoredGame]:
         for (pk, number, state, season_id), own_rows in groupby(rows, key=lambda row: row[:4]):
             revisions = [StoredRevision(*row[4:]) for row in own_rows if row[4] is not None]
             yield StoredGame(pk, number, state, season_id, revisions)
+
+
+def read_players(player_ids: object) -> tuple[int, int, int, int] | None:
+    try:
+        return msgspec.convert(player_ids, tuple[int, int, int, int])
+    except DAMAGE:
+        return None
 
 
 def _unpacked(blob: bytes) -> bytes | None:

@@ -60,8 +60,8 @@ def begin_rebuild(club: Club) -> bool:
 
 def _is_outdated(ledger: Ledger, club: Club) -> bool:
     """Whether something has happened that may touch any number of games without naming them in the log."""
-    merges = club.changes.filter(number__gt=ledger.position, kind=Change.Kind.PLAYER, action__in=["merged", "unmerged"])
-    return (ledger.method, ledger.settings_version) != (METHOD, club.settings_version) or merges.exists()
+    sweeping = club.changes.filter(number__gt=ledger.position, action__in=["merged", "unmerged", "reindexed"])
+    return (ledger.method, ledger.settings_version) != (METHOD, club.settings_version) or sweeping.exists()
 
 
 def _scan(ledger: Ledger) -> Work:

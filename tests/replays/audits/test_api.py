@@ -7,7 +7,7 @@ import pytest
 from replays.services.audits import export
 from replays.services.audits.starting import audits_of
 from replays.services.jobs import run_here
-from tests.records import answer, record, won
+from tests.records import answer, correct, record, won
 from tests.replays.audits.helpers import FALSE_WIN
 
 AUDITS = "/api/v1/clubs/riverside/audits/"
@@ -80,3 +80,11 @@ def test_findings_export_with_names_as_text(findings, viewer, monkeypatch):
     text = viewer.get(findings + "?format=csv", headers={"Accept-Language": "zh-CN"}).getvalue().decode("utf-8-sig")
     rows = list(csv.reader(io.StringIO(text)))
     assert [(row[3], row[5]) for row in rows[1:]] == [("1", "诈胡"), ("2", "诈胡"), ("3", "诈胡"), ("1", "算分有误")]
+
+
+def test_an_export_names_those_who_sat_in_the_audited_revision(store, audit, referee):
+    game = store(record({**FALSE_WIN, "claim": {"deltas": [-10, 30, -10, -10]}}))
+    job = audit()
+    correct(referee, {"id": game.public_id}, record(players=["Bo", "Ann", "Cai", "Eve"]))
+    text = referee.get(f"{AUDITS}{job.public_id}/findings/?format=csv").getvalue().decode()
+    assert text.strip().endswith("Ann,10,Bo,-30,Cai,10,Dan,10")

@@ -10,15 +10,16 @@ from django.utils import translation
 from games import engine
 from games.engine.simulation import simulate_game
 from games.models import Game, Revision, Verdict
-from games.models.blobs import pack
+from games.models.blobs import pack, unpack
 from games.services.corrections import correct_game
 from games.services.merging import merge_players
 from games.services.seasons import create_season
 from games.services.states import void_game
 from replays.models.audits import AuditPart, Finding, FindingDetails, HandChange, HandOutcome
 from replays.services.audits import deals
+from replays.services.audits.findings import findings_of
 from replays.services.audits.wording import message_of
-from tests.records import logged, record, won
+from tests.records import logged, record, reported, won
 from tests.replays.audits.helpers import FALSE_WIN, figures, found, judged_by_an_older_engine
 
 
@@ -147,6 +148,32 @@ def test_each_repeat_of_a_deal_names_the_first(store, audit, actor, evidence, mo
     job = audit()
     assert found(job) == [("duplicate_deal", game.pk, 1, 0, None) for game in copies]
     assert {(row.details.other_game, row.details.other_hand) for row in job.findings.all()} == {(first.public_id, 1)}
+
+
+@pytest.mark.parametrize("variant", engine.VARIANTS)
+def test_a_deal_is_matched_with_the_wall_that_it_came_from(store, audit, variant):
+    first, *copies = (
+        store(engine.to_json(simulate_game(random.Random(1), 3, {"variant": variant}, [name, *"FGH"], evidence)))
+        for name, evidence in zip("XYZ", ("moves", "wall", "wall"), strict=True)
+    )
+    assert [
+        (row.game_id, row.hand, row.details.other_game, row.details.other_hand) for row in findings_of(audit())
+    ] == [(game.pk, hand, first.public_id, hand) for game in copies for hand in range(3)]
+
+
+def test_a_wall_is_matched_whatever_the_dice(store, audit):
+    game = logged(1, evidence="wall")
+    store(game)
+    game["hands"][0]["dice"][1][0] = game["hands"][0]["dice"][1][0] % 6 + 1
+    again = store(game)
+    assert ("duplicate_deal", again.pk, 1, 0, None) in found(audit())
+
+
+def test_a_verdict_that_overstates_its_evidence_is_found(store, audit):
+    game = store(record(reported()))
+    stored = unpack(Verdict.objects.get().data)
+    Verdict.objects.update(data=pack(stored.replace(b'"reported"', b'"showdown"')))
+    assert found(audit()) == [("verdict_changed", game.pk, 1, None, None)]
 
 
 def test_the_scope_narrows_the_audit(store, audit, club, actor):

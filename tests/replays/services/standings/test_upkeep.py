@@ -6,9 +6,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from games.models import Verdict
+from games.models import Seat, Verdict
 from games.services.clubs import update_club
 from games.services.merging import merge_players
+from games.services.players import create_player
+from games.services.reindexing import reindex_club
 from replays.models.standings import Ledger, LedgerEntry, PlayerTotal
 from replays.services.jobs import run_here
 from replays.services.standings import steps, upkeep
@@ -16,7 +18,7 @@ from replays.services.standings.leaderboard import read_leaderboard
 from replays.services.standings.scope import Scope
 from replays.services.standings.totals import totals_of
 from replays.services.standings.upkeep import bring_up_to_date, clubs_behind, refresh
-from tests.records import record
+from tests.records import PLAYERS, record
 from tests.replays.services.standings.histories import upload
 from tests.workers import wait_for
 
@@ -40,6 +42,16 @@ def test_uploads_and_renames_cause_no_rebuild(club, actor):
     assert games_played(club)["Ann"] == 10
     assert Ledger.objects.values_list("pk", "version").get() == (first.pk, first.version + 1)
     assert not clubs_behind()
+
+
+def test_the_board_follows_a_reindex(club):
+    play(club, 2)
+    Seat.objects.filter(player__name="Ann").update(player=create_player(club, "Eve", "operator"))
+    bring_up_to_date(club)
+    assert games_played(club)["Eve"] == 2
+    reindex_club(club, "operator")
+    bring_up_to_date(club)
+    assert games_played(club) == dict.fromkeys(PLAYERS, 2)
 
 
 def test_a_burst_sends_one_message(transactional_db, club, monkeypatch):
