@@ -46,7 +46,7 @@ def add_revision(
     previous_digest: str = "",
     reason: str = "",
 ) -> Content:
-    claim_identity(game, identify(sent, judged.digest))
+    claim_identity(game, identify(sent, judged.record))
     game.revision_number += 1
     revision, verdict = judged.revision(game, players, author)
     revision.previous_digest, revision.reason = previous_digest, reason

@@ -6,6 +6,7 @@ rules changed and after the game was corrected or voided. The keys are stored an
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import UTC
 from hashlib import sha256
 
 import msgspec
@@ -14,6 +15,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.models import Club, Game, GameKey
 from games.problems import Conflict
+from games.services.players import name_key
 
 # Before the id that a game had in the club from which it was exported.
 ORIGIN = "origin:"
@@ -31,19 +33,37 @@ class Identity:
         return self.content | {self.external} if self.external else self.content
 
 
-def identify(sent: engine.Record, digest: str, import_key: str = "") -> Identity:
-    """`sent` is the record before the club's rules filled it in, and `digest` is of the record after."""
+def identify(sent: engine.Record, stored: engine.Record, import_key: str = "") -> Identity:
+    """`stored` is `sent` with every rule written out. Either may be what a client sends next time."""
     external = external_key(sent.external_id) if sent.external_id else None
     if not (external or import_key or _cannot_repeat(sent)):
         return Identity(frozenset(), None)
-    sent_digest = engine.digest(msgspec.structs.replace(sent, rules={**sent.rules, "variant": sent.variant}))
+    play = engine.digest(_plainly_written(sent))
+    as_sent, as_stored = (_hashed("record", f"{play}:{_rules_text(record)}") for record in (sent, stored))
     if external or _cannot_repeat(sent):
-        return Identity(frozenset({sent_digest, digest}), external)
-    return Identity(frozenset({_hashed("import", f"{import_key}:{sent_digest}")}), None)
+        return Identity(frozenset({as_sent, as_stored}), external)
+    return Identity(frozenset({_hashed("import", f"{import_key}:{as_sent}")}), None)
 
 
 def external_key(external_id: str) -> str:
     return _hashed("external_id", external_id)
+
+
+def _plainly_written(record: engine.Record) -> engine.Record:
+    """Without its rules, and with one form for a moment, a name, and an empty title or metadata."""
+    moment = record.played_time
+    return msgspec.structs.replace(
+        record,
+        played_at=moment and (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat(),
+        players=[name_key(name) for name in record.players],
+        rules={},
+        title=record.title or None,
+        metadata=record.metadata or None,
+    )
+
+
+def _rules_text(record: engine.Record) -> str:
+    return msgspec.json.encode({**record.rules, "variant": record.variant}, order="sorted").decode()
 
 
 def _cannot_repeat(record: engine.Record) -> bool:

@@ -1,5 +1,6 @@
 """Making players and naming them. No record is rewritten: a revision holds its players by id."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from hashlib import sha256
@@ -13,12 +14,20 @@ from games.services.changes import lock_club, log_changes
 from games.text import clean_name
 
 MAX_ALIASES = 50
+# Zero-width and direction marks and emoji selectors, which come along when a name is copied from a chat.
+_INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 
 
 def name_key(name: str) -> str:
     """The same for a name in any width, case or spacing. Hashed, since one character can unfold into eighteen."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold())
     return sha256(" ".join(folded.split()).encode()).hexdigest()
+
+
+def find_player(club: Club, public_id: str, pointer: str = "/player") -> Player:
+    if player := Player.objects.filter(club=club, public_id=public_id).first():
+        return player
+    raise BadRequest("unknown_player", _("The club has no player with this id."), pointer=pointer)
 
 
 @transaction.atomic

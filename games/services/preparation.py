@@ -83,5 +83,5 @@ def prepare(
     """`import_key` names the record's place in an imported file, which is all that some records can be known by."""
     arrived_at = timezone.now()
     judged = judge(policy.fill_rules(record, arrived_at))
-    identity = identify(record, judged.digest, import_key)
+    identity = identify(record, judged.record, import_key)
     return Prepared(record, player_ids, import_key, policy, arrived_at, judged, identity)

@@ -47,7 +47,7 @@ def check_game(snapshot: GameSnapshot) -> CheckedGame:
     external = external_key(record.external_id) if record.external_id else None
     keys = {ORIGIN + snapshot.id, *snapshot.keys}
     if revisions:
-        keys |= identify(record, revisions[-1].snapshot.digest).content
+        keys |= identify(record, record).content
     replayed = [engine.verify(revision.record) for revision in revisions]
     identity = Identity(frozenset(keys - {external or ""}), external)
     return CheckedGame(snapshot, revisions, replayed, draft, record, identity)

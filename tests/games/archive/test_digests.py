@@ -1,6 +1,8 @@
 """The test vectors in docs/digests.md. If one of these fails, stored games no longer match their digests."""
 
+import json
 import re
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -26,15 +28,23 @@ def test_a_vector(recorder, number):
 
 
 def test_the_keys_that_find_a_retry_keep_their_form(recorder):
-    sheet = {"players": ["A", "B", "C", "D"], "hands": [{"exhausted": True}]}
-    game = answer(recorder.post("/api/v1/clubs/riverside/games/", sheet | {"external_id": "x"}), 201)
-    rest = b'"format":1,"hands":[{"exhausted":true}],"players":["A","B","C","D"],"rules":{"variant":"zongyang"}}'
+    def hashed(text):
+        return sha256(text.encode()).hexdigest()
 
+    def key(fields, rules):
+        plain = {"format": 1, "hands": sheet["hands"], "players": list(map(hashed, "abcd")), **fields}
+        return hashed(f"record:{hashed(compact(plain))}:{compact(rules)}")
+
+    compact = partial(json.dumps, sort_keys=True, separators=(",", ":"))
+    sheet = {"players": ["A", "B", "C", "D"], "hands": [{"exhausted": True}]}
+    sent = sheet | {"external_id": "x", "played_at": "2026-03-14T19:30+08:00"}
+    game = answer(recorder.post("/api/v1/clubs/riverside/games/", sent), 201)
+
+    fields, unstated = {"external_id": "x", "played_at": "2026-03-14T11:30:00+00:00"}, {"variant": "zongyang"}
     assert set(GameKey.objects.values_list("key", flat=True)) == {
-        game["digest"],
-        sha256(b'{"external_id":"x",' + rest).hexdigest(),
-        sha256(b"external_id:x").hexdigest(),
+        key(fields, unstated),
+        key(fields, game["record"]["rules"]),
+        hashed("external_id:x"),
     }
-    assert identify(engine.read_record(sheet), "", "file:0").keys == {
-        sha256(b"import:file:0:" + sha256(b"{" + rest).hexdigest().encode()).hexdigest()
-    }
+    undated = engine.read_record(sheet)
+    assert identify(undated, undated, "file:0").keys == {hashed(f"import:file:0:{key({}, unstated)}")}

@@ -28,6 +28,29 @@ def test_another_spelling_is_the_same_game_and_another_tile_is_not(recorder):
     assert send(recorder, with_tiles("123m456m789m 11p4s 4s5p"))["id"] != first["id"]
 
 
+@pytest.mark.parametrize(
+    "rewritten",
+    [
+        {"played_at": "2026-03-14 19:30+08:00"},
+        {"played_at": "2026-03-14T11:30:00.000Z"},
+        {"players": [" ann", "ＢＯ", "Cai\u200b", "Dan"]},
+        {"title": "", "metadata": {}},
+    ],
+)
+def test_the_same_record_as_another_program_writes_it(recorder, rewritten):
+    first = send(recorder, record())
+    for again in (record(), first["record"]):
+        assert send(recorder, again | rewritten, 200)["id"] == first["id"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [{"played_at": "2026-03-14T19:30:00Z"}, {"players": ["Bo", "Ann", "Cai", "Dan"]}, {"rules": {"base_points": 1}}],
+)
+def test_another_moment_seating_or_rule_is_another_game(recorder, other):
+    assert send(recorder, record())["id"] != send(recorder, record() | other)["id"]
+
+
 def test_a_retry_after_the_rules_changed(club, actor, recorder):
     first = send(recorder, record())
     update_club(club, actor, house_rules={"zongyang": {"base_points": 5}})
