@@ -56,10 +56,8 @@ def _as_problem(error: Exception) -> Problem | None:
 def _respond(problem: Problem) -> HttpResponse:
     title = HTTPStatus(problem.status).phrase
     document = ProblemDocument("about:blank", title, problem.status, problem.code, problem.detail, problem.errors)
-    members = msgspec.structs.asdict(document)
-    body = StructRenderer().render(
-        members | {name: problem.extra[name] for name in problem.extra if name not in members}
-    )
+    members = msgspec.to_builtins(document)
+    body = StructRenderer().render(members | problem.extra | members)  # The standard members come first, and win.
     response = HttpResponse(body, "application/problem+json", problem.status, headers=problem.headers)
     if problem.status == HTTPStatus.UNAUTHORIZED:
         response["WWW-Authenticate"] = "Bearer"

@@ -13,9 +13,10 @@ from games.api.endpoints import endpoint
 from games.api.game_shapes import PlayerRef
 from games.api.pagination import Page
 from games.api.revisions import MembersOnly
-from games.models import Adjustment, Player, Role
+from games.models import Adjustment, Role
 from games.problems import BadRequest
 from games.services.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
+from games.services.players import find_player
 from games.services.reading import PublicId
 from games.services.search import Variant
 
@@ -91,18 +92,13 @@ class AdjustmentView(ClubView):
     def present(self, adjustment: Adjustment) -> AdjustmentOut:
         return AdjustmentOut.of(adjustment, for_member=self.actor.is_member)
 
-    def player(self, public_id: str) -> Player:
-        if player := self.club.players.filter(public_id=public_id).first():
-            return player
-        raise BadRequest("unknown_player", _("The club has no player with this id."), pointer="/player")
-
 
 class AdjustmentList(AdjustmentView):
     @endpoint("listAdjustments", role=Role.VIEWER, public=True, query=AdjustmentQuery, returns=Page[AdjustmentOut])
     def get(self, request: Request) -> Page[AdjustmentOut]:
         """List penalties and bonuses, latest day first."""
         query = self.read_query(AdjustmentQuery)
-        player = self.player(query.player) if query.player else None
+        player = find_player(self.club, query.player) if query.player else None
         found = find_adjustments(
             self.club, player=player, variant=query.variant, first=query.date_from, last=query.date_to
         )
@@ -126,7 +122,7 @@ class AdjustmentList(AdjustmentView):
         adjustment = make_adjustment(
             self.club,
             self.actor,
-            player=self.player(given.player),
+            player=find_player(self.club, given.player),
             points=given.points,
             reason=given.reason,
             variant=given.variant,

@@ -43,6 +43,7 @@ class ApiView(APIView):
             if self.rate_limit:
                 throttle(request._request, self.rate_limit)
             self.authorize()
+            queries.refuse_strays(request.query_params, described.queries)
 
     def authorize(self) -> None:
         """Raise a Problem if the caller may not use `self.endpoint`."""
@@ -51,6 +52,8 @@ class ApiView(APIView):
         return Response(status=204)
 
     def run(self, handler: Callable[[], Any]) -> HttpResponseBase:
+        if self.request.method == "POST" and self.endpoint.body is None:
+            bodies.refuse_content(self.body)
         if self.request.method == "POST" and self.endpoint.writes and not self.endpoint.streamed:
             # The body is read first, so that no lock waits on a slow connection.
             return self.once(self.body if self.idempotency_key else b"", handler)

@@ -19,6 +19,12 @@ def read_body(request: HttpRequest) -> bytes:
     return to_utf8(b"".join(body_chunks(request, settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES")))
 
 
+def refuse_content(body: bytes) -> None:
+    """For a POST that takes no body. Hands sent to `finish/`, say, would otherwise be dropped without a word."""
+    if b"".join(body.split()) not in (b"", b"{}", b"null"):
+        raise BadRequest("unexpected_body", _("This request takes no body, so nothing was done."), pointer="")
+
+
 def stated(body: msgspec.Struct) -> dict[str, Any]:
     """The fields of a body as a service's keyword arguments, without those that a PATCH left out."""
     return {name: value for name, value in msgspec.structs.asdict(body).items() if value is not msgspec.UNSET}

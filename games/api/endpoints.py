@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any
+from typing import Any, get_origin
 
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.request import Request
 
+from games.api.pagination import Page, PageQuery
 from games.models import Role
 
 Handler = Callable[[Any, Request], Any]
@@ -31,7 +32,6 @@ class Endpoint:
     parameters: Sequence[OpenApiParameter]
     problems: Sequence[int]
     example: Any
-    answer_example: Any
     writes: bool
     streamed: bool
     secrets: Sequence[str]
@@ -40,6 +40,16 @@ class Endpoint:
     def usual_status(self) -> int:
         status: int = next(iter(self.returns))
         return status
+
+    @property
+    def queries(self) -> list[type]:
+        """The Structs that between them name every query parameter."""
+        paged = any(get_origin(kind) is Page for answer in self.returns.values() for kind in kinds_of(answer))
+        return [shape for shape in (self.query, PageQuery if paged else None) if shape]
+
+
+def kinds_of(body: Any) -> tuple[Any, ...]:
+    return body if isinstance(body, tuple) else (body,)
 
 
 def endpoint(
@@ -53,7 +63,6 @@ def endpoint(
     parameters: Sequence[OpenApiParameter] = (),
     problems: Sequence[int] = (),
     example: Any = None,
-    answer_example: Any = None,
     writes: bool = True,
     streamed: bool = False,
     secrets: Sequence[str] = (),
@@ -80,7 +89,6 @@ def endpoint(
         parameters=parameters,
         problems=problems,
         example=example,
-        answer_example=answer_example,
         writes=writes,
         streamed=streamed,
         secrets=secrets,

@@ -34,7 +34,7 @@ RECORD_EXAMPLE = {
 
 
 class GameIn(engine.Record, kw_only=True):
-    """A record. With no `hands`, it opens a game to which hands are then added one at a time."""
+    """A record. With `hands` empty or left out, it opens a game to which hands are then added one at a time."""
 
     hands: list[engine.Hand] = []
     player_ids: FourPlayerIds | None = None
@@ -66,7 +66,7 @@ class GameView(ClubView):
 class GameList(ClubView):
     @endpoint("listGames", role=Role.VIEWER, public=True, query=GameQuery, returns=Page[GameSummary])
     def get(self, request: Request) -> Page[GameSummary]:
-        """Find a club's games, newest first."""
+        """Find a club's games, latest played first."""
         found = page_of_games(self.club, self.read_query(GameQuery), *self.page_request())
         players = seated_players(found.rows)
         return self.page([GameSummary.of(game, players[game.pk]) for game in found.rows], found.next, found.previous)

@@ -1,6 +1,5 @@
 """A game in progress, hand by hand."""
 
-from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -10,7 +9,6 @@ from games.api.game_shapes import GameOut
 from games.api.game_views import HAND_EXAMPLE, IF_MATCH, GameView
 from games.limits import record_limits
 from games.models import Role
-from games.problems import PreconditionRequired
 from games.services.open_games import add_hand, finish_game, preview_hand, take_back_hand
 
 
@@ -32,14 +30,13 @@ class Hands(HandView):
     def post(self, request: Request) -> Response:
         """Add a hand to an open game.
 
-        Needs `If-Match` or `Idempotency-Key`, and is safest with both: two hands can be alike, so nothing else tells
-        a retry from the next hand. The verdict has the running totals and the next dealer and streak.
+        Send both `If-Match` and `Idempotency-Key`: a retry then gets its first answer, and a second phone is told to
+        reload. With neither, a hand that is the same as an earlier one is 428, since it may be a retry. The verdict
+        has the running totals and the next dealer and streak.
         """
-        hand = self.read_hand()
-        if not (request.headers.get("If-Match", "").strip() or self.idempotency_key):
-            detail = _("Send the game's ETag in If-Match, or an Idempotency-Key, so that no hand is added twice.")
-            raise PreconditionRequired("precondition_required", detail, etag=self.game.etag)
-        return self.answer(add_hand(self.game, hand, self.actor, version=self.version_seen), 201)
+        is_guarded = bool(request.headers.get("If-Match", "").strip() or self.idempotency_key)
+        content = add_hand(self.game, self.read_hand(), self.actor, version=self.version_seen, may_repeat=is_guarded)
+        return self.answer(content, 201)
 
 
 class HandPreview(HandView):

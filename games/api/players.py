@@ -5,7 +5,6 @@ from typing import Annotated, Self
 
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
@@ -14,9 +13,8 @@ from games.api.endpoints import endpoint
 from games.api.game_shapes import PlayerRef
 from games.api.pagination import Page
 from games.models import Player, PlayerName, Role
-from games.problems import BadRequest
 from games.services.merging import merge_players, undo_merge
-from games.services.players import create_player, name_key, update_player
+from games.services.players import create_player, find_player, name_key, update_player
 from games.services.reading import PublicId
 
 
@@ -25,7 +23,7 @@ class PlayerIn(Struct, forbid_unknown_fields=True):
     aliases: list[str] = []
 
 
-class PlayerChanges(Struct, forbid_unknown_fields=True):
+class PlayerPatch(Struct, forbid_unknown_fields=True):
     """`aliases` replaces the list. A rename without it keeps the old name as an alias."""
 
     name: str | None = None
@@ -97,10 +95,10 @@ class PlayerDetail(PlayerView):
         """Read a player."""
         return PlayerOut.of(self.player())
 
-    @endpoint("updatePlayer", role=Role.REFEREE, body=PlayerChanges, returns=PlayerOut, example={"name": "Player E"})
+    @endpoint("updatePlayer", role=Role.REFEREE, body=PlayerPatch, returns=PlayerOut, example={"name": "Player E"})
     def patch(self, request: Request) -> PlayerOut:
         """Rename a player or set their aliases. No record changes."""
-        changes = self.read(PlayerChanges)
+        changes = self.read(PlayerPatch)
         update_player(self.player(), self.actor.name, name=changes.name, aliases=changes.aliases)
         return PlayerOut.of(self.player())
 
@@ -110,9 +108,7 @@ class Merge(PlayerView):
     def post(self, request: Request) -> PlayerOut:
         """Count this player's games and names for another. Two who sat at one table cannot be merged."""
         player = self.player()
-        into = self.club.players.filter(public_id=self.read(MergeIn).into).first()
-        if into is None:
-            raise BadRequest("unknown_player", _("The club has no player with this id."), pointer="/into")
+        into = find_player(self.club, self.read(MergeIn).into, "/into")
         return PlayerOut.of(merge_players(player, into, self.actor.name))
 
 

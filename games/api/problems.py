@@ -1,10 +1,26 @@
-import msgspec
+from msgspec import UNSET, Struct, UnsetType
 
+from games.api.game_shapes import PlayerRef
+from games.models import Role
 from games.problems import FieldFault
 
 
-class ProblemDocument(msgspec.Struct):
-    """Why a request was refused (RFC 9457). Match on `code`; some codes add members of their own."""
+class ProblemDocument(Struct):
+    """Why a request was refused (RFC 9457). Match on `code`. The optional members come with these codes:
+
+    - `candidates`: `ambiguous_player`, `same_player_twice`
+    - `game`, the other game's id: `external_id_taken`, `duplicate_game`, `sat_at_one_table`
+    - `player`, the id of whom they count as: `already_merged`
+    - `season`, the other season's id: `seasons_overlap`
+    - `etag`, the current one: `game_changed`, `precondition_required`
+    - `revision`, the current one: `outdated_revision`, `nothing_changed`
+    - `version`, the current one: `dispute_changed`
+    - `hand_count`: `not_the_last_hand`, `no_such_hand`, `hand_required`
+    - `move_count`: `no_such_move`
+    - `limit`: `too_large`, `page_too_large`, `too_many_hands`
+    - `required_role`: `role_required`
+    - `reason`: `csrf_failed`
+    """
 
     type: str
     title: str
@@ -12,3 +28,15 @@ class ProblemDocument(msgspec.Struct):
     code: str
     detail: str
     errors: list[FieldFault]
+    candidates: list[PlayerRef] | UnsetType = UNSET
+    game: str | UnsetType = UNSET
+    player: str | UnsetType = UNSET
+    season: str | UnsetType = UNSET
+    etag: str | UnsetType = UNSET
+    revision: int | UnsetType = UNSET
+    version: int | UnsetType = UNSET
+    hand_count: int | UnsetType = UNSET
+    move_count: int | UnsetType = UNSET
+    limit: int | UnsetType = UNSET
+    required_role: Role | UnsetType = UNSET
+    reason: str | UnsetType = UNSET

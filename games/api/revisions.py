@@ -11,20 +11,19 @@ from games import engine
 from games.actors import Actor
 from games.api.endpoints import endpoint
 from games.api.game_shapes import GameOut, PlayerRef, visible_record
-from games.api.game_views import IF_MATCH, RECORD_EXAMPLE, GameView
+from games.api.game_views import HAND_EXAMPLE, IF_MATCH, RECORD_EXAMPLE, GameView
 from games.api.pagination import Page
-from games.limits import record_limits
 from games.models import Revision, Role
 from games.services.contents import Content, content_of
 from games.services.corrections import correct_game
 from games.services.diffs import diff
-from games.services.reading import FourPlayerIds
+from games.services.reading import FourPlayerIds, read_correction
 
 MembersOnly = Annotated[str | None, Meta(description="Null for anyone outside the club.")]
 
 
 class CorrectionIn(Struct, forbid_unknown_fields=True):
-    """The whole record as it should be. Rules that it leaves out stay as they were."""
+    """The whole record as it should be. The variant and rules that it leaves out stay as they were."""
 
     record: engine.Record
     reason: str
@@ -87,18 +86,18 @@ class RevisionList(GameView):
         returns={201: GameOut},
         parameters=[IF_MATCH],
         problems=(409, 412),
-        example={"record": RECORD_EXAMPLE, "reason": "The wrong seat was written down.", "base_revision": 1},
+        example={
+            "record": RECORD_EXAMPLE | {"hands": [{"showdown": HAND_EXAMPLE["showdown"] | {"seat": 2}}]},
+            "reason": "The wrong seat was written down.",
+            "base_revision": 1,
+        },
     )
     def post(self, request: Request) -> Response:
         """Correct a finished game. This adds a revision; the earlier ones stay readable."""
         correction = self.read(_UnreadCorrection)
-        try:
-            record = engine.read_record(bytes(correction.record), record_limits())
-        except engine.Unreadable as error:
-            raise error.under("/record") from None
         content = correct_game(
             self.game,
-            record,
+            read_correction(bytes(correction.record), self.game.variant),
             self.actor,
             reason=correction.reason,
             player_ids=correction.player_ids,

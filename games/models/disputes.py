@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, TypeAlias
 
 from django.db import models
 from django.db.models import Q
@@ -12,19 +12,25 @@ from games.models.games import Game
 from games.models.ids import PublicIdField
 
 
+class DisputeState(models.TextChoices):
+    OPEN = "open", pgettext_lazy("dispute", "Awaiting a ruling")
+    RULED = "ruled", pgettext_lazy("dispute", "Ruled")
+    WITHDRAWN = "withdrawn", pgettext_lazy("dispute", "Withdrawn")
+
+
+class DisputeOutcome(models.TextChoices):
+    STANDS = "stands", _("The record stands")
+    CORRECTED = "corrected", _("The record is corrected")
+    VOIDED = "voided", _("The game is voided")
+    ADJUSTED = "adjusted", _("An adjustment is made")
+
+
 class Dispute(models.Model):
     """Where a disagreement about one hand stands now. All of it follows from the dispute's events."""
 
-    class State(models.TextChoices):
-        OPEN = "open", pgettext_lazy("dispute", "Awaiting a ruling")
-        RULED = "ruled", pgettext_lazy("dispute", "Ruled")
-        WITHDRAWN = "withdrawn", pgettext_lazy("dispute", "Withdrawn")
+    State: TypeAlias = DisputeState
 
-    class Outcome(models.TextChoices):
-        STANDS = "stands", _("The record stands")
-        CORRECTED = "corrected", _("The record is corrected")
-        VOIDED = "voided", _("The game is voided")
-        ADJUSTED = "adjusted", _("An adjustment is made")
+    Outcome: TypeAlias = DisputeOutcome
 
     public_id = PublicIdField()
     club = models.ForeignKey(Club, models.CASCADE, related_name="disputes")
@@ -60,16 +66,19 @@ class Dispute(models.Model):
         return self.state == self.State.OPEN and self.revision_number != self.game.revision_number
 
 
+class DisputeEventKind(models.TextChoices):
+    OPENED = "opened"
+    COMMENTED = "commented"
+    REFRESHED = "refreshed"
+    RULED = "ruled"
+    WITHDRAWN = "withdrawn"
+    REOPENED = "reopened"
+
+
 class DisputeEvent(models.Model):
     """One entry in a dispute's history. It never changes and is never erased."""
 
-    class Kind(models.TextChoices):
-        OPENED = "opened"
-        COMMENTED = "commented"
-        REFRESHED = "refreshed"
-        RULED = "ruled"
-        WITHDRAWN = "withdrawn"
-        REOPENED = "reopened"
+    Kind: TypeAlias = DisputeEventKind
 
     dispute = models.ForeignKey(Dispute, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=10, choices=Kind)

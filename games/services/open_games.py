@@ -8,7 +8,7 @@ from games import engine
 from games.actors import Actor
 from games.limits import record_limits
 from games.models import Draft, Game, Role
-from games.problems import Conflict, TooLarge
+from games.problems import Conflict, PreconditionRequired, TooLarge
 from games.services.contents import Content, content_of
 from games.services.editing import add_revision, derive, lock_game, require_state, save_game
 from games.services.preparation import Judged, judge
@@ -22,11 +22,21 @@ def preview_hand(game: Game, hand: engine.Hand) -> Content:
 
 
 @transaction.atomic
-def add_hand(game: Game, hand: engine.Hand, actor: Actor, *, version: int | None = None) -> Content:
+def add_hand(
+    game: Game, hand: engine.Hand, actor: Actor, *, version: int | None = None, may_repeat: bool = True
+) -> Content:
+    """Two hands can be alike. `may_repeat` is False for a caller with no other way to tell that from a retry."""
     actor.require(Role.RECORDER)
     lock_game(game, version)
     before = _open_content(game)
-    return _save_draft(before, _with_hand(before.record, hand), "hand_added", actor)
+    judged = _with_hand(before.record, hand)
+    if not may_repeat and engine.load_record(judged.canonical).hands[-1] in before.record.hands:
+        detail = _(
+            "The game already has a hand like this. If it is a new one, "
+            "send the game's ETag in If-Match, or an Idempotency-Key."
+        )
+        raise PreconditionRequired("precondition_required", detail, etag=game.etag)
+    return _save_draft(before, judged, "hand_added", actor)
 
 
 @transaction.atomic

@@ -23,7 +23,7 @@ class Submission(NamedTuple):
 
 class _Outline(msgspec.Struct):
     player_ids: msgspec.Raw = msgspec.Raw()
-    hands: msgspec.Raw = msgspec.Raw()
+    hands: list[msgspec.Raw] | None = None
 
 
 class _Seating(msgspec.Struct):
@@ -31,20 +31,30 @@ class _Seating(msgspec.Struct):
 
 
 def read_submission(data: bytes | Mapping[str, Any]) -> Submission:
-    """A record with `player_ids` beside its keys. One with no `hands` key opens a game."""
+    """A record with `player_ids` beside its keys. One with no hands opens a game."""
     limits = record_limits()
     if isinstance(data, bytes) and _is_plain_record(data):
         return Submission(engine.read_record(data, limits), None)
     body = engine.read_as(data, dict[str, Any], limits)
     seating = engine.read_as({"player_ids": body.pop("player_ids", None)}, _Seating, limits)
-    return Submission(
-        engine.read_record(body, limits) if "hands" in body else read_unfinished(body), seating.player_ids
-    )
+    return Submission(read_unfinished(body), seating.player_ids)
+
+
+def read_correction(data: bytes, variant: str) -> engine.Record:
+    """A record that names no variant is in its game's, just as the other rules that it leaves out are the game's."""
+    limits = record_limits()
+    try:
+        body = engine.read_as(data, dict[str, Any], limits)
+        if isinstance(rules := body.setdefault("rules", {}), dict):
+            rules.setdefault("variant", variant)
+        return engine.read_record(body, limits)
+    except engine.Unreadable as error:
+        raise error.under("/record") from None
 
 
 def read_unfinished(body: Mapping[str, Any]) -> engine.Record:
     """The record of an open game, which alone may have no hands."""
-    if body.get("hands"):
+    if body.get("hands", []) != []:
         return engine.read_record(body, record_limits())
     # Every variant allows an exhausted hand, so one stands in while the rest is read.
     record = engine.read_record({**body, "hands": [{"exhausted": True}]}, record_limits())

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.lookups import GreaterThan
-from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
 from games import engine
-from games.models import Club, Game, GameKey, Player, Season, Seat
+from games.models import Club, Game, GameKey, Season, Seat
 from games.models.games import State
-from games.problems import BadRequest
 from games.services.identity import external_key
 from games.services.paging import Slice, slice_of
+from games.services.players import find_player
+from games.services.seasons import find_season
 from games.services.summaries import item_bit
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class GameQuery(Struct, kw_only=True):
     player: Annotated[list[str], Meta(max_length=4, description="A player's id. Repeat it for a shared table.")] = []
     date_from: Annotated[date, Meta(description="The first day, in the club's zone.")] | None = None
     date_to: Annotated[date, Meta(description="The last day, in the club's zone.")] | None = None
-    season: Annotated[str, Meta(description="A season's id.")] | None = None
+    season: Annotated[str, Meta(description="A season's id or name.")] | None = None
     state: State | None = None
     status: engine.Status | None = None
     variant: Variant | None = None
@@ -44,8 +44,8 @@ class GameQuery(Struct, kw_only=True):
 
 def page_of_games(club: Club, query: GameQuery, cursor: str | None, size: int) -> Slice[Game]:
     """Newest first, each with its season."""
-    players = [_player(club, public_id) for public_id in query.player]
-    season = _season(club, query.season) if query.season else None
+    players = [find_player(club, public_id).main_id for public_id in query.player]
+    season = find_season(club, query.season) if query.season else None
     if not players:
         # A season is within one club, and naming both would tempt SQLite into the wrong index.
         games = Game.objects.all() if season else Game.objects.filter(club=club)
@@ -96,17 +96,3 @@ def _what(club: Club, query: GameQuery, season: Season | None, game: str) -> Q:
     if query.item:
         condition &= Q(GreaterThan(F(f"{game}item_mask").bitand(item_bit(query.item)), 0))
     return condition
-
-
-def _player(club: Club, public_id: str) -> int:
-    player = Player.objects.filter(club=club, public_id=public_id).first()
-    if player is None:
-        raise BadRequest("unknown_player", _("The club has no player with this id."), pointer="/player")
-    return player.main_id
-
-
-def _season(club: Club, public_id: str) -> Season:
-    season = Season.objects.filter(club=club, public_id=public_id).first()
-    if season is None:
-        raise BadRequest("unknown_season", _("The club has no season with this id."), pointer="/season")
-    return season

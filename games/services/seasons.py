@@ -20,6 +20,13 @@ YEARS = range(1901, 3000)
 MOST_MIN_GAMES = 10_000
 
 
+def find_season(club: Club, id_or_name: str) -> Season:
+    seasons = Season.objects.filter(club=club)
+    if season := seasons.filter(public_id=id_or_name).first() or seasons.filter(name=id_or_name.strip()).first():
+        return season
+    raise BadRequest("unknown_season", _("The club has no season with this id or name."), pointer="/season")
+
+
 @transaction.atomic
 def create_season(
     club: Club,

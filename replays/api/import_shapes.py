@@ -6,7 +6,7 @@ from games.problems import FieldFault
 from replays.api.jobs import JobOut, job_fields
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
-from replays.services.imports import Counts, counts_of
+from replays.services.imports import ImportCounts, counts_of
 
 
 class ImportQuery(msgspec.Struct):
@@ -19,7 +19,7 @@ class ImportOut(JobOut, kw_only=True):
 
     file_name: str
     dry_run: bool
-    counts: Counts
+    counts: ImportCounts
 
     @classmethod
     def of(cls, job: Job) -> Self:

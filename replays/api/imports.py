@@ -12,7 +12,7 @@ from games.api.base import ClubView
 from games.api.bodies import CHUNK_BYTES
 from games.api.endpoints import Download, endpoint
 from games.api.pagination import Page
-from games.api.queries import read_query
+from games.api.queries import read_query, refuse_strays
 from games.envelope.lines import MEDIA_TYPE
 from games.models import Role
 from replays.api.import_shapes import ImportOut, ImportQuery, ImportResultOut, ImportResultQuery
@@ -39,7 +39,9 @@ class ImportList(ClubView):
         with receive(request._request) as (file, name, fields):
             asked = request.query_params.copy()
             for field, values in fields.lists():
-                asked.setlist(field, values)
+                if field != "csrfmiddlewaretoken":
+                    asked.appendlist(field, values[-1])
+            refuse_strays(asked, [ImportQuery])
             query = read_query(asked, ImportQuery)
             sent = f"{query.dry_run}:{_sha256(file)}" if self.idempotency_key else ""
             with staged_import(self.club, self.actor, file, name=query.name or name, dry_run=query.dry_run) as start:

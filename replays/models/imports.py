@@ -1,3 +1,5 @@
+from typing import TypeAlias
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -29,14 +31,17 @@ class UploadPiece(models.Model):
         return f"piece {self.number} of upload {self.upload_id}"
 
 
+class ImportResultStatus(models.TextChoices):
+    CREATED = "created", _("Added")
+    EXISTING = "existing", _("Already there")
+    REFUSED = "refused", _("Refused")
+    SKIPPED = "skipped", _("Skipped")
+
+
 class ImportResult(models.Model):
     """What became of one entry. Its texts are in the language of whoever asked for the import."""
 
-    class Status(models.TextChoices):
-        CREATED = "created", _("Added")
-        EXISTING = "existing", _("Already there")
-        REFUSED = "refused", _("Refused")
-        SKIPPED = "skipped", _("Skipped")
+    Status: TypeAlias = ImportResultStatus
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="import_results", db_index=False)
     number = models.PositiveIntegerField()

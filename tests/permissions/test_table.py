@@ -92,6 +92,16 @@ def test_one_clubs_ids_are_not_found_under_another_club(club, other_club, outsid
     assert [route for route, response in answers.items() if response.status_code != 404] == []
 
 
+def test_no_request_ignores_an_unknown_parameter(club, member):
+    world = World(club).complete()
+    browser = APIClient()
+    browser.force_login(member(club, Role.OWNER))
+    rows = [row for row in all_rows() if row.path != "docs/"]
+    answers = [call(row, browser, world, row.url(world).partition("?")[0] + "?stray=1") for row in rows]
+    assert [row.path for row, response in zip(rows, answers, strict=True) if response.status_code != 400] == []
+    assert {response.json()["errors"][0]["code"] for response in answers} == {"unknown_parameter"}
+
+
 def routes(patterns, prefix="api/v1/"):
     for pattern in patterns:
         route = prefix + str(pattern.pattern)

@@ -1,7 +1,5 @@
 """What is sent about a dispute."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -10,6 +8,7 @@ from games import engine
 from games.engine.record import Delta
 from games.limits import record_limits
 from games.models import Dispute, Game
+from games.services.reading import read_correction
 
 Index = Annotated[int, Meta(ge=0, le=1_000_000, description="Counts from 0.")]
 Correction = Annotated[engine.Hand | None, Meta(description="The disputed hand, whole, as it should be.")]
@@ -61,18 +60,11 @@ class RulingIn(_StepIn, kw_only=True):
 
 def checked_hand(hand: engine.Hand | None, game: Game) -> engine.Hand | None:
     """Reading a body checks only its types. This checks the tiles too, and spells them canonically."""
-    with _under("/correction"):
-        return hand and engine.read_hand(engine.dump(hand), game.variant, record_limits())
-
-
-def checked_record(record: engine.Record | None) -> engine.Record | None:
-    with _under("/record"):
-        return record and engine.read_record(engine.dump(record), record_limits())
-
-
-@contextmanager
-def _under(pointer: str) -> Iterator[None]:
     try:
-        yield
+        return hand and engine.read_hand(engine.dump(hand), game.variant, record_limits())
     except engine.Unreadable as error:
-        raise error.under(pointer) from None
+        raise error.under("/correction") from None
+
+
+def checked_record(record: engine.Record | None, game: Game) -> engine.Record | None:
+    return record and read_correction(engine.dump(record), game.variant)

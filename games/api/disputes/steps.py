@@ -79,7 +79,7 @@ class Rule(DisputeView):
             body.outcome,
             reason=body.reason,
             correction=bodies.checked_hand(body.correction, self.dispute.game),
-            record=bodies.checked_record(body.record),
+            record=bodies.checked_record(body.record, self.dispute.game),
             points=body.points,
             version=body.version,
         )

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections.abc import Iterable
 from http import HTTPStatus
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
@@ -11,11 +12,12 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 
 from games.api.base import ClubView
-from games.api.endpoints import Download, Endpoint, endpoint_of
+from games.api.endpoints import Download, Endpoint, endpoint_of, kinds_of
+from games.api.game_shapes import GameOut
 from games.api.idempotency import MAX_KEY_LENGTH
-from games.api.pagination import Page, PageQuery
 from games.api.problems import ProblemDocument
 from games.api.schema.components import Pending
+from games.api.schema.examples import answer_examples
 
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -26,6 +28,7 @@ IDEMPOTENCY_KEY = OpenApiParameter(
 RETRY_AFTER = OpenApiParameter(
     "Retry-After", int, OpenApiParameter.HEADER, description="Seconds to wait.", response=[429, 503]
 )
+REPLAYED = "`true` when this is the kept answer to an earlier request with the same `Idempotency-Key`."
 REFUSALS = {
     400: "The request cannot be read; `errors` points at each fault.",
     401: "The token is unknown, expired or revoked, or one is needed.",
@@ -35,7 +38,7 @@ REFUSALS = {
     412: "It has changed since the `If-Match` was read. Reload it.",
     413: "The body is over a limit.",
     422: "The `Idempotency-Key` was used for another request.",
-    428: "An `If-Match` or an `Idempotency-Key` is needed.",
+    428: "It may be a retry, so an `If-Match` or an `Idempotency-Key` is needed.",
     429: "Too many requests. Wait for `Retry-After` seconds.",
     503: "The database is unavailable. Try again.",
 }
@@ -80,7 +83,12 @@ class EndpointSchema(AutoSchema):
         return [{"token": []}, {"session": []}] + ([] if needed else [{}])
 
     def get_override_parameters(self) -> list[Any]:
-        return [*([IDEMPOTENCY_KEY] if self._is_retried() else []), RETRY_AFTER, *self.endpoint.parameters]
+        parameters = [RETRY_AFTER, *self.endpoint.parameters]
+        if self._is_retried():
+            parameters += [IDEMPOTENCY_KEY, _answer_header("Idempotent-Replayed", REPLAYED, self.endpoint.returns)]
+        if with_game := [status for status, answer in self.endpoint.returns.items() if answer is GameOut]:
+            parameters.append(_answer_header("ETag", "The game's version, to send in `If-Match`.", with_game))
+        return parameters
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         """There are no serializers to guess from, and paging is described below."""
@@ -90,11 +98,8 @@ class EndpointSchema(AutoSchema):
         return self.method == "POST" and self.endpoint.writes
 
     def _get_parameters(self) -> list[dict[str, Any]]:
-        paged = any(get_origin(kind) is Page for answer in self.endpoint.returns.values() for kind in _kinds(answer))
-        queries = filter(None, [self.endpoint.query, PageQuery if paged else None])
-        parameters = [_query_parameter(field) for query in queries for field in msgspec.structs.fields(query)]
-        # One that an endpoint describes itself wins.
-        return list({(each["in"], each["name"]): each for each in parameters + super()._get_parameters()}.values())
+        fields = [field for query in self.endpoint.queries for field in msgspec.structs.fields(query)]
+        return [*map(_query_parameter, fields), *super()._get_parameters()]
 
     def _get_request_body(self, direction: str = "request") -> dict[str, Any] | None:
         if self.endpoint.body is None:
@@ -106,7 +111,7 @@ class EndpointSchema(AutoSchema):
         for status, answer in self.endpoint.returns.items():
             answers[str(status)] = {"description": HTTPStatus(status).phrase}
             if answer is not None:
-                answers[str(status)]["content"] = _content(answer, self.endpoint.answer_example)
+                answers[str(status)]["content"] = _content(answer, answer_examples().get(self.get_operation_id()))
         for status in sorted(self._refusals()):
             answers[str(status)] = {
                 "description": REFUSALS.get(status, HTTPStatus(status).phrase),
@@ -125,7 +130,7 @@ class EndpointSchema(AutoSchema):
             403: self.view.authentication_classes,
             404: isinstance(self.view, ClubView),
             409: changes,
-            413: self.endpoint.body is not None or self._is_retried(),
+            413: self.endpoint.body is not None or self.method == "POST",
             422: self._is_retried(),
             429: getattr(self.view, "rate_limit", None),
             503: self.view.authentication_classes,
@@ -133,14 +138,14 @@ class EndpointSchema(AutoSchema):
         return {status for status, applies in usual.items() if applies} | set(self.endpoint.problems)
 
 
-def _kinds(body: Any) -> tuple[Any, ...]:
-    return body if isinstance(body, tuple) else (body,)
+def _answer_header(name: str, description: str, statuses: Iterable[int]) -> OpenApiParameter:
+    return OpenApiParameter(name, str, OpenApiParameter.HEADER, description=description, response=list(statuses))
 
 
 def _content(body: Any, example: Any) -> dict[str, Any]:
-    files = [kind for kind in _kinds(body) if isinstance(kind, Download)]
+    files = [kind for kind in kinds_of(body) if isinstance(kind, Download)]
     content: dict[str, Any] = {media_type: {} for file in files for media_type in file.media_types}
-    if shapes := [Pending(kind) for kind in _kinds(body) if kind not in files]:
+    if shapes := [Pending(kind) for kind in kinds_of(body) if kind not in files]:
         schema = shapes[0] if len(shapes) == 1 else {"anyOf": shapes}
         content["application/json"] = {"schema": schema} | ({} if example is None else {"example": example})
     return content

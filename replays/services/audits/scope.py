@@ -11,11 +11,11 @@ from games import engine
 from games.limits import record_limits
 from games.models import Club, Game, Player
 from games.problems import BadRequest
+from games.services.players import find_player
+from games.services.reading import PublicId
 from games.services.search import Variant
 from replays.models.jobs import Job
 from replays.services.standings import scope as boards
-
-PublicId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
 
 
 class AuditScope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -24,7 +24,7 @@ class AuditScope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     With `rules` it is a what-if audit: those house rules replace each game's own.
     """
 
-    season: PublicId | None = None
+    season: Annotated[str, msgspec.Meta(pattern=r"^[^\x00]+$", description="A season's id or name.")] | None = None
     date_from: date | None = None
     date_to: date | None = None
     player: PublicId | None = None
@@ -42,9 +42,10 @@ def scope_of(audit: Job) -> AuditScope:
 
 def checked(club: Club, scope: AuditScope) -> AuditScope:
     """The scope as it is stored, or a refusal."""
-    board_of(club, scope)
-    if scope.player and not club.players.filter(public_id=scope.player).exists():
-        raise BadRequest("unknown_player", _("The club has no such player."), pointer="/player")
+    if season := board_of(club, scope).season:
+        scope = msgspec.structs.replace(scope, season=season.public_id)
+    if scope.player:
+        find_player(club, scope.player)
     return _checked_what_if(scope) if scope.is_what_if else scope
 
 

@@ -12,7 +12,7 @@ from replays.services.imports.reading import Item
 MOST_ERRORS = 20
 
 
-class Counts(msgspec.Struct):
+class ImportCounts(msgspec.Struct):
     """Entries by the status of their result."""
 
     created: int = 0
@@ -21,8 +21,8 @@ class Counts(msgspec.Struct):
     skipped: int = 0
 
 
-def counts_of(job: Job) -> Counts:
-    return Counts(**job.summary.get("counts", {}))
+def counts_of(job: Job) -> ImportCounts:
+    return ImportCounts(**job.summary.get("counts", {}))
 
 
 def save_results(job: Job, first_number: int, items: Sequence[Item], outcomes: Sequence[Outcome]) -> None:

@@ -11,6 +11,7 @@ from games import engine
 from games.models import Club, Season
 from games.problems import BadRequest
 from games.services.search import Variant
+from games.services.seasons import find_season
 
 Column = Literal[
     "net_points",
@@ -32,7 +33,7 @@ class ScopeQuery(Struct, kw_only=True):
     """All time, unless a season or dates are given."""
 
     variant: Variant = engine.DEFAULT_VARIANT
-    season: Annotated[str, Meta(description="A season's id. Not together with dates.")] | None = None
+    season: Annotated[str, Meta(description="A season's id or name. Not together with dates.")] | None = None
     date_from: Annotated[date, Meta(description="The first day, in the club's zone.")] | None = None
     date_to: Annotated[date, Meta(description="The last day, in the club's zone.")] | None = None
     min_games: (
@@ -66,8 +67,6 @@ def scope_of(club: Club, query: ScopeQuery) -> Scope:
         return Scope(club, query.variant, None, first, last, query.min_games or 0)
     if first or last:
         raise BadRequest("season_and_dates", _("Give either a season or dates, not both."), pointer="/season")
-    season = club.seasons.filter(public_id=query.season).first()
-    if season is None:
-        raise BadRequest("unknown_season", _("The club has no season with this id."), pointer="/season")
+    season = find_season(club, query.season)
     min_games = season.min_games if query.min_games is None else query.min_games
     return Scope(club, query.variant, season, season.starts_on, season.ends_on, min_games)

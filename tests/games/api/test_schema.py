@@ -62,3 +62,16 @@ def test_the_examples_fit_their_schemas():
         validator = Draft202012Validator(content["schema"] | {"components": openapi_schema()["components"]})
         if faults := [fault.message for fault in validator.iter_errors(content["example"])]:
             pytest.fail(f"{name}: {faults}")
+
+
+def test_the_names_of_types_would_do_for_a_clients_classes():
+    names = set(openapi_schema()["components"]["schemas"])
+    assert "GameSummaryPage" in names
+    assert [name for name in names if not name.isalpha() or name in ("Kind", "Outcome", "State", "Status")] == []
+
+
+def test_the_headers_and_members_that_a_client_needs_are_described():
+    assert "ETag" in openapi_schema()["paths"]["/api/v1/games/{game_id}/"]["get"]["responses"]["200"]["headers"]
+    assert {"candidates", "game", "etag"} <= set(
+        openapi_schema()["components"]["schemas"]["ProblemDocument"]["properties"]
+    )

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from games import engine
 from games.models import Player, Revision
 from games.services.diffs import diff
-from tests.records import act, answer, correct, logged, read, record, send, won
+from tests.records import act, answer, correct, logged, read, record, reported, send, won
 
 
 @pytest.fixture
@@ -104,3 +104,15 @@ def test_a_diff_is_a_patch_from_one_record_to_the_other(one, other):
     before, after = (engine.read_record(record(metadata={"value": value})) for value in (one, other))
     patched = jsonpatch.apply_patch(engine.to_builtins(before), diff(before, after))
     assert engine.digest(engine.read_record(patched)) == engine.digest(after)
+
+
+def test_a_correction_that_names_no_variant_keeps_the_games(referee):
+    game = send(referee, record(reported(0, 2), rules={"variant": "hongzhong", "horses": 6}))
+    assert correct(referee, game, record(reported(1, 2)))["record"]["rules"] == game["record"]["rules"]
+
+    dispute = act(referee, game, "disputes", {"hand": 0, "statement": "It was West."}, 201)
+    ruling = {"outcome": "corrected", "reason": "So it was.", "record": record(reported(2, 2))}
+    assert referee.post(f"/api/v1/disputes/{dispute['id']}/ruling/", ruling).status_code == 200
+    assert (read(referee, game)["revision"], read(referee, game)["variant"]) == (3, "hongzhong")
+
+    assert correct(referee, game, record(reported(2, 2), rules={"variant": "zongyang"}))["variant"] == "zongyang"

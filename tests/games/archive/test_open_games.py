@@ -50,8 +50,29 @@ def test_the_same_four_can_open_two_games_unless_they_give_an_external_id(record
     assert send(recorder, named, 200) == first
 
 
+def test_empty_hands_open_a_game_too(recorder, game):
+    for opening in ({"players": PLAYERS, "hands": []}, game["record"], game["record"] | {"player_ids": None}):
+        assert send(recorder, opening)["record"] == game["record"]
+
+
+def test_with_neither_header_a_hand_that_may_be_a_retry_is_refused(recorder, game):
+    respelt = {"showdown": won()["showdown"] | {"tiles": "五筒 4s 111p 987654321万"}}
+    act(recorder, game, "hands", won(), 201)
+    game = act(recorder, game, "hands", EXHAUSTED, 201)
+    for again in (won(), respelt, EXHAUSTED):
+        refusal = act(recorder, game, "hands", again, 428)
+        assert (refusal["code"], refusal["etag"]) == ("precondition_required", game["etag"])
+    assert add(recorder, game, EXHAUSTED)["hand_count"] == 3
+
+
+def test_hands_sent_to_finish_are_not_dropped_in_silence(recorder, game):
+    game = add(recorder, game, won())
+    assert act(recorder, game, "finish", {"hands": [won(1)]}, 400)["code"] == "unexpected_body"
+    assert read(recorder, game)["state"] == "open"
+    assert act(recorder, game, "finish", {})["state"] == "finished"
+
+
 def test_a_retry_never_adds_a_hand_twice(recorder, game):
-    assert act(recorder, game, "hands", won(), 428)["code"] == "precondition_required"
     after = add(recorder, game, won())
     assert add(recorder, game, won(), 412)["etag"] == after["etag"]
 

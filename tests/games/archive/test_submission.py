@@ -46,7 +46,7 @@ def test_illegal_and_mis_scored_games_are_stored(recorder):
     ("body", "pointer"),
     [
         (record(won(seat=7)), "/hands/0/showdown/seat"),
-        (record() | {"hands": []}, "/hands"),
+        (record() | {"hands": None}, "/hands"),
         ({"players": PLAYERS, "hand": [won()]}, "/hand"),
         (record(player_ids=[None]), "/player_ids"),
         (record(player_ids=[None, "a\0", None, None]), "/player_ids/1"),

@@ -1,0 +1,110 @@
+"""The schema's examples are true: its own requests are sent, and what comes back is what it shows.
+
+After changing an answer, `WRITE_EXAMPLES=1 pytest tests/games/api/test_examples.py` writes the file again.
+"""
+
+import json
+import os
+import re
+from base64 import b32encode
+from collections import defaultdict
+from hashlib import sha256
+from itertools import count
+
+import pytest
+
+from games.api.schema.examples import ANSWERS_FILE
+from games.api.schema.views import openapi_schema
+from replays.models.jobs import Job
+from replays.services.jobs import run_here
+from replays.services.standings.upkeep import bring_up_to_date
+from tests.records import won
+
+
+def operations():
+    paths = openapi_schema()["paths"]
+    return {each["operationId"]: (method, path, each) for path in paths for method, each in paths[path].items()}
+
+
+def request_example(name):
+    return operations()[name][2].get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
+
+
+class Caller:
+    """Calls operations by name, by default with the schema's example, and keeps the first answer to each."""
+
+    def __init__(self, client):
+        self.client, self.answers = client, {}
+
+    def __call__(self, name, body=None, query="", **ids):
+        method, path, _operation = operations()[name]
+        body = body or request_example(name)
+        data = body if isinstance(body, str) else json.dumps(body) if body else ""
+        response = self.client.generic(method.upper(), path.format(slug="riverside", **ids) + query, data)
+        assert response.status_code < 300, (name, response.content)
+        self.answers.setdefault(name, response.json())
+        return response.json()
+
+
+def play_a_season(call, club):
+    for name in ("verify", "score", "hints", "explain", "getMe"):
+        call(name)
+    season = call("createSeason")
+    record = request_example("submitGame")
+    game = {"game_id": call("submitGame")["id"]}
+    call("getGame", **game)
+    call("listGames")
+    call("listPlayers")
+    call("listChanges", query="?after=4")
+    bring_up_to_date(club)
+    call("getLeaderboard", query=f"?season={season['id']}&min_games=0")
+
+    call("correctGame", **game)
+    call("getRevision", number=2, **game)
+
+    table = {"game_id": call("submitGame", {"players": record["players"], "played_at": "2026-03-21T19:30"})["id"]}
+    call("addHand", **table)
+    call("finishGame", **table)
+
+    mis_scored = record | {"title": "Table 2", "hands": [won(claim={"points": 14})]}
+    job = call("startImport", f"{json.dumps(mis_scored)}\n{{}}\n", "?name=march.jsonl")
+    run_here(Job.objects.get(public_id=job["id"]))
+    call("getImport", import_id=job["id"])
+    call("listImportResults", import_id=job["id"])
+
+    job = call("startAudit", {"date_from": "2026-03-01"})
+    run_here(Job.objects.get(public_id=job["id"]))
+    call("getAudit", audit_id=job["id"])
+    call("listFindings", audit_id=job["id"])
+
+
+def steadied(answers):
+    """With fixed stand-ins for random ids and the clock."""
+    numbers = count()
+    ids = defaultdict(lambda: b32encode(sha256(b"%d" % next(numbers)).digest()[:10]).decode().lower())
+    text = json.dumps(answers, ensure_ascii=False)
+    text = re.sub(r'(?<=: ")[a-z2-7]{16}(?=")', lambda found: ids[found[0]], text)
+    return json.loads(re.sub(r'(?<!played)_at": "[^"]+"', '_at": "2026-03-21T14:00:00Z"', text))
+
+
+@pytest.fixture
+def answers(club, owner):
+    call = Caller(owner)
+    play_a_season(call, club)
+    return steadied(call.answers)
+
+
+def test_the_examples_of_answers_are_real(answers):
+    if os.environ.get("WRITE_EXAMPLES"):
+        lines = [f"{json.dumps(name)}: {json.dumps(each, ensure_ascii=False)}" for name, each in answers.items()]
+        ANSWERS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+        pytest.skip("written")
+    shown = {
+        name: content["example"]
+        for name, (_method, _path, operation) in operations().items()
+        for response in operation["responses"].values()
+        if "example" in (content := response.get("content", {}).get("application/json", {}))
+    }
+    assert shown == answers, "If the change is meant, run this test with WRITE_EXAMPLES=1."
+    assert answers["getLeaderboard"]["results"]
+    assert {answers[name]["status"] for name in ("submitGame", "correctGame", "addHand")} == {"verified"}
