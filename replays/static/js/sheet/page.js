@@ -16,7 +16,6 @@ const { game, apiUrl, gameUrl, standingUrl, previewUrl } = byId("sheet").dataset
 const [entry] = entries;
 const standing = new Standing(byId("standing"), standingUrl);
 const preview = new LiveRegion(byId("preview"));
-// The hand being entered, with the sheet's ETag from when its first control was touched.
 const draft = new Stored(`draft:${game}`);
 const outbox = new Outbox(game, `${apiUrl}hands/`, {
   onChange: () => drawWaiting(byId("outbox"), outbox, entry),
@@ -25,6 +24,8 @@ const outbox = new Outbox(game, `${apiUrl}hands/`, {
     announce("success", text("saved", { number: saved.verdict.hands.length }));
   },
 });
+// The sheet's ETag from when the hand being entered was begun.
+let begunAt = draft.value?.etag ?? null;
 let previewFailed = false;
 
 function announce(tone, sentence) {
@@ -34,13 +35,15 @@ function announce(tone, sentence) {
 function follow(from, to) {
   standing.follow(from, to);
   outbox.follow(from, to);
-  if (draft.value?.etag === from) draft.value = { ...draft.value, etag: to };
+  if (begunAt !== from) return;
+  begunAt = to;
+  keepDraft();
 }
 
 function keepDraft() {
-  draft.value = entry.isBlank ? null : { state: entry.state, etag: draft.value?.etag ?? standing.etag };
+  begunAt = entry.isBlank ? null : (begunAt ?? standing.etag);
+  draft.value = begunAt && { state: entry.state, etag: begunAt };
   if (!draft.isLasting) announce("warning", text("no-storage"));
-  showPreview();
 }
 
 async function showPreview() {
@@ -65,7 +68,7 @@ async function synchronise() {
 function save() {
   if (preview.region.querySelector('[data-status="illegal"]') && !confirm(text("confirm-illegal"))) return;
   const { hand, state } = entry;
-  outbox.add({ hand, state, etag: draft.value?.etag ?? standing.etag });
+  outbox.add({ hand, state, etag: begunAt });
   announce("", "");
   entry.state = { kind: state.kind === "points" ? "points" : "tiles" };
   window.scrollTo(0, 0);
@@ -115,7 +118,7 @@ const ACTIONS = {
   edit() {
     if (!entry.isBlank && !confirm(text("confirm-replace"))) return;
     const [{ key, state }] = outbox.items;
-    draft.value = null;
+    begunAt = null;
     entry.state = state;
     outbox.remove(key);
   },
@@ -136,6 +139,7 @@ setInterval(() => document.hidden || synchronise(), POLL_MS);
 
 if (draft.value) entry.state = draft.value.state;
 entry.root.addEventListener("entry", keepDraft);
+entry.root.addEventListener("entry", showPreview);
 showPreview();
 outbox.onChange();
 if (outbox.items.length) synchronise();

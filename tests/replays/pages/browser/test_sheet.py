@@ -1,10 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from games import engine
 from games.models import Game, Role
 from games.services.contents import content_of
+from games.services.open_games import add_hand
 from games.services.players import create_player
-from tests.replays.pages.records import NAMES, SCRIPT, store
+from tests.replays.pages.records import NAMES, SCRIPT, SIX_POINTS, store
 
 
 @pytest.fixture
@@ -92,7 +94,6 @@ def test_an_evening_is_recorded(page, club, scorer, sign_in, shot):
     shot(page, "sheet")
 
     game = Game.objects.get()
-    page.route(f"**/games/{game.public_id}/", lambda route: route.fulfill(body="", content_type="text/html"))
     page.get_by_role("button", name="结束对局").click()
     page.wait_for_url(f"**/games/{game.public_id}/")
     assert stored_deltas(game) == [[18, -6, -6, -6], [0, 0, 0, 0], [-7, 15, -4, -4]]
@@ -191,3 +192,35 @@ def test_of_two_phones_entering_at_once_the_second_is_asked(new_page, club, open
     second.get_by_role("button", name=decision).click()
     expect(second.locator("#outbox")).to_be_hidden()
     assert len(stored_deltas(game)) == hands
+
+
+@pytest.mark.parametrize(
+    "hand",
+    [
+        {"showdown": SIX_POINTS | {"seat": 1, "bonus_tiles": 7, "chain": 2}, "claim": {"items": {"hard": 1}}},
+        {"dealer": 0, "winner": 3, "claim": {"points": 0, "deltas": [0, -2, -2, 4]}, "metadata": {"by": "app"}},
+    ],
+)
+def test_a_hand_taken_back_and_saved_untouched_is_the_same_hand(new_page, club, actor, open_sheet, hand):
+    game = store(club)
+    before = add_hand(game, engine.read_hand(hand), actor).canonical
+    page = open_sheet(new_page(), game)
+    page.get_by_role("button", name="撤回上一局").click()
+    expect(page.locator(".history .empty")).to_be_visible()
+    save(page)
+    expect(page.locator("#news")).to_have_text("第 1 局已保存。")
+    assert content_of(game).canonical == before
+
+
+def test_namesakes_are_told_apart(new_page, club, scorer, sign_in):
+    namesakes = [create_player(club, "小王", "test") for _ in range(2)]
+    page = new_page()
+    sign_in(page, scorer)
+    page.goto(f"/clubs/{club.slug}/sheet/")
+    for player in reversed(namesakes):
+        page.get_by_role("button", name=player.public_id[:4]).click()
+    page.get_by_role("textbox", name="西家").fill("老周")
+    page.get_by_role("textbox", name="北家").fill("小林")
+    page.keyboard.press("Enter")
+    expect(page.locator(".totals")).to_be_visible()
+    assert [seat.player for seat in Game.objects.get().seats.order_by("seat")[:2]] == namesakes[::-1]
