@@ -27,7 +27,7 @@ def test_a_hand_is_hinted_scored_explained_and_shared(page, new_page, shot):
     tap(page, "5p")
     expect(result.locator(".points")).to_have_text("11")
     expect(result.locator(".reading")).to_contain_text("=五万")
-    page.get_by_label("胡牌者").first.select_option("1")
+    page.get_by_label("赢家").select_option("1")
     page.get_by_label("连庄数").fill("2")
     expect(result.locator(".payments strong")).to_have_text(["−14", "+36", "−11", "−11"])
     page.get_by_label("桌上报分").fill("3")
