@@ -18,6 +18,7 @@ class HandEntry {
       this.#changed();
     });
     this.load(this.output.value ? JSON.parse(this.output.value) : {});
+    root.disabled = false;
   }
 
   /** Everything that has been entered, finished or not, as plain data. */

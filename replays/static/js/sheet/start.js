@@ -4,7 +4,7 @@ import { text } from "../texts.js";
 import { Stored } from "./storage.js";
 
 const form = document.getElementById("start");
-const button = document.getElementById("open");
+const controls = document.getElementById("controls");
 const refusal = document.getElementById("refusal");
 const seats = [...form.elements.player];
 const others = [form.elements.variant, form.elements.dealer, form.elements.heading];
@@ -62,7 +62,7 @@ form.addEventListener("submit", async (event) => {
     first_dealer: Number(dealer),
     ...(title && { title }),
   };
-  button.disabled = true;
+  controls.disabled = true;
   try {
     const game = await api("POST", form.dataset.gamesUrl, { body, headers: { "Idempotency-Key": draft.value.key } });
     draft.value = null;
@@ -70,7 +70,7 @@ form.addEventListener("submit", async (event) => {
   } catch (problem) {
     const reason = problem.code === "ambiguous_player" ? text("ambiguous") : (problem.errors?.[0]?.message ?? problem.message);
     Object.assign(refusal, { hidden: false, textContent: reason });
-    button.disabled = false;
+    controls.disabled = false;
   }
 });
 
@@ -83,4 +83,4 @@ if (draft.value) {
   seats.forEach((seat, index) => (seat.dataset.id = ids[index] ?? ""));
   offer();
 }
-button.disabled = false;
+controls.disabled = false;

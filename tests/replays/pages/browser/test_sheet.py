@@ -125,12 +125,18 @@ def test_hands_saved_with_no_connection_survive_a_reload_and_arrive_in_order(pag
     enter_points(page, 2, 9)
     expect(page.locator("#outbox li")).to_have_text(["阿芳 胡牌 · 5 分", f"{SCRIPT} 胡牌 · 7 分"])
     shot(page, "sheet-offline")
-    address = page.url
-    page.goto("about:blank")
+
+    # The connection lasts just long enough to load the page again.
+    page.route("**/api/**", lambda route: route.abort())
+    page.context.set_offline(False)
+    page.reload()
+    expect(page.locator("#outbox li")).to_have_count(2)
+    expect(page.locator("#outbox")).to_contain_text("网络断了")
+    page.context.set_offline(True)
+    page.unroute("**/api/**")
     assert stored_deltas(game) == []
 
     page.context.set_offline(False)
-    page.goto(address)
     expect_totals(page, "+7", "+17", "−12", "−12")
     save(page)
     expect(page.locator(".history tbody tr")).to_have_count(3)
