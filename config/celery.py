@@ -1,12 +1,9 @@
-"""The Celery app: `celery -A config worker` and `celery -A config beat`."""
+"""Where `celery -A config worker` and `celery -A config beat` find the app."""
 
 import os
 
-from celery import Celery
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
-app = Celery("zongyang")
-app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks(["replays"])
-app.set_default()
+from replays.celery import app
+
+__all__ = ["app"]

@@ -1,10 +1,13 @@
 from django.apps import AppConfig
+from django.conf import settings
 
 
 class ReplaysConfig(AppConfig):
     name = "replays"
 
     def ready(self) -> None:
+        if settings.STATELESS:  # Nothing will change, and Celery is slow to import.
+            return
         from games.services.changes import club_changed
         from replays.services.standings.upkeep import nudge
 

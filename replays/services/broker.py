@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from celery import current_app
 from django.conf import settings
+
+from replays.celery import app
 
 POLL_SECONDS = 0.2
 # Kombu only hides a delivered message, so its file would grow for ever.
@@ -17,7 +18,7 @@ def prepare_broker() -> None:
     """Call before starting several workers, which would race to create the tables. Other brokers need nothing."""
     if not settings.CELERY_BROKER_URL.startswith("sqla+sqlite"):
         return
-    with current_app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
+    with app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
         channel: Any = connection.default_channel
         # As a transport option this would be passed on to SQLAlchemy, which refuses it.
         type(channel.connection).polling_interval = POLL_SECONDS

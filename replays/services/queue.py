@@ -10,9 +10,10 @@ from contextlib import suppress
 from functools import cache
 from queue import Full, Queue
 
-from celery import current_app
 from django.conf import settings
 from django.db import transaction
+
+from replays.celery import app
 
 logger = logging.getLogger(__name__)
 
@@ -34,10 +35,10 @@ def enqueue(task: str, *args: Argument) -> None:
 def send(task: str, *args: Argument, expires: float | None = None) -> None:
     """Send the named task now, and only log a failure."""
     try:
-        with current_app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
+        with app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
             connection.ensure_connection(max_retries=0)
             queue = settings.CELERY_TASK_DEFAULT_QUEUE
-            current_app.send_task(
+            app.send_task(
                 task, args, connection=connection, queue=queue, expires=expires, retry=False, ignore_result=True
             )
     except Exception as error:

@@ -1,9 +1,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from celery import current_app, shared_task
+from celery import shared_task
 from celery.beat import Scheduler
 
+from replays.celery import app
 from replays.services.queue import send
 
 # Long enough to wait behind other work; short enough that ticks sent while no worker ran are dropped.
@@ -15,7 +16,7 @@ def periodic(name: str, seconds: float) -> Callable[[Callable[[], None]], Callab
 
     def schedule(function: Callable[[], None]) -> Callable[[], None]:
         task = shared_task(name=name)(function)
-        current_app.add_periodic_task(seconds, task.s(), name=name, expires=max(seconds, TICK_LIFETIME_SECONDS))
+        app.add_periodic_task(seconds, task.s(), name=name, expires=max(seconds, TICK_LIFETIME_SECONDS))
         return task
 
     return schedule
