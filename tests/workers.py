@@ -12,6 +12,7 @@ from replays.serving import processes
 from tests.brokers import EmbeddedBroker, RedisBroker
 
 PATIENCE_SECONDS = 90
+QUICK_JOBS = {"ZONGYANG_JOB_LEASE_SECONDS": "1", "ZONGYANG_JOB_SWEEP_SECONDS": "0.3"}
 
 
 def wait_for(condition, pause=0.02):
@@ -22,8 +23,8 @@ def wait_for(condition, pause=0.02):
     return result
 
 
-def database_url():
-    database = connection.settings_dict
+def database_url(**changes):
+    database = connection.settings_dict | changes
     if connection.vendor == "sqlite":
         return f"sqlite:///{database['NAME']}"
     user = f"{quote(database['USER'], safe='')}:{quote(database['PASSWORD'], safe='')}"
@@ -46,8 +47,7 @@ class Cluster:
             "CELERY_BROKER_URL": broker.url,
             "ZONGYANG_DATA_DIR": str(directory),
             "ZONGYANG_QUEUE": broker.queue,
-            "ZONGYANG_JOB_LEASE_SECONDS": "1",
-            "ZONGYANG_JOB_SWEEP_SECONDS": "0.3",
+            **QUICK_JOBS,
         }
 
     def start_worker(self, **env):
