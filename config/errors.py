@@ -20,6 +20,7 @@ from games.api.bodies import too_large
 from games.api.problems import ProblemDocument
 from games.api.rendering import StructRenderer
 from games.limits import engine_language
+from games.models.blobs import DamagedBlob
 from games.problems import FieldFault, Problem
 
 logger = logging.getLogger(__name__)
@@ -45,6 +46,11 @@ def _as_problem(error: Exception) -> Problem | None:
             logger.error("The database is unavailable: %s", error)
             detail = _("The database is unavailable. Try again shortly.")
             return problems.Unavailable("database_unavailable", detail, headers={"Retry-After": "5"})
+        case DamagedBlob():
+            logger.error("Stored data is damaged", exc_info=error)
+            return Problem(
+                "damaged_data", _("Something that is stored is damaged. An audit of the club will show what.")
+            )
         case engine.Unreadable():
             language = engine_language()
             faults = [FieldFault(fault.pointer, fault.code, fault.message.text(language)) for fault in error.faults]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from hashlib import sha256
 from typing import Any, Literal
 
 import msgspec
@@ -96,7 +97,7 @@ class _Checker:
             elif isinstance(line, DamagedLine):
                 raise damaged_game(line)
             elif isinstance(line, End):
-                self.digest = line.digest
+                self.digest = _chained(self.digest, line.digest)
         except Problem as problem:
             if self.reader.header is None:
                 raise
@@ -164,6 +165,11 @@ class _Checker:
         if len(self.faults) < MOST_FINDINGS:
             pointer = under + (problem.errors[0].pointer if problem.errors else "")
             self.faults.append(Finding(number, pointer, problem.code, problem.detail))
+
+
+def _chained(before: str | None, digest: str) -> str:
+    """Envelopes may follow one another, and the digest of one must not vouch for the others."""
+    return digest if before is None else sha256(f"{before}{digest}".encode()).hexdigest()
 
 
 def _rulings(line: GameLine, revisions: list[CheckedRevision]) -> Iterator[RulingSummary]:

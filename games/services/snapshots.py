@@ -7,6 +7,7 @@ from typing import Annotated, cast
 
 import msgspec
 
+from games import engine
 from games.models import Draft, Game, GameEvent, GameKey, Player, Revision, Verdict
 from games.models.blobs import unpack
 from games.models.games import State
@@ -119,6 +120,17 @@ def take_snapshots(games: Iterable[Game]) -> list[GameSnapshot]:
 def _verdicts_by_revision(game_ids: list[int]) -> dict[int, list[VerdictSnapshot]]:
     verdicts: defaultdict[int, list[VerdictSnapshot]] = defaultdict(list)
     for row in Verdict.objects.filter(revision__game__in=game_ids).order_by("pk"):
+        # A damaged verdict that a referee has replaced must not keep its game out of every export.
+        if not row.accepted and not _is_readable(row):
+            continue
         verdict = msgspec.Raw(unpack(row.data))
         verdicts[row.revision_id].append(VerdictSnapshot(verdict, row.accepted, row.author, row.created_at))
     return verdicts
+
+
+def _is_readable(row: Verdict) -> bool:
+    try:
+        engine.load_verdict(unpack(row.data))
+    except ValueError:
+        return False
+    return True

@@ -3,6 +3,7 @@ from typing import Annotated, Any, Literal, Self
 
 import msgspec
 
+from games.api.game_shapes import PlayerRef
 from replays.api.jobs import JobOut, job_fields
 from replays.models.audits import Finding, FindingDetails
 from replays.models.jobs import Job
@@ -24,15 +25,10 @@ FindingKind = Literal[
 ]
 
 
-class AuditPlayer(msgspec.Struct):
-    id: str
-    name: str
-
-
 class PaymentError(msgspec.Struct):
     """What a player got at the table beyond (`overpaid`) or short of (`underpaid`) the engine's figures."""
 
-    player: AuditPlayer
+    player: PlayerRef
     hands: int
     overpaid: int
     underpaid: int
@@ -42,7 +38,7 @@ class PaymentError(msgspec.Struct):
 class StandingChange(msgspec.Struct):
     """A player's leaderboard row as it is, and as it would be. A rank is null below the season's least games."""
 
-    player: AuditPlayer
+    player: PlayerRef
     games: int
     points_before: int
     points_after: int
@@ -80,7 +76,7 @@ class AuditOut(AuditSummary, kw_only=True):
 
     @classmethod
     def in_full(cls, audit: Job) -> Self:
-        rows = [(AuditPlayer(row.player.public_id, row.player.name), row.figures) for row in audited_players(audit)]
+        rows = [(PlayerRef.of(row.player), row.figures) for row in audited_players(audit)]
         if scope_of(audit).is_what_if:
             return cls.of(audit, payments=[], standings=[StandingChange(player, **figures) for player, figures in rows])
         return cls.of(audit, payments=[PaymentError(player, **figures) for player, figures in rows], standings=[])

@@ -1,15 +1,16 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
+from games.management.base import ServiceCommand
 from games.models import Club
 from replays.management.progress import run_with_progress_bar
 from replays.models.jobs import Job
 from replays.services.standings.upkeep import bring_up_to_date, start_rebuild
 
 
-class Command(BaseCommand):
+class Command(ServiceCommand):
     help = "Count leaderboards and player statistics again from the stored verdicts. The service can keep running."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -45,16 +45,18 @@ def codes(answer):
     return {finding["code"] for finding in answer["findings"]}
 
 
-def test_it_verifies_with_no_database(game, case, tmp_path):
+def test_it_verifies_with_no_database_and_no_celery(game, case, tmp_path):
     environment = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
     done = subprocess.run(
-        [sys.executable, "-m", "config", "verify", "--json", "-"],
+        [sys.executable, "-X", "importtime", "-m", "config", "verify", "--json", "-"],
         env=environment | {"ZONGYANG_DATA_DIR": str(tmp_path / "none")},
         cwd=settings.BASE_DIR,
         input=case,
         capture_output=True,
         check=True,
     )
+    assert b"games.engine" in done.stderr
+    assert b"celery" not in done.stderr
     answer = json.loads(done.stdout)
     assert (answer["status"], answer["digest"], list(tmp_path.iterdir())) == ("intact", parsed(case)[-1]["digest"], [])
     digests = list(game.revisions.order_by("number").values_list("digest", flat=True))
@@ -140,6 +142,19 @@ def test_replay_catches_what_new_checksums_hide(case, verify, edit, code):
     lines = parsed(case)
     edit(lines[-2])
     assert code in codes(verify(json_lines(with_new_checksums(lines, and_digest=True)))[1])
+
+
+def test_a_trusted_digest_does_not_cover_another_case_file_put_beside_it(club, viewer, case, verify):
+    other = download(viewer, f"games/{stored(club, record(title='Other')).public_id}/case-file/")
+    digests = {verify(data)[1]["digest"] for data in (case, other, other + case, case + other)}
+    assert len(digests - {None}) == 4
+
+
+@pytest.mark.parametrize(("member", "value"), [("evidence", "wall"), ("wild", "9p"), ("dealer_bonus", 7)])
+def test_replay_checks_every_fact_of_a_verdict(case, verify, member, value):
+    lines = parsed(case)
+    last(lines[-2])["verdicts"][0]["verdict"]["hands"][0][member] = value
+    assert "wrong_verdict" in codes(verify(json_lines(with_new_checksums(lines, and_digest=True)))[1])
 
 
 def test_a_repeated_key_or_a_missing_end_fails(case, verify):

@@ -1,13 +1,18 @@
+import io
+
 import pytest
 
 from games import engine
+from games.case_files import check_case
+from games.files import read_entries
 from games.models import Revision, Verdict
 from games.models.blobs import pack
 from games.problems import Conflict
 from games.services.corrections import correct_game
 from replays.services.audits.applying import apply_finding
-from tests.records import answer, record
+from tests.records import answer, read, record
 from tests.replays.audits.helpers import FALSE_WIN, found, judged_by_an_older_engine
+from tests.transfers import download
 
 
 def test_a_changed_verdict_is_reported_then_applied_with_the_old_one_kept(store, audit, referee):
@@ -64,3 +69,19 @@ def test_applying_a_whole_audit_also_mends_lost_verdicts(store, audit, referee):
     Verdict.objects.filter(revision__game=games[2]).delete()
     result = answer(referee.post(f"/api/v1/clubs/riverside/audits/{audit().public_id}/apply/"), 200)
     assert (result, found(audit())) == ({"applied": 3, "outdated": 0, "remaining": 0}, [])
+
+
+@pytest.mark.parametrize("damage", [b"", pack(b"[]")])
+def test_a_game_whose_verdict_was_mended_has_an_intact_case_file(store, audit, actor, viewer, damage):
+    game = store(record())
+    Verdict.objects.update(data=damage)
+    apply_finding(audit().findings.get(), actor)
+    entries = read_entries(io.BytesIO(download(viewer, f"games/{game.public_id}/case-file/")), engine.Limits())
+    case = check_case(entries, engine.Limits())
+    assert (case.status, case.game.revisions[0].totals) == ("intact", game.totals)
+
+
+def test_a_damaged_game_says_so(store, viewer):
+    game = store(record())
+    Verdict.objects.update(data=b"")
+    assert read(viewer, {"id": game.public_id}, status=500)["code"] == "damaged_data"
