@@ -10,8 +10,8 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
 )
-# Swagger UI brings inline code of its own. It is the only page under /api/, and it shows no user's text.
-API_POLICY = f"{POLICY}; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+# Swagger UI brings inline styles of its own. It is the only page under /api/, and it shows no user's text.
+API_POLICY = f"{POLICY}; style-src 'self' 'unsafe-inline'"
 
 
 def content_security_policy(get_response: Handler) -> Handler:
