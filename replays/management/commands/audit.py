@@ -12,6 +12,7 @@ from games.actors import Actor
 from games.management.base import ServiceCommand
 from games.models import Club, Player
 from games.services.players import name_key
+from games.services.seasons import find_season
 from replays.api.audits.shapes import AuditOut, FindingOut
 from replays.management.audit_report import print_report
 from replays.management.progress import run_with_progress_bar
@@ -67,11 +68,8 @@ class Command(ServiceCommand):
 
 def _scope(club: Club, options: dict[str, Any]) -> AuditScope:
     scope = AuditScope(date_from=options["date_from"], date_to=options["date_to"], variant=options["variant"])
-    if (season := options["season"]) is not None:
-        found = club.seasons.filter(Q(name=season) | Q(public_id=season)).first()
-        if found is None:
-            raise CommandError(f"The club has no season “{season}”.")
-        scope.season = found.public_id
+    if options["season"] is not None:
+        scope.season = find_season(club, options["season"]).public_id
     if options["player"] is not None:
         scope.player = _player(club, options["player"]).public_id
     if options["rules"] is not None:
