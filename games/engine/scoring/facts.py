@@ -1,5 +1,8 @@
 """What the scoring items may know of a reading."""
 
+from itertools import compress
+from operator import not_
+
 from msgspec import Struct
 
 from games.engine.scoring.holding import Holding
@@ -82,4 +85,5 @@ class Win(Struct, gc=False):
         return min([tile for tile in tiles if tiles.count(tile) == COPIES and tile != wild], default=None)
 
     def suit_names(self, *, present: bool) -> list[str]:
-        return [SUITS[suit] for suit in range(HONOURS) if (self.pattern.sizes[suit] > 0) is present]
+        sizes = self.pattern.sizes
+        return list(compress(SUITS, sizes if present else map(not_, sizes)))

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from msgspec import Struct
 
 from games.engine.scoring.holding import Holding
-from games.engine.scoring.packed import ONE, ONE_OF_EACH, by_family, count, lowest, size
+from games.engine.scoring.packed import ONE, ONE_OF_EACH, by_family, lowest, size
 from games.engine.scoring.sets import PAIRS, Set
 from games.engine.scoring.standard import StandardPlan, standard_plans
 from games.engine.scoring.views import Pattern, View, views
@@ -62,17 +62,20 @@ def _is_scattered(plain: int) -> bool:
 
 
 def _seven_pairs(view: View) -> Iterator[ReadyPlan]:
-    pairs, rest = [], view.plain
+    pairs, sizes, rest = [], [0, 0, 0, 0], view.plain
     while rest:
         kind = lowest(rest)
         pairs.append(PAIRS[kind])
-        rest -= ONE[kind] if count(rest, kind) == 1 else 2 * ONE[kind]
-    # For a pair of wilds only the family matters, and whether it is the winning tile's kind.
+        sizes[kind // 9] += 2
+        rest -= ONE[kind] if rest & PAIRS[kind].mask == ONE[kind] else PAIRS[kind].packed
+    # A wild already pairs with each odd tile. The winning tile may be one; otherwise it waits only in a spare pair.
+    odd_one = any(view.plain & ONE[kind] for kind in view.waits)
+    # For a spare pair of wilds only the family matters, and whether it is the winning tile's kind.
     neutral = [first + (first in view.waits) for first in (0, 9, 18, 27)] if len(pairs) < 7 else []
     for kinds in combinations_with_replacement([*neutral, *view.waits], 7 - len(pairs)):
-        sets = pairs + [PAIRS[kind] for kind in kinds]
-        sizes = [0, 0, 0, 0]
-        for pair in sets:
-            sizes[pair.kind // 9] += 2
-        waiting = bool(view.wilds and view.waiting_pair(sets))
-        yield ReadyPlan(view, Pattern("seven_pairs", sizes, view.reds, waiting), sets)
+        sets, total, waiting = pairs.copy(), sizes.copy(), odd_one
+        for kind in kinds:
+            sets.append(PAIRS[kind])
+            total[kind // 9] += 2
+            waiting = waiting or view.won_on_wild or kind in view.waits
+        yield ReadyPlan(view, Pattern("seven_pairs", total, view.reds, waiting), sets)

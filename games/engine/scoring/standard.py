@@ -70,14 +70,12 @@ def standard_plans(view: View, needs_runs: bool) -> list[StandardPlan]:
                 long_suits.append(suit)
     for suit in long_suits:
         plans += _straight_plans(view, view.plain, view.wilds, [], needs_runs, suit)
-    if view.wilds > view.won_on_wild:
-        for kind in _kinds_for_two_wilds(view, long_suits) if view.won_on_wild else view.waits:
-            plain = view.plain if view.won_on_wild else view.plain - ONE[kind]
-            wilds, pair = view.wilds - 1 - view.won_on_wild, [PAIRS[kind]]
-            if not (waiting := _share_wilds(view, plain, wilds, pair, needs_runs)) and view.won_on_wild:
-                break  # whatever two wilds are read as, they leave the same tiles
+    for kind in _waiting_kinds(view, plans, long_suits) if view.wilds > view.won_on_wild else ():
+        plain = view.plain if view.won_on_wild else view.plain - ONE[kind]
+        wilds, pair = view.wilds - 1 - view.won_on_wild, [PAIRS[kind]]
+        if waiting := _share_wilds(view, plain, wilds, pair, needs_runs):
             plans += waiting
-            for suit in long_suits if waiting else ():
+            for suit in long_suits:
                 plans += _straight_plans(view, plain, wilds, pair, needs_runs, suit)
     return plans
 
@@ -91,8 +89,14 @@ def _may_run_through(view: View, suit: int) -> bool:
     return _ranks_held(view.plain, suit).bit_count() + view.wilds + len(view.meld_kinds) >= 9
 
 
-def _kinds_for_two_wilds(view: View, long_suits: list[int]) -> list[Tile]:
-    """One kind for each family, best one that it has already, and each rank that a straight could use."""
+def _waiting_kinds(view: View, plans: list[StandardPlan], long_suits: list[int]) -> list[Tile]:
+    """The kinds worth trying for a pair of the winning tile and a wild."""
+    pair_families = {plan.pair_family for plan in plans}
+    if not view.won_on_wild:
+        return [kind for kind in view.waits if kind // 9 in pair_families]
+    if len(pair_families) < len(FAMILIES):  # two spare wilds could be the pair of any family
+        return []
+    # One kind for each family, best one that it has already, and each rank that a straight could use.
     kinds = [9 * family + (lowest(held) if held else 0) for family, held in enumerate(by_family(view.plain))]
     for suit in long_suits:
         kinds += [9 * suit + rank for rank in range(9) if not _ranks_held(view.plain, suit) & ONE[rank]]
@@ -133,7 +137,7 @@ def _share_wilds(
             given = list(needed)
             given[pair_family or 0] += for_pair
             given[lucky] += spare
-            sizes = list(map(add, held, given))
+            sizes = [held[0] + given[0], held[1] + given[1], held[2] + given[2], held[3] + given[3]]
             if view.meld_kinds:
                 sizes = list(map(add, sizes, view.meld_sizes))
             for group in fixed:

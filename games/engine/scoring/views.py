@@ -47,6 +47,9 @@ def views(holding: Holding) -> list[View]:
     held = holding.tiles.count(RED) if red_stands_in else 0
     melded = holding.copies(RED) - held if red_stands_in and holding.melds else 0
     winning = holding.winning_tile
+    waits: tuple[Tile, ...] = () if winning is None or winning == wild else (winning,)
+    if not held and not holding.melds:
+        return [View(packed, wilds, [], [0, 0, 0, 0], 0, waits, winning == wild)]
     found = []
     for meld_read_as in (RED, wild) if melded else (RED,):
         kinds, sizes = [], [0, 0, 0, 0]
@@ -54,10 +57,9 @@ def views(holding: Holding) -> list[View]:
             kinds.append(meld_read_as if meld.tile == RED else meld.tile)
             sizes[kinds[-1] // 9] += meld.size
         for standing_in in range(held + 1):
-            waits: tuple[Tile, ...] = () if winning is None or winning == wild else (winning,)
-            if winning == RED and standing_in:
-                waits = (RED, wild) if standing_in < held else (wild,)
-            plain = packed + standing_in * (ONE[wild] - ONE[RED]) if standing_in else packed
+            if winning == RED and held:
+                waits = (RED,) * (standing_in < held) + (wild,) * (standing_in > 0)
+            plain = packed + standing_in * (ONE[wild] - ONE[RED])
             reds = held - standing_in + (melded if meld_read_as == RED else 0)
             found.append(View(plain, wilds, kinds, sizes, reds, waits, winning == wild))
     return found

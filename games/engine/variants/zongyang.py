@@ -113,6 +113,8 @@ class Zongyang(Variant):
         candidates = []
         for plan in find_plans(hand, self._shapes):
             pattern = plan.pattern
+            if candidates and 0 not in pattern.sizes[:HONOURS] and candidates[0].judged.reach != _NO_MISSING_SUIT:
+                continue  # H5 fails, and another reading gets further
             win = Win(hand, pattern)
             judged = self._judged(win.facts())
             # Of readings with three suits, the one nearest to lacking one makes the clearest refusal.
@@ -120,7 +122,8 @@ class Zongyang(Variant):
             # Among equals the pattern with more in it goes first, as any layout of it is exact.
             rank = judged.reach, merit, pattern.any_tile_wait + pattern.straight
             candidates.append(_Candidate(rank, plan, win, judged))
-        candidates.sort(key=_BY_RANK, reverse=True)
+        if len(candidates) > 1:
+            candidates.sort(key=_BY_RANK, reverse=True)
         return candidates
 
     def _judge(self, facts: Facts) -> _Judged:
