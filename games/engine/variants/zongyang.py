@@ -110,7 +110,7 @@ class Zongyang(Variant):
 
     def _candidates(self, hand: Holding) -> list[_Candidate]:
         """One for each pattern, best first."""
-        candidates = []
+        candidates: list[_Candidate] = []
         for plan in find_plans(hand, self._shapes):
             pattern = plan.pattern
             if candidates and 0 not in pattern.sizes[:HONOURS] and candidates[0].judged.reach != _NO_MISSING_SUIT:
