@@ -1,13 +1,16 @@
-"""python -m benchmarks [--seed N] [NAME ...]"""
+"""python -m benchmarks [--seed N] [--scale X] [NAME ...]"""
 
 import os
 import platform
+import signal
 from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 from random import Random, SystemRandom
 
-BENCHMARKS = ("verifying", "scoring", "explaining")
+OF_THE_ENGINE = ("verifying", "scoring", "explaining")
+OF_THE_SERVICE = ("posting", "archives")
+BENCHMARKS = OF_THE_ENGINE + OF_THE_SERVICE
 _RESULTS = {True: "met", False: "**missed**", None: ""}
 
 
@@ -15,13 +18,19 @@ def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description="Prints each figure beside its baseline.")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}; default: all")
     parser.add_argument("--seed", type=int, default=SystemRandom().randrange(1 << 30), help="default: a new one")
+    parser.add_argument("--scale", type=float, default=1, help="0.1 gives the service a tenth of the games")
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
-    print(f"{_processor()}, {os.cpu_count()} cores, Python {platform.python_version()}, seed {options.seed}\n")
+    if not 0 < options.scale <= 100:
+        parser.error("--scale must be above 0 and at most 100")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the servers are stopped then too.
+    machine = f"{_processor()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    print(f"{machine}, seed {options.seed}, scale {options.scale:g}\n")
     print("| what | measured | baseline | target | |\n| --- | --- | --- | --- | --- |", flush=True)
     for name in options.names or BENCHMARKS:
-        for figure in import_module(f"benchmarks.{name}").run(Random(f"{options.seed} {name}")):
+        run, rng = import_module(f"benchmarks.{name}").run, Random(f"{options.seed} {name}")
+        for figure in run(rng, options.scale) if name in OF_THE_SERVICE else run(rng):
             print(f"| {' | '.join(figure[:4])} | {_RESULTS[figure.met]} |", flush=True)
 
 

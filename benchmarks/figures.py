@@ -16,3 +16,10 @@ def at_least(what: str, measured: float, baseline: float, unit: str, target: flo
     return Figure(
         what, f"{measured:,.0f} {unit} ({ratio:.2f}×)", f"{baseline:,.0f} {unit}", f"≥ {target}×", ratio >= target
     )
+
+
+def at_most(what: str, measured: float, baseline: float, unit: str, target: float) -> Figure:
+    ratio = measured / baseline
+    return Figure(
+        what, f"{measured:,.1f} {unit} ({ratio:.2f}×)", f"{baseline:,.1f} {unit}", f"≤ {target}×", ratio <= target
+    )

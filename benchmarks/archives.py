@@ -1,0 +1,82 @@
+"""One club with 100,000 hands and with 1,000,000: importing, storing, exporting, auditing and reading them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from benchmarks import auditing, reading
+from benchmarks.figures import Figure, at_most
+from benchmarks.records import HANDS_A_GAME, YEARS, write_archive
+from benchmarks.servers import postgresql, redis
+from benchmarks.service import CLUB, SLUG, Cost, Service
+
+SMALL_HANDS = 100_000
+GROWTH = 10
+MB = 1_000_000
+
+
+def run(rng: Random, scale: float) -> Iterator[Figure]:
+    games = max(round(SMALL_HANDS * scale / HANDS_A_GAME), 1)
+    with TemporaryDirectory() as name, postgresql() as new_database, redis() as broker:
+        folder = Path(name)
+        records = folder / "records.jsonl"
+        write_archive(rng, games, records)
+        embedded = _Archive(Service(folder / "sqlite"), records, games)
+        yield embedded.storage("SQLite")
+
+        small = _Archive(Service(folder / "small", new_database("small"), broker), records, games)
+        yield small.storage("PostgreSQL")
+        small.service.vacuum()
+        small_export, small_audit = small.export(), small.audit()
+        yield from auditing.compare(small.service, records, small.hands, small_audit)
+
+        write_archive(rng, games * GROWTH, records)
+        large = _Archive(Service(folder / "large", new_database("large"), broker), records, games * GROWTH)
+        records.unlink()
+        yield large.storage("PostgreSQL")
+        yield from _growth(f"Import of {large.hands:,} hands against {small.hands:,}", large.imported, small.imported)
+        large.service.vacuum()
+        yield from reading.compare(large.service, small.service)
+        yield from _growth("Export", large.export(), small_export)
+        yield from _growth("Audit", large.audit(), small_audit)
+
+
+class _Archive:
+    """It is imported with the service running, so the standings follow as they would in use."""
+
+    def __init__(self, service: Service, records: Path, games: int) -> None:
+        self.service, self.hands = service, games * HANDS_A_GAME
+        self._games, self._exported = games, records.with_name("export.jsonl")
+        empty = service.stored_bytes()
+        with service.serving():
+            for year in YEARS:
+                season = {"name": str(year), "starts_on": f"{year}-01-01", "ends_on": f"{year}-12-31"}
+                service.call(f"{CLUB}/seasons/", season)
+            self.imported = service.manage("import_games", SLUG, records)
+            service.wait_for_standings()
+            counted = sum(row["hands"] for row in service.call(f"{CLUB}/leaderboard/?page_size=200")["results"])
+        assert counted == 4 * self.hands, "Every hand must be stored, and legal."
+        self._stored_bytes = service.stored_bytes() - empty
+
+    def storage(self, database: str) -> Figure:
+        each = self._stored_bytes / self.hands
+        return Figure(
+            f"Storage, {self.hands:,} hands in {database}", f"{each:,.0f} B a hand", "", "< 1,500", each < 1500
+        )
+
+    def export(self) -> Cost:
+        cost = self.service.manage("export_games", SLUG, self._exported)
+        with self._exported.open("rb") as lines:
+            assert sum(1 for _ in lines) > self._games
+        self._exported.unlink()
+        return cost
+
+    def audit(self) -> Cost:
+        return auditing.audit(self.service, self.hands, workers=1)
+
+
+def _growth(what: str, large: Cost, small: Cost) -> Iterator[Figure]:
+    yield at_most(what, large.seconds, small.seconds, "s", 11)
+    memory = at_most("  peak memory", large.peak_bytes / MB, small.peak_bytes / MB, "MB", 1.2)
+    yield memory._replace(target=f"{memory.target}, < 300 MB", met=memory.met and large.peak_bytes < 300 * MB)

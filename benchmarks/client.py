@@ -1,0 +1,28 @@
+"""One kept-alive connection to the service. It is light, because it shares the cores with what it measures."""
+
+import json
+from http.client import HTTPConnection
+from typing import Any
+
+from benchmarks.servers import HOST
+
+
+class Client:
+    def __init__(self, port: int, token: str) -> None:
+        self._connection = HTTPConnection(HOST, port, timeout=120)
+        self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+
+    def send(self, path: str, body: bytes | None = None) -> tuple[int, bytes]:
+        """A GET, or with a body a POST."""
+        self._connection.request("GET" if body is None else "POST", path, body, self._headers)
+        response = self._connection.getresponse()
+        return response.status, response.read()
+
+    def call(self, path: str, body: object = None) -> Any:
+        status, answer = self.send(path, None if body is None else json.dumps(body).encode())
+        if status >= 300:
+            raise RuntimeError(f"{path} answered {status}: {answer[:500]!r}")
+        return json.loads(answer)
+
+    def close(self) -> None:
+        self._connection.close()

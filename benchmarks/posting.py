@@ -1,0 +1,101 @@
+"""Games verified and stored a second for 16 clients of one club, beside a POST that inserts one row."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPException
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from benchmarks.figures import Figure, at_least
+from benchmarks.records import fresh_records
+from benchmarks.servers import postgresql, redis
+from benchmarks.service import CLUB, Service
+
+CLIENTS = 16
+# The two kinds take turns, so that a slow spell of the machine falls on both. One more round warms up.
+ROUNDS = 5
+GAMES_A_ROUND = 400
+NOTES_A_GAME = 3
+
+
+def run(rng: Random, scale: float) -> Iterator[Figure]:
+    records = fresh_records(rng, (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
+    with TemporaryDirectory() as folder:
+        yield from _measure("SQLite", Service(Path(folder, "sqlite")), records)
+        with postgresql() as new_database, redis() as broker:
+            service = Service(Path(folder, "postgresql"), new_database("posting"), broker)
+            yield from _measure("PostgreSQL", service, records)
+
+
+def _measure(database: str, service: Service, records: Sequence[bytes]) -> Iterator[Figure]:
+    games, notes = _Load(service, f"{CLUB}/games/"), _Load(service, "/api/v1/notes/")
+    size = len(records) // (ROUNDS + 1)
+    with service.serving():
+        for start in range(0, len(records), size):
+            games.post(records[start : start + size])
+            notes.post([b'{"text": "A note"}'] * size * NOTES_A_GAME)
+        lost = len(records) - _count_games(service)
+    yield at_least(f"POST of a game, {database}", games.rate(), notes.rate(), "requests/s", 0.33)
+    yield Figure("  processor time a request: web server, workers", games.cost(), notes.cost())
+    errors = games.errors + notes.errors
+    yield Figure("  errors, games lost", f"{errors}, {lost}", f"{len(records):,} games", "0, 0", errors == lost == 0)
+
+
+class _Round(NamedTuple):
+    requests: float
+    seconds: float
+    web_seconds: float
+    worker_seconds: float
+
+
+class _Load:
+    def __init__(self, service: Service, path: str) -> None:
+        self._service, self._path = service, path
+        self._rounds: list[_Round] = []
+        self.errors = 0
+
+    def post(self, bodies: Sequence[bytes]) -> None:
+        busy = self._service.busy_seconds
+        waiting, in_all, in_workers, start = iter(bodies), busy(), busy("celery"), perf_counter()
+        with ThreadPoolExecutor(CLIENTS) as clients:
+            self.errors += sum(clients.map(self._post_each, [waiting] * CLIENTS))
+        seconds = perf_counter() - start
+        self._service.wait_for_standings()  # What the workers have left to do must not slow the next round.
+        in_workers = busy("celery") - in_workers
+        self._rounds.append(_Round(len(bodies), seconds, busy() - in_all - in_workers, in_workers))
+
+    def rate(self) -> float:
+        total = self._total()
+        return total.requests / total.seconds
+
+    def cost(self) -> str:
+        total = self._total()
+        return ", ".join(f"{1000 * seconds / total.requests:.1f} ms" for seconds in total[2:])
+
+    def _total(self) -> _Round:
+        return _Round(*map(sum, zip(*self._rounds[1:], strict=True)))
+
+    def _post_each(self, bodies: Iterator[bytes]) -> int:
+        errors = 0
+        with self._service.client() as client:
+            for body in bodies:
+                try:
+                    errors += client.send(self._path, body)[0] != 201
+                except (OSError, HTTPException):
+                    errors += 1
+                    client.close()
+        return errors
+
+
+def _count_games(service: Service) -> int:
+    ids: set[str] = set()
+    address = f"{CLUB}/games/?page_size=200"
+    while address:
+        page = service.call(urlsplit(address)._replace(scheme="", netloc="").geturl())
+        ids.update(game["id"] for game in page["results"])
+        address = page["next"]
+    return len(ids)

@@ -1,0 +1,117 @@
+"""An installation with one club, driven as an operator would: by its commands and over HTTP."""
+
+import json
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from time import perf_counter, sleep
+from typing import Any, NamedTuple
+
+import psutil
+import psycopg
+
+from benchmarks.client import Client
+from benchmarks.servers import HOST, free_port, running, wait_until
+from replays.serving.ports import is_listening
+
+SLUG = "bench"
+CLUB = f"/api/v1/clubs/{SLUG}"
+_MANAGE = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_bytes: int
+
+
+class Service:
+    def __init__(self, folder: Path, database_url: str = "", broker_url: str = "") -> None:
+        """With no URLs it uses the embedded database and broker."""
+        self._sqlite_file, self._database_url = folder / "zongyang.sqlite3", database_url
+        self._env = {name: value for name, value in os.environ.items() if not name.startswith(("ZONGYANG_", "DEBUG"))}
+        self._env |= {
+            "DJANGO_SETTINGS_MODULE": "benchmarks.baseline.settings",
+            "DATABASE_URL": database_url,
+            "CELERY_BROKER_URL": broker_url,
+            "ZONGYANG_DATA_DIR": str(folder),
+            "ZONGYANG_QUEUE": folder.name,
+            "ZONGYANG_MAX_IMPORT_BYTES": str(1 << 40),  # A million hands are several gigabytes of JSON.
+        }
+        self.manage("migrate", "--run-syncdb")
+        created = subprocess.check_output([*_MANAGE, "createclub", SLUG, "--public", "--json"], env=self._env)
+        self._token = json.loads(created)["token"]
+
+    def manage(self, *arguments: str | Path) -> Cost:
+        start, peak = perf_counter(), 0
+        with running([*_MANAGE, *arguments], env=self._env) as process:
+            while process.poll() is None:
+                peak = max(peak, _peak_bytes(process.pid))
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.05)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+        return Cost(perf_counter() - start, peak)
+
+    @contextmanager
+    def serving(self, workers: int = 2) -> Iterator[None]:
+        """Every process is new, and has started up before the block does."""
+        self._port = free_port()
+        command = [*_MANAGE, "serve", "--no-demo", "--port", str(self._port)]
+        with running(command, env=self._env | {"ZONGYANG_WORKERS": str(workers)}) as process:
+            self._supervisor = psutil.Process(process.pid)
+            wait_until(lambda: is_listening(HOST, self._port), 60)
+            self.wait_for_standings()
+            wait_until(self._is_idle, 60)
+            yield
+
+    def client(self) -> "closing[Client]":
+        return closing(Client(self._port, self._token))
+
+    def call(self, path: str, body: object = None) -> Any:
+        with self.client() as client:
+            return client.call(path, body)
+
+    def wait_for_standings(self) -> None:
+        wait_until(lambda: self.call(f"{CLUB}/leaderboard/")["freshness"]["is_current"], 1800, pause=0.5)
+
+    def peak_bytes(self) -> int:
+        """Of whichever of its processes has held the most."""
+        return max(_peak_bytes(child.pid) for child in self._supervisor.children(recursive=True))
+
+    def stored_bytes(self) -> int:
+        """The whole database, with its indexes and free space."""
+        if not self._database_url:
+            with closing(sqlite3.connect(self._sqlite_file)) as embedded:
+                size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+                return int(embedded.execute(size).fetchall()[0][0])
+        with psycopg.connect(self._database_url) as server:
+            return int(server.execute("SELECT pg_database_size(current_database())").fetchall()[0][0])
+
+    def vacuum(self) -> None:
+        """Do now what PostgreSQL would do by itself in the middle of some later measurement."""
+        with psycopg.connect(self._database_url, autocommit=True) as server:
+            server.execute("VACUUM ANALYZE")
+            server.execute("CHECKPOINT")
+
+    def busy_seconds(self, program: str = "") -> float:
+        """The processor time used so far by those of its processes that run this program, or by all."""
+        children = self._supervisor.children(recursive=True)
+        return float(sum(sum(child.cpu_times()[:2]) for child in children if program in " ".join(child.cmdline())))
+
+    def _is_idle(self) -> bool:
+        before = self.busy_seconds()
+        sleep(0.5)
+        return self.busy_seconds() - before < 0.05
+
+
+def _peak_bytes(pid: int) -> int:
+    """Linux's high-water mark of resident memory, or 0 once the process has ended."""
+    with suppress(OSError):
+        if found := re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{pid}/status").read_text()):
+            return int(found[1]) * 1024
+    return 0
