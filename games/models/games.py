@@ -1,8 +1,10 @@
 from typing import Literal, TypeAlias
 
 from django.db import models
+from django.db.models.lookups import GreaterThan
 from django.utils import timezone
 
+from games import engine
 from games.models.clubs import Club
 from games.models.ids import PublicIdField
 from games.models.players import Player
@@ -10,6 +12,29 @@ from games.models.seasons import Season
 
 # Game.State, as a type for Structs.
 State = Literal["open", "finished", "void"]
+
+# Games with these are so few that a page of them would take a walk through the whole club. Each has a small index.
+RARE_ITEMS = ("full_flush", "all_honours", "luxury_seven_pairs", "thirteen_scattered", "heavenly", "direct_call")
+RARE_POINTS = (32, 64, 128, 256)
+
+
+def item_bit(item_id: str) -> int:
+    return 1 << engine.ITEM_IDS.index(item_id)
+
+
+def has_item(item_id: str, path: str = "") -> models.Q:
+    """`path` leads from the rows being filtered to their game."""
+    return models.Q(GreaterThan(models.F(f"{path}item_mask").bitand(item_bit(item_id)), 0))
+
+
+def has_points(least: int, path: str = "") -> models.Q:
+    """SQLite uses a partial index only if the query repeats its condition, so the nearest one is spelt out."""
+    bounds = {least, max((points for points in RARE_POINTS if points <= least), default=least)}
+    return models.Q(*((f"{path}best_points__gte", bound) for bound in sorted(bounds)))
+
+
+def _only(name: str, condition: models.Q) -> models.Index:
+    return models.Index(name=name, fields=["club", "played_at", "id"], condition=condition)
 
 
 class Game(models.Model):
@@ -52,7 +77,7 @@ class Game(models.Model):
 
     class Meta:
         # Each ends in the list's order, so that a page is read straight off an index however rare its filter is.
-        # Items and points ride on the first: given an index of their own, SQLite sorts every game that matches.
+        # Common items and points ride on the first: with an index led by them, SQLite sorts every game that matches.
         indexes = [
             models.Index(name="game_by_time", fields=["club", "played_at", "id", "item_mask", "best_points"]),
             models.Index(name="game_by_season", fields=["season", "played_at", "id"]),
@@ -60,7 +85,9 @@ class Game(models.Model):
             models.Index(name="game_by_status", fields=["club", "status", "played_at", "id"]),
             models.Index(name="game_by_variant", fields=["club", "variant", "played_at", "id"]),
             models.Index(name="game_by_evidence", fields=["club", "evidence", "played_at", "id"]),
-            models.Index(name="game_unranked", fields=["club", "played_at", "id"], condition=models.Q(ranked=False)),
+            _only("game_unranked", models.Q(ranked=False)),
+            *(_only(f"game_with_{item_id}", has_item(item_id)) for item_id in RARE_ITEMS),
+            *(_only(f"game_with_{points}_points", has_points(points)) for points in RARE_POINTS),
         ]
         constraints = [
             models.CheckConstraint(

@@ -3,18 +3,16 @@
 from datetime import date, datetime, time, timedelta
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from django.db.models import Exists, F, OuterRef, Q
-from django.db.models.lookups import GreaterThan
+from django.db.models import Exists, OuterRef, Q
 from msgspec import Meta, Struct
 
 from games import engine
 from games.models import Club, Game, GameKey, Season, Seat
-from games.models.games import State
+from games.models.games import State, has_item, has_points
 from games.services.identity import external_key
 from games.services.paging import Slice, slice_of
 from games.services.players import find_player
 from games.services.seasons import find_season
-from games.services.summaries import item_bit
 
 if TYPE_CHECKING:
     Variant = str
@@ -86,7 +84,6 @@ def _what(club: Club, query: GameQuery, season: Season | None, game: str) -> Q:
         "variant": query.variant,
         "evidence": query.evidence,
         "ranked": query.ranked,
-        "best_points__gte": query.min_points,
         "season": season,
     }
     if query.external_id:
@@ -94,5 +91,7 @@ def _what(club: Club, query: GameQuery, season: Season | None, game: str) -> Q:
         wanted["id__in"] = list(keys.values_list("game_id", flat=True))
     condition = Q(**{game + name: value for name, value in wanted.items() if value is not None})
     if query.item:
-        condition &= Q(GreaterThan(F(f"{game}item_mask").bitand(item_bit(query.item)), 0))
+        condition &= has_item(query.item, game)
+    if query.min_points:
+        condition &= has_points(query.min_points, game)
     return condition

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from games import engine
 from games.models import Game, Player, Seat
+from games.models.games import item_bit
 from games.services.policy import rules_text, stated_time
 
 
@@ -19,10 +20,6 @@ def summarise(game: Game, record: engine.Record, verdict: engine.Verdict) -> Non
     game.evidence = max((hand.evidence for hand in verdict.hands), key=engine.EVIDENCE.index, default="")
     game.best_points = max((hand.points or 0 for hand in verdict.hands), default=0)
     game.item_mask = sum({item_bit(item.id) for hand in verdict.hands for item in hand.items})
-
-
-def item_bit(item_id: str) -> int:
-    return 1 << engine.ITEM_IDS.index(item_id)
 
 
 def items_in(mask: int) -> list[str]:

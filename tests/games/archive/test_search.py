@@ -100,3 +100,30 @@ def test_summaries_and_seats_can_be_rebuilt(club, actor, referee, capsys):
 
     assert capsys.readouterr().out == "Games reindexed: 2\n"
     assert answer(referee.get(URL), 200) == before
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by the size of the table")
+@pytest.mark.parametrize(
+    ("query", "index"), [({"item": "heavenly"}, "game_with_heavenly"), ({"min_points": 40}, "game_with_32_points")]
+)
+def test_rare_games_are_read_off_their_own_index(viewer, query, index):
+    plans = []
+
+    def explain(execute, sql, params, many, context):
+        if 'FROM "games_game"' in sql:
+            plans.extend(
+                context["connection"].connection.execute(f"EXPLAIN QUERY PLAN {sql}".replace("%s", "?"), params)
+            )
+        return execute(sql, params, many, context)
+
+    with connection.execute_wrapper(explain):
+        titles(viewer, **query)
+    assert index in str(plans)
+    assert "TEMP B-TREE" not in str(plans)
+
+
+def test_points_on_either_side_of_an_index_s_bound(viewer, recorder):
+    for title, points in zip("abcd", (31, 32, 40, 300), strict=True):
+        send(recorder, record(reported(points=points), title=title))
+    found = [titles(viewer, min_points=least) for least in (0, 31, 32, 33, 41, 300, 301)]
+    assert found == ["dcba", "dcba", "dcb", "dc", "d", "d", ""]
