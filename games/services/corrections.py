@@ -12,7 +12,7 @@ from games.problems import Conflict
 from games.services.changes import log_changes
 from games.services.contents import Content, content_of
 from games.services.editing import add_revision, derive, lock_game, require_state, save_game
-from games.services.players import name_key
+from games.services.players import name_key, player_change
 from games.services.policy import Policy
 from games.services.preparation import Judged, PlayerIds, judge
 from games.services.roster import BY_NAME, Roster
@@ -53,7 +53,8 @@ def correct_game(
     if judged.digest == before.revision.digest and [player.pk for player in players] == before.player_ids:
         raise Conflict("nothing_changed", _("This is the same as the current revision."), revision=game.revision_number)
 
-    log_changes(game.club, roster.save(actor.name))
+    roster.save()
+    log_changes(game.club, [player_change(player, "created", actor.name) for player in roster.new_players])
     content = add_revision(
         game, judged, players, actor.name, sent=record, previous_digest=before.revision.digest, reason=reason
     )

@@ -7,9 +7,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from games.models import Change, Club, Player, PlayerName
+from games.models import Club, Player, PlayerName
 from games.problems import BadRequest, Conflict
-from games.services.players import name_key, names_of, player_change
+from games.services.players import name_key, names_of
 from games.services.preparation import PlayerIds
 
 BY_NAME = (None, None, None, None)
@@ -43,12 +43,13 @@ class Roster:
             self.new_players.append(player)
         return players, list(strangers.values())
 
-    def save(self, author: str) -> list[Change]:
-        """Store the new players, and return the changes to log."""
+    def save(
+        self,
+    ) -> None:
+        """Store the new players. Logging them is left to the caller, who knows their authors."""
         if self.new_players:
             Player.objects.bulk_create(self.new_players)
             PlayerName.objects.bulk_create(name for player in self.new_players for name in names_of(player))
-        return [player_change(player, "created", author) for player in self.new_players]
 
     def _by_id(self, public_id: str, seat: int) -> Player:
         if public_id not in self.by_id:

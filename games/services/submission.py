@@ -1,8 +1,10 @@
 """Taking new games into a club, singly or in batches."""
 
 from collections.abc import Sequence
+from functools import partial
+from weakref import WeakValueDictionary
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from games import engine
 from games.actors import Actor
@@ -10,24 +12,36 @@ from games.models import Club, Game, Player, Role
 from games.problems import Problem
 from games.services.changes import game_change, lock_club
 from games.services.contents import Content
+from games.services.gathering import Gathering
 from games.services.identity import KnownGames
 from games.services.new_rows import NewRows, Stored
+from games.services.players import player_change
 from games.services.policy import Policy
 from games.services.preparation import PlayerIds, Prepared, prepare
 from games.services.roster import Roster
 from games.services.summaries import seats_of, summarise
 
+# An entry with its author.
+_Signed = tuple[Prepared, str]
+_submitting: WeakValueDictionary[int, Gathering[_Signed, Stored | Problem]] = WeakValueDictionary()
+
 
 def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: PlayerIds | None = None) -> Stored:
     """Verify and store a record, or find the game that it already is. A record with no hands opens a game."""
     actor.require(Role.RECORDER)
-    [result] = store(club, [prepare(record, Policy.of(club), player_ids=player_ids)], actor.name)
+    entry = prepare(record, Policy.of(club), player_ids=player_ids)
+    # Inside the caller's own transaction, the game must stand or fall with that.
+    if not connection.in_atomic_block:
+        shared = _submitting.setdefault(club.pk, Gathering()).join((entry, actor.name), partial(_store, club))
+        if isinstance(shared, Stored):
+            return shared
+        # A refusal left nothing, and may be worded in another request's language. Asking alone gets our own.
+    [result] = store(club, [entry], actor.name)
     if isinstance(result, Problem):
         raise result
     return result
 
 
-@transaction.atomic
 def store(
     club: Club, batch: Sequence[Prepared], author: str, *, seen: dict[str, str] | None = None
 ) -> list[Stored | Problem]:
@@ -35,15 +49,22 @@ def store(
 
     A dry run, which its caller rolls back, gives in `seen` the keys that its earlier batches held.
     """
+    return _store(club, [(entry, author) for entry in batch], seen)
+
+
+@transaction.atomic
+def _store(club: Club, signed: Sequence[_Signed], seen: dict[str, str] | None = None) -> list[Stored | Problem]:
     lock_club(club)
-    batch = _under_current_settings(club, batch)
+    batch = _under_current_settings(club, [entry for entry, _author in signed])
     known = KnownGames(club, (entry.identity for entry in batch), seen)
     roster = Roster(club, ((entry.record.players, entry.player_ids) for entry in batch))
     results = [_admit(club, entry, known, roster) for entry in batch]
 
-    rows = NewRows(keys=known.new_keys, changes=roster.save(author))
-    for entry, result in zip(batch, results, strict=True):
+    roster.save()
+    rows = NewRows(keys=known.new_keys)
+    for entry, (_entry, author), result in zip(batch, signed, results, strict=True):
         if isinstance(result, Stored) and result.players:
+            rows.changes += [player_change(player, "created", author) for player in result.new_players]
             result.content = _add_rows(rows, result.game, entry, result.players, author)
     rows.save(club)
     return results

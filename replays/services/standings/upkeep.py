@@ -19,24 +19,29 @@ from replays.services.standings.steps import begin_rebuild, next_work
 
 REFRESH_TASK = "replays.refresh_standings"
 KIND = "standings"
-# A burst of changes to one club sends one message in this time.
+# Changes to one club send one message in this time.
 GATHER_SECONDS = 0.25
+# While they keep coming it is this long, since a step rewrites a player's totals once however many games it counts.
+BURST_SECONDS = 2.0
 TASK_SECONDS = 1.0
 CHUNK_SECONDS = 5.0
 JOBS_KEPT_FOR = timedelta(days=1)
 
 _nudges: dict[int, threading.Timer] = {}
+_nudged_at: dict[int, float] = {}
 
 
 def nudge(club_id: int, **_: object) -> None:
     """Receives `club_changed`. If the process ends first or the broker is down, the sweep finds the club."""
 
     def deliver() -> None:
+        _nudged_at[club_id] = time.monotonic()
         del _nudges[club_id]
         send(REFRESH_TASK, club_id)
 
     if club_id not in _nudges:
-        timer = threading.Timer(GATHER_SECONDS, deliver)
+        in_burst = club_id in _nudged_at and time.monotonic() - _nudged_at[club_id] < GATHER_SECONDS
+        timer = threading.Timer(BURST_SECONDS if in_burst else GATHER_SECONDS, deliver)
         timer.daemon = True
         if _nudges.setdefault(club_id, timer) is timer:
             timer.start()

@@ -58,6 +58,8 @@ def test_a_burst_sends_one_message(transactional_db, club, monkeypatch):
     sent = []
     wait_for(lambda: not upkeep._nudges)
     monkeypatch.setattr(upkeep, "GATHER_SECONDS", 3600)
+    monkeypatch.setattr(upkeep, "BURST_SECONDS", 7200)
+    monkeypatch.setattr(upkeep, "_nudged_at", {})
     monkeypatch.setattr(upkeep, "send", lambda *message: sent.append(message))
     before = set(threading.enumerate())
     play(club, 5)
@@ -65,6 +67,11 @@ def test_a_burst_sends_one_message(transactional_db, club, monkeypatch):
     timer.cancel()
     timer.function()
     assert (sent, upkeep._nudges) == ([(upkeep.REFRESH_TASK, club.pk)], {})
+
+    upkeep.nudge(club.pk)
+    next_timer = upkeep._nudges.pop(club.pk)
+    next_timer.cancel()
+    assert (timer.interval, next_timer.interval) == (3600, 7200)
 
 
 def test_of_two_workers_on_one_step_only_the_first_counts(club):
