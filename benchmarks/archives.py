@@ -53,7 +53,7 @@ class _Archive:
             for year in YEARS:
                 season = {"name": str(year), "starts_on": f"{year}-01-01", "ends_on": f"{year}-12-31"}
                 service.call(f"{CLUB}/seasons/", season)
-            self.imported = service.manage("import_games", SLUG, records)
+            self.imported = service.manage("importgames", SLUG, records)
             service.wait_for_standings()
             counted = sum(row["hands"] for row in service.call(f"{CLUB}/leaderboard/?page_size=200")["results"])
         assert counted == 4 * self.hands, "Every hand must be stored, and legal."
@@ -66,7 +66,7 @@ class _Archive:
         )
 
     def export(self) -> Cost:
-        cost = self.service.manage("export_games", SLUG, self._exported)
+        cost = self.service.manage("exportgames", SLUG, self._exported)
         with self._exported.open("rb") as lines:
             assert sum(1 for _ in lines) > self._games
         self._exported.unlink()

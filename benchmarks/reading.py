@@ -8,7 +8,7 @@ from time import perf_counter
 from benchmarks.client import Client
 from benchmarks.figures import Figure, at_most
 from benchmarks.records import YEARS
-from benchmarks.service import CLUB, Service
+from benchmarks.service import CLUB, SLUG, Service
 
 WARM_UP = 10
 REQUESTS = 60
@@ -32,6 +32,9 @@ _PATHS = {
     "All-time leaderboard": f"{CLUB}/leaderboard/",
     "Season leaderboard": f"{CLUB}/leaderboard/?season={{season}}",
     "Player statistics": f"{CLUB}/players/{{player}}/statistics/",
+    "Web page of games": f"/clubs/{SLUG}/",
+    "Web page of the leaderboard": f"/clubs/{SLUG}/leaderboard/",
+    "Web page of a player": f"/clubs/{SLUG}/players/{{player}}/",
 }
 
 
