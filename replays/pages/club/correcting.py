@@ -47,7 +47,8 @@ class DetailsForm(RevisingForm):
     def __init__(self, *args: Any, content: Content) -> None:
         game, players = content.game, player_choices(content.game.club)
         shown = {"title": game.title, "played_at": game.played_at.replace(second=0, microsecond=0)}
-        super().__init__(*args, initial=shown | {"revision": game.revision_number})
+        super().__init__(*args)
+        self.initial = shown | {"revision": game.revision_number}
         for seat, label, player in zip(SEATS, SEAT_NAMES, content.players, strict=True):
             self.fields[seat] = forms.ChoiceField(label=label, choices=players, initial=player.main.public_id)
         self.order_fields([*SEATS, "title", "played_at", "reason"])

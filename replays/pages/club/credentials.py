@@ -45,7 +45,8 @@ class TokenForm(CredentialForm):
     member = forms.ChoiceField(label=_("Acts as"), required=False)
 
     def __init__(self, *args: Any, club: Club, actor: Actor) -> None:
-        super().__init__(*args, initial={"role": Role.VIEWER})
+        super().__init__(*args)
+        self.initial = {"role": Role.VIEWER}
         self.fields["days"].help_text = _("Left empty, it lasts until it is revoked.")
         self.offer("role", [(role.value, role.label) for role in Role if actor.can(role)])
         if actor.can(Role.OWNER):

@@ -1,0 +1,94 @@
+"""Every page's method and path, and who may use it. Placeholders are those of the API's table."""
+
+from typing import NamedTuple
+
+from games.models import Role
+from tests.permissions.table import ANYONE, PUBLIC, SIGNED_IN
+
+VIEWER, RECORDER, REFEREE, OWNER = Role
+CLUB, GAME = "/clubs/{slug}/", "/games/{game_id}/"
+AUDIT, SEASON = CLUB + "audits/{audit_id}/", CLUB + "seasons/{season_id}/"
+
+
+class Route(NamedTuple):
+    """Who may GET and who may POST; None where the page has no such method."""
+
+    path: str
+    get: Role | str | None
+    post: Role | str | None = None
+    # What someone who is let in gets, where the table's club has no such thing.
+    status: int | None = None
+    # Members who are refused get this.
+    refusal: int = 403
+
+
+ROUTES = [
+    Route("/", ANYONE),
+    Route("/language/", ANYONE, ANYONE),
+    Route("/sign-in/", ANYONE, ANYONE),
+    Route("/sign-out/", None, ANYONE),
+    Route("/join/{invitation_secret}/", ANYONE, ANYONE),
+    Route("/first-run/abc/", ANYONE, ANYONE, status=410),
+    Route("/account/", SIGNED_IN, SIGNED_IN),
+    Route("/account/password/", SIGNED_IN, SIGNED_IN),
+    Route("/new-club/", SIGNED_IN, SIGNED_IN),
+    Route("/calculator/", ANYONE),
+    Route("/calculator/result/", ANYONE),
+    Route("/calculator/tiles/", ANYONE),
+    Route("/rules/", ANYONE),
+    Route(CLUB, PUBLIC),
+    Route(CLUB + "sheet/", RECORDER),
+    Route(CLUB + "uploads/", RECORDER, RECORDER),
+    Route(CLUB + "uploads/{import_id}/", RECORDER),
+    # Someone else's upload: a recorder can cancel only their own.
+    Route(CLUB + "uploads/{import_id}/cancel/", None, REFEREE),
+    Route(CLUB + "leaderboard/", PUBLIC),
+    Route(CLUB + "adjustments/", PUBLIC, REFEREE),
+    Route(CLUB + "adjustments/{adjustment_id}/cancel/", None, REFEREE),
+    Route(CLUB + "players/", PUBLIC, RECORDER),
+    Route(CLUB + "players/{player_id}/", PUBLIC),
+    Route(CLUB + "players/{player_id}/edit/", REFEREE, REFEREE),
+    Route(CLUB + "players/{spare_player_id}/merge/", None, REFEREE),
+    Route(CLUB + "players/{merged_player_id}/unmerge/", None, REFEREE),
+    Route(CLUB + "audits/", VIEWER, REFEREE),
+    Route(CLUB + "audits/schedule/", OWNER, OWNER),
+    Route(CLUB + "what-if/zongyang/", REFEREE, REFEREE),
+    Route(AUDIT, VIEWER),
+    Route(AUDIT + "cancel/", None, REFEREE),
+    Route(AUDIT + "apply/", None, REFEREE),
+    Route(AUDIT + "findings/{finding_id}/apply/", None, REFEREE),
+    Route(CLUB + "settings/", PUBLIC, OWNER),
+    Route(CLUB + "remove-demo/", None, OWNER, status=404),
+    Route(CLUB + "rules/zongyang/", PUBLIC, OWNER),
+    Route(CLUB + "seasons/", PUBLIC),
+    Route(CLUB + "seasons/new/", OWNER, OWNER),
+    Route(SEASON, OWNER, OWNER),
+    Route(SEASON + "rules/hongzhong/", PUBLIC, OWNER),
+    Route(SEASON + "delete/", None, OWNER),
+    Route(CLUB + "members/", VIEWER),
+    Route(CLUB + "members/{member_id}/role/", None, OWNER),
+    Route(CLUB + "members/{member_id}/remove/", None, OWNER),
+    Route(CLUB + "invitations/", OWNER, OWNER),
+    Route(CLUB + "invitations/{invitation_id}/revoke/", None, OWNER),
+    Route(CLUB + "tokens/", VIEWER, VIEWER),
+    Route(CLUB + "tokens/{token_id}/revoke/", None, OWNER, refusal=404),
+    Route(CLUB + "disputes/", VIEWER),
+    Route(GAME, PUBLIC),
+    Route(GAME + "history/", PUBLIC),
+    Route(GAME + "manage/", REFEREE, REFEREE),
+    Route(GAME + "correct/", REFEREE, REFEREE),
+    Route(GAME + "hands/1/correct/", REFEREE, REFEREE),
+    Route(GAME + "hands/1/", PUBLIC),
+    Route(GAME + "hands/1/hints/?move=1", PUBLIC),
+    Route(GAME + "disputes/new/?hand=1", VIEWER, VIEWER),
+    Route("/games/{open_game_id}/sheet/", RECORDER),
+    Route("/games/{open_game_id}/sheet/standing/", RECORDER),
+    Route("/games/{open_game_id}/sheet/preview/", None, RECORDER),
+    Route("/disputes/{dispute_id}/", VIEWER, VIEWER),
+    Route("/disputes/{dispute_id}/verdict/", VIEWER),
+]
+
+
+def requests():
+    """Each method and route, with who may use it."""
+    return [(method, route, who) for route in ROUTES for method in ("get", "post") if (who := getattr(route, method))]
