@@ -80,11 +80,11 @@ def _replay(
     outcome.wild = NAMES[table.roles.wild]
     if watch:
         watch(table)
+    if not outcome.fault and (misdeal := table.misdeal()):
+        outcome.fault = Fault.at(None, misdeal)
     if outcome.fault:
         return
-    index = None
     try:
-        table.check_deal()
         for index, move in enumerate(moves):  # noqa: B007
             table.play(move)
             if watch:

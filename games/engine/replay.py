@@ -32,13 +32,16 @@ class Replay(Struct, kw_only=True):
 
 
 class MissedWin(Struct):
-    """At `frame`, `seat` could have won but made another move. In Hongzhong `points` is before any horse."""
+    """At `frame`, `seat` could have won. In Hongzhong `points` is before any horse.
+
+    `instead` is the move that it made, or null if the hand ended there, on the wall's last tile.
+    """
 
     frame: int
     seat: int
     points: int
     items: list[Item]
-    instead: Move
+    instead: Move | None
 
 
 class HandReplayer:
@@ -89,11 +92,15 @@ class HandReplayer:
 
     def missed_wins(self) -> list[MissedWin]:
         missed = []
-        for index, (table, move) in enumerate(zip(self._tables[:-1], self._moves, strict=False)):
-            if move.seat == table.to_discard and move.type != "win":
-                score = score_if_declared(table, move.seat)
+        played: list[Move | None] = [replace(move, metadata=None) for move in self._moves[: self.frame_count - 1]]
+        if self.verdict.status not in ("illegal", "incomplete"):
+            played.append(None)
+        for index, (table, move) in enumerate(zip(self._tables, played, strict=False)):
+            seat = table.to_discard
+            if seat is not None and (move is None or (move.seat == seat and move.type != "win")):
+                score = score_if_declared(table, seat)
                 if score.valid:
-                    missed.append(MissedWin(index, move.seat, score.points, score.items, replace(move, metadata=None)))
+                    missed.append(MissedWin(index, seat, score.points, score.items, move))
         return missed
 
     @property

@@ -72,9 +72,10 @@ class Table:
         twin.wall, twin.kongs, twin._recorded = copy(self.wall), self.kongs.copy(), self._recorded.copy()
         return twin
 
-    def check_deal(self) -> None:
-        if (tile := fifth_copy(self._recorded)) is not None:
-            raise _illegal("fifth_copy.deal", "T1", tile=NAMES[tile])
+    def misdeal(self) -> Refusal | None:
+        """Why no move can be played at all."""
+        tile = fifth_copy(self._recorded)
+        return None if tile is None else _illegal("fifth_copy.deal", "T1", tile=NAMES[tile]).refusal
 
     def play(self, move: Move) -> None:
         """Plays a move whose tile has its canonical name, or raises `IllegalMove`."""

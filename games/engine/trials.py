@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
 
+from games.engine.messages import Message
 from games.engine.record import Move, MoveType
 from games.engine.scoring.holding import HAND_SIZE, Holding
 from games.engine.table import IllegalMove, Table
 from games.engine.tiles import COPIES, NAMES, SEATS, Tile
 from games.engine.variants.base import refused
 from games.engine.verdict import Score
-from games.engine.waits import Hints, hints_before_discard, hints_before_draw
+from games.engine.waits import Hints, hints_before_discard, hints_before_draw, no_hints
 
 
 def legal_moves(table: Table) -> list[Move]:
     """A draw is listed without its tile."""
+    if table.misdeal():
+        return []
     legal = [Move("draw", table.to_draw)] if table.to_draw is not None and table.tiles_left else []
     trial = _before_horses(table)
     for move in _conceivable_moves(table):
@@ -39,11 +42,16 @@ def score_if_declared(table: Table, seat: int) -> Score:
 
 def hints_at(table: Table, seat: int) -> Hints:
     """Hints that use only what `seat` can see."""
+    if misdeal := table.misdeal():
+        return no_hints(table.holding(seat), misdeal)
     unseen = _unseen(table, seat)
     table = _before_horses(table)
     if table.replacing and table.to_draw is not None and (table.to_draw == seat or table.to_draw != table.turn):
         table.begin_draw(table.to_draw)
     hand = table.holding(seat)
+    if hand.size < HAND_SIZE - 1:
+        # P5: this seat has set a tile aside out of turn, and cannot win on its replacement.
+        return Hints(wild=NAMES[hand.roles.wild], size=hand.size, message=Message("hints.replacement_due"))
     if hand.size < HAND_SIZE:
         return hints_before_draw(table.variant, hand, unseen)
 

@@ -72,7 +72,7 @@ def hints(request: HintsRequest) -> Hints:
     if hand.size not in (HAND_SIZE - 1, HAND_SIZE):
         refusal = impossible("W5", "count.hints", count=hand.size)
     if refusal:
-        return Hints(valid=False, wild=NAMES[hand.roles.wild], size=hand.size, message=refusal.message, error=refusal)
+        return no_hints(hand, refusal)
     unseen = [COPIES - count for count in hand.accounted_for()]
     if hand.size < HAND_SIZE:
         return hints_before_draw(
@@ -93,6 +93,10 @@ def hints(request: HintsRequest) -> Hints:
             if score.valid and (score.points > now.points or not now.valid):
                 if_drawn.append(Wait(NAMES[tile], score.points, unseen[tile], score.items))
     return hints_before_discard(variant, hand, unseen, now, after_discard, if_drawn)
+
+
+def no_hints(hand: Holding, refusal: Refusal) -> Hints:
+    return Hints(valid=False, wild=NAMES[hand.roles.wild], size=hand.size, message=refusal.message, error=refusal)
 
 
 def hints_before_draw(variant: Variant, hand: Holding, unseen: list[int]) -> Hints:

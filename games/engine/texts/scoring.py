@@ -173,6 +173,7 @@ TEXTS = {
         "这手牌应翻 {needed} 张码，实际是 {count} 张。",
     ),
     "hints.none": ("No tile wins yet.", "还没有听牌。"),
+    "hints.replacement_due": ("This seat must first draw its replacement.", "须先补牌，再看听什么。"),
     "hints.waits": ("Wins on {tiles}.", "听{tiles}。"),
     "hints.any_tile": ("Any tile wins (跑风).", "跑风：摸任何牌都能胡。"),
     "hints.nearly_any_tile": ("Any tile wins (跑风) except {tiles}.", "跑风：除{tiles}以外，摸任何牌都能胡。"),

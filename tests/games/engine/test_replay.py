@@ -72,3 +72,27 @@ def test_hints_before_the_winning_draw_foretell_its_score(rules):
         if table.verdict.winner is not None and len(hand.moves) > 12:
             waits = table.hints(len(hand.moves) - 2, table.verdict.winner).waits
             assert {wait.tile: wait.points for wait in waits}[hand.moves[-2].tile] == table.verdict.points
+
+
+def test_a_seat_that_is_owed_a_replacement_out_of_turn_has_no_waits_yet():
+    deal = ["123567m 234678p 4s E", "F 112233p 556677p", "55566677788s 99p", "SSSS WWW PP CC 99m"]
+    hand = {"indicator": "3s", "deal": deal, "moves": moves("1 bonus F")}
+    hints = engine.HandReplayer(engine.read_record(record(hand)), 0).hints(1, 1)
+    assert (hints.size, hints.waits, hints.message.code) == (12, [], "hints.replacement_due")
+
+
+def test_a_misdeal_has_no_legal_move_and_no_hint():
+    hand = {"indicator": "3s", "deal": ["4s " * 14, *DEAL[1:]], "moves": []}
+    table = engine.HandReplayer(engine.read_record(record(hand)), 0)
+    assert (table.frame(0).legal_moves, table.hints(0).error.code, table.missed_wins()) == ([], "fifth_copy", [])
+
+
+def test_the_review_lists_a_win_passed_up_on_the_last_tile():
+    deal = ["123567m 234678p 4s E", "2m 99m SSS WWW PPP C", "123m 567789s NNN 4s", "3m 888m 111p 999p FFF"]
+    used = engine.parse_tiles(" ".join([*deal, "3s", "5s"]))
+    rest = engine.names_of(tile for tile in range(34) for _ in range(4 - used.count(tile)))
+    log = "0 discard E, " + "".join(f"{n % 4} draw {t}, {n % 4} discard {t}, " for n, t in enumerate(rest, 1))
+    hand = {"indicator": "3s", "deal": deal, "moves": moves(log + "2 draw 5s")}
+    table = engine.HandReplayer(engine.read_record(record(hand)), 0)
+    last = table.missed_wins()[-1]
+    assert (table.verdict.status, last.frame, last.seat, last.instead) == ("verified", 164, 2, None)
