@@ -24,7 +24,7 @@ _NEXT_LINE_OPENS = re.compile(rb"[ \t\r]*+\n\{")
 # After a brace too many an object seems to end early. Read so, it would lose its last keys, such as its rules.
 _GOES_ON = re.compile(rb"[ \t]*+[^\s,{\[\]\x1a\xef]|\s*+,\s*+%b\s*+:" % _STRING)
 _STRAY = re.compile(rb"[^\n]*+")
-_STRAY_IN_ARRAY = re.compile(rb"(?:%b|\[[^\[\]\n]*+\]|[^\n,\]])++" % _STRING)
+_STRAY_IN_ARRAY = re.compile(rb"(?:%b?|\[[^\[\]\n]*+\]|[^\n,\]])++" % _STRING)  # its last quote may be missing
 _skip_json = msgspec.json.Decoder(msgspec.Raw).decode
 
 
@@ -67,7 +67,7 @@ class _Splitter:
 
     def _object(self, in_array: bool) -> Entry:
         line, limit = self.line, self.at + self.limits.record_bytes
-        if not in_array:
+        if not in_array and self.buffer[self.at - 1 : self.at] in (b"", b"\n"):  # each line is scanned only once
             line_end = self.buffer.find(b"\n", self.at, limit)
             if line_end > 0 and _is_json(self.buffer[self.at : line_end]):
                 return Entry(line, self._take(line_end))

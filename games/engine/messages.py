@@ -83,6 +83,7 @@ _WORDINGS: dict[str, Callable[[Any, int], str]] = {
     "item": _item,
     "items": lambda items, column: _COMMA[column].join([_item(item, column) for item in items]),
     "option": lambda option, column: CATALOGUE[f"option.{option}"][column],
+    "variant": lambda variant, column: CATALOGUE[f"variant.{variant}"][column],
     "action": lambda action, column: CATALOGUE[f"action.{action}"][column],
     "choices": lambda choices, column: _COMMA[column].join(choices),
     "parts": lambda parts, column: ("; ", "；")[column].join([part.text(LANGUAGES[column]) for part in parts]),

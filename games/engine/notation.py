@@ -66,8 +66,11 @@ def parse_tile(spelling: str) -> Tile:
     return tiles[0]
 
 
-@lru_cache(maxsize=4096)
 def _parse_word(word: str) -> tuple[Tile, ...]:
+    return _read_short_word(word) if len(word) <= 32 else _read_word(word)  # long ones would bloat the memo
+
+
+def _read_word(word: str) -> tuple[Tile, ...]:
     tiles: list[Tile] = []
     for token in _TOKEN.finditer(unicodedata.normalize("NFKC", word).lower()):
         if token["word"]:
@@ -79,6 +82,9 @@ def _parse_word(word: str) -> tuple[Tile, ...]:
         elif token["unknown"]:
             raise UnknownTileError(Message("tile.unknown", text=excerpt(word)))
     return tuple(tiles)
+
+
+_read_short_word = lru_cache(maxsize=4096)(_read_word)
 
 
 def _numbered_tile(rank: int, suit: str) -> Tile:

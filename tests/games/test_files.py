@@ -94,3 +94,7 @@ def test_a_long_file_keeps_its_entries_and_line_numbers():
     assert [(line, json.loads(entry)) for line, entry in entries] == list(
         zip(range(1, 30_000, 2), RECORDS * 5000, strict=True)
     )
+
+
+def test_a_string_that_never_closes_is_one_stray_entry():
+    assert read('[{"n": 1}, "' + '\\",' * 1000 + '\n, {"n": 2}]') == [{"n": 1}, "invalid_json", {"n": 2}]

@@ -16,7 +16,7 @@ from games.engine.variants import Variant, variant_for
 from games.engine.verdict import Fault, Mismatch, Score
 
 MOST_LISTED = 12
-MOST_HANDS_SEARCHED = 32
+MOST_HANDS_SEARCHED = 16  # keeps the costliest record under two seconds
 
 
 class Explanation(Struct):
@@ -75,11 +75,16 @@ def explain_hand(record: Record, hand_index: int) -> HandExplanation:
 
 
 def explain_request(request: ExplainRequest) -> RequestExplanation:
-    """With no `seat`, the winner is whoever the claim pays most. With no `dealer` it is East, or a heavenly winner."""
+    """With no `seat`, the winner is whoever the claim pays most, or else the dealer.
+
+    With no `dealer`, that is East, or a heavenly winner.
+    """
     variant, claim = variant_for(request.rules), request.claim
     if claim.points is None and claim.deltas is None:
         claim = replace(claim, points=variant.capped(sum((claim.items or {}).values())))
-    seat = max(SEATS, key=(claim.deltas or [0] * 4).__getitem__) if request.seat is None else request.seat
+    seat = request.seat
+    if seat is None:
+        seat = max(SEATS, key=claim.deltas.__getitem__) if claim.deltas else request.dealer or 0
     dealer = request.dealer if request.dealer is not None else seat if request.heavenly else 0
     shown = {name: getattr(request, name) for name in ShownHand.__struct_fields__}
     hand = Hand(showdown=Showdown(seat=seat, **shown), claim=claim)

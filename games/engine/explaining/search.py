@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from games.engine.explaining.slips import ItemSlip, PaymentSlip, Slip, bonus_payers, item_slips, payment_slips
 from games.engine.judge import settle
 from games.engine.messages import Message
@@ -111,12 +113,21 @@ def _under_other_rules(variant: Variant, hand: Hand, outcome: Outcome, claim: Cl
         if rules[option] == value:
             continue
         other = variant_for(rules, {option: value})
-        # A rule that only bears on the payments needs no second replay.
-        again = outcome if option in other.payment_rules else play_out(other, hand, outcome.dealer, outcome.streak)
+        again = _outcome_under(other, option, hand, outcome)
         verdict = settle(other, hand, again, check_claim=False)
         if not again.fault and again.complete:
             slip = Slip(kind="house_rule", rules={option: value}, message=_house_rule(option, value))
             yield Tally((slip,), 4, other, verdict, _items_of(verdict), verdict.points or 0)
+
+
+def _outcome_under(other: Variant, option: str, hand: Hand, outcome: Outcome) -> Outcome:
+    """A rule that bears on neither the play nor the choice of reading needs no second replay."""
+    if option in other.payment_rules:
+        return outcome
+    if option == "max_points" and outcome.score:
+        points = other.capped(sum(_items_of(outcome.score).values()))
+        return replace(outcome, score=replace(outcome.score, points=points))
+    return play_out(other, hand, outcome.dealer, outcome.streak)
 
 
 def _with_payments(tally: Tally, claimed: list[int] | None) -> Iterator[tuple[tuple[Slip, ...], float]]:

@@ -32,7 +32,10 @@ def salvage(value: Any, kind: Any, pointer: str, faults: Faults) -> Any:
             return _salvage_dict(value, option, pointer, faults)
         if isinstance(value, list) and origin in (list, tuple) and _length_fits(value, constrained):
             member = get_args(option)[0]
-            return [salvage(inner, member, step(pointer, index), faults) for index, inner in enumerate(value)]
+            return [
+                inner if type(inner) is member else salvage(inner, member, step(pointer, index), faults)
+                for index, inner in enumerate(value)
+            ]
     got = Message("got.list", count=len(value)) if isinstance(value, list) else _shown(value)
     faults.add(pointer, "invalid_value", parts=[_expected(inspect.type_info(kind)), got])
     return _placeholder(kind)
@@ -114,6 +117,8 @@ def _expected(info: inspect.Type) -> Message:
             return _expected(info.type)
         case inspect.UnionType():
             return _expected(next(option for option in info.types if not isinstance(option, inspect.NoneType)))
+        case inspect.LiteralType(values=(int(only),)):
+            return Message("expected.integer.only", number=only)
         case inspect.LiteralType():
             return Message("expected.choice", choices=[str(choice) for choice in info.values])
         case inspect.EnumType():

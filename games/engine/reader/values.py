@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from functools import reduce
 from typing import Any
 
 import msgspec
@@ -22,8 +23,8 @@ _LONG_NUMBER = re.compile(rb"\d{16}|\de")
 
 
 def check_text(text: str | None, pointer: str, faults: Faults) -> None:
-    if text and _CONTROL.search(text):
-        faults.add(pointer, "control_character", text=excerpt(text))
+    if text and (found := _CONTROL.search(text)):
+        faults.add(pointer, "control_character", text=excerpt(text[max(found.start() - 30, 0) :]))
 
 
 def check_players(players: list[str], limits: Limits, faults: Faults) -> None:
@@ -55,9 +56,8 @@ def check_metadata(metadata: dict[str, Any], pointer: str, limits: Limits, fault
     elif written.count(b"{") + written.count(b"[") > 1 and nested_deeper(metadata, limits.depth - pointer.count("/")):
         faults.add(pointer, "too_deep", limit=limits.depth)
     elif _LONG_NUMBER.search(written):
-        for place, number in _numbers(metadata, pointer):
-            if abs(number) > _SAFE_INTEGER:
-                faults.add(place, "unsafe_number")
+        for path in _numbers_beyond(_SAFE_INTEGER, metadata):
+            faults.add(reduce(step, path, pointer), "unsafe_number")
 
 
 def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Faults) -> str | None:
@@ -69,15 +69,15 @@ def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Fa
         return None
     if stated:
         rules = salvage(stated, RULE_TYPES[variant], pointer, faults)
-        for place, number in _numbers({key: getattr(rules, key, None) for key in stated}, pointer):
-            if number > limits.rule_value:
-                faults.add(place, "value_too_large", limit=limits.rule_value)
+        for path in _numbers_beyond(limits.rule_value, {key: getattr(rules, key, None) for key in stated}):
+            faults.add(reduce(step, path, pointer), "value_too_large", limit=limits.rule_value)
     return str(variant)
 
 
-def _numbers(value: object, pointer: str) -> Iterator[tuple[str, float]]:
-    if isinstance(value, int | float):
-        yield pointer, value
-    elif isinstance(value, dict | list | tuple):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _numbers(inner, step(pointer, key))
+def _numbers_beyond(limit: int, container: Any) -> Iterator[tuple[str | int, ...]]:
+    """The keys that lead to each. Spelling out a pointer for every value would be slow."""
+    for key, inner in container.items() if isinstance(container, dict) else enumerate(container):
+        if type(inner) in (int, float) and abs(inner) > limit:
+            yield (key,)
+        elif type(inner) in (dict, list, tuple):
+            yield from ((key, *path) for path in _numbers_beyond(limit, inner))

@@ -55,6 +55,7 @@ TEXTS = {
         "Expected a whole number from {least:,} to {most:,}",
         "应为 {least:,} 到 {most:,} 的整数",
     ),
+    "expected.integer.only": ("Expected the whole number {number}", "应为整数 {number}"),
     "expected.integer.from": ("Expected a whole number of {least} or more", "应为不小于 {least} 的整数"),
     "expected.number": ("Expected a number", "应为数字"),
     "expected.boolean": ("Expected true or false", "应为 true 或 false"),
@@ -90,7 +91,7 @@ TEXTS = {
         "“{key}” does not belong in a hand with “{other_key}”.",
         "有“{other_key}”的一局不能再填“{key}”。",
     ),
-    "not_in_variant": ("The {variant} variant has no “{key}”.", "{variant} 玩法没有“{key}”。"),
+    "not_in_variant": ("{variant} has no “{key}”.", "{variant}没有“{key}”。"),
     "wrong_count": ("Expected {expected} tiles; found {count}.", "应有 {expected} 张牌，实际有 {count} 张。"),
     "wrong_count.deal": (
         "Exactly one seat, the dealer, is dealt 14 tiles; here {count} are.",
@@ -126,5 +127,5 @@ TEXTS = {
         "{rank}t could be 条 or 筒. Write {rank}s for bamboo or {rank}p for dots.",
         "{rank}t 分不清是条还是筒。条请写 {rank}s，筒请写 {rank}p。",
     ),
-    "tile.not_in_variant": ("The {variant} variant is played without {tile}.", "{variant} 玩法不用{tile}。"),
+    "tile.not_in_variant": ("{variant} is played without {tile}.", "{variant}不用{tile}。"),
 }

@@ -23,7 +23,6 @@ _MOST_STEPS = {
 # Some cap or item value explains any figure at all, so only values that a house would really choose are tried.
 _USUAL_CAPS = (10, 15, 16, 20, 25, 30, 32, 40, 50, 60, 64, 80, 100, 120, 150, 200)
 _USUAL_SETTINGS: dict[str, tuple[Any, ...]] = {
-    "max_pungs": (1, 2, 3, 4),
     "base_points": (0, 1, 2, 3, 4, 5, 10),
     "dealer_bonus": (True, False),
     "bonus_tile_blooms": (True, False),
@@ -76,6 +75,7 @@ def other_house_rules(rules: ZongyangRules, claim: Claim, score: Score | None) -
     for option, values in _USUAL_SETTINGS.items():
         yield from ((option, value) for value in values)
     if score is None:
+        yield from (("max_pungs", more) for more in range(rules.max_pungs + 1, 5))
         yield from (("minimum_points", lower) for lower in (3, 2, 1, 0) if lower < rules.minimum_points)
         return
     paid = {item.id: item.points for item in score.items}

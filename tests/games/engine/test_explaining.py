@@ -130,5 +130,10 @@ def test_hongzhong_horses_and_kongs():
 
 def test_the_search_is_bounded_and_says_so():
     game = engine.read_record(record(*[{"showdown": {**STRAIGHT, "seat": 1}, "claim": {"points": 6}}] * 33))
-    assert [hand.result for hand in engine.explain_record(game).hands[31:]] == ["explained", "not_searched"]
+    assert [hand.result for hand in engine.explain_record(game).hands[15:17]] == ["explained", "not_searched"]
     assert engine.explain_hand(game, 32).result == "explained"
+
+
+def test_a_heavenly_hand_with_no_seat_is_the_dealers():
+    hand = {"indicator": "3s", "tiles": "123567m 234678p EE", "heavenly": True, "dealer": 2, "claim": {"points": 26}}
+    assert engine.explain(engine.read_explain_request(hand)).result == "right"

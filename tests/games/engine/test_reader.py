@@ -153,3 +153,8 @@ def test_other_limits_can_be_set():
 def test_a_clubs_rules_are_read_for_their_variant():
     assert engine.read_rules({"horses": 2}, "hongzhong") == {"horses": 2}
     assert faults({"variant": "hongzhong"}, engine.read_rules, "zongyang") == [("/variant", "not_in_variant")]
+
+
+def test_a_refusal_shows_the_control_character_however_late_it_comes():
+    with pytest.raises(engine.Unreadable, match=r"x\\tend"):
+        engine.read_record(record({"exhausted": True}, title="x" * 80 + "\tend"))
