@@ -1,0 +1,77 @@
+"""The costliest bodies known that stay within the default limits, each aimed at one part of the reader or engine."""
+
+import json
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from games import engine
+
+LIMITS = engine.Limits()
+PLAYERS = ["Simulated A", "Simulated B", "Simulated C", "Simulated D"]
+DEAL = ["123567m 234678p 4s E", "NNN FF 1122s 44s 99m", "55566677788s 99p", "SSSS WWW PP CC 11p"]
+MOST_VALUES = 1_000_000
+
+# Four wilds and red dragons give the most readings. Where a straight or a wait drops items, each must be laid out.
+_ITEMS = [item for item in engine.ITEM_IDS if item != "horses"]
+_EXCLUDES = {"excludes": dict.fromkeys(("any_tile_wait", "straight", "direct_call"), _ITEMS * 3)}
+_TANGLES = ("7777m CC 12345689m", "7777m CCCC 123456m")
+
+
+def encoded(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def record(hands: list[Any], **more: object) -> bytes:
+    return encoded({"players": PLAYERS, "hands": hands, **more})
+
+
+def logged(moves: list[Any], **more: object) -> dict[str, Any]:
+    return {"indicator": "3s", "deal": DEAL, "moves": moves, **more}
+
+
+def costly_records() -> Iterator[tuple[str, bytes]]:
+    move = {"type": "discard", "seat": 0, "tile": "E"}
+    longest = [logged([move] * LIMITS.moves)] * LIMITS.hands
+    yield "every move allowed", record(longest)
+    yield "a duplicate key at the end", record(longest)[:-1] + b',"title":"a","title":"b"}'
+    yield "a fault at the end of each hand", record([logged([*[move] * 499, {**move, "seat": 7}])] * LIMITS.hands)
+    yield "unknown keys", record([logged([{**move, "metadata" * 8: 1}] * LIMITS.moves)] * 100)
+    small = {**move, "metadata": {"at": "1e:"}}
+    yield "metadata on every move", record([logged([small] * 470)] * LIMITS.hands)
+    numbers: dict[str, Any] = {"note": "1e", "numbers": [0] * 5000}
+    for _ in range(24):
+        numbers = {"/~" * 100: numbers}
+    yield "deep metadata of numbers", record([logged([{**move, "metadata": numbers}] * (MOST_VALUES // 5000))])
+    lists: dict[str, Any] = {"lists": [[0]] * 1200}
+    for _ in range(24):
+        lists = {"/~" * 100: lists}
+    yield (
+        "deep metadata with a duplicate key",
+        record([logged([{**move, "metadata": lists}] * 200)])[:-1] + b',"hands":1}',
+    )
+
+    gaps = ("".join(gap) for gap in product(" ,、\u3000", repeat=12))
+    spelt = [logged([{**move, "tile": f"{next(gaps)}東風"} for _ in range(450)]) for _ in range(LIMITS.hands)]
+    yield "a new spelling for each move", record(spelt)
+    showdowns = [{"seat": 0, "tiles": next(gaps) + "c" * 1980, "horses": next(gaps) + "c" * 1980} for _ in spelt]
+    yield "long spellings", record([{"showdown": shown} for shown in showdowns], rules={"variant": "hongzhong"})
+    listed = {"showdown": {"seat": 0, "tiles": ["中"] * 1900, "horses": ["中"] * 1900}}
+    yield "lists of spellings", record([listed] * LIMITS.hands, rules={"variant": "hongzhong"})
+    yield "a list with a fault at its end", record([{"wall": [*["e"] * MOST_VALUES, 1]}])
+
+    claim = {"deltas": [1, 2, 3, 4], "items": dict.fromkeys(_ITEMS, 2)}
+    for tiles in _TANGLES:
+        hands = [{"showdown": {"seat": 0, **_tangle(tiles)}, "claim": claim}] * LIMITS.hands
+        yield f"{tiles} with excludes", record(hands, rules=_EXCLUDES)
+
+
+def costly_hands() -> Iterator[tuple[str, dict[str, Any]]]:
+    for tiles in _TANGLES:
+        yield f"{tiles} with excludes", {**_tangle(tiles), "rules": _EXCLUDES}
+    yield "a list with a fault at its end", {"tiles": [*["e"] * MOST_VALUES, 1]}
+    yield "unknown house rules", {"tiles": "", "rules": {f"{key:x}": 0 for key in range(700_000)}}
+
+
+def _tangle(tiles: str) -> dict[str, Any]:
+    return {"indicator": "6m", "tiles": tiles, "winning_tile": "C", "bonus_tiles": 4, "chain": 4}
