@@ -26,7 +26,7 @@ def test_on_every_interface_it_draws_the_wifi_address(interfaces):
     assert "http://192.168.1.20:8000/first-run/abc/" in printed
     assert "169.254" not in printed
     # Each character is two modules, lit where the code is light.
-    drawn = [line[2:] for line in printed.splitlines() if "█" in line]
+    drawn = [line[2:] for line in printed.splitlines() if set(line) & set("█▀▄")]
     dark = [[int(sign not in lit) for sign in line] for line in drawn for lit in ("█▀", "█▄")]
     code = [list(row) for row in segno.make("http://192.168.1.20:8000/", micro=False).matrix_iter(border=2)]
     assert dark[: len(code)] == code
