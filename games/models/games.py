@@ -1,7 +1,7 @@
 from typing import Literal, TypeAlias
 
 from django.db import models
-from django.db.models.lookups import GreaterThan
+from django.db.models.lookups import Exact, GreaterThan
 from django.utils import timezone
 
 from games import engine
@@ -24,7 +24,10 @@ def item_bit(item_id: str) -> int:
 
 def has_item(item_id: str, path: str = "") -> models.Q:
     """`path` leads from the rows being filtered to their game."""
-    return models.Q(GreaterThan(models.F(f"{path}item_mask").bitand(item_bit(item_id)), 0))
+    bit = item_bit(item_id)
+    masked = models.F(f"{path}item_mask").bitand(bit)
+    # The two mean the same, but PostgreSQL expects an equality to hold of few rows and an inequality of many.
+    return models.Q(Exact(masked, bit) if item_id in RARE_ITEMS else GreaterThan(masked, 0))
 
 
 def has_points(least: int, path: str = "") -> models.Q:

@@ -60,8 +60,11 @@ def page_of_games(club: Club, query: GameQuery, cursor: str | None, size: int) -
         seats = seats.filter(
             Exists(Seat.objects.filter(player=other, played_at=OuterRef("played_at"), game=OuterRef("game")))
         )
-    found = slice_of(seats.select_related("game__season"), ("-played_at", "-game_id"), cursor, size)
-    return Slice([seat.game for seat in found.rows], found.next, found.previous)
+    # Only the columns of the seats' index, so that comparing two players' seats opens none of the rows.
+    places: Any = seats.values_list("played_at", "game_id", named=True)
+    found = slice_of(places, ("-played_at", "-game_id"), cursor, size)
+    by_id = Game.objects.select_related("season").in_bulk([place.game_id for place in found.rows])
+    return Slice([by_id[place.game_id] for place in found.rows], found.next, found.previous)
 
 
 def _when(club: Club, first_day: date | None, last_day: date | None) -> Q:
