@@ -40,7 +40,7 @@ def nudge(club_id: int, **_: object) -> None:
         send(REFRESH_TASK, club_id)
 
     if club_id not in _nudges:
-        in_burst = club_id in _nudged_at and time.monotonic() - _nudged_at[club_id] < GATHER_SECONDS
+        in_burst = club_id in _nudged_at and time.monotonic() - _nudged_at[club_id] < BURST_SECONDS / 2
         timer = threading.Timer(BURST_SECONDS if in_burst else GATHER_SECONDS, deliver)
         timer.daemon = True
         if _nudges.setdefault(club_id, timer) is timer:
