@@ -63,11 +63,11 @@ def postgresql() -> Iterator[Callable[[str], str]]:
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(home, "postgres")
             options["user"] = "postgres"
-        initdb = [tools / "initdb", "-D", home, "-U", "zongyang", "-A", "trust", "-E", "UTF8", "--locale", "C.UTF-8"]
+        initdb = [f"{tools}/initdb", "-D", home, "-U", "zongyang", "-A", "trust", "-E", "UTF8", "--locale", "C.UTF-8"]
         subprocess.run(initdb, check=True, stdout=subprocess.DEVNULL, **options)
-        postgres = [tools / "postgres", "-D", home, "-h", HOST, "-p", port, "-k", home]
+        postgres = [f"{tools}/postgres", "-D", home, "-h", HOST, "-p", port, "-k", home]
         with running(postgres, stderr=subprocess.DEVNULL, **options):
-            wait_until(lambda: not subprocess.call([tools / "pg_isready", "-q", "-h", HOST, "-p", port]), 30)
+            wait_until(lambda: not subprocess.call([f"{tools}/pg_isready", "-q", "-h", HOST, "-p", port]), 30)
             yield create
 
 

@@ -1,4 +1,4 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import include, path
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import JSONParser
@@ -22,4 +22,5 @@ class Notes(APIView):
         return Response({"id": Note.objects.create(text=request.data["text"]).pk}, 201)
 
 
-urlpatterns: list[URLPattern | URLResolver] = [path("api/v1/notes/", Notes.as_view()), *urls.urlpatterns]
+urlpatterns = [path("api/v1/notes/", Notes.as_view()), path("", include(urls))]
+handler400, handler500 = urls.handler400, urls.handler500
