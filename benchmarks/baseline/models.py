@@ -1,10 +1,12 @@
+from typing import ClassVar
+
 from django.db import models
 
 
 class Note(models.Model):
     text = models.TextField()
 
-    objects = models.Manager["Note"]()
+    objects: ClassVar[models.Manager["Note"]] = models.Manager()
 
     def __str__(self) -> str:
         return self.text
