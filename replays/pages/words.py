@@ -1,5 +1,7 @@
 """What the pages call the engine's codes."""
 
+from django.utils.functional import lazy
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -18,13 +20,6 @@ SEAT_INITIALS = (
     pgettext_lazy("seat", "W"),
     pgettext_lazy("seat", "N"),
 )
-STATUS_NAMES = {
-    "illegal": pgettext_lazy("verdict", "Illegal"),
-    "incomplete": pgettext_lazy("verdict", "Incomplete"),
-    "score_mismatch": pgettext_lazy("verdict", "Wrong score"),
-    "unverified": pgettext_lazy("verdict", "Unverified"),
-    "verified": pgettext_lazy("verdict", "Verified"),
-}
 EVIDENCE_NAMES = {
     "wall": pgettext_lazy("evidence", "Wall and moves"),
     "moves": pgettext_lazy("evidence", "Every move"),
@@ -63,6 +58,13 @@ def say(message: engine.Message) -> str:
 
 def variant_name(variant: str) -> str:
     return say(engine.Message(f"variant.{variant}"))
+
+
+def status_name(status: str) -> str:
+    return str(capfirst(say(engine.Message(f"status.{status}"))))
+
+
+STATUS_NAMES = {status: lazy(status_name, str)(status) for status in engine.STATUSES}
 
 
 def tile_name(tile: str) -> str:

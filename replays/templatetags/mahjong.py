@@ -47,11 +47,6 @@ def wind(seat: int) -> SafeString:
 
 
 @register.filter
-def status_name(status: str) -> str:
-    return str(words.STATUS_NAMES.get(status, ""))
-
-
-@register.filter
 def evidence_name(evidence: str) -> str:
     return str(words.EVIDENCE_NAMES.get(evidence, ""))
 

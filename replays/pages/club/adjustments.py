@@ -13,6 +13,7 @@ from replays.pages.base import ClubPage
 from replays.pages.club.fields import VARIANTS, ChoosingForm, DayField, ReasonField, player_choices
 from replays.pages.paging import paged
 from replays.pages.posting import Action, FormPage
+from replays.pages.ranking import usual_variant
 
 
 class AdjustmentForm(ChoosingForm):
@@ -25,7 +26,7 @@ class AdjustmentForm(ChoosingForm):
     reason = ReasonField()
 
     def __init__(self, *args: Any, club: Club) -> None:
-        super().__init__(*args)
+        super().__init__(*args, initial={"variant": usual_variant(club)})
         self.offer("player", [("", _("Choose…")), *player_choices(club)])
 
 

@@ -15,6 +15,7 @@ from games.problems import Conflict
 from games.services.contents import Content, content_of
 from replays.pages.base import GamePage
 from replays.pages.club.rule_words import rules_in_words
+from replays.pages.ranking import evidence_lacking
 
 
 class RevisionQuery(Struct):
@@ -31,11 +32,12 @@ class GameDetail(GamePage):
         players = [player.main for player in content.players]
         is_current = content.revision is None or content.revision.number == self.game.revision_number
         is_live = is_current and self.game.state == Game.State.FINISHED
+        lacking = evidence_lacking(self.game, content.verdict)
         return super().get_context_data(
             content=content,
             players=players,
             names=[player.name for player in players],
-            hands=list(zip(record.hands, content.verdict.hands, _explanations(content), strict=True)),
+            hands=list(zip(record.hands, content.verdict.hands, _explanations(content), lacking, strict=True)),
             rules=rules_in_words(record.rules),
             is_current=is_current,
             can_dispute=is_live and self.actor.is_member,

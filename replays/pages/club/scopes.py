@@ -6,11 +6,11 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from games import engine
 from games.models import Club
 from games.problems import BadRequest
 from replays.pages.club.fields import VARIANTS, ChoosingForm, DayField, season_choices
 from replays.pages.forms import report
+from replays.pages.ranking import usual_variant
 from replays.services.standings.leaderboard import COLUMNS
 from replays.services.standings.scope import BoardQuery, Order, Scope, scope_of
 
@@ -28,7 +28,7 @@ class ScopeForm(ChoosingForm):
 
     def __init__(self, data: QueryDict, club: Club) -> None:
         data = data.copy()
-        data.setdefault("variant", engine.DEFAULT_VARIANT)
+        data["variant"] = data.get("variant") or usual_variant(club)
         # The dates are still in their fields when someone goes on to pick a season.
         if data.get("season"):
             data["date_from"] = data["date_to"] = ""

@@ -14,6 +14,7 @@ from games.models import Club, Game, Role, Seat
 from games.services.contents import content_of, seated_players
 from games.services.open_games import preview_hand
 from replays.pages.base import ClubPage, GamePage
+from replays.pages.ranking import evidence_lacking, usual_variant
 from replays.pages.table.layouts import layout_of
 
 # Anyone else is found by typing their name.
@@ -33,6 +34,7 @@ class NewSheet(ClubPage):
             open_games=[(game, seated[game.pk]) for game in games],
             players=_regulars(self.club),
             variants=engine.VARIANTS,
+            usual_variant=usual_variant(self.club),
             seats=range(4),
             name_length=settings.MAX_NAME_LENGTH,
             **kwargs,
@@ -90,4 +92,4 @@ class SheetPreview(GamePage):
         record, hand = content.record, content.verdict.hands[-1]
         explanation = engine.explain_hand(record, len(record.hands) - 1) if hand.mismatch else None
         context = {"hand": hand, "names": record.players, "claim": record.hands[-1].claim, "explanation": explanation}
-        return self.render_to_response(context)
+        return self.render_to_response(context | {"needed_evidence": evidence_lacking(self.game, content.verdict)[-1]})

@@ -56,6 +56,13 @@ function showHints() {
   hints.update(() => fragment(byId("viewer").dataset.hintsUrl + query));
 }
 
+/** On a phone the controls stick to the foot of the screen, over the nearest hand. */
+function uncoverBoard() {
+  const { top, bottom } = byId("board").getBoundingClientRect();
+  const covered = bottom - document.querySelector(".controls").getBoundingClientRect().top;
+  if (covered > 0 && top > 0) scrollBy(0, Math.ceil(Math.min(covered, top)));
+}
+
 function pause() {
   clearInterval(player);
   player = null;
@@ -64,6 +71,7 @@ function pause() {
 
 function playOrPause() {
   if (player) return pause();
+  uncoverBoard();
   if (move === last) show(0);
   player = setInterval(() => show(move + 1), STEP_MS);
   byId("play").textContent = text("pause");
@@ -79,7 +87,8 @@ byId("viewer").addEventListener("click", (event) => {
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   jump(STEPS[control.dataset.go]?.() ?? Number(control.dataset.move));
-  if (!control.closest(".transport")) byId("board").scrollIntoView({ block: "nearest" });
+  if (control.closest(".transport")) uncoverBoard();
+  else byId("board").scrollIntoView({ block: "nearest" });
 });
 
 document.addEventListener("keydown", (event) => {

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.replays.pages.records import SCRIPT, SIX_POINTS, played_hand, store
@@ -35,6 +36,16 @@ def test_a_hand_is_stepped_played_and_seen_from_one_seat(page, public_club, shot
     expect(page.locator("#result .claim td.num")).to_have_text([f"不符 {points + 1}", str(points)])
     expect(page).to_have_url(re.compile(f"move={last}"))
     shot(page, "replay-end")
+
+
+@pytest.mark.parametrize("control", ["下一步", "播放"])
+def test_the_controls_do_not_hide_the_nearest_hand_on_a_short_screen(new_page, public_club, control):
+    page = new_page()
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(f"/games/{store(public_club, hands=[played_hand()]).public_id}/hands/1/")
+    page.get_by_role("button", name=control).click()
+    board, controls = page.locator("#board").bounding_box(), page.locator(".controls").bounding_box()
+    assert 0 <= board["y"] < board["y"] + board["height"] <= controls["y"]
 
 
 def test_the_first_illegal_move_is_one_tap_away(page, public_club, shot):

@@ -75,7 +75,7 @@ def test_an_evening_is_recorded(page, club, scorer, sign_in, shot):
     page.locator("[data-points]").fill("5")
     page.reload()
     expect(page.locator("#preview .payments strong")).to_have_text(["+18", "−6", "−6", "−6"])
-    expect(page.locator("#preview")).to_contain_text("报分有误")
+    expect(page.locator("#preview")).to_contain_text("算分有误")
     shot(page, "sheet-preview")
     save(page)
     expect(page.locator(".totals")).to_contain_text("连庄 1")

@@ -48,3 +48,12 @@ def test_an_earlier_revision_is_shown_as_it_was(client, public_club):
     correct_game(game, corrected, Actor.operator(), reason="East had won.")
     old, new = (client.get(f"/games/{game.public_id}/hands/1/{query}").text for query in ("?revision=1", ""))
     assert ("nobody won" in old, "has since been corrected" in old, "nobody won" in new) == (True, True, False)
+
+
+def test_an_old_revision_leads_back_to_that_revision_of_the_game(client, public_club):
+    game = store(public_club, hands=[{"showdown": SIX_POINTS | {"seat": 1}}])
+    corrected = engine.read_record({"players": NAMES, "hands": [{"showdown": SIX_POINTS | {"seat": 2}}]})
+    correct_game(game, corrected, Actor.operator(), reason="West won.")
+    way_back = f'href="/games/{game.public_id}/?revision=1"'
+    pages = [client.get(f"/games/{game.public_id}/hands/1/?revision={number}").text for number in (1, 2)]
+    assert [way_back in page for page in pages] == [True, False]
