@@ -2,8 +2,9 @@ PYTHON ?= python3
 HOST = 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
+CATALOGUE := config/locale/zh_Hans/LC_MESSAGES/django
 
-.PHONY: run test setup lint bench
+.PHONY: run test setup lint bench messages
 
 run: .venv/requirements.installed
 	exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT) $(ARGS)
@@ -22,6 +23,12 @@ lint: setup
 
 bench: setup $(patsubst %.txt,.venv/%.installed,$(wildcard benchmarks/requirements.txt))
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Needs GNU gettext. Run it, translate the new entries of the .po, and run it again.
+messages: setup
+	$(BIN)/python manage.py makemessages --locale zh_Hans --no-location --no-obsolete --no-wrap \
+		--ignore tests --ignore benchmarks --ignore build --ignore data
+	msgfmt --check-format --statistics --output-file $(CATALOGUE).mo $(CATALOGUE).po
 
 # pip comes last, so an environment that was left half built is finished on the next run.
 $(BIN)/pip:

@@ -55,7 +55,7 @@ TEMPLATES = [
 # Django falls back from any other zh-* to the one Chinese listed here.
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LANGUAGE_CODE = env.str("ZONGYANG_LANGUAGE", default="en")
-LOCALE_PATHS = sorted({catalogue.parents[2] for catalogue in (BASE_DIR / "config/locale").rglob("django.mo")})
+LOCALE_PATHS = [BASE_DIR / "config/locale"]
 TIME_ZONE = "UTC"
 
 # Files are served from the packages themselves, so neither a checkout nor a wheel needs `collectstatic`.
