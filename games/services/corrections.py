@@ -19,11 +19,6 @@ from games.services.roster import BY_NAME, Roster
 from games.text import clean_text
 
 
-def preview_correction(game: Game, record: engine.Record) -> Judged:
-    """What the game would become. Nothing is stored."""
-    return _judge_correction(content_of(game), record)
-
-
 @transaction.atomic
 def correct_game(
     game: Game,

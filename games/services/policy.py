@@ -13,6 +13,8 @@ from games import engine
 from games.models import Club, Game, Season
 
 PLACED_FIELDS = ("played_at", "day", "season_id", "club_rules", "standard_rules", "ranked")
+# A record's `first_streak` raises its payments and nothing vouches for it, so a longer one counts as a rule of its own.
+LONGEST_CARRIED_STREAK = 10
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,8 @@ def stated_time(record: engine.Record) -> str:
 
 def rules_text(record: engine.Record) -> str:
     """A text that two records share exactly when they are played under the same rules."""
-    return _combine(record.variant, _text(record.rules))
+    text = _combine(record.variant, _text(record.rules))
+    return text if record.first_streak <= LONGEST_CARRIED_STREAK else f"{text} first_streak"
 
 
 @lru_cache(maxsize=256)

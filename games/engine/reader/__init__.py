@@ -10,7 +10,7 @@ from games.engine.messages import excerpt
 from games.engine.reader.faults import Faults, Unreadable
 from games.engine.reader.hands import HandChecker
 from games.engine.reader.structure import salvage
-from games.engine.reader.syntax import json_bytes, kept_every_key, parse_json
+from games.engine.reader.syntax import json_bytes, kept_every_key, parse_json, with_whole_numbers
 from games.engine.reader.values import check_metadata, check_players, check_rules, check_text, check_time
 from games.engine.record import ExplainRequest, Hand, HintsRequest, Record, ScoreRequest
 from games.engine.rules import DEFAULT_VARIANT
@@ -142,8 +142,9 @@ def _decode(data: bytes, kind: type[T], limits: Limits, faults: Faults) -> T:
     try:
         value = msgspec.json.decode(data, type=kind)
     except msgspec.ValidationError as error:
-        value = salvage(plain, kind, "", faults)
-        if not faults:  # a constraint that only msgspec knows of
+        has_floats = "got `float`" in str(error)
+        value = salvage(with_whole_numbers(plain) if has_floats else plain, kind, "", faults)
+        if not faults and not has_floats:  # a constraint that only msgspec knows of
             faults.add("", "invalid_json.value", detail=excerpt(str(error), 200))
         faults.mute_found()
     return value

@@ -4,13 +4,15 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from games.engine.limits import Limits
 from games.engine.messages import excerpt
 from games.engine.reader.faults import Faults, Unreadable, step
+
+T = TypeVar("T")
 
 _SMALL = 100_000  # bytes in which no number of values can be costly
 
@@ -50,6 +52,20 @@ def parse_json(data: bytes, limits: Limits, faults: Faults) -> Any:
     if not kept_every_key(data, value):
         _find_duplicates(json.loads(data, object_pairs_hook=tuple, parse_int=str, parse_float=str), "", faults)
     return value
+
+
+def with_whole_numbers(value: T) -> T:
+    """Parsed JSON with 14.0 as 14. JSON does not tell them apart, and spreadsheets write the first."""
+    whole: T = _decode_whole(msgspec.json.encode(value))
+    return whole
+
+
+def _whole(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+_decode_whole = msgspec.json.Decoder(float_hook=_whole).decode
 
 
 def kept_every_key(data: bytes, decoded: object) -> bool:

@@ -12,7 +12,7 @@ from games.engine.limits import Limits
 from games.engine.messages import Message, excerpt
 from games.engine.reader.faults import Faults, step
 from games.engine.reader.structure import salvage
-from games.engine.reader.syntax import nested_deeper
+from games.engine.reader.syntax import nested_deeper, with_whole_numbers
 from games.engine.rules import DEFAULT_VARIANT, RULE_TYPES, VARIANTS
 
 # With the line separators and direction overrides, which disguise text just as well.
@@ -68,6 +68,7 @@ def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Fa
         faults.add(step(pointer, "variant"), "invalid_value", parts=[Message("expected.choice", choices=VARIANTS), got])
         return None
     if stated:
+        stated.update(with_whole_numbers(stated))
         rules = salvage(stated, RULE_TYPES[variant], pointer, faults)
         for path in _numbers_beyond(limits.rule_value, {key: getattr(rules, key, None) for key in stated}):
             faults.add(reduce(step, path, pointer), "value_too_large", limit=limits.rule_value)

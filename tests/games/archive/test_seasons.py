@@ -72,6 +72,11 @@ def test_a_clients_own_point_values_are_not_ranked_until_a_referee_says_so(refer
     assert [event["kind"] for event in read(referee, game, "history/")["results"]] == ["ranked", "ranking_cleared"]
 
 
+@pytest.mark.parametrize(("streak", "ranked"), [(10, True), (11, False)])
+def test_an_unlikely_starting_streak_is_not_ranked(recorder, streak, ranked):
+    assert send(recorder, record(first_streak=streak))["ranked"] is ranked
+
+
 def test_stating_the_clubs_own_rules_is_ranked(club, actor, recorder):
     update_club(club, actor, house_rules=rules(max_pungs=2))
     assert send(recorder, record(rules={"max_pungs": 2, "wild_discard_points": [10, 30, 90, 200]}))["ranked"]

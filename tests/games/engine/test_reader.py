@@ -158,3 +158,13 @@ def test_a_clubs_rules_are_read_for_their_variant():
 def test_a_refusal_shows_the_control_character_however_late_it_comes():
     with pytest.raises(engine.Unreadable, match=r"x\\tend"):
         engine.read_record(record({"exhausted": True}, title="x" * 80 + "\tend"))
+
+
+def test_whole_numbers_may_be_written_with_a_point():
+    def read(number):
+        hand = {"winner": number(1), "claim": {"points": number(14)}}
+        return engine.canonical_json(engine.read_record(record(hand, rules={"points": {"hard": number(2)}})))
+
+    assert read(float) == read(int)
+    assert engine.read_record(record(EXHAUSTED, rules={"max_pungs": 2.0})).rules == {"max_pungs": 2}
+    assert faults(record({"winner": 1.0, "claim": {"points": 1.5}})) == [("/hands/0/claim/points", "invalid_value")]
