@@ -64,7 +64,7 @@ def status_name(status: str) -> str:
     return str(capfirst(say(engine.Message(f"status.{status}"))))
 
 
-STATUS_NAMES = {status: lazy(status_name, str)(status) for status in engine.STATUSES}
+STATUS_NAMES: dict[str, str] = {status: lazy(status_name, str)(status) for status in engine.STATUSES}
 
 
 def tile_name(tile: str) -> str:

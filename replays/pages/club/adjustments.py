@@ -26,7 +26,8 @@ class AdjustmentForm(ChoosingForm):
     reason = ReasonField()
 
     def __init__(self, *args: Any, club: Club) -> None:
-        super().__init__(*args, initial={"variant": usual_variant(club)})
+        super().__init__(*args)
+        self.initial["variant"] = usual_variant(club)
         self.offer("player", [("", _("Choose…")), *player_choices(club)])
 
 
