@@ -68,7 +68,8 @@ def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Fa
         faults.add(step(pointer, "variant"), "invalid_value", parts=[Message("expected.choice", choices=VARIANTS), got])
         return None
     if stated:
-        stated.update(with_whole_numbers(stated))
+        if not nested_deeper(stated, limits.depth):  # such rules are refused below
+            stated.update(with_whole_numbers(stated))
         rules = salvage(stated, RULE_TYPES[variant], pointer, faults)
         for path in _numbers_beyond(limits.rule_value, {key: getattr(rules, key, None) for key in stated}):
             faults.add(reduce(step, path, pointer), "value_too_large", limit=limits.rule_value)
