@@ -8,9 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from random import Random, SystemRandom
 
-OF_THE_ENGINE = ("verifying", "scoring", "explaining")
-OF_THE_SERVICE = ("posting", "archives")
-BENCHMARKS = OF_THE_ENGINE + OF_THE_SERVICE
+BENCHMARKS = ("verifying", "scoring", "explaining", "posting", "archives", "limits")
+_SCALED = ("posting", "archives")
 _RESULTS = {True: "met", False: "**missed**", None: ""}
 
 
@@ -18,7 +17,7 @@ def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description="Prints each figure beside its baseline.")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}; default: all")
     parser.add_argument("--seed", type=int, default=SystemRandom().randrange(1 << 30), help="default: a new one")
-    parser.add_argument("--scale", type=float, default=1, help="0.1 gives the service a tenth of the games")
+    parser.add_argument("--scale", type=float, default=1, help="0.1 posts and archives a tenth of the games")
     options = parser.parse_args()
     if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
@@ -30,7 +29,7 @@ def main() -> None:
     print("| what | measured | baseline | target | |\n| --- | --- | --- | --- | --- |", flush=True)
     for name in options.names or BENCHMARKS:
         run, rng = import_module(f"benchmarks.{name}").run, Random(f"{options.seed} {name}")
-        for figure in run(rng, options.scale) if name in OF_THE_SERVICE else run(rng):
+        for figure in run(rng, options.scale) if name in _SCALED else run(rng):
             print(f"| {' | '.join(figure[:4])} | {_RESULTS[figure.met]} |", flush=True)
 
 
