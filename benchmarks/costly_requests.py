@@ -54,10 +54,12 @@ def costly_records() -> Iterator[tuple[str, bytes]]:
     gaps = ("".join(gap) for gap in product(" ,、\u3000", repeat=12))
     spelt = [logged([{**move, "tile": f"{next(gaps)}東風"} for _ in range(450)]) for _ in range(LIMITS.hands)]
     yield "a new spelling for each move", record(spelt)
-    showdowns = [{"seat": 0, "tiles": next(gaps) + "c" * 1980, "horses": next(gaps) + "c" * 1980} for _ in spelt]
+    showdowns = [{"seat": 0, "tiles": next(gaps) + "c" * 980, "horses": next(gaps) + "c" * 980} for _ in spelt]
     yield "long spellings", record([{"showdown": shown} for shown in showdowns], rules={"variant": "hongzhong"})
-    listed = {"showdown": {"seat": 0, "tiles": ["中"] * 1900, "horses": ["中"] * 1900}}
-    yield "lists of spellings", record([listed] * LIMITS.hands, rules={"variant": "hongzhong"})
+    listed = [
+        {"seat": 0, **{key: [next(gaps) + "中" for _ in range(200)] for key in ("tiles", "horses")}} for _ in spelt
+    ]
+    yield "lists of spellings", record([{"showdown": shown} for shown in listed], rules={"variant": "hongzhong"})
     yield "a list with a fault at its end", record([{"wall": [*["e"] * MOST_VALUES, 1]}])
 
     claim = {"deltas": [1, 2, 3, 4], "items": dict.fromkeys(_ITEMS, 2)}

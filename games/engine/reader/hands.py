@@ -8,7 +8,8 @@ from games.engine.record import ExplainRequest, Hand, Move, ScoreRequest, ShownH
 from games.engine.tiles import COPIES, NAMES, TILES, names_of
 from games.engine.variants import VARIANT_TYPES
 
-_LONGEST_SPELLING = 2000  # characters: ample for a whole wall in any spelling
+_LONGEST_SPELLING = 1000  # characters: ample for a whole wall in any spelling
+_LONGEST_LIST = 200
 
 # Beside `dealer`, `claim` and `metadata`, which any hand may have: (required, optional).
 _FIELDS = {
@@ -136,8 +137,11 @@ class HandChecker:
 
     def _tiles(self, spelling: str | list[str], pointer: str, sizes: tuple[int, ...] = ()) -> list[str]:
         """The canonical names, or none if any is faulty."""
-        if isinstance(spelling, str) or len(spelling) > _LONGEST_SPELLING:
+        if isinstance(spelling, str):
             names = self._parse(spelling, pointer, single=False)
+        elif len(spelling) > _LONGEST_LIST:
+            self.faults.add(pointer, "wrong_count.too_many", limit=_LONGEST_LIST)
+            return []
         elif self.variant.kinds.issuperset(spelling):
             names = spelling
         else:
@@ -149,12 +153,12 @@ class HandChecker:
             return []
         return names or []
 
-    def _parse(self, spelling: str | list[str], pointer: str, *, single: bool) -> list[str] | None:
+    def _parse(self, spelling: str, pointer: str, *, single: bool) -> list[str] | None:
         if len(spelling) > _LONGEST_SPELLING:
             self.faults.add(pointer, "wrong_count.too_long", limit=_LONGEST_SPELLING)
             return None
         try:
-            names = [NAMES[parse_tile(str(spelling))]] if single else names_of(parse_tiles(spelling))
+            names = [NAMES[parse_tile(spelling)]] if single else names_of(parse_tiles(spelling))
         except UnknownTileError as error:
             self.faults.add_message(pointer, error.message)
             return None

@@ -22,6 +22,8 @@ def salvage(value: Any, kind: Any, pointer: str, faults: Faults) -> Any:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError:
         pass
+    if type(value) is float and value.is_integer():
+        return salvage(int(value), kind, pointer, faults)
     for option, constrained in _options(kind):
         origin = get_origin(option)
         if option is msgspec.Raw:

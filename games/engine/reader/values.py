@@ -12,8 +12,8 @@ from games.engine.limits import Limits
 from games.engine.messages import Message, excerpt
 from games.engine.reader.faults import Faults, step
 from games.engine.reader.structure import salvage
-from games.engine.reader.syntax import nested_deeper, with_whole_numbers
-from games.engine.rules import DEFAULT_VARIANT, RULE_TYPES, VARIANTS
+from games.engine.reader.syntax import nested_deeper
+from games.engine.rules import DEFAULT_VARIANT, RULE_TYPES, VARIANTS, write_out
 
 # With the line separators and direction overrides, which disguise text just as well.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -68,11 +68,11 @@ def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Fa
         faults.add(step(pointer, "variant"), "invalid_value", parts=[Message("expected.choice", choices=VARIANTS), got])
         return None
     if stated:
-        if not nested_deeper(stated, limits.depth):  # such rules are refused below
-            stated.update(with_whole_numbers(stated))
         rules = salvage(stated, RULE_TYPES[variant], pointer, faults)
         for path in _numbers_beyond(limits.rule_value, {key: getattr(rules, key, None) for key in stated}):
             faults.add(reduce(step, path, pointer), "value_too_large", limit=limits.rule_value)
+        if not faults:  # as read, so that 2.0 is kept as 2
+            stated.update({key: value for key, value in write_out(rules).items() if key in stated})
     return str(variant)
 
 

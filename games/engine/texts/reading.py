@@ -97,6 +97,7 @@ TEXTS = {
         "Exactly one seat, the dealer, is dealt 14 tiles; here {count} are.",
         "只有庄家一人起手 14 张，这里却有 {count} 家是 14 张。",
     ),
+    "wrong_count.too_many": ("A list may hold up to {limit} tiles.", "一个列表最多 {limit} 张牌。"),
     "wrong_count.too_long": (
         "Tiles may be written in up to {limit:,} characters.",
         "牌的写法不能超过 {limit:,} 个字符。",

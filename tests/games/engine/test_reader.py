@@ -62,6 +62,8 @@ def nested(depth):
         (record({"showdown": SHOWN | {"winning_tile": None}}), "/hands/0/showdown/winning_tile", "required"),
         (record({"showdown": SHOWN | {"horses": "1m"}}), "/hands/0/showdown/horses", "not_in_variant"),
         (record({"showdown": SHOWN | {"rules": {}}}), "/hands/0/showdown/rules", "unknown_key"),
+        (record({"showdown": SHOWN | {"tiles": ["中"] * 201}}), "/hands/0/showdown/tiles", "wrong_count"),
+        (record({"showdown": SHOWN | {"tiles": "中" * 1001}}), "/hands/0/showdown/tiles", "wrong_count"),
         (record({"winner": 0}), "/hands/0/claim", "required"),
         (record({"winner": 0, "claim": {}}), "/hands/0/claim", "required"),
         (record({"winner": 0, "claim": {"deltas": [3, -1, -1, 0]}}), "/hands/0/claim/deltas", "unbalanced"),
