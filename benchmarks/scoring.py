@@ -18,13 +18,15 @@ from games.engine.simulation import simulate_game
 from games.engine.tiles import NAMES, TILES, roles_for
 
 HANDS = 5000
+# The two take turns, so that a slow spell of the machine falls on both.
+HANDS_A_TURN = 250
 T = TypeVar("T")
 
 
 def run(rng: Random) -> Iterator[Figure]:
     requests, peer_hands = zip(*_winning_hands(rng), strict=True)
     with get_context("spawn").Pool(1) as pool:  # with nothing memoised
-        times, peer_times = pool.apply(_time_engine, [requests]), pool.apply(_time_peer, [peer_hands])
+        times, peer_times = pool.apply(_time_in_turns, [requests, peer_hands])
     yield at_least("Scoring winning hands", HANDS / sum(times), HANDS / sum(peer_times), "hands/s", 1.5)
     spread = max(times) / median(times)
     slowest = f"{max(times) * 1e6:,.0f} µs ({spread:.1f}×)"
@@ -57,17 +59,18 @@ def _wild(indicator: str) -> str:
     return NAMES[roles_for(TILES[indicator]).wild]
 
 
-def _time_engine(requests: list[engine.ScoreRequest]) -> list[float]:
-    return _time_each(requests, lambda request: engine.score(request).valid)
-
-
-def _time_peer(hands: list[list[int]]) -> list[float]:
-    config = HandConfig(is_tsumo=True)
-    return _time_each(hands, lambda tiles: not HandCalculator.estimate_hand_value(tiles, tiles[0], config=config).error)
+def _time_in_turns(requests: list[engine.ScoreRequest], hands: list[list[int]]) -> tuple[list[float], list[float]]:
+    gc.disable()  # a collection's pause belongs to no one hand
+    estimate, config = HandCalculator.estimate_hand_value, HandConfig(is_tsumo=True)
+    times, peer_times = [], []
+    for start in range(0, HANDS, HANDS_A_TURN):
+        turn = slice(start, start + HANDS_A_TURN)
+        times += _time_each(requests[turn], lambda request: engine.score(request).valid)
+        peer_times += _time_each(hands[turn], lambda tiles: not estimate(tiles, tiles[0], config=config).error)
+    return times, peer_times
 
 
 def _time_each(hands: list[T], wins: Callable[[T], bool]) -> list[float]:
-    gc.disable()  # a collection's pause belongs to no one hand
     times = []
     for hand in hands:
         start = thread_time()

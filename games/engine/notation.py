@@ -52,7 +52,7 @@ def parse_tiles(spelling: str | list[str]) -> list[Tile]:
     """The tiles in a string such as "123m 55p EEE", or in a list of names."""
     words = spelling.split() if isinstance(spelling, str) else spelling
     try:
-        return list(map(TILES.__getitem__, words))
+        return [TILES[word] for word in words]
     except KeyError:
         return [tile for word in words for tile in _parse_word(word)]
 

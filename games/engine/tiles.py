@@ -1,7 +1,9 @@
 """The 34 kinds of tile (T1), numbered 0 to 33, and the parts they play in a hand (T2 to T6)."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 Tile: TypeAlias = int
 
@@ -10,6 +12,7 @@ NAMES: tuple[str, ...] = (*(f"{rank}{suit}" for suit in SUITS for rank in range(
 TILES: dict[str, Tile] = {name: tile for tile, name in enumerate(NAMES)}
 EAST, SOUTH, WEST, NORTH, RED, GREEN, WHITE = range(27, 34)
 COPIES = 4
+_POSSIBLE_COUNTS = frozenset(range(COPIES + 1))
 SEATS = range(4)
 
 # A tile's family is `tile // 9`: one of the three suits, or the honours.
@@ -17,7 +20,7 @@ HONOURS = 3
 FAMILIES = range(4)
 
 
-class Roles(NamedTuple):
+class Roles(Struct, frozen=True):
     """Which kinds are special in one hand."""
 
     wild: Tile
@@ -48,8 +51,7 @@ def list_tiles(counts: list[int]) -> list[Tile]:
 
 
 def fifth_copy(counts: list[int]) -> Tile | None:
-    most = max(counts)
-    return counts.index(most) if most > COPIES else None
+    return None if _POSSIBLE_COUNTS.issuperset(counts) else counts.index(max(counts))
 
 
 def short_notation(names: Iterable[str]) -> str:

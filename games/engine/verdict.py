@@ -19,7 +19,7 @@ Shape: TypeAlias = Literal["standard", "seven_pairs", "thirteen_scattered", "all
 GroupType: TypeAlias = Literal["run", "triplet", "pair", "loose", MeldType]
 
 
-class Item(Struct):
+class Item(Struct, gc=False):
     """One thing that a hand scores for."""
 
     id: ItemId
@@ -28,7 +28,7 @@ class Item(Struct):
     reason: Message
 
 
-class Group(Struct):
+class Group(Struct, gc=False):
     """Real tiles, and what each stood for: null for a wild with no kind."""
 
     type: GroupType
@@ -36,7 +36,7 @@ class Group(Struct):
     read_as: list[str | None]
 
 
-class Reading(Struct):
+class Reading(Struct, gc=False):
     """How a winning hand's tiles were grouped."""
 
     shape: Shape

@@ -1,11 +1,9 @@
 """What the scoring items may know of a reading."""
 
-from itertools import compress
-from operator import not_
-
 from msgspec import Struct
 
 from games.engine.scoring.holding import Holding
+from games.engine.scoring.packed import ONE, ONE_OF_EACH, lowest, pack
 from games.engine.scoring.views import Pattern
 from games.engine.tiles import COPIES, HONOURS, NAMES, SUITS, WHITE, Tile
 from games.engine.verdict import Shape
@@ -81,9 +79,10 @@ class Win(Struct, gc=False):
 
     @property
     def four_alike(self) -> Tile | None:
-        tiles, wild = self.hand.tiles, self.hand.roles.wild
-        return min([tile for tile in tiles if tiles.count(tile) == COPIES and tile != wild], default=None)
+        fours = pack(self.hand.tiles) // COPIES & (ONE_OF_EACH - ONE[self.hand.roles.wild])
+        return lowest(fours) if fours else None
 
-    def suit_names(self, *, present: bool) -> list[str]:
-        sizes = self.pattern.sizes
-        return list(compress(SUITS, sizes if present else map(not_, sizes)))
+    @property
+    def suits_held(self) -> tuple[bool, bool, bool]:
+        characters, dots, bamboo, _ = self.pattern.sizes
+        return characters > 0, dots > 0, bamboo > 0

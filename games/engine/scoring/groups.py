@@ -22,9 +22,11 @@ def build_reading(holding: Holding, plan: Plan, sets: list[Set]) -> Reading:
 
 def _grouped(holding: Holding, plan: Plan, sets: list[Set]) -> list[Group]:
     wild, view = holding.roles.wild, plan.view
-    wilds = -view.plain  # the kinds that the wilds stand for, packed
-    for group in sets:
-        wilds += group.packed
+    wilds = 0  # the kinds that they stand for, packed
+    if view.wilds:
+        for group in sets:
+            wilds += group.packed
+        wilds -= view.plain
     sets = sorted(sets, key=_PAIRS_LAST)
     last = []
     if plan.pattern.any_tile_wait and holding.winning_tile is not None and (pair := view.waiting_pair(sets)):
@@ -34,13 +36,13 @@ def _grouped(holding: Holding, plan: Plan, sets: list[Set]) -> list[Group]:
     groups = []
     for group in sets:
         tiles = group.names.copy()
-        if wilds & group.mask or wild in group.kinds:
-            for place, kind in zip((-1, -2, -3), reversed(group.kinds), strict=False):
-                if count(wilds, kind):
-                    wilds -= ONE[kind]
+        if wild in group.kinds:
+            tiles = [NAMES[RED if kind == wild else kind] for kind in group.kinds]  # T5
+        if wilds and wilds & group.mask:
+            for place, one, bits in group.places:
+                if wilds & bits:
+                    wilds -= one
                     tiles[place] = NAMES[wild]
-                elif kind == wild:
-                    tiles[place] = NAMES[RED]  # T5
         groups.append(Group(group.type, tiles, [*group.names]))
     return groups + last
 

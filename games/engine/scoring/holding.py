@@ -32,7 +32,10 @@ class Horses(Struct, frozen=True):
     seen: list[int] | None = None  # copies of each kind dealt and drawn, where a log tells
 
 
-class Holding(Struct, kw_only=True):
+_NO_HORSES = Horses([])
+
+
+class Holding(Struct, kw_only=True, gc=False):
     """`tiles` are the concealed ones, the winning tile included. `horses` is None until they are turned."""
 
     roles: Roles
@@ -51,13 +54,13 @@ class Holding(Struct, kw_only=True):
         return cls(
             roles=roles,
             tiles=parse_tiles(shown.tiles),
-            melds=list(map(DeclaredSet.shown, shown.melds)),
+            melds=list(map(DeclaredSet.shown, shown.melds)) if shown.melds else [],
             winning_tile=None if winning is None else parse_tile(winning),
             bonus_tiles=shown.bonus_tiles,
             chain=shown.chain,
             wild_run=shown.wild_run,
             heavenly=shown.heavenly,
-            horses=Horses(parse_tiles(shown.horses) if shown.horses else []),
+            horses=Horses(parse_tiles(shown.horses)) if shown.horses else _NO_HORSES,
         )
 
     @property

@@ -1,13 +1,15 @@
 """The scoring items of Zongyang mahjong (section 5): for each, its value, when it holds, and what to tell a player."""
 
 from collections.abc import Callable
+from functools import cache
+from itertools import compress
 
 from msgspec import Struct
 
 from games.engine.messages import Message
 from games.engine.rules import ZongyangItemId, ZongyangRules
 from games.engine.scoring.facts import Facts, Win
-from games.engine.tiles import HONOURS, NAMES, names_of
+from games.engine.tiles import HONOURS, NAMES, SUITS, names_of
 
 
 class ScoringItem(Struct, frozen=True):
@@ -46,7 +48,12 @@ def _why_no_flush(win: Win) -> Message:
 
 
 def _suits_held(win: Win) -> Message:
-    return Message("lacks.flush", suits=win.suit_names(present=True)) if win.longest else Message("lacks.suit")
+    return Message("lacks.flush", suits=list(compress(SUITS, win.suits_held))) if win.longest else Message("lacks.suit")
+
+
+@cache
+def _suits_missing(held: tuple[bool, ...]) -> Message:
+    return Message("reason.missing_suits", suits=[suit for suit, has in zip(SUITS, held, strict=True) if not has])
 
 
 ITEMS = (
@@ -55,7 +62,7 @@ ITEMS = (
         "missing_suits",
         1,
         lambda facts, rules: 3 - facts.suits,
-        lambda win: Message("reason.missing_suits", suits=win.suit_names(present=False)),
+        lambda win: _suits_missing(win.suits_held),
         _suits_held,
     ),
     ScoringItem(

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from games.engine.scoring.packed import ONE, lowest, pack, wilds_needed
+from games.engine.scoring.packed import ONE, WILDS_NEEDED, lowest, pack
 from games.engine.tiles import FAMILIES, HONOURS, NAMES, NORTH, Tile, names_of
 
 
@@ -20,11 +20,13 @@ class Set(Struct, frozen=True, eq=False, gc=False):
     packed: int
     mask: int  # the bits that its kinds take in packed counts
     order: int  # its place in a reading
+    places: list[tuple[int, int, int]]  # last first: each place, with its kind packed and that kind's bits
 
 
 def _set(group_type: Literal["run", "triplet", "pair"], kinds: list[Tile]) -> Set:
     order = kinds[0] + (len(NAMES) if group_type == "pair" else 0)
-    return Set(group_type, kinds[0], kinds, names_of(kinds), pack(kinds), 15 * pack(list(set(kinds))), order)
+    places = [(place, ONE[kind], 15 * ONE[kind]) for place, kind in enumerate(kinds)][::-1]
+    return Set(group_type, kinds[0], kinds, names_of(kinds), pack(kinds), 15 * pack(set(kinds)), order, places)
 
 
 PAIRS = [_set("pair", [kind] * 2) for kind in range(len(NAMES))]
@@ -32,50 +34,55 @@ TRIPLETS = [_set("triplet", [kind] * 3) for kind in range(len(NAMES))]
 RUNS = {kind: _set("run", [kind, kind + 1, kind + 2]) for kind in range(9 * HONOURS) if kind % 9 < 7}
 
 
-def splits(family: int, held: int, wilds: int, with_pair: bool) -> Iterator[tuple[Set, ...]]:
+def splits(family: int, held: int, wilds: int, with_pair: bool) -> Iterator[list[Set]]:
     """Every way to make sets of one family's tiles and exactly `wilds` wilds."""
     if not held and not wilds:
-        yield ()
+        yield []
         return
-    for group, rest, left, pair_left in _first_sets(family, held, wilds, with_pair):
+    for number, rest, left, pair_left in _first_sets(family == HONOURS, held, wilds, with_pair):
         for others in splits(family, rest, left, pair_left):
-            yield group, *others
+            yield [SETS[family][number], *others]
 
 
 @lru_cache(maxsize=1 << 16)
-def first_split(family: int, held: int, wilds: int, with_pair: bool) -> tuple[Set, ...]:
+def first_split(honours: bool, held: int, wilds: int, with_pair: bool) -> tuple[int, ...]:
+    """As places in a family's `SETS`, so that the three suits share one answer."""
     if not held and not wilds:
         return ()
-    group, held, wilds, with_pair = next(_first_sets(family, held, wilds, with_pair))
-    return group, *first_split(family, held, wilds, with_pair)
+    number, held, wilds, with_pair = next(_first_sets(honours, held, wilds, with_pair))
+    return number, *first_split(honours, held, wilds, with_pair)
 
 
-def _first_sets(family: int, held: int, wilds: int, with_pair: bool) -> Iterator[tuple[Set, int, int, bool]]:
+def _first_sets(honours: bool, held: int, wilds: int, with_pair: bool) -> Iterator[tuple[int, int, int, bool]]:
     """Each set that can take the lowest tile, with what it leaves: tiles that can still be split."""
-    for group, slots in _OPENINGS[family][lowest(held) if held else -1]:
-        pair_left = with_pair
-        if group.type == "pair":
-            if not with_pair:
-                continue
-            pair_left = False
-        rest, left = held, wilds
+    wilds_needed = WILDS_NEEDED[HONOURS if honours else 0]
+    for number, is_pair, slots in _OPENINGS[honours][lowest(held) if held else -1]:
+        if is_pair and not with_pair:
+            continue
+        rest, left, pair_left = held, wilds, with_pair and not is_pair
         for one in slots:
             if rest & 15 * one:
                 rest -= one
             else:
                 left -= 1
-        if left >= 0 and wilds_needed(family, rest)[pair_left] <= left:
-            yield group, rest, left, pair_left
+        if left >= 0 and wilds_needed(rest)[pair_left] <= left:
+            yield number, rest, left, pair_left
 
 
-def _openings(family: int) -> list[list[tuple[Set, list[int]]]]:
+def _sets_of(family: int) -> list[Set]:
+    in_order_tried = [*TRIPLETS, *reversed(RUNS.values()), *PAIRS]
+    return [group for group in in_order_tried if group.kind // 9 == family]
+
+
+def _openings(family: int) -> list[list[tuple[int, bool, list[int]]]]:
     """For each rank the sets that hold it, and last those that wilds alone may be (T3: never a bonus tile)."""
-    kinds = [kind for kind in range(len(NAMES)) if kind // 9 == family]
-    sets = [TRIPLETS[kind] for kind in kinds] + [RUNS[kind] for kind in reversed(kinds) if kind in RUNS]
-    sets += [PAIRS[kind] for kind in kinds]
-    options = [(group, [ONE[kind % 9] for kind in group.kinds]) for group in sets]
-    holding = [[option for option in options if kind in option[0].kinds] for kind in kinds]
-    return [*holding, [option for option in options if option[0].kind <= NORTH]]
+    options = {
+        group: (number, group.type == "pair", [ONE[kind % 9] for kind in group.kinds])
+        for number, group in enumerate(SETS[family])
+    }
+    holding = [[options[group] for group in options if 9 * family + rank in group.kinds] for rank in range(9)]
+    return [*holding, [options[group] for group in options if group.kind <= NORTH]]
 
 
-_OPENINGS = [_openings(family) for family in FAMILIES]
+SETS = [_sets_of(family) for family in FAMILIES]
+_OPENINGS = {False: _openings(0), True: _openings(HONOURS)}

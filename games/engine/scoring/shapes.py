@@ -1,20 +1,19 @@
 """Every pattern in which a hand makes a winning shape (H1 to H4)."""
 
-from collections.abc import Iterator
 from itertools import combinations_with_replacement
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from games.engine.scoring.holding import Holding
-from games.engine.scoring.packed import ONE, ONE_OF_EACH, by_family, lowest, size
+from games.engine.scoring.packed import ONE, ONE_OF_EACH, by_family, lowest, pack, size
 from games.engine.scoring.sets import PAIRS, Set
 from games.engine.scoring.standard import StandardPlan, standard_plans
 from games.engine.scoring.views import Pattern, View, views
 from games.engine.tiles import HONOURS
 
 
-class ShapeRules(NamedTuple):
+class ShapeRules(Struct, frozen=True):
     seven_pairs: bool = True
     thirteen_scattered: bool = False
     all_honours_any_shape: bool = False
@@ -41,13 +40,14 @@ def find_plans(holding: Holding, rules: ShapeRules) -> list[Plan]:
     holds_bonus = holding.roles.bonus in holding.tiles
     plans: list[Plan] = []
     for view in views(holding):
-        if rules.thirteen_scattered and not holding.melds and _is_scattered(view.plain):
+        odd = view.plain & ONE_OF_EACH
+        if odd == view.plain and rules.thirteen_scattered and not holding.melds and _lie_apart(odd):
             sizes = list(map(size, by_family(view.plain)))
             plans.append(ReadyPlan(view, Pattern("thirteen_scattered", sizes, view.reds), []))
         if holds_bonus:  # T4
             continue
         plans += standard_plans(view, rules.straight_needs_runs)
-        if rules.seven_pairs and not holding.melds and (view.plain & ONE_OF_EACH).bit_count() <= view.wilds:
+        if rules.seven_pairs and not holding.melds and odd.bit_count() <= view.wilds:
             plans += _seven_pairs(view)
         if rules.all_honours_any_shape and not any((*by_family(view.plain)[:HONOURS], *view.meld_sizes[:HONOURS])):
             sizes = [0, 0, 0, len(holding.tiles) + view.meld_sizes[HONOURS]]
@@ -55,13 +55,11 @@ def find_plans(holding: Holding, rules: ShapeRules) -> list[Plan]:
     return plans
 
 
-def _is_scattered(plain: int) -> bool:
-    if plain & ONE_OF_EACH != plain:
-        return False
-    return not any(held & (held >> 4 | held >> 8) for held in by_family(plain)[:HONOURS])
+def _lie_apart(singles: int) -> bool:
+    return not any(held & (held >> 4 | held >> 8) for held in by_family(singles)[:HONOURS])
 
 
-def _seven_pairs(view: View) -> Iterator[ReadyPlan]:
+def _seven_pairs(view: View) -> list[ReadyPlan]:
     pairs, sizes, rest = [], [0, 0, 0, 0], view.plain
     while rest:
         kind = lowest(rest)
@@ -69,13 +67,17 @@ def _seven_pairs(view: View) -> Iterator[ReadyPlan]:
         sizes[kind // 9] += 2
         rest -= ONE[kind] if rest & PAIRS[kind].mask == ONE[kind] else PAIRS[kind].packed
     # A wild already pairs with each odd tile. The winning tile may be one; otherwise it waits only in a spare pair.
-    odd_one = any(view.plain & ONE[kind] for kind in view.waits)
+    odd_one = bool(view.plain & pack(view.waits))
+    if len(pairs) == 7:
+        return [ReadyPlan(view, Pattern("seven_pairs", sizes, view.reds, odd_one), pairs)]
     # For a spare pair of wilds only the family matters, and whether it is the winning tile's kind.
-    neutral = [first + (first in view.waits) for first in (0, 9, 18, 27)] if len(pairs) < 7 else []
+    neutral = [first + (first in view.waits) for first in (0, 9, 18, 27)]
+    plans = []
     for kinds in combinations_with_replacement([*neutral, *view.waits], 7 - len(pairs)):
         sets, total, waiting = pairs.copy(), sizes.copy(), odd_one
         for kind in kinds:
             sets.append(PAIRS[kind])
             total[kind // 9] += 2
             waiting = waiting or view.won_on_wild or kind in view.waits
-        yield ReadyPlan(view, Pattern("seven_pairs", total, view.reds, waiting), sets)
+        plans.append(ReadyPlan(view, Pattern("seven_pairs", total, view.reds, waiting), sets))
+    return plans

@@ -10,7 +10,7 @@ from operator import add
 from msgspec import Struct
 
 from games.engine.scoring.packed import ONE, by_family, lowest, shortfall
-from games.engine.scoring.sets import PAIRS, RUNS, Set, first_split, splits
+from games.engine.scoring.sets import PAIRS, RUNS, SETS, Set, first_split, splits
 from games.engine.scoring.views import Pattern, View
 from games.engine.tiles import FAMILIES, HONOURS, Tile
 
@@ -32,8 +32,10 @@ class StandardPlan(Struct, gc=False):
         """Sets with at least this pattern: they may have a wait or a straight besides."""
         sets = self.fixed.copy()
         for family in FAMILIES:
-            if self.families[family] or self.wilds[family]:
-                sets += first_split(family, self.families[family], self.wilds[family], family == self.pair_family)
+            held, wilds = self.families[family], self.wilds[family]
+            if held or wilds:
+                for number in first_split(family == HONOURS, held, wilds, family == self.pair_family):
+                    sets.append(SETS[family][number])
         return sets
 
     def exact_layout(self) -> list[Set] | None:
@@ -64,10 +66,10 @@ def standard_plans(view: View, needs_runs: bool) -> list[StandardPlan]:
         return plans
     long_suits: list[int] = []
     for plan in plans:
-        if (longest := max(plan.pattern.sizes)) >= 9:
-            suit = plan.pattern.sizes.index(longest)
-            if suit != HONOURS and suit not in long_suits and _may_run_through(view, suit):
-                long_suits.append(suit)
+        characters, dots, bamboo, _ = plan.pattern.sizes
+        suit = 0 if characters >= 9 else 1 if dots >= 9 else 2 if bamboo >= 9 else None
+        if suit is not None and suit not in long_suits and _may_run_through(view, suit):
+            long_suits.append(suit)
     for suit in long_suits:
         plans += _straight_plans(view, view.plain, view.wilds, [], needs_runs, suit)
     for kind in _waiting_kinds(view, plans, long_suits) if view.wilds > view.won_on_wild else ():
@@ -125,6 +127,8 @@ def _share_wilds(
     families = by_family(plain)
     needed, pair_costs, held = shortfall(families)
     left = wilds - sum(needed)
+    if left < -1:  # to have the pair saves a family one wild at most
+        return []
     waiting = bool(fixed) and fixed[0].type == "pair"
     plans = []
     for pair_family in (None,) if waiting else FAMILIES:

@@ -41,7 +41,7 @@ class Pattern(Struct, gc=False):
 
 
 def views(holding: Holding) -> list[View]:
-    wild, _, red_stands_in, _ = holding.roles
+    wild, red_stands_in = holding.roles.wild, holding.roles.red_stands_in
     wilds = holding.tiles.count(wild)
     packed = pack(holding.tiles) - wilds * ONE[wild]
     held = holding.tiles.count(RED) if red_stands_in else 0

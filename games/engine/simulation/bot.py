@@ -4,7 +4,7 @@ from random import Random
 
 from games.engine.record import Move
 from games.engine.scoring.holding import DeclaredSet
-from games.engine.scoring.packed import ONE, by_family, pack, wilds_needed
+from games.engine.scoring.packed import ONE, WILDS_NEEDED, by_family, pack
 from games.engine.table import Table
 from games.engine.tiles import COPIES, HONOURS, NAMES, Tile, list_tiles
 
@@ -37,7 +37,7 @@ class Bot:
         table, player, wild = self.table, self.player, self.table.roles.wild
         tiles = [tile for tile in list_tiles(player.held) if tile != wild]
         families = by_family(pack(tiles))
-        needed = [wilds_needed(family, held)[0] for family, held in enumerate(families)]
+        needed = [WILDS_NEEDED[family](held)[0] for family, held in enumerate(families)]
         may_win = table.drawn is not None or not table.any_discard
         if may_win and self._wins(sum(needed)):
             if player.held[wild] > 1 and table.tiles_left > 20 and self._dares_throw_wild():
@@ -53,7 +53,7 @@ class Bot:
         def worth(tile: Tile) -> float:
             family = tile // 9
             rest = families[family] - ONE[tile % 9]
-            gain = wilds_needed(family, rest)[0] - needed[family] + (player.held[tile] > 1) / 2
+            gain = WILDS_NEEDED[family](rest)[0] - needed[family] + (player.held[tile] > 1) / 2
             return gain - 9 * (not self._wants(tile)) - (family == HONOURS) / 4 + self.rng.random() / 4
 
         return Move("discard", self.seat, NAMES[min(kinds, key=worth, default=wild)])

@@ -12,18 +12,16 @@ from games.engine.variants.zongyang import Zongyang
 __all__ = ["VARIANT_TYPES", "Variant", "variant_for"]
 
 VARIANT_TYPES: dict[str, type[Variant]] = {Zongyang.name: Zongyang, Hongzhong.name: Hongzhong}
+_encode = msgspec.json.Encoder(enc_hook=dict).encode
 
 
 def variant_for(*layers: Mapping[str, Any]) -> Variant:
     """The variant that the stated rules name, under those rules. Later layers win."""
-    stated: dict[str, Any] = {}
-    for layer in layers:
-        stated.update(layer)
-    return _variant(msgspec.json.encode(stated))
+    return _variant(_encode(layers))
 
 
 @lru_cache(maxsize=64)
-def _variant(stated: bytes) -> Variant:
+def _variant(layers: bytes) -> Variant:
     """Shared between games, so that what a variant has memoised lasts."""
-    rules = resolve_rules(msgspec.json.decode(stated))
+    rules = resolve_rules(*msgspec.json.decode(layers))
     return VARIANT_TYPES[rules.variant](rules)
