@@ -25,6 +25,9 @@ class WhatIf:
         if before is None:
             report.add(game, Finding.Kind.UNREADABLE, unreadable="verdict")
             return
+        # A game that was corrected to another variant after the audit chose it has left this leaderboard.
+        if not all(hasattr(before.rules, rule) for rule in self.rules):
+            return
         # A game whose record is damaged is still on the leaderboard, so it counts as it stands.
         after = engine.rescore(record, self.rules) if record else before
         changes = [

@@ -7,8 +7,14 @@ from games import engine
 from games.engine.simulation import simulate_game
 from games.models import Change, Revision
 from games.services.adjustments import make_adjustment
+from games.services.corrections import correct_game
 from games.services.seasons import create_season
 from games.services.states import void_game
+from replays.services.audits.scope import AuditScope
+from replays.services.audits.starting import start_audit
+from replays.services.jobs import run_here
+from replays.services.jobs.leases import claim
+from replays.services.jobs.running import run_chunk
 from replays.services.standings.leaderboard import read_leaderboard
 from replays.services.standings.scope import BoardQuery, scope_of
 from replays.services.standings.upkeep import bring_up_to_date
@@ -68,3 +74,17 @@ def test_the_rules_in_force_change_no_hand(store, audit):
     store(record(won(claim={"points": 1}), plain_win(1)))
     job = audit(rules={"base_points": 0})
     assert (found(job), column(job, "points_after")) == ([], column(job, "points_before"))
+
+
+def test_a_game_corrected_to_the_other_variant_meanwhile_is_left_out(store, audit, club, actor):
+    rules = {"base_points": 2}
+    store(record(plain_win(1)))
+    moved = store(record(won(2)))
+    job = start_audit(club, actor, AuditScope(rules=rules), here=True)
+    run_chunk(claim(job.pk))
+    assert job.chunks.get(cursor__has_key="games").cursor["games"][-1] == moved.pk
+    hongzhong = engine.read_record(record(reported(), rules={"variant": "hongzhong"}))
+    correct_game(moved, hongzhong, actor, reason="It was Hongzhong.")
+    run_here(job)
+    assert [kind for kind, *_ in found(job)] == ["score_changed"]
+    assert figures(job) == figures(audit(rules=rules))
