@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -16,12 +16,16 @@ from games.models.clubs import DEFAULT_TIME_ZONE
 from games.problems import Forbidden
 from games.services import clubs
 
+# The service checks the values, so that rules sent without their variant get its advice and not a type error.
 HouseRules = Annotated[
-    dict[str, StatedRules],
+    dict[str, Any],
     Meta(
         description="By variant, the house rules that differ from the defaults; `rules/` lists them. A change replaces "
         "the rules of each variant that it names.",
-        extra_json_schema={"propertyNames": {"enum": list(VARIANTS)}},
+        extra_json_schema={
+            "propertyNames": {"enum": list(VARIANTS)},
+            "additionalProperties": msgspec.json.schema(StatedRules),
+        },
         examples=[{"zongyang": {"max_pungs": 2}}],
     ),
 ]

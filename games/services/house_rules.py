@@ -16,10 +16,9 @@ def amend_house_rules(current: HouseRules, given: HouseRules) -> dict[str, dict[
     amended = {variant: dict(rules) for variant, rules in current.items()}
     for variant, rules in given.items():
         if variant not in engine.VARIANTS:
-            detail = _("House rules go under the name of their variant: %(variants)s.")
-            raise BadRequest(
-                "unknown_variant", detail % {"variants": ", ".join(engine.VARIANTS)}, pointer="/house_rules"
-            )
+            detail = _("House rules go under the name of their variant (%(variants)s), as in %(example)s.")
+            values = {"variants": ", ".join(engine.VARIANTS), "example": '{"zongyang": {"max_pungs": 2}}'}
+            raise BadRequest("unknown_variant", detail % values, pointer="/house_rules")
         try:
             amended[variant] = engine.read_rules(rules, variant)
         except engine.Unreadable as error:

@@ -56,6 +56,8 @@ def test_house_rules_are_replaced_one_variant_at_a_time(owner):
         ({"name": "x" * 101}, "/name"),
         ({"slug": "other"}, "/slug"),
         ({"house_rules": {"riichi": {}}}, "/house_rules"),
+        ({"house_rules": {"zongyang": 2}}, "/house_rules/zongyang"),
+        ({"house_rules": {"zongyang": None}}, "/house_rules/zongyang"),
         ({"house_rules": {"zongyang": {"max_pung": 1}}}, "/house_rules/zongyang/max_pung"),
     ],
 )
@@ -63,6 +65,17 @@ def test_a_bad_setting_changes_nothing(owner, change, pointer):
     status, _, at = refusal(owner.patch(f"{CLUB}/", {"is_public": True, **change}))
     assert (status, at) == (400, pointer)
     assert not Club.objects.get().is_public
+
+
+@pytest.mark.parametrize("flat", [{"max_pungs": 2}, {"variant": "hongzhong", "horses": 2}, {"points": {"win": 2}}])
+def test_house_rules_sent_flat_are_shown_where_they_go(owner, flat):
+    season = {"name": "Spring", "starts_on": "2026-03-01", "ends_on": "2026-05-31"}
+    for response in (
+        owner.patch(f"{CLUB}/", {"house_rules": flat}),
+        owner.post(f"{CLUB}/seasons/", {**season, "house_rules": flat}),
+    ):
+        assert refusal(response) == (400, "unknown_variant", "/house_rules")
+        assert '{"zongyang": {"max_pungs": 2}}' in response.json()["detail"]
 
 
 def test_only_a_real_change_is_logged(owner):
