@@ -1,5 +1,4 @@
 import threading
-import time
 from contextlib import suppress
 
 from django.db import Error, connection
@@ -7,7 +6,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from replays.models.jobs import Job
-from replays.services.jobs import cancel_job, run_here
+from replays.services.jobs import cancel_job, run_here, wait_for_workers
 
 REFRESH_SECONDS = 0.25
 
@@ -35,9 +34,8 @@ def run_with_progress_bar(job: Job, description: str) -> Job:
         try:
             if job.runs_in_command:
                 run_here(job)
-            while not job.is_over:
-                time.sleep(REFRESH_SECONDS)
-                job.refresh_from_db()
+            else:
+                wait_for_workers(job)
         except KeyboardInterrupt:
             cancel_job(job)
         finally:

@@ -8,15 +8,18 @@ from django.conf import settings
 from django.utils.translation import gettext_noop
 
 from replays.models.jobs import Chunk, Job
+from replays.services.heartbeat import worker_is_alive
 from replays.services.jobs import leases
 from replays.services.jobs.kinds import JobFailed, kind_of
-from replays.services.jobs.lifecycle import WORK_TASK, issue_ticket
+from replays.services.jobs.lifecycle import WORK_TASK, end_job, issue_ticket
 from replays.services.jobs.step import Interrupted, Step
 from replays.services.queue import send
 
 logger = logging.getLogger(__name__)
 
 GAVE_UP = gettext_noop("The job was given up after failing several times. The server's log has the cause.")
+NO_WORKER = gettext_noop("No worker is running, so the command stopped waiting for this job.")
+POLL_SECONDS = 0.25
 
 
 def work_on(job_id: int, ticket: str) -> None:
@@ -42,6 +45,21 @@ def run_here(job: Job) -> Job:
         else:
             time.sleep(0.1)
         job.refresh_from_db()
+    return job
+
+
+def wait_for_workers(job: Job) -> Job:
+    """Wait until the job is over. It fails if a whole lease goes by with no sign of a worker."""
+    last_sign = time.monotonic()
+    while not job.is_over:
+        time.sleep(POLL_SECONDS)
+        progress = job.progress
+        job.refresh_from_db()
+        # Without a scheduler, a worker on short chunks sends no heartbeat.
+        if job.progress != progress or worker_is_alive():
+            last_sign = time.monotonic()
+        elif time.monotonic() - last_sign > settings.JOB_LEASE_SECONDS:
+            end_job(job, Job.Status.FAILED, NO_WORKER)
     return job
 
 

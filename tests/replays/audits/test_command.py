@@ -3,6 +3,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from replays.models.jobs import Job
+from replays.services.heartbeat import worker_is_alive
 from tests.records import record
 from tests.replays.audits.helpers import FALSE_WIN
 
@@ -46,3 +48,18 @@ def test_an_audit_that_cannot_run_exits_with_2(club, arguments, cause):
     with pytest.raises(CommandError, match=cause) as raised:
         call_command("audit", *arguments)
     assert raised.value.returncode == 2
+
+
+def test_with_no_worker_it_gives_up_and_leaves_nothing_queued(club, settings):
+    settings.JOB_LEASE_SECONDS = 0.3
+    with pytest.raises(CommandError, match="No worker is running") as raised:
+        call_command("audit", "riverside", "--workers")
+    assert (raised.value.returncode, Job.objects.get().status) == (2, "failed")
+
+
+def test_it_waits_for_a_worker_that_is_running(cluster, store, capsys):
+    store(record())
+    cluster.start_worker()
+    cluster.wait_for(worker_is_alive)
+    call_command("audit", "riverside", "--workers")
+    assert "(done): games 1, hands 1, findings 0." in capsys.readouterr().out
