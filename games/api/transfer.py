@@ -17,7 +17,7 @@ from games.spreadsheets import attachment
 
 class ExportQuery(msgspec.Struct):
     format: Format = "jsonl"
-    table: Table = "games"
+    table: Table | None = None
 
 
 class Export(ClubView):
@@ -26,7 +26,8 @@ class Export(ClubView):
         """Download the club as it stands at one moment.
 
         `jsonl` holds everything but members and tokens, and imports into another club. `csv` and `xlsx` hold one
-        `table`, with a row for each game or each hand. Visitors get no metadata, authors, reasons or disputes.
+        `table`, with a row for each game (the default) or each hand. Visitors get no metadata, authors, reasons or
+        disputes.
         """
         query = self.read_query(ExportQuery)
         return StreamingHttpResponse(

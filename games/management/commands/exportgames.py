@@ -24,7 +24,7 @@ class Command(ServiceCommand):
         parser.add_argument("slug", help="the club")
         parser.add_argument("file", nargs="?", default="-", help="a name ending in .gz is compressed (default: stdout)")
         parser.add_argument("--format", choices=MEDIA_TYPES, help="default: as the file's name says, else jsonl")
-        parser.add_argument("--table", choices=get_args(Table), default="games", help="for csv and xlsx")
+        parser.add_argument("--table", choices=get_args(Table), help="for csv and xlsx (default: games)")
 
     def handle(self, *args: Any, slug: str, file: str, **options: Any) -> None:
         if (club := Club.objects.filter(slug=slug).first()) is None:

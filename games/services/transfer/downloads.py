@@ -4,29 +4,35 @@ from collections.abc import Generator, Iterator
 from typing import Literal
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games import spreadsheets
 from games.actors import Actor
 from games.envelope.lines import MEDIA_TYPE
 from games.models import Club
+from games.problems import BadRequest
 from games.services.transfer.exporting import Progress, export_club
 from games.services.transfer.sheets import Table, sheet_of
 
 Format = Literal["jsonl", "csv", "xlsx"]
 MEDIA_TYPES: dict[Format, str] = {"jsonl": MEDIA_TYPE, **spreadsheets.MEDIA_TYPES}  # type: ignore[dict-item]
+DEFAULT_TABLE: Table = "games"
 
 
 def export_chunks(
-    club: Club, actor: Actor, form: Format, table: Table, advance: Progress = lambda games: None
+    club: Club, actor: Actor, form: Format, table: Table | None, advance: Progress = lambda games: None
 ) -> Iterator[bytes]:
     if form == "jsonl":
+        if table:
+            detail = _("A table is exported as a spreadsheet: set the format to csv or xlsx.")
+            raise BadRequest("table_needs_spreadsheet", detail, pointer="/table")
         return export_club(club, actor, advance)
-    sheet = sheet_of(club, table, advance)
+    sheet = sheet_of(club, table or DEFAULT_TABLE, advance)
     return _closing(spreadsheets.spreadsheet_chunks(sheet, form), sheet.rows)
 
 
-def export_name(club: Club, form: Format, table: Table) -> str:
-    subject = club.slug if form == "jsonl" else f"{club.slug}-{table}"
+def export_name(club: Club, form: Format, table: Table | None) -> str:
+    subject = club.slug if form == "jsonl" else f"{club.slug}-{table or DEFAULT_TABLE}"
     return f"{subject}-{timezone.localdate(timezone=club.zone)}.{form}"
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 import rfc8785
+from django.core.management import CommandError, call_command
 from django.db import connection
 
 from games.models import Club, Revision
@@ -15,6 +16,7 @@ from games.services.adjustments import make_adjustment
 from games.services.states import void_game
 from games.services.transfer import batches
 from games.services.transfer.exporting import export_club
+from tests.games.api.helpers import refusal
 from tests.records import EXHAUSTED, record, won
 from tests.transfers import REFEREE, download, fill, parsed, stored
 
@@ -130,3 +132,15 @@ def test_the_download_is_streamed_and_named(viewer):
     assert response["Content-Disposition"].startswith('attachment; filename="riverside-20')
     assert json.loads(response.getvalue().splitlines()[-1])["lines"] == 2
     assert viewer.get(f"/api/v1/{EXPORT}?format=pdf").status_code == 400
+
+
+@pytest.mark.parametrize("query", ["table=hands", "table=games", "format=jsonl&table=hands"])
+def test_a_table_needs_a_spreadsheet_format(viewer, query):
+    assert refusal(viewer.get(f"/api/v1/{EXPORT}?{query}")) == (400, "table_needs_spreadsheet", "/table")
+
+
+def test_the_command_writes_a_table_only_as_a_spreadsheet(game, tmp_path):
+    with pytest.raises(CommandError, match="csv or xlsx"):
+        call_command("exportgames", "riverside", str(tmp_path / "hands.txt"), "--table", "hands")
+    call_command("exportgames", "riverside", str(tmp_path / "hands.csv"), "--table", "hands")
+    assert [len(path.read_bytes().splitlines()) for path in tmp_path.iterdir()] == [3]
