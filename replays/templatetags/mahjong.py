@@ -1,12 +1,14 @@
 """Tiles, scores and verdicts, so that every page draws them alike."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from games import engine
 from replays.pages import words
@@ -42,6 +44,12 @@ def seat_name(seat: int) -> str:
 
 @register.filter
 def wind(seat: int) -> SafeString:
+    return _wind(seat, get_language())
+
+
+@cache
+def _wind(seat: int, language: str) -> SafeString:
+    """Kept for each language, since a list of games draws two hundred."""
     markup = '<span class="wind" data-seat="{}" role="img" aria-label="{}">{}</span>'
     return format_html(markup, seat, words.SEAT_NAMES[seat], words.SEAT_INITIALS[seat])
 

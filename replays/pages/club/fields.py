@@ -6,7 +6,10 @@ from typing import Any
 
 from django import forms
 from django.core.validators import EMPTY_VALUES
+from django.forms.utils import flatatt
 from django.utils.functional import lazy
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
@@ -22,6 +25,16 @@ VARIANTS: Choices = [(variant, lazy(variant_name, str)(variant)) for variant in 
 
 class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+
+
+class LongSelect(forms.Select):
+    """A flat list of many choices. Django's own widget renders two templates for each, which can outweigh a page."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or []
+        rows = ((key, " selected" if str(key) in chosen else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), options)
 
 
 class ReasonField(TextField):

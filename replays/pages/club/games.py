@@ -13,7 +13,7 @@ from games.services.paging import Slice
 from games.services.search import GameQuery, page_of_games
 from replays.pages import words
 from replays.pages.base import ClubPage
-from replays.pages.club.fields import ANY, VARIANTS, ChoosingForm, DayField, player_choices, season_choices
+from replays.pages.club.fields import ANY, VARIANTS, ChoosingForm, DayField, LongSelect, player_choices, season_choices
 from replays.pages.club.rule_words import item_name
 from replays.pages.club.words import STATE_NAMES
 
@@ -21,15 +21,15 @@ OPEN_GAMES_SHOWN = 6
 
 
 class GameFilter(ChoosingForm):
-    player = forms.ChoiceField(label=_("Player"), required=False)
-    partner = forms.ChoiceField(label=_("At a table with"), required=False)
+    player = forms.ChoiceField(label=_("Player"), required=False, widget=LongSelect)
+    partner = forms.ChoiceField(label=_("At a table with"), required=False, widget=LongSelect)
     date_from = DayField(label=_("First day"), required=False)
     date_to = DayField(label=_("Last day"), required=False)
     season = forms.ChoiceField(label=_("Season"), required=False)
     variant = forms.ChoiceField(label=_("Variant"), choices=ANY + VARIANTS, required=False)
     status = forms.ChoiceField(label=_("Verdict"), choices=[*ANY, *words.STATUS_NAMES.items()], required=False)
     state = forms.ChoiceField(label=_("State"), choices=[*ANY, *STATE_NAMES.items()], required=False)
-    item = forms.ChoiceField(label=_("Scoring item"), required=False)
+    item = forms.ChoiceField(label=_("Scoring item"), required=False, widget=LongSelect)
     min_points = forms.IntegerField(label=_("A hand worth at least"), min_value=0, max_value=10**9, required=False)
     evidence = forms.ChoiceField(label=_("Evidence"), choices=[*ANY, *words.EVIDENCE_NAMES.items()], required=False)
     ranked = forms.NullBooleanField(

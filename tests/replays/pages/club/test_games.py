@@ -1,7 +1,9 @@
 import html
 import re
 
+from django.forms import Select
 from django.test import Client
+from pytest_django.asserts import assertHTMLEqual
 
 from games import engine
 from games.services.contents import content_of
@@ -9,6 +11,7 @@ from games.services.corrections import correct_game
 from games.services.players import create_player
 from games.services.states import void_game
 from replays.pages.club.diff_words import differences
+from replays.pages.club.fields import LongSelect
 from replays.services.standings.upkeep import bring_up_to_date
 from tests.records import logged, record, reported, won
 from tests.replays.pages.records import store
@@ -29,6 +32,22 @@ def test_filters_narrow_the_list_and_hold_across_pages(client, club, settings):
     assert listed(client, "?date_to=2026-03-02&evidence=reported&ranked=true") == ["Day 2"]
     assert listed(client, "?ranked=false") == []
     assert "Enter a valid date." in client.get(CLUB + "?date_to=soon").text
+
+
+def test_a_long_select_is_drawn_as_django_draws_it():
+    choices = [("", "Any"), ("a", "<b>&"), (2, '"Two"')]
+    for value in (None, "a", "2", "unknown"):
+        ours, theirs = (
+            kind({"class": "wide"}, choices).render("player", value, {"id": "id_player", "required": True})
+            for kind in (LongSelect, Select)
+        )
+        assertHTMLEqual(ours, theirs)
+
+
+def test_seats_are_named_in_each_requests_language(client, club):
+    store(club, hands=[won()])
+    for language, east in (("en", "East"), ("zh", "东家"), ("en", "East")):
+        assert f'aria-label="{east}"' in client.get(CLUB, headers={"Accept-Language": language}).text
 
 
 def test_a_wrong_claim_is_explained_and_corrected_once(client, club):
