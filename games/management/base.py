@@ -20,3 +20,9 @@ class ServiceCommand(BaseCommand):
             raise CommandError(problem.detail) from problem
         except OperationalError as error:
             raise CommandError(f"The database is unavailable: {error}") from error
+
+
+def club_named(slug: str, returncode: int = 1) -> Club:
+    if club := Club.objects.filter(slug=slug).first():
+        return club
+    raise CommandError(f"There is no club “{slug}”.", returncode=returncode)

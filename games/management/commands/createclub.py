@@ -2,11 +2,10 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
 from django.db import transaction
 
 from games.actors import Actor
-from games.management.base import ServiceCommand
+from games.management.base import ServiceCommand, club_named
 from games.models import Club, Role
 from games.models.clubs import DEFAULT_TIME_ZONE
 from games.services.clubs import create_club
@@ -46,6 +45,4 @@ class Command(ServiceCommand):
         if not options["existing"]:
             name = options["name"] or slug
             return create_club(slug, name, time_zone=options["time_zone"], is_public=options["public"])
-        if club := Club.objects.filter(slug=slug).first():
-            return club
-        raise CommandError(f"There is no club “{slug}”.")
+        return club_named(slug)

@@ -11,8 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from games.actors import Actor
-from games.management.base import ServiceCommand
-from games.models import Club
+from games.management.base import ServiceCommand, club_named
 from games.services.transfer.downloads import MEDIA_TYPES, Format, export_chunks
 from games.services.transfer.sheets import Table
 
@@ -27,8 +26,7 @@ class Command(ServiceCommand):
         parser.add_argument("--table", choices=get_args(Table), help="for csv and xlsx (default: games)")
 
     def handle(self, *args: Any, slug: str, file: str, **options: Any) -> None:
-        if (club := Club.objects.filter(slug=slug).first()) is None:
-            raise CommandError(f"There is no club “{slug}”.")
+        club = club_named(slug)
         form: Format = options["format"] or _format_named(file)
         console = Console(stderr=True)
         with Progress(console=console, disable=not console.is_terminal, redirect_stdout=False) as bar:

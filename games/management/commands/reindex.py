@@ -1,11 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import CommandError
-
 from games.actors import Actor
-from games.management.base import ServiceCommand
-from games.models import Club
+from games.management.base import ServiceCommand, club_named
 from games.services.reindexing import reindex_club
 
 
@@ -16,7 +13,5 @@ class Command(ServiceCommand):
         parser.add_argument("slug", help="the club's name in addresses")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        club = Club.objects.filter(slug=options["slug"]).first()
-        if club is None:
-            raise CommandError(f"There is no club “{options['slug']}”.")
+        club = club_named(options["slug"])
         self.stdout.write(f"Games reindexed: {reindex_club(club, Actor.operator().name)}")

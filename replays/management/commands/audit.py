@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from games import engine
 from games.actors import Actor
-from games.management.base import ServiceCommand
+from games.management.base import ServiceCommand, club_named
 from games.models import Club, Player
 from games.services.players import name_key
 from games.services.seasons import find_season
@@ -48,9 +48,7 @@ class Command(ServiceCommand):
             raise
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
-        club = Club.objects.filter(slug=slug).first()
-        if club is None:
-            raise CommandError(f"There is no club “{slug}”.")
+        club = club_named(slug)
         audit = start_audit(club, Actor.operator(), _scope(club, options), here=not options["workers"])
         run_with_progress_bar(audit, "Auditing")
         if options["json"]:

@@ -12,7 +12,7 @@ from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
 from games.actors import Actor
-from games.management.base import ServiceCommand
+from games.management.base import ServiceCommand, club_named
 from games.models import Club
 from games.problems import Problem
 from replays.api.import_shapes import ImportResultOut
@@ -34,8 +34,7 @@ class Command(ServiceCommand):
         parser.add_argument("--json", action="store_true", help="print each entry's result as a line of JSON")
 
     def handle(self, *args: Any, slug: str, files: list[str], **options: Any) -> None:
-        if (club := Club.objects.filter(slug=slug).first()) is None:
-            raise CommandError(f"There is no club “{slug}”.", returncode=2)
+        club = club_named(slug, returncode=2)
         if status := max([self.import_file(club, name, options["dry_run"], options["json"]) for name in files]):
             sys.exit(status)
 
