@@ -19,9 +19,8 @@ from games import engine, problems
 from games.api.bodies import too_large
 from games.api.problems import ProblemDocument
 from games.api.rendering import StructRenderer
-from games.limits import engine_language
 from games.models.blobs import DamagedBlob
-from games.problems import FieldFault, Problem
+from games.problems import Problem
 
 logger = logging.getLogger(__name__)
 
@@ -43,17 +42,14 @@ def _as_problem(error: Exception) -> Problem | None:
         case RequestDataTooBig():
             return too_large(settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES")
         case OperationalError() | InterfaceError():
-            logger.error("The database is unavailable: %s", error)
-            detail = _("The database is unavailable. Try again shortly.")
-            return problems.Unavailable("database_unavailable", detail, headers={"Retry-After": "5"})
+            return problems.database_unavailable(error)
         case DamagedBlob():
             logger.error("Stored data is damaged", exc_info=error)
             return Problem(
                 "damaged_data", _("Something that is stored is damaged. An audit of the club will show what.")
             )
         case engine.Unreadable():
-            language = engine_language()
-            faults = [FieldFault(fault.pointer, fault.code, fault.message.text(language)) for fault in error.faults]
+            faults = problems.field_faults(error)
             detail = _("The request cannot be read. %(fault)s") % {"fault": faults[0].message}
             return problems.BadRequest("unreadable", detail, errors=faults)
     return None

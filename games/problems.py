@@ -1,10 +1,16 @@
 """Refusals that services raise. The API turns each into an RFC 9457 document; pages show its `detail`."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import msgspec
 from django.utils.translation import gettext as _
+
+from games import engine
+from games.limits import engine_language
+
+logger = logging.getLogger(__name__)
 
 
 class FieldFault(msgspec.Struct, frozen=True):
@@ -98,3 +104,15 @@ class TooManyRequests(Problem):
 
 class Unavailable(Problem):
     status = 503
+
+
+def field_faults(error: engine.Unreadable) -> list[FieldFault]:
+    language = engine_language()
+    return [FieldFault(fault.pointer, fault.code, fault.message.text(language)) for fault in error.faults]
+
+
+def database_unavailable(error: Exception) -> Unavailable:
+    """The cause goes to the log only, since it may name a host."""
+    logger.error("The database is unavailable: %s", error)
+    detail = _("The database is unavailable. Try again shortly.")
+    return Unavailable("database_unavailable", detail, headers={"Retry-After": "5"})

@@ -1,6 +1,5 @@
 """Refusals raised under a page become an error page, or a problem document when a script asked."""
 
-import logging
 from collections.abc import Callable
 from http import HTTPStatus
 
@@ -8,19 +7,22 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import render_to_string
-from django.utils.translation import gettext as _
 
 from games import engine
-from games.limits import engine_language
-from games.problems import BadRequest, FieldFault, NotFound, Problem, Unauthenticated, Unavailable
-
-logger = logging.getLogger(__name__)
+from games.problems import (
+    BadRequest,
+    NotFound,
+    Problem,
+    Unauthenticated,
+    database_unavailable,
+    field_faults,
+)
 
 
 def as_problem(error: Problem | engine.Unreadable) -> Problem:
     if isinstance(error, Problem):
         return error
-    faults = [FieldFault(fault.pointer, fault.code, fault.message.text(engine_language())) for fault in error.faults]
+    faults = field_faults(error)
     return BadRequest("unreadable", faults[0].message, errors=faults)
 
 
@@ -35,9 +37,7 @@ class ProblemPages:
         if isinstance(error, Problem | engine.Unreadable):
             return _answer(request, as_problem(error))
         if isinstance(error, OperationalError | InterfaceError):
-            logger.error("The database is unavailable: %s", error)
-            detail = _("The database is unavailable. Try again shortly.")
-            return _answer(request, Unavailable("database_unavailable", detail, headers={"Retry-After": "5"}))
+            return _answer(request, database_unavailable(error))
         return None
 
 
