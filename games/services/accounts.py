@@ -14,12 +14,6 @@ from games.services.rates import client_address, throttle
 from games.text import clean_name
 
 
-def create_user(username: str, password: str, display_name: str = "") -> User:
-    user = new_user(username, password, display_name)
-    save_new_user(user)
-    return user
-
-
 def new_user(username: str, password: str, display_name: str = "") -> User:
     """A checked but unsaved user. Hashing is slow on purpose, so do this before taking any lock."""
     user = User(

@@ -1,6 +1,9 @@
 """How forms are drawn, and how a service's refusal reaches their fields."""
 
-from django.forms import BaseForm
+from typing import Any
+
+from django.conf import settings
+from django.forms import BaseForm, CharField, Textarea
 from django.forms.renderers import DjangoTemplates
 
 from games import engine
@@ -11,6 +14,16 @@ from replays.pages.errors import as_problem
 class Renderer(DjangoTemplates):
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
+
+
+class TextField(CharField):
+    """The services check the text. A browser sends each line break as two characters, but counts it as one."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(widget=Textarea({"maxlength": settings.MAX_TEXT_LENGTH}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 def report(form: BaseForm, error: Problem | engine.Unreadable) -> None:

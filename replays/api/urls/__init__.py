@@ -1,10 +1,5 @@
 from django.urls import include, path
 
-AREAS = [
-    "frames",
-    "jobs",
-    "standings",
-    "imports",
-]
+AREAS = ["frames", "audits", "standings", "imports"]
 
 urlpatterns = [path("", include(f"{__name__}.{area}")) for area in AREAS]

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.models import Club
-from replays.pages.disputes.forms import TextField
+from replays.pages.forms import TextField
 from replays.pages.words import variant_name
 
 Choices = list[tuple[Any, Any]]

@@ -1,22 +1,12 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Dispute
 from replays.pages.disputes.correction_form import CorrectionForm
 from replays.pages.disputes.fields import SeatsField
-
-
-class TextField(forms.CharField):
-    """The services check the text. A browser sends each line break as two characters, but counts it as one."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(widget=forms.Textarea({"maxlength": settings.MAX_TEXT_LENGTH}), **options)
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
+from replays.pages.forms import TextField
 
 
 class OpeningForm(CorrectionForm):

@@ -1,7 +1,6 @@
 from datetime import date
 
-from games.models import Role
-from games.services.accounts import create_user
+from games.models import Role, User
 from games.services.invitations import invite
 from games.services.members import add_member
 from games.services.seasons import create_season
@@ -52,7 +51,7 @@ def populate(world):
     invitation, secret = invite(club, actor, Role.VIEWER)
     season = create_season(club, actor, name="1990", starts_on=date(1990, 1, 1), ends_on=date(1990, 12, 31))
     world.ids |= {
-        "member_id": add_member(club, create_user("bystander", PASSWORD), Role.VIEWER).public_id,
+        "member_id": add_member(club, User.objects.create_user("bystander", password=PASSWORD), Role.VIEWER).public_id,
         "invitation_id": invitation.public_id,
         "invitation_secret": secret,
         "token_id": issue_token(club, actor, name="Scoreboard", role=Role.VIEWER)[0].public_id,
