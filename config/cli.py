@@ -2,19 +2,49 @@
 
 import os
 import sys
+from importlib import metadata
+from pathlib import Path
 
+import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 
+from games import engine
+
+HELP, VERSION = {"help", "--help", "-h"}, {"version", "--version"}
 # These only read their input, so they run anywhere and leave nothing behind.
-STATELESS_COMMANDS = {"verify", "score", "hints", "explain", "help", "--help", "-h", "version", "--version"}
+STATELESS_COMMANDS = {"verify", "score", "hints", "explain", *HELP, *VERSION}
+OWN_APPS = ("games", "replays")
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    if len(sys.argv) < 2 or sys.argv[1] in STATELESS_COMMANDS:
+    command, *arguments = sys.argv[1:] or ["help"]
+    if command in STATELESS_COMMANDS:
         os.environ["ZONGYANG_STATELESS"] = "true"
     try:
-        execute_from_command_line(sys.argv)
+        if command in VERSION:
+            print(_version())
+        elif command in HELP and not arguments:
+            print(_overview(Path(sys.argv[0]).name))
+        else:
+            execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Configuration error: {error}")
+
+
+def _version() -> str:
+    try:
+        release = metadata.version("zongyang-records")
+    except metadata.PackageNotFoundError:
+        release = "from source"
+    return f"Zongyang Records {release} (engine {engine.VERSION})"
+
+
+def _overview(program: str) -> str:
+    """Django's own list buries these among three dozen others, and describes none."""
+    django.setup()
+    helps = {name: load_command_class(app, name).help for name, app in get_commands().items() if app in OWN_APPS}
+    rows = "\n".join(f"  {name:<18}{text.split('. ')[0].rstrip('.')}" for name, text in sorted(helps.items()))
+    more = f"`{program} help COMMAND` describes one, and `{program} help --commands` also lists Django's."
+    return f"usage: {program} COMMAND [options]\n\n{rows}\n\n{more}"
