@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from games.management.base import ServiceCommand, club_named
+from games.management.base import ServiceCommand
 from games.models import Club
 from replays.management.progress import run_with_progress_bar
 from replays.models.jobs import Job
@@ -17,7 +17,9 @@ class Command(ServiceCommand):
         parser.add_argument("slugs", nargs="*", metavar="SLUG", help="clubs to rebuild; all of them if left out")
 
     def handle(self, *args: Any, slugs: list[str], **options: Any) -> None:
-        clubs = {slug: club_named(slug) for slug in slugs} or Club.objects.in_bulk(field_name="slug")
+        clubs = Club.objects.in_bulk(slugs or None, field_name="slug")
+        if unknown := [slug for slug in slugs if slug not in clubs]:
+            raise CommandError(f"There is no club called {', '.join(unknown)}.")
         for slug, club in clubs.items():
             job = run_with_progress_bar(start_rebuild(club, here=True), slug)
             if job.status != Job.Status.DONE:
