@@ -92,6 +92,18 @@ def parts_of(file: IO[bytes]) -> Iterator[Part]:
         yield Part(name, member.file_size, partial(_open_member, archive, member))
 
 
+@contextmanager
+def unpacked(stream: io.BufferedReader) -> Iterator[io.BufferedReader]:
+    """For reading once through, as from a pipe. A gzip is undone on the way; a zip cannot be read so."""
+    start = stream.peek(4)[:4]
+    if start in _ZIP:
+        raise OSError(_("it is a zip, so unpack it first"))
+    try:
+        yield io.BufferedReader(gzip.GzipFile(fileobj=stream, mode="rb")) if start.startswith(_GZIP) else stream
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise OSError(_("the gzip is damaged or was cut short")) from error
+
+
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     # The other methods unpack with no bound on memory.
     if member.flag_bits & _ENCRYPTED or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

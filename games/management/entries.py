@@ -15,6 +15,7 @@ from games import engine
 from games.files import read_entries
 from games.limits import record_limits
 from games.management.reports import Report
+from games.unpacking import unpacked
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -50,7 +51,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
         return None
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("files", nargs="*", metavar="FILE", help="JSON, JSON Lines or a JSON array; - is stdin")
+        parser.add_argument("files", nargs="*", metavar="FILE", help="JSON or JSON Lines, or a gzip; - is stdin")
         parser.add_argument("--json", action="store_true", help="print one JSON answer a line")
         parser.add_argument("--language", choices=engine.LANGUAGES, help="default: that of the locale")
 
@@ -107,12 +108,15 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
         for path in options["files"]:
             name, empty = path.encode(errors="replace").decode(), True
             try:
-                with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
-                    for line, data in self.split(cast(io.BufferedReader, stream), limits):
+                with (
+                    nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file,
+                    unpacked(cast(io.BufferedReader, file)) as stream,
+                ):
+                    for line, data in self.split(stream, limits):
                         empty = False
                         yield f"{name}:{line}", data
             except OSError as error:
-                yield name, engine.Unreadable.because("unreadable_file", name=name, detail=error.strerror)
+                yield name, engine.Unreadable.because("unreadable_file", name=name, detail=error.strerror or str(error))
             else:
                 if empty:
                     yield name, engine.Unreadable.because("invalid_json.empty")

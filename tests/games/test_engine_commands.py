@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import subprocess
@@ -7,6 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.examples import EXAMPLES, ROOT, example
+from tests.transfers import zipped
 
 HAND = ["--tiles", "12346789m 4s 234p EE", "--indicator", "3s", "--winning-tile", "1m"]
 
@@ -58,6 +60,26 @@ def test_a_name_is_not_markup(run, tmp_path):
 def test_an_empty_file_is_not_a_pass(run, tmp_path):
     (tmp_path / "empty").touch()
     assert run("verify", tmp_path / "empty")[0] == 2
+
+
+@pytest.mark.parametrize("path", [EXAMPLES / "mis-scored-game.json", ROOT / "tests/fixtures/export-1.0.jsonl"])
+def test_a_gzip_gets_the_answer_of_what_it_holds(run, tmp_path, path):
+    (tmp_path / "packed").write_bytes(gzip.compress(path.read_bytes()))
+    assert run("verify", "--json", tmp_path / "packed") == run("verify", "--json", path)
+
+
+def test_a_damaged_gzip_and_a_zip_are_each_refused_once_with_the_cause(run, tmp_path):
+    data = (EXAMPLES / "clean-game.json").read_bytes()
+    packed = gzip.compress(data)
+    for content, cause in (
+        (packed[:-3], "cut short"),
+        (packed[:-8] + bytes(8), "damaged"),
+        (packed[:10] + b"\xff" * 20, "damaged"),
+        (zipped({"game.json": data}), "unpack it first"),
+    ):
+        (tmp_path / "packed").write_bytes(content)
+        code, out = run("verify", "--json", tmp_path / "packed")
+        assert (code, cause in json.loads(out)["errors"][0]["message"]) == (2, True)
 
 
 def test_score_takes_a_hand_as_options(run):
