@@ -9,10 +9,8 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
-from games.encodings import to_utf8, utf8_chunks
+from games.encodings import utf8_chunks
 from games.engine import Limits, Unreadable
-
-__all__ = ["Entry", "read_entries", "to_utf8"]
 
 _CHUNK = 1 << 18
 _GAP = re.compile(rb"(?:[\s,\x1a]++|\xef\xbb\xbf)*+")  # with the marks that joining files leaves behind

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from games.files import to_utf8
+from games.encodings import to_utf8
 from games.problems import BadRequest, TooLarge
 
 CHUNK_BYTES = 256 * 1024

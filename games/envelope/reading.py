@@ -5,10 +5,10 @@ import re
 import msgspec
 from django.utils.translation import gettext as _
 
+from games.encodings import to_utf8
 from games.engine.messages import excerpt
 from games.envelope.checksums import Tally, checksum_of
 from games.envelope.lines import VERSION, DamagedLine, End, Header, Line, PlayersLine
-from games.files import to_utf8
 from games.problems import BadRequest
 
 HEAD_BYTES = 8192

@@ -4,7 +4,8 @@ import json
 import pytest
 
 from games import engine
-from games.files import read_entries, to_utf8
+from games.encodings import to_utf8
+from games.files import read_entries
 
 RECORDS = [
     {"players": ["张三", "李四", "王{五}", '赵"六\\'], "hands": [{"n": n, "moves": [{"seat": 0}]}]} for n in range(3)

@@ -9,9 +9,10 @@ from typing import IO
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.encodings import to_utf8
 from games.envelope import lines
 from games.envelope.reading import EnvelopeReader, damaged_game, is_envelope
-from games.files import read_entries, to_utf8
+from games.files import read_entries
 from games.limits import record_limits
 from games.problems import BadRequest, Problem
 from games.services.policy import Policy

@@ -11,8 +11,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.actors import Actor
+from games.encodings import to_utf8
 from games.envelope.reading import is_envelope
-from games.files import to_utf8
 from games.models import Club, Role
 from games.problems import BadRequest, Forbidden
 from games.unpacking import Surveyor, parts_of
