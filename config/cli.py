@@ -26,7 +26,7 @@ def main() -> None:
         if command in VERSION:
             print(_version())
         elif command in HELP and not arguments:
-            print(_overview(Path(sys.argv[0]).name))
+            sys.stdout.write(_overview(Path(sys.argv[0]).name))
         else:
             execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
@@ -47,4 +47,4 @@ def _overview(program: str) -> str:
     helps = {name: load_command_class(app, name).help for name, app in get_commands().items() if app in OWN_APPS}
     rows = "\n".join(f"  {name:<18}{text.split('. ')[0].rstrip('.')}" for name, text in sorted(helps.items()))
     more = f"`{program} help COMMAND` describes one, and `{program} help --commands` also lists Django's."
-    return f"usage: {program} COMMAND [options]\n\n{rows}\n\n{more}"
+    return f"usage: {program} COMMAND [options]\n\n{rows}\n\n{more}\n"

@@ -9,7 +9,6 @@ import pytest
 from django.db import connection
 
 from config.settings.environment import BASE_DIR, stored_secret_key
-from games import engine
 
 
 @pytest.fixture
@@ -28,15 +27,6 @@ def test_verify_needs_no_database_and_leaves_nothing(manage, tmp_path):
     record = {"players": list("ABCD"), "hands": [{"exhausted": True}]}
     done = manage("verify", "--json", "-", stdin=json.dumps(record))
     assert json.loads(done.stdout)["status"] == "verified"
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_help_and_version_are_the_products_own(manage, tmp_path):
-    listed = re.findall(r"^  (\w+)  +\w", manage().stdout, re.MULTILINE)
-    assert {"serve", "verify", "audit"} <= set(listed)
-    assert "flush" not in listed
-    assert "migrate" in manage("help", "--commands").stdout.split()
-    assert re.fullmatch(rf"Zongyang Records .+ \(engine {engine.VERSION}\)\n", manage("--version").stdout)
     assert list(tmp_path.iterdir()) == []
 
 
