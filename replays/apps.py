@@ -9,6 +9,6 @@ class ReplaysConfig(AppConfig):
         if settings.STATELESS:  # Nothing will change, and Celery is slow to import.
             return
         from games.services.changes import club_changed
-        from replays.services.standings.upkeep import nudge
+        from replays.services.standings.nudges import nudge
 
         club_changed.connect(nudge)

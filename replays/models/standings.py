@@ -62,7 +62,7 @@ class PlayerTotal(models.Model):
     variant = models.CharField(max_length=20)
     span = models.BigIntegerField()
     player_id = models.BigIntegerField()
-    # The first two are drawn from the third, so that a board or a chart reads little.
+    # The first two are drawn from the third, so that a board or a chart reads little. The third is compressed.
     figures = models.BinaryField()
     curve = models.BinaryField()
     tally = models.BinaryField()

@@ -2,7 +2,8 @@ from celery import shared_task
 from django.conf import settings
 
 from replays.services.queue import send
-from replays.services.standings.upkeep import REFRESH_TASK, clubs_behind, refresh
+from replays.services.standings.nudges import REFRESH_TASK
+from replays.services.standings.upkeep import clubs_behind, refresh
 from replays.tasks.periodic import periodic
 
 

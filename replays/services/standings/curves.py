@@ -1,6 +1,7 @@
 """Points over time, in a bounded number of steps however long the history."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Self
 
 from msgspec import Struct
@@ -18,17 +19,24 @@ class Curve(Struct, array_like=True):
     scale: int = 0
 
     @classmethod
-    def joined(cls, curves: Iterable["Curve"]) -> Self:
-        curves = list(curves)
-        scale = max((curve.scale for curve in curves), default=0)
-        days = sorted({day for curve in curves for day in curve.gains})
+    def of(cls, gains: Mapping[int, int], scale: int = 0) -> Self:
+        """At the finest scale, from `scale` up, that needs no more than MAX_STEPS."""
+        days = sorted(gains)
         while len(last_days := {day >> scale: day for day in days}) > MAX_STEPS:
             scale += 1
-        gains = dict.fromkeys(last_days.values(), 0)
+        steps = dict.fromkeys(last_days.values(), 0)
+        for day in days:
+            steps[last_days[day >> scale]] += gains[day]
+        return cls(steps, scale)
+
+    @classmethod
+    def joined(cls, curves: Iterable["Curve"]) -> Self:
+        gains: Counter[int] = Counter()
+        scale = 0
         for curve in curves:
-            for day, points in curve.gains.items():
-                gains[last_days[day >> scale]] += points
-        return cls(gains, scale)
+            gains.update(curve.gains)
+            scale = max(scale, curve.scale)
+        return cls.of(gains, scale)
 
     def along(self, axis: "Curve") -> list[int]:
         """The gain at each step of a curve that this one was joined into."""

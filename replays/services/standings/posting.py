@@ -8,6 +8,8 @@ import msgspec
 from django.db.models import Q
 from msgspec.json import encode
 
+from games.models.blobs import pack, unpack
+from games.models.inserts import upsert_rows
 from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
 from replays.services.standings.curves import Curve
 from replays.services.standings.results import GameResult, decode_result
@@ -16,6 +18,8 @@ from replays.services.standings.tallies import Tally
 
 # Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
 METHOD = 1
+
+_decode_tally = msgspec.json.Decoder(Tally).decode
 
 
 @dataclass
@@ -44,24 +48,17 @@ class Posting:
                 if game_id in before:
                     self._count(before[game_id], -1)
                 self._count(result, 1)
-                self.entries.append(LedgerEntry(ledger=ledger, game_id=game_id, day=result.day, data=encode(result)))
+                entry = LedgerEntry(ledger_id=ledger.pk, game_id=game_id, day=result.day, data=encode(result))
+                self.entries.append(entry)
         while self._differences:
             (variant, span), difference = self._differences.popitem()
             self._total(variant, span, difference.tallies)
             self._leave_out(variant, span, difference.left_out)
 
     def save(self) -> None:
-        for model, rows, key, values in (
-            (LedgerEntry, self.entries, ["game_id"], ["day", "data"]),
-            (PlayerTotal, self.totals, ["variant", "span", "player_id"], ["figures", "curve", "tally"]),
-            (LeftOutTotal, self.left_out, ["variant", "span"], ["counts"]),
-        ):
-            model._default_manager.bulk_create(
-                rows,  # type: ignore[arg-type]
-                update_conflicts=True,
-                unique_fields=["ledger", *key],
-                update_fields=values,
-            )
+        upsert_rows(self.entries, ("ledger_id", "game_id"))
+        upsert_rows(self.totals, ("ledger_id", "variant", "span", "player_id"))
+        upsert_rows(self.left_out, ("ledger_id", "variant", "span"))
         for emptied in self.emptied:
             self.ledger.totals.filter(emptied).delete()
 
@@ -78,14 +75,16 @@ class Posting:
         rows = self.ledger.totals.filter(variant=variant, span=span, player_id__in=differences)
         stored = dict(rows.values_list("player_id", "tally"))
         for player, difference in differences.items():
-            tally = msgspec.json.decode(stored[player], type=Tally) if player in stored else Tally()
-            tally.add(difference)
+            tally = difference
+            if player in stored:
+                tally = _decode_tally(unpack(stored[player]))
+                tally.add(difference)
             key = {"variant": variant, "span": span, "player_id": player}
             if not tally.places:
                 self.emptied.append(Q(**key))
                 continue
-            blobs = {"figures": encode(tally.figures()), "curve": encode(curve_of(tally)), "tally": encode(tally)}
-            self.totals.append(PlayerTotal(ledger=self.ledger, **key, **blobs))
+            drawn = {"figures": encode(tally.figures()), "curve": encode(curve_of(tally))}
+            self.totals.append(PlayerTotal(ledger_id=self.ledger.pk, tally=pack(encode(tally)), **key, **drawn))
 
     def _leave_out(self, variant: str, span: int, difference: Counter[str]) -> None:
         if any(difference.values()):
@@ -95,4 +94,4 @@ class Posting:
 
 
 def curve_of(tally: Tally) -> Curve:
-    return Curve.joined([Curve({day: points for day, (_, points) in tally.days.items()})])
+    return Curve.of({day: points for day, (_, points) in tally.days.items()})

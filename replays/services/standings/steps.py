@@ -16,7 +16,7 @@ from replays.models.standings import Ledger
 from replays.services.standings.posting import METHOD, Posting
 from replays.services.standings.results import games_to_count, results_of
 
-BATCH_GAMES = 400
+BATCH_GAMES = 1000
 BATCH_DELETIONS = 2000
 # SQLite has no queue for its lock: a waiting writer looks again every tenth of a second at worst.
 PAUSE_SECONDS = 0.1

@@ -3,8 +3,7 @@
 Even the best hand is kept as how often each score was made. That is how it comes down when a game is voided.
 """
 
-from collections.abc import Sequence
-from operator import add, sub
+from operator import add, neg
 from typing import Self
 
 from msgspec import Struct
@@ -48,7 +47,10 @@ class Profile(Struct, array_like=True):
     def add(self, other: "Profile", sign: int = 1) -> None:
         for mine, theirs in zip(astuple(self), astuple(other), strict=False):
             for key, values in theirs.items():
-                _count(mine, key, values, sign)
+                if sign > 0 and key not in mine:
+                    mine[key] = values  # Rows are replaced, never changed, so tables can share them.
+                else:
+                    _count(mine, key, values if sign > 0 else list(map(neg, values)))
 
     def figures(self) -> Figures:
         games, points = column_sums(self.places, 2)
@@ -93,8 +95,8 @@ def column_sums(table: Table, width: int) -> list[int]:
     return [sum(column) for column in zip([0] * width, *table.values(), strict=True)]
 
 
-def _count(table: Table, key: int, values: Sequence[int], sign: int = 1) -> None:
-    row = list(map(add if sign > 0 else sub, table.get(key) or [0] * len(values), values))
+def _count(table: Table, key: int, values: list[int]) -> None:
+    row = list(map(add, table[key], values)) if key in table else values
     if any(row):
         table[key] = row
     else:

@@ -15,6 +15,7 @@ from django.db.models import Q
 from msgspec import Meta, Struct
 
 from games.models import Club
+from games.models.blobs import unpack
 from games.services.consistency import one_moment
 from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
 from replays.services.standings import spans
@@ -94,7 +95,8 @@ class Totals:
     def _stored(self, column: str, kind: type[T], players: Collection[int] | None = None) -> Iterator[tuple[int, T]]:
         rows = PlayerTotal.objects.filter(self._rows, Q() if players is None else Q(player_id__in=players))
         decode = msgspec.json.Decoder(kind).decode
-        return ((player, decode(data)) for player, data in rows.values_list("player_id", column))
+        for player, data in rows.values_list("player_id", column):
+            yield player, decode(unpack(data) if column == "tally" else data)
 
     @cached_property
     def _loose(self) -> Difference:

@@ -1,6 +1,5 @@
 """Who takes the steps: a task while there are few, and a job once there are many."""
 
-import threading
 import time
 from datetime import timedelta
 
@@ -13,38 +12,13 @@ from games.services.changes import lock_club
 from replays.models.jobs import Job
 from replays.models.standings import Ledger
 from replays.services.jobs import JobKind, Step, start_job
-from replays.services.queue import send
 from replays.services.standings.posting import METHOD
 from replays.services.standings.steps import begin_rebuild, next_work
 
-REFRESH_TASK = "replays.refresh_standings"
 KIND = "standings"
-# Changes to one club send one message in this time.
-GATHER_SECONDS = 0.25
-# While they keep coming it is this long, since a step rewrites a player's totals once however many games it counts.
-BURST_SECONDS = 2.0
 TASK_SECONDS = 1.0
 CHUNK_SECONDS = 5.0
 JOBS_KEPT_FOR = timedelta(days=1)
-
-_nudges: dict[int, threading.Timer] = {}
-_nudged_at: dict[int, float] = {}
-
-
-def nudge(club_id: int, **_: object) -> None:
-    """Receives `club_changed`. If the process ends first or the broker is down, the sweep finds the club."""
-
-    def deliver() -> None:
-        _nudged_at[club_id] = time.monotonic()
-        del _nudges[club_id]
-        send(REFRESH_TASK, club_id)
-
-    if club_id not in _nudges:
-        in_burst = club_id in _nudged_at and time.monotonic() - _nudged_at[club_id] < BURST_SECONDS / 2
-        timer = threading.Timer(BURST_SECONDS if in_burst else GATHER_SECONDS, deliver)
-        timer.daemon = True
-        if _nudges.setdefault(club_id, timer) is timer:
-            timer.start()
 
 
 def clubs_behind() -> QuerySet[Club]:

@@ -7,6 +7,7 @@ import pytest
 from msgspec.json import decode
 from msgspec.structs import asdict
 
+from games.models.blobs import unpack
 from replays.models.standings import Ledger
 from replays.services.standings import steps
 from replays.services.standings.leaderboard import read_leaderboard
@@ -53,7 +54,9 @@ def stored_rows(club):
     return (
         {entry.game_id: (entry.day, decode(entry.data)) for entry in ledger.entries.all()},
         {
-            (total.variant, total.span, total.player_id): [*map(decode, (total.figures, total.curve, total.tally))]
+            (total.variant, total.span, total.player_id): [
+                *map(decode, (total.figures, total.curve, unpack(total.tally)))
+            ]
             for total in ledger.totals.all()
         },
         {(total.variant, total.span): total.counts for total in ledger.left_out.all() if total.counts},

@@ -1,5 +1,4 @@
 import io
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,14 +12,13 @@ from games.services.players import create_player
 from games.services.reindexing import reindex_club
 from replays.models.standings import Ledger, LedgerEntry, PlayerTotal
 from replays.services.jobs import run_here
-from replays.services.standings import steps, upkeep
+from replays.services.standings import nudges, steps, upkeep
 from replays.services.standings.leaderboard import read_leaderboard
 from replays.services.standings.scope import Scope
 from replays.services.standings.totals import totals_of
 from replays.services.standings.upkeep import bring_up_to_date, clubs_behind, refresh
 from tests.records import PLAYERS, record
 from tests.replays.services.standings.histories import upload
-from tests.workers import wait_for
 
 
 def play(club, count, **fields):
@@ -52,26 +50,6 @@ def test_the_board_follows_a_reindex(club):
     reindex_club(club, "operator")
     bring_up_to_date(club)
     assert games_played(club) == dict.fromkeys(PLAYERS, 2)
-
-
-def test_a_burst_sends_one_message(transactional_db, club, monkeypatch):
-    sent = []
-    wait_for(lambda: not upkeep._nudges)
-    monkeypatch.setattr(upkeep, "GATHER_SECONDS", 3600)
-    monkeypatch.setattr(upkeep, "BURST_SECONDS", 7200)
-    monkeypatch.setattr(upkeep, "_nudged_at", {})
-    monkeypatch.setattr(upkeep, "send", lambda *message: sent.append(message))
-    before = set(threading.enumerate())
-    play(club, 5)
-    (timer,) = (thread for thread in set(threading.enumerate()) - before if isinstance(thread, threading.Timer))
-    timer.cancel()
-    timer.function()
-    assert (sent, upkeep._nudges) == ([(upkeep.REFRESH_TASK, club.pk)], {})
-
-    upkeep.nudge(club.pk)
-    next_timer = upkeep._nudges.pop(club.pk)
-    next_timer.cancel()
-    assert (timer.interval, next_timer.interval) == (3600, 7200)
 
 
 def test_of_two_workers_on_one_step_only_the_first_counts(club):
@@ -169,7 +147,7 @@ def test_real_workers_keep_the_board_current_through_faults(cluster, club, monke
     with cluster.broker_down():
         play(club, 2, players=["Annie", "Bo", "Cai", "Dan"])
         merge_players(club.players.get(name="Annie"), club.players.get(name="Ann"), "test")
-        cluster.wait_for(lambda: not upkeep._nudges)
+        cluster.wait_for(lambda: not nudges._timers)
     cluster.empty_broker()
     # A rebuild that a dead worker left half done.
     monkeypatch.setattr(steps, "BATCH_GAMES", 2)
@@ -181,6 +159,6 @@ def test_real_workers_keep_the_board_current_through_faults(cluster, club, monke
 
     play(club, 1)
     for _ in range(3):
-        upkeep.send(upkeep.REFRESH_TASK, club.pk)
+        nudges.send(nudges.REFRESH_TASK, club.pk)
     assert cluster.finished(upkeep.start_rebuild(club)).status == "done"
     counted(6)
