@@ -1,14 +1,12 @@
 """Applications, middleware, templates, languages, static files and logging."""
 
 from .environment import BASE_DIR, env
-from .pages import PAGE_APPS, PAGE_CONTEXT_PROCESSORS, PAGE_MIDDLEWARE
 
 DEBUG = env.bool("DEBUG", default=False)
 
 INSTALLED_APPS = [
     "games",
     "replays",
-    *PAGE_APPS,
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -30,7 +28,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    *PAGE_MIDDLEWARE,
+    "replays.pages.security.content_security_policy",
+    "replays.pages.errors.ProblemPages",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -46,7 +45,6 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                *PAGE_CONTEXT_PROCESSORS,
             ],
         },
     },

@@ -41,4 +41,5 @@ NIGHTLY_AUDITS_KEPT: int = env.int("ZONGYANG_NIGHTLY_AUDITS_KEPT", default=30)
 # Two workers, so that a long import does not hold up the leaderboards.
 SERVE_WORKERS: int = env.int("ZONGYANG_WORKERS", default=2)
 SERVE_WEB_PROCESSES: int = env.int("ZONGYANG_WEB_PROCESSES", default=2)
-SERVE_WEB_THREADS: int = env.int("ZONGYANG_WEB_THREADS", default=4)
+# Uploads that wait for one club share a transaction, so more threads also mean fewer commits.
+SERVE_WEB_THREADS: int = env.int("ZONGYANG_WEB_THREADS", default=8)
