@@ -6,10 +6,11 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks import auditing, reading
+from benchmarks.costs import Cost, probed
 from benchmarks.figures import Figure, at_most
 from benchmarks.records import HANDS_A_GAME, YEARS, write_archive
 from benchmarks.servers import postgresql, redis
-from benchmarks.service import CLUB, SLUG, Cost, Service
+from benchmarks.service import CLUB, SLUG, Service
 
 SMALL_HANDS = 100_000
 GROWTH = 10
@@ -20,26 +21,29 @@ def run(rng: Random, scale: float) -> Iterator[Figure]:
     games = max(round(SMALL_HANDS * scale / HANDS_A_GAME), 1)
     with TemporaryDirectory() as name, postgresql() as new_database, redis() as broker:
         folder = Path(name)
-        records = folder / "records.jsonl"
-        write_archive(rng, games, records)
-        embedded = _Archive(Service(folder / "sqlite"), records, games)
-        yield embedded.storage("SQLite")
+        few, many = folder / "few.jsonl", folder / "many.jsonl"
+        write_archive(rng, games, few)
+        yield _Archive(Service(folder / "sqlite"), few, games).storage("SQLite")
 
-        small = _Archive(Service(folder / "small", new_database("small"), broker), records, games)
+        def imported(name: str, records: Path, count: int) -> _Archive:
+            archive = _Archive(Service(folder / name, new_database(name), broker), records, count)
+            archive.service.vacuum()
+            return archive
+
+        # Each long run lies between two short ones, and is compared with their mean.
+        write_archive(rng, games * GROWTH, many)
+        small = imported("small", few, games)
+        large = imported("large", many, games * GROWTH)
+        again = imported("again", few, games)
+        many.unlink()
         yield small.storage("PostgreSQL")
-        small.service.vacuum()
-        small_export, small_audit = small.export(), small.audit()
-        yield from auditing.compare(small.service, records, small.hands, small_audit)
-
-        write_archive(rng, games * GROWTH, records)
-        large = _Archive(Service(folder / "large", new_database("large"), broker), records, games * GROWTH)
-        records.unlink()
         yield large.storage("PostgreSQL")
-        yield from _growth(f"Import of {large.hands:,} hands against {small.hands:,}", large.imported, small.imported)
-        large.service.vacuum()
+        what = f"Import of {large.hands:,} hands against {small.hands:,}"
+        yield from _growth(what, small.imported, large.imported, again.imported)
+        yield from _growth("Export", probed(small.export), probed(large.export), probed(again.export))
+        yield from _growth("Audit", probed(small.audit), probed(large.audit), probed(again.audit))
         yield from reading.compare(large.service, small.service)
-        yield from _growth("Export", large.export(), small_export)
-        yield from _growth("Audit", large.audit(), small_audit)
+        yield from auditing.compare(small.service, few, small.hands)
 
 
 class _Archive:
@@ -53,7 +57,7 @@ class _Archive:
             for year in YEARS:
                 season = {"name": str(year), "starts_on": f"{year}-01-01", "ends_on": f"{year}-12-31"}
                 service.call(f"{CLUB}/seasons/", season)
-            self.imported = service.manage("importgames", SLUG, records)
+            self.imported = probed(lambda: service.manage("importgames", SLUG, records))
             service.wait_for_standings()
             counted = sum(row["hands"] for row in service.call(f"{CLUB}/leaderboard/?page_size=200")["results"])
         assert counted == 4 * self.hands, "Every hand must be stored, and legal."
@@ -76,7 +80,11 @@ class _Archive:
         return auditing.audit(self.service, self.hands, workers=1)
 
 
-def _growth(what: str, large: Cost, small: Cost) -> Iterator[Figure]:
-    yield at_most(what, large.seconds, small.seconds, "s", 11)
+def _growth(what: str, before: Cost, large: Cost, after: Cost) -> Iterator[Figure]:
+    small = Cost.mean([before, after])
+    time = at_most(what, large.seconds, small.seconds, "s", 11)
+    yield time._replace(baseline=f"{before.seconds:.1f} s and {after.seconds:.1f} s")
+    probe = at_most("  a fixed loop meanwhile", 1e6 * large.probe_seconds, 1e6 * small.probe_seconds, "µs", 1)
+    yield Figure(*probe[:3])
     memory = at_most("  peak memory", large.peak_bytes / MB, small.peak_bytes / MB, "MB", 1.2)
     yield memory._replace(target=f"{memory.target}, < 300 MB", met=memory.met and large.peak_bytes < 300 * MB)

@@ -8,10 +8,15 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+import config  # noqa: F401  The bare engine gets the service's settings for the garbage collector.
+from benchmarks.costs import Cost
 from benchmarks.figures import Figure, at_least
 from benchmarks.servers import wait_until
-from benchmarks.service import CLUB, Cost, Service
+from benchmarks.service import CLUB, Service
 from games import engine
+
+# The four take turns, so that a slow spell of the machine falls on all.
+ROUNDS = 3
 
 
 def audit(service: Service, hands: int, workers: int) -> Cost:
@@ -29,12 +34,20 @@ def audit(service: Service, hands: int, workers: int) -> Cost:
         return Cost(took.total_seconds(), service.peak_bytes())
 
 
-def compare(service: Service, records: Path, hands: int, one_worker: Cost) -> Iterator[Figure]:
-    bare, one = hands / _bare_seconds(records, processes=1), hands / one_worker.seconds
+def compare(service: Service, records: Path, hands: int) -> Iterator[Figure]:
+    rounds = [
+        (
+            _bare_seconds(records, processes=1),
+            audit(service, hands, workers=1).seconds,
+            audit(service, hands, workers=2).seconds,
+            _bare_seconds(records, processes=2),
+        )
+        for _ in range(ROUNDS)
+    ]
+    bare, one, two, both = (ROUNDS * hands / sum(seconds) for seconds in zip(*rounds, strict=True))
     yield at_least("Audit, one worker against the bare engine", one, bare, "hands/s", 0.7)
-    yield at_least("Audit, two workers against one", hands / audit(service, hands, 2).seconds, one, "hands/s", 1.6)
+    yield at_least("Audit, two workers against one", two, one, "hands/s", 1.6)
     # What the machine gives a second process that shares nothing.
-    both = hands / _bare_seconds(records, processes=2)
     yield Figure("  bare engine, two processes", f"{both:,.0f} hands/s ({both / bare:.2f}×)", f"{bare:,.0f} hands/s")
 
 

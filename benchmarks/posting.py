@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
+from os import cpu_count
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -16,14 +17,14 @@ from benchmarks.servers import postgresql, redis
 from benchmarks.service import CLUB, Service
 
 CLIENTS = 16
-# The two kinds take turns, so that a slow spell of the machine falls on both. One more round warms up.
+# The kinds take turns, so that a slow spell of the machine falls on both. One more round warms up.
 ROUNDS = 5
 GAMES_A_ROUND = 400
 NOTES_A_GAME = 3
 
 
 def run(rng: Random, scale: float) -> Iterator[Figure]:
-    records = fresh_records(rng, (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
+    records = fresh_records(rng, 2 * (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
     with TemporaryDirectory() as folder:
         yield from _measure("SQLite", Service(Path(folder, "sqlite")), records)
         with postgresql() as new_database, redis() as broker:
@@ -33,16 +34,21 @@ def run(rng: Random, scale: float) -> Iterator[Figure]:
 
 def _measure(database: str, service: Service, records: Sequence[bytes]) -> Iterator[Figure]:
     games, notes = _Load(service, f"{CLUB}/games/"), _Load(service, "/api/v1/notes/")
-    size = len(records) // (ROUNDS + 1)
+    one_row = _Load(service, "/api/v1/verified-notes/")
+    posted = len(records) // 2
+    size = posted // (ROUNDS + 1)
     with service.serving():
-        for start in range(0, len(records), size):
+        for start in range(0, posted, size):
             games.post(records[start : start + size])
             notes.post([b'{"text": "A note"}'] * size * NOTES_A_GAME)
-        lost = len(records) - _count_games(service)
+            one_row.post(records[posted + start : posted + start + size])
+        lost = posted - _count_games(service)
     yield at_least(f"POST of a game, {database}", games.rate(), notes.rate(), "requests/s", 0.33)
     yield Figure("  processor time a request: web server, workers", games.cost(), notes.cost())
-    errors = games.errors + notes.errors
-    yield Figure("  errors, games lost", f"{errors}, {lost}", f"{len(records):,} games", "0, 0", errors == lost == 0)
+    least = at_least("  verified and stored as a single row", one_row.rate(), notes.rate(), "requests/s", 0)
+    yield Figure(*least[:3])
+    errors = games.errors + notes.errors + one_row.errors
+    yield Figure("  errors, games lost", f"{errors}, {lost}", f"{posted:,} games", "0, 0", errors == lost == 0)
 
 
 class _Round(NamedTuple):
@@ -63,8 +69,10 @@ class _Load:
         waiting, in_all, in_workers, start = iter(bodies), busy(), busy("celery"), perf_counter()
         with ThreadPoolExecutor(CLIENTS) as clients:
             self.errors += sum(clients.map(self._post_each, [waiting] * CLIENTS))
-        seconds = perf_counter() - start
-        self._service.wait_for_standings()  # What the workers have left to do must not slow the next round.
+        seconds, by_then = perf_counter() - start, busy("celery")
+        self._service.wait_for_standings()
+        # Work that the workers have put off is charged to the round that caused it.
+        seconds += (busy("celery") - by_then) / (cpu_count() or 1)
         in_workers = busy("celery") - in_workers
         self._rounds.append(_Round(len(bodies), seconds, busy() - in_all - in_workers, in_workers))
 

@@ -10,23 +10,19 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from time import perf_counter, sleep
-from typing import Any, NamedTuple
+from typing import Any
 
 import psutil
 import psycopg
 
 from benchmarks.client import Client
+from benchmarks.costs import Cost
 from benchmarks.servers import HOST, free_port, running, wait_until
 from replays.serving.ports import is_listening
 
 SLUG = "bench"
 CLUB = f"/api/v1/clubs/{SLUG}"
 _MANAGE = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
-
-
-class Cost(NamedTuple):
-    seconds: float
-    peak_bytes: int
 
 
 class Service:

@@ -1,1 +1,1 @@
-"""The service with one more endpoint: a trivial POST for a game's to be compared with."""
+"""The service with two more endpoints, for the POST of a game to be compared with."""

@@ -5,6 +5,7 @@ from django.db import models
 
 class Note(models.Model):
     text = models.TextField()
+    data = models.BinaryField(null=True)
 
     objects: ClassVar[models.Manager["Note"]] = models.Manager()
 
