@@ -73,6 +73,6 @@ def _cut_short() -> BadRequest:
 def too_large(limit: int, limit_name: str) -> TooLarge:
     detail = _("The body is over the limit of %(limit)s bytes (%(name)s).") % {
         "limit": f"{limit:,}",
-        "name": limit_name,
+        "name": f"ZONGYANG_{limit_name}",
     }
     return TooLarge("too_large", detail, limit=limit)

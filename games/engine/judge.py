@@ -1,4 +1,4 @@
-"""Verdicts: each hand's outcome settled (section 6) and held against what the table claimed."""
+"""Verdicts: each hand's outcome settled (S1 to S4) and held against what the table claimed."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

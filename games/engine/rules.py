@@ -1,4 +1,4 @@
-"""The house rules of each variant (section 7), with their defaults."""
+"""The house rules of each variant, with their defaults."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeAlias, get_args

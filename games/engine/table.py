@@ -1,4 +1,4 @@
-"""A hand in play (section 3). `Table.play` is the one function that plays a move."""
+"""A hand in play (P1 to P9). `Table.play` is the one function that plays a move."""
 
 from collections.abc import Callable
 from copy import copy

@@ -43,9 +43,7 @@ class Roster:
             self.new_players.append(player)
         return players, list(strangers.values())
 
-    def save(
-        self,
-    ) -> None:
+    def save(self) -> None:
         """Store the new players. Logging them is left to the caller, who knows their authors."""
         if self.new_players:
             Player.objects.bulk_create(self.new_players)

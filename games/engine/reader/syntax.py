@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from typing import Any, TypeVar
 
 import msgspec
@@ -50,7 +51,7 @@ def parse_json(data: bytes, limits: Limits, faults: Faults) -> Any:
     if nested_deeper(value, limits.depth):
         raise Unreadable.because("too_deep", limit=limits.depth)
     if not kept_every_key(data, value):
-        _find_duplicates(json.loads(data, object_pairs_hook=tuple, parse_int=str, parse_float=str), "", faults)
+        _find_duplicates(json.loads(data, object_pairs_hook=tuple, parse_int=str, parse_float=str), [], faults)
     return value
 
 
@@ -86,16 +87,18 @@ def _members(container: dict[str, Any] | list[Any]) -> Iterable[Any]:
     return container.values() if isinstance(container, dict) else container
 
 
-def _find_duplicates(value: tuple[tuple[str, Any], ...] | list[Any], pointer: str, faults: Faults) -> None:
-    """Objects come as tuples of their pairs."""
-    if isinstance(value, tuple) and len(dict(value)) < len(value):
+def _find_duplicates(value: tuple[tuple[str, Any], ...] | list[Any], path: list[str | int], faults: Faults) -> None:
+    """Objects come as tuples of their pairs. Spelling out a pointer for each of them would be slow."""
+    if isinstance(value, tuple) and len(value) > 1 and len(dict(value)) < len(value):
         for key, count in Counter(key for key, _ in value).items():
             if count > 1:
-                faults.add(step(pointer, key), "duplicate_key", key=excerpt(key))
+                faults.add(reduce(step, [*path, key], ""), "duplicate_key", key=excerpt(key))
     pairs: Iterable[tuple[str | int, Any]] = enumerate(value) if isinstance(value, list) else ()
     for place, inner in value if isinstance(value, tuple) else pairs:
         if inner and type(inner) in (tuple, list):
-            _find_duplicates(inner, step(pointer, place), faults)
+            path.append(place)
+            _find_duplicates(inner, path, faults)
+            path.pop()
 
 
 def _syntax_error(data: bytes, detail: str) -> Unreadable:

@@ -1,1 +1,1 @@
-"""Whether tiles win, in which reading, and for how much (sections 4 and 5)."""
+"""Whether tiles win, in which reading, and for how much."""

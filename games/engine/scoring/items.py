@@ -1,4 +1,4 @@
-"""The scoring items of Zongyang mahjong (section 5): for each, its value, when it holds, and what to tell a player."""
+"""The scoring items of Zongyang mahjong: for each, its value, when it holds, and what to tell a player."""
 
 from collections.abc import Callable
 from functools import cache

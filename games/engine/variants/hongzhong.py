@@ -1,4 +1,4 @@
-"""Hongzhong mahjong (红中麻将): section 8."""
+"""Hongzhong mahjong (红中麻将): Z1 to Z6."""
 
 from collections import deque
 from collections.abc import Iterable

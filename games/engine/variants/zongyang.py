@@ -1,4 +1,4 @@
-"""Zongyang mahjong (枞阳麻将): sections 1 to 7."""
+"""Zongyang mahjong (枞阳麻将)."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache

@@ -73,7 +73,7 @@ def _share_out(sizes: Iterator[tuple[int, int]]) -> Iterator[list[int]]:
 
 
 def _check(step: Step, scope: AuditScope, pks: Sequence[int]) -> None:
-    check = WhatIf(step.job.club, scope.rules).check if scope.rules else replay_game
+    check = WhatIf(step.job.club, scope.variant, scope.rules).check if scope.rules else replay_game
     report = Report()
     for game in stored_games(pks):
         try:

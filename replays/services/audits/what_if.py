@@ -13,8 +13,8 @@ from replays.services.standings.counting import least_evidence, seat_points
 
 
 class WhatIf:
-    def __init__(self, club: Club, rules: Mapping[str, Any]) -> None:
-        self.rules = rules
+    def __init__(self, club: Club, variant: str | None, rules: Mapping[str, Any]) -> None:
+        self.variant, self.rules = variant, rules
         self.least_evidence = {season.pk: least_evidence(season) for season in club.seasons.all()}
 
     def check(self, game: StoredGame, report: Report) -> None:
@@ -26,7 +26,7 @@ class WhatIf:
             report.add(game, Finding.Kind.UNREADABLE, unreadable="verdict")
             return
         # A game that was corrected to another variant after the audit chose it has left this leaderboard.
-        if not all(hasattr(before.rules, rule) for rule in self.rules):
+        if before.rules.variant != self.variant:
             return
         # A game whose record is damaged is still on the leaderboard, so it counts as it stands.
         after = engine.rescore(record, self.rules) if record else before

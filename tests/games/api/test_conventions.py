@@ -66,7 +66,7 @@ def test_a_body_over_the_limit_is_refused_by_name(owner, settings):
     settings.MAX_RECORD_BYTES = 100
     for response in (owner.patch(f"{CLUB}/", {"name": "x" * 100}), chunked(owner, b" " * 101)):
         assert refusal(response) == (413, "too_large")
-        assert "100 bytes (MAX_RECORD_BYTES)" in response.json()["detail"]
+        assert "100 bytes (ZONGYANG_MAX_RECORD_BYTES)" in response.json()["detail"]
 
 
 def test_a_body_that_was_cut_short_is_refused(owner):

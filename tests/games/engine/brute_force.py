@@ -1,4 +1,4 @@
-"""Sections 4 and 5 read literally: every kind is tried for every wild. It shares no code with the engine."""
+"""The rules read literally: every kind is tried for every wild. It shares no code with the engine."""
 
 from collections import Counter
 from itertools import combinations_with_replacement, pairwise
