@@ -3,28 +3,33 @@
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
-from games.engine.notation import parse_tiles
 from games.engine.record import Record
-from games.engine.tiles import Tile
 from games.engine.variants import variant_for
 from games.engine.verdict import Verdict
+from games.engine.wall import STACKS
+
+# Dealt as if it were a wall, this tells which places each seat takes.
+_PLACES = list(range(2 * STACKS))
 
 
 def deal_fingerprints(record: Record, verdict: Verdict) -> Iterator[tuple[int, bytes]]:
-    """A hand's index with 16 bytes for its deal in any seating, and again for its wall however that was broken."""
+    """A hand's index with 16 bytes for its deal in any seating, and again for its wall however that was broken.
+
+    The record is as `read_record` returns it, so its tiles' names can be hashed as they stand.
+    """
     variant = variant_for(record.rules)
     for index, (hand, judged) in enumerate(zip(record.hands, verdict.hands, strict=True)):
-        if hand.wall is not None:
-            wall = parse_tiles(hand.wall)
-            yield index, _fingerprint(bytes(wall))
-            yield index, _of_deal(variant.deal_from_wall(hand, wall, judged.dealer).hands)
+        if (wall := hand.wall) is not None:
+            yield index, _fingerprint("".join(wall))
+            dealt = variant.deal_from_wall(hand, _PLACES, judged.dealer).hands
+            yield index, _of_deal([[wall[place] for place in places] for places in dealt])
         elif hand.deal is not None:
-            yield index, _of_deal(map(parse_tiles, hand.deal))
+            yield index, _of_deal(hand.deal)
 
 
-def _of_deal(hands: Iterable[list[Tile]]) -> bytes:
-    return _fingerprint(b"\xff".join(sorted([bytes(sorted(held)) for held in hands])))
+def _of_deal(hands: Iterable[Iterable[str]]) -> bytes:
+    return _fingerprint(" ".join(sorted(map("".join, map(sorted, hands)))))
 
 
-def _fingerprint(tiles: bytes) -> bytes:
-    return blake2b(tiles, digest_size=16).digest()
+def _fingerprint(tiles: str) -> bytes:
+    return blake2b(tiles.encode(), digest_size=16).digest()

@@ -1,7 +1,10 @@
 """Breaking the wall, dealing, and the order in which tiles are drawn (W1 to W5, Z2)."""
 
 from collections import deque
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from games.engine.tiles import Tile
 
@@ -46,10 +49,16 @@ def break_wall(tiles: list[Tile], dice: list[list[int]], dealer: int, *, count_b
     first = _FIRST_STACK[(dealer + first_throw - 1) % 4]  # W2
     start = 2 * ((first + first_throw + second_throw) % STACKS)
     turned_up = 2 * ((first + second_throw + (first_throw if count_both_rolls else 0) - 1) % STACKS)  # W3
+    takers, left = _dealing(start, turned_up, dealer)
+    return Deal([list(take(tiles)) for take in takers], tiles[turned_up], Wall(tiles, left.copy(), stacked=True))
+
+
+@cache
+def _dealing(start: int, turned_up: int, dealer: int) -> tuple[list[Callable[[list[Tile]], Any]], deque[int]]:
+    """What takes each seat's tiles from a wall, and the places left. Dice allow under a thousand of these."""
     places = [*range(start, 2 * STACKS), *range(start)]
     places.remove(turned_up)
-    hands = deal_hands([tiles[place] for place in places[:DEALT]], dealer)
-    return Deal(hands, tiles[turned_up], Wall(tiles, deque(places[DEALT:]), stacked=True))
+    return [itemgetter(*taken) for taken in deal_hands(places[:DEALT], dealer)], deque(places[DEALT:])
 
 
 def deal_hands(tiles: list[Tile], dealer: int) -> list[list[Tile]]:
