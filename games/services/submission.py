@@ -1,10 +1,11 @@
 """Taking new games into a club, singly or in batches."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from weakref import WeakValueDictionary
 
-from django.db import connection, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 
 from games import engine
 from games.actors import Actor
@@ -21,9 +22,11 @@ from games.services.preparation import PlayerIds, Prepared, prepare
 from games.services.roster import Roster
 from games.services.summaries import seats_of, summarise
 
+logger = logging.getLogger(__name__)
+
 # An entry with its author.
 _Signed = tuple[Prepared, str]
-_submitting: WeakValueDictionary[int, Gathering[_Signed, Stored | Problem]] = WeakValueDictionary()
+_submitting: WeakValueDictionary[int, Gathering[_Signed, Stored | Problem | None]] = WeakValueDictionary()
 
 
 def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: PlayerIds | None = None) -> Stored:
@@ -32,7 +35,8 @@ def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: Playe
     entry = prepare(record, Policy.of(club), player_ids=player_ids)
     # Inside the caller's own transaction, the game must stand or fall with that.
     if not connection.in_atomic_block:
-        shared = _submitting.setdefault(club.pk, Gathering()).join((entry, actor.name), partial(_store, club))
+        gathering = _submitting.setdefault(club.pk, Gathering())
+        shared = gathering.join((entry, actor.name), partial(_store_shared, club))
         if isinstance(shared, Stored):
             return shared
         # A refusal left nothing, and may be worded in another request's language. Asking alone gets our own.
@@ -50,6 +54,18 @@ def store(
     A dry run, which its caller rolls back, gives in `seen` the keys that its earlier batches held.
     """
     return _store(club, [(entry, author) for entry in batch], seen)
+
+
+def _store_shared(club: Club, signed: Sequence[_Signed]) -> Sequence[Stored | Problem | None]:
+    """None for all if the transaction was rolled back by what may be the fault of just one."""
+    try:
+        return _store(club, signed)
+    except Exception as error:
+        # When the database fails, the commit may have been made, and a game with no keys would be stored twice.
+        if len(signed) == 1 or isinstance(error, OperationalError | InterfaceError):
+            raise
+        logger.warning("%d uploads failed together, and are tried singly: %r", len(signed), error)
+        return [None] * len(signed)
 
 
 @transaction.atomic

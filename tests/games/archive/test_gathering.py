@@ -3,7 +3,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import IntegrityError, OperationalError, connection
 from django.utils import translation
 
 from games import engine
@@ -11,18 +11,20 @@ from games.actors import Actor
 from games.models import Club, Role
 from games.problems import Conflict
 from games.services import submission
+from games.services.clubs import update_club
 from games.services.submission import submit
 from tests.records import record
 
 
 @pytest.fixture
 def together(transactional_db, club):
-    """Submits (record, author, language) entries so that all are waiting when the first gets its turn."""
+    """Submits (record, author, language, club) entries so that all are waiting when the first gets its turn."""
 
-    def send(body, author, language="en"):
+    def send(body, author, language="en", copy=None):
         try:
             with translation.override(language):
-                return submit(Club.objects.get(pk=club.pk), engine.read_record(body), Actor(Role.RECORDER, author))
+                copy = copy or Club.objects.get(pk=club.pk)
+                return submit(copy, engine.read_record(body), Actor(Role.RECORDER, author))
         except Exception as error:
             return error
         finally:
@@ -83,3 +85,44 @@ def test_when_the_transaction_fails_nobody_is_told_that_a_game_is_stored(togethe
     assert [type(result) for result in results] == [OperationalError] * 2
     assert not club.games.exists()
     assert together((record(), "one"))[0].created
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_an_entry_that_breaks_the_transaction_fails_alone(together, club, monkeypatch, place):
+    summarise = submission.summarise
+
+    def spoil(game, record, verdict):
+        summarise(game, record, verdict)
+        if record.title == "spoilt":
+            game.status = None
+
+    monkeypatch.setattr(submission, "summarise", spoil)
+    # These two have no keys, so nothing but the rollback keeps them from being stored twice.
+    entries = [(record(played_at=None), "one"), (record(played_at=None), "two")]
+    entries.insert(place, (record(title="spoilt", players=["Eve", "Bo", "Cai", "Dan"]), "three"))
+    results = together(*entries)
+    assert type(results.pop(place)) is IntegrityError
+    assert [stored.game.revisions.get().author for stored in results] == ["one", "two"]
+    assert (club.games.count(), club.players.count()) == (2, 4)
+
+
+def test_a_commit_whose_answer_is_lost_is_not_made_again(together, club, monkeypatch):
+    store = submission._store
+
+    def lose_the_answer(*arguments):
+        store(*arguments)
+        raise OperationalError
+
+    monkeypatch.setattr(submission, "_store", lose_the_answer)
+    results = together((record(played_at=None), "one"), (record(played_at=None), "two"))
+    assert [type(result) for result in results] == [OperationalError] * 2
+    assert club.games.count() == 2
+
+
+@pytest.mark.parametrize("stale_place", [0, 1])
+def test_every_entry_gets_the_current_rules_whichever_copy_of_the_club_serves(together, club, actor, stale_place):
+    copies = [Club.objects.get(pk=club.pk)]
+    update_club(club, actor, house_rules={"zongyang": {"max_pungs": 1}})
+    copies.insert(1 - stale_place, Club.objects.get(pk=club.pk))
+    results = together(*[(record(title=str(place)), "one", "en", copy) for place, copy in enumerate(copies)])
+    assert [(stored.content.record.rules["max_pungs"], stored.game.ranked) for stored in results] == [(1, True)] * 2
