@@ -17,7 +17,7 @@ from replays.services.standings.spans import spans_holding
 from replays.services.standings.tallies import Tally
 
 # Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
-METHOD = 1
+METHOD = 2
 
 _decode_tally = msgspec.json.Decoder(Tally).decode
 

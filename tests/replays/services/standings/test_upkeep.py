@@ -1,4 +1,5 @@
 import io
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -6,6 +7,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from games.models import Seat, Verdict
+from games.models.blobs import unpack
 from games.services.clubs import update_club
 from games.services.merging import merge_players
 from games.services.players import create_player
@@ -14,7 +16,9 @@ from replays.models.standings import Ledger, LedgerEntry, PlayerTotal
 from replays.services.jobs import run_here
 from replays.services.standings import nudges, steps, upkeep
 from replays.services.standings.leaderboard import read_leaderboard
+from replays.services.standings.posting import METHOD
 from replays.services.standings.scope import Scope
+from replays.services.standings.spans import ALL_TIME
 from replays.services.standings.totals import totals_of
 from replays.services.standings.upkeep import bring_up_to_date, clubs_behind, refresh
 from tests.records import PLAYERS, record
@@ -113,6 +117,39 @@ def test_a_release_that_counts_differently_rebuilds(club):
     assert not read_leaderboard(Scope(club)).freshness.is_current
     refresh(club.pk)
     assert games_played(club)["Ann"] == 1
+
+
+def test_a_ledger_with_uncompressed_tallies_is_rebuilt(club):
+    play(club, 1)
+    bring_up_to_date(club)
+    Ledger.objects.update(method=1)
+    for total in PlayerTotal.objects.all():
+        PlayerTotal.objects.filter(pk=total.pk).update(tally=unpack(total.tally))
+    upload(club, record(title="After the upgrade"))
+    bring_up_to_date(club)
+    assert games_played(club)["Ann"] == 2
+
+
+def test_a_change_to_what_is_stored_raises_the_method(club):
+    upload(club, record())
+    bring_up_to_date(club)
+    ann, *others = players = list(Seat.objects.order_by("seat").values_list("player", flat=True))
+    total = PlayerTotal.objects.get(player_id=ann, span=ALL_TIME)
+    stored = [LedgerEntry.objects.get().data, total.figures, total.curve, unpack(total.tally)]
+    entry, figures, curve, tally = (json.loads(bytes(data)) for data in stored)
+    items, day = {"0": 1, "1": 1, "2": 3, "4": 1, "6": 3, "15": 8}, "739689"
+    assert METHOD == 2
+    assert entry == ["zongyang", "2026-03-14", None, {}, players, [51, -17, -17, -17], [[0, 0, 51, 0, 17, items]]]
+    assert (figures, curve) == ([1, 51, 2, 1, 1, 1, 17, 17, 0], [{day: 51}, 0])
+    assert tally == [
+        {"2": [1, 51]},
+        {"0": [1, 1]},
+        {"0": [1, 1, 51]},
+        {"17": [1]},
+        {item: [1, points] for item, points in items.items()},
+        {str(other): [1, 1, 0, 51, -17] for other in others},
+        {day: [1, 51]},
+    ]
 
 
 @pytest.mark.parametrize("blob", [b"\x01damaged", b"\x01x\x9c\xab\xae\x05\x00\x01u\x00\xf9"])
