@@ -1,6 +1,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 from django.db import IntegrityError, OperationalError, connection
@@ -12,8 +13,27 @@ from games.models import Club, Role
 from games.problems import Conflict
 from games.services import submission
 from games.services.clubs import update_club
+from games.services.gathering import Gathering
 from games.services.submission import submit
 from tests.records import record
+
+
+@contextmanager
+def turn_taken(gathering):
+    started, over = threading.Event(), threading.Event()
+
+    def work(entries):
+        started.set()
+        over.wait()
+        return entries
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(gathering.join, None, work)
+        started.wait()
+        try:
+            yield
+        finally:
+            over.set()
 
 
 @pytest.fixture
@@ -31,8 +51,8 @@ def together(transactional_db, club):
             connection.close()
 
     def submit_all(*entries):
-        gathering = submission._submitting.setdefault(club.pk, submission.Gathering())
-        with ThreadPoolExecutor(len(entries)) as pool, gathering._turn:
+        gathering = submission._submitting.setdefault(club.pk, Gathering())
+        with ThreadPoolExecutor(len(entries)) as pool, turn_taken(gathering):
             calls = []
             for entry in entries:
                 calls.append(pool.submit(send, *entry))
@@ -126,3 +146,23 @@ def test_every_entry_gets_the_current_rules_whichever_copy_of_the_club_serves(to
     copies.insert(1 - stale_place, Club.objects.get(pk=club.pk))
     results = together(*[(record(title=str(place)), "one", "en", copy) for place, copy in enumerate(copies)])
     assert [(stored.content.record.rules["max_pungs"], stored.game.ranked) for stored in results] == [(1, True)] * 2
+
+
+def test_whoever_is_served_hears_of_it_without_waiting_for_later_turns():
+    gathering, unanswered = Gathering(), set()
+
+    def work(entries):
+        deadline = time.monotonic() + 5
+        while unanswered:
+            assert time.monotonic() < deadline
+            time.sleep(0.001)
+        time.sleep(0.002)
+        unanswered.update(entries)
+        return entries
+
+    def join_often(caller):
+        for _ in range(50):
+            unanswered.remove(gathering.join(caller, work))
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(join_often, range(8)))
