@@ -1,9 +1,10 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import IntegrityError, OperationalError, connection
 from django.utils import translation
 
 from games import engine
@@ -11,26 +12,47 @@ from games.actors import Actor
 from games.models import Club, Role
 from games.problems import Conflict
 from games.services import submission
+from games.services.clubs import update_club
+from games.services.gathering import Gathering
 from games.services.submission import submit
 from tests.records import record
 
 
+@contextmanager
+def turn_taken(gathering):
+    started, over = threading.Event(), threading.Event()
+
+    def work(entries):
+        started.set()
+        over.wait()
+        return entries
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(gathering.join, None, work)
+        started.wait()
+        try:
+            yield
+        finally:
+            over.set()
+
+
 @pytest.fixture
 def together(transactional_db, club):
-    """Submits (record, author, language) entries so that all are waiting when the first gets its turn."""
+    """Submits (record, author, language, club) entries so that all are waiting when the first gets its turn."""
 
-    def send(body, author, language="en"):
+    def send(body, author, language="en", copy=None):
         try:
             with translation.override(language):
-                return submit(Club.objects.get(pk=club.pk), engine.read_record(body), Actor(Role.RECORDER, author))
+                copy = copy or Club.objects.get(pk=club.pk)
+                return submit(copy, engine.read_record(body), Actor(Role.RECORDER, author))
         except Exception as error:
             return error
         finally:
             connection.close()
 
     def submit_all(*entries):
-        gathering = submission._submitting.setdefault(club.pk, submission.Gathering())
-        with ThreadPoolExecutor(len(entries)) as pool, gathering._turn:
+        gathering = submission._submitting.setdefault(club.pk, Gathering())
+        with ThreadPoolExecutor(len(entries)) as pool, turn_taken(gathering):
             calls = []
             for entry in entries:
                 calls.append(pool.submit(send, *entry))
@@ -83,3 +105,64 @@ def test_when_the_transaction_fails_nobody_is_told_that_a_game_is_stored(togethe
     assert [type(result) for result in results] == [OperationalError] * 2
     assert not club.games.exists()
     assert together((record(), "one"))[0].created
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_an_entry_that_breaks_the_transaction_fails_alone(together, club, monkeypatch, place):
+    summarise = submission.summarise
+
+    def spoil(game, record, verdict):
+        summarise(game, record, verdict)
+        if record.title == "spoilt":
+            game.status = None
+
+    monkeypatch.setattr(submission, "summarise", spoil)
+    # These two have no keys, so nothing but the rollback keeps them from being stored twice.
+    entries = [(record(played_at=None), "one"), (record(played_at=None), "two")]
+    entries.insert(place, (record(title="spoilt", players=["Eve", "Bo", "Cai", "Dan"]), "three"))
+    results = together(*entries)
+    assert type(results.pop(place)) is IntegrityError
+    assert [stored.game.revisions.get().author for stored in results] == ["one", "two"]
+    assert (club.games.count(), club.players.count()) == (2, 4)
+
+
+def test_a_commit_whose_answer_is_lost_is_not_made_again(together, club, monkeypatch):
+    store = submission._store
+
+    def lose_the_answer(*arguments):
+        store(*arguments)
+        raise OperationalError
+
+    monkeypatch.setattr(submission, "_store", lose_the_answer)
+    results = together((record(played_at=None), "one"), (record(played_at=None), "two"))
+    assert [type(result) for result in results] == [OperationalError] * 2
+    assert club.games.count() == 2
+
+
+@pytest.mark.parametrize("stale_place", [0, 1])
+def test_every_entry_gets_the_current_rules_whichever_copy_of_the_club_serves(together, club, actor, stale_place):
+    copies = [Club.objects.get(pk=club.pk)]
+    update_club(club, actor, house_rules={"zongyang": {"max_pungs": 1}})
+    copies.insert(1 - stale_place, Club.objects.get(pk=club.pk))
+    results = together(*[(record(title=str(place)), "one", "en", copy) for place, copy in enumerate(copies)])
+    assert [(stored.content.record.rules["max_pungs"], stored.game.ranked) for stored in results] == [(1, True)] * 2
+
+
+def test_whoever_is_served_hears_of_it_without_waiting_for_later_turns():
+    gathering, unanswered = Gathering(), set()
+
+    def work(entries):
+        deadline = time.monotonic() + 5
+        while unanswered:
+            assert time.monotonic() < deadline
+            time.sleep(0.001)
+        time.sleep(0.002)
+        unanswered.update(entries)
+        return entries
+
+    def join_often(caller):
+        for _ in range(50):
+            unanswered.remove(gathering.join(caller, work))
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(join_often, range(8)))
