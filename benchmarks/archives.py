@@ -57,8 +57,9 @@ class _Archive:
             for year in YEARS:
                 season = {"name": str(year), "starts_on": f"{year}-01-01", "ends_on": f"{year}-12-31"}
                 service.call(f"{CLUB}/seasons/", season)
-            self.imported = probed(lambda: service.manage("importgames", SLUG, records))
+            cost = probed(lambda: service.manage("importgames", SLUG, records))
             service.wait_for_standings()
+            self.imported = cost._replace(peak_bytes=max(cost.peak_bytes, service.peak_bytes()))
             counted = sum(row["hands"] for row in service.call(f"{CLUB}/leaderboard/?page_size=200")["results"])
         assert counted == 4 * self.hands, "Every hand must be stored, and legal."
         self._stored_bytes = service.stored_bytes() - empty

@@ -12,9 +12,10 @@ class Client:
         self._connection = HTTPConnection(HOST, port, timeout=120)
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
 
-    def send(self, path: str, body: bytes | None = None) -> tuple[int, bytes]:
+    def send(self, path: str, body: bytes | None = None, idempotency_key: str = "") -> tuple[int, bytes]:
         """A GET, or with a body a POST."""
-        self._connection.request("GET" if body is None else "POST", path, body, self._headers)
+        headers = self._headers | {"Idempotency-Key": idempotency_key} if idempotency_key else self._headers
+        self._connection.request("GET" if body is None else "POST", path, body, headers)
         response = self._connection.getresponse()
         return response.status, response.read()
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
+from itertools import islice
 from os import cpu_count
 from pathlib import Path
 from random import Random
@@ -10,6 +11,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 from benchmarks.figures import Figure, at_least
 from benchmarks.records import fresh_records
@@ -24,7 +26,7 @@ NOTES_A_GAME = 3
 
 
 def run(rng: Random, scale: float) -> Iterator[Figure]:
-    records = fresh_records(rng, 2 * (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
+    records = fresh_records(rng, 3 * (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
     with TemporaryDirectory() as folder:
         yield from _measure("SQLite", Service(Path(folder, "sqlite")), records)
         with postgresql() as new_database, redis() as broker:
@@ -34,20 +36,21 @@ def run(rng: Random, scale: float) -> Iterator[Figure]:
 
 def _measure(database: str, service: Service, records: Sequence[bytes]) -> Iterator[Figure]:
     games, notes = _Load(service, f"{CLUB}/games/"), _Load(service, "/api/v1/notes/")
-    one_row = _Load(service, "/api/v1/verified-notes/")
-    posted = len(records) // 2
-    size = posted // (ROUNDS + 1)
+    keyed, one_row = _Load(service, f"{CLUB}/games/", keyed=True), _Load(service, "/api/v1/verified-notes/")
+    unsent, size = iter(records), len(records) // (3 * (ROUNDS + 1))
     with service.serving():
-        for start in range(0, posted, size):
-            games.post(records[start : start + size])
+        for _ in range(ROUNDS + 1):
+            games.post(list(islice(unsent, size)))
             notes.post([b'{"text": "A note"}'] * size * NOTES_A_GAME)
-            one_row.post(records[posted + start : posted + start + size])
+            keyed.post(list(islice(unsent, size)))
+            one_row.post(list(islice(unsent, size)))
+        posted = 2 * (ROUNDS + 1) * size
         lost = posted - _count_games(service)
     yield at_least(f"POST of a game, {database}", games.rate(), notes.rate(), "requests/s", 0.33)
     yield Figure("  processor time a request: web server, workers", games.cost(), notes.cost())
-    least = at_least("  verified and stored as a single row", one_row.rate(), notes.rate(), "requests/s", 0)
-    yield Figure(*least[:3])
-    errors = games.errors + notes.errors + one_row.errors
+    for what, load in ("with an `Idempotency-Key`", keyed), ("verified and stored as a single row", one_row):
+        yield Figure(*at_least(f"  {what}", load.rate(), notes.rate(), "requests/s", 0)[:3])
+    errors = sum(load.errors for load in (games, notes, keyed, one_row))
     yield Figure("  errors, games lost", f"{errors}, {lost}", f"{posted:,} games", "0, 0", errors == lost == 0)
 
 
@@ -59,8 +62,8 @@ class _Round(NamedTuple):
 
 
 class _Load:
-    def __init__(self, service: Service, path: str) -> None:
-        self._service, self._path = service, path
+    def __init__(self, service: Service, path: str, *, keyed: bool = False) -> None:
+        self._service, self._path, self._keyed = service, path, keyed
         self._rounds: list[_Round] = []
         self.errors = 0
 
@@ -92,7 +95,7 @@ class _Load:
         with self._service.client() as client:
             for body in bodies:
                 try:
-                    errors += client.send(self._path, body)[0] != 201
+                    errors += client.send(self._path, body, uuid4().hex if self._keyed else "")[0] != 201
                 except (OSError, HTTPException):
                     errors += 1
                     client.close()
