@@ -54,7 +54,7 @@ class ApiView(APIView):
     def run(self, handler: Callable[[], Any]) -> HttpResponseBase:
         if self.request.method == "POST" and self.endpoint.body is None:
             bodies.refuse_content(self.body)
-        if self.request.method == "POST" and self.endpoint.writes and not self.endpoint.streamed:
+        if self.request.method == "POST" and self.endpoint.writes and not self.endpoint.calls_once:
             # The body is read first, so that no lock waits on a slow connection.
             return self.once(self.body if self.idempotency_key else b"", handler)
         return self._as_response(handler())

@@ -33,7 +33,7 @@ class Endpoint:
     problems: Sequence[int]
     example: Any
     writes: bool
-    streamed: bool
+    calls_once: bool
     secrets: Sequence[str]
 
     @property
@@ -64,7 +64,7 @@ def endpoint(
     problems: Sequence[int] = (),
     example: Any = None,
     writes: bool = True,
-    streamed: bool = False,
+    calls_once: bool = False,
     secrets: Sequence[str] = (),
 ) -> Callable[[Handler], Callable[..., Any]]:
     """Describe one method of an `ApiView`.
@@ -74,7 +74,7 @@ def endpoint(
     returns: a type, None for 204, or {status: type, `Download`, a tuple of those, or None}, the usual status first.
     problems: statuses of refusals beyond those that any such endpoint can give.
     writes: False for a POST that changes nothing, and so ignores `Idempotency-Key`.
-    streamed: the handler reads the body itself and calls `once` to honour that key.
+    calls_once: the handler has slow work to do before any transaction, and then calls `once` to honour that key.
     secrets: members of the answer that are shown once, and are null in the copy kept for retries.
     """
     if not isinstance(returns, Mapping):
@@ -90,7 +90,7 @@ def endpoint(
         problems=problems,
         example=example,
         writes=writes,
-        streamed=streamed,
+        calls_once=calls_once,
         secrets=secrets,
     )
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from drf_spectacular.utils import OpenApiParameter
@@ -16,9 +17,11 @@ from games.api.game_shapes import GameOut, GameSummary, present_game
 from games.api.pagination import Page
 from games.models import Club, Game, Role
 from games.services.contents import Content, content_of, seated_players
+from games.services.policy import Policy
+from games.services.preparation import Prepared, prepare
 from games.services.reading import FourPlayerIds, read_submission
 from games.services.search import GameQuery, page_of_games
-from games.services.submission import submit
+from games.services.submission import submit_prepared
 
 IF_MATCH = OpenApiParameter(
     "If-Match", str, OpenApiParameter.HEADER, description="The game's `ETag` as last seen. If it has changed: 412."
@@ -78,14 +81,19 @@ class GameList(ClubView):
         returns={201: GameOut, 200: GameOut},
         problems=(409,),
         example=RECORD_EXAMPLE,
+        calls_once=True,
     )
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponseBase:
         """Verify and store a game, or open one.
 
         A record that can be read is stored, however illegal its play. One that the club already has answers 200.
         """
         record, player_ids = read_submission(self.body)
-        stored = submit(self.club, record, self.actor, player_ids=player_ids)
+        entry = prepare(record, Policy.of(self.club), player_ids=player_ids)
+        return self.once(self.body, lambda: self._submit(entry))
+
+    def _submit(self, entry: Prepared) -> Response:
+        stored = submit_prepared(self.club, entry, self.actor)
         content = replace(stored.content, new_players=stored.new_players) if stored.content else content_of(stored.game)
         headers = {"ETag": stored.game.etag, "Location": reverse("api:game", args=[stored.game.public_id])}
         return Response(

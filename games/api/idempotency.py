@@ -1,7 +1,6 @@
 """`Idempotency-Key`: a retried POST gets its first answer again and writes nothing."""
 
 import hashlib
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
@@ -21,6 +20,7 @@ from rest_framework.response import Response
 from games.api.endpoints import Endpoint
 from games.api.rendering import StructRenderer
 from games.models import StoredAnswer, Token
+from games.models.blobs import pack, unpack
 from games.problems import BadRequest, Unprocessable
 
 MAX_KEY_LENGTH = 255
@@ -78,7 +78,7 @@ def _keep(stored: StoredAnswer, answer: HttpResponseBase, endpoint: Endpoint) ->
     # An endpoint that answers 200 for what already exists says the same to a retry.
     stored.status = 200 if answer.status_code == 201 and 200 in endpoint.returns else answer.status_code
     stored.headers = {name: answer[name] for name in KEPT_HEADERS if name in answer}
-    stored.compressed_body = zlib.compress(kept)
+    stored.compressed_body = pack(kept)
     stored.save(update_fields=["status", "headers", "compressed_body"])
     return HttpResponse(body, StructRenderer.media_type, answer.status_code, headers=stored.headers)
 
@@ -88,6 +88,4 @@ def _replay(stored: StoredAnswer, attempt: Attempt) -> HttpResponse:
         detail = _("This Idempotency-Key was used for a different request. Give each new request a new key.")
         raise Unprocessable("idempotency_key_reused", detail)
     headers = stored.headers | {"Idempotent-Replayed": "true"}
-    return HttpResponse(
-        zlib.decompress(stored.compressed_body), StructRenderer.media_type, stored.status, headers=headers
-    )
+    return HttpResponse(unpack(stored.compressed_body), StructRenderer.media_type, stored.status, headers=headers)

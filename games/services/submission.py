@@ -31,8 +31,11 @@ _submitting: WeakValueDictionary[int, Gathering[_Signed, Stored | Problem | None
 
 def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: PlayerIds | None = None) -> Stored:
     """Verify and store a record, or find the game that it already is. A record with no hands opens a game."""
+    return submit_prepared(club, prepare(record, Policy.of(club), player_ids=player_ids), actor)
+
+
+def submit_prepared(club: Club, entry: Prepared, actor: Actor) -> Stored:
     actor.require(Role.RECORDER)
-    entry = prepare(record, Policy.of(club), player_ids=player_ids)
     # Inside the caller's own transaction, the game must stand or fall with that.
     if not connection.in_atomic_block:
         gathering = _submitting.setdefault(club.pk, Gathering())

@@ -29,7 +29,9 @@ class ImportList(ClubView):
         """List the club's imports, newest first."""
         return self.paginate(imports_of(self.club), ImportOut.of)
 
-    @endpoint("startImport", role=Role.RECORDER, body=FILE, query=ImportQuery, returns={202: ImportOut}, streamed=True)
+    @endpoint(
+        "startImport", role=Role.RECORDER, body=FILE, query=ImportQuery, returns={202: ImportOut}, calls_once=True
+    )
     def post(self, request: Request) -> object:
         """Import JSON Lines, a JSON array, a gzip of either, or a zip of such files.
 

@@ -1,14 +1,16 @@
-import zlib
 from datetime import timedelta
 
 import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 
+from games import engine
 from games.api import idempotency
 from games.models import Invitation, StoredAnswer
+from games.models.blobs import unpack
 from tests.games.api.helpers import CLUB, bearing, refusal
 from tests.races import race
+from tests.records import record
 
 
 def invite(client, key="key-1", path="invitations/", **body):
@@ -41,7 +43,7 @@ def test_a_refusal_leaves_the_key_free(owner):
 
 def test_no_secret_is_kept(owner):
     secrets = [invite(owner).json()["secret"], invite(owner, "key-2", "tokens/", name="App").json()["token"]]
-    kept = [zlib.decompress(answer.compressed_body).decode() for answer in StoredAnswer.objects.all()]
+    kept = [unpack(answer.compressed_body).decode() for answer in StoredAnswer.objects.all()]
     assert len(kept) == 2
     assert not any(secret in body for secret in secrets for body in kept)
 
@@ -55,6 +57,15 @@ def test_a_write_whose_answer_cannot_be_kept_is_undone(owner):
     with connection.execute_wrapper(fail_to_keep):
         assert invite(owner).status_code == 503
     assert (Invitation.objects.count(), StoredAnswer.objects.count()) == (0, 0)
+
+
+def test_a_keyed_game_is_verified_before_its_transaction_takes_any_lock(transactional_db, owner, monkeypatch):
+    in_transaction, verify = [], engine.verify
+    monkeypatch.setattr(
+        engine, "verify", lambda game: in_transaction.append(connection.in_atomic_block) or verify(game)
+    )
+    assert owner.post(f"{CLUB}/games/", record(), headers={"Idempotency-Key": "key-1"}).status_code == 201
+    assert in_transaction == [False]
 
 
 def test_old_answers_are_cleared_away(owner, monkeypatch):
