@@ -34,14 +34,22 @@ TRIPLETS = [_set("triplet", [kind] * 3) for kind in range(len(NAMES))]
 RUNS = {kind: _set("run", [kind, kind + 1, kind + 2]) for kind in range(9 * HONOURS) if kind % 9 < 7}
 
 
-def splits(family: int, held: int, wilds: int, with_pair: bool) -> Iterator[list[Set]]:
+def splits(family: int, held: int, wilds: int, with_pair: bool) -> list[tuple[Set, ...]]:
     """Every way to make sets of one family's tiles and exactly `wilds` wilds."""
-    if not held and not wilds:
-        yield []
-        return
-    for number, rest, left, pair_left in _first_sets(family == HONOURS, held, wilds, with_pair):
-        for others in splits(family, rest, left, pair_left):
-            yield [SETS[family][number], *others]
+    known: dict[tuple[int, int, bool], list[tuple[Set, ...]]] = {}  # many first sets leave the same tiles
+
+    def ways(held: int, wilds: int, with_pair: bool) -> list[tuple[Set, ...]]:
+        if not held and not wilds:
+            return [()]
+        if (key := (held, wilds, with_pair)) not in known:
+            known[key] = [
+                (SETS[family][number], *others)
+                for number, rest, left, pair_left in _first_sets(family == HONOURS, *key)
+                for others in ways(rest, left, pair_left)
+            ]
+        return known[key]
+
+    return ways(held, wilds, with_pair)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -4,12 +4,12 @@ No kind is ever tried for a wild. Each family needs a known number of wilds, and
 or a straight is tested by taking its tiles out first. Sets are only laid out for a pattern that scoring has chosen.
 """
 
-from collections.abc import Iterator
+from itertools import product
 from operator import add
 
 from msgspec import Struct
 
-from games.engine.scoring.packed import ONE, by_family, lowest, shortfall
+from games.engine.scoring.packed import ONE, ONE_OF_EACH, by_family, lowest, shortfall
 from games.engine.scoring.sets import PAIRS, RUNS, SETS, Set, first_split, splits
 from games.engine.scoring.views import Pattern, View
 from games.engine.tiles import FAMILIES, HONOURS, Tile
@@ -40,24 +40,26 @@ class StandardPlan(Struct, gc=False):
 
     def exact_layout(self) -> list[Set] | None:
         """Sets with just this pattern, if there are any."""
-        for sets in self._groupings(0, self.fixed):
-            waiting = self.view.waiting_pair(sets) is not None
-            if (waiting, self._has_straight(sets)) == (self.pattern.any_tile_wait, self.pattern.straight):
+        ways = [
+            splits(family, self.families[family], self.wilds[family], family == self.pair_family) for family in FAMILIES
+        ]
+        for characters, dots, bamboo, honours in product(*ways):
+            sets = [*self.fixed, *characters, *dots, *bamboo, *honours]
+            if self._has_straight(sets) != self.pattern.straight:
+                continue
+            if (self.view.waiting_pair(sets) is not None) == self.pattern.any_tile_wait:
                 return sets
         return None
-
-    def _groupings(self, family: int, sets: list[Set]) -> Iterator[list[Set]]:
-        if family > HONOURS:
-            yield sets
-            return
-        for more in splits(family, self.families[family], self.wilds[family], family == self.pair_family):
-            yield from self._groupings(family + 1, [*sets, *more])
 
     def _has_straight(self, sets: list[Set]) -> bool:
         if self.needs_runs:
             return any(all(RUNS[first + rank] in sets for rank in (0, 3, 6)) for first in (0, 9, 18))
-        kinds = set(self.view.meld_kinds).union(*(group.kinds for group in sets))
-        return any(kinds.issuperset(range(first, first + 9)) for first in (0, 9, 18))
+        kinds = 0
+        for kind in self.view.meld_kinds:
+            kinds |= ONE[kind]
+        for group in sets:
+            kinds |= group.mask
+        return _ALL_RANKS in by_family(kinds & ONE_OF_EACH)
 
 
 def standard_plans(view: View, needs_runs: bool) -> list[StandardPlan]:
