@@ -5,28 +5,28 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from benchmarks import auditing, reading
+from benchmarks import reading
 from benchmarks.costs import Cost, probed
 from benchmarks.figures import Figure, at_most
-from benchmarks.records import HANDS_A_GAME, YEARS, write_archive
+from benchmarks.imported import Archive, small_archive_games
+from benchmarks.records import write_archive
 from benchmarks.servers import postgresql, redis
-from benchmarks.service import CLUB, SLUG, Service
+from benchmarks.service import Service
 
-SMALL_HANDS = 100_000
 GROWTH = 10
 MB = 1_000_000
 
 
 def run(rng: Random, scale: float) -> Iterator[Figure]:
-    games = max(round(SMALL_HANDS * scale / HANDS_A_GAME), 1)
+    games = small_archive_games(scale)
     with TemporaryDirectory() as name, postgresql() as new_database, redis() as broker:
         folder = Path(name)
         few, many = folder / "few.jsonl", folder / "many.jsonl"
         write_archive(rng, games, few)
-        yield _Archive(Service(folder / "sqlite"), few, games).storage("SQLite")
+        yield Archive(Service(folder / "sqlite"), few, games).storage("SQLite")
 
-        def imported(name: str, records: Path, count: int) -> _Archive:
-            archive = _Archive(Service(folder / name, new_database(name), broker), records, count)
+        def imported(name: str, records: Path, count: int) -> Archive:
+            archive = Archive(Service(folder / name, new_database(name), broker), records, count)
             archive.service.vacuum()
             return archive
 
@@ -43,42 +43,6 @@ def run(rng: Random, scale: float) -> Iterator[Figure]:
         yield from _growth("Export", probed(small.export), probed(large.export), probed(again.export))
         yield from _growth("Audit", probed(small.audit), probed(large.audit), probed(again.audit))
         yield from reading.compare(large.service, small.service)
-        yield from auditing.compare(small.service, few, small.hands)
-
-
-class _Archive:
-    """It is imported with the service running, so the standings follow as they would in use."""
-
-    def __init__(self, service: Service, records: Path, games: int) -> None:
-        self.service, self.hands = service, games * HANDS_A_GAME
-        self._games, self._exported = games, records.with_name("export.jsonl")
-        empty = service.stored_bytes()
-        with service.serving():
-            for year in YEARS:
-                season = {"name": str(year), "starts_on": f"{year}-01-01", "ends_on": f"{year}-12-31"}
-                service.call(f"{CLUB}/seasons/", season)
-            cost = probed(lambda: service.manage("importgames", SLUG, records))
-            service.wait_for_standings()
-            self.imported = cost._replace(peak_bytes=max(cost.peak_bytes, service.peak_bytes()))
-            counted = sum(row["hands"] for row in service.call(f"{CLUB}/leaderboard/?page_size=200")["results"])
-        assert counted == 4 * self.hands, "Every hand must be stored, and legal."
-        self._stored_bytes = service.stored_bytes() - empty
-
-    def storage(self, database: str) -> Figure:
-        each = self._stored_bytes / self.hands
-        return Figure(
-            f"Storage, {self.hands:,} hands in {database}", f"{each:,.0f} B a hand", "", "< 1,500", each < 1500
-        )
-
-    def export(self) -> Cost:
-        cost = self.service.manage("exportgames", SLUG, self._exported)
-        with self._exported.open("rb") as lines:
-            assert sum(1 for _ in lines) > self._games
-        self._exported.unlink()
-        return cost
-
-    def audit(self) -> Cost:
-        return auditing.audit(self.service, self.hands, workers=1)
 
 
 def _growth(what: str, before: Cost, large: Cost, after: Cost) -> Iterator[Figure]:

@@ -1,50 +1,42 @@
 """Hands audited a second through Celery, PostgreSQL and Redis, beside the bare engine on the same games."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import Any
 
 import config  # noqa: F401  The bare engine gets the service's settings for the garbage collector.
-from benchmarks.costs import Cost
 from benchmarks.figures import Figure, at_least
-from benchmarks.servers import wait_until
-from benchmarks.service import CLUB, Service
+from benchmarks.imported import Archive, small_archive_games
+from benchmarks.records import write_archive
+from benchmarks.servers import postgresql, redis
+from benchmarks.service import Service
 from games import engine
 
 # The four take turns, so that a slow spell of the machine falls on all.
 ROUNDS = 3
 
 
-def audit(service: Service, hands: int, workers: int) -> Cost:
-    """From the request to the last finding, by the job's own clock."""
-    with service.serving(workers), service.client() as client:
-        job: dict[str, Any] = client.call(f"{CLUB}/audits/", {})
-
-        def is_over() -> bool:
-            job.update(client.call(f"{CLUB}/audits/{job['id']}/"))
-            return job["finished_at"] is not None
-
-        wait_until(is_over, 3600, pause=1)
-        assert (job["status"], job["hands_checked"]) == ("done", hands), job
-        took = datetime.fromisoformat(job["finished_at"]) - datetime.fromisoformat(job["created_at"])
-        return Cost(took.total_seconds(), service.peak_bytes())
-
-
-def compare(service: Service, records: Path, hands: int) -> Iterator[Figure]:
-    rounds = [
-        (
-            _bare_seconds(records, processes=1),
-            audit(service, hands, workers=1).seconds,
-            audit(service, hands, workers=2).seconds,
-            _bare_seconds(records, processes=2),
-        )
-        for _ in range(ROUNDS)
-    ]
-    bare, one, two, both = (ROUNDS * hands / sum(seconds) for seconds in zip(*rounds, strict=True))
+def run(rng: Random, scale: float) -> Iterator[Figure]:
+    games = small_archive_games(scale)
+    with TemporaryDirectory() as folder, postgresql() as new_database, redis() as broker:
+        records = Path(folder, "records.jsonl")
+        write_archive(rng, games, records)
+        archive = Archive(Service(Path(folder, "audited"), new_database("audited"), broker), records, games)
+        archive.service.vacuum()
+        rounds = [
+            (
+                _bare_seconds(records, processes=1),
+                archive.audit(workers=1).seconds,
+                archive.audit(workers=2).seconds,
+                _bare_seconds(records, processes=2),
+            )
+            for _ in range(ROUNDS)
+        ]
+    bare, one, two, both = (ROUNDS * archive.hands / sum(seconds) for seconds in zip(*rounds, strict=True))
     yield at_least("Audit, one worker against the bare engine", one, bare, "hands/s", 0.7)
     yield at_least("Audit, two workers against one", two, one, "hands/s", 1.6)
     # What the machine gives a second process that shares nothing.
