@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import reading
 from benchmarks.costs import Cost, probed
-from benchmarks.figures import Figure, at_most
+from benchmarks.figures import Figure, at_most, beside
 from benchmarks.imported import Archive, small_archive_games
 from benchmarks.records import write_archive
 from benchmarks.servers import postgresql, redis
@@ -49,7 +49,6 @@ def _growth(what: str, before: Cost, large: Cost, after: Cost) -> Iterator[Figur
     small = Cost.mean([before, after])
     time = at_most(what, large.seconds, small.seconds, "s", 11)
     yield time._replace(baseline=f"{before.seconds:.1f} s and {after.seconds:.1f} s")
-    probe = at_most("  a fixed loop meanwhile", 1e6 * large.probe_seconds, 1e6 * small.probe_seconds, "µs", 1)
-    yield Figure(*probe[:3])
+    yield beside("  a fixed loop meanwhile", 1e6 * large.probe_seconds, 1e6 * small.probe_seconds, "µs", 1)
     memory = at_most("  peak memory", large.peak_bytes / MB, small.peak_bytes / MB, "MB", 1.2)
     yield memory._replace(target=f"{memory.target}, < 300 MB", met=memory.met and large.peak_bytes < 300 * MB)

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import config  # noqa: F401  The bare engine gets the service's settings for the garbage collector.
-from benchmarks.figures import Figure, at_least
+from benchmarks.figures import Figure, at_least, beside
 from benchmarks.imported import Archive, small_archive_games
 from benchmarks.records import write_archive
 from benchmarks.servers import postgresql, redis
@@ -40,7 +40,7 @@ def run(rng: Random, scale: float) -> Iterator[Figure]:
     yield at_least("Audit, one worker against the bare engine", one, bare, "hands/s", 0.7)
     yield at_least("Audit, two workers against one", two, one, "hands/s", 1.6)
     # What the machine gives a second process that shares nothing.
-    yield Figure("  bare engine, two processes", f"{both:,.0f} hands/s ({both / bare:.2f}×)", f"{bare:,.0f} hands/s")
+    yield beside("  bare engine, two processes", both, bare, "hands/s")
 
 
 def _bare_seconds(records: Path, processes: int) -> float:

@@ -11,15 +11,14 @@ class Figure(NamedTuple):
     met: bool | None = None
 
 
+def beside(what: str, measured: float, baseline: float, unit: str, decimals: int = 0) -> Figure:
+    shown = f"{measured:,.{decimals}f} {unit} ({measured / baseline:.2f}×)"
+    return Figure(what, shown, f"{baseline:,.{decimals}f} {unit}")
+
+
 def at_least(what: str, measured: float, baseline: float, unit: str, target: float) -> Figure:
-    ratio = measured / baseline
-    return Figure(
-        what, f"{measured:,.0f} {unit} ({ratio:.2f}×)", f"{baseline:,.0f} {unit}", f"≥ {target}×", ratio >= target
-    )
+    return beside(what, measured, baseline, unit)._replace(target=f"≥ {target}×", met=measured / baseline >= target)
 
 
 def at_most(what: str, measured: float, baseline: float, unit: str, target: float) -> Figure:
-    ratio = measured / baseline
-    return Figure(
-        what, f"{measured:,.1f} {unit} ({ratio:.2f}×)", f"{baseline:,.1f} {unit}", f"≤ {target}×", ratio <= target
-    )
+    return beside(what, measured, baseline, unit, 1)._replace(target=f"≤ {target}×", met=measured / baseline <= target)

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from uuid import uuid4
 
-from benchmarks.figures import Figure, at_least
+from benchmarks.figures import Figure, at_least, beside
 from benchmarks.records import fresh_records
 from benchmarks.servers import postgresql, redis
 from benchmarks.service import CLUB, Service
 
 CLIENTS = 16
-# The kinds take turns, so that a slow spell of the machine falls on both. One more round warms up.
+# The kinds take turns, so that a slow spell of the machine falls on all. One more round warms up.
 ROUNDS = 5
 GAMES_A_ROUND = 400
 NOTES_A_GAME = 3
@@ -49,7 +49,7 @@ def _measure(database: str, service: Service, records: Sequence[bytes]) -> Itera
     yield at_least(f"POST of a game, {database}", games.rate(), notes.rate(), "requests/s", 0.33)
     yield Figure("  processor time a request: web server, workers", games.cost(), notes.cost())
     for what, load in ("with an `Idempotency-Key`", keyed), ("verified and stored as a single row", one_row):
-        yield Figure(*at_least(f"  {what}", load.rate(), notes.rate(), "requests/s", 0)[:3])
+        yield beside(f"  {what}", load.rate(), notes.rate(), "requests/s")
     errors = sum(load.errors for load in (games, notes, keyed, one_row))
     yield Figure("  errors, games lost", f"{errors}, {lost}", f"{posted:,} games", "0, 0", errors == lost == 0)
 
