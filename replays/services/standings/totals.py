@@ -4,7 +4,7 @@ All time and a season are one row a player. A range of dates is its whole months
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from functools import cached_property
@@ -26,6 +26,13 @@ from replays.services.standings.scope import Scope
 from replays.services.standings.tallies import Figures, Profile, Tally
 
 T = TypeVar("T")
+
+_decode_figures = msgspec.json.Decoder(Figures).decode
+_decode_curve = msgspec.json.Decoder(Curve).decode
+
+
+def _unpack_profile(blob: bytes) -> Profile:
+    return msgspec.json.decode(unpack(blob), type=Profile)
 
 
 class Freshness(Struct):
@@ -68,12 +75,12 @@ class Totals:
 
     def figures(self) -> dict[int, Figures]:
         found = {player: tally.figures() for player, tally in self._loose.tallies.items()}
-        for player, figures in self._stored("figures", Figures):
+        for player, figures in self._stored("figures", _decode_figures):
             found[player] = found[player] + figures if player in found else figures
         return found
 
     def profile(self, player: int) -> Profile:
-        parts: list[Profile] = [profile for _, profile in self._stored("tally", Profile, [player])]
+        parts: list[Profile] = [profile for _, profile in self._stored("tally", _unpack_profile, [player])]
         profile = parts.pop() if parts else Profile()
         for part in [*parts, self._loose.tallies.get(player, Profile())]:
             profile.add(part)
@@ -84,7 +91,7 @@ class Totals:
         found = defaultdict(list)
         for player in self._loose.tallies.keys() & players:
             found[player].append(curve_of(self._loose.tallies[player]))
-        for player, curve in self._stored("curve", Curve, players):
+        for player, curve in self._stored("curve", _decode_curve, players):
             found[player].append(curve)
         return {player: found[player] for player in players}
 
@@ -92,11 +99,11 @@ class Totals:
         stored = LeftOutTotal.objects.filter(self._rows).values_list("counts", flat=True)
         return sum(map(Counter, stored), self._loose.left_out)
 
-    def _stored(self, column: str, kind: type[T], players: Collection[int] | None = None) -> Iterator[tuple[int, T]]:
+    def _stored(
+        self, column: str, decode: Callable[[bytes], T], players: Collection[int] | None = None
+    ) -> Iterator[tuple[int, T]]:
         rows = PlayerTotal.objects.filter(self._rows, Q() if players is None else Q(player_id__in=players))
-        decode = msgspec.json.Decoder(kind).decode
-        for player, data in rows.values_list("player_id", column):
-            yield player, decode(unpack(data) if column == "tally" else data)
+        return ((player, decode(data)) for player, data in rows.values_list("player_id", column))
 
     @cached_property
     def _loose(self) -> Difference:
