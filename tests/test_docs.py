@@ -13,7 +13,7 @@ from django.core.management import call_command
 from games import engine
 from tests.examples import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -52,7 +52,7 @@ def test_the_readme_request_gets_the_readme_answer_and_survives_a_restart(serve,
     ]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
@@ -61,13 +61,13 @@ def test_links(page):
 
 
 def test_the_library_example():
-    failed, tried = doctest.testfile(str(ROOT / "docs/engine.md"), module_relative=False, encoding="utf-8")
+    failed, tried = doctest.testfile(str(ROOT / "docs/rules/engine.md"), module_relative=False, encoding="utf-8")
     assert (failed, tried > 0) == (0, True)
 
 
 def test_the_command_examples(monkeypatch):
     monkeypatch.chdir(ROOT)
-    *fine, wrong_claim = (shlex.split(line)[1:] for line in blocks("docs/engine.md", "sh")[0].splitlines())
+    *fine, wrong_claim = (shlex.split(line)[1:] for line in blocks("docs/rules/engine.md", "sh")[0].splitlines())
     for arguments in fine:
         call_command(*arguments)
     with pytest.raises(SystemExit, match="1"):
@@ -75,7 +75,7 @@ def test_the_command_examples(monkeypatch):
 
 
 def test_the_format_examples():
-    record, request, fault = map(json.loads, blocks("docs/record-format.md", "json"))
+    record, request, fault = map(json.loads, blocks("docs/rules/record-format.md", "json"))
     assert [hand.status for hand in engine.verify(engine.read_record(record)).hands] == [
         "verified",
         "verified",

@@ -74,5 +74,5 @@ def test_every_variable_is_documented():
     def variables(paths):
         return {name for path in paths for name in re.findall(r"ZONGYANG_[A-Z_]+\b", path.read_text())}
 
-    undocumented = variables(BASE_DIR.glob("config/settings/*.py")) - variables(BASE_DIR.glob("docs/*.md"))
+    undocumented = variables(BASE_DIR.glob("config/settings/*.py")) - variables(BASE_DIR.glob("docs/**/*.md"))
     assert undocumented == {"ZONGYANG_STATELESS"}

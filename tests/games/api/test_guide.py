@@ -18,7 +18,7 @@ RECORD = {"players": ["甲", "乙", "丙", "丁"], "hands": [{"winner": 1, "clai
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_guides_commands_succeed(live_server, owner):
-    [script] = re.findall(r"```sh\n(.*?)```", (BASE_DIR / "docs/api.md").read_text(), re.DOTALL)
+    [script] = re.findall(r"```sh\n(.*?)```", (BASE_DIR / "docs/api/guide.md").read_text(), re.DOTALL)
     variables = {"PATH": os.environ["PATH"], "API": f"{live_server.url}/api/v1", "TOKEN": owner.secret}
     script = script.replace("curl ", r"curl --fail-with-body --write-out '\n' ")
     done = subprocess.run(["sh", "-ec", script], env=variables, capture_output=True, text=True)

@@ -1,4 +1,4 @@
-"""The test vectors in docs/digests.md. If one of these fails, stored games no longer match their digests."""
+"""The test vectors in docs/rules/digests.md. If one of these fails, stored games no longer match their digests."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from games.models import GameKey
 from games.services.identity import identify
 from tests.records import answer
 
-PAGE = (Path(__file__).parents[3] / "docs/digests.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/rules/digests.md").read_text(encoding="utf-8")
 VECTORS = re.findall(r"^sent +(.+)\ncanonical +(.+)\ndigest +(\w+)$", PAGE, re.MULTILINE)
 
 
