@@ -16,7 +16,10 @@ def as_expected(answer, expected):
     return {key: short["items"] if key == "items" else as_expected(short.get(key), expected[key]) for key in expected}
 
 
-@pytest.mark.parametrize("name", ["worked-hands.jsonl", "hands.jsonl.gz", "games.jsonl.gz", "hongzhong-games.jsonl.gz"])
+@pytest.mark.parametrize(
+    "name",
+    ["worked-hands.jsonl", "hands.jsonl.gz", "many-wilds.jsonl.gz", "games.jsonl.gz", "hongzhong-games.jsonl.gz"],
+)
 def test_cases(name):
     for line, case in enumerate(cases(name), 1):
         if "record" in case:
