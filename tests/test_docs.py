@@ -1,4 +1,4 @@
-"""The manual's examples work, and its links lead somewhere."""
+"""The manual's examples work, and its links resolve."""
 
 import doctest
 import json
@@ -58,6 +58,12 @@ def test_links(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_links_to_every_page():
+    readme, *pages = PAGES
+    linked = re.findall(r"\]\((docs/[^)#]+)", readme.read_text(encoding="utf-8"))
+    assert {ROOT / path for path in linked} == set(pages)
 
 
 def test_the_library_example():
