@@ -13,7 +13,7 @@ from typing import Any
 
 import psycopg
 
-from replays.serving.ports import check_free, is_listening
+from config.serving.network import check_free, is_listening
 
 HOST = "127.0.0.1"
 

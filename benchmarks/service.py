@@ -18,7 +18,7 @@ import psycopg
 from benchmarks.client import Client
 from benchmarks.costs import Cost
 from benchmarks.servers import HOST, free_port, running, wait_until
-from replays.serving.ports import is_listening
+from config.serving.network import is_listening
 
 SLUG = "bench"
 CLUB = f"/api/v1/clubs/{SLUG}"

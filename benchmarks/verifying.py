@@ -14,8 +14,8 @@ from riichienv import MjaiReplay
 from benchmarks.figures import Figure, at_least
 from benchmarks.riichi_games import riichi_games
 from games import engine
+from games.common.files import read_entries
 from games.engine.simulation import simulate_game
-from games.files import read_entries
 
 GAMES = 500
 PEER_GAMES = 60

@@ -14,7 +14,7 @@ from games import engine
 HELP, VERSION = {"help", "--help", "-h"}, {"version", "--version"}
 # These only read their input, so they run anywhere and leave nothing behind.
 STATELESS_COMMANDS = {"verify", "score", "hints", "explain", *HELP, *VERSION}
-OWN_APPS = ("games", "replays")
+OWN_APPS = ("config", "games", "replays")
 
 
 def main() -> None:

@@ -15,12 +15,13 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 
 from config.middleware import is_api
-from games import engine, problems
-from games.api.bodies import too_large
+from games import engine
+from games.api.core.rendering import StructRenderer
+from games.api.core.requests import too_large
 from games.api.problems import ProblemDocument
-from games.api.rendering import StructRenderer
+from games.common import problems
+from games.common.problems import Problem
 from games.models.blobs import DamagedBlob
-from games.problems import Problem
 
 logger = logging.getLogger(__name__)
 

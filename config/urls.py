@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from config import errors
-from replays.health import healthz
+from replays.jobs.health import healthz
 
 api = [path("", include("games.api.urls")), path("", include("replays.api.urls"))]
 
@@ -9,7 +9,7 @@ urlpatterns = [
     path("api/v1/", include((api, "api"))),
     re_path(r"^api/", errors.unknown_api_path),
     re_path(r"^healthz/?$", healthz, name="healthz"),
-    path("", include("replays.pages.urls")),
+    path("", include("replays.web.urls")),
 ]
 
 handler400 = errors.bad_request

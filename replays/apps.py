@@ -8,7 +8,7 @@ class ReplaysConfig(AppConfig):
     def ready(self) -> None:
         if settings.STATELESS:  # Nothing will change, and Celery is slow to import.
             return
-        from games.services.changes import club_changed
-        from replays.services.standings.nudges import nudge
+        from games.clubs.changes import club_changed
+        from replays.standings.upkeep import nudge
 
         club_changed.connect(nudge)

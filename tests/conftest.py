@@ -7,9 +7,9 @@ from django.utils import translation
 from hypothesis import settings
 from rest_framework.test import APIClient
 
-from games.actors import Actor
+from games.clubs.access import Actor
+from games.clubs.tokens import issue_token
 from games.models import Club, Membership, Role, User
-from games.services.tokens import issue_token
 
 pytest_plugins = ["tests.workers", "tests.serving"]
 

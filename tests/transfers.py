@@ -8,24 +8,20 @@ from datetime import date
 import msgspec
 
 from games import engine
-from games.actors import Actor
-from games.envelope.checksums import Tally, checksum_of
+from games.archive.adjustments import cancel_adjustment, make_adjustment
+from games.archive.corrections import correct_game, set_ranked, void_game
+from games.archive.open_games import add_hand
+from games.archive.players import create_player, merge_players, update_player
+from games.archive.seasons import create_season
+from games.archive.settings import update_club
+from games.archive.submission import read_submission, submit
+from games.clubs.access import Actor
+from games.disputes.discussion import comment, open_dispute
+from games.disputes.rulings import rule
 from games.models import Dispute
-from games.services.adjustments import cancel_adjustment, make_adjustment
-from games.services.clubs import update_club
-from games.services.corrections import correct_game
-from games.services.disputes.discussion import comment
-from games.services.disputes.opening import open_dispute
-from games.services.disputes.rulings import rule
-from games.services.merging import merge_players
-from games.services.open_games import add_hand
-from games.services.players import create_player, update_player
-from games.services.reading import read_submission
-from games.services.seasons import create_season
-from games.services.states import set_ranked, void_game
-from games.services.submission import submit
+from games.transfer.envelope import Tally, checksum_of
+from replays.jobs.running import run_here
 from replays.models.jobs import Job
-from replays.services.jobs import run_here
 from tests.records import PLAYERS, answer, logged, plain_win, record, reported, won
 
 REFEREE = Actor.operator("Referee Wu")

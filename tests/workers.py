@@ -7,8 +7,8 @@ from urllib.parse import quote, urlencode
 import pytest
 from django.db import connection
 
-from replays.services.broker import prepare_broker
-from replays.serving import processes
+from config.serving import supervisor
+from replays.jobs.broker import prepare_broker
 from tests.brokers import EmbeddedBroker, RedisBroker
 
 PATIENCE_SECONDS = 90
@@ -51,10 +51,10 @@ class Cluster:
         }
 
     def start_worker(self, **env):
-        return self._start(processes.worker(len(self.children), self.env | env))
+        return self._start(supervisor.worker(len(self.children), self.env | env))
 
     def start_scheduler(self, **env):
-        return self._start(processes.scheduler(self.env | env))
+        return self._start(supervisor.scheduler(self.env | env))
 
     def kill(self, child):
         child.kill()

@@ -10,7 +10,7 @@ from rest_framework.views import APIView
 from benchmarks.baseline.models import Note
 from config import urls
 from games import engine
-from games.services.preparation import judge
+from games.archive.submission import judge
 
 
 class Notes(APIView):

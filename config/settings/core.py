@@ -5,8 +5,10 @@ from .environment import BASE_DIR, env
 DEBUG = env.bool("DEBUG", default=False)
 
 INSTALLED_APPS = [
+    "config",
     "games",
     "replays",
+    "replays.web",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -28,8 +30,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "replays.pages.security.content_security_policy",
-    "replays.pages.errors.ProblemPages",
+    "replays.web.middleware.content_security_policy",
+    "replays.web.middleware.ProblemPages",
 ]
 
 ROOT_URLCONF = "config.urls"

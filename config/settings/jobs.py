@@ -23,12 +23,12 @@ CELERY_WORKER_CONCURRENCY = 1
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "replays.tasks.periodic:ReconnectingScheduler"
+CELERY_BEAT_SCHEDULER = "replays.jobs.broker:ReconnectingScheduler"
 
 JOB_KINDS = {
-    "audit": "replays.services.audits.job.AUDIT",
-    "import": "replays.services.imports.IMPORT",
-    "standings": "replays.services.standings.upkeep.STANDINGS",
+    "audit": "replays.audits.job.AUDIT",
+    "import": "replays.imports.job.IMPORT",
+    "standings": "replays.standings.upkeep.STANDINGS",
 }
 JOB_LEASE_SECONDS: float = env.float("ZONGYANG_JOB_LEASE_SECONDS", default=20)
 JOB_SWEEP_SECONDS: float = env.float("ZONGYANG_JOB_SWEEP_SECONDS", default=3)

@@ -7,15 +7,15 @@ from django.contrib.auth import logout
 from django.middleware.csrf import get_token
 from rest_framework.request import Request
 
-from games.api.authentication import check_csrf
-from games.api.base import ApiView
 from games.api.clubs import ClubOut
-from games.api.endpoints import endpoint
+from games.api.core.authentication import check_csrf
+from games.api.core.endpoints import endpoint
+from games.api.core.views import ApiView
 from games.api.tokens import TokenOut
+from games.clubs import accounts
+from games.clubs.access import sign_in_required
+from games.clubs.directory import roles_held
 from games.models import Club, Token, User
-from games.services import accounts
-from games.services.access import sign_in_required
-from games.services.clubs import roles_held
 
 
 class MeOut(msgspec.Struct):

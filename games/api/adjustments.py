@@ -8,17 +8,16 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
-from games.api.base import ClubView
-from games.api.endpoints import endpoint
-from games.api.game_shapes import PlayerRef
-from games.api.pagination import Page
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.views import ClubView
+from games.api.games import PlayerRef
 from games.api.revisions import MembersOnly
+from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
+from games.archive.players import find_player
+from games.archive.search import Variant
+from games.archive.submission import PublicId
+from games.common.problems import BadRequest
 from games.models import Adjustment, Role
-from games.problems import BadRequest
-from games.services.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
-from games.services.players import find_player
-from games.services.reading import PublicId
-from games.services.search import Variant
 
 
 class AdjustmentIn(Struct, forbid_unknown_fields=True):

@@ -6,9 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
-from games.api.base import ClubView
-from games.api.endpoints import endpoint
-from games.api.pagination import Page
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.views import ClubView
 from games.api.revisions import MembersOnly
 from games.models import Change, Role
 

@@ -6,15 +6,15 @@ from django.utils.translation import gettext as _
 from msgspec import UNSET, Meta, UnsetType
 from rest_framework.request import Request
 
-from games.api.base import ApiView, ClubView
-from games.api.bodies import stated
-from games.api.endpoints import endpoint
-from games.api.pagination import Page
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.requests import stated
+from games.api.core.views import ApiView, ClubView
+from games.archive.settings import update_club
+from games.clubs import directory
+from games.common.problems import Forbidden
 from games.engine.rules import VARIANTS, StatedRules
 from games.models import Club, Role
 from games.models.clubs import DEFAULT_TIME_ZONE
-from games.problems import Forbidden
-from games.services import clubs
 
 # The service checks the values, so that rules sent without their variant get its advice and not a type error.
 HouseRules = Annotated[
@@ -32,7 +32,7 @@ HouseRules = Annotated[
 
 
 class ClubIn(msgspec.Struct, forbid_unknown_fields=True):
-    slug: Annotated[str, Meta(extra_json_schema={"pattern": clubs.SLUG_PATTERN})]
+    slug: Annotated[str, Meta(extra_json_schema={"pattern": directory.SLUG_PATTERN})]
     name: str
     time_zone: str = DEFAULT_TIME_ZONE
     is_public: bool = False
@@ -69,8 +69,10 @@ class ClubList(ApiView):
     @endpoint("listClubs", returns=Page[ClubOut])
     def get(self, request: Request) -> Page[ClubOut]:
         """List the caller's clubs and the public ones."""
-        roles = clubs.roles_held(self.user, self.token)
-        return self.paginate(clubs.visible_clubs(roles), lambda club: ClubOut.of(club, roles.get(club.pk)), ["slug"])
+        roles = directory.roles_held(self.user, self.token)
+        return self.paginate(
+            directory.visible_clubs(roles), lambda club: ClubOut.of(club, roles.get(club.pk)), ["slug"]
+        )
 
     @endpoint("createClub", body=ClubIn, returns={201: ClubOut}, example={"slug": "riverside", "name": "江边棋牌社"})
     def post(self, request: Request) -> ClubOut:
@@ -79,9 +81,9 @@ class ClubList(ApiView):
         For someone who is signed in and already owns a club, unless the server lets any user do it.
         """
         user = self.signed_in_user()
-        if not clubs.can_create_club(user):
+        if not directory.can_create_club(user):
             raise Forbidden("cannot_create_club", _("Ask whoever runs this server to make your club."))
-        return ClubOut.of(clubs.create_club(owner=user, **stated(self.read(ClubIn))), Role.OWNER)
+        return ClubOut.of(directory.create_club(owner=user, **stated(self.read(ClubIn))), Role.OWNER)
 
 
 class ClubDetail(ClubView):
@@ -96,4 +98,4 @@ class ClubDetail(ClubView):
 
         New house rules never change a stored game's record or verdict.
         """
-        return ClubOut.of(clubs.update_club(self.club, self.actor, **stated(self.read(ClubPatch))), self.actor.role)
+        return ClubOut.of(update_club(self.club, self.actor, **stated(self.read(ClubPatch))), self.actor.role)

@@ -7,14 +7,12 @@ from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.endpoints import endpoint
-from games.api.game_shapes import GameOut
-from games.api.game_views import IF_MATCH, GameView
-from games.api.pagination import Page
+from games.api.core.endpoints import Page, endpoint
+from games.api.games import IF_MATCH, GameOut, GameView
 from games.api.revisions import MembersOnly
+from games.archive.contents import content_of
+from games.archive.corrections import restore_game, set_ranked, void_game
 from games.models import GameEvent, Role
-from games.services.contents import content_of
-from games.services.states import restore_game, set_ranked, void_game
 
 
 class ReasonIn(Struct, forbid_unknown_fields=True):

@@ -5,14 +5,13 @@ import msgspec
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 
-from games.api.base import ApiView, ClubView
-from games.api.bodies import stated
-from games.api.endpoints import endpoint
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.requests import stated
+from games.api.core.views import ApiView, ClubView
 from games.api.members import MemberOut
-from games.api.pagination import Page
 from games.api.tokens import Secret
+from games.clubs import invitations
 from games.models import Invitation, Role
-from games.services import invitations
 
 
 class InvitationIn(msgspec.Struct, forbid_unknown_fields=True):

@@ -5,11 +5,10 @@ import msgspec
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 
-from games.api.base import ClubView
-from games.api.endpoints import endpoint
-from games.api.pagination import Page
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.views import ClubView
+from games.clubs import members
 from games.models import Membership, Role
-from games.services import members
 
 
 class MemberPatch(msgspec.Struct, forbid_unknown_fields=True):

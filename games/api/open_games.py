@@ -4,12 +4,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
-from games.api.endpoints import endpoint
-from games.api.game_shapes import GameOut
-from games.api.game_views import HAND_EXAMPLE, IF_MATCH, GameView
-from games.limits import record_limits
+from games.api.core.endpoints import endpoint
+from games.api.games import HAND_EXAMPLE, IF_MATCH, GameOut, GameView
+from games.archive.open_games import add_hand, finish_game, preview_hand, take_back_hand
+from games.common.limits import record_limits
 from games.models import Role
-from games.services.open_games import add_hand, finish_game, preview_hand, take_back_hand
 
 
 class HandView(GameView):

@@ -8,14 +8,12 @@ from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
-from games.api.base import ClubView
-from games.api.endpoints import endpoint
-from games.api.game_shapes import PlayerRef
-from games.api.pagination import Page
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.views import ClubView
+from games.api.games import PlayerRef
+from games.archive.players import create_player, find_player, merge_players, name_key, undo_merge, update_player
+from games.archive.submission import PublicId
 from games.models import Player, PlayerName, Role
-from games.services.merging import merge_players, undo_merge
-from games.services.players import create_player, find_player, name_key, update_player
-from games.services.reading import PublicId
 
 
 class PlayerIn(Struct, forbid_unknown_fields=True):

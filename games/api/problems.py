@@ -1,8 +1,8 @@
 from msgspec import UNSET, Struct, UnsetType
 
-from games.api.game_shapes import PlayerRef
+from games.api.games import PlayerRef
+from games.common.problems import FieldFault
 from games.models import Role
-from games.problems import FieldFault
 
 
 class ProblemDocument(Struct):

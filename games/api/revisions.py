@@ -8,16 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
-from games.actors import Actor
-from games.api.endpoints import endpoint
-from games.api.game_shapes import GameOut, PlayerRef, visible_record
-from games.api.game_views import HAND_EXAMPLE, IF_MATCH, RECORD_EXAMPLE, GameView
-from games.api.pagination import Page
+from games.api.core.endpoints import Page, endpoint
+from games.api.games import HAND_EXAMPLE, IF_MATCH, RECORD_EXAMPLE, GameOut, GameView, PlayerRef, visible_record
+from games.archive.contents import Content, content_of
+from games.archive.corrections import correct_game
+from games.archive.submission import FourPlayerIds, read_correction
+from games.clubs.access import Actor
+from games.common.diffs import diff
 from games.models import Revision, Role
-from games.services.contents import Content, content_of
-from games.services.corrections import correct_game
-from games.services.diffs import diff
-from games.services.reading import FourPlayerIds, read_correction
 
 MembersOnly = Annotated[str | None, Meta(description="Null for anyone outside the club.")]
 

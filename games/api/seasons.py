@@ -6,14 +6,13 @@ from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, UnsetType
 from rest_framework.request import Request
 
-from games.api.base import ClubView
-from games.api.bodies import stated
 from games.api.clubs import HouseRules
-from games.api.endpoints import endpoint
-from games.api.pagination import Page
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.requests import stated
+from games.api.core.views import ClubView
+from games.archive import seasons
 from games.engine import Evidence
 from games.models import Role, Season
-from games.services import seasons
 
 MinGames = Annotated[int, Meta(ge=0, le=seasons.MOST_MIN_GAMES, description="Games a player needs to be ranked.")]
 

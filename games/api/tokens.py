@@ -6,12 +6,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 
-from games.api.base import ClubView
-from games.api.endpoints import endpoint
-from games.api.pagination import Page
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.views import ClubView
+from games.clubs import tokens
+from games.common.problems import BadRequest
 from games.models import Membership, Role, Token
-from games.problems import BadRequest
-from games.services import tokens
 
 Secret = Annotated[str, msgspec.Meta(description="Shown this once: null in the answer to a retry.")] | None
 

@@ -4,15 +4,15 @@ import msgspec
 from django.http import HttpResponse, StreamingHttpResponse
 from rest_framework.request import Request
 
-from games.api.base import ClubView
-from games.api.endpoints import Download, endpoint
-from games.api.game_views import GameView
-from games.envelope.lines import MEDIA_TYPE
+from games.api.core.endpoints import Download, endpoint
+from games.api.core.views import ClubView
+from games.api.games import GameView
+from games.common.spreadsheets import attachment
 from games.models import Role
-from games.services.transfer.downloads import MEDIA_TYPES, Format, export_chunks, export_name
-from games.services.transfer.exporting import case_file
-from games.services.transfer.sheets import Table
-from games.spreadsheets import attachment
+from games.transfer.downloads import MEDIA_TYPES, Format, export_chunks, export_name
+from games.transfer.envelope import MEDIA_TYPE
+from games.transfer.export import case_file
+from games.transfer.sheets import Table
 
 
 class ExportQuery(msgspec.Struct):

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
+from games.common.problems import Problem
 from games.models import Club
-from games.problems import Problem
 
 
 class ServiceCommand(BaseCommand):

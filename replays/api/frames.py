@@ -6,11 +6,11 @@ from msgspec import Meta, Struct
 from rest_framework.request import Request
 
 from games import engine
-from games.api.endpoints import endpoint
-from games.api.game_views import GameView
+from games.api.core.endpoints import endpoint
+from games.api.games import GameView
+from games.archive.contents import content_of
+from games.common.problems import NotFound
 from games.models import Role
-from games.problems import NotFound
-from games.services.contents import content_of
 
 
 class RevisionQuery(Struct, kw_only=True):

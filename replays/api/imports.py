@@ -1,24 +1,122 @@
 """Importing a file, and following the job that does it."""
 
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from hashlib import sha256
-from typing import IO
+from typing import IO, Annotated, NamedTuple, Self
 
+import msgspec
+from django.conf import settings
+from django.core.exceptions import SuspiciousOperation
+from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
+from django.http import HttpRequest, QueryDict
+from django.http.multipartparser import MultiPartParser, MultiPartParserError
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.datastructures import MultiValueDict
+from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.base import ClubView
-from games.api.bodies import CHUNK_BYTES
-from games.api.endpoints import Download, endpoint
-from games.api.pagination import Page
-from games.api.queries import read_query, refuse_strays
-from games.envelope.lines import MEDIA_TYPE
+from games.api.core.endpoints import Download, Page, endpoint
+from games.api.core.requests import CHUNK_BYTES, body_chunks, read_query, refuse_strays
+from games.api.core.views import ClubView
+from games.common.problems import BadRequest, FieldFault
 from games.models import Role
-from replays.api.import_shapes import ImportOut, ImportQuery, ImportResultOut, ImportResultQuery
-from replays.api.uploads import receive
+from games.transfer.envelope import MEDIA_TYPE
+from replays.api.jobs import JobOut, job_fields
+from replays.imports.results import ImportCounts, counts_of
+from replays.imports.uploads import cancel_import, imports_of, staged_import
+from replays.models.imports import ImportResult
 from replays.models.jobs import Job
-from replays.services.imports import cancel_import, imports_of, staged_import
+
+# A file that is sent as the whole body, or in a multipart form. Either way it ends up on disk, not in memory.
+
+
+Form = tuple[QueryDict, "MultiValueDict[str, UploadedFile]"]
+
+
+class Received(NamedTuple):
+    file: IO[bytes]
+    name: str
+    fields: QueryDict
+
+
+@contextmanager
+def receive(request: HttpRequest) -> Iterator[Received]:
+    is_form = request.content_type == "multipart/form-data"
+    fields: QueryDict
+    with ExitStack() as cleanup:
+        if is_form and hasattr(request, "_files"):
+            # The CSRF check of a signed-in browser has read the form already.
+            fields, files = request.POST, request.FILES
+        else:
+            body = cleanup.enter_context(tempfile.TemporaryFile())
+            body.writelines(body_chunks(request, settings.MAX_IMPORT_BYTES, "MAX_IMPORT_BYTES"))
+            if not is_form:
+                yield Received(body, "", QueryDict())
+                return
+            fields, files = _parse_form(request, body)
+        sent = [cleanup.enter_context(file) for name in files for file in files.getlist(name)]
+        if len(sent) != 1:
+            raise BadRequest("one_file", _("Send exactly one file. Several can go in a zip."), pointer="/file")
+        yield Received(sent[0], sent[0].name or "", fields)
+
+
+def _parse_form(request: HttpRequest, body: IO[bytes]) -> Form:
+    headers = request.META | {"CONTENT_LENGTH": body.tell()}
+    body.seek(0)
+    try:
+        return MultiPartParser(headers, body, [TemporaryFileUploadHandler()], "utf-8").parse()
+    except (MultiPartParserError, SuspiciousOperation) as error:
+        raise BadRequest("invalid_form", _("The multipart form cannot be read.")) from error
+
+
+class ImportQuery(msgspec.Struct):
+    dry_run: Annotated[bool, msgspec.Meta(description="Give every result, and store nothing.")] = False
+    name: Annotated[str, msgspec.Meta(description="The file's name, to tell imports apart.")] = ""
+
+
+class ImportOut(JobOut, kw_only=True):
+    """`progress` and `total` are bytes of the unpacked file."""
+
+    file_name: str
+    dry_run: bool
+    counts: ImportCounts
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        name, dry_run = job.params["name"], job.params["dry_run"]
+        return cls(**job_fields(job), file_name=name, dry_run=dry_run, counts=counts_of(job))
+
+
+class ImportResultQuery(msgspec.Struct):
+    status: ImportResult.Status | None = None
+
+
+class ImportResultOut(msgspec.Struct):
+    """`file` is a path inside a zip. `code` and `detail` say why an entry was refused, or are a note on it."""
+
+    number: int
+    file: str | None
+    line: int | None
+    type: str
+    status: ImportResult.Status
+    game_id: str | None
+    verdict: str | None
+    new_players: list[str]
+    code: str | None
+    detail: str | None
+    errors: list[FieldFault]
+
+    @classmethod
+    def of(cls, result: ImportResult) -> Self:
+        values = {name: getattr(result, name) for name in cls.__struct_fields__}
+        values.update({name: None for name, value in values.items() if value == ""})
+        return cls(**values)
+
 
 FILE = Download(MEDIA_TYPE, "application/octet-stream", "application/gzip", "application/zip")
 

@@ -9,20 +9,18 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 
-from games.api.base import ClubView
-from games.api.endpoints import Download, endpoint
-from games.api.game_shapes import SeasonRef
-from games.api.pagination import Page
+from games.api.core.endpoints import Download, Page, endpoint
+from games.api.core.views import ClubView
+from games.api.games import SeasonRef
+from games.archive.search import Variant
+from games.common.problems import BadRequest
+from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
 from games.models import Role
-from games.problems import BadRequest
-from games.services.search import Variant
-from games.spreadsheets import MEDIA_TYPES, spreadsheet_response
-from replays.services.standings.chart import Chart, find_players, read_chart
-from replays.services.standings.leaderboard import LeftOut, Standing, read_leaderboard
-from replays.services.standings.scope import BoardQuery, Column, ScopeQuery, scope_of
-from replays.services.standings.sheet import file_name, leaderboard_sheet
-from replays.services.standings.statistics import PlayerStatistics, read_statistics
-from replays.services.standings.totals import Freshness
+from replays.standings.chart import Chart, find_players, read_chart
+from replays.standings.leaderboard import LeftOut, Standing, file_name, leaderboard_sheet, read_leaderboard
+from replays.standings.scope import BoardQuery, Column, ScopeQuery, scope_of
+from replays.standings.statistics import PlayerStatistics, read_statistics
+from replays.standings.totals import Freshness
 
 CHARTED_LEADERS = 6
 

@@ -5,8 +5,9 @@ from django.db import Error, connection
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from replays.jobs.lifecycle import cancel_job
+from replays.jobs.running import run_here, wait_for_workers
 from replays.models.jobs import Job
-from replays.services.jobs import cancel_job, run_here, wait_for_workers
 
 REFRESH_SECONDS = 0.25
 

@@ -10,10 +10,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from games import engine
+from games.common.files import read_entries
+from games.common.problems import Problem
+from games.common.unpacking import Surveyor, parts_of
 from games.engine.tiles import NAMES
-from games.files import read_entries
-from games.problems import Problem
-from games.unpacking import Surveyor, parts_of
 from tests.examples import example
 from tests.games.engine.helpers import cases, record
 from tests.transfers import finished, json_lines, zipped

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl
 
 from django.urls import resolve
 
-from games.actors import Actor
+from games.clubs.access import Actor
 from games.models import Role
 
 PUBLIC = "any member, and anyone at all if the club is public"

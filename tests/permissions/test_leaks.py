@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from replays.services.standings.upkeep import bring_up_to_date
+from replays.standings.upkeep import bring_up_to_date
 from tests.permissions.table import PUBLIC, all_rows
 from tests.transfers import REFEREE, fill
 

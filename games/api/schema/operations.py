@@ -1,9 +1,12 @@
 """One OpenAPI operation from one `@endpoint`."""
 
 import inspect
+import json
 import re
 from collections.abc import Iterable
+from functools import cache
 from http import HTTPStatus
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
@@ -11,13 +14,24 @@ import msgspec
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 
-from games.api.base import ClubView
-from games.api.endpoints import Download, Endpoint, endpoint_of, kinds_of
-from games.api.game_shapes import GameOut
-from games.api.idempotency import MAX_KEY_LENGTH
+from games.api.core.endpoints import Download, Endpoint, endpoint_of, kinds_of
+from games.api.core.idempotency import MAX_KEY_LENGTH
+from games.api.core.views import ClubView
+from games.api.games import GameOut
 from games.api.problems import ProblemDocument
 from games.api.schema.components import Pending
-from games.api.schema.examples import answer_examples
+
+# Examples of answers, by operation. They are real ones: a test plays a short season and holds the file to it.
+
+
+ANSWERS_FILE = Path(__file__).with_name("answers.json")
+
+
+@cache
+def answer_examples() -> dict[str, Any]:
+    examples: dict[str, Any] = json.loads(ANSWERS_FILE.read_bytes())
+    return examples
+
 
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",

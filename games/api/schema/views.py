@@ -5,8 +5,8 @@ from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularSwaggerSplitView
 from rest_framework.request import Request
 
-from games.api.base import ApiView
-from games.api.endpoints import endpoint
+from games.api.core.endpoints import endpoint
+from games.api.core.views import ApiView
 
 
 @cache

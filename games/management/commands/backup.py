@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from games.services.transfer.backups import back_up
+from games.transfer.backups import back_up
 
 ON_POSTGRESQL = """\
 This copies the embedded database, and DATABASE_URL names PostgreSQL. Its own tools are as safe while the service runs:

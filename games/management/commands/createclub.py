@@ -4,13 +4,13 @@ from typing import Any
 
 from django.db import transaction
 
-from games.actors import Actor
+from games.clubs.access import Actor
+from games.clubs.directory import create_club
+from games.clubs.invitations import invitation_path, invite
+from games.clubs.tokens import issue_token
 from games.management.base import ServiceCommand, club_named
 from games.models import Club, Role
 from games.models.clubs import DEFAULT_TIME_ZONE
-from games.services.clubs import create_club
-from games.services.invitations import invitation_path, invite
-from games.services.tokens import issue_token
 
 REPORT = """\
 Club:       {name} ({slug})

@@ -10,10 +10,10 @@ from django.core.management import CommandError
 from rich.console import Console
 from rich.progress import Progress
 
-from games.actors import Actor
+from games.clubs.access import Actor
 from games.management.base import ServiceCommand, club_named
-from games.services.transfer.downloads import MEDIA_TYPES, Format, export_chunks
-from games.services.transfer.sheets import Table
+from games.transfer.downloads import MEDIA_TYPES, Format, export_chunks
+from games.transfer.sheets import Table
 
 
 class Command(ServiceCommand):

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from games.actors import Actor
+from games.archive.editing import reindex_club
+from games.clubs.access import Actor
 from games.management.base import ServiceCommand, club_named
-from games.services.reindexing import reindex_club
 
 
 class Command(ServiceCommand):

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from games.clubs.accounts import find_user, reset_password
 from games.management.base import ServiceCommand
-from games.services.accounts import find_user, reset_password
 
 
 class Command(ServiceCommand):

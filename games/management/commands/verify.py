@@ -2,14 +2,13 @@ from collections.abc import Iterable
 from io import BufferedReader
 
 from games import engine
-from games.case_files import Case, check_case
-from games.envelope.lines import line_limits
-from games.envelope.reading import HEAD_BYTES, is_envelope
-from games.files import read_entries
-from games.management.case_report import show_case
+from games.common.files import read_entries
+from games.common.problems import Problem
+from games.common.unpacking import HEAD_BYTES
 from games.management.entries import EntryCommand
-from games.management.reports import Report
-from games.problems import Problem
+from games.management.reports import Report, show_case
+from games.transfer.case_files import Case, check_case
+from games.transfer.envelope import is_envelope, line_limits
 
 Question = engine.Record | Case
 Answer = engine.Verdict | Case

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from games.actors import Actor
+from games.clubs.access import Actor
 from games.management.base import ServiceCommand
 from games.models import Club
-from replays.services.demo import load_demo, remove_demo
+from replays.demo.club import load_demo, remove_demo
 
 
 class Command(ServiceCommand):

@@ -11,14 +11,15 @@ import msgspec
 from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
-from games.actors import Actor
+from games.clubs.access import Actor
+from games.common.problems import Problem
 from games.management.base import ServiceCommand, club_named
 from games.models import Club
-from games.problems import Problem
-from replays.api.import_shapes import ImportResultOut
+from replays.api.imports import ImportResultOut
+from replays.imports.results import counts_of
+from replays.imports.uploads import import_here
 from replays.management.progress import run_with_progress_bar
 from replays.models.jobs import Job
-from replays.services.imports import counts_of, import_here
 
 
 class Command(ServiceCommand):

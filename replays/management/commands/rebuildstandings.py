@@ -7,7 +7,7 @@ from games.management.base import ServiceCommand
 from games.models import Club
 from replays.management.progress import run_with_progress_bar
 from replays.models.jobs import Job
-from replays.services.standings.upkeep import bring_up_to_date, start_rebuild
+from replays.standings.upkeep import bring_up_to_date, start_rebuild
 
 
 class Command(ServiceCommand):

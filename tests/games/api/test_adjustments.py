@@ -3,11 +3,10 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
+from games.archive.adjustments import adjustment_points, make_adjustment, restore_adjustments
+from games.archive.players import create_player, merge_players, undo_merge
+from games.common.problems import BadRequest
 from games.models import Adjustment, Player
-from games.problems import BadRequest
-from games.services.adjustments import adjustment_points, make_adjustment, restore_adjustments
-from games.services.merging import merge_players, undo_merge
-from games.services.players import create_player
 from tests.records import EXHAUSTED, answer, record, send
 
 URL = "/api/v1/clubs/riverside/adjustments/"

@@ -9,8 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError, connection
 from django.test import Client
 
-from games.api.base import ClubView
-from games.api.endpoints import endpoint
+from games.api.core.endpoints import endpoint
+from games.api.core.views import ClubView
 from tests.games.api.helpers import API, CLUB, refusal
 
 SEASON = {"name": "春季赛", "starts_on": "2026-03-01", "ends_on": "2026-05-31"}

@@ -13,11 +13,11 @@ from itertools import count
 
 import pytest
 
-from games.api.schema.examples import ANSWERS_FILE
+from games.api.schema.operations import ANSWERS_FILE
 from games.api.schema.views import openapi_schema
+from replays.jobs.running import run_here
 from replays.models.jobs import Job
-from replays.services.jobs import run_here
-from replays.services.standings.upkeep import bring_up_to_date
+from replays.standings.upkeep import bring_up_to_date
 from tests.records import won
 
 

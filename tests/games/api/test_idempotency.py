@@ -5,7 +5,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from games import engine
-from games.api import idempotency
+from games.api.core import idempotency
 from games.models import Invitation, StoredAnswer
 from games.models.blobs import unpack
 from tests.games.api.helpers import CLUB, bearing, refusal

@@ -6,10 +6,10 @@ import pytest
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from games.actors import Actor
+from games.clubs.access import Actor
+from games.clubs.members import remove_member
+from games.common.problems import Conflict
 from games.models import Invitation, Role, User
-from games.problems import Conflict
-from games.services.members import remove_member
 from tests.conftest import PASSWORD
 from tests.games.api.helpers import API, CLUB, refusal, signed_in
 from tests.races import race

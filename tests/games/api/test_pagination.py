@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from games.clubs.tokens import issue_token
+from games.common.paging import slice_of
 from games.models import Token
-from games.services.paging import slice_of
-from games.services.tokens import issue_token
 from tests.games.api.helpers import CLUB, refusal
 
 

@@ -1,8 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from replays.jobs.running import run_here
 from replays.models.jobs import Job
-from replays.services.jobs import run_here
 from tests.games.api.helpers import CLUB, refusal
 from tests.records import answer, record, send
 from tests.transfers import json_lines

@@ -1,8 +1,8 @@
 import pytest
 from django.db import transaction
 
+from games.clubs.changes import log_change
 from games.models import Change
-from games.services.changes import log_change
 from tests.records import PLAYERS, act, answer, correct, record, send, won
 
 

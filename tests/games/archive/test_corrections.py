@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games import engine
+from games.common.diffs import diff
 from games.models import Player, Revision
-from games.services.diffs import diff
 from tests.records import act, answer, correct, logged, read, record, reported, send, won
 
 

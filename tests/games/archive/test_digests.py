@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from games import engine
+from games.archive.identity import identify
 from games.models import GameKey
-from games.services.identity import identify
 from tests.records import answer
 
 PAGE = (Path(__file__).parents[3] / "docs/rules/digests.md").read_text(encoding="utf-8")

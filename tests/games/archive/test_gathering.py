@@ -8,13 +8,12 @@ from django.db import IntegrityError, OperationalError, connection
 from django.utils import translation
 
 from games import engine
-from games.actors import Actor
+from games.archive import submission
+from games.archive.settings import update_club
+from games.archive.submission import Gathering, submit
+from games.clubs.access import Actor
+from games.common.problems import Conflict
 from games.models import Club, Role
-from games.problems import Conflict
-from games.services import submission
-from games.services.clubs import update_club
-from games.services.gathering import Gathering
-from games.services.submission import submit
 from tests.records import record
 
 
@@ -100,7 +99,7 @@ def test_when_the_transaction_fails_nobody_is_told_that_a_game_is_stored(togethe
         raise OperationalError
 
     with monkeypatch.context() as patch:
-        patch.setattr("games.services.new_rows.log_changes", fail)
+        patch.setattr("games.archive.submission.log_changes", fail)
         results = together((record(), "one"), (record(title="2"), "two"))
     assert [type(result) for result in results] == [OperationalError] * 2
     assert not club.games.exists()

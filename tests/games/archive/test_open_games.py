@@ -1,7 +1,7 @@
 import pytest
 
+from games.archive.settings import update_club
 from games.models import Draft
-from games.services.clubs import update_club
 from tests.records import EXHAUSTED, PLAYERS, act, answer, correct, read, record, reported, send, won
 
 

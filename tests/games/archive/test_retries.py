@@ -1,12 +1,11 @@
 import pytest
 
 from games import engine
+from games.archive.players import create_player
+from games.archive.policy import Policy
+from games.archive.settings import update_club
+from games.archive.submission import prepare, store
 from games.models import Game
-from games.services.clubs import update_club
-from games.services.players import create_player
-from games.services.policy import Policy
-from games.services.preparation import prepare
-from games.services.submission import store
 from tests.records import act, correct, logged, record, reported, send, won
 
 

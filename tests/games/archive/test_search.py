@@ -5,8 +5,8 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.archive.seasons import create_season
 from games.models import Game, Seat
-from games.services.seasons import create_season
 from tests.records import EXHAUSTED, PLAYERS, act, answer, correct, plain_win, record, reported, send, won
 
 URL = "/api/v1/clubs/riverside/games/"

@@ -4,13 +4,12 @@ import pytest
 from django.db import transaction
 
 from games import engine
+from games.archive.players import create_player
+from games.archive.policy import Policy
+from games.archive.seasons import create_season, delete_season, update_season
+from games.archive.settings import update_club
+from games.archive.submission import prepare, store, submit
 from games.models import Club, Game, Seat
-from games.services.clubs import update_club
-from games.services.players import create_player
-from games.services.policy import Policy
-from games.services.preparation import prepare
-from games.services.seasons import create_season, delete_season, update_season
-from games.services.submission import store, submit
 from tests.records import act, correct, read, record, send, won
 
 

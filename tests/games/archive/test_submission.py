@@ -5,17 +5,15 @@ import rfc8785
 from django.db import DatabaseError, connection, transaction
 
 from games import engine
+from games.archive.contents import content_of, current_verdicts
+from games.archive.corrections import accept_verdict
+from games.archive.policy import Policy
+from games.archive.submission import prepare, read_submission, store, submit
+from games.clubs.changes import club_changed
+from games.common.problems import Conflict
 from games.models import Change, Club, Draft, Game, GameKey, Player, PlayerName, Revision, Seat, Verdict
 from games.models.blobs import DamagedBlob, pack, unpack
 from games.models.inserts import ROWS_A_STATEMENT
-from games.problems import Conflict
-from games.services.changes import club_changed
-from games.services.contents import content_of, current_verdicts
-from games.services.policy import Policy
-from games.services.preparation import prepare
-from games.services.reading import read_submission
-from games.services.submission import store, submit
-from games.services.verdicts import accept_verdict
 from tests.records import PLAYERS, act, correct, logged, read, record, reported, send, won
 
 TABLES = (Game, Revision, Verdict, Draft, Seat, GameKey, Player, PlayerName, Change)

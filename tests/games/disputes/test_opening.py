@@ -4,8 +4,8 @@ from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
 from games import engine
+from games.archive.corrections import accept_verdict
 from games.models import Dispute, Revision
-from games.services.verdicts import accept_verdict
 from tests.games.disputes.helpers import GAME, dispute, fault, look, rule, step
 from tests.records import EXHAUSTED, PLAYERS, act, answer, correct, logged, read, record, reported, send, won
 

@@ -1,11 +1,11 @@
 import pytest
 from django.db import DatabaseError, IntegrityError, connection
 
-from games.actors import Actor
+from games.clubs.access import Actor
+from games.common.problems import Forbidden
+from games.disputes import rulings
+from games.disputes.history import find_dispute
 from games.models import Adjustment, Change, Dispute, DisputeEvent, Game, GameEvent, Revision, Role
-from games.problems import Forbidden
-from games.services.disputes import rulings
-from games.services.disputes.finding import find_dispute
 from tests.games.disputes.helpers import GAME, dispute, fault, history, look, rule, step
 from tests.races import race
 from tests.records import EXHAUSTED, act, answer, correct, read, record, reported, won

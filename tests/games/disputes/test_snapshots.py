@@ -2,15 +2,12 @@ import jsonpatch
 import msgspec
 import pytest
 
+from games.archive.players import create_player
+from games.common.problems import BadRequest
 from games.models import Adjustment, Dispute, Game, Role
-from games.problems import BadRequest
-from games.services.disputes.checks import check_disputes
-from games.services.disputes.restoring import restore_disputes
-from games.services.disputes.snapshots import DisputeSnapshot, take_dispute_snapshots
-from games.services.players import create_player
-from games.services.restoring import check_game, restore_games
-from games.services.snapshot_checks import check_snapshot
-from games.services.snapshots import take_snapshots
+from games.transfer.checks import check_disputes, check_snapshot
+from games.transfer.game_restore import check_game, restore_disputes, restore_games
+from games.transfer.snapshots import DisputeSnapshot, take_dispute_snapshots, take_snapshots
 from tests.games.disputes.helpers import dispute, history, look, rule, step
 
 

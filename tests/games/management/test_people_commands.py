@@ -3,8 +3,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from games.clubs.invitations import find_invitation
 from games.models import Club
-from games.services.invitations import find_invitation
 from tests.games.api.helpers import API, bearing, signed_in
 
 

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.management import call_command
 
 from games import engine
-from games.services.disputes.opening import open_dispute
+from games.disputes.discussion import open_dispute
 from tests.records import record
 from tests.transfers import REFEREE, disputed_game, download, fill, json_lines, parsed, stored, with_new_checksums
 

@@ -11,11 +11,10 @@ import rfc8785
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from games.archive.adjustments import make_adjustment
+from games.archive.corrections import void_game
 from games.models import Club, Revision
-from games.services.adjustments import make_adjustment
-from games.services.states import void_game
-from games.services.transfer import batches
-from games.services.transfer.exporting import export_club
+from games.transfer.export import export_club
 from tests.games.api.helpers import refusal
 from tests.records import EXHAUSTED, record, won
 from tests.transfers import REFEREE, download, fill, parsed, stored
@@ -58,7 +57,7 @@ def elsewhere(write):
 
 @pytest.mark.django_db(transaction=True)
 def test_an_export_is_of_one_moment_and_holds_up_no_writer(club, monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_GAMES", 1)
+    monkeypatch.setattr("games.transfer.export.BATCH_GAMES", 1)
     games = [stored(club, record(won(seat))) for seat in range(3)]
     before = b"".join(export_club(club, REFEREE))
 
@@ -77,7 +76,7 @@ def test_an_export_is_of_one_moment_and_holds_up_no_writer(club, monkeypatch):
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("form", ["jsonl", "csv"])
 def test_an_abandoned_download_ends_its_transaction(club, viewer, monkeypatch, form):
-    monkeypatch.setattr("games.spreadsheets.CHUNK_BYTES", 1)
+    monkeypatch.setattr("games.common.spreadsheets.CHUNK_BYTES", 1)
     stored(club, record())
     response = viewer.get(f"/api/v1/{EXPORT}?format={form}")
     next(iter(response)), next(iter(response))

@@ -1,11 +1,9 @@
 from games import engine
+from games.archive.corrections import void_game
+from games.archive.open_games import add_hand
+from games.archive.players import create_player, merge_players
+from games.archive.submission import read_submission, submit
 from games.models import Role
-from games.services.merging import merge_players
-from games.services.open_games import add_hand
-from games.services.players import create_player
-from games.services.reading import read_submission
-from games.services.states import void_game
-from games.services.submission import submit
 from tests.permissions.table import PUBLIC, Row
 from tests.records import PLAYERS, logged, record, won
 

@@ -1,10 +1,10 @@
 from datetime import date
 
+from games.archive.seasons import create_season
+from games.clubs.invitations import invite
+from games.clubs.members import add_member
+from games.clubs.tokens import issue_token
 from games.models import Role, User
-from games.services.invitations import invite
-from games.services.members import add_member
-from games.services.seasons import create_season
-from games.services.tokens import issue_token
 from tests.conftest import PASSWORD
 from tests.permissions.table import ANYONE, IDENTIFIED, PUBLIC, SIGNED_IN, Row
 

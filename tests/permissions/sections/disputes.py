@@ -1,9 +1,8 @@
 from games import engine
+from games.archive.corrections import correct_game
+from games.archive.submission import submit
+from games.disputes.discussion import open_dispute, withdraw
 from games.models import Role
-from games.services.corrections import correct_game
-from games.services.disputes.discussion import withdraw
-from games.services.disputes.opening import open_dispute
-from games.services.submission import submit
 from tests.permissions.table import Row
 from tests.records import record, reported
 

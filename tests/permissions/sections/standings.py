@@ -1,6 +1,6 @@
+from games.archive.adjustments import make_adjustment
+from games.archive.players import create_player
 from games.models import Role
-from games.services.adjustments import make_adjustment
-from games.services.players import create_player
 from tests.permissions.table import PUBLIC, Row
 
 ROWS = [

@@ -7,11 +7,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.services.seasons import create_season
-from replays.services.standings.leaderboard import COLUMNS
-from replays.services.standings.upkeep import bring_up_to_date
+from games.archive.seasons import create_season
+from replays.standings.leaderboard import COLUMNS
+from replays.standings.upkeep import bring_up_to_date
 from tests.records import EXHAUSTED, PLAYERS, act, answer, correct, plain_win, record, reported, send, won
-from tests.replays.services.standings.histories import UNFINISHED, false_win
+from tests.replays.standings.histories import UNFINISHED, false_win
 
 CLUB = "/api/v1/clubs/riverside/"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from replays.services.standings.upkeep import bring_up_to_date
+from replays.standings.upkeep import bring_up_to_date
 from tests.games.disputes.helpers import dispute, rule
 from tests.records import PLAYERS, answer, record, send, won
 

@@ -1,11 +1,11 @@
 import pytest
 
 from games import engine
-from games.actors import Actor
-from games.services.submission import submit
-from replays.services.audits.scope import AuditScope
-from replays.services.audits.starting import start_audit
-from replays.services.jobs import run_here
+from games.archive.submission import submit
+from games.clubs.access import Actor
+from replays.audits.schedule import start_audit
+from replays.audits.scope import AuditScope
+from replays.jobs.running import run_here
 
 
 @pytest.fixture

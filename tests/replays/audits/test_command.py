@@ -3,8 +3,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from replays.jobs.health import worker_is_alive
 from replays.models.jobs import Job
-from replays.services.heartbeat import worker_is_alive
 from tests.records import record
 from tests.replays.audits.helpers import FALSE_WIN
 

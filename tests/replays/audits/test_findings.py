@@ -8,17 +8,15 @@ import pytest
 from django.utils import translation
 
 from games import engine
+from games.archive.corrections import correct_game, void_game
+from games.archive.players import merge_players
+from games.archive.seasons import create_season
 from games.engine.simulation import simulate_game
 from games.models import Game, Revision, Verdict
 from games.models.blobs import pack, unpack
-from games.services.corrections import correct_game
-from games.services.merging import merge_players
-from games.services.seasons import create_season
-from games.services.states import void_game
+from replays.audits import checks
+from replays.audits.findings import findings_of, message_of
 from replays.models.audits import AuditPart, Finding, FindingDetails, HandChange, HandOutcome
-from replays.services.audits import deals
-from replays.services.audits.findings import findings_of
-from replays.services.audits.wording import message_of
 from tests.records import logged, record, reported, won
 from tests.replays.audits.helpers import FALSE_WIN, figures, found, judged_by_an_older_engine
 
@@ -137,7 +135,7 @@ def test_a_verdict_that_differs_only_in_its_engine_is_not_a_finding(store, audit
 
 @pytest.mark.parametrize("evidence", ["wall", "moves"])
 def test_each_repeat_of_a_deal_names_the_first(store, audit, actor, evidence, monkeypatch):
-    monkeypatch.setattr(deals, "BATCH", 1)
+    monkeypatch.setattr(checks, "BATCH", 1)
     two_hands = logged(1, hands=2, evidence=evidence)
     first = store(two_hands)
     store(logged(2, evidence=evidence))

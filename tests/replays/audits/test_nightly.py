@@ -3,9 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from replays.services.audits.nightly import set_schedule, start_due_audits
-from replays.services.audits.starting import audits_of
-from replays.services.jobs import run_here
+from replays.audits.schedule import audits_of, set_schedule, start_due_audits
+from replays.jobs.running import run_here
 from tests.records import answer
 
 NOON = datetime(2026, 3, 7, 12, tzinfo=UTC)

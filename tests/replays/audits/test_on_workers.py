@@ -8,15 +8,15 @@ import pytest
 from django.db import connection, transaction
 
 from games import engine
-from games.services.corrections import correct_game
+from games.archive.corrections import correct_game
+from replays.audits.schedule import start_audit
+from replays.audits.scope import AuditScope
+from replays.jobs import queue
+from replays.jobs.health import worker_is_alive
+from replays.jobs.leases import claim
+from replays.jobs.lifecycle import WORK_TASK
+from replays.jobs.running import run_chunk
 from replays.models.jobs import Chunk
-from replays.services import queue
-from replays.services.audits.scope import AuditScope
-from replays.services.audits.starting import start_audit
-from replays.services.heartbeat import worker_is_alive
-from replays.services.jobs.leases import claim
-from replays.services.jobs.lifecycle import WORK_TASK
-from replays.services.jobs.running import run_chunk
 from tests.records import answer, logged, record, send
 from tests.replays.audits.helpers import FALSE_WIN, figures, found
 

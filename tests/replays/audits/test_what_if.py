@@ -4,20 +4,18 @@ from datetime import date
 import pytest
 
 from games import engine
+from games.archive.adjustments import make_adjustment
+from games.archive.corrections import correct_game, void_game
+from games.archive.seasons import create_season
 from games.engine.simulation import simulate_game
 from games.models import Change, Revision
-from games.services.adjustments import make_adjustment
-from games.services.corrections import correct_game
-from games.services.seasons import create_season
-from games.services.states import void_game
-from replays.services.audits.scope import AuditScope
-from replays.services.audits.starting import start_audit
-from replays.services.jobs import run_here
-from replays.services.jobs.leases import claim
-from replays.services.jobs.running import run_chunk
-from replays.services.standings.leaderboard import read_leaderboard
-from replays.services.standings.scope import BoardQuery, scope_of
-from replays.services.standings.upkeep import bring_up_to_date
+from replays.audits.schedule import start_audit
+from replays.audits.scope import AuditScope
+from replays.jobs.leases import claim
+from replays.jobs.running import run_chunk, run_here
+from replays.standings.leaderboard import read_leaderboard
+from replays.standings.scope import BoardQuery, scope_of
+from replays.standings.upkeep import bring_up_to_date
 from tests.records import EXHAUSTED, plain_win, record, reported, won
 from tests.replays.audits.helpers import figures, found
 

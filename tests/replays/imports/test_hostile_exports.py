@@ -5,10 +5,10 @@ import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from games.case_files import check_case
-from games.files import Entry
-from games.limits import record_limits
-from games.problems import Problem
+from games.common.files import Entry
+from games.common.limits import record_limits
+from games.common.problems import Problem
+from games.transfer.case_files import check_case
 from tests.transfers import download, imported, json_lines, parsed, with_new_checksums
 
 EXPORT = (Path(__file__).parents[2] / "fixtures" / "export-1.0.jsonl").read_bytes()

@@ -9,9 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from games.models import Change, Role
+from replays.imports import job as import_job
 from replays.models.imports import RehearsedKey, Upload, UploadPiece
 from replays.models.jobs import Job
-from replays.services.imports import job as import_job
 from tests.records import PLAYERS, answer, logged, record, reported, won
 from tests.transfers import column, finished, imported, json_lines, upload, zipped
 

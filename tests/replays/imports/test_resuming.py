@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from replays.imports import job as import_job
+from replays.imports import uploads
 from replays.models.imports import Upload
 from replays.models.jobs import Job
-from replays.services.imports import job as import_job
-from replays.services.imports import staging
 from tests.records import logged, record, reported
 from tests.transfers import column, download, fill, imported, json_lines, upload, zipped
 
@@ -16,7 +16,7 @@ def every_other_save_fails(monkeypatch, settings):
     """After the batch is written and before it commits, so that each attempt starts afresh from the cursor."""
     settings.JOB_RETRY_SECONDS = 0
     monkeypatch.setattr(import_job, "BATCH_ENTRIES", 3)
-    monkeypatch.setattr(staging, "PIECE_BYTES", 700)
+    monkeypatch.setattr(uploads, "PIECE_BYTES", 700)
     save_results, calls = import_job.save_results, []
 
     def failing(*arguments):
@@ -70,6 +70,6 @@ def test_only_abandoned_uploads_are_swept(recorder):
     Upload.objects.create(size=1)
     Upload.objects.update(created_at=timezone.now() - timedelta(hours=2))
     Upload.objects.create(size=2)
-    staging.drop_abandoned_uploads()
+    uploads.drop_abandoned_uploads()
     assert list(Upload.objects.filter(job=None).values_list("size", flat=True)) == [2]
     assert Upload.objects.count() == 2

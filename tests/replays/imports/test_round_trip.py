@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from games import engine
+from games.archive.contents import content_of
+from games.archive.players import create_player
 from games.models import Revision, Verdict
-from games.services.contents import content_of
-from games.services.players import create_player
-from replays.services.standings.upkeep import bring_up_to_date
+from replays.standings.upkeep import bring_up_to_date
 from tests.records import answer, record, won
 from tests.transfers import (
     column,

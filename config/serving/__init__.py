@@ -1,0 +1,1 @@
+"""What `serve` needs to run the whole service on one machine."""

@@ -1,0 +1,1 @@
+"""The machinery that every API view is built on."""

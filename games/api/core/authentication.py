@@ -1,0 +1,44 @@
+"""The two ways to say who is calling: a club's token, or the session cookie of the pages."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import CsrfViewMiddleware
+from django.utils.translation import gettext as _
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.request import Request
+
+from games.clubs.tokens import find_token
+from games.common.problems import Forbidden
+from games.models import Token, User
+
+
+class BearerAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User | AnonymousUser, Token] | None:
+        scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+        # Other schemes are left alone: Basic may be meant for a proxy in front.
+        if scheme.lower() != "bearer":
+            return None
+        token = find_token(secret.strip())
+        return token.user or AnonymousUser(), token
+
+
+class CookieAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        user = request._request.user
+        if not user.is_authenticated:
+            return None
+        check_csrf(request._request)
+        return user, None
+
+
+class _QuietCsrfCheck(CsrfViewMiddleware):
+    def _reject(self, request: HttpRequest, reason: str) -> HttpResponse:
+        detail = _("Reload the page and try again. A program sends its CSRF token as X-CSRFToken.")
+        raise Forbidden("csrf_failed", detail, reason=reason)
+
+
+def check_csrf(request: HttpRequest) -> None:
+    def view(request: HttpRequest) -> HttpResponse:
+        return HttpResponse()
+
+    _QuietCsrfCheck(view).process_view(request, view, (), {})

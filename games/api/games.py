@@ -1,0 +1,208 @@
+"""Submitting, finding and reading games."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Annotated, Any, Self, cast
+
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import Meta, Raw, Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games import engine
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.views import ClubView
+from games.archive.contents import Content, content_of, seated_players
+from games.archive.policy import Policy, items_in
+from games.archive.search import GameQuery, Variant, page_of_games
+from games.archive.submission import FourPlayerIds, Prepared, prepare, read_submission, submit_prepared
+from games.clubs.access import Actor
+from games.models import Club, Game, Player, Role
+from games.models.games import State
+
+# Games as the API gives them.
+
+
+class PlayerRef(Struct):
+    id: str
+    name: str
+
+    @classmethod
+    def of(cls, player: Player) -> Self:
+        return cls(player.public_id, player.name)
+
+
+class SeasonRef(Struct):
+    id: str
+    name: str
+
+
+class GameSummary(Struct, kw_only=True):
+    """A game without its moves."""
+
+    id: str
+    state: State
+    revision: Annotated[int | None, Meta(description="The current revision's number. Null until it is finished.")]
+    title: str | None
+    external_id: str | None
+    played_at: Annotated[datetime, Meta(description="The record's time, or else when it arrived.")]
+    day: Annotated[date, Meta(description="In the club's zone.")]
+    season: SeasonRef | None
+    players: Annotated[list[PlayerRef], Meta(description="In seat order, by today's names and after merges.")]
+    variant: Variant
+    status: engine.Status
+    evidence: Annotated[engine.Evidence | None, Meta(description="That of the weakest hand.")]
+    hand_count: int
+    totals: list[int]
+    best_points: int
+    items: Annotated[list[engine.ItemId], Meta(description="Every item that some hand scored.")]
+    standard_rules: Annotated[bool, Meta(description="False under other rules than its season's or club's.")]
+    ranked: Annotated[bool, Meta(description="Whether it counts on leaderboards while it is finished.")]
+    ranked_override: Annotated[bool | None, Meta(description="A referee's decision, if there is one.")]
+    created_at: datetime
+
+    @classmethod
+    def of(cls, game: Game, players: Sequence[Player], **more: Any) -> Self:
+        return cls(
+            id=game.public_id,
+            state=cast(State, game.state),
+            revision=game.revision_number or None,
+            title=game.title or None,
+            external_id=game.external_id or None,
+            played_at=game.played_at,
+            day=game.day,
+            season=SeasonRef(game.season.public_id, game.season.name) if game.season else None,
+            players=[PlayerRef.of(player.main) for player in players],
+            variant=game.variant,
+            status=cast(engine.Status, game.status),
+            evidence=cast(engine.Evidence, game.evidence) or None,
+            hand_count=game.hand_count,
+            totals=game.totals,
+            best_points=game.best_points,
+            items=cast(list[engine.ItemId], items_in(game.item_mask)),
+            standard_rules=game.standard_rules,
+            ranked=game.ranked,
+            ranked_override=game.ranked_override,
+            created_at=game.created_at,
+            **more,
+        )
+
+
+class GameOut(GameSummary, kw_only=True):
+    """A game with its current record and verdict."""
+
+    club: str
+    etag: Annotated[str, Meta(description="As the `ETag` header. Send it in `If-Match`.")]
+    digest: Annotated[str | None, Meta(description="SHA-256 of the record as RFC 8785 JSON. Null until finished.")]
+    record: engine.Record
+    verdict: engine.Verdict
+    new_players: Annotated[list[PlayerRef], Meta(description="The players whom this request made.")]
+
+
+def present_game(content: Content, actor: Actor, players: Sequence[Player] | None = None) -> GameOut:
+    game = content.game
+    return GameOut.of(
+        game,
+        players or content.players,
+        club=game.club.slug,
+        etag=game.etag,
+        digest=content.revision.digest if content.revision else None,
+        record=visible_record(content, actor),
+        verdict=content.verdict,
+        new_players=[PlayerRef.of(player) for player in content.new_players],
+    )
+
+
+def visible_record(content: Content, actor: Actor) -> engine.Record:
+    """Members get the stored bytes, which saves decoding them and lets a client check the digest."""
+    return cast(engine.Record, Raw(content.canonical)) if actor.is_member else engine.without_metadata(content.record)
+
+
+IF_MATCH = OpenApiParameter(
+    "If-Match", str, OpenApiParameter.HEADER, description="The game's `ETag` as last seen. If it has changed: 412."
+)
+HAND_EXAMPLE = {
+    "showdown": {"seat": 0, "indicator": "3s", "tiles": "123m456m789m 111p 4s5p", "winning_tile": "5p"},
+}
+RECORD_EXAMPLE = {
+    "played_at": "2026-03-14T19:30:00+08:00",
+    "players": ["Player A", "Player B", "Player C", "Player D"],
+    "hands": [HAND_EXAMPLE],
+}
+
+
+class GameIn(engine.Record, kw_only=True):
+    """A record. With `hands` empty or left out, it opens a game to which hands are then added one at a time."""
+
+    hands: list[engine.Hand] = []
+    player_ids: FourPlayerIds | None = None
+
+
+class GameView(ClubView):
+    """Under `games/{game_id}/`."""
+
+    game: Game
+
+    def find_club(self) -> Club:
+        games = Game.objects.select_related("club", "season")
+        self.game = get_object_or_404(games, public_id=self.kwargs["game_id"])
+        return self.game.club
+
+    @property
+    def version_seen(self) -> int | None:
+        """What `If-Match` asks for. A proxy may have marked the tag weak; one that is not ours matches nothing."""
+        header = self.request.headers.get("If-Match", "").strip()
+        if header in ("", "*"):
+            return None
+        versions = [int(tag) for tag in re.findall(r'(?:^|,)\s*(?:W/)?"?([0-9]{1,18})"?\s*(?=,|$)', header)]
+        return self.game.version if self.game.version in versions else max(versions, default=0)
+
+    def answer(self, content: Content, status: int = 200) -> Response:
+        return Response(present_game(content, self.actor), status, headers={"ETag": content.game.etag})
+
+
+class GameList(ClubView):
+    @endpoint("listGames", role=Role.VIEWER, public=True, query=GameQuery, returns=Page[GameSummary])
+    def get(self, request: Request) -> Page[GameSummary]:
+        """Find a club's games, latest played first."""
+        found = page_of_games(self.club, self.read_query(GameQuery), *self.page_request())
+        players = seated_players(found.rows)
+        return self.page([GameSummary.of(game, players[game.pk]) for game in found.rows], found.next, found.previous)
+
+    @endpoint(
+        "submitGame",
+        role=Role.RECORDER,
+        body=GameIn,
+        returns={201: GameOut, 200: GameOut},
+        problems=(409,),
+        example=RECORD_EXAMPLE,
+        calls_once=True,
+    )
+    def post(self, request: Request) -> HttpResponseBase:
+        """Verify and store a game, or open one.
+
+        A record that can be read is stored, however illegal its play. One that the club already has answers 200.
+        """
+        record, player_ids = read_submission(self.body)
+        entry = prepare(record, Policy.of(self.club), player_ids=player_ids)
+        return self.once(self.body, lambda: self._submit(entry))
+
+    def _submit(self, entry: Prepared) -> Response:
+        stored = submit_prepared(self.club, entry, self.actor)
+        content = replace(stored.content, new_players=stored.new_players) if stored.content else content_of(stored.game)
+        headers = {"ETag": stored.game.etag, "Location": reverse("api:game", args=[stored.game.public_id])}
+        return Response(
+            present_game(content, self.actor, stored.players), 201 if stored.created else 200, headers=headers
+        )
+
+
+class GameDetail(GameView):
+    @endpoint("getGame", role=Role.VIEWER, public=True, returns=GameOut)
+    def get(self, request: Request) -> Response:
+        """Read a game with its current record and verdict."""
+        return self.answer(content_of(self.game))

@@ -1,0 +1,1 @@
+"""A club's games: submitting, playing, correcting and finding them, and its players, seasons and adjustments."""

@@ -1,0 +1,122 @@
+"""Penalties and bonuses."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from django.db import transaction
+from django.db.models import Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.clubs.access import Actor
+from games.clubs.changes import lock_club, log_changes
+from games.common.problems import BadRequest, Conflict
+from games.common.text import clean_name, clean_text
+from games.models import Adjustment, Change, Club, Game, Player, Role
+
+MAX_POINTS = 1_000_000_000
+ORDER = ("-day", "-pk")
+
+
+@transaction.atomic
+def make_adjustment(
+    club: Club,
+    actor: Actor,
+    *,
+    player: Player,
+    points: int,
+    reason: str,
+    variant: str | None = None,
+    day: date | None = None,
+    game: Game | None = None,
+) -> Adjustment:
+    """Negative points are a penalty. The variant and day default to the game's, or else to Zongyang and today."""
+    actor.require(Role.REFEREE)
+    adjustment = Adjustment(
+        club=club,
+        player=player,
+        variant=variant or (game.variant if game else engine.DEFAULT_VARIANT),
+        day=day or (game.day if game else timezone.localdate(timezone=club.zone)),
+        points=points,
+        reason=reason,
+        game=game,
+        author=actor.name,
+    )
+    _add(club, [adjustment], "created", actor.name)
+    return adjustment
+
+
+@transaction.atomic
+def restore_adjustments(club: Club, adjustments: Sequence[Adjustment], author: str) -> None:
+    """Save adjustments from an export, with their own authors, times and cancellations."""
+    for adjustment in adjustments:
+        adjustment.club = club
+        clean_name(adjustment.author, "/author", required=False)
+        clean_name(adjustment.cancelled_by, "/cancelled_by", required=False)
+        given = clean_text(adjustment.cancel_reason, "/cancel_reason", required=adjustment.is_cancelled)
+        adjustment.cancel_reason = given if adjustment.is_cancelled else ""
+    _add(club, adjustments, "imported", author)
+
+
+@transaction.atomic
+def cancel_adjustment(adjustment: Adjustment, actor: Actor, *, reason: str) -> Adjustment:
+    actor.require(Role.REFEREE)
+    reason = clean_text(reason, "/reason")
+    lock_club(adjustment.club)
+    standing = Adjustment.objects.filter(pk=adjustment.pk, cancelled_at=None)
+    if not standing.update(cancelled_at=timezone.now(), cancelled_by=actor.name, cancel_reason=reason):
+        raise Conflict("already_cancelled", _("This adjustment has already been cancelled."))
+    log_changes(adjustment.club, [_change(adjustment, "cancelled", actor.name)])
+    adjustment.refresh_from_db(fields=["cancelled_at", "cancelled_by", "cancel_reason"])
+    return adjustment
+
+
+def find_adjustments(
+    club: Club,
+    *,
+    player: Player | None = None,
+    variant: str | None = None,
+    first: date | None = None,
+    last: date | None = None,
+) -> QuerySet[Adjustment]:
+    """Cancelled ones too. A player's include those of everyone merged into them."""
+    wanted = {"variant": variant, "day__gte": first, "day__lte": last}
+    found = Adjustment.objects.filter(club=club, **{name: value for name, value in wanted.items() if value})
+    if player:
+        found = found.filter(Q(player=player.main_id) | Q(player__counts_as=player.main_id))
+    return found.select_related("player__counts_as", "game")
+
+
+def adjustment_points(club: Club, variant: str, first: date | None = None, last: date | None = None) -> dict[int, int]:
+    """What stands, summed by the primary key of the player it counts for."""
+    standing = find_adjustments(club, variant=variant, first=first, last=last).filter(cancelled_at=None)
+    by_player = standing.values(main=Coalesce("player__counts_as", "player")).annotate(total=Sum("points"))
+    return dict(by_player.values_list("main", "total"))
+
+
+def _add(club: Club, adjustments: Sequence[Adjustment], action: str, author: str) -> None:
+    for adjustment in adjustments:
+        _check(club, adjustment)
+    lock_club(club)
+    Adjustment.objects.bulk_create(adjustments)
+    log_changes(club, [_change(adjustment, action, author) for adjustment in adjustments])
+
+
+def _check(club: Club, adjustment: Adjustment) -> None:
+    adjustment.reason = clean_text(adjustment.reason, "/reason")
+    if not 0 < abs(adjustment.points) <= MAX_POINTS:
+        detail = _("Give a bonus as 1 to %(limit)d points, or a penalty as -1 to -%(limit)d.") % {"limit": MAX_POINTS}
+        raise BadRequest("invalid_points", detail, pointer="/points")
+    if adjustment.variant not in engine.VARIANTS:
+        detail = _("The variant must be one of %(choices)s.") % {"choices": ", ".join(engine.VARIANTS)}
+        raise BadRequest("unknown_variant", detail, pointer="/variant")
+    if adjustment.player.club_id != club.pk:
+        raise BadRequest("unknown_player", _("The club has no player with this id."), pointer="/player")
+    if adjustment.game and adjustment.game.club_id != club.pk:
+        raise BadRequest("unknown_game", _("The club has no game with this id."), pointer="/game")
+
+
+def _change(adjustment: Adjustment, action: str, author: str) -> Change:
+    return Change(kind=Change.Kind.ADJUSTMENT, action=action, subject=adjustment.public_id, author=author)

@@ -1,0 +1,143 @@
+"""A referee's changes to a stored game. Each is kept with its reason, and nothing is ever deleted."""
+
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.archive.contents import Content, content_of
+from games.archive.editing import add_revision, derive, lock_game, require_state, save_game
+from games.archive.players import BY_NAME, PlayerIds, Roster, name_key, player_change
+from games.archive.policy import Policy
+from games.archive.submission import Judged, judge
+from games.clubs.access import Actor
+from games.clubs.changes import log_changes
+from games.common.problems import Conflict
+from games.common.text import clean_text
+from games.models import Game, GameEvent, Revision, Role, Verdict
+from games.models.blobs import pack
+
+# Correcting a finished game, which adds a revision and leaves the earlier ones as they were.
+
+
+@transaction.atomic
+def correct_game(
+    game: Game,
+    record: engine.Record,
+    actor: Actor,
+    *,
+    reason: str,
+    player_ids: PlayerIds | None = None,
+    base_revision: int | None = None,
+    version: int | None = None,
+) -> Content:
+    """`base_revision` is the revision that the correction was made from."""
+    actor.require(Role.REFEREE)
+    reason = clean_text(reason, "/reason")
+    lock_game(game, version)
+    require_state(game, Game.State.FINISHED)
+    if base_revision not in (None, game.revision_number):
+        detail = _("This game has been corrected since. Read revision %(number)d first.")
+        raise Conflict("outdated_revision", detail % {"number": game.revision_number}, revision=game.revision_number)
+
+    before = content_of(game)
+    assert before.revision
+    judged = _judge_correction(before, record)
+    player_ids = _keep_bindings(before, record, player_ids)
+    roster = Roster(game.club, [(record.players, player_ids)])
+    players, new_players = roster.seat(record.players, player_ids)
+    if judged.digest == before.revision.digest and [player.pk for player in players] == before.player_ids:
+        raise Conflict("nothing_changed", _("This is the same as the current revision."), revision=game.revision_number)
+
+    roster.save()
+    log_changes(game.club, [player_change(player, "created", actor.name) for player in roster.new_players])
+    content = add_revision(
+        game, judged, players, actor.name, sent=record, previous_digest=before.revision.digest, reason=reason
+    )
+    derive(content)
+    save_game(game, "corrected", actor.name)
+    return replace(content, new_players=new_players)
+
+
+def _judge_correction(before: Content, record: engine.Record) -> Judged:
+    """Rules that the correction leaves out stay as the game was played, whatever the club's are now."""
+    if record.variant == before.record.variant:
+        return judge(engine.with_rules(record, before.record.rules))
+    return judge(Policy.of(before.game.club).fill_rules(record, before.game.created_at))
+
+
+def _keep_bindings(before: Content, record: engine.Record, player_ids: PlayerIds | None) -> PlayerIds:
+    """A name that the game already has is not looked up again: it may mean someone else by now."""
+    seated = list(zip(before.record.players, before.players, strict=True))
+    exact = {name: player.public_id for name, player in seated}
+    alike = {name_key(name): player.public_id for name, player in seated}
+    return [
+        given or exact.get(name) or alike.get(name_key(name))
+        for name, given in zip(record.players, player_ids or BY_NAME, strict=True)
+    ]
+
+
+# A referee's decisions about whether a game counts. Each is kept, with its reason; no game is ever deleted.
+
+
+_RANKING_EVENTS = {True: GameEvent.Kind.RANKED, False: GameEvent.Kind.UNRANKED, None: GameEvent.Kind.RANKING_CLEARED}
+
+
+@transaction.atomic
+def void_game(game: Game, actor: Actor, *, reason: str, version: int | None = None) -> Game:
+    reason = _begin(game, actor, reason, version)
+    if game.state == Game.State.VOID:
+        raise Conflict("game_void", _("This game is already void."))
+    game.state = Game.State.VOID
+    return _record(game, GameEvent.Kind.VOIDED, "voided", actor, reason)
+
+
+@transaction.atomic
+def restore_game(game: Game, actor: Actor, *, reason: str, version: int | None = None) -> Game:
+    reason = _begin(game, actor, reason, version)
+    if game.state != Game.State.VOID:
+        raise Conflict("game_not_void", _("This game is not void, so there is nothing to restore."))
+    game.state = Game.State.FINISHED if game.revision_number else Game.State.OPEN
+    return _record(game, GameEvent.Kind.RESTORED, "restored", actor, reason)
+
+
+@transaction.atomic
+def set_ranked(game: Game, ranked: bool | None, actor: Actor, *, reason: str, version: int | None = None) -> Game:
+    """Rank a game or leave it out, whatever its rules. None lets its rules decide again."""
+    reason = _begin(game, actor, reason, version)
+    if game.ranked_override == ranked:
+        return game
+    game.ranked_override = ranked
+    Policy.of(game.club).place(game)
+    return _record(game, _RANKING_EVENTS[ranked], "ranking_set", actor, reason)
+
+
+def _begin(game: Game, actor: Actor, reason: str, version: int | None) -> str:
+    actor.require(Role.REFEREE)
+    reason = clean_text(reason, "/reason")
+    lock_game(game, version)
+    return reason
+
+
+def _record(game: Game, kind: GameEvent.Kind, action: str, actor: Actor, reason: str) -> Game:
+    GameEvent.objects.create(game=game, kind=kind, reason=reason, author=actor.name)
+    save_game(game, action, actor.name)
+    return game
+
+
+# Replacing the verdict that counts, when a newer engine judges a stored record differently.
+
+
+@transaction.atomic
+def accept_verdict(revision: Revision, verdict: engine.Verdict, author: str) -> Verdict:
+    """Add a verdict and make it the accepted one. The one that it replaces is kept."""
+    game = revision.game
+    lock_game(game)
+    Verdict.objects.filter(revision=revision, accepted=True).update(accepted=False)
+    data = pack(engine.dump_verdict(verdict))
+    accepted = Verdict.objects.create(revision=revision, data=data, engine=verdict.engine, author=author)
+    if revision.number == game.revision_number:
+        derive(content_of(game))
+    save_game(game, "verdict_accepted", author)
+    return accepted

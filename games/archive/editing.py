@@ -1,0 +1,93 @@
+"""The steps that every change to a stored game shares."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.archive.contents import Content, content_of
+from games.archive.identity import claim_identity, identify
+from games.archive.policy import Policy, seats_of, summarise
+from games.archive.submission import Judged
+from games.clubs.changes import lock_club, log_change, log_game_change
+from games.common.problems import Conflict, PreconditionFailed
+from games.models import Change, Club, Game, Player, Seat
+
+# The steps that every change to a stored game shares. All of them need a transaction.
+
+
+def lock_game(game: Game, version: int | None = None) -> None:
+    """Take the club's lock and read the game again. `version` is the one that the caller last saw."""
+    club = game.club
+    lock_club(club)
+    game.refresh_from_db()
+    game.club = club
+    if version is not None and version != game.version:
+        detail = _("Someone else has changed this game. Reload it and look before you try again.")
+        raise PreconditionFailed("game_changed", detail, etag=game.etag, headers={"ETag": game.etag})
+
+
+def require_state(game: Game, state: Game.State) -> None:
+    if game.state == state:
+        return
+    if game.state == Game.State.OPEN:
+        raise Conflict("game_open", _("This game is still open. Take back a hand, or finish it first."))
+    if game.state == Game.State.VOID:
+        raise Conflict("game_void", _("This game is void. A referee must restore it first."))
+    raise Conflict("game_finished", _("This game is finished. Only a referee's correction can change it."))
+
+
+def add_revision(
+    game: Game,
+    judged: Judged,
+    players: Sequence[Player],
+    author: str,
+    *,
+    sent: engine.Record,
+    previous_digest: str = "",
+    reason: str = "",
+) -> Content:
+    claim_identity(game, identify(sent, judged.record))
+    game.revision_number += 1
+    revision, verdict = judged.revision(game, players, author)
+    revision.previous_digest, revision.reason = previous_digest, reason
+    revision.save()
+    verdict.save()
+    return Content(game, revision, judged.canonical, judged.verdict, revision.player_ids)
+
+
+def derive(content: Content) -> None:
+    """Work out the game's summary, place and seats from its current content. `save_game` stores the first two."""
+    game, policy = content.game, Policy.of(content.game.club)
+    variant = game.variant
+    summarise(game, content.record, content.verdict)
+    if game.variant == variant:
+        policy.place(game)
+    else:
+        policy.admit(game)
+    Seat.objects.filter(game=game).delete()
+    Seat.objects.bulk_create(seats_of(game, content.players))
+
+
+def save_game(game: Game, action: str, author: str) -> None:
+    game.version += 1
+    game.save()
+    log_game_change(game, action, author)
+
+
+# Working out the games' summaries and seats again from what is stored.
+
+
+def reindex_club(club: Club, author: str) -> int:
+    """Returns the number of games. Each has its own transaction, so the club can go on writing meanwhile."""
+    ids = list(club.games.order_by("pk").values_list("pk", flat=True))
+    for game_id in ids:
+        game = Game(pk=game_id, club=club)
+        with transaction.atomic():
+            lock_game(game)
+            derive(content_of(game))
+            game.save()
+    with transaction.atomic():
+        log_change(club, Change.Kind.CLUB, "reindexed", author=author)
+    return len(ids)

@@ -1,0 +1,145 @@
+"""How a record that is sent again is known for the same game.
+
+A game keeps every key that it ever had, and a club holds each key once, so a retry finds its game after the club's
+rules changed and after the game was corrected or voided. The keys are stored and exported: never change their form.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC
+from hashlib import sha256
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.archive.players import name_key
+from games.common.problems import Conflict
+from games.models import Club, Game, GameKey
+
+# Before the id that a game had in the club from which it was exported.
+ORIGIN = "origin:"
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """To share one of `content` is to be the same game. To share only `external` is a conflict."""
+
+    content: frozenset[str]
+    external: str | None
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return self.content | {self.external} if self.external else self.content
+
+
+def identify(sent: engine.Record, stored: engine.Record, import_key: str = "") -> Identity:
+    """`stored` is `sent` with every rule written out. Either may be what a client sends next time."""
+    external = external_key(sent.external_id) if sent.external_id else None
+    if not (external or import_key or _cannot_repeat(sent)):
+        return Identity(frozenset(), None)
+    play = engine.digest(_plainly_written(sent))
+    as_sent, as_stored = (_hashed("record", f"{play}:{_rules_text(record)}") for record in (sent, stored))
+    if external or _cannot_repeat(sent):
+        return Identity(frozenset({as_sent, as_stored}), external)
+    return Identity(frozenset({_hashed("import", f"{import_key}:{as_sent}")}), None)
+
+
+def external_key(external_id: str) -> str:
+    return _hashed("external_id", external_id)
+
+
+def _plainly_written(record: engine.Record) -> engine.Record:
+    """Without its rules, and with one form for a moment, a name, and an empty title or metadata."""
+    moment = record.played_time
+    return msgspec.structs.replace(
+        record,
+        played_at=moment and (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat(),
+        players=[name_key(name) for name in record.players],
+        rules={},
+        title=record.title or None,
+        metadata=record.metadata or None,
+    )
+
+
+def _rules_text(record: engine.Record) -> str:
+    return msgspec.json.encode({**record.rules, "variant": record.variant}, order="sorted").decode()
+
+
+def _cannot_repeat(record: engine.Record) -> bool:
+    """Four friends may well write down the same undated scores twice, or open two games on one day."""
+    return bool(record.hands) and (record.played_at is not None or any(hand.moves for hand in record.hands))
+
+
+def _hashed(kind: str, text: str) -> str:
+    return sha256(f"{kind}:{text}".encode()).hexdigest()
+
+
+class KnownGames:
+    """The club's games that hold any of some keys, and the keys that they are about to gain. Needs the club's lock."""
+
+    def __init__(self, club: Club, identities: Iterable[Identity], seen: dict[str, str] | None = None) -> None:
+        """`seen` carries keys, with their games' ids, from one rolled-back batch of a dry run to the next."""
+        self.club = club
+        self.seen = seen
+        self.new_keys: list[GameKey] = []
+        keys = [key for identity in identities for key in identity.keys]
+        # Almost every record is new, so the games themselves are worth a second query.
+        ids = {row.key: row.game_id for row in _find_keys(club, keys)} if keys else {}
+        games = Game.objects.in_bulk(set(ids.values())) if ids else {}
+        for game in games.values():
+            game.club = club
+        self.by_key = {key: games[game_id] for key, game_id in ids.items()}
+        if seen:
+            self.by_key |= {key: Game(club=club, public_id=seen[key]) for key in keys if key in seen}
+
+    def add_originals(self, identities: Iterable[Identity]) -> None:
+        """Also know the games that were exported from this very club."""
+        ids = [
+            key.removeprefix(ORIGIN) for identity in identities for key in identity.content if key.startswith(ORIGIN)
+        ]
+        # Given the club as well, SQLite reads all of its games instead of looking these up.
+        games = Game.objects.filter(public_id__in=ids)
+        self.by_key |= {ORIGIN + game.public_id: game for game in games if game.club_id == self.club.pk}
+
+    def find(self, identity: Identity) -> Game | None:
+        same = [self.by_key[key] for key in sorted(identity.content) if key in self.by_key]
+        if same:
+            return same[0]
+        if identity.external in self.by_key:
+            raise _external_id_taken(self.by_key[identity.external])
+        return None
+
+    def remember(self, identity: Identity, game: Game) -> None:
+        for key in sorted(identity.keys - self.by_key.keys()):
+            self.by_key[key] = game
+            if self.seen is None:
+                self.new_keys.append(GameKey(club_id=self.club.pk, game=game, key=key))
+            else:
+                self.seen[key] = game.public_id
+
+
+def _find_keys(club: Club, keys: list[str]) -> Iterable[GameKey]:
+    """Written out, because every submission asks this and the ORM takes longer to build it than to run it."""
+    marks = ", ".join(["%s"] * len(keys))
+    return GameKey.objects.raw(f"SELECT * FROM games_gamekey WHERE club_id = %s AND key IN ({marks})", [club.pk, *keys])
+
+
+def claim_identity(game: Game, identity: Identity) -> None:
+    """Give a stored game the keys of its new content, unless that would make it a copy of another game."""
+    known = KnownGames(game.club, [identity])
+    for key in (*sorted(identity.content), identity.external):
+        other = known.by_key.get(key or "", game)
+        if other.pk == game.pk:
+            continue
+        if key == identity.external:
+            raise _external_id_taken(other)
+        detail = _("The club already has this very record as another game.")
+        raise Conflict("duplicate_game", detail, game=other.public_id)
+    known.remember(identity, game)
+    GameKey.objects.bulk_create(known.new_keys)
+
+
+def _external_id_taken(game: Game) -> Conflict:
+    detail = _("Another record has this external_id. To change that game, send it a correction.")
+    return Conflict("external_id_taken", detail, pointer="/external_id", game=game.public_id)

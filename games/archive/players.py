@@ -1,0 +1,237 @@
+"""A club's players: naming, seating and merging them. A revision holds players by id, so no record is rewritten."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from itertools import combinations
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games.clubs.changes import lock_club, log_changes
+from games.common.problems import BadRequest, Conflict
+from games.common.text import clean_name
+from games.models import Change, Club, Player, PlayerName, Seat
+
+# A player's public id for each seat, or None to go by the name in the record.
+PlayerIds = Sequence[str | None]
+
+
+# Making players and naming them. No record is rewritten: a revision holds its players by id.
+
+
+MAX_ALIASES = 50
+# Zero-width and direction marks and emoji selectors, which come along when a name is copied from a chat.
+_INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
+
+
+def name_key(name: str) -> str:
+    """The same for a name in any width, case or spacing. Hashed, since one character can unfold into eighteen."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold())
+    return sha256(" ".join(folded.split()).encode()).hexdigest()
+
+
+def find_player(club: Club, public_id: str, pointer: str = "/player") -> Player:
+    if player := Player.objects.filter(club=club, public_id=public_id).first():
+        return player
+    raise BadRequest("unknown_player", _("The club has no player with this id."), pointer=pointer)
+
+
+@transaction.atomic
+def create_player(club: Club, name: str, author: str, aliases: Sequence[str] = ()) -> Player:
+    """Make a player, also when another has the name."""
+    player = Player(club=club, name=clean_name(name, "/name"))
+    names = names_of(player, _clean_aliases(aliases))
+    lock_club(club)
+    player.save()
+    PlayerName.objects.bulk_create(names)
+    log_changes(club, [player_change(player, "created", author)])
+    return player
+
+
+@transaction.atomic
+def update_player(
+    player: Player, author: str, *, name: str | None = None, aliases: Sequence[str] | None = None
+) -> Player:
+    """`aliases` replaces the list. Without it the old name becomes an alias, so that old score sheets still match."""
+    lock_club(player.club)
+    player.refresh_from_db(fields=["name"])
+    if aliases is None:
+        aliases = list(PlayerName.objects.filter(player=player).order_by("pk").values_list("name", flat=True))
+    else:
+        aliases = _clean_aliases(aliases)
+    if name is not None:
+        player.name = clean_name(name, "/name")
+        player.save(update_fields=["name"])
+    PlayerName.objects.filter(player=player).delete()
+    PlayerName.objects.bulk_create(names_of(player, aliases))
+    log_changes(player.club, [player_change(player, "updated", author)])
+    return player
+
+
+def names_of(player: Player, aliases: Sequence[str] = ()) -> list[PlayerName]:
+    """Unsaved rows, one for each spelling that differs."""
+    spellings: dict[str, str] = {}
+    for name in (player.name, *aliases):
+        spellings.setdefault(name_key(name), name)
+    return [
+        PlayerName(club_id=player.club_id, player=player, name=name, key=key, is_alias=place > 0)
+        for place, (key, name) in enumerate(spellings.items())
+    ]
+
+
+def player_change(player: Player, action: str, author: str) -> Change:
+    return Change(kind=Change.Kind.PLAYER, action=action, subject=player.public_id, author=author)
+
+
+def _clean_aliases(aliases: Sequence[str]) -> list[str]:
+    if len(aliases) > MAX_ALIASES:
+        detail = _("A player can be given at most %(limit)d aliases.") % {"limit": MAX_ALIASES}
+        raise BadRequest("too_many", detail, pointer="/aliases")
+    return [clean_name(alias, f"/aliases/{place}") for place, alias in enumerate(aliases)]
+
+
+# Finding the players whom records name.
+
+
+BY_NAME = (None, None, None, None)
+
+
+class Roster:
+    """The players that some tables may mean, loaded at once. Needs the club's lock, or two requests make one twice."""
+
+    def __init__(self, club: Club, tables: Iterable[tuple[Sequence[str], PlayerIds | None]]) -> None:
+        self.club = club
+        self.new_players: list[Player] = []
+        self.by_key: defaultdict[str, list[Player]] = defaultdict(list)
+        self.by_id: dict[str, Player] = {}
+        seats = [seat for names, ids in tables for seat in zip(names, ids or BY_NAME, strict=True)]
+        if keys := {name_key(name) for name, public_id in seats if public_id is None}:
+            for player in _find_named(club, keys):
+                self.by_key[player.name_key].append(player)
+        if ids := {public_id for _name, public_id in seats if public_id is not None}:
+            self.by_id = {player.public_id: player for player in Player.objects.filter(club=club, public_id__in=ids)}
+
+    def seat(self, names: Sequence[str], ids: PlayerIds | None) -> tuple[list[Player], list[Player]]:
+        """A table's four players, and those of them who are new. A table that is refused adds nobody."""
+        strangers: dict[str, Player] = {}
+        players = [
+            self._by_name(name, seat, strangers) if public_id is None else self._by_id(public_id, seat)
+            for seat, (name, public_id) in enumerate(zip(names, ids or BY_NAME, strict=True))
+        ]
+        check_different(names, players)
+        for key, player in strangers.items():
+            self.by_key[key].append(player)
+            self.new_players.append(player)
+        return players, list(strangers.values())
+
+    def save(self) -> None:
+        """Store the new players. Logging them is left to the caller, who knows their authors."""
+        if self.new_players:
+            Player.objects.bulk_create(self.new_players)
+            PlayerName.objects.bulk_create(name for player in self.new_players for name in names_of(player))
+
+    def _by_id(self, public_id: str, seat: int) -> Player:
+        if public_id not in self.by_id:
+            raise BadRequest("unknown_player", _("The club has no player with this id."), pointer=f"/player_ids/{seat}")
+        return self.by_id[public_id]
+
+    def _by_name(self, name: str, seat: int, strangers: dict[str, Player]) -> Player:
+        key = name_key(name)
+        matches = self.by_key[key]
+        if not matches:
+            return strangers.setdefault(key, Player(club_id=self.club.pk, name=name.strip()))
+        if len({player.main_id for player in matches}) > 1:
+            detail = _("More than one player goes by “%(name)s”. Say which in player_ids.") % {"name": name}
+            raise Conflict("ambiguous_player", detail, pointer=f"/players/{seat}", candidates=_candidates(matches))
+        # The seat is bound to whose name it is, not to whom they were merged into, so that a merge can be undone.
+        return min(matches, key=lambda player: (player.counts_as_id is not None, player.pk))
+
+
+def _find_named(club: Club, keys: set[str]) -> Iterable[Any]:
+    """Players, each with the `name_key` that found them. Written out, because every submission asks this."""
+    return Player.objects.raw(
+        "SELECT player.*, name.key AS name_key"
+        " FROM games_playername name JOIN games_player player ON player.id = name.player_id"
+        f" WHERE name.club_id = %s AND name.key IN ({', '.join(['%s'] * len(keys))})",
+        [club.pk, *keys],
+    )
+
+
+def check_different(names: Sequence[str], players: Sequence[Player]) -> None:
+    for (first, one), (second, other) in combinations(enumerate(players), 2):
+        if one is other or (one.pk and one.main_id == other.main_id):
+            detail = _("“%(name)s” and “%(other)s” are the same player, who cannot take two seats.")
+            raise Conflict(
+                "same_player_twice",
+                detail % {"name": names[first], "other": names[second]},
+                pointer=f"/players/{second}",
+                candidates=_candidates([one] if one.pk else []),
+            )
+
+
+def _candidates(players: Sequence[Player]) -> list[dict[str, str]]:
+    mains = {player.main_id: player.main for player in players}
+    return [{"id": main.public_id, "name": main.name} for _id, main in sorted(mains.items())]
+
+
+# Two players who turn out to be one person, and taking that back.
+
+
+@transaction.atomic
+def merge_players(player: Player, into: Player, author: str) -> Player:
+    """From now on `player`'s games and names count for `into`."""
+    lock_club(player.club)
+    for each in (player, into):
+        each.refresh_from_db(fields=["merged_into", "counts_as"])
+    if player.merged_into_id == into.pk:
+        return player
+    _check_mergeable(player, into)
+    player.merged_into = player.counts_as = into
+    player.save(update_fields=["merged_into", "counts_as"])
+    Player.objects.filter(counts_as=player).update(counts_as=into)
+    Seat.objects.filter(player=player).update(player=into)
+    log_changes(player.club, [player_change(player, "merged", author)])
+    return player
+
+
+@transaction.atomic
+def undo_merge(player: Player, author: str) -> Player:
+    """Give `player` back every seat that was recorded under their names, also since the merge."""
+    lock_club(player.club)
+    player.refresh_from_db(fields=["merged_into", "counts_as"])
+    if player.counts_as_id is None:
+        raise Conflict("not_merged", _("This player has not been merged into another."))
+    followers = _merged_into(player)
+    Seat.objects.filter(player=player.counts_as_id, bound_player__in=[player.pk, *followers]).update(player=player)
+    Player.objects.filter(pk__in=followers).update(counts_as=player)
+    player.merged_into = player.counts_as = None
+    player.save(update_fields=["merged_into", "counts_as"])
+    log_changes(player.club, [player_change(player, "unmerged", author)])
+    return player
+
+
+def _check_mergeable(player: Player, into: Player) -> None:
+    if player.pk == into.pk or player.club_id != into.club_id:
+        raise Conflict("cannot_merge", _("A player can only be merged into another player of the same club."))
+    for each in (player, into):
+        if each.counts_as:
+            names = {"name": each.name, "other": each.counts_as.name}
+            detail = _("%(name)s has already been merged into %(other)s.") % names
+            raise Conflict("already_merged", detail, player=each.counts_as.public_id)
+    shared = Seat.objects.filter(player=player, game__seats__player=into).values_list("game__public_id", flat=True)
+    if game := shared.first():
+        detail = _("%(name)s and %(other)s sat at one table, so they are two people.")
+        raise Conflict("sat_at_one_table", detail % {"name": player.name, "other": into.name}, game=game)
+
+
+def _merged_into(player: Player) -> list[int]:
+    """Everyone whose chain of merges passes through `player`."""
+    found: list[int] = []
+    level = [player.pk]
+    while level := list(Player.objects.filter(merged_into__in=level).values_list("pk", flat=True)):
+        found += level
+    return found

@@ -1,0 +1,137 @@
+"""What a club makes of a game: its day, season, missing rules and ranking, and the columns that it is found by."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import lru_cache
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+import msgspec
+from django.db import connection
+
+from games import engine
+from games.models import Club, Game, Player, Season, Seat
+from games.models.games import item_bit
+
+# What a club's settings make of a game: its day, its season, its missing rules, and whether it is ranked.
+
+
+PLACED_FIELDS = ("played_at", "day", "season_id", "club_rules", "standard_rules", "ranked")
+# A record's `first_streak` raises its payments and nothing vouches for it, so a longer one counts as a rule of its own.
+LONGEST_CARRIED_STREAK = 10
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A club's settings as they stood at `version`. Using one makes no query."""
+
+    version: int
+    zone: ZoneInfo
+    house_rules: dict[str, dict[str, Any]]
+    seasons: list[Season]
+
+    @classmethod
+    def of(cls, club: Club) -> Self:
+        # A transaction may be half way through changing the seasons, so it neither uses the cache nor fills it.
+        read = _seasons.__wrapped__ if connection.in_atomic_block else _seasons
+        seasons = read(club.pk, club.created_at, club.settings_version)
+        return cls(club.settings_version, club.zone, club.house_rules, seasons)
+
+    @classmethod
+    def current(cls, club: Club) -> Self:
+        """With the settings read again, for a copy of the club that may be old."""
+        club.refresh_from_db(fields=["settings_version", "time_zone", "house_rules"])
+        return cls.of(club)
+
+    def when(self, stated_time: str, arrived_at: datetime) -> tuple[datetime, date, Season | None]:
+        moment = datetime.fromisoformat(stated_time) if stated_time else arrived_at
+        if moment.tzinfo is None:
+            moment = moment.replace(tzinfo=self.zone)
+        day = moment.astimezone(self.zone).date()
+        season = next((season for season in self.seasons if season.starts_on <= day <= season.ends_on), None)
+        return moment.astimezone(UTC), day, season
+
+    def fill_rules(self, record: engine.Record, arrived_at: datetime) -> engine.Record:
+        """Write every rule out: the record's own, else its season's, else the club's, else the default."""
+        *_, season = self.when(stated_time(record), arrived_at)
+        layers = _text(self.house_rules.get(record.variant, {})), _season_rules(season, record.variant)
+        return engine.with_rules(record, msgspec.json.decode(_combine(record.variant, *layers)))
+
+    def admit(self, game: Game) -> None:
+        """Place a game that is new to the club, or to its variant."""
+        game.club_rules = _text(self.house_rules.get(game.variant, {}))
+        self.place(game)
+
+    def place(self, game: Game) -> None:
+        """Set the game's PLACED_FIELDS from its summary."""
+        game.played_at, game.day, season = self.when(game.stated_time, game.created_at)
+        game.season = season
+        season_rules = _season_rules(season, game.variant)
+        game.standard_rules = game.house_rules == _combine(game.variant, game.club_rules, season_rules)
+        if not game.standard_rules:
+            # The club may have come round to this game's rules since. If so, they are its standard from now on.
+            club_rules = _text(self.house_rules.get(game.variant, {}))
+            if game.house_rules == _combine(game.variant, club_rules, season_rules):
+                game.club_rules, game.standard_rules = club_rules, True
+        game.ranked = game.standard_rules if game.ranked_override is None else game.ranked_override
+
+
+@lru_cache(maxsize=256)
+def _seasons(club_id: int, created_at: datetime, version: int) -> list[Season]:
+    """The other arguments key the cache: a restored backup can give an id to another club."""
+    return list(Season.objects.filter(club=club_id))
+
+
+def stated_time(record: engine.Record) -> str:
+    return record.played_time.isoformat() if record.played_time else ""
+
+
+def rules_text(record: engine.Record) -> str:
+    """A text that two records share exactly when they are played under the same rules."""
+    text = _combine(record.variant, _text(record.rules))
+    return text if record.first_streak <= LONGEST_CARRIED_STREAK else f"{text} first_streak"
+
+
+@lru_cache(maxsize=256)
+def _combine(variant: str, *layers: str) -> str:
+    """The rules that come of these layers, without those at their default, so that a new rule changes no old text."""
+    defaults = msgspec.to_builtins(engine.resolve_rules({"variant": variant}))
+    rules = msgspec.to_builtins(engine.resolve_rules({"variant": variant}, *map(msgspec.json.decode, layers)))
+    return _text({name: value for name, value in rules.items() if _text(value) != _text(defaults[name])})
+
+
+def _season_rules(season: Season | None, variant: str) -> str:
+    return _text(season.house_rules.get(variant, {}) if season else {})
+
+
+def _text(rules: object) -> str:
+    return msgspec.json.encode(rules, order="sorted").decode()
+
+
+# The columns by which games are listed and found. All of them can be worked out again from the stored content.
+
+
+def summarise(game: Game, record: engine.Record, verdict: engine.Verdict) -> None:
+    game.title = record.title or ""
+    game.external_id = record.external_id or ""
+    game.variant = record.variant
+    game.stated_time = stated_time(record)
+    game.house_rules = rules_text(record)
+    game.status = verdict.status
+    game.totals = list(verdict.totals)
+    game.hand_count = len(verdict.hands)
+    game.evidence = max((hand.evidence for hand in verdict.hands), key=engine.EVIDENCE.index, default="")
+    game.best_points = max((hand.points or 0 for hand in verdict.hands), default=0)
+    game.item_mask = sum({item_bit(item.id) for hand in verdict.hands for item in hand.items})
+
+
+def items_in(mask: int) -> list[str]:
+    return [item_id for place, item_id in enumerate(engine.ITEM_IDS) if mask >> place & 1]
+
+
+def seats_of(game: Game, players: Sequence[Player]) -> list[Seat]:
+    return [
+        Seat(game=game, seat=seat, player_id=player.main_id, bound_player_id=player.pk, played_at=game.played_at)
+        for seat, player in enumerate(players)
+    ]

@@ -1,0 +1,108 @@
+"""Seasons. Any change to one places the club's games afresh, in the same transaction."""
+
+from datetime import date
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.archive.settings import apply_settings
+from games.clubs.access import Actor
+from games.clubs.changes import lock_club
+from games.clubs.directory import HouseRules, amend_house_rules
+from games.common.problems import BadRequest, Conflict, NotFound
+from games.common.text import clean_name
+from games.models import Change, Club, Role, Season
+
+# Well inside what every time zone and spreadsheet can express.
+YEARS = range(1901, 3000)
+MOST_MIN_GAMES = 10_000
+
+
+def find_season(club: Club, id_or_name: str) -> Season:
+    seasons = Season.objects.filter(club=club)
+    if season := seasons.filter(public_id=id_or_name).first() or seasons.filter(name=id_or_name.strip()).first():
+        return season
+    raise BadRequest("unknown_season", _("The club has no season with this id or name."), pointer="/season")
+
+
+@transaction.atomic
+def create_season(
+    club: Club,
+    actor: Actor,
+    *,
+    name: str,
+    starts_on: date,
+    ends_on: date,
+    house_rules: HouseRules | None = None,
+    min_games: int = 0,
+    min_evidence: str = "showdown",
+) -> Season:
+    actor.require(Role.OWNER)
+    lock_club(club)
+    season = Season(
+        club=club, name=name, starts_on=starts_on, ends_on=ends_on, min_games=min_games, min_evidence=min_evidence
+    )
+    return _save(season, house_rules, "created", actor)
+
+
+@transaction.atomic
+def update_season(season: Season, actor: Actor, *, house_rules: HouseRules | None = None, **changes: Any) -> Season:
+    """`changes` are as for `create_season`; what is left out stays."""
+    _lock(season, actor)
+    for field, value in changes.items():
+        setattr(season, field, value)
+    return _save(season, house_rules, "updated", actor)
+
+
+@transaction.atomic
+def delete_season(season: Season, actor: Actor) -> None:
+    """Its games stay, and fall under the club's rules."""
+    _lock(season, actor)
+    season.delete()
+    apply_settings(season.club, Change.Kind.SEASON, "deleted", season.public_id, author=actor.name)
+
+
+def _lock(season: Season, actor: Actor) -> None:
+    actor.require(Role.OWNER)
+    lock_club(season.club)
+    try:
+        season.refresh_from_db()
+    except Season.DoesNotExist:
+        raise NotFound() from None
+
+
+def _save(season: Season, house_rules: HouseRules | None, action: str, actor: Actor) -> Season:
+    season.name = clean_name(season.name, "/name")
+    season.house_rules = amend_house_rules(season.house_rules, house_rules or {})
+    _check_values(season)
+    _check_against_others(season)
+    season.save()
+    apply_settings(season.club, Change.Kind.SEASON, action, season.public_id, author=actor.name)
+    return season
+
+
+def _check_values(season: Season) -> None:
+    for pointer, day in (("/starts_on", season.starts_on), ("/ends_on", season.ends_on)):
+        if day.year not in YEARS:
+            detail = _("Give a year from %(first)d to %(last)d.") % {"first": YEARS[0], "last": YEARS[-1]}
+            raise BadRequest("out_of_range", detail, pointer=pointer)
+    if season.ends_on < season.starts_on:
+        raise BadRequest("ends_before_start", _("A season cannot end before it starts."), pointer="/ends_on")
+    if not 0 <= season.min_games <= MOST_MIN_GAMES:
+        detail = _("Give a number from %(low)d to %(high)d.") % {"low": 0, "high": MOST_MIN_GAMES}
+        raise BadRequest("out_of_range", detail, pointer="/min_games")
+    if season.min_evidence not in engine.EVIDENCE:
+        detail = _("Give one of %(choices)s.") % {"choices": ", ".join(engine.EVIDENCE)}
+        raise BadRequest("invalid_value", detail, pointer="/min_evidence")
+
+
+def _check_against_others(season: Season) -> None:
+    others = Season.objects.filter(club=season.club).exclude(public_id=season.public_id)
+    if others.filter(name=season.name).exists():
+        raise Conflict("season_name_taken", _("The club already has a season of this name."), pointer="/name")
+    if other := others.filter(starts_on__lte=season.ends_on, ends_on__gte=season.starts_on).first():
+        detail = _("These dates overlap the season “%(name)s” (%(starts_on)s to %(ends_on)s).") % vars(other)
+        pointer = "/starts_on" if other.starts_on <= season.starts_on else "/ends_on"
+        raise Conflict("seasons_overlap", detail, pointer=pointer, season=other.public_id)

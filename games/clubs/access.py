@@ -1,0 +1,86 @@
+"""Who is acting, and what they may do in a club. The API and the pages both ask here."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from django.contrib.auth.models import AnonymousUser
+from django.utils.translation import gettext as _
+
+from games.common.problems import Forbidden, NotFound, Unauthenticated
+from games.models import Club, Membership, Role, Token, User
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """Who is acting in one club. `name` is written into every change as its author.
+
+    No role means someone from outside, looking at a public club.
+    """
+
+    role: Role | None
+    name: str
+    user: User | None = None
+    token: Token | None = None
+
+    @classmethod
+    def operator(cls, name: str = "operator") -> Self:
+        """Whoever runs a command on the server."""
+        return cls(Role.OWNER, name)
+
+    @property
+    def is_member(self) -> bool:
+        return self.role is not None
+
+    @property
+    def key(self) -> str:
+        """The same for a member on any device and under any name."""
+        if self.user:
+            return f"user:{self.user.pk}"
+        return f"token:{self.token.pk}" if self.token else f"name:{self.name}"
+
+    def can(self, least: Role) -> bool:
+        return self.role is not None and Role(self.role).includes(least)
+
+    def require(self, least: Role) -> None:
+        if not self.can(least):
+            detail = _("This needs at least the role “%(role)s” in the club.") % {"role": least.label}
+            raise Forbidden("role_required", detail, required_role=least.value)
+
+
+# Who may do what in a club. The API and the pages both ask here.
+
+
+def find_club(slug: str) -> Club:
+    try:
+        return Club.objects.get(slug=slug)
+    except Club.DoesNotExist:
+        raise NotFound() from None
+
+
+def actor_in(
+    club: Club, user: User | AnonymousUser | None, token: Token | None = None, *, least: Role | None = None
+) -> Actor:
+    """The caller as this club sees them, if they hold `least`. With no `least`, a public club admits anyone."""
+    actor = _identify(club, user if isinstance(user, User) else None, token)
+    if not actor.is_member and not club.is_public:
+        raise NotFound()
+    if least is not None:
+        if actor.user is None and actor.token is None:
+            raise sign_in_required()
+        actor.require(least)
+    return actor
+
+
+def sign_in_required() -> Unauthenticated:
+    return Unauthenticated("not_authenticated", _("Sign in, or send a token as “Authorization: Bearer TOKEN”."))
+
+
+def _identify(club: Club, user: User | None, token: Token | None) -> Actor:
+    if token:
+        # A token opens its own club only, whatever other clubs its member is in.
+        role = token.effective_role if token.club_id == club.pk else None
+        return Actor(role, token.user.name if token.user else token.name, token.user, token)
+    if user:
+        held = Membership.objects.filter(club=club, user=user).values_list("role", flat=True).first()
+        return Actor(Role(held) if held else None, user.name, user)
+    return Actor(None, "")

@@ -1,0 +1,70 @@
+"""Rate limits. The counts are in the database, so any number of web processes and machines agree on them."""
+
+import hashlib
+import ipaddress
+import logging
+import time
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from games.common.problems import TooManyRequests
+from games.models import RateCount
+
+WINDOW_SECONDS = 60
+
+# One statement, so that racing requests cannot lose a count. The ORM's upsert cannot add to a column.
+COUNT_ONE = f"""
+    INSERT INTO {RateCount._meta.db_table} AS counted ("key", ends_at, requests) VALUES (%s, %s, 1)
+    ON CONFLICT ("key") DO UPDATE SET requests = counted.requests + 1
+    RETURNING requests, ends_at
+"""
+
+logger = logging.getLogger(__name__)
+
+
+def throttle(request: HttpRequest, scope: str, subject: str | None = None) -> None:
+    """Count a request against RATE_LIMITS[scope], for its address or else for `subject`. Call outside a transaction."""
+    limit = settings.RATE_LIMITS.get(scope)
+    if not limit:
+        return
+    key = hashlib.sha256(f"{scope}\n{subject or client_address(request)}".encode(errors="replace")).hexdigest()
+    now = int(time.time())
+    try:
+        requests, ends_at = _count(key, now)
+    except (OperationalError, InterfaceError) as error:
+        # The open endpoints need no database, so they outlive it.
+        logger.warning("Rate limits are off while the database is unavailable: %s", error)
+        return
+    if requests > limit:
+        wait = ends_at - now
+        detail = _("The limit is %(limit)d requests a minute. Try again in %(wait)d seconds.")
+        raise TooManyRequests(
+            "rate_limited", detail % {"limit": limit, "wait": wait}, headers={"Retry-After": str(wait)}
+        )
+
+
+def _count(key: str, now: int) -> tuple[int, int]:
+    with connection.cursor() as cursor:
+        cursor.execute(COUNT_ONE, [key, now + WINDOW_SECONDS])
+        [(requests, ends_at)] = cursor.fetchall()
+    if ends_at <= now or requests == 1:
+        # Whoever starts a window clears away those that have ended, their own included.
+        RateCount.objects.filter(ends_at__lte=now).delete()
+    return _count(key, now) if ends_at <= now else (requests, ends_at)
+
+
+def client_address(request: HttpRequest) -> str:
+    """Each trusted proxy appends the address it saw to X-Forwarded-For. What stands before those is hearsay."""
+    address: str = request.META.get("REMOTE_ADDR", "")
+    forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "")
+    if settings.TRUSTED_PROXIES and forwarded:
+        address = forwarded.split(",")[-settings.TRUSTED_PROXIES :][0].strip()
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    # One IPv6 subscriber holds a whole /64.
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))

@@ -1,0 +1,74 @@
+"""Tokens let a program act in one club, for a member or under an app's own name."""
+
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from games.clubs.access import Actor
+from games.clubs.credentials import clean_expiry, hash_secret, new_secret, revoke
+from games.common.problems import BadRequest, Forbidden, Unauthenticated
+from games.common.text import clean_name
+from games.models import Club, Membership, Role, Token
+
+
+def issue_token(
+    club: Club,
+    actor: Actor,
+    *,
+    name: str,
+    role: str,
+    membership: Membership | None = None,
+    expires_at: datetime | None = None,
+) -> tuple[Token, str]:
+    """Returns the token and its secret. Owners issue any token; other members only their own, while signed in."""
+    actor.require(Role(role))
+    if not actor.can(Role.OWNER):
+        # Otherwise a token could escape its own expiry or revocation by making another.
+        if actor.token or not actor.user:
+            actor.require(Role.OWNER)
+        membership = membership or club.memberships.get(user=actor.user)
+        if membership.user_id != actor.user.pk:  # type: ignore[union-attr]
+            raise Forbidden("not_your_token", _("Only an owner manages other people's tokens."))
+    if membership and not Role(membership.role).includes(role):
+        raise BadRequest("token_outranks_member", _("A token cannot outrank its member."), pointer="/role")
+    secret = new_secret("zy_")
+    token = Token.objects.create(
+        club=club,
+        membership=membership,
+        name=clean_name(name, "/name"),
+        role=role,
+        secret_hash=hash_secret(secret),
+        created_by=actor.name,
+        expires_at=clean_expiry(club, expires_at),
+    )
+    return token, secret
+
+
+def visible_tokens(club: Club, actor: Actor) -> QuerySet[Token]:
+    """Owners see all. Other members see their own, and a lesser token only itself."""
+    tokens = club.tokens.select_related("membership__user")
+    if actor.can(Role.OWNER):
+        return tokens
+    if actor.token:
+        return tokens.filter(pk=actor.token.pk)
+    return tokens.filter(membership__user=actor.user) if actor.user else tokens.none()
+
+
+def revoke_token(token: Token, actor: Actor) -> None:
+    if not visible_tokens(token.club, actor).filter(pk=token.pk).exists():
+        raise Forbidden("not_your_token", _("Only an owner manages other people's tokens."))
+    revoke(token)
+
+
+def find_token(secret: str) -> Token:
+    """The live token with this secret, with its club and member, in one query."""
+    try:
+        token = Token.objects.select_related("club", "membership__user").get(secret_hash=hash_secret(secret))
+    except Token.DoesNotExist:
+        raise Unauthenticated("invalid_token", _("This token is not known here.")) from None
+    if token.revoked_at or (token.user and not token.user.is_active):
+        raise Unauthenticated("token_revoked", _("This token has been revoked."))
+    if not token.is_active:
+        raise Unauthenticated("token_expired", _("This token has expired."))
+    return token

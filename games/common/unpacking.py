@@ -1,0 +1,173 @@
+"""The files inside an upload, which is plain, gzip or zip. Its content decides which, never its name."""
+
+import gzip
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from hashlib import sha256
+from typing import IO, Any, NamedTuple, cast
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from games.common.problems import BadRequest, TooLarge
+
+CHUNK_BYTES = 1 << 20
+HEAD_BYTES = 8192
+# The zip reader holds a list of every member, which takes about ten times this much memory.
+MAX_DIRECTORY_BYTES = 16 << 20
+BOMB_SAMPLE_BYTES, BOMB_RATIO = 64 << 20, 200
+
+_GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
+_OTHER_ARCHIVES = (b"Rar!\x1a", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh", b"\x28\xb5\x2f\xfd", b"\xd0\xcf\x11\xe0", *_ZIP)
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
+
+
+class Survey(NamedTuple):
+    size: int
+    sha256: str
+    head: bytes
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file. `name` is its path inside a zip, and otherwise empty. `size` is before any gzip is undone."""
+
+    name: str
+    size: int
+    _open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        try:
+            with self._open() as stream:
+                is_gzip = stream.read(2) == _GZIP
+                stream.seek(0)
+                yield cast(IO[bytes], gzip.GzipFile(fileobj=stream, mode="rb")) if is_gzip else stream
+        except _DAMAGE as error:
+            raise _damaged(error) from error
+
+
+class Surveyor:
+    """Reads parts through before any of them is used, since an archive's checksum comes at its end."""
+
+    def __init__(self) -> None:
+        self.total = 0
+
+    def survey(self, part: Part) -> Survey:
+        start, digest, head = self.total, sha256(), b""
+        with part.open() as stream:
+            while chunk := stream.read(CHUNK_BYTES):
+                head = head or chunk[:HEAD_BYTES]
+                digest.update(chunk)
+                self.total += len(chunk)
+                _check_size(self.total)
+                if isinstance(stream, gzip.GzipFile):
+                    _check_for_bomb(self.total - start, cast(IO[bytes], stream.fileobj).tell(), part.size)
+        if head.startswith((_GZIP, *_OTHER_ARCHIVES)) or head[257:262] == b"ustar":
+            raise _unsupported()
+        return Survey(self.total - start, digest.hexdigest(), head)
+
+
+def parts_of(file: IO[bytes]) -> Iterator[Part]:
+    """In a zip, by name. `file` must be seekable, and only one part can be open at a time."""
+    if _rewound(file).read(4) not in _ZIP:
+        yield Part("", file.seek(0, io.SEEK_END), lambda: nullcontext(_rewound(file)))
+        return
+    try:
+        archive = zipfile.ZipFile(cast(IO[bytes], _SmallReads(file)))
+    except (*_DAMAGE, OSError) as error:
+        raise _damaged(error) from error
+    if "[Content_Types].xml" in archive.NameToInfo:
+        raise _unsupported()
+    members = [(name, member) for member in archive.infolist() if not _is_clutter(name := _name_of(member))]
+    _check_size(sum(member.file_size for _name, member in members))
+    for name, member in sorted(members, key=lambda named: named[0]):
+        yield Part(name, member.file_size, partial(_open_member, archive, member))
+
+
+@contextmanager
+def unpacked(stream: io.BufferedReader) -> Iterator[io.BufferedReader]:
+    """For reading once through, as from a pipe. A gzip is undone on the way; a zip cannot be read so."""
+    start = stream.peek(4)[:4]
+    if start in _ZIP:
+        raise OSError(_("it is a zip, so unpack it first"))
+    try:
+        yield io.BufferedReader(gzip.GzipFile(fileobj=stream, mode="rb")) if start.startswith(_GZIP) else stream
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise OSError(_("the gzip is damaged or was cut short")) from error
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    # The other methods unpack with no bound on memory.
+    if member.flag_bits & _ENCRYPTED or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        detail = _("This file has a password or an unusual compression. Zip it again with the ordinary settings.")
+        raise BadRequest("unsupported_file", detail)
+    if member.header_offset < 0:
+        raise zipfile.BadZipFile("the start of the archive is missing")
+    return archive.open(member)
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Windows in China writes names in GBK, and macOS in UTF-8, and neither says so."""
+    name = member.orig_filename
+    if not member.flag_bits & _UTF8_NAME:
+        for encoding in ("utf-8", "gb18030"):
+            try:
+                name = name.encode("cp437").decode(encoding)
+                break
+            except UnicodeError:
+                continue
+    return "".join(sign if sign >= " " else "?" for sign in name.replace("\\", "/"))
+
+
+def _is_clutter(name: str) -> bool:
+    steps = [step for step in name.lower().split("/") if step not in (".", "..")]
+    return name.endswith("/") or any(step in _CLUTTER or step.startswith((".", "~$")) for step in steps)
+
+
+def _rewound(file: IO[bytes]) -> IO[bytes]:
+    file.seek(0)
+    return file
+
+
+class _SmallReads:
+    """A zip's list of members is the one thing that is read in one piece."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def read(self, size: int = -1) -> bytes:
+        if size > MAX_DIRECTORY_BYTES:
+            raise TooLarge("too_many_files", _("The zip holds too many files. Split it, or use JSON Lines."))
+        return self._file.read(size)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+
+def _check_size(size: int) -> None:
+    if size > (limit := settings.MAX_IMPORT_BYTES):
+        detail = _("Unpacked, this is over the limit of %(limit)s bytes (MAX_IMPORT_BYTES).") % {"limit": f"{limit:,}"}
+        raise TooLarge("too_large", detail, limit=limit)
+
+
+def _check_for_bomb(unpacked: int, consumed: int, size: int) -> None:
+    """A gzip does not state its size reliably. One that keeps swelling as records never do is judged by that rate."""
+    if unpacked >= BOMB_SAMPLE_BYTES and unpacked > BOMB_RATIO * consumed:
+        _check_size(unpacked * size // consumed)
+
+
+def _damaged(error: Exception) -> BadRequest:
+    detail = _("The archive is damaged or was cut short, so nothing was taken from this file (%(cause)s).")
+    return BadRequest("damaged_archive", detail % {"cause": ascii(str(error))[1:-1][:200]})
+
+
+def _unsupported() -> BadRequest:
+    return BadRequest("unsupported_file", _("This kind of file cannot be imported. Send JSON, a gzip of it, or a zip."))

@@ -1,0 +1,178 @@
+"""What members do in a dispute: open it, comment, withdraw, reopen and refresh it."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.archive.contents import content_of
+from games.archive.editing import require_state
+from games.clubs.access import Actor
+from games.clubs.changes import lock_club
+from games.common.problems import Conflict, Forbidden
+from games.common.text import clean_text
+from games.disputes.assessments import Assessment, assess, check_place
+from games.disputes.history import Kind, Step, add_event, current_assessment, lock_dispute
+from games.models import Dispute, DisputeEvent, Game, Role
+
+# Opening a dispute, which any member may do.
+
+
+def preview_dispute(
+    game: Game,
+    *,
+    hand: int,
+    move: int | None = None,
+    correction: engine.Hand | None = None,
+    base_revision: int | None = None,
+) -> Assessment:
+    """What a dispute would show. `base_revision` is the revision that the member was looking at."""
+    require_disputable(game)
+    if base_revision not in (None, game.revision_number):
+        detail = _("This game has been corrected since. Read revision %(number)d first.")
+        raise Conflict("outdated_revision", detail % {"number": game.revision_number}, revision=game.revision_number)
+    return assess(content_of(game), hand, move, correction)
+
+
+def open_dispute(
+    game: Game,
+    actor: Actor,
+    *,
+    hand: int,
+    statement: str,
+    move: int | None = None,
+    correction: engine.Hand | None = None,
+    base_revision: int | None = None,
+) -> Dispute:
+    actor.require(Role.VIEWER)
+    statement = clean_text(statement, "/statement")
+    # Assessed before the lock is taken. Should a correction slip in between, the dispute is merely outdated.
+    assessment = preview_dispute(game, hand=hand, move=move, correction=correction, base_revision=base_revision)
+    dispute = Dispute(club=game.club, game=game, statement=statement, author=actor.name, opener=actor.key)
+    with transaction.atomic():
+        lock_club(game.club)
+        add_event(dispute, actor, Step(DisputeEvent.Kind.OPENED, statement, assessment))
+    return dispute
+
+
+def require_disputable(game: Game) -> None:
+    if game.state == Game.State.OPEN:
+        detail = _("This game is still being played. Take the hand back, or finish the game and dispute it then.")
+        raise Conflict("game_open", detail)
+    require_state(game, Game.State.FINISHED)
+
+
+# What happens to a dispute between its opening and a ruling, and after one.
+
+
+def can_steer(dispute: Dispute, actor: Actor) -> bool:
+    """Whether the actor may withdraw, reopen and refresh it."""
+    return actor.can(Role.REFEREE) or (actor.is_member and actor.key == dispute.opener)
+
+
+@transaction.atomic
+def comment(dispute: Dispute, actor: Actor, text: str) -> DisputeEvent:
+    """A closed dispute takes comments too: it is how the others at the table ask for it to be reopened."""
+    actor.require(Role.VIEWER)
+    text = clean_text(text, "/text")
+    lock_dispute(dispute, Kind.COMMENTED)
+    return add_event(dispute, actor, Step(Kind.COMMENTED, text))
+
+
+@transaction.atomic
+def withdraw(dispute: Dispute, actor: Actor, reason: str = "", *, version: int | None = None) -> DisputeEvent:
+    _require_steering(dispute, actor)
+    reason = clean_text(reason, "/reason", required=False)
+    lock_dispute(dispute, Kind.WITHDRAWN, version)
+    return add_event(dispute, actor, Step(Kind.WITHDRAWN, reason))
+
+
+@transaction.atomic
+def reopen(
+    dispute: Dispute,
+    actor: Actor,
+    reason: str,
+    *,
+    hand: int | None = None,
+    correction: engine.Hand | None = None,
+    version: int | None = None,
+) -> DisputeEvent:
+    """Open it again, at the game's current revision. What an earlier ruling did stays done."""
+    _require_steering(dispute, actor)
+    reason = clean_text(reason, "/reason")
+    lock_dispute(dispute, Kind.REOPENED, version)
+    return add_event(dispute, actor, Step(Kind.REOPENED, reason, _assess_again(dispute, hand, correction)))
+
+
+@transaction.atomic
+def refresh(
+    dispute: Dispute,
+    actor: Actor,
+    *,
+    hand: int | None = None,
+    correction: engine.Hand | None = None,
+    version: int | None = None,
+) -> DisputeEvent:
+    """Move an outdated dispute to the game's current revision, so that it can be ruled on."""
+    _require_steering(dispute, actor)
+    lock_dispute(dispute, Kind.REFRESHED, version)
+    if not dispute.is_outdated:
+        raise Conflict("not_outdated", _("This dispute is already about the game's current revision."))
+    return add_event(dispute, actor, Step(Kind.REFRESHED, "", _assess_again(dispute, hand, correction)))
+
+
+def _require_steering(dispute: Dispute, actor: Actor) -> None:
+    if not can_steer(dispute, actor):
+        raise Forbidden("not_your_dispute", _("Only a referee, or whoever opened this dispute, can do that."))
+
+
+def _assess_again(dispute: Dispute, hand: int | None, correction: engine.Hand | None) -> Assessment:
+    then, now = content_of(dispute.game, dispute.revision_number).record, content_of(dispute.game)
+    if hand is None:
+        hand = _follow_hand(then, now.record, dispute.hand)
+    check_place(now.record, hand, None)
+    old, new = then.hands[dispute.hand], now.record.hands[hand]
+    proposal = current_assessment(dispute).proposal
+    # A proposal made for other tiles would silently undo the correction that replaced them.
+    if correction is None and proposal and old == new and then.variant == now.record.variant:
+        correction = proposal.hand
+    move = dispute.move
+    if move is not None and (old.moves or [])[: move + 1] != (new.moves or [])[: move + 1]:
+        move = None
+    return assess(now, hand, move, correction)
+
+
+def _follow_hand(then: engine.Record, now: engine.Record, index: int) -> int:
+    """Where the disputed hand is, after corrections that may have added, removed or reordered hands."""
+    disputed = then.hands[index]
+    if now.hands[: index + 1] == then.hands[: index + 1]:
+        return index
+    if then.hands.count(disputed) == now.hands.count(disputed) == 1:
+        return now.hands.index(disputed)
+    if len(now.hands) == len(then.hands):
+        return index
+    detail = _("Hands have been added or removed since. Say which one this dispute is about.")
+    raise Conflict("hand_required", detail, pointer="/hand", hand_count=len(now.hands))
+
+
+# A form has no `Idempotency-Key`, and nothing here can be erased. So what is sent twice in a row is stored once.
+
+
+@transaction.atomic
+def open_once(game: Game, actor: Actor, **about: Any) -> Dispute:
+    """As `open_dispute`, unless the actor's last dispute of this game is the very same and still open."""
+    lock_club(game.club)
+    last = game.disputes.filter(opener=actor.key, state=Dispute.State.OPEN).order_by("pk").last()
+    dispute = open_dispute(game, actor, **about)
+    if last and last.statement == dispute.statement and current_assessment(last) == current_assessment(dispute):
+        transaction.set_rollback(True)
+        return last
+    return dispute
+
+
+@transaction.atomic
+def comment_once(dispute: Dispute, actor: Actor, text: str) -> None:
+    lock_club(dispute.club)
+    if dispute.events.values_list("kind", "author", "text").latest("pk") != (Kind.COMMENTED, actor.name, text.strip()):
+        comment(dispute, actor, text)

@@ -1,0 +1,106 @@
+"""A referee's ruling, which is stored in one transaction with what it does."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.archive.adjustments import make_adjustment
+from games.archive.contents import content_of
+from games.archive.corrections import correct_game, void_game
+from games.archive.editing import require_state
+from games.clubs.access import Actor
+from games.common.problems import BadRequest, Conflict
+from games.common.text import clean_text
+from games.disputes.assessments import effect_of, with_hand
+from games.disputes.history import Kind, Ruling, Step, add_event, current_assessment, lock_dispute
+from games.models import Adjustment, Dispute, DisputeEvent, Game, Role
+
+Outcome = Dispute.Outcome
+
+
+@transaction.atomic
+def rule(
+    dispute: Dispute,
+    actor: Actor,
+    outcome: Dispute.Outcome,
+    *,
+    reason: str,
+    correction: engine.Hand | None = None,
+    record: engine.Record | None = None,
+    points: Sequence[int] | None = None,
+    version: int | None = None,
+) -> DisputeEvent:
+    """A correction is the referee's own hand or whole `record`, or else the proposal. `points` are by seat."""
+    actor.require(Role.REFEREE)
+    reason = clean_text(reason, "/reason")
+    _refuse_strays(outcome, correction, record, points)
+    lock_dispute(dispute, Kind.RULED, version)
+    game = dispute.game
+    if dispute.is_outdated:
+        detail = _("The game has been corrected since. Bring the dispute up to revision %(number)d, then rule.")
+        raise Conflict("outdated_revision", detail % {"number": game.revision_number}, revision=game.revision_number)
+    if outcome != Outcome.VOIDED:
+        require_state(game, Game.State.FINISHED)
+
+    ruling, adjustments = Ruling(outcome=outcome, revision=dispute.revision_number), []
+    if outcome == Outcome.CORRECTED:
+        ruling = _correct(dispute, actor, reason, correction, record)
+    elif outcome == Outcome.ADJUSTED:
+        ruling.points = list(points or ())
+        adjustments = _adjust(dispute, actor, ruling.points)
+    elif outcome == Outcome.VOIDED and game.state != Game.State.VOID:  # Another dispute may have voided it.
+        void_game(game, actor, reason=reason)
+    event = add_event(dispute, actor, Step(Kind.RULED, reason, ruling=ruling))
+    event.adjustments.add(*adjustments)
+    return event
+
+
+def _refuse_strays(outcome: Dispute.Outcome, correction: object, record: object, points: object) -> None:
+    """A figure that was sent and ignored would let a referee believe that it had been applied."""
+    for name, value, belongs_to in (
+        ("correction", correction, Outcome.CORRECTED),
+        ("record", record, Outcome.CORRECTED),
+        ("points", points, Outcome.ADJUSTED),
+    ):
+        if value is not None and outcome != belongs_to:
+            detail = _("“%(name)s” only goes with the outcome “%(outcome)s”.")
+            raise BadRequest("not_for_outcome", detail % {"name": name, "outcome": belongs_to}, pointer=f"/{name}")
+    if correction is not None and record is not None:
+        raise BadRequest("two_corrections", _("Give one hand or the whole record, not both."), pointer="/record")
+
+
+def _correct(
+    dispute: Dispute, actor: Actor, reason: str, correction: engine.Hand | None, record: engine.Record | None
+) -> Ruling:
+    before = content_of(dispute.game)
+    if record is None:
+        record = with_hand(before.record, dispute.hand, correction or _proposed_hand(dispute))
+    after = correct_game(dispute.game, record, actor, reason=reason, base_revision=dispute.revision_number)
+    assert after.revision
+    return Ruling(
+        outcome=Outcome.CORRECTED,
+        revision=dispute.revision_number,
+        new_revision=after.revision.number,
+        new_digest=after.revision.digest,
+        effect=effect_of(before.verdict, after.verdict),
+    )
+
+
+def _proposed_hand(dispute: Dispute) -> engine.Hand:
+    if proposal := current_assessment(dispute).proposal:
+        return proposal.hand
+    raise BadRequest("correction_required", _("No correction was proposed, so give one."), pointer="/correction")
+
+
+def _adjust(dispute: Dispute, actor: Actor, points: Sequence[int]) -> list[Adjustment]:
+    if len(points) != 4 or not any(points):
+        raise BadRequest("points_required", _("Give at least one seat a bonus or a penalty."), pointer="/points")
+    # A public club shows its adjustments to everyone, so the ruling's own words stay in the dispute.
+    game, reason = dispute.game, _("A referee's decision about hand %(number)d.") % {"number": dispute.hand + 1}
+    return [
+        make_adjustment(game.club, actor, player=player, points=figure, reason=reason, game=game)
+        for player, figure in zip(content_of(game).players, points, strict=True)
+        if figure
+    ]

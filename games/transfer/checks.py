@@ -1,0 +1,227 @@
+"""Checking the snapshots in a file against each other and the engine. Needs no database."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from hashlib import sha256
+from typing import Any, TypeVar
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.archive.submission import read_unfinished
+from games.common.limits import engine_language, record_limits
+from games.common.problems import BadRequest, Conflict
+from games.common.text import clean_text
+from games.disputes.assessments import Assessment, Proposal, check_place, effect_of, with_hand
+from games.disputes.history import ASSESSED, Kind, Ruling, Step, advance, check_turn
+from games.models import Dispute
+from games.transfer.snapshots import (
+    DisputeEventSnapshot,
+    DisputeSnapshot,
+    GameSnapshot,
+    RevisionSnapshot,
+    VerdictSnapshot,
+)
+
+# Whether a snapshot from a file can be trusted to be what it says. Needs no database.
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedRevision:
+    snapshot: RevisionSnapshot
+    record: engine.Record
+    canonical: bytes
+    verdicts: list[engine.Verdict]
+
+    @property
+    def accepted(self) -> engine.Verdict:
+        return self.verdicts[[each.accepted for each in self.snapshot.verdicts].index(True)]
+
+
+def check_snapshot(snapshot: GameSnapshot) -> list[CheckedRevision]:
+    """The game's revisions, once their digests and their chain are found good. Verdicts are read, not replayed."""
+    has_revisions = bool(snapshot.revisions)
+    if has_revisions == bool(snapshot.draft) or snapshot.state == ("open" if has_revisions else "finished"):
+        raise BadRequest("inconsistent_game", _("The game's state does not fit its revisions."), pointer="/state")
+    _check_texts(snapshot)
+    checked, previous = [], ""
+    for place, revision in enumerate(snapshot.revisions):
+        pointer = f"/revisions/{place}"
+        if (revision.number, revision.previous_digest) != (place + 1, previous):
+            raise BadRequest("broken_chain", _("This revision does not follow the one before it."), pointer=pointer)
+        checked.append(_check_revision(revision, pointer))
+        previous = revision.digest
+    return checked
+
+
+def read_stored_record(data: msgspec.Raw, pointer: str, *, in_progress: bool = False) -> engine.Record:
+    try:
+        if in_progress:
+            return read_unfinished(engine.read_as(bytes(data), dict[str, Any], record_limits()))
+        return engine.read_record(bytes(data), record_limits())
+    except engine.Unreadable as error:
+        fault = error.faults[0]
+        raise BadRequest(fault.code, fault.message.text(engine_language()), pointer=pointer + fault.pointer) from error
+
+
+def check_club_rules(text: str, variant: str) -> None:
+    try:
+        engine.read_rules(text.encode(), variant, record_limits())
+    except engine.Unreadable as error:
+        raise BadRequest("unreadable", _("These are not house rules."), pointer="/club_rules") from error
+
+
+def check_times(times: Iterable[datetime], pointer: str) -> None:
+    if not all(1970 <= time.year < 9999 for time in times):
+        raise BadRequest("invalid_time", _("A time here is out of range."), pointer=pointer)
+
+
+def _check_revision(revision: RevisionSnapshot, pointer: str) -> CheckedRevision:
+    record = read_stored_record(revision.record, f"{pointer}/record")
+    canonical = engine.canonical_json(record)
+    if sha256(canonical).hexdigest() != revision.digest:
+        raise BadRequest("wrong_digest", _("This record does not match its digest."), pointer=f"{pointer}/digest")
+    if sum(verdict.accepted for verdict in revision.verdicts) != 1:
+        detail = _("A revision has exactly one accepted verdict.")
+        raise BadRequest("inconsistent_game", detail, pointer=f"{pointer}/verdicts")
+    verdicts = [_read_verdict(each, record, f"{pointer}/verdicts/{n}") for n, each in enumerate(revision.verdicts)]
+    return CheckedRevision(revision, record, canonical, verdicts)
+
+
+def _read_verdict(snapshot: VerdictSnapshot, record: engine.Record, pointer: str) -> engine.Verdict:
+    refusal = BadRequest("unreadable_verdict", _("This is not a verdict on this record."), pointer=pointer)
+    try:
+        verdict = engine.load_verdict(bytes(snapshot.verdict))
+        engine.to_json(verdict)  # Its messages must be ones that can be put into words.
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise refusal from error
+    rows = [verdict.totals, *(hand.deltas for hand in verdict.hands)]
+    figures = [figure for row in rows for figure in row] + [hand.points or 0 for hand in verdict.hands]
+    if (
+        len(verdict.hands) != len(record.hands)
+        or any(len(row) != 4 for row in rows)
+        or any(abs(figure) > 2**53 for figure in figures)
+        or any(hand.dealer not in range(4) or hand.winner not in (None, *range(4)) for hand in verdict.hands)
+        or not (verdict.engine.isprintable() and len(verdict.engine) <= 40)
+    ):
+        raise refusal
+    return verdict
+
+
+def _check_texts(snapshot: GameSnapshot) -> None:
+    texts = [("/draft", snapshot.draft.author)] if snapshot.draft else []
+    for place, event in enumerate(snapshot.events):
+        texts += [(f"/events/{place}", text) for text in (event.author, event.reason)]
+    for place, revision in enumerate(snapshot.revisions):
+        authors = [verdict.author for verdict in revision.verdicts]
+        texts += [(f"/revisions/{place}", text) for text in (revision.author, revision.reason, *authors)]
+    for pointer, text in texts:
+        clean_text(text, pointer, required=False)
+    times = [snapshot.created_at, *(event.created_at for event in snapshot.events)]
+    times += [each.created_at for revision in snapshot.revisions for each in (revision, *revision.verdicts)]  # type: ignore[attr-defined]
+    check_times(times, "/created_at")
+
+
+# Whether disputes from a file fit the revisions that they name. Needs no database.
+
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedDispute:
+    snapshot: DisputeSnapshot
+    events: list[Step]
+
+
+def check_disputes(snapshots: Sequence[DisputeSnapshot], revisions: Sequence[CheckedRevision]) -> list[CheckedDispute]:
+    return [_check_dispute(snapshot, revisions, f"/{place}") for place, snapshot in enumerate(snapshots)]
+
+
+def _check_dispute(snapshot: DisputeSnapshot, revisions: Sequence[CheckedRevision], pointer: str) -> CheckedDispute:
+    dispute, steps = Dispute(), list[Step]()
+    for place, event in enumerate(snapshot.events):
+        here = f"{pointer}/events/{place}"
+        step = _read_step(event, here)
+        if (step.kind == Kind.OPENED) != (place == 0) or not _can_follow(dispute, step):
+            raise BadRequest("impossible_history", _("This event cannot follow the one before it."), pointer=here)
+        if step.assessment and not _assessment_fits(step.assessment, revisions):
+            detail = _("This is not what the engine said of that hand in that revision.")
+            raise BadRequest("wrong_assessment", detail, pointer=f"{here}/assessment")
+        if step.ruling and not (step.ruling.revision == dispute.revision_number and _ruling_fits(step, revisions)):
+            raise BadRequest("wrong_ruling", _("This ruling does not fit the revisions."), pointer=f"{here}/ruling")
+        advance(dispute, step)
+        steps.append(step)
+    return CheckedDispute(snapshot, steps)
+
+
+def _read_step(event: DisputeEventSnapshot, pointer: str) -> Step:
+    clean_text(event.author, f"{pointer}/author", required=False)
+    if not 1970 <= event.created_at.year < 9999:
+        raise BadRequest("invalid_time", _("A time in this game is out of range."), pointer=f"{pointer}/created_at")
+    return Step(
+        event.kind,
+        clean_text(event.text, f"{pointer}/text", required=False),
+        _load(event.assessment, Assessment, f"{pointer}/assessment") if event.kind in ASSESSED else None,
+        _load(event.ruling, Ruling, f"{pointer}/ruling") if event.kind == Kind.RULED else None,
+    )
+
+
+def _load(data: msgspec.Raw, kind: type[T], pointer: str) -> T:
+    try:
+        value = engine.load(bytes(data), kind)
+        for language in engine.LANGUAGES:  # Its messages must be ones that can be put into words.
+            engine.to_json(value, language)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise BadRequest("unreadable_dispute", _("This part of a dispute cannot be read."), pointer=pointer) from error
+    return value
+
+
+def _can_follow(dispute: Dispute, step: Step) -> bool:
+    try:
+        check_turn(dispute, step.kind)
+    except Conflict:
+        return False
+    return True
+
+
+def _assessment_fits(found: Assessment, revisions: Sequence[CheckedRevision]) -> bool:
+    if not 1 <= found.revision <= len(revisions):
+        return False
+    revision = revisions[found.revision - 1]
+    try:
+        check_place(revision.record, found.hand, found.move)
+        corrected = with_hand(revision.record, found.hand, found.proposal.hand) if found.proposal else None
+    except (BadRequest, engine.Unreadable, ValueError):
+        return False
+    verdicts = [verdict for verdict in revision.verdicts if verdict.hands[found.hand] == found.verdict]
+    if found.digest != revision.snapshot.digest or not verdicts:
+        return False
+    # The explanation is taken as written, since a release may find better ones without changing any verdict.
+    # A proposal's figures can only be asked again of the engine that gave them.
+    if corrected is None or found.proposal is None or found.engine != engine.VERSION:
+        return True
+    return _proposal_fits(found.proposal, found.hand, verdicts, engine.verify(corrected))
+
+
+def _proposal_fits(proposal: Proposal, hand: int, befores: Sequence[engine.Verdict], after: engine.Verdict) -> bool:
+    as_proposed = msgspec.structs.replace(
+        after, hands=[*after.hands[:hand], proposal.verdict, *after.hands[hand + 1 :]]
+    )
+    return engine.same_outcome(after, as_proposed) and proposal.effect in [effect_of(each, after) for each in befores]
+
+
+def _ruling_fits(step: Step, revisions: Sequence[CheckedRevision]) -> bool:
+    ruling = step.ruling
+    assert ruling
+    if (ruling.points is not None) != (ruling.outcome == Dispute.Outcome.ADJUSTED):
+        return False
+    if ruling.outcome != Dispute.Outcome.CORRECTED:
+        return (ruling.new_revision, ruling.new_digest, ruling.effect) == (None, None, None)
+    if ruling.new_revision != ruling.revision + 1 or ruling.revision >= len(revisions):
+        return False
+    before, after = revisions[ruling.revision - 1 : ruling.revision + 1]
+    effects = [effect_of(old, new) for old in before.verdicts for new in after.verdicts]
+    return (ruling.new_digest, step.text) == (after.snapshot.digest, after.snapshot.reason) and ruling.effect in effects

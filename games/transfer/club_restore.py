@@ -1,0 +1,130 @@
+"""Restoring a club's settings, seasons and players. What the club has set for itself is never overwritten."""
+
+import base64
+from collections import Counter, defaultdict
+from contextlib import suppress
+from hashlib import sha256
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from msgspec.structs import asdict
+
+from games import engine
+from games.archive.players import merge_players, name_key, names_of, player_change
+from games.archive.seasons import create_season
+from games.archive.settings import update_club
+from games.clubs.access import Actor
+from games.clubs.changes import lock_club, log_changes
+from games.common.problems import BadRequest, Conflict
+from games.common.text import clean_name
+from games.models import Club, Player, PlayerName
+from games.transfer.checks import check_times
+from games.transfer.envelope import ExportedPlayer, Header, HouseRules, PlayersLine, SeasonLine
+from games.transfer.outcomes import Outcome
+
+# Restoring a club's zone, rules and seasons. What the club has decided for itself is never overwritten.
+
+
+def restore_settings(club: Club, header: Header, actor: Actor) -> Outcome:
+    club.refresh_from_db()
+    exported = header.club
+    if (club.time_zone, club.house_rules) == (exported.time_zone, exported.house_rules):
+        return Outcome("existing")
+    if club.games.exists():
+        detail = _("The club already has games, so it keeps its own time zone and house rules. The file's differ.")
+        return Outcome("skipped", code="settings_kept", detail=detail)
+    house_rules: HouseRules = {variant: {} for variant in engine.VARIANTS} | exported.house_rules
+    update_club(club, actor, time_zone=exported.time_zone, house_rules=house_rules)
+    return Outcome("created")
+
+
+def restore_season(club: Club, line: SeasonLine, actor: Actor) -> Outcome:
+    fields = asdict(line)
+    season = next((each for each in club.seasons.all() if each.name == line.name), None)
+    if season is None:
+        create_season(club, actor, **fields)
+        return Outcome("created")
+    if all(getattr(season, name) == value for name, value in fields.items()):
+        return Outcome("existing")
+    detail = _("The club has a season of this name with other dates or rules, and keeps it.")
+    return Outcome("existing", code="differs", detail=detail)
+
+
+# Deciding which of a club's players each player in an envelope is, and making those whom it lacks.
+
+
+class Cast(NamedTuple):
+    players: dict[str, Player]  # by their ids in the envelope
+    new_players: list[Player]
+
+
+@transaction.atomic
+def restore_players(club: Club, line: PlayersLine, author: str) -> Cast:
+    """Doing it again finds the same players. Those whom the club already has keep their names and merges."""
+    exported = {each.id: each for each in line.players}
+    if len(exported) < len(line.players):
+        raise BadRequest("duplicate_player", _("Two players in this file have the same id."), pointer="/players")
+    lock_club(club)
+    players = _find(club, line.players)
+    new: dict[str, Player] = {}
+    names: list[PlayerName] = []
+    for place, each in enumerate(line.players):
+        if each.id not in players:
+            new[each.id] = _new_player(club, each, f"/players/{place}")
+            names += names_of(new[each.id], [clean_name(alias, f"/players/{place}/aliases") for alias in each.aliases])
+    Player.objects.bulk_create(new.values())
+    PlayerName.objects.bulk_create(names)
+    log_changes(club, [player_change(player, "imported", author) for player in new.values()])
+    players |= new
+    # The far end of a chain of merges goes first, because nobody can be merged into a merged player.
+    for public_id in sorted(new, key=lambda public_id: -_merge_depth(public_id, exported)):
+        if into := players.get(exported[public_id].merged_into or ""):
+            with suppress(Conflict):  # Only a chain that runs in a circle.
+                merge_players(new[public_id], into.main, author)
+    return Cast(players, list(new.values()))
+
+
+def _find(club: Club, exported: list[ExportedPlayer]) -> dict[str, Player]:
+    """By id; or by name and the moment of joining, which every copy keeps; or by a name that only one player has."""
+    known = {player.public_id: player for player in club.players.select_related("counts_as")}
+    found = {each.id: player for each in exported if (player := known.get(each.id) or known.get(_id_in(club, each)))}
+    taken = {player.pk for player in found.values()}
+    joined = {(player.name, player.created_at): player for player in known.values() if player.pk not in taken}
+    for each in exported:
+        if each.id not in found and (twin := joined.pop((each.name, each.created_at), None)):
+            found[each.id] = twin
+            taken.add(twin.pk)
+    bearers: defaultdict[str, set[Player]] = defaultdict(set)
+    for key, public_id in PlayerName.objects.filter(club=club).values_list("key", "player__public_id"):
+        if known[public_id].main_id not in taken:
+            bearers[key].add(known[public_id].main)
+    uses = Counter(name_key(each.name) for each in exported if not each.merged_into)
+    for each in sorted(exported, key=lambda each: bool(each.merged_into)):
+        key = name_key(each.name)
+        if each.id not in found and uses[key] <= 1 and len(bearers[key]) == 1:
+            [player] = bearers[key]
+            if player.pk not in taken:
+                found[each.id] = player
+                taken.add(player.pk)
+    return found
+
+
+def _new_player(club: Club, exported: ExportedPlayer, pointer: str) -> Player:
+    check_times([exported.created_at], f"{pointer}/created_at")
+    name = clean_name(exported.name, f"{pointer}/name")
+    return Player(club=club, public_id=_id_in(club, exported), name=name, created_at=exported.created_at)
+
+
+def _id_in(club: Club, exported: ExportedPlayer) -> str:
+    """Ids are unique across clubs, so a copy needs its own. Deriving it lets a second import find the copy."""
+    seed = sha256(f"{club.pk}:{club.created_at.timestamp()}:{exported.id}".encode()).digest()
+    return base64.b32encode(seed[:10]).decode().lower()
+
+
+def _merge_depth(public_id: str, exported: dict[str, ExportedPlayer]) -> int:
+    chain: set[str] = set()
+    while public_id in exported and public_id not in chain:
+        chain.add(public_id)
+        public_id = exported[public_id].merged_into or ""
+    return len(chain)

@@ -1,0 +1,45 @@
+"""An export in any of its formats."""
+
+from collections.abc import Generator, Iterator
+from typing import Literal
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.clubs.access import Actor
+from games.common import spreadsheets
+from games.common.problems import BadRequest
+from games.models import Club
+from games.transfer.envelope import MEDIA_TYPE
+from games.transfer.export import Progress, export_club
+from games.transfer.sheets import Table, sheet_of
+
+Format = Literal["jsonl", "csv", "xlsx"]
+MEDIA_TYPES: dict[Format, str] = {"jsonl": MEDIA_TYPE, **spreadsheets.MEDIA_TYPES}  # type: ignore[dict-item]
+DEFAULT_TABLE: Table = "games"
+
+
+def export_chunks(
+    club: Club, actor: Actor, form: Format, table: Table | None, advance: Progress = lambda games: None
+) -> Iterator[bytes]:
+    if form == "jsonl":
+        if table:
+            detail = _("A table is exported as a spreadsheet: set the format to csv or xlsx.")
+            raise BadRequest("table_needs_spreadsheet", detail, pointer="/table")
+        return export_club(club, actor, advance)
+    sheet = sheet_of(club, table or DEFAULT_TABLE, advance)
+    return _closing(spreadsheets.spreadsheet_chunks(sheet, form), sheet.rows)
+
+
+def export_name(club: Club, form: Format, table: Table | None) -> str:
+    subject = club.slug if form == "jsonl" else f"{club.slug}-{table or DEFAULT_TABLE}"
+    return f"{subject}-{timezone.localdate(timezone=club.zone)}.{form}"
+
+
+def _closing(chunks: Iterator[bytes], rows: object) -> Iterator[bytes]:
+    """The rows hold a transaction open, which must end with the download however that ends."""
+    try:
+        yield from chunks
+    finally:
+        if isinstance(rows, Generator):
+            rows.close()

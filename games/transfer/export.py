@@ -1,0 +1,200 @@
+"""Writing a club, or one game of it, as an envelope."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import sha256
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from msgspec import Raw
+from msgspec.structs import replace
+
+from games import engine
+from games.clubs.access import Actor
+from games.common.transactions import one_moment
+from games.models import Adjustment, Club, Game, Player, PlayerName, Season
+from games.models.blobs import DamagedBlob
+from games.transfer import envelope
+from games.transfer.envelope import (
+    AdjustmentLine,
+    DamagedLine,
+    GameLine,
+    Header,
+    Line,
+    PlayersLine,
+    SeasonLine,
+    write_envelope,
+)
+from games.transfer.snapshots import (
+    GameSnapshot,
+    RevisionSnapshot,
+    player_ids_in,
+    take_dispute_snapshots,
+    take_snapshots,
+)
+
+# Walking through any number of games in little memory.
+
+
+BATCH_GAMES = 200
+BATCH_HANDS = 1000
+
+
+def in_batches(games: QuerySet[Game]) -> Iterator[list[Game]]:
+    """Oldest first, with no more at a time than fit in a few megabytes."""
+    batch: list[Game] = []
+    hands = 0
+    for game in games.order_by("played_at", "pk").iterator(BATCH_GAMES):
+        batch.append(game)
+        hands += game.hand_count * max(game.revision_number, 1)
+        if len(batch) == BATCH_GAMES or hands >= BATCH_HANDS:
+            yield batch
+            batch, hands = [], 0
+    if batch:
+        yield batch
+
+
+# What a visitor to a public club may take away: no metadata, no member's name or words, and no dispute.
+
+
+# Stands where the archive requires some text.
+WITHHELD = "-"
+
+
+def redacted(line: Line) -> Line:
+    if isinstance(line, GameLine):
+        return GameLine(_game(line.game), [_adjustment(each) for each in line.adjustments], disputes=[])
+    return _adjustment(line) if isinstance(line, AdjustmentLine) else line
+
+
+def _game(game: GameSnapshot) -> GameSnapshot:
+    revisions: list[RevisionSnapshot] = []
+    for revision in game.revisions:
+        revisions.append(_revision(revision, revisions[-1].digest if revisions else ""))
+    return replace(
+        game,
+        keys=[],
+        revisions=revisions,
+        events=[replace(event, author=WITHHELD, reason=WITHHELD) for event in game.events],
+        draft=game.draft and replace(game.draft, record=_record(game.draft.record), author=WITHHELD),
+    )
+
+
+def _revision(revision: RevisionSnapshot, previous_digest: str) -> RevisionSnapshot:
+    """A record that loses its metadata needs a new digest. Any other keeps the one that was stored."""
+    record = _record(revision.record)
+    return replace(
+        revision,
+        record=record,
+        digest=revision.digest if record == revision.record else sha256(record).hexdigest(),
+        previous_digest=previous_digest,
+        author=WITHHELD,
+        reason=revision.reason and WITHHELD,
+        verdicts=[replace(verdict, author=WITHHELD) for verdict in revision.verdicts],
+    )
+
+
+def _record(record: Raw) -> Raw:
+    if b'"metadata":' not in (canonical := bytes(record)):
+        return record
+    return Raw(engine.canonical_json(engine.without_metadata(engine.load_record(canonical))))
+
+
+def _adjustment(adjustment: AdjustmentLine) -> AdjustmentLine:
+    cancelled = WITHHELD if adjustment.cancelled_at else ""
+    return replace(adjustment, reason=WITHHELD, author=WITHHELD, cancelled_by=cancelled, cancel_reason=cancelled)
+
+
+logger = logging.getLogger(__name__)
+
+Progress = Callable[[int], None]
+
+
+def export_club(club: Club, actor: Actor, advance: Progress = lambda games: None) -> Iterator[bytes]:
+    """Line by line. The club is read as it stands when the first is asked for."""
+    with one_moment():
+        yield from _written(_club_lines(club, actor, advance), actor)
+
+
+def case_file(game: Game, actor: Actor) -> bytes:
+    with one_moment():
+        game = Game.objects.select_related("club", "season").get(pk=game.pk)
+        [line] = _game_lines([game])
+        seasons = [_season_line(game.season)] if game.season else []
+        found = [_header(game.club, "case_file", actor), *seasons, _players_line(_players_of(game.club, line)), line]
+    return b"".join(_written(found, actor))
+
+
+def _written(found: Iterable[Line], actor: Actor) -> Iterator[bytes]:
+    return write_envelope(found if actor.is_member else map(redacted, found))
+
+
+def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
+    yield _header(Club.objects.get(pk=club.pk), "export", actor)
+    yield from map(_season_line, club.seasons.order_by("starts_on"))
+    yield _players_line(club.players.all())
+    for games in in_batches(club.games.all()):
+        yield from _game_lines(games)
+        advance(len(games))
+    yield from map(_adjustment_line, _adjustments().filter(club=club, game=None).iterator())
+
+
+def _header(club: Club, kind: envelope.Kind, actor: Actor) -> Header:
+    settings = envelope.ClubSettings(club.slug, club.name, club.time_zone, club.house_rules)
+    return Header(envelope.VERSION, kind, not actor.is_member, timezone.now() if kind == "export" else None, settings)
+
+
+def _season_line(season: Season) -> SeasonLine:
+    return SeasonLine(**{name: getattr(season, name) for name in SeasonLine.__struct_fields__})
+
+
+def _players_line(players: QuerySet[Player]) -> PlayersLine:
+    aliases: defaultdict[int, list[str]] = defaultdict(list)
+    for alias in PlayerName.objects.filter(player__in=players, is_alias=True).order_by("pk"):
+        aliases[alias.player_id].append(alias.name)
+    rows = players.order_by("pk").values_list("pk", "public_id", "name", "merged_into__public_id", "created_at")
+    return PlayersLine(
+        [
+            envelope.ExportedPlayer(public_id, name, aliases[pk], into, since)
+            for pk, public_id, name, into, since in rows
+        ]
+    )
+
+
+def _players_of(club: Club, line: GameLine | DamagedLine) -> QuerySet[Player]:
+    """Those whom the line names, and those whom they were merged into."""
+    ids: set[str] = set()
+    if isinstance(line, GameLine):
+        ids = player_ids_in(line.game) | {adjustment.player_id for adjustment in line.adjustments}
+    others = club.players.values_list("public_id", flat=True)
+    while more := set(others.filter(merged_players__public_id__in=ids)) - ids:
+        ids |= more
+    return club.players.filter(public_id__in=ids)
+
+
+def _game_lines(games: list[Game]) -> list[GameLine | DamagedLine]:
+    try:
+        disputes, snapshots = take_dispute_snapshots(games), take_snapshots(games)
+    except DamagedBlob:
+        if len(games) > 1:
+            return [line for game in games for line in _game_lines([game])]
+        logger.error("Game %s is damaged in the database, and was left out of an export.", games[0].public_id)
+        return [DamagedLine(games[0].public_id)]
+    adjustments: defaultdict[int | None, list[AdjustmentLine]] = defaultdict(list)
+    for adjustment in _adjustments().filter(game__in=games):
+        adjustments[adjustment.game_id].append(_adjustment_line(adjustment))
+    return [
+        GameLine(snapshot, adjustments[game.pk], disputes[game.pk])
+        for game, snapshot in zip(games, snapshots, strict=True)
+    ]
+
+
+def _adjustments() -> QuerySet[Adjustment]:
+    return Adjustment.objects.select_related("player").order_by("pk")
+
+
+def _adjustment_line(adjustment: Adjustment) -> AdjustmentLine:
+    fields = {name: getattr(adjustment, name) for name in AdjustmentLine.__struct_fields__}
+    fields.update(id=adjustment.public_id, player_id=adjustment.player.public_id)
+    return AdjustmentLine(**fields)

@@ -1,0 +1,291 @@
+"""Restoring a game from an envelope with its history, adjustments and disputes: all of it, or none."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Count
+from django.utils.translation import gettext as _
+from msgspec.structs import asdict
+
+from games import engine
+from games.archive.adjustments import restore_adjustments
+from games.archive.identity import ORIGIN, Identity, KnownGames, external_key, identify
+from games.archive.players import check_different
+from games.archive.policy import Policy, seats_of, summarise
+from games.archive.submission import Judged, NewRows, Stored, judge
+from games.clubs.changes import game_change, lock_club, log_change
+from games.common.problems import BadRequest, Problem
+from games.disputes.history import advance, event_for
+from games.models import Adjustment, Change, Club, Dispute, DisputeEvent, Game, GameEvent, Player, Revision, Verdict
+from games.models.blobs import pack
+from games.transfer.checks import (
+    CheckedDispute,
+    CheckedRevision,
+    check_club_rules,
+    check_disputes,
+    check_snapshot,
+    check_times,
+    read_stored_record,
+)
+from games.transfer.envelope import AdjustmentLine, GameLine
+from games.transfer.outcomes import Outcome
+from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, player_ids_in, take_snapshots
+
+# Putting whole games back from their snapshots, with their history, authors and times.
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedGame:
+    snapshot: GameSnapshot
+    revisions: list[CheckedRevision]
+    # What today's engine makes of each revision. This is what counts, whatever the file says.
+    replayed: list[engine.Verdict]
+    draft: Judged | None
+    record: engine.Record
+    identity: Identity
+
+    @property
+    def overruled(self) -> bool:
+        pairs = zip(self.revisions, self.replayed, strict=True)
+        return not all(engine.same_outcome(revision.accepted, verdict) for revision, verdict in pairs)
+
+
+def check_game(snapshot: GameSnapshot) -> CheckedGame:
+    """The work that needs no database, so that it can be done before the club is locked."""
+    revisions, draft = check_snapshot(snapshot), None
+    if snapshot.draft:
+        draft = judge(engine.with_rules(read_stored_record(snapshot.draft.record, "/draft/record", in_progress=True)))
+    record = draft.record if draft else revisions[-1].record
+    check_club_rules(snapshot.club_rules, record.variant)
+    external = external_key(record.external_id) if record.external_id else None
+    keys = {ORIGIN + snapshot.id, *snapshot.keys}
+    if revisions:
+        keys |= identify(record, record).content
+    replayed = [engine.verify(revision.record) for revision in revisions]
+    identity = Identity(frozenset(keys - {external or ""}), external)
+    return CheckedGame(snapshot, revisions, replayed, draft, record, identity)
+
+
+@transaction.atomic
+def restore_games(
+    club: Club, entries: Sequence[CheckedGame], players: Mapping[str, Player], author: str
+) -> list[Stored | Problem]:
+    """`players` gives this club's player for each id in the snapshots. A game that the club has is left as it is."""
+    lock_club(club)
+    policy = Policy.current(club)
+    # Read again under the lock, since a merge decides whom a seat counts for.
+    wanted = {public_id for entry in entries for public_id in player_ids_in(entry.snapshot) if public_id in players}
+    fresh = Player.objects.filter(club=club).in_bulk([players[public_id].pk for public_id in wanted])
+    players = {public_id: fresh[players[public_id].pk] for public_id in wanted}
+    identities = [entry.identity for entry in entries]
+    known = KnownGames(club, identities)
+    known.add_originals(identities)
+    rows = NewRows(keys=known.new_keys)
+    results: list[Stored | Problem] = []
+    for entry in entries:
+        try:
+            results.append(_restore(entry, policy, players, known, rows, author))
+        except Problem as problem:
+            results.append(problem)
+    rows.changes = [game_change(game, "imported", author) for game in rows.games]
+    rows.save(club)
+    return results
+
+
+def _restore(
+    entry: CheckedGame, policy: Policy, players: Mapping[str, Player], known: KnownGames, rows: NewRows, author: str
+) -> Stored:
+    if existing := known.find(entry.identity):
+        return Stored(existing, created=False)
+    snapshot = entry.snapshot
+    if not player_ids_in(snapshot) <= players.keys():
+        raise BadRequest("unknown_player", _("This game names a player who is not in the file."))
+    seated = [players[public_id] for public_id in (snapshot.draft or snapshot.revisions[-1]).player_ids]
+    check_different(entry.record.players, seated)
+
+    game = Game(
+        club=known.club,
+        state=snapshot.state,
+        revision_number=len(entry.revisions),
+        created_at=snapshot.created_at,
+        ranked_override=snapshot.ranked_override,
+        club_rules=snapshot.club_rules,
+    )
+    summarise(game, entry.record, entry.draft.verdict if entry.draft else entry.replayed[-1])
+    policy.place(game)
+    known.remember(entry.identity, game)
+    rows.games.append(game)
+    rows.seats += seats_of(game, seated)
+    rows.events += [
+        GameEvent(game=game, kind=event.kind, reason=event.reason, author=event.author, created_at=event.created_at)
+        for event in snapshot.events
+    ]
+    if entry.draft and snapshot.draft:
+        rows.drafts.append(entry.draft.draft(game, seated, snapshot.draft.author))
+    for checked, replayed in zip(entry.revisions, entry.replayed, strict=True):
+        revision = _revision(game, checked, players)
+        rows.revisions.append(revision)
+        rows.verdicts += _verdicts(revision, checked, replayed, author)
+    return Stored(game, created=True)
+
+
+def _revision(game: Game, checked: CheckedRevision, players: Mapping[str, Player]) -> Revision:
+    saved = checked.snapshot
+    return Revision(
+        game=game,
+        number=saved.number,
+        data=pack(checked.canonical),
+        digest=saved.digest,
+        previous_digest=saved.previous_digest,
+        player_ids=[players[public_id].pk for public_id in saved.player_ids],
+        author=saved.author,
+        reason=saved.reason,
+        created_at=saved.created_at,
+    )
+
+
+def _verdicts(revision: Revision, checked: CheckedRevision, replayed: engine.Verdict, author: str) -> list[Verdict]:
+    """The file's verdicts are history. One stays accepted only if it is the replayed one in every byte."""
+    current = engine.dump_verdict(replayed)
+    rows = []
+    for saved, verdict in zip(checked.snapshot.verdicts, checked.verdicts, strict=True):
+        data = engine.dump_verdict(verdict)
+        rows.append(
+            Verdict(
+                revision=revision,
+                data=pack(data),
+                engine=verdict.engine,
+                accepted=saved.accepted and data == current,
+                author=saved.author,
+                created_at=saved.created_at,
+            )
+        )
+    if not any(row.accepted for row in rows):
+        rows.append(Verdict(revision=revision, data=pack(current), engine=replayed.engine, author=author))
+    return rows
+
+
+# Putting a game's disputes back from their snapshots. What their rulings did is restored with the game itself.
+
+
+def restore_disputes(
+    game: Game, snapshots: Sequence[DisputeSnapshot], author: str, adjustments: Mapping[str, Adjustment] | None = None
+) -> list[Dispute]:
+    """For a game that has just been restored. `adjustments` gives this club's row for each id in the snapshots."""
+    if not snapshots:
+        return []
+    checked = check_disputes(snapshots, check_snapshot(take_snapshots([game])[0]))
+    with transaction.atomic():
+        lock_club(game.club)
+        return [_restore_dispute(game, each, author, adjustments or {}) for each in checked]
+
+
+def _restore_dispute(
+    game: Game, checked: CheckedDispute, author: str, adjustments: Mapping[str, Adjustment]
+) -> Dispute:
+    opened = checked.snapshot.events[0]
+    dispute = Dispute(
+        club=game.club, game=game, statement=checked.events[0].text, author=opened.author, created_at=opened.created_at
+    )
+    events = []
+    for saved, step in zip(checked.snapshot.events, checked.events, strict=True):
+        advance(dispute, step)
+        events.append(event_for(dispute, step, saved.author, saved.created_at))
+    dispute.save()
+    for event, saved in zip(DisputeEvent.objects.bulk_create(events), checked.snapshot.events, strict=True):
+        event.adjustments.add(*(adjustments[each] for each in saved.adjustments if each in adjustments))
+    log_change(game.club, Change.Kind.DISPUTE, "imported", dispute.public_id, author=author)
+    return dispute
+
+
+# Restoring penalties and bonuses.
+
+
+def restore_adjustment(club: Club, line: AdjustmentLine, players: Mapping[str, Player], author: str) -> Outcome:
+    """It is known by its player and the moment that it was made, which every copy of it keeps."""
+    row = adjustment_row(club, line, players)
+    twins = club.adjustments.filter(player=row.player, created_at=row.created_at, points=row.points)
+    if (twin := twins.first()) is None:
+        restore_adjustments(club, [row], author)
+        return Outcome("created")
+    if twin.is_cancelled == row.is_cancelled:
+        return Outcome("existing")
+    detail = _("This adjustment is cancelled in only one of the club and the file. The club's was kept.")
+    return Outcome("existing", code="differs", detail=detail)
+
+
+def adjustment_row(
+    club: Club, line: AdjustmentLine, players: Mapping[str, Player], game: Game | None = None
+) -> Adjustment:
+    if line.player_id not in players:
+        raise BadRequest("unknown_player", _("This adjustment names a player who is not in the file."))
+    check_times([line.created_at, line.cancelled_at or line.created_at], "/created_at")
+    fields = {name: value for name, value in asdict(line).items() if name not in ("id", "player_id")}
+    return Adjustment(club=club, player=players[line.player_id], game=game, **fields)
+
+
+# Restoring a game together with its adjustments and disputes: all of it, or none.
+
+
+class ReadyGame(NamedTuple):
+    line: GameLine
+    checked: CheckedGame
+
+
+def make_ready(line: GameLine) -> ReadyGame:
+    """The slow part, which needs no database."""
+    return ReadyGame(line, check_game(line.game))
+
+
+def restore_lines(club: Club, batch: Sequence[ReadyGame], players: Mapping[str, Player], author: str) -> list[Outcome]:
+    results: list[Stored | Problem] = []
+    for has_more, group in groupby(batch, lambda ready: bool(ready.line.adjustments or ready.line.disputes)):
+        if has_more:
+            results += [_restore_alone(club, ready, players, author) for ready in group]
+        else:
+            results += restore_games(club, [ready.checked for ready in group], players, author)
+    return list(_outcomes(batch, results))
+
+
+def _restore_alone(club: Club, ready: ReadyGame, players: Mapping[str, Player], author: str) -> Stored | Problem:
+    try:
+        with transaction.atomic():
+            [result] = restore_games(club, [ready.checked], players, author)
+            if isinstance(result, Stored) and result.created:
+                rows = {each.id: adjustment_row(club, each, players, result.game) for each in ready.line.adjustments}
+                restore_adjustments(club, list(rows.values()), author)
+                restore_disputes(result.game, ready.line.disputes, author, rows)
+    except Problem as problem:
+        return problem
+    return result
+
+
+def _outcomes(batch: Sequence[ReadyGame], results: list[Stored | Problem]) -> Iterator[Outcome]:
+    known = [result.game.pk for result in results if isinstance(result, Stored) and not result.created]
+    adjustments = dict(Adjustment.objects.filter(game__in=known).values_list("game").annotate(Count("pk")))
+    events = DisputeEvent.objects.filter(dispute__game__in=known).values_list("dispute__game")
+    dispute_events = dict(events.annotate(Count("pk")))
+    for ready, result in zip(batch, results, strict=True):
+        outcome = Outcome.of(result)
+        if isinstance(result, Stored) and result.created and ready.checked.overruled:
+            detail = _("Engine %(engine)s gives another verdict than the file. Its verdict counts; the file's is kept.")
+            outcome.code, outcome.detail = "verdict_replaced", detail % {"engine": engine.VERSION}
+        elif isinstance(result, Stored) and not result.created:
+            counts = adjustments.get(result.game.pk, 0), dispute_events.get(result.game.pk, 0)
+            if _history(ready) != (*_standing(result.game), *counts):
+                outcome.code = "differs"
+                outcome.detail = _("The club has this game with another history, and keeps its own.")
+        yield outcome
+
+
+def _standing(game: Game) -> tuple[object, ...]:
+    return game.state, game.revision_number, game.hand_count, game.ranked_override
+
+
+def _history(ready: ReadyGame) -> tuple[object, ...]:
+    game, hands = ready.line.game, len(ready.checked.record.hands)
+    events = sum(len(dispute.events) for dispute in ready.line.disputes)
+    return game.state, len(game.revisions), hands, game.ranked_override, len(ready.line.adjustments), events

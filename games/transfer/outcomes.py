@@ -1,0 +1,36 @@
+"""What became of one entry of an imported file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from games import engine
+from games.archive.submission import Stored
+from games.common.limits import engine_language
+from games.common.problems import FieldFault, Problem
+
+Status = Literal["created", "existing", "refused", "skipped"]
+
+
+@dataclass(slots=True)
+class Outcome:
+    """`code` and `detail` give the reason for a refusal, or a note on an entry that was taken."""
+
+    status: Status
+    game_id: str = ""
+    verdict: str = ""
+    new_players: Sequence[str] = ()
+    code: str = ""
+    detail: str = ""
+    errors: Sequence[FieldFault] = ()
+
+    @classmethod
+    def of(cls, result: Stored | Problem | engine.Unreadable) -> Self:
+        if isinstance(result, Stored):
+            names = [player.name for player in result.new_players]
+            return cls("created" if result.created else "existing", result.game.public_id, result.game.status, names)
+        if isinstance(result, Problem):
+            game_id = result.extra.get("game", "")
+            return cls("refused", game_id, code=result.code, detail=result.detail, errors=result.errors)
+        faults = [FieldFault(each.pointer, each.code, each.message.text(engine_language())) for each in result.faults]
+        return cls("refused", code="unreadable", detail=faults[0].message, errors=faults)

@@ -1,0 +1,187 @@
+"""A game and its disputes as plain data with no primary keys, for exports and case files."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Annotated, cast
+
+import msgspec
+
+from games import engine
+from games.disputes.history import ASSESSED
+from games.models import DisputeEvent, Draft, Game, GameEvent, GameKey, Player, Revision, Verdict
+from games.models.blobs import unpack
+from games.models.games import State
+
+# Everything that is stored about a game, as plain data that names no row: for exports and case files.
+
+
+Time = Annotated[datetime, msgspec.Meta(tz=True)]
+FourIds = Annotated[list[str], msgspec.Meta(min_length=4, max_length=4)]
+Key = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9:]+$", max_length=64)]
+
+
+class VerdictSnapshot(msgspec.Struct):
+    verdict: msgspec.Raw
+    accepted: bool
+    author: str
+    created_at: Time
+
+
+class RevisionSnapshot(msgspec.Struct):
+    number: int
+    record: msgspec.Raw
+    digest: str
+    previous_digest: str
+    player_ids: FourIds
+    author: str
+    reason: str
+    created_at: Time
+    verdicts: list[VerdictSnapshot]
+
+
+class EventSnapshot(msgspec.Struct):
+    kind: GameEvent.Kind
+    reason: str
+    author: str
+    created_at: Time
+
+
+class DraftSnapshot(msgspec.Struct):
+    record: msgspec.Raw
+    player_ids: FourIds
+    author: str
+
+
+class GameSnapshot(msgspec.Struct):
+    id: Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
+    state: State
+    created_at: Time
+    ranked_override: bool | None
+    club_rules: str
+    keys: list[Key]
+    revisions: list[RevisionSnapshot]
+    events: list[EventSnapshot]
+    draft: DraftSnapshot | None = None
+
+
+def player_ids_in(snapshot: GameSnapshot) -> set[str]:
+    ids = {public_id for revision in snapshot.revisions for public_id in revision.player_ids}
+    return ids | set(snapshot.draft.player_ids if snapshot.draft else ())
+
+
+def take_snapshots(games: Iterable[Game]) -> list[GameSnapshot]:
+    """In the order given, with the same number of queries for any number of games."""
+    snapshots = {
+        game.pk: GameSnapshot(
+            game.public_id,
+            cast(State, game.state),
+            game.created_at,
+            game.ranked_override,
+            game.club_rules,
+            [],
+            [],
+            [],
+        )
+        for game in games
+    }
+    ids = list(snapshots)
+    # Drafts are read first, so that a game that is finished meanwhile is seen twice rather than not at all.
+    drafts = list(Draft.objects.filter(game__in=ids))
+    revisions = list(Revision.objects.filter(game__in=ids).order_by("number"))
+    verdicts = _verdicts_by_revision(ids)
+    contents: list[Draft | Revision] = [*drafts, *revisions]
+    bound = {player_id for content in contents for player_id in content.player_ids}
+    public_ids = dict(Player.objects.filter(pk__in=bound).values_list("pk", "public_id"))
+
+    for draft in drafts:
+        player_ids = [public_ids[player_id] for player_id in draft.player_ids]
+        snapshots[draft.game_id].draft = DraftSnapshot(msgspec.Raw(unpack(draft.data)), player_ids, draft.author)
+    for revision in revisions:
+        snapshot = snapshots[revision.game_id]
+        snapshot.draft, snapshot.state = None, "void" if snapshot.state == "void" else "finished"
+        snapshot.revisions.append(
+            RevisionSnapshot(
+                number=revision.number,
+                record=msgspec.Raw(revision.canonical),
+                digest=revision.digest,
+                previous_digest=revision.previous_digest,
+                player_ids=[public_ids[player_id] for player_id in revision.player_ids],
+                author=revision.author,
+                reason=revision.reason,
+                created_at=revision.created_at,
+                verdicts=verdicts[revision.pk],
+            )
+        )
+    for event in GameEvent.objects.filter(game__in=ids).order_by("pk"):
+        kind = GameEvent.Kind(event.kind)
+        snapshots[event.game_id].events.append(EventSnapshot(kind, event.reason, event.author, event.created_at))
+    for game_id, key in GameKey.objects.filter(game__in=ids).order_by("key").values_list("game_id", "key"):
+        snapshots[game_id].keys.append(key)
+    return list(snapshots.values())
+
+
+def _verdicts_by_revision(game_ids: list[int]) -> dict[int, list[VerdictSnapshot]]:
+    verdicts: defaultdict[int, list[VerdictSnapshot]] = defaultdict(list)
+    for row in Verdict.objects.filter(revision__game__in=game_ids).order_by("pk"):
+        # A damaged verdict that a referee has replaced must not keep its game out of every export.
+        if not row.accepted and not _is_readable(row):
+            continue
+        verdict = msgspec.Raw(unpack(row.data))
+        verdicts[row.revision_id].append(VerdictSnapshot(verdict, row.accepted, row.author, row.created_at))
+    return verdicts
+
+
+def _is_readable(row: Verdict) -> bool:
+    try:
+        engine.load_verdict(unpack(row.data))
+    except ValueError:
+        return False
+    return True
+
+
+# A game's disputes with their whole history, as plain data that names no row: for exports and case files.
+
+
+NULL = msgspec.Raw(b"null")
+
+
+class DisputeEventSnapshot(msgspec.Struct):
+    kind: DisputeEvent.Kind
+    text: str
+    author: str
+    created_at: Time
+    assessment: msgspec.Raw = NULL
+    ruling: msgspec.Raw = NULL
+    adjustments: list[str] = []
+
+
+class DisputeSnapshot(msgspec.Struct):
+    """Its state is not written down, since the events decide it."""
+
+    id: str
+    events: Annotated[list[DisputeEventSnapshot], msgspec.Meta(min_length=1)]
+
+
+def take_dispute_snapshots(games: Iterable[Game]) -> dict[int, list[DisputeSnapshot]]:
+    """By each game's primary key, oldest first, with the same number of queries for any number of games."""
+    found: dict[int, dict[str, DisputeSnapshot]] = {game.pk: {} for game in games}
+    events = DisputeEvent.objects.filter(dispute__game__in=list(found)).select_related("dispute")
+    for event in events.prefetch_related("adjustments").order_by("dispute_id", "pk"):
+        public_id = event.dispute.public_id
+        snapshot = found[event.dispute.game_id].setdefault(public_id, DisputeSnapshot(public_id, []))
+        snapshot.events.append(_snapshot_of(event))
+    return {game_id: list(disputes.values()) for game_id, disputes in found.items()}
+
+
+def _snapshot_of(event: DisputeEvent) -> DisputeEventSnapshot:
+    data = msgspec.Raw(unpack(event.data)) if event.data else NULL
+    return DisputeEventSnapshot(
+        kind=DisputeEvent.Kind(event.kind),
+        text=event.text,
+        author=event.author,
+        created_at=event.created_at,
+        assessment=data if event.kind in ASSESSED else NULL,
+        ruling=data if event.kind == DisputeEvent.Kind.RULED else NULL,
+        adjustments=sorted(adjustment.public_id for adjustment in event.adjustments.all()),
+    )

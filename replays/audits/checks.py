@@ -1,0 +1,200 @@
+"""The checks of one game: that it is intact, that it replays as claimed and stored, and that its deals are new."""
+
+import hashlib
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from struct import Struct
+from typing import Any
+
+from games import engine
+from games.models import Game
+from replays.audits.stored import DAMAGE, StoredGame, StoredRevision
+from replays.models.audits import Finding, FindingDetails, HandChange, HandOutcome
+
+
+@dataclass
+class Report:
+    """What one chunk of an audit has found so far."""
+
+    hands: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    deals: bytearray = field(default_factory=bytearray)
+    tallies: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+    def add(
+        self,
+        game: StoredGame,
+        kind: Finding.Kind,
+        *,
+        revision: int | None = None,
+        hand: int | None = None,
+        proposal: str = "",
+        **facts: Any,
+    ) -> None:
+        details = FindingDetails(**facts)
+        finding = Finding(
+            game_id=game.pk,
+            revision=game.revision_number if revision is None else revision,
+            hand=hand,
+            move=details.error.move if details.error else None,
+            kind=kind,
+            data=engine.dump(details),
+            proposal=proposal,
+        )
+        self.findings.append(finding)
+
+
+# Whether what is stored is still what was written.
+
+
+def check_integrity(game: StoredGame, report: Report) -> engine.Record | None:
+    """Check every revision, and return the current record. A damaged one is withheld: a replay would mislead."""
+    _check_chain(game, report)
+    record = None
+    for revision in game.revisions:
+        canonical = _check_digest(game, revision, report)
+        if canonical is not None and revision.number == game.revision_number:
+            record = _open(game, revision, canonical, report)
+    return record
+
+
+def _check_chain(game: StoredGame, report: Report) -> None:
+    digests = {0: ""} | {revision.number: revision.digest for revision in game.revisions}
+    for revision in game.revisions:
+        expected = digests.get(revision.number - 1)
+        if expected is None:
+            report.add(game, Finding.Kind.BROKEN_CHAIN, revision=max(revision.number - 1, 0))
+        elif revision.previous_digest != expected:
+            facts: dict[str, Any] = {"stored_digest": str(revision.previous_digest), "expected_digest": str(expected)}
+            report.add(game, Finding.Kind.BROKEN_CHAIN, revision=revision.number, **facts)
+    if game.revision_number != max(digests):
+        report.add(game, Finding.Kind.BROKEN_CHAIN, revision=max(game.revision_number, *digests))
+
+
+def _check_digest(game: StoredGame, revision: StoredRevision, report: Report) -> bytes | None:
+    canonical = revision.canonical()
+    if canonical is None:
+        report.add(game, Finding.Kind.UNREADABLE, revision=revision.number, unreadable="record")
+        return None
+    digest = hashlib.sha256(canonical).hexdigest()
+    if digest != revision.digest:
+        facts: dict[str, Any] = {"stored_digest": str(revision.digest), "expected_digest": digest}
+        report.add(game, Finding.Kind.DIGEST_MISMATCH, revision=revision.number, **facts)
+        return None
+    return canonical
+
+
+def _open(game: StoredGame, revision: StoredRevision, canonical: bytes, report: Report) -> engine.Record | None:
+    if revision.players() is None:
+        report.add(game, Finding.Kind.UNREADABLE, unreadable="players")
+        return None
+    try:
+        record = engine.load_record(canonical)
+    except DAMAGE:
+        report.add(game, Finding.Kind.UNREADABLE, unreadable="record")
+        return None
+    report.hands += len(record.hands)
+    return record
+
+
+# Finding the same wall or deal twice among any number of hands, in bounded memory.
+
+
+# Fingerprint, game, revision, hand. A chunk stores these as one blob: a row a hand would cost more than the replay.
+DEAL = Struct("<16sqII")
+BATCH = 500
+
+
+def note_deals(game: StoredGame, record: engine.Record, verdict: engine.Verdict, deals: bytearray) -> None:
+    for number, fingerprint in engine.deal_fingerprints(record, verdict):
+        deals += DEAL.pack(fingerprint, game.pk, game.revision_number, number)
+
+
+def repeated_deals(blobs: Iterable[bytes]) -> Iterator[list[Finding]]:
+    """A finding for each repeat, naming the first hand that had the deal. Batches come in the same order every time."""
+    # With no name, SQLite keeps a database in a temporary file, and it sorts on disk what does not fit its cache.
+    with closing(sqlite3.connect("")) as scratch:
+        scratch.execute("CREATE TABLE deal (fingerprint, game, revision, hand)")
+        for blob in blobs:
+            scratch.executemany("INSERT INTO deal VALUES (?, ?, ?, ?)", DEAL.iter_unpack(blob))
+        scratch.execute("CREATE INDEX in_order ON deal (fingerprint, game, hand)")
+        # A hand can repeat both a wall and a deal, and is reported once. SQLite takes the row that has the minimum.
+        repeats = scratch.execute("""
+            SELECT game, revision, hand, min(first_game), first_hand FROM (
+                SELECT game, revision, hand,
+                    first_value(game) OVER same AS first_game, first_value(hand) OVER same AS first_hand
+                FROM deal WHERE fingerprint IN (SELECT fingerprint FROM deal GROUP BY fingerprint HAVING count(*) > 1)
+                WINDOW same AS (PARTITION BY fingerprint ORDER BY game, hand)
+            ) WHERE (game, hand) != (first_game, first_hand) GROUP BY game, hand ORDER BY game, hand
+        """)
+        while rows := repeats.fetchmany(BATCH):
+            public_ids = dict(Game.objects.filter(pk__in={row[3] for row in rows}).values_list("pk", "public_id"))
+            yield [
+                Finding(
+                    game_id=game,
+                    revision=revision,
+                    hand=hand,
+                    kind=Finding.Kind.DUPLICATE_DEAL,
+                    data=engine.dump(FindingDetails(other_game=public_ids[first_game], other_hand=first_hand)),
+                )
+                for game, revision, hand, first_game, first_hand in rows
+            ]
+
+
+# The ordinary audit of one game: replay it, and compare the result with the table's claims and the stored verdict.
+
+
+def replay_game(game: StoredGame, report: Report) -> None:
+    record, revision = check_integrity(game, report), game.current
+    if record is None or revision is None:
+        return
+    verdict = engine.verify(record)
+    if engine.dump_verdict(verdict) != revision.verdict_json():
+        _compare_verdicts(game, revision, verdict, report)
+    # Voiding is how a referee deals with a bad or repeated game, so its play is not reported again.
+    if game.state == Game.State.VOID:
+        return
+    note_deals(game, record, verdict, report.deals)
+    for number, hand in enumerate(verdict.hands):
+        if kind := _fault_in(hand):
+            claim, paid = record.hands[number].claim, engine.paid_deltas(record, verdict, number)
+            report.add(
+                game,
+                kind,
+                hand=number,
+                error=hand.error,
+                claimed_points=claim.points if claim else None,
+                points=hand.points,
+                paid=paid,
+                owed=hand.deltas,
+            )
+            for player, got, owed in zip(revision.players() or (), paid or hand.deltas, hand.deltas, strict=True):
+                if got != owed:
+                    report.tallies[player].update(hands=1, overpaid=max(got - owed, 0), underpaid=max(owed - got, 0))
+
+
+def proposal_of(revision: StoredRevision, verdict: engine.Verdict) -> str:
+    return hashlib.sha256((revision.verdict_json() or b"") + engine.dump_verdict(verdict)).hexdigest()
+
+
+def _fault_in(hand: engine.HandVerdict) -> Finding.Kind | None:
+    if hand.status == "illegal":
+        return Finding.Kind.FALSE_WIN if hand.error and engine.is_false_win(hand.error) else Finding.Kind.ILLEGAL_MOVE
+    if hand.status == "score_mismatch":
+        return Finding.Kind.WRONG_SCORE
+    return Finding.Kind.INCOMPLETE_HAND if hand.status == "incomplete" else None
+
+
+def _compare_verdicts(game: StoredGame, revision: StoredRevision, verdict: engine.Verdict, report: Report) -> None:
+    stored = revision.verdict()
+    if stored is None or len(stored.hands) != len(verdict.hands):
+        report.add(game, Finding.Kind.UNREADABLE, unreadable="verdict", proposal=proposal_of(revision, verdict))
+    elif not engine.same_outcome(stored, verdict):
+        outcomes = zip(map(HandOutcome.of, stored.hands), map(HandOutcome.of, verdict.hands), strict=True)
+        changes = [HandChange(number, old, new) for number, (old, new) in enumerate(outcomes) if old != new]
+        first = changes[0].hand if changes else None
+        proposal = proposal_of(revision, verdict)
+        report.add(game, Finding.Kind.VERDICT_CHANGED, hand=first, changes=changes, proposal=proposal)

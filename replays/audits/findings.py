@@ -1,0 +1,132 @@
+"""An audit's findings, as sentences and as a spreadsheet. Hands count from 1 in both."""
+
+from collections.abc import Iterator, Sequence
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from games.common.limits import engine_language
+from games.common.paging import slice_of
+from games.common.spreadsheets import Cell, Sheet
+from games.models import Player, Revision
+from replays.audits.stored import read_players
+from replays.models.audits import Finding, FindingDetails, HandChange
+from replays.models.jobs import Job
+
+# One chunk finds all of a game's faults, so this order does not depend on which worker was quicker.
+ORDER = ("game_id", "pk")
+
+
+def findings_of(audit: Job, kind: str | None = None) -> QuerySet[Finding]:
+    findings = audit.findings.select_related("game").order_by(*ORDER)
+    return findings.filter(kind=kind) if kind else findings
+
+
+# A finding's facts as a sentence in the active language. Hands count from 1 in sentences.
+
+
+def message_of(finding: Finding) -> str:
+    details, revision = finding.details, {"revision": finding.revision}
+    if details.error:
+        return details.error.message.text(engine_language())
+    match finding.kind:
+        case Finding.Kind.WRONG_SCORE:
+            return _wrong_score(details)
+        case Finding.Kind.INCOMPLETE_HAND:
+            return _("The log stops before the hand is over, so the hand pays nothing.")
+        case Finding.Kind.DIGEST_MISMATCH:
+            return (
+                _("Revision %(revision)d no longer matches its digest: it was changed after it was stored.") % revision
+            )
+        case Finding.Kind.BROKEN_CHAIN if details.stored_digest is not None:
+            return _("Revision %(revision)d does not name the digest of the revision before it.") % revision
+        case Finding.Kind.BROKEN_CHAIN:
+            return _("Revision %(revision)d is missing from the game's history.") % revision
+        case Finding.Kind.VERDICT_CHANGED:
+            return _changed_verdict(details.changes or [])
+        case Finding.Kind.DUPLICATE_DEAL:
+            other = {"hand": (details.other_hand or 0) + 1, "game": details.other_game}
+            return _("This is the same wall or deal as hand %(hand)d of game %(game)s.") % other
+        case Finding.Kind.SCORE_CHANGED if details.changes:
+            return _("The payments would change from %(before)s to %(after)s.") % _payments(details.changes[0])
+    if details.unreadable == "verdict":
+        return _("The stored verdict cannot be read.")
+    if details.unreadable == "replay":
+        return _("The game could not be replayed. The server's log has the cause.")
+    if details.unreadable == "players":
+        return _("The list of players in revision %(revision)d cannot be read.") % revision
+    return _("The record of revision %(revision)d cannot be read.") % revision
+
+
+def signed(deltas: Sequence[int] | None) -> str:
+    return " / ".join(f"{delta:+d}" if delta else "0" for delta in deltas or [])
+
+
+def _wrong_score(details: FindingDetails) -> str:
+    if details.claimed_points not in (None, details.points):
+        points = {"claimed": details.claimed_points, "points": details.points}
+        return _("The table counted %(claimed)s points, but the hand is worth %(points)s.") % points
+    payments = {"paid": signed(details.paid), "owed": signed(details.owed)}
+    return _("The table paid %(paid)s, but should have paid %(owed)s.") % payments
+
+
+def _changed_verdict(changes: Sequence[HandChange]) -> str:
+    if moved := [change for change in changes if change.before.deltas != change.after.deltas]:
+        facts = _payments(moved[0]) | {"hand": moved[0].hand + 1}
+        return _("Today's engine gives another verdict: hand %(hand)d pays %(after)s instead of %(before)s.") % facts
+    return _("Today's engine gives another verdict, with the same payments for each hand.")
+
+
+def _payments(change: HandChange) -> dict[str, object]:
+    return {"before": signed(change.before.deltas), "after": signed(change.after.deltas)}
+
+
+ROWS_A_QUERY = 500
+
+
+def findings_sheet(findings: QuerySet[Finding]) -> Sheet:
+    """A sheet is read by people, so its hands and moves count from 1."""
+    header = [_("Game"), _("Date"), _("Revision"), _("Hand"), _("Move"), _("Finding"), _("Code"), _("Explanation")]
+    for seat in (_("East"), _("South"), _("West"), _("North")):
+        header += [seat, _("%(seat)s: difference") % {"seat": seat}]
+    return Sheet(_("Findings"), header, _rows(findings))
+
+
+def _rows(findings: QuerySet[Finding]) -> Iterator[list[Cell]]:
+    cursor = None
+    while True:
+        page = slice_of(findings, ORDER, cursor, ROWS_A_QUERY)
+        names = _names(page.rows)
+        for finding in page.rows:
+            row: list[Cell] = [finding.game.public_id, finding.game.day, finding.revision]
+            row += [None if number is None else number + 1 for number in (finding.hand, finding.move)]
+            row += [finding.get_kind_display(), finding.kind, message_of(finding)]
+            seats = names.get((finding.game_id, finding.revision), [])
+            for name, difference in zip(seats, _differences(finding), strict=False):
+                row += [name, difference]
+            yield row
+        if (cursor := page.next) is None:
+            return
+
+
+def _names(findings: Sequence[Finding]) -> dict[tuple[int, int], list[str | None]]:
+    """By game and revision, since a later correction may have changed who sat where."""
+    revisions = Revision.objects.filter(game__in={finding.game_id for finding in findings})
+    seats = {
+        (game, number): read_players(ids) or ()
+        for game, number, ids in revisions.values_list("game", "number", "player_ids")
+    }
+    players = Player.objects.select_related("counts_as").in_bulk({pk for ids in seats.values() for pk in ids})
+    return {key: [players[pk].main.name if pk in players else None for pk in ids] for key, ids in seats.items()}
+
+
+def _differences(finding: Finding) -> list[int | None]:
+    """What each seat would gain if the finding were acted on."""
+    details = finding.details
+    if details.paid and details.owed:
+        return [owed - paid for paid, owed in zip(details.paid, details.owed, strict=True)]
+    if details.changes:
+        return [
+            sum(hand.after.deltas[seat] - hand.before.deltas[seat] for hand in details.changes) for seat in range(4)
+        ]
+    return [None] * 4

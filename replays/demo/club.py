@@ -1,0 +1,121 @@
+"""The demo club: its history, made through the services that a real club uses, and when it comes and goes."""
+
+from datetime import date, timedelta
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from games import engine
+from games.archive.adjustments import make_adjustment
+from games.archive.corrections import void_game
+from games.archive.open_games import add_hand
+from games.archive.seasons import create_season
+from games.archive.submission import submit
+from games.clubs.access import Actor
+from games.clubs.changes import lock_club
+from games.clubs.directory import create_club, free_slug
+from games.clubs.members import add_member
+from games.common.problems import Conflict, NotFound
+from games.disputes.discussion import comment, open_dispute
+from games.disputes.rulings import rule
+from games.models import Club, Dispute, Game, Role, User
+from replays.audits.schedule import start_audit
+from replays.audits.scope import AuditScope
+from replays.demo import records
+from replays.jobs.running import run_here
+from replays.models.installation import Installation
+from replays.standings.upkeep import bring_up_to_date
+
+# What has happened in the demo club. It all goes through the services that a real club uses.
+
+
+SEED = 1
+REFEREE = Actor.operator("模拟裁判 Simulated referee")
+SCORER = Actor.operator("模拟记分员 Simulated recorder")
+
+
+def fill(club: Club) -> None:
+    rng, today = Random(SEED), timezone.localdate(timezone=club.zone)
+    _add_seasons(club, today)
+    for record in records.weekly_games(rng, today):
+        submit(club, record, SCORER)
+    _add_incidents(club, rng, today - timedelta(days=1))
+    bring_up_to_date(club)
+    for scope in (AuditScope(rules={"base_points": 2}, date_from=today - timedelta(days=7)), AuditScope()):
+        run_here(start_audit(club, REFEREE, scope, here=True))
+
+
+def _add_seasons(club: Club, today: date) -> None:
+    for name, first, last in (("第一赛季 Season 1", -7 * records.WEEKS, -57), ("第二赛季 Season 2", -56, 56)):
+        starts_on, ends_on = today + timedelta(first), today + timedelta(last)
+        create_season(club, REFEREE, name=name, starts_on=starts_on, ends_on=ends_on, min_games=3)
+
+
+def _add_incidents(club: Club, rng: Random, day: date) -> None:
+    def add(hour: int, record: engine.Record) -> Game:
+        return submit(club, replace(record, played_at=f"{day}T{hour}:00:00"), SCORER).game
+
+    voided = add(14, records.short_game(rng, "练习 Practice"))
+    void_game(voided, REFEREE, reason="练习局，不计成绩。A practice game.")
+
+    unfinished = records.short_game(rng, "还没打完 Still playing")
+    open_game = add(15, replace(unfinished, hands=[]))
+    for hand in unfinished.hands[:2]:
+        add_hand(open_game, hand, SCORER)
+
+    misplayed, seat = records.misplayed(records.short_game(rng, "违规出牌 An illegal move"))
+    illegal = add(18, misplayed)
+    offender = illegal.seats.get(seat=seat).player
+    make_adjustment(club, REFEREE, player=offender, points=-10, reason="抢先出牌。Discarded out of turn.", game=illegal)
+
+    right = records.short_game(rng, "已裁定的争议 A settled dispute")
+    wrong, index = records.miscounted(right)
+    _settle(add(19, wrong), index, right.hands[index])
+
+    wrong, index = records.miscounted(records.short_game(rng, "算错的分 A wrong score"))
+    open_dispute(add(20, wrong), SCORER, hand=index, statement="这局的分好像少算了。This hand seems undercounted.")
+    add(21, records.big_hands())
+
+
+def _settle(game: Game, index: int, correction: engine.Hand) -> None:
+    statement = "桌上漏算了一项。The table forgot an item."
+    dispute = open_dispute(game, SCORER, hand=index, statement=statement, correction=correction)
+    comment(dispute, REFEREE, "我看了回放，确实漏了。I have watched the replay, and it was missed.")
+    rule(dispute, REFEREE, Dispute.Outcome.CORRECTED, reason="按规则更正。Corrected to what the rules give.")
+
+
+# When the demo club comes and goes.
+
+
+NAME = "演示俱乐部 Demo club"
+
+
+@transaction.atomic
+def offer_demo() -> Club | None:
+    """Load it, unless this server has had it before. A load that is cut short leaves nothing, and is tried again."""
+    return load_demo() if Installation.mark("had_demo") else None
+
+
+@transaction.atomic
+def load_demo() -> Club:
+    Installation.mark("had_demo")
+    if Club.objects.filter(is_demo=True).exists():
+        raise Conflict("demo_exists", _("The demo club is already there."))
+    club = create_club(free_slug(NAME), NAME, is_public=True, is_demo=True)
+    for first_owner in User.objects.filter(is_superuser=True):
+        add_member(club, first_owner, Role.OWNER)
+    fill(club)
+    return club
+
+
+@transaction.atomic
+def remove_demo(club: Club, actor: Actor) -> None:
+    """No other club can be deleted."""
+    actor.require(Role.OWNER)
+    if not club.is_demo:
+        raise NotFound()
+    lock_club(club)
+    club.delete()

@@ -1,0 +1,112 @@
+"""Storing a batch of items, or in a dry run finding out what that would do."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from django.db import transaction
+
+from games import engine
+from games.archive.players import name_key
+from games.archive.submission import Prepared, store
+from games.clubs.access import Actor
+from games.clubs.changes import lock_club
+from games.common.problems import Problem
+from games.models import Game, Player, Role
+from games.transfer.club_restore import restore_players, restore_season, restore_settings
+from games.transfer.envelope import AdjustmentLine, Header, PlayersLine, SeasonLine
+from games.transfer.game_restore import ReadyGame, restore_adjustment, restore_lines
+from games.transfer.outcomes import Outcome
+from replays.imports.items import Item, Work
+from replays.models.imports import RehearsedKey
+from replays.models.jobs import Job
+
+# A dry run's memory from one rolled-back batch to the next. It is a table, so that it outlasts a worker.
+
+
+class Rehearsal:
+    def __init__(self, job: Job, records: Sequence[Prepared]) -> None:
+        self.job = job
+        keys = [key for record in records for key in record.identity.keys]
+        self.seen = dict.fromkeys(self._remembered(keys), "")
+
+    def conclude(self, outcomes: Sequence[Outcome]) -> None:
+        """After the rollback: announce no player twice, point at no game that does not exist, and remember."""
+        names = {name: name_key(name) for outcome in outcomes for name in outcome.new_players}
+        announced = self._remembered(list(names.values()))
+        ids = [outcome.game_id for outcome in outcomes]
+        real = set(Game.objects.filter(public_id__in=ids).values_list("public_id", flat=True))
+        for outcome in outcomes:
+            outcome.new_players = [name for name in outcome.new_players if names[name] not in announced]
+            outcome.game_id = outcome.game_id if outcome.game_id in real else ""
+        rows = [RehearsedKey(job=self.job, key=key) for key in {*self.seen, *names.values()}]
+        RehearsedKey.objects.bulk_create(rows, ignore_conflicts=True)
+
+    def _remembered(self, keys: Sequence[str]) -> set[str]:
+        return set(self.job.rehearsed_keys.filter(key__in=keys).values_list("key", flat=True))
+
+
+Batch = Sequence[tuple[Item, Work]]
+
+
+class Storer:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.club = job.club
+        self.actor = Actor(Role(job.params["role"]), job.requested_by)
+        self._cast: tuple[PlayersLine | None, Mapping[str, Player]] = (None, {})
+
+    def store(self, batch: Batch) -> list[Outcome]:
+        """Call inside a transaction."""
+        lock_club(self.club)
+        if not self.job.params["dry_run"]:
+            return self._store(batch, seen=None)
+        rehearsal = Rehearsal(self.job, [work for _item, work in batch if isinstance(work, Prepared)])
+        with transaction.atomic():
+            outcomes = self._store(batch, rehearsal.seen)
+            transaction.set_rollback(True)
+        self._cast = (None, {})
+        self.club.refresh_from_db()
+        rehearsal.conclude(outcomes)
+        return outcomes
+
+    def _store(self, batch: Batch, seen: dict[str, str] | None) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        for (kind, _cast), group in groupby(batch, lambda pair: (type(pair[1]), id(pair[0].players))):
+            pairs = list(group)
+            works: list[Any] = [work for _item, work in pairs]
+            if kind is Outcome:
+                outcomes += works
+            elif kind is Prepared:
+                outcomes += map(Outcome.of, store(self.club, works, self.actor.name, seen=seen))
+            elif kind is ReadyGame:
+                outcomes += restore_lines(self.club, works, self._players(pairs[0][0]), self.actor.name)
+            else:
+                outcomes += [self._restore(item, work) for item, work in pairs]
+        return outcomes
+
+    def _restore(self, item: Item, line: Work) -> Outcome:
+        """The services open a savepoint of their own, so a refusal leaves nothing."""
+        try:
+            match line:
+                case Header():
+                    return restore_settings(self.club, line, self.actor)
+                case SeasonLine():
+                    return restore_season(self.club, line, self.actor)
+                case AdjustmentLine():
+                    return restore_adjustment(self.club, line, self._players(item), self.actor.name)
+                case PlayersLine():
+                    names = [player.name for player in restore_players(self.club, line, self.actor.name).new_players]
+                    return Outcome("created" if names else "existing", new_players=names)
+        except (Problem, engine.Unreadable) as refusal:
+            return Outcome.of(refusal)
+        raise TypeError(f"Cannot restore a {type(line).__name__}")
+
+    def _players(self, item: Item) -> Mapping[str, Player]:
+        """Looked up rather than remembered, since another worker may have stored them, or a dry run not at all."""
+        if item.players and item.players is not self._cast[0]:
+            try:
+                self._cast = (item.players, restore_players(self.club, item.players, self.actor.name).players)
+            except Problem:
+                self._cast = (item.players, {})  # Their own line's result says why.
+        return self._cast[1]

@@ -1,0 +1,78 @@
+"""A chunk belongs to one worker at a time, for as long as that worker keeps renewing its lease."""
+
+import logging
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import Error, connection
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from replays.jobs import health
+from replays.models.jobs import Chunk, Job
+
+logger = logging.getLogger(__name__)
+
+
+def free_chunks() -> QuerySet[Chunk]:
+    return Chunk.objects.filter(free_at__lte=timezone.now())
+
+
+def claim(job_id: int) -> Chunk | None:
+    """Lease the job's first free chunk. The update is conditional because SQLite has no row locks."""
+    while pk := free_chunks().filter(job_id=job_id).order_by("pk").values_list("pk", flat=True).first():
+        lease = uuid.uuid4()
+        if free_chunks().filter(pk=pk).update(lease=lease, free_at=_expiry(), attempts=F("attempts") + 1):
+            unfinished(job_id).filter(started_at=None).update(status=Job.Status.RUNNING, started_at=timezone.now())
+            return Chunk.objects.select_related("job__club").filter(pk=pk, lease=lease).first()
+    return None
+
+
+def held(chunk: Chunk) -> QuerySet[Chunk]:
+    """The chunk's row, if nobody has taken it over."""
+    return Chunk.objects.filter(pk=chunk.pk, lease=chunk.lease)
+
+
+def release(chunk: Chunk, *, failed: bool) -> None:
+    if failed:
+        pause = timedelta(seconds=settings.JOB_RETRY_SECONDS * chunk.attempts)
+        held(chunk).update(lease=None, free_at=timezone.now() + pause)
+    else:
+        held(chunk).update(lease=None, free_at=timezone.now(), attempts=0)
+
+
+@contextmanager
+def renewing(chunk: Chunk) -> Iterator[None]:
+    finished = threading.Event()
+    thread = threading.Thread(target=_renew_until, args=[finished, chunk], name="lease", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()
+
+
+def _renew_until(finished: threading.Event, chunk: Chunk) -> None:
+    while not finished.wait(settings.JOB_LEASE_SECONDS / 3):
+        try:
+            held(chunk).update(free_at=_expiry())
+            unfinished(chunk.job_id).update(touched_at=timezone.now())
+            if not chunk.job.runs_in_command:
+                health.beat()
+        except Error as error:
+            logger.warning("Could not renew the lease on %s: %s", chunk, error)
+        finally:
+            connection.close()
+
+
+def _expiry() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
+
+
+def unfinished(job_id: int) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job_id, finished_at=None)

@@ -1,1 +1,0 @@
-"""A club's own pages: its games, standings, audits and settings."""

@@ -1,0 +1,162 @@
+"""A scope's players, ranked."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from msgspec import Meta, Struct
+
+from games.archive.adjustments import adjustment_points
+from games.common.spreadsheets import Cell, Sheet
+from replays.standings.counting import shared_ranks
+from replays.standings.scope import Column, Order, Scope
+from replays.standings.tallies import Figures
+from replays.standings.totals import Freshness, Totals, totals_of
+
+COLUMNS = {
+    "net_points": _("Net points"),
+    "table_points": _("Table points"),
+    "adjustment_points": _("Adjustments"),
+    "games": _("Games played"),
+    "hands": _("Hands played"),
+    "wins": _("Wins"),
+    "win_rate": _("Win rate"),
+    "mean_winning_points": _("Mean winning points"),
+    "best_hand": _("Best hand"),
+    "longest_streak": _("Longest dealer streak"),
+    "mean_place": _("Mean place"),
+}
+LEFT_OUT = {
+    "open_games": _("Games in progress"),
+    "void_games": _("Voided games"),
+    "unranked_games": _("Unranked games"),
+    "low_evidence_games": _("Games with too little evidence"),
+    "unreadable_games": _("Games whose verdict cannot be read"),
+    "illegal_hands": _("Illegal hands"),
+    "incomplete_hands": _("Incomplete hands"),
+    "low_evidence_hands": _("Hands with too little evidence"),
+}
+
+
+class Contestant(Struct):
+    id: str
+    name: str
+
+
+class Standing(Struct, kw_only=True):
+    """One row of a leaderboard. A mean or best of nothing is null."""
+
+    rank: Annotated[int | None, Meta(description="By the sorted column. Null with too few games or no value.")] = None
+    player: Contestant
+    qualified: Annotated[bool, Meta(description="Whether the player has the games needed for a rank.")]
+    net_points: Annotated[int, Meta(description="`table_points` plus `adjustment_points`.")]
+    table_points: int
+    adjustment_points: int
+    games: int
+    hands: int
+    wins: int
+    win_rate: Annotated[float | None, Meta(description="From 0 to 1.")]
+    mean_winning_points: float | None
+    best_hand: int | None
+    longest_streak: int
+    mean_place: float | None
+
+
+class LeftOut(Struct):
+    """Each game or hand is counted under one reason. The hands of an open, void or unranked game are not counted."""
+
+    open_games: int = 0
+    void_games: int = 0
+    unranked_games: int = 0
+    low_evidence_games: int = 0
+    unreadable_games: int = 0
+    illegal_hands: int = 0
+    incomplete_hands: int = 0
+    low_evidence_hands: int = 0
+
+
+class Leaderboard(Struct):
+    rows: list[Standing]
+    left_out: LeftOut
+    freshness: Freshness
+
+
+def read_leaderboard(scope: Scope, sort: Column = "net_points", order: Order | None = None) -> Leaderboard:
+    with totals_of(scope) as totals:
+        rows = ranked(standings_in(totals), sort, order)
+        return Leaderboard(rows, LeftOut(**totals.left_out()), totals.freshness())
+
+
+def standings_in(totals: Totals) -> list[Standing]:
+    """Everyone with a game or an adjustment."""
+    scope, figures = totals.scope, totals.figures()
+    adjusted = adjustment_points(scope.club, scope.variant, scope.first, scope.last)
+    return [
+        standing(Contestant(public_id, name), figures.get(pk) or Figures(), adjusted.get(pk, 0), scope.min_games)
+        for pk, public_id, name in scope.club.players.values_list("pk", "public_id", "name")
+        if pk in figures or pk in adjusted
+    ]
+
+
+def standing(player: Contestant, figures: Figures, adjusted: int, min_games: int) -> Standing:
+    return Standing(
+        player=player,
+        qualified=figures.games >= min_games,
+        net_points=figures.points + adjusted,
+        table_points=figures.points,
+        adjustment_points=adjusted,
+        games=figures.games,
+        hands=figures.hands,
+        wins=figures.wins,
+        win_rate=ratio(figures.wins, figures.hands),
+        mean_winning_points=ratio(figures.winning_points, figures.scored_wins),
+        best_hand=figures.best_hand if figures.scored_wins else None,
+        longest_streak=figures.longest_streak,
+        mean_place=ratio(figures.half_places, 2 * figures.games),
+    )
+
+
+def ranked(standings: Iterable[Standing], sort: Column = "net_points", order: Order | None = None) -> list[Standing]:
+    """Those with a rank come first, in either order; equals go by name."""
+    rows = list(standings)
+    best_first = "asc" if sort == "mean_place" else "desc"
+    values = {row.player.id: value for row in rows if (value := getattr(row, sort)) is not None}
+    merit = {player: value if best_first == "desc" else -value for player, value in values.items()}
+    ranks = shared_ranks(
+        {row.player.id: merit[row.player.id] for row in rows if row.qualified and row.player.id in merit}
+    )
+    direction = 1 if (order or best_first) == "asc" else -1
+
+    def position(row: Standing) -> tuple[bool, bool, float, str, str]:
+        player = row.player.id
+        return row.rank is None, player not in values, direction * values.get(player, 0), row.player.name, player
+
+    for row in rows:
+        row.rank = ranks.get(row.player.id)
+    return sorted(rows, key=position)
+
+
+def ratio(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+# A leaderboard as a spreadsheet.
+
+
+DECIMALS = 4
+
+
+def leaderboard_sheet(rows: Iterable[Standing]) -> Sheet:
+    header = [gettext("Rank"), gettext("Player"), *map(str, COLUMNS.values()), gettext("Player id")]
+    return Sheet(gettext("Leaderboard"), header, map(_cells, rows))
+
+
+def file_name(scope: Scope) -> str:
+    when = [scope.season.name] if scope.season else [str(day) for day in (scope.first, scope.last) if day]
+    return "-".join([scope.club.slug, "leaderboard", scope.variant, *when])
+
+
+def _cells(row: Standing) -> list[Cell]:
+    figures = [getattr(row, column) for column in COLUMNS]
+    return [row.rank, row.player.name, *(value and round(value, DECIMALS) for value in figures), row.player.id]

@@ -1,0 +1,180 @@
+"""The running totals of each span of time, and posting changed games to them."""
+
+from calendar import monthrange
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Self
+
+import msgspec
+from django.db.models import Q
+from msgspec import Struct
+from msgspec.json import encode
+
+from games.models.blobs import pack, unpack
+from games.models.inserts import upsert_rows
+from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
+from replays.standings.tallies import GameResult, Tally, decode_result
+
+# The stretches of time that totals are kept for, as numbers: 0 for all time, a season below it, a month above.
+
+
+ALL_TIME = 0
+
+
+def season_span(season_id: int) -> int:
+    return -season_id
+
+
+def month_span(day: date) -> int:
+    return 12 * day.year + day.month - 1
+
+
+def spans_holding(day: date, season_id: int | None) -> list[int]:
+    return [ALL_TIME, month_span(day), *([season_span(season_id)] if season_id else [])]
+
+
+def split_range(first: date, last: date) -> tuple[tuple[int, int], list[tuple[date, date]]]:
+    """The first and last months that lie wholly in the range, and the runs of days left over at its ends."""
+    first_month = month_span(first) + (first.day > 1)
+    last_month = month_span(last) - (last < _end_of_month(last))
+    if first_month > last_month:
+        return (first_month, last_month), [(first, last)]
+    ends = []
+    if first_month > month_span(first):
+        ends.append((first, _end_of_month(first)))
+    if last_month < month_span(last):
+        ends.append((last.replace(day=1), last))
+    return (first_month, last_month), ends
+
+
+def _end_of_month(day: date) -> date:
+    return day.replace(day=monthrange(day.year, day.month)[1])
+
+
+# Points over time, in a bounded number of steps however long the history.
+
+
+MAX_STEPS = 60
+
+
+class Curve(Struct, array_like=True):
+    """Points gained in runs of 2**`scale` days, each under the last of its days that was played.
+
+    Runs of one scale fit exactly into those of the next, so curves can be joined without going back to the days.
+    """
+
+    gains: dict[int, int] = {}
+    scale: int = 0
+
+    @classmethod
+    def of(cls, gains: Mapping[int, int], scale: int = 0) -> Self:
+        """At the finest scale, from `scale` up, that needs no more than MAX_STEPS."""
+        days = sorted(gains)
+        while len(last_days := {day >> scale: day for day in days}) > MAX_STEPS:
+            scale += 1
+        steps = dict.fromkeys(last_days.values(), 0)
+        for day in days:
+            steps[last_days[day >> scale]] += gains[day]
+        return cls(steps, scale)
+
+    @classmethod
+    def joined(cls, curves: Iterable["Curve"]) -> Self:
+        gains: Counter[int] = Counter()
+        scale = 0
+        for curve in curves:
+            gains.update(curve.gains)
+            scale = max(scale, curve.scale)
+        return cls.of(gains, scale)
+
+    def along(self, axis: "Curve") -> list[int]:
+        """The gain at each step of a curve that this one was joined into."""
+        gains = dict.fromkeys((day >> axis.scale for day in axis.gains), 0)
+        for day, points in self.gains.items():
+            gains[day >> axis.scale] += points
+        return list(gains.values())
+
+
+# Bringing a ledger's totals into line with some games as they now are.
+
+
+# Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
+METHOD = 2
+
+_decode_tally = msgspec.json.Decoder(Tally).decode
+
+
+@dataclass
+class Difference:
+    """What some games add to one span's totals."""
+
+    tallies: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    left_out: Counter[str] = field(default_factory=Counter)
+
+
+class Posting:
+    """Works out every row when it is made, so that `save` holds the database's lock only to write."""
+
+    def __init__(self, ledger: Ledger, results: Mapping[int, GameResult]) -> None:
+        self.ledger = ledger
+        self.entries: list[LedgerEntry] = []
+        self.totals: list[PlayerTotal] = []
+        self.left_out: list[LeftOutTotal] = []
+        self.emptied: list[Q] = []
+        self._differences: defaultdict[tuple[str, int], Difference] = defaultdict(Difference)
+
+        stored = ledger.entries.filter(game_id__in=results).values_list("game_id", "data")
+        before = {game_id: decode_result(data) for game_id, data in stored}
+        for game_id, result in results.items():
+            if result != before.get(game_id):
+                if game_id in before:
+                    self._count(before[game_id], -1)
+                self._count(result, 1)
+                entry = LedgerEntry(ledger_id=ledger.pk, game_id=game_id, day=result.day, data=encode(result))
+                self.entries.append(entry)
+        while self._differences:
+            (variant, span), difference = self._differences.popitem()
+            self._total(variant, span, difference.tallies)
+            self._leave_out(variant, span, difference.left_out)
+
+    def save(self) -> None:
+        upsert_rows(self.entries, ("ledger_id", "game_id"))
+        upsert_rows(self.totals, ("ledger_id", "variant", "span", "player_id"))
+        upsert_rows(self.left_out, ("ledger_id", "variant", "span"))
+        for emptied in self.emptied:
+            self.ledger.totals.filter(emptied).delete()
+
+    def _count(self, result: GameResult, sign: int) -> None:
+        tallies = {player: Tally.of(result, seat) for seat, player in enumerate(result.players)}
+        for span in spans_holding(result.day, result.season_id):
+            difference = self._differences[result.variant, span]
+            for reason, count in result.left_out.items():
+                difference.left_out[reason] += sign * count
+            for player, tally in tallies.items():
+                difference.tallies[player].add(tally, sign)
+
+    def _total(self, variant: str, span: int, differences: Mapping[int, Tally]) -> None:
+        rows = self.ledger.totals.filter(variant=variant, span=span, player_id__in=differences)
+        stored = dict(rows.values_list("player_id", "tally"))
+        for player, difference in differences.items():
+            tally = difference
+            if player in stored:
+                tally = _decode_tally(unpack(stored[player]))
+                tally.add(difference)
+            key = {"variant": variant, "span": span, "player_id": player}
+            if not tally.places:
+                self.emptied.append(Q(**key))
+                continue
+            drawn = {"figures": encode(tally.figures()), "curve": encode(curve_of(tally))}
+            self.totals.append(PlayerTotal(ledger_id=self.ledger.pk, tally=pack(encode(tally)), **key, **drawn))
+
+    def _leave_out(self, variant: str, span: int, difference: Counter[str]) -> None:
+        if any(difference.values()):
+            stored = self.ledger.left_out.filter(variant=variant, span=span).first()
+            counts = Counter(stored.counts if stored else {}) + difference
+            self.left_out.append(LeftOutTotal(ledger=self.ledger, variant=variant, span=span, counts=counts))
+
+
+def curve_of(tally: Tally) -> Curve:
+    return Curve.of({day: points for day, (_, points) in tally.days.items()})

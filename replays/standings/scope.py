@@ -1,0 +1,72 @@
+"""Which board is asked for."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Literal
+
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct
+
+from games import engine
+from games.archive.search import Variant
+from games.archive.seasons import find_season
+from games.common.problems import BadRequest
+from games.models import Club, Season
+
+Column = Literal[
+    "net_points",
+    "table_points",
+    "adjustment_points",
+    "games",
+    "hands",
+    "wins",
+    "win_rate",
+    "mean_winning_points",
+    "best_hand",
+    "longest_streak",
+    "mean_place",
+]
+Order = Literal["asc", "desc"]
+
+
+class ScopeQuery(Struct, kw_only=True):
+    """All time, unless a season or dates are given."""
+
+    variant: Variant = engine.DEFAULT_VARIANT
+    season: Annotated[str, Meta(description="A season's id or name. Not together with dates.")] | None = None
+    date_from: Annotated[date, Meta(description="The first day, in the club's zone.")] | None = None
+    date_to: Annotated[date, Meta(description="The last day, in the club's zone.")] | None = None
+    min_games: (
+        Annotated[int, Meta(ge=0, le=1_000_000, description="Games needed for a rank. By default the season's, or 0.")]
+        | None
+    ) = None
+
+
+class BoardQuery(ScopeQuery, kw_only=True):
+    sort: Annotated[Column, Meta(description="The column that players are ranked by.")] = "net_points"
+    order: Annotated[Order, Meta(description="Best first if left out. It does not change the ranks.")] | None = None
+
+
+@dataclass(frozen=True)
+class Scope:
+    """With a season, `first` and `last` are its days."""
+
+    club: Club
+    variant: str = engine.DEFAULT_VARIANT
+    season: Season | None = None
+    first: date | None = None
+    last: date | None = None
+    min_games: int = 0
+
+
+def scope_of(club: Club, query: ScopeQuery) -> Scope:
+    first, last = query.date_from, query.date_to
+    if first and last and first > last:
+        raise BadRequest("invalid_dates", _("The last day cannot come before the first."), pointer="/date_to")
+    if not query.season:
+        return Scope(club, query.variant, None, first, last, query.min_games or 0)
+    if first or last:
+        raise BadRequest("season_and_dates", _("Give either a season or dates, not both."), pointer="/season")
+    season = find_season(club, query.season)
+    min_games = season.min_games if query.min_games is None else query.min_games
+    return Scope(club, query.variant, season, season.starts_on, season.ends_on, min_games)

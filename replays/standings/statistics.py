@@ -1,0 +1,107 @@
+"""One player's page."""
+
+from datetime import date
+from typing import Annotated, cast
+
+from msgspec import Meta, Struct
+
+from games import engine
+from games.engine.variants.base import ITEM_NAMES
+from games.models import Player
+from replays.standings.chart import chart_in
+from replays.standings.leaderboard import Contestant, Standing, ranked, ratio, standing, standings_in
+from replays.standings.scope import Scope
+from replays.standings.tallies import Figures, Profile, column_sums
+from replays.standings.totals import Freshness, totals_of
+
+MAX_OPPONENTS = 50
+
+
+class PlaceCount(Struct):
+    place: Annotated[float, Meta(description="Seats that tie share the mean of their places, such as 2.5.")]
+    games: int
+
+
+class DealerResults(Struct):
+    hands: int
+    wins: int
+    win_rate: float | None
+    points: int
+    longest_streak: int
+
+
+class ItemCount(Struct):
+    id: engine.ItemId
+    name: engine.Message
+    times: int
+    points: int
+
+
+class DayPoints(Struct):
+    day: date
+    net_points: int
+
+
+class Rivalry(Struct):
+    """Games at one table: how often the player finished ahead of the opponent, and what each netted in them."""
+
+    opponent: Contestant
+    games: int
+    ahead: int
+    level: int
+    behind: int
+    points: int
+    opponent_points: int
+
+
+class PlayerStatistics(Struct, kw_only=True):
+    player: Contestant
+    standing: Annotated[Standing, Meta(description="Their row of the leaderboard, ranked by net points.")]
+    places: list[PlaceCount]
+    as_dealer: DealerResults
+    items: Annotated[list[ItemCount], Meta(description="Most often made first.")]
+    points_over_time: list[DayPoints]
+    head_to_head: Annotated[list[Rivalry], Meta(description=f"The {MAX_OPPONENTS} opponents met most often.")]
+    freshness: Freshness
+
+
+def read_statistics(scope: Scope, player: Player, opponent: Player | None = None) -> PlayerStatistics:
+    """A merged player's are those of whom they count for. `opponent` narrows the head to head to one."""
+    player = player.main
+    contestant = Contestant(player.public_id, player.name)
+    with totals_of(scope) as totals:
+        profile, chart = totals.profile(player.pk), chart_in(totals, [player])
+        own_rows = (row for row in ranked(standings_in(totals)) if row.player.id == player.public_id)
+        row = next(own_rows, None) or standing(contestant, Figures(), 0, scope.min_games)
+        rivalries = _rivalries(profile, opponent)
+    hands, wins, points = column_sums(profile.dealt, 3)
+    return PlayerStatistics(
+        player=contestant,
+        standing=row,
+        places=[PlaceCount(half / 2, games) for half, (games, _) in sorted(profile.places.items())],
+        as_dealer=DealerResults(hands, wins, ratio(wins, hands), points, row.longest_streak),
+        items=_items(profile),
+        points_over_time=[DayPoints(*step) for step in zip(chart.days, chart.series[0].points, strict=True)],
+        head_to_head=rivalries,
+        freshness=chart.freshness,
+    )
+
+
+def _items(profile: Profile) -> list[ItemCount]:
+    counts = []
+    for number in sorted(profile.items, key=lambda number: (-profile.items[number][0], number)):
+        item = cast(engine.ItemId, engine.ITEM_IDS[number])
+        counts.append(ItemCount(item, ITEM_NAMES[item], *profile.items[number]))
+    return counts
+
+
+def _rivalries(profile: Profile, only: Player | None) -> list[Rivalry]:
+    met = {pk: row for pk, row in profile.opponents.items() if only is None or pk == only.main_id}
+    most_met = sorted(met, key=lambda pk: (-met[pk][0], pk))[:MAX_OPPONENTS]
+    names = Player.objects.filter(pk__in=most_met).values_list("pk", "public_id", "name")
+    opponents = {pk: Contestant(public_id, name) for pk, public_id, name in names}
+    rivalries = []
+    for pk in most_met:
+        games, ahead, behind, points, theirs = met[pk]
+        rivalries.append(Rivalry(opponents[pk], games, ahead, games - ahead - behind, behind, points, theirs))
+    return rivalries

@@ -1,0 +1,201 @@
+"""A game's results as counts and sums, so that taking a game out is adding it with the other sign."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import date
+from operator import add, neg
+from typing import Self
+
+import msgspec
+from django.db.models import QuerySet
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from games import engine
+from games.archive.contents import current_verdicts
+from games.models import Game, Seat
+from games.models.blobs import unpack
+from replays.standings.counting import admitted_hands, least_evidence, seat_points
+
+# A game boiled down to what the standings need of it.
+
+
+logger = logging.getLogger(__name__)
+
+_ITEM_NUMBERS = {item: number for number, item in enumerate(engine.ITEM_IDS)}
+_UNPAID = {"illegal": "illegal_hands", "incomplete": "incomplete_hands"}
+
+
+class HandResult(Struct, array_like=True):
+    dealer: int
+    streak: int
+    dealer_points: int
+    winner: int | None
+    # None for a reported win that gave only the payments.
+    points: int | None
+    # Points by the item's place in ITEM_IDS.
+    items: dict[int, int]
+
+
+class GameResult(Struct, array_like=True):
+    """`players` and `points` are in seat order, and empty if the game is left out."""
+
+    variant: str
+    day: date
+    season_id: int | None
+    left_out: dict[str, int] = {}
+    players: list[int] = []
+    points: list[int] = []
+    hands: list[HandResult] = []
+
+
+decode_result = msgspec.json.Decoder(GameResult).decode
+
+
+def games_to_count() -> QuerySet[Game]:
+    fields = ("public_id", "state", "ranked", "variant", "played_at", "day", "season__min_evidence")
+    return Game.objects.select_related("season").only(*fields)
+
+
+def results_of(games: Sequence[Game]) -> dict[int, GameResult]:
+    """By primary key. `games` come from `games_to_count`."""
+    results = {game.pk: GameResult(game.variant, game.day, game.season_id, {_excuse(game): 1}) for game in games}
+    counted = {game.pk: game for game in games if game.state == Game.State.FINISHED and game.ranked}
+    players = defaultdict(list)
+    for game_id, player_id in Seat.objects.filter(game__in=counted).order_by("seat").values_list("game", "player"):
+        players[game_id].append(player_id)
+    for game_id, blob in current_verdicts(counted).values_list("revision__game_id", "data"):
+        try:
+            verdict = engine.load_verdict(unpack(blob))
+        except ValueError as error:
+            logger.warning("Game %s is left off the leaderboards: %s", counted[game_id].public_id, error)
+        else:
+            results[game_id] = _result(counted[game_id], verdict, players[game_id])
+    return results
+
+
+def _excuse(game: Game) -> str:
+    """Why a game has no result, unless its verdict gives it one."""
+    if game.state != Game.State.FINISHED:
+        return "open_games" if game.state == Game.State.OPEN else "void_games"
+    return "unreadable_games" if game.ranked else "unranked_games"
+
+
+def _result(game: Game, verdict: engine.Verdict, players: list[int]) -> GameResult:
+    least = least_evidence(game.season)
+    hands, points = admitted_hands(verdict, least), seat_points(verdict, least)
+    left_out = Counter(_UNPAID[hand.status] for hand in hands if hand.status in _UNPAID)
+    left_out.update(low_evidence_hands=len(verdict.hands) - len(hands), low_evidence_games=int(points is None))
+    result = GameResult(game.variant, game.day, game.season_id, dict(+left_out))
+    if points is not None:
+        result.players, result.points = players, points
+        result.hands = [_hand_result(hand) for hand in hands if hand.status not in _UNPAID]
+    return result
+
+
+def _hand_result(hand: engine.HandVerdict) -> HandResult:
+    items = {_ITEM_NUMBERS[item.id]: item.points for item in hand.items}
+    return HandResult(hand.dealer, hand.streak, hand.deltas[hand.dealer], hand.winner, hand.points, items)
+
+
+# A player's results as counts and sums only, so that taking a game out is adding it with the other sign.
+#
+# Even the best hand is kept as how often each score was made. That is how it comes down when a game is voided.
+
+
+Table = dict[int, list[int]]
+
+
+class Figures(Struct, array_like=True):
+    """What a leaderboard needs of a tally."""
+
+    games: int = 0
+    points: int = 0
+    half_places: int = 0
+    hands: int = 0
+    wins: int = 0
+    scored_wins: int = 0
+    winning_points: int = 0
+    best_hand: int = 0
+    longest_streak: int = 0
+
+    def __add__(self, other: "Figures") -> "Figures":
+        total = Figures(*map(add, astuple(self), astuple(other)))
+        total.best_hand = max(self.best_hand, other.best_hand)
+        total.longest_streak = max(self.longest_streak, other.longest_streak)
+        return total
+
+
+class Profile(Struct, array_like=True):
+    """All of a tally but its days, which a reader is then spared decoding."""
+
+    places: Table = {}  # twice the finishing place: games, points
+    hands: Table = {}  # 0 for all: hands, wins
+    dealt: Table = {}  # streak: hands, wins, points
+    scores: Table = {}  # a winning hand's points: times
+    items: Table = {}  # place in ITEM_IDS: times, points
+    opponents: Table = {}  # player: games, ahead, behind, own points, theirs
+
+    def add(self, other: "Profile", sign: int = 1) -> None:
+        for mine, theirs in zip(astuple(self), astuple(other), strict=False):
+            for key, values in theirs.items():
+                if sign > 0 and key not in mine:
+                    mine[key] = values  # Rows are replaced, never changed, so tables can share them.
+                else:
+                    _count(mine, key, values if sign > 0 else list(map(neg, values)))
+
+    def figures(self) -> Figures:
+        games, points = column_sums(self.places, 2)
+        hands, wins = column_sums(self.hands, 2)
+        return Figures(
+            games=games,
+            points=points,
+            half_places=sum(place * row[0] for place, row in self.places.items()),
+            hands=hands,
+            wins=wins,
+            scored_wins=sum(times for (times,) in self.scores.values()),
+            winning_points=sum(score * times for score, (times,) in self.scores.items()),
+            best_hand=max(self.scores, default=0),
+            longest_streak=max(self.dealt, default=0),
+        )
+
+
+class Tally(Profile):
+    days: Table = {}  # ordinal: games, points
+
+    @classmethod
+    def of(cls, game: GameResult, seat: int) -> Self:
+        own = game.points[seat]
+        tally = cls(places={_half_places(game.points, own): [1, own]}, days={game.day.toordinal(): [1, own]})
+        for other, (player, theirs) in enumerate(zip(game.players, game.points, strict=True)):
+            if other != seat:
+                tally.opponents[player] = [1, int(own > theirs), int(own < theirs), own, theirs]
+        won = [hand for hand in game.hands if hand.winner == seat]
+        _count(tally.hands, 0, [len(game.hands), len(won)])
+        for hand in game.hands:
+            if hand.dealer == seat:
+                _count(tally.dealt, hand.streak, [1, int(hand.winner == seat), hand.dealer_points])
+        for hand in won:
+            if hand.points is not None:
+                _count(tally.scores, hand.points, [1])
+            for item, points in hand.items.items():
+                _count(tally.items, item, [1, points])
+        return tally
+
+
+def column_sums(table: Table, width: int) -> list[int]:
+    return [sum(column) for column in zip([0] * width, *table.values(), strict=True)]
+
+
+def _count(table: Table, key: int, values: list[int]) -> None:
+    row = list(map(add, table[key], values)) if key in table else values
+    if any(row):
+        table[key] = row
+    else:
+        table.pop(key, None)
+
+
+def _half_places(points: list[int], own: int) -> int:
+    """Seats that tie share the mean of their places, so a table's places always add up to 10."""
+    return 2 * sum(other > own for other in points) + points.count(own) + 1

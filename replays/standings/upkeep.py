@@ -1,0 +1,229 @@
+"""Keeping standings current in short steps: by a task while there are few, and by a job once there are many."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.clubs.changes import lock_club
+from games.common.transactions import one_moment
+from games.models import Change, Club
+from replays.jobs.lifecycle import JobKind, Step, start_job
+from replays.jobs.queue import send
+from replays.models.jobs import Job
+from replays.models.standings import Ledger
+from replays.standings.ledger import METHOD, Posting
+from replays.standings.tallies import games_to_count, results_of
+
+# Telling the workers that a club has changed, without a message for every change.
+
+
+REFRESH_TASK = "replays.refresh_standings"
+# Changes to one club send one message in this time.
+GATHER_SECONDS = 0.25
+# If more follow, the next message waits for a lull this long, and meanwhile the sweep has them counted. A step
+# rewrites a player's totals once however many games it counts, so few large steps cost far less than many small ones.
+LULL_SECONDS = 1.0
+
+_timers: dict[int, threading.Timer] = {}
+_changed_at: dict[int, float] = {}
+
+
+def nudge(club_id: int, **_: object) -> None:
+    """Receives `club_changed`. If the process ends first or the broker is down, the sweep finds the club."""
+    now = time.monotonic()
+    in_burst = club_id in _changed_at and now - _changed_at[club_id] < LULL_SECONDS
+    _changed_at[club_id] = now
+    if club_id not in _timers:
+        timer = _timer(club_id, LULL_SECONDS if in_burst else GATHER_SECONDS, until_lull=in_burst)
+        if _timers.setdefault(club_id, timer) is timer:
+            timer.start()
+
+
+def _timer(club_id: int, seconds: float, *, until_lull: bool) -> threading.Timer:
+    def deliver() -> None:
+        while until_lull and (left := _changed_at[club_id] + LULL_SECONDS - time.monotonic()) > 0:
+            time.sleep(left)
+        del _timers[club_id]
+        send(REFRESH_TASK, club_id)
+
+    timer = threading.Timer(seconds, deliver)
+    timer.daemon = True
+    return timer
+
+
+# The next short step toward current standings. It follows from the tables alone, so any worker can take it.
+
+
+BATCH_GAMES = 1000
+BATCH_DELETIONS = 2000
+# SQLite has no queue for its lock: a waiting writer looks again every tenth of a second at worst.
+PAUSE_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Work:
+    """`commit` gives False, and changes nothing, if another worker took the step first."""
+
+    commit: Callable[[], bool]
+    games: int = 0
+    is_last: bool = False
+
+
+def next_work(club_id: int) -> Work | None:
+    with one_moment():
+        club = Club.objects.filter(pk=club_id).first()
+        if club is None:
+            return None
+        ledgers = {ledger.state: ledger for ledger in club.ledgers.all()}
+        ledger = ledgers.get(Ledger.State.BUILDING) or ledgers.get(Ledger.State.LIVE)
+        if ledger is None or _is_outdated(ledger, club):
+            return Work(partial(begin_rebuild, club))
+        if not ledger.is_scanned:
+            return _scan(ledger)
+        if ledger.state == Ledger.State.LIVE and Ledger.State.RETIRED in ledgers:
+            return _prune(ledgers[Ledger.State.RETIRED])
+        if ledger.state == Ledger.State.BUILDING or ledger.position < club.last_change:
+            return _follow(ledger, club)
+        return None
+
+
+@transaction.atomic
+def begin_rebuild(club: Club) -> bool:
+    """Start an empty ledger. The live one is served, as it stands, until the new one has caught up."""
+    lock_club(club)
+    _retire(club.pk, Ledger.State.BUILDING)
+    club.ledgers.create(method=METHOD, settings_version=club.settings_version, position=club.last_change)
+    return True
+
+
+def _is_outdated(ledger: Ledger, club: Club) -> bool:
+    """Whether something has happened that may touch any number of games without naming them in the log."""
+    sweeping = club.changes.filter(number__gt=ledger.position, action__in=["merged", "unmerged", "reindexed"])
+    return (ledger.method, ledger.settings_version) != (METHOD, club.settings_version) or sweeping.exists()
+
+
+def _scan(ledger: Ledger) -> Work:
+    # In order of play, so that a batch touches few months. A game that moves meanwhile is in the log.
+    games = games_to_count().filter(club=ledger.club_id).order_by("played_at", "id")
+    if moment := ledger.scanned_time:
+        games = games.filter(played_at__gte=moment).exclude(played_at=moment, pk__lte=ledger.scanned_game)
+    batch = list(games[:BATCH_GAMES])
+    posting = Posting(ledger, results_of(batch))
+    if len(batch) < BATCH_GAMES:
+        return Work(partial(_post, posting, is_scanned=True), len(batch))
+    return Work(partial(_post, posting, scanned_time=batch[-1].played_at, scanned_game=batch[-1].pk), len(batch))
+
+
+def _follow(ledger: Ledger, club: Club) -> Work:
+    position = min(ledger.position + BATCH_GAMES, club.last_change)
+    changes = club.changes.filter(number__gt=ledger.position, number__lte=position, kind=Change.Kind.GAME)
+    game_ids = set(changes.values_list("game", flat=True))
+    posting = Posting(ledger, results_of(list(games_to_count().filter(pk__in=game_ids))))
+    caught_up, building = position == club.last_change, ledger.state == Ledger.State.BUILDING
+    commit = partial(_post, posting, publish=caught_up and building, position=position)
+    return Work(commit, is_last=caught_up and not building)
+
+
+@transaction.atomic
+def _post(posting: Posting, publish: bool = False, **progress: object) -> bool:
+    ledger = posting.ledger
+    unchanged = Ledger.objects.filter(pk=ledger.pk, version=ledger.version)
+    if not unchanged.update(version=ledger.version + 1, updated_at=timezone.now(), **progress):
+        return False
+    posting.save()
+    if publish:
+        _retire(ledger.club_id, Ledger.State.LIVE)
+        Ledger.objects.filter(pk=ledger.pk).update(state=Ledger.State.LIVE)
+    return True
+
+
+def _retire(club_id: int, state: str) -> None:
+    Ledger.objects.filter(club=club_id, state=state).update(state=Ledger.State.RETIRED, version=F("version") + 1)
+
+
+def _prune(retired: Ledger) -> Work:
+    for rows in (retired.entries, retired.totals):
+        if len(ids := list(rows.values_list("pk", flat=True)[:BATCH_DELETIONS])) == BATCH_DELETIONS:
+            time.sleep(PAUSE_SECONDS)
+            return Work(partial(_delete, rows.model._default_manager.filter(pk__in=ids)))
+    return Work(partial(_delete, Ledger.objects.filter(pk=retired.pk)))
+
+
+def _delete(rows: QuerySet[Model]) -> bool:
+    return rows.delete()[0] > 0
+
+
+# Who takes the steps: a task while there are few, and a job once there are many.
+
+
+KIND = "standings"
+TASK_SECONDS = 1.0
+CHUNK_SECONDS = 5.0
+JOBS_KEPT_FOR = timedelta(days=1)
+
+
+def clubs_behind() -> QuerySet[Club]:
+    """Those with steps to take and no job taking them."""
+    ledgers = Ledger.objects.filter(club=OuterRef("pk"))
+    current = ledgers.filter(state=Ledger.State.LIVE, method=METHOD, position=OuterRef("last_change"))
+    behind = ~Q(Exists(current)) | Q(Exists(ledgers.exclude(state=Ledger.State.LIVE)))
+    return Club.objects.filter(behind, ~Exists(_running().filter(club=OuterRef("pk"))))
+
+
+def refresh(club_id: int) -> None:
+    if _running().filter(club=club_id).exists():
+        return
+    deadline = time.monotonic() + TASK_SECONDS
+    while work := next_work(club_id):
+        if work.commit() and work.is_last:
+            return
+        if time.monotonic() >= deadline:
+            _hand_to_job(Club.objects.get(pk=club_id))
+            return
+
+
+def bring_up_to_date(club: Club) -> None:
+    """Take every step here and now, with no worker."""
+    while work := next_work(club.pk):
+        if work.commit() and work.is_last:
+            return
+
+
+@transaction.atomic
+def start_rebuild(club: Club, *, here: bool = False) -> Job:
+    """Count everything again from the accepted verdicts. `here` is as for `start_job`."""
+    begin_rebuild(club)
+    return _hand_to_job(club, total=club.games.count(), here=here)
+
+
+@transaction.atomic
+def _hand_to_job(club: Club, total: int | None = None, here: bool = False) -> Job:
+    lock_club(club)
+    Job.objects.filter(club=club, kind=KIND, finished_at__lt=timezone.now() - JOBS_KEPT_FOR).delete()
+    return _running().filter(club=club).first() or start_job(club, KIND, total=total, here=here)
+
+
+def _running() -> QuerySet[Job]:
+    return Job.objects.filter(kind=KIND, finished_at=None)
+
+
+def _run(step: Step) -> None:
+    deadline = time.monotonic() + CHUNK_SECONDS
+    while work := next_work(step.job.club_id):
+        with step.save(progress=work.games):
+            if work.commit() and work.is_last:
+                return
+        if time.monotonic() >= deadline:
+            with step.complete():  # Other clubs' tasks get their turn.
+                step.add_chunks([{}])
+            return
+
+
+STANDINGS = JobKind(run=_run)

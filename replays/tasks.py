@@ -1,0 +1,78 @@
+"""The Celery tasks and their schedule. Task names are a public interface."""
+
+from collections.abc import Callable
+
+from celery import shared_task, signals
+from django.conf import settings
+from django.utils import timezone
+
+from replays.audits.schedule import start_due_audits
+from replays.celery import app
+from replays.imports.uploads import drop_abandoned_uploads
+from replays.jobs import health
+from replays.jobs.broker import prepare_broker
+from replays.jobs.lifecycle import WORK_TASK, worker_is_stopping
+from replays.jobs.queue import send
+from replays.jobs.running import sweep, work_on
+from replays.standings.upkeep import REFRESH_TASK, clubs_behind, refresh
+
+# Long enough to wait behind other work; short enough that ticks sent while no worker ran are dropped.
+TICK_LIFETIME_SECONDS = 60
+
+
+def periodic(name: str, seconds: float) -> Callable[[Callable[[], None]], Callable[[], None]]:
+    """Make the function a task that the scheduler sends every so many seconds."""
+
+    def schedule(function: Callable[[], None]) -> Callable[[], None]:
+        task = shared_task(name=name)(function)
+        app.add_periodic_task(seconds, task.s(), name=name, expires=max(seconds, TICK_LIFETIME_SECONDS))
+        return task
+
+    return schedule
+
+
+@signals.worker_init.connect
+def on_start(**_: object) -> None:
+    prepare_broker()
+
+
+@signals.worker_ready.connect
+def on_ready(**_: object) -> None:
+    health.beat()
+
+
+@signals.worker_shutting_down.connect
+def on_stop(**_: object) -> None:
+    worker_is_stopping.set()
+
+
+@shared_task(name=WORK_TASK)
+def work_on_job(job_id: int, ticket: str) -> None:
+    work_on(job_id, ticket)
+
+
+@periodic("replays.sweep_jobs", seconds=settings.JOB_SWEEP_SECONDS)
+def sweep_jobs() -> None:
+    health.beat()
+    sweep()
+
+
+@shared_task(name=REFRESH_TASK)
+def refresh_standings(club_id: int) -> None:
+    refresh(club_id)
+
+
+@periodic("replays.sweep_standings", seconds=settings.JOB_SWEEP_SECONDS)
+def sweep_standings() -> None:
+    for club_id in clubs_behind().values_list("pk", flat=True):
+        send(REFRESH_TASK, club_id)
+
+
+@periodic("replays.start_nightly_audits", seconds=60)
+def start_nightly_audits() -> None:
+    start_due_audits(timezone.now())
+
+
+@periodic("replays.sweep_uploads", seconds=600)
+def sweep_uploads() -> None:
+    drop_abandoned_uploads()

@@ -1,0 +1,21 @@
+from typing import Any
+
+from games.clubs.directory import can_create_club
+from games.models import Club, User
+from replays.web.base import Page, paged
+
+
+class Home(Page):
+    template_name = "accounts/home.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        user = self.request.user if isinstance(self.request.user, User) else None
+        own = list(user.memberships.select_related("club").order_by("club__is_demo", "pk")) if user else []
+        others = Club.objects.filter(is_public=True).exclude(pk__in=[membership.club_id for membership in own])
+        return super().get_context_data(
+            memberships=own,
+            page=paged(self.request, others, ["slug"]),
+            can_create=user and can_create_club(user),
+            has_no_owner=not user and not User.objects.exists(),
+            **kwargs,
+        )

@@ -1,0 +1,37 @@
+"""Coming into a club by an invitation link."""
+
+from typing import Any
+
+from django.contrib import auth
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from games.clubs.invitations import accept_invitation, find_invitation, join_as_new_user
+from games.clubs.rates import throttle
+from games.models import Membership, User
+from replays.web.accounts.forms import NewUserForm
+from replays.web.accounts.sessions import PersonalPage
+
+
+class Join(PersonalPage):
+    """Opening the link uses nothing up, since chat apps fetch links to preview them."""
+
+    template_name = "accounts/join.html"
+    form_class = NewUserForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(invitation=find_invitation(self.kwargs["secret"]), **kwargs)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if isinstance(request.user, User):
+            return self.welcome(accept_invitation(self.kwargs["secret"], request.user))
+        return super().post(request, *args, **kwargs)
+
+    def save(self, form: NewUserForm) -> HttpResponse:
+        throttle(self.request, "sign_in")
+        membership = join_as_new_user(self.kwargs["secret"], **form.cleaned_data)
+        auth.login(self.request, membership.user)
+        return self.welcome(membership)
+
+    def welcome(self, membership: Membership) -> HttpResponse:
+        return self.done(_("Welcome to %(club)s.") % {"club": membership.club.name}, "club", membership.club.slug)

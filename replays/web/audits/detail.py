@@ -1,0 +1,86 @@
+"""One audit: its progress, its findings, and applying them."""
+
+from functools import cached_property
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from msgspec import Struct
+
+from games import engine
+from games.api.core.requests import read_query
+from games.models import Role
+from replays.audits.applying import applicable, apply_finding, apply_findings
+from replays.audits.findings import ORDER, findings_of, message_of
+from replays.audits.schedule import audits_of, cancel_audit
+from replays.audits.scope import scope_of
+from replays.audits.totals import audited_players
+from replays.models.audits import Finding
+from replays.models.jobs import Job
+from replays.web.base import Action, ClubPage, paged
+from replays.web.words import rules_in_words
+
+
+class FindingQuery(Struct):
+    kind: Finding.Kind | None = None
+
+
+class AuditPage(ClubPage):
+    section = "audits"
+
+    @cached_property
+    def audit(self) -> Job:
+        return get_object_or_404(audits_of(self.club), public_id=self.kwargs["audit_id"])
+
+
+class AuditDetail(AuditPage):
+    template_name = "audits/audit.html"
+    role = Role.VIEWER
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        scope, counts = scope_of(self.audit), self.audit.summary.get("findings", {})
+        kind = read_query(self.request.GET, FindingQuery).kind
+        page = paged(self.request, findings_of(self.audit, kind), ORDER)
+        return super().get_context_data(
+            job=self.audit,
+            scope=scope,
+            season=self.club.seasons.filter(public_id=scope.season).first(),
+            player=self.club.players.filter(public_id=scope.player).first(),
+            rules=rules_in_words(scope.rules or {}, scope.variant or engine.DEFAULT_VARIANT, defaults_too=True),
+            kinds=[(each, counts[each]) for each in Finding.Kind if counts.get(each)],
+            found=sum(counts.values()),
+            chosen_kind=kind,
+            page=page,
+            findings=[(finding, message_of(finding)) for finding in page.rows],
+            totals=audited_players(self.audit),
+            can_apply=self.actor.can(Role.REFEREE) and applicable(self.audit).exists(),
+            **kwargs,
+        )
+
+
+class AuditAction(AuditPage, Action):
+    role = Role.REFEREE
+
+    def back(self) -> HttpResponse:
+        return redirect("audit", self.club.slug, self.audit.public_id)
+
+
+class CancelAudit(AuditAction):
+    def act(self) -> str:
+        is_cancelled = cancel_audit(self.audit, self.actor).status == Job.Status.CANCELLED
+        return _("The audit is cancelled.") if is_cancelled else _("It had already ended.")
+
+
+class ApplyFinding(AuditAction):
+    def act(self) -> str:
+        apply_finding(get_object_or_404(findings_of(self.audit), public_id=self.kwargs["finding_id"]), self.actor)
+        return _("The new verdict is accepted. The old one is kept.")
+
+
+class ApplyFindings(AuditAction):
+    def act(self) -> str:
+        resolutions = [finding.resolution for finding in apply_findings(self.audit, self.actor)]
+        counts = {name: resolutions.count(name) for name in ("applied", "outdated")}
+        summary = _("Accepted: %(applied)d. Outdated: %(outdated)d. Still to do: %(left)d.")
+        return summary % (counts | {"left": applicable(self.audit).count()})

@@ -1,0 +1,114 @@
+"""The list of audits, and the three ways that one starts: now, as a what-if, and every night."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from games import engine
+from games.models import Club, Role
+from replays.audits.schedule import audits_of, schedule_of, set_schedule, start_audit
+from replays.audits.scope import AuditScope
+from replays.web.base import ClubPage, FormPage, paged
+from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, player_choices, season_choices
+from replays.web.settings.house_rules import RulesForm
+
+
+class SpanForm(ChoosingForm):
+    season = forms.ChoiceField(label=_("Season"), required=False)
+    date_from = DayField(label=_("First day"), required=False)
+    date_to = DayField(label=_("Last day"), required=False)
+
+    def __init__(self, *args: Any, club: Club, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.offer("season", ANY + season_choices(club))
+
+
+class AuditForm(SpanForm):
+    field_order = ["season", "variant"]
+    variant = forms.ChoiceField(label=_("Variant"), choices=ANY + VARIANTS, required=False)
+    player = forms.ChoiceField(label=_("Player"), required=False)
+
+    def __init__(self, *args: Any, club: Club) -> None:
+        super().__init__(*args, club=club)
+        self.offer("player", ANY + player_choices(club))
+
+    def scope(self) -> AuditScope:
+        return AuditScope(**self.given)
+
+
+class WhatIfForm(SpanForm, RulesForm):
+    every_rule = forms.BooleanField(
+        label=_("Use all the rules below, not only those I change"),
+        required=False,
+        help_text=_("This shows what older games would come to under today's rules."),
+    )
+
+    def scope(self) -> AuditScope:
+        span = {name: value for name, value in self.given.items() if name in SpanForm.base_fields}
+        rules = self.all_rules() if self.cleaned_data["every_rule"] else self.own_rules()
+        return AuditScope(variant=self.variant.id, rules=rules, **span)
+
+
+class ScheduleForm(forms.Form):
+    enabled = forms.BooleanField(label=_("Audit every game each night"), required=False)
+    hour = forms.TypedChoiceField(
+        label=_("At what time, by the club's clock"),
+        choices=[(hour, f"{hour:02}:00") for hour in range(24)],
+        coerce=int,
+    )
+
+
+class StartsAudit(ClubPage, FormPage):
+    section = "audits"
+    write_role = Role.REFEREE
+
+    def save(self, form: AuditForm | WhatIfForm) -> HttpResponse:
+        return redirect("audit", self.club.slug, start_audit(self.club, self.actor, form.scope()).public_id)
+
+
+class Audits(StartsAudit):
+    template_name = "audits/list.html"
+    role = Role.VIEWER
+    form_class = AuditForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"club": self.club}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        page = paged(self.request, audits_of(self.club))
+        audits = [(audit, sum(audit.summary.get("findings", {}).values())) for audit in page.rows]
+        return super().get_context_data(page=page, audits=audits, schedule=schedule_of(self.club), **kwargs)
+
+
+class WhatIf(StartsAudit):
+    template_name = "audits/what_if.html"
+    extra_context = {"variants": engine.VARIANTS}
+    role = Role.REFEREE
+    form_class = WhatIfForm
+
+    def form_options(self) -> dict[str, Any]:
+        variant = self.kwargs["variant"]
+        return {
+            "club": self.club,
+            "variant": variant,
+            "inherited": self.club.house_rules.get(variant, {}),
+            "stated": {},
+        }
+
+
+class Schedule(ClubPage, FormPage):
+    template_name = "audits/schedule.html"
+    section = "audits"
+    role = Role.OWNER
+    form_class = ScheduleForm
+
+    def form_options(self) -> dict[str, Any]:
+        schedule = schedule_of(self.club)
+        return {"initial": {"enabled": schedule.enabled, "hour": schedule.hour}}
+
+    def save(self, form: ScheduleForm) -> HttpResponse:
+        set_schedule(self.club, self.actor, **form.cleaned_data)
+        return self.done(_("Saved."), "audits", self.club.slug)

@@ -1,0 +1,161 @@
+"""The form for a correction: other figures, another move, or another hand altogether."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
+
+from games import engine
+from games.archive.adjustments import MAX_POINTS
+from games.common.limits import record_limits
+from games.common.problems import BadRequest
+from games.engine.tiles import NAMES
+from replays.web import words
+from replays.web.disputes.exhibits import action_name, move_choices
+
+# A figure for each of the four seats.
+
+
+class SeatsWidget(forms.MultiWidget):
+    template_name = "disputes/seats_widget.html"
+
+    def __init__(self) -> None:
+        super().__init__([forms.NumberInput] * 4)
+        self.names: Sequence[str] = ()
+
+    def decompress(self, value: Any) -> list[int | None]:
+        return [None] * 4
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        return super().get_context(name, value, attrs) | {"names": self.names}
+
+
+class SeatsField(forms.MultiValueField):
+    """A blank seat counts as 0. With all four blank, the value is None."""
+
+    widget = SeatsWidget
+
+    def __init__(self, **options: Any) -> None:
+        messages = {"invalid": _("Enter whole numbers.")}
+        seat = forms.IntegerField(min_value=-MAX_POINTS, max_value=MAX_POINTS, error_messages=messages)
+        super().__init__([seat] * 4, required=False, **options)
+
+    def compress(self, data_list: list[int | None]) -> list[int] | None:
+        return [figure or 0 for figure in data_list] or None
+
+
+# Entering a correction with a thumb: other figures, another move, or another hand altogether.
+
+
+WAYS = {
+    "figures": _("The table's figures were written down wrongly"),
+    "move": _("A move was written down wrongly"),
+    "hand": _("The winner or the tiles were different"),
+}
+EDITS = {
+    "replace": _("Replace it"),
+    "insert": _("Insert a move before it"),
+    "append": _("Insert a move after it"),
+    "remove": _("Remove it"),
+}
+ACTIONS = ("draw", "discard", "pung", "kong", "bonus", "win")
+# What each way reads. A value left in the hidden fields of another is ignored.
+_FIELDS = {"figures": ("claimed", "deltas"), "move": ("edit", "seat", "action", "tile"), "hand": ("entry",)}
+
+
+class CorrectionForm(forms.Form):
+    """`correction` names one of WAYS, or is "none"."""
+
+    correction = forms.ChoiceField(label=_("Correction"), widget=forms.RadioSelect, required=False)
+    claimed = forms.IntegerField(label=_("The hand's points"), min_value=0, max_value=MAX_POINTS, required=False)
+    deltas = SeatsField(label=_("What each seat won or paid"), help_text=_("Optional. Give a payment a minus sign."))
+    move = forms.TypedChoiceField(label=_("Which move"), coerce=int, empty_value=None, required=False)
+    edit = forms.ChoiceField(label=_("What to do with that move"), choices=EDITS, required=False)
+    seat = forms.TypedChoiceField(label=_("Who moved"), coerce=int, empty_value=None, required=False)
+    action = forms.ChoiceField(label=_("What they did"), required=False)
+    tile = forms.ChoiceField(label=_("Which tile"), required=False)
+    entry = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, record: engine.Record, index: int, move: int | None, **options: Any) -> None:
+        """`index` and `move` count from 0."""
+        super().__init__(*args, **options)
+        self.hand, self.variant = record.hands[index], record.variant
+        self._offer(
+            correction=[(way, label) for way, label in WAYS.items() if way != "move" or self.hand.moves],
+            move=[("", _("The hand as a whole")), *move_choices(self.hand)],
+            seat=[(seat, f"{words.SEAT_NAMES[seat]} · {name}") for seat, name in enumerate(record.players)],
+            action=[(kind, action_name(kind)) for kind in ACTIONS],
+            tile=[(name, words.tile_name(name)) for name in NAMES],
+        )
+        for field in self.fields.values():
+            if isinstance(field, SeatsField):
+                field.widget.names = record.players
+        if claim := self.hand.claim:
+            self.initial.update(claimed=claim.points, deltas=claim.deltas)
+        if self.hand.moves and move is not None:
+            made = self.hand.moves[move]
+            self.initial.update(move=move + 1, seat=made.seat, action=made.type, tile=made.tile)
+
+    def offer_no_correction(self, label: object) -> None:
+        self._offer(correction=[("none", label), *self.fields["correction"].choices])  # type: ignore[attr-defined]
+        self.initial["correction"] = "none"
+
+    def _offer(self, **choices: Sequence[tuple[object, object]]) -> None:
+        for name, offered in choices.items():
+            self.fields[name].choices = offered  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        for way, names in _FIELDS.items():
+            if way != self.cleaned_data.get("correction"):
+                for name in names:
+                    self.errors.pop(name, None)
+
+    @property
+    def editor_hand(self) -> engine.Hand | str | None:
+        """What the hand editor starts from. It cannot show a move log."""
+        return self["entry"].value() or (None if self.hand.moves is not None else self.hand)
+
+    @property
+    def chosen_move(self) -> int | None:
+        number: int | None = self.cleaned_data["move"]
+        return None if number is None else number - 1
+
+    def corrected_hand(self) -> engine.Hand | None:
+        builders = {"figures": self._with_figures, "move": self._with_move, "hand": self._entered}
+        if self.cleaned_data["correction"] not in builders:
+            return None
+        try:
+            return self._read(engine.dump(builders[self.cleaned_data["correction"]]()))
+        except engine.Unreadable as error:
+            raise _refusal(" ".join(words.say(fault.message) for fault in error.faults)) from None
+
+    def _read(self, data: bytes) -> engine.Hand:
+        return engine.read_hand(data, self.variant, record_limits())
+
+    def _with_figures(self) -> engine.Hand:
+        points, deltas = self.cleaned_data["claimed"], self.cleaned_data["deltas"]
+        before = self.hand.claim or engine.Claim()
+        # Claimed items add up to the claimed points, so they go when those change.
+        claim = engine.Claim(points=points, deltas=deltas, items=before.items if points == before.points else None)
+        return replace(self.hand, claim=None if claim == engine.Claim() else claim)
+
+    def _with_move(self) -> engine.Hand:
+        given, index, moves = self.cleaned_data, self.chosen_move, list(self.hand.moves or ())
+        if index is None:
+            raise _refusal(_("Choose the move that was written down wrongly."))
+        made = engine.Move(given["action"], given["seat"], None if given["action"] == "win" else given["tile"])
+        old = moves[index]
+        edits = {"remove": [], "insert": [made, old], "append": [old, made]}
+        moves[index : index + 1] = edits.get(given["edit"], [replace(made, metadata=old.metadata)])
+        return replace(self.hand, moves=moves)
+
+    def _entered(self) -> engine.Hand:
+        if not self.cleaned_data["entry"]:
+            raise _refusal(_("Finish entering the hand first."))
+        return replace(self._read(self.cleaned_data["entry"].encode()), metadata=self.hand.metadata)
+
+
+def _refusal(detail: object) -> BadRequest:
+    return BadRequest("unreadable", detail, pointer="/correction")

@@ -1,0 +1,166 @@
+"""One dispute: its page with the steps that the reader may take, and its printed verdict."""
+
+from functools import cache, cached_property
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from games import engine
+from games.archive.contents import content_of
+from games.common.problems import BadRequest, Forbidden, Problem
+from games.disputes import discussion
+from games.disputes.assessments import Assessment
+from games.disputes.discussion import comment_once, preview_dispute
+from games.disputes.history import assessment_in, current_assessment, find_dispute, history_of, ruling_in
+from games.disputes.rulings import rule
+from games.models import Club, Dispute, Role
+from replays.web.base import ClubPage
+from replays.web.disputes import forms
+from replays.web.disputes.exhibits import exhibit_of
+from replays.web.forms import report
+from replays.web.middleware import as_problem
+
+# One dispute as it stands, on the screen and on paper.
+
+
+class DisputePage(ClubPage):
+    role = Role.VIEWER
+    section = "disputes"
+    dispute: Dispute
+
+    def find_club(self) -> Club:
+        self.dispute = find_dispute(self.kwargs["dispute_id"])
+        return self.dispute.club
+
+    @cached_property
+    def record(self) -> engine.Record:
+        return content_of(self.dispute.game, self.assessment.revision).record
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        return current_assessment(self.dispute)
+
+    def history(self) -> list[dict[str, Any]]:
+        """Each event has the record of its own revision, since a correction can change who sat where."""
+        record_at = cache(lambda number: content_of(self.dispute.game, number).record)
+        entries = []
+        for event in history_of(self.dispute).filter(version__lte=self.dispute.version):
+            found, ruling = assessment_in(event), ruling_in(event)
+            held = found or ruling
+            record = record_at(held.revision) if held else None
+            entries.append({"event": event, "assessment": found, "ruling": ruling, "record": record})
+        return entries
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        dispute, found = self.dispute, self.assessment
+        history = self.history()
+        rulings = [entry for entry in history if entry["ruling"]]
+        return super().get_context_data(
+            dispute=dispute,
+            game=dispute.game,
+            assessment=found,
+            exhibit=exhibit_of(self.record, found.hand, found.move),
+            record=self.record,
+            names=self.record.players,
+            history=history,
+            decision=rulings[-1] if dispute.state == Dispute.State.RULED else None,
+            ruled_before=bool(rulings),
+            **kwargs,
+        )
+
+
+class PrintedVerdict(DisputePage):
+    template_name = "disputes/verdict.html"
+
+
+# A dispute's page, with a form for each step that the reader may take.
+
+
+DONE = {
+    "comment": gettext_lazy("Your comment was added."),
+    "rule": gettext_lazy("The ruling is on record."),
+    "withdraw": gettext_lazy("The dispute was withdrawn."),
+    "reopen": gettext_lazy("The dispute is open again."),
+    "refresh": gettext_lazy("The dispute is now about the current revision."),
+}
+_PLAIN_FORMS = {
+    "comment": forms.CommentForm,
+    "withdraw": forms.WithdrawalForm,
+    "reopen": forms.ReopeningForm,
+    "refresh": forms.RefreshForm,
+}
+
+
+class DisputeDetail(DisputePage):
+    template_name = "disputes/detail.html"
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self.show({})
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        step = request.POST.get("step", "")
+        if step not in DONE:
+            raise BadRequest("unknown_step", _("That cannot be done to a dispute."))
+        if step == "rule":
+            self.actor.require(Role.REFEREE)
+        form, status = self.form(step, request.POST), 400
+        try:
+            if form.is_valid():
+                return self.preview(form) if step == "rule" and "preview" in request.POST else self.take(step, form)
+        except Forbidden:
+            raise
+        except (Problem, engine.Unreadable) as error:
+            report(form, error)
+            status = as_problem(error).status
+        # Whatever stood in the way may be newer than what this request has read.
+        self.find_club()
+        vars(self).pop("assessment", None)
+        vars(self).pop("record", None)
+        return self.show({step: form}, status=status, refused=form)
+
+    def take(self, step: str, form: Any) -> HttpResponse:
+        dispute, actor, given = self.dispute, self.actor, form.cleaned_data
+        match step:
+            case "comment":
+                comment_once(dispute, actor, given["text"])
+            case "rule":
+                terms = {name: given[name] for name in ("reason", "points", "version")}
+                rule(dispute, actor, Dispute.Outcome(given["outcome"]), correction=form.corrected_hand(), **terms)
+            case "withdraw":
+                discussion.withdraw(dispute, actor, given["reason"], version=given["version"])
+            case "reopen":
+                discussion.reopen(dispute, actor, given["reason"], hand=form.chosen_hand, version=given["version"])
+            case "refresh":
+                discussion.refresh(dispute, actor, hand=form.chosen_hand, version=given["version"])
+        messages.success(self.request, DONE[step])
+        return redirect("dispute", dispute.public_id)
+
+    def preview(self, form: forms.RulingForm) -> HttpResponse:
+        found = self.assessment
+        if correction := form.corrected_hand():
+            found = preview_dispute(
+                self.dispute.game, hand=found.hand, correction=correction, base_revision=found.revision
+            )
+        return self.show({"rule": form}, preview=found.proposal)
+
+    def form(self, step: str, data: Any = None) -> Any:
+        if step in _PLAIN_FORMS:
+            return _PLAIN_FORMS[step](data, auto_id=f"{step}_%s")
+        found = self.assessment
+        form = forms.RulingForm(data, auto_id="rule_%s", record=self.record, index=found.hand, move=found.move)
+        if found.proposal:
+            form.offer_no_correction(_("As proposed"))
+        return form
+
+    def show(self, sent: dict[str, Any], status: int = 200, **more: Any) -> HttpResponse:
+        shown = {step: sent.get(step) or self.form(step) for step in DONE}
+        dispute, actor = self.dispute, self.actor
+        can_rule = actor.can(Role.REFEREE) and dispute.state == Dispute.State.OPEN and not dispute.is_outdated
+        context = self.get_context_data(
+            forms=shown, can_rule=can_rule, can_steer=discussion.can_steer(dispute, actor), **more
+        )
+        return self.render_to_response(context, status=status)

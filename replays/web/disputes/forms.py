@@ -1,0 +1,60 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from games.models import Dispute
+from replays.web.disputes.correction_form import CorrectionForm, SeatsField
+from replays.web.forms import TextField
+
+
+class OpeningForm(CorrectionForm):
+    # Not required here, so that a correction can be previewed before anything is written.
+    statement = TextField(label=_("What do you think is wrong?"), required=False)
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.offer_no_correction(_("I am not proposing one"))
+
+
+class CommentForm(forms.Form):
+    text = TextField(label=_("Your comment"))
+
+
+class StepForm(forms.Form):
+    """Names the dispute's version that the page showed, so that nobody acts on what they have not seen."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class RulingForm(CorrectionForm, StepForm):
+    outcome = forms.ChoiceField(label=_("Your ruling"), choices=Dispute.Outcome.choices, widget=forms.RadioSelect)
+    points = SeatsField(label=_("Bonus or penalty"), help_text=_("Give a penalty a minus sign."))
+    reason = TextField(label=_("Reason for the ruling"), required=False)
+
+    def clean(self) -> None:
+        outcome = self.cleaned_data.get("outcome")
+        if outcome != Dispute.Outcome.CORRECTED:
+            self.cleaned_data["correction"] = "none"
+        if outcome != Dispute.Outcome.ADJUSTED:
+            self.cleaned_data["points"] = None
+            self.errors.pop("points", None)
+        super().clean()
+
+
+class WithdrawalForm(StepForm):
+    reason = TextField(label=_("Why are you withdrawing it? (optional)"), required=False)
+
+
+class RefreshForm(StepForm):
+    hand = forms.IntegerField(label=_("Number of the hand in the new revision"), min_value=1, required=False)
+
+    @property
+    def chosen_hand(self) -> int | None:
+        number: int | None = self.cleaned_data["hand"]
+        return None if number is None else number - 1
+
+
+class ReopeningForm(RefreshForm):
+    reason = TextField(label=_("Why should it be reopened?"))

@@ -1,0 +1,70 @@
+"""Choosing a hand, and disputing it."""
+
+from functools import cached_property
+from typing import Annotated, Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct
+
+from games.api.core.requests import read_query
+from games.archive.contents import Content, content_of
+from games.disputes.assessments import Assessment, assess
+from games.disputes.discussion import open_once, preview_dispute, require_disputable
+from games.models import Role
+from replays.web.base import FormPage, GamePage
+from replays.web.disputes.exhibits import exhibit_of
+from replays.web.disputes.forms import OpeningForm
+
+
+class Place(Struct):
+    """Counting from 1. Move 0 is the replay viewer's deal, and so stands for the hand as a whole."""
+
+    hand: Annotated[int, Meta(ge=1)] | None = None
+    move: Annotated[int, Meta(ge=0)] = 0
+
+
+class NewDispute(FormPage, GamePage):
+    template_name = "disputes/new.html"
+    form_class = OpeningForm
+    role = Role.VIEWER
+    section = "disputes"
+
+    @cached_property
+    def content(self) -> Content:
+        require_disputable(self.game)
+        return content_of(self.game)
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        place = read_query(self.request.GET, Place)
+        return assess(self.content, (place.hand or 0) - 1, place.move - 1 if place.move else None)
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if read_query(request.GET, Place).hand is not None:
+            return super().get(request)
+        self.template_name = "disputes/choose.html"
+        return self.render_to_response(self.get_context_data(hands=self.content.verdict.hands))
+
+    def form_options(self) -> dict[str, Any]:
+        return {"record": self.content.record, "index": self.assessment.hand, "move": self.assessment.move}
+
+    def save(self, form: OpeningForm) -> HttpResponse:
+        about: dict[str, Any] = {
+            "hand": self.assessment.hand,
+            "move": form.chosen_move,
+            "correction": form.corrected_hand(),
+            "base_revision": form.cleaned_data["revision"],
+        }
+        if "preview" in self.request.POST:
+            return self.show(form, preview=preview_dispute(self.game, **about).proposal)
+        dispute = open_once(self.game, self.actor, statement=form.cleaned_data["statement"], **about)
+        message = _("The dispute is open. Members can comment, and a referee will rule on it.")
+        return self.done(message, "dispute", dispute.public_id)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        record = self.content.record
+        if "form" in kwargs:
+            found = self.assessment
+            kwargs |= {"assessment": found, "exhibit": exhibit_of(record, found.hand, found.move)}
+        return super().get_context_data(record=record, names=record.players, **kwargs)

@@ -1,0 +1,98 @@
+"""How forms are drawn, the fields that they share, and how a service's refusal reaches a field."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.validators import EMPTY_VALUES
+from django.forms import BaseForm, CharField, Textarea
+from django.forms.renderers import DjangoTemplates
+from django.forms.utils import flatatt
+from django.utils.functional import lazy
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
+
+from games import engine
+from games.common.problems import Problem
+from games.models import Club
+from replays.web.middleware import as_problem
+from replays.web.words import variant_name
+
+# How forms are drawn, and how a service's refusal reaches their fields.
+
+
+class Renderer(DjangoTemplates):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class TextField(CharField):
+    """The services check the text. A browser sends each line break as two characters, but counts it as one."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(widget=Textarea({"maxlength": settings.MAX_TEXT_LENGTH}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+def report(form: BaseForm, error: Problem | engine.Unreadable) -> None:
+    """Show each fault at the field that its pointer ends in, or else above the form."""
+    problem = as_problem(error)
+    if not problem.errors:
+        form.add_error(None, problem.detail)
+    for fault in problem.errors:
+        fields = [part for part in fault.pointer.split("/") if part in form.fields and not form[part].is_hidden]
+        form.add_error(fields[-1] if fields else None, fault.message)
+
+
+# Fields and choices that several forms share.
+
+
+Choices = list[tuple[Any, Any]]
+
+ANY: Choices = [("", _("Any"))]
+VARIANTS: Choices = [(variant, lazy(variant_name, str)(variant)) for variant in engine.VARIANTS]
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+
+
+class LongSelect(forms.Select):
+    """A flat list of many choices. Django's own widget renders two templates for each, which can outweigh a page."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or []
+        rows = ((key, " selected" if str(key) in chosen else "", label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), options)
+
+
+class ReasonField(TextField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(label=_("Reason"), help_text=_("Kept for good, and shown to members."), **options)
+
+
+class ChoosingForm(forms.Form):
+    def offer(self, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
+        self.fields[name].choices = list(choices)  # type: ignore[attr-defined]
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The fields that were filled in."""
+        return {name: value for name, value in self.cleaned_data.items() if value not in EMPTY_VALUES}
+
+
+def season_choices(club: Club) -> Choices:
+    return list(club.seasons.values_list("public_id", "name"))
+
+
+def player_choices(club: Club) -> Choices:
+    """Namesakes are told apart by the start of their ids."""
+    players = list(club.players.filter(merged_into=None).order_by("name", "pk").values_list("public_id", "name"))
+    bearers = Counter(name for _id, name in players)
+    return [(key, name if bearers[name] == 1 else f"{name} #{key[:4]}") for key, name in players]

@@ -1,0 +1,121 @@
+"""A referee corrects a game, which adds a revision."""
+
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
+
+from games import engine
+from games.archive.contents import Content, content_of
+from games.archive.corrections import correct_game
+from games.archive.editing import require_state
+from games.archive.players import PlayerIds
+from games.common.limits import record_limits
+from games.common.problems import BadRequest, NotFound
+from games.disputes.assessments import assess, with_hand
+from games.models import Game, Role
+from replays.web.base import FormPage, GamePage
+from replays.web.disputes.correction_form import CorrectionForm
+from replays.web.disputes.exhibits import exhibit_of
+from replays.web.forms import ChoosingForm, ReasonField, player_choices
+from replays.web.words import SEAT_NAMES
+
+SEATS = [f"seat{seat}" for seat in range(4)]
+
+
+class RevisingForm(ChoosingForm):
+    # Left to the service to require, so that a correction can be previewed first.
+    reason = ReasonField(required=False)
+    # The one that the page showed, so that two referees cannot overwrite each other.
+    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1)
+
+
+class HandForm(CorrectionForm, RevisingForm):
+    pass
+
+
+class DetailsForm(RevisingForm):
+    title = forms.CharField(label=_("Title"), required=False)
+    played_at = forms.DateTimeField(
+        label=_("Played"), widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    )
+
+    def __init__(self, *args: Any, content: Content) -> None:
+        game, players = content.game, player_choices(content.game.club)
+        shown = {"title": game.title, "played_at": game.played_at.replace(second=0, microsecond=0)}
+        super().__init__(*args)
+        self.initial = shown | {"revision": game.revision_number}
+        for seat, label, player in zip(SEATS, SEAT_NAMES, content.players, strict=True):
+            self.fields[seat] = forms.ChoiceField(label=label, choices=players, initial=player.main.public_id)
+        self.order_fields([*SEATS, "title", "played_at", "reason"])
+
+
+class CorrectionPage(GamePage, FormPage):
+    role = Role.REFEREE
+
+    @cached_property
+    def content(self) -> Content:
+        require_state(self.game, Game.State.FINISHED)
+        return content_of(self.game)
+
+    def correct(self, form: RevisingForm, record: engine.Record, player_ids: PlayerIds | None = None) -> HttpResponse:
+        reason, revision = form.cleaned_data["reason"], form.cleaned_data["revision"]
+        correct_game(self.game, record, self.actor, reason=reason, player_ids=player_ids, base_revision=revision)
+        return self.done(_("The game is corrected. The earlier revision is kept."), "game", self.game.public_id)
+
+
+class CorrectHand(CorrectionPage):
+    template_name = "games/correct_hand.html"
+    form_class = HandForm
+
+    @cached_property
+    def index(self) -> int:
+        number: int = self.kwargs["number"]
+        if not 1 <= number <= len(self.content.record.hands):
+            raise NotFound()
+        return number - 1
+
+    def form_options(self) -> dict[str, Any]:
+        index, record = self.index, self.content.record
+        fault = self.content.verdict.hands[index].error
+        move = fault.move if fault and (fault.move or 0) < len(record.hands[index].moves or ()) else None
+        initial = {"revision": self.game.revision_number, "correction": "figures" if move is None else "move"}
+        return {"record": record, "index": index, "move": move, "initial": initial}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        record = self.content.record
+        exhibit, assessment = exhibit_of(record, self.index, None), assess(self.content, self.index)
+        return super().get_context_data(
+            record=record, names=record.players, exhibit=exhibit, assessment=assessment, **kwargs
+        )
+
+    def save(self, form: HandForm) -> HttpResponse:
+        hand = form.corrected_hand()
+        if hand is None:
+            raise BadRequest("correction_required", _("Choose what to correct."), pointer="/correction")
+        if "preview" in self.request.POST:
+            return self.show(form, preview=assess(self.content, self.index, correction=hand).proposal)
+        return self.correct(form, with_hand(self.content.record, self.index, hand))
+
+
+class CorrectDetails(CorrectionPage):
+    template_name = "games/correct_details.html"
+    form_class = DetailsForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"content": self.content}
+
+    def save(self, form: DetailsForm) -> HttpResponse:
+        given, before = form.cleaned_data, self.content.record
+        player_ids = [given[seat] if seat in form.changed_data else None for seat in SEATS]
+        chosen = self.club.players.in_bulk(filter(None, player_ids), field_name="public_id")
+        names = [chosen[key].name if key else name for key, name in zip(player_ids, before.players, strict=True)]
+        after = replace(before, players=names)
+        if "title" in form.changed_data:
+            after.title = given["title"] or None
+        if "played_at" in form.changed_data:
+            after.played_at = given["played_at"].isoformat()
+        return self.correct(form, engine.read_record(engine.canonical_json(after), record_limits()), player_ids)

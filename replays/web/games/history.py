@@ -1,0 +1,178 @@
+"""A game's revisions with what changed in each, and the referees' decisions about it."""
+
+import json
+from typing import Any, NamedTuple
+
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from games import engine
+from games.common.diffs import Operation, diff
+from games.models import Revision
+from replays.web.base import GamePage, paged
+from replays.web.games.detail import damage_reported
+from replays.web.words import (
+    EVENT_NAMES,
+    MELD_NAMES,
+    SEAT_NAMES,
+    describe,
+    item_name,
+    say,
+    tile_name,
+    value_in_words,
+    variant_name,
+)
+
+# What changed between two records, as a player would say it. Hands and moves count from 1.
+
+
+LONGEST_VALUE = 200
+
+# The empty ones are told by the number that follows them.
+_PARTS = {
+    "hands": "",
+    "moves": "",
+    "players": gettext_lazy("Players"),
+    "played_at": gettext_lazy("Played"),
+    "title": gettext_lazy("Title"),
+    "external_id": gettext_lazy("External id"),
+    "first_dealer": gettext_lazy("First dealer"),
+    "first_streak": gettext_lazy("First streak"),
+    "metadata": gettext_lazy("Metadata"),
+    "dealer": gettext_lazy("Dealer"),
+    "dice": gettext_lazy("Dice"),
+    "wall": gettext_lazy("Wall"),
+    "indicator": gettext_lazy("Indicator"),
+    "deal": gettext_lazy("Tiles dealt"),
+    "horses": gettext_lazy("Horses"),
+    "showdown": gettext_lazy("The winner's hand"),
+    "exhausted": gettext_lazy("Exhausted"),
+    "kong_payments": gettext_lazy("Kong payments"),
+    "winner": gettext_lazy("Winner"),
+    "claim": gettext_lazy("The table's figure"),
+    "points": gettext_lazy("Points"),
+    "deltas": gettext_lazy("Payments"),
+    "items": gettext_lazy("Scoring items"),
+    "seat": gettext_lazy("Seat"),
+    "from": gettext_lazy("Paid by"),
+    "type": gettext_lazy("Kind"),
+    "tile": gettext_lazy("Tile"),
+    "tiles": gettext_lazy("Tiles"),
+    "melds": gettext_lazy("Melds"),
+    "winning_tile": gettext_lazy("Winning tile"),
+    "bonus_tiles": gettext_lazy("Bonus tiles"),
+    "chain": gettext_lazy("Replacements in the winning turn"),
+    "wild_run": gettext_lazy("Wilds thrown"),
+    "heavenly": gettext_lazy("Heavenly hand"),
+}
+_SEATS = {"seat", "from", "dealer", "first_dealer", "winner"}
+_LISTED_BY_SEAT = {"players", "deltas", "deal"}
+_TILES = {"tile", "tiles", "winning_tile", "indicator", "wall", "deal", "horses"}
+
+
+class Difference(NamedTuple):
+    """`old` is empty for something added, and `new` for something removed."""
+
+    place: str
+    old: str
+    new: str
+
+
+def differences(before: engine.Record, after: engine.Record) -> list[Difference]:
+    found = [_difference(step) for step in diff(before, after) if not step["path"].startswith("/rules")]
+    return found + _rule_differences(before, after)
+
+
+def _rule_differences(before: engine.Record, after: engine.Record) -> list[Difference]:
+    if before.variant != after.variant:
+        return [Difference(_("Variant"), variant_name(before.variant), variant_name(after.variant))]
+    found = []
+    for option in describe(after.variant).house_rules:
+        old, new = (record.rules.get(option.id, option.default) for record in (before, after))
+        if old != new:
+            found.append(Difference(say(option.name), value_in_words(option, old), value_in_words(option, new)))
+    return found
+
+
+def _difference(step: Operation) -> Difference:
+    path = step["path"].split("/")[1:]
+    # Below "metadata" the keys are a client's own, whatever they are called.
+    known = path[: path.index("metadata") + 1] if "metadata" in path else path
+    place = [_part(parent, part) for parent, part in zip(["", *known], known, strict=False)] + path[len(known) :]
+    key = next(part for part in reversed(known) if not part.isdigit())
+    old, new = (
+        Truncator(_value(key, step[side]) or _("None")).chars(LONGEST_VALUE) if side in step else ""
+        for side in ("old", "value")
+    )
+    return Difference(" · ".join(filter(None, place)), old, new)
+
+
+def _part(parent: str, part: str) -> str:
+    if parent == "items":
+        return item_name(part)
+    if not part.isdigit():
+        return str(_PARTS.get(part, part))
+    if parent in _LISTED_BY_SEAT:
+        return str(SEAT_NAMES[int(part)])
+    counted = {"hands": _("Hand %(number)s"), "moves": _("Move %(number)s")}.get(parent, _("No. %(number)s"))
+    return counted % {"number": int(part) + 1}
+
+
+def _value(key: str, value: Any) -> str:
+    if key == "metadata":
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list):
+        return (" " if key in _TILES else " / ").join(_value(key, each) for each in value)
+    if isinstance(value, dict):
+        return _object(key, value)
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if key in _SEATS:
+        return str(SEAT_NAMES[value])
+    if key in _TILES:
+        return " ".join(map(tile_name, engine.names_of(engine.parse_tiles(value))))
+    if key == "type":
+        return str(MELD_NAMES[value]) if value in MELD_NAMES else say(engine.Message(f"action.{value}"))
+    return str(value)
+
+
+def _object(key: str, value: dict[str, Any]) -> str:
+    if key in ("moves", "melds"):
+        return " ".join(_value(name, value[name]) for name in ("seat", "type", "tile") if name in value)
+    if key == "hands":
+        return _("A whole hand")
+    return " · ".join(f"{_part(key, name)} {_value(name, each)}" for name, each in value.items())
+
+
+# A game's revisions, and the referees' decisions about it.
+
+
+REVISIONS_A_PAGE = 10
+
+
+class Step(NamedTuple):
+    revision: Revision
+    differences: list[Difference]
+    is_reseated: bool
+
+
+class History(GamePage):
+    template_name = "games/history.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        page = paged(self.request, self.game.revisions.all(), ["-number"], REVISIONS_A_PAGE)
+        earlier = self.game.revisions.filter(number__in=[revision.number - 1 for revision in page.rows])
+        by_number = {revision.number: revision for revision in earlier}
+        with damage_reported():
+            steps = [self.step(by_number.get(revision.number - 1), revision) for revision in page.rows]
+        events = [(event, EVENT_NAMES[event.kind]) for event in self.game.events.order_by("-pk")]
+        return super().get_context_data(page=page, steps=steps, events=events, **kwargs)
+
+    def step(self, before: Revision | None, after: Revision) -> Step:
+        if before is None:
+            return Step(after, [], is_reseated=False)
+        records = [before.record, after.record]
+        if not self.actor.is_member:
+            records = [engine.without_metadata(record) for record in records]
+        return Step(after, differences(*records), is_reseated=before.player_ids != after.player_ids)

@@ -1,0 +1,74 @@
+"""A club's games, which is also its front page."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from games import engine
+from games.archive.contents import seated_players
+from games.archive.search import GameQuery, page_of_games
+from games.common.paging import Slice
+from games.models import Club, Game, Role
+from replays.web import words
+from replays.web.base import ClubPage
+from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, LongSelect, player_choices, season_choices
+from replays.web.words import STATE_NAMES, item_name
+
+OPEN_GAMES_SHOWN = 6
+
+
+class GameFilter(ChoosingForm):
+    player = forms.ChoiceField(label=_("Player"), required=False, widget=LongSelect)
+    partner = forms.ChoiceField(label=_("At a table with"), required=False, widget=LongSelect)
+    date_from = DayField(label=_("First day"), required=False)
+    date_to = DayField(label=_("Last day"), required=False)
+    season = forms.ChoiceField(label=_("Season"), required=False)
+    variant = forms.ChoiceField(label=_("Variant"), choices=ANY + VARIANTS, required=False)
+    status = forms.ChoiceField(label=_("Verdict"), choices=[*ANY, *words.STATUS_NAMES.items()], required=False)
+    state = forms.ChoiceField(label=_("State"), choices=[*ANY, *STATE_NAMES.items()], required=False)
+    item = forms.ChoiceField(label=_("Scoring item"), required=False, widget=LongSelect)
+    min_points = forms.IntegerField(label=_("A hand worth at least"), min_value=0, max_value=10**9, required=False)
+    evidence = forms.ChoiceField(label=_("Evidence"), choices=[*ANY, *words.EVIDENCE_NAMES.items()], required=False)
+    ranked = forms.NullBooleanField(
+        label=_("Ranking"), widget=forms.Select(choices=[*ANY, ("true", _("Ranked")), ("false", _("Not ranked"))])
+    )
+    external_id = forms.CharField(label=_("External id"), required=False)
+
+    def __init__(self, data: Any, club: Club) -> None:
+        super().__init__(data)
+        players = ANY + player_choices(club)
+        self.offer("player", players)
+        self.offer("partner", players)
+        self.offer("season", ANY + season_choices(club))
+        self.offer("item", ANY + [(item, item_name(item)) for item in engine.ITEM_IDS])
+
+    def query(self) -> GameQuery:
+        given = self.given
+        players = [given.pop(name) for name in ("player", "partner") if name in given]
+        return GameQuery(player=players, **given)
+
+
+class Games(ClubPage):
+    template_name = "games/list.html"
+    section = "games"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        form, cursor = GameFilter(self.request.GET, self.club), self.request.GET.get("cursor")
+        page: Slice[Game] = Slice([], None, None)
+        if form.is_valid():
+            page = page_of_games(self.club, form.query(), cursor, settings.PAGE_SIZE)
+        is_filtered = bool(form.errors or form.given)
+        resumable = []
+        if self.actor.can(Role.RECORDER) and not is_filtered and not cursor:
+            resumable = page_of_games(self.club, GameQuery(state="open"), None, OPEN_GAMES_SHOWN).rows
+        seated = seated_players([*page.rows, *resumable])
+        return super().get_context_data(
+            form=form,
+            is_filtered=is_filtered,
+            page=page,
+            games=[(game, seated[game.pk]) for game in page.rows if game not in resumable],
+            resumable=[(game, seated[game.pk]) for game in resumable],
+            **kwargs,
+        )

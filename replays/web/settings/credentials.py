@@ -1,0 +1,118 @@
+"""Invitations and tokens. A secret is shown once, in the answer to its form, and is kept nowhere."""
+
+from datetime import datetime, timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.conf import settings
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.clubs.access import Actor
+from games.clubs.invitations import MOST_USES, invitation_path, invite, revoke_invitation
+from games.clubs.tokens import issue_token, revoke_token, visible_tokens
+from games.models import Club, Role
+from replays.web.base import Action, FormPage, paged
+from replays.web.forms import ChoosingForm
+from replays.web.settings.club import SettingsPage
+
+MOST_DAYS = 3650
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+NEVER_CACHED = {"Cache-Control": "no-store"}
+
+
+class CredentialForm(ChoosingForm):
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.RECORDER)
+    days = forms.IntegerField(label=_("Days until it expires"), min_value=1, max_value=MOST_DAYS, required=False)
+
+    def take_expiry(self) -> datetime | None:
+        days = self.cleaned_data.pop("days")
+        return timezone.now() + timedelta(days) if days else None
+
+
+class InvitationForm(CredentialForm):
+    max_uses = forms.IntegerField(label=_("How many people"), initial=1, min_value=1, max_value=MOST_USES)
+    note = forms.CharField(label=_("Who it is for (optional)"), required=False)
+
+
+class TokenForm(CredentialForm):
+    field_order = ["name"]
+    name = forms.CharField(label=_("What it is for"))
+    member = forms.ChoiceField(label=_("Acts as"), required=False)
+
+    def __init__(self, *args: Any, club: Club, actor: Actor) -> None:
+        super().__init__(*args)
+        self.initial = {"role": Role.VIEWER}
+        self.fields["days"].help_text = _("Left empty, it lasts until it is revoked.")
+        self.offer("role", [(role.value, role.label) for role in Role if actor.can(role)])
+        if actor.can(Role.OWNER):
+            members = [(member.public_id, member.user.name) for member in club.memberships.select_related("user")]
+            self.offer("member", [("", _("An app of its own")), *members])
+        else:
+            del self.fields["member"]
+
+
+class Invitations(SettingsPage, FormPage):
+    template_name = "settings/invitations.html"
+    role = Role.OWNER
+    tab = "invitations"
+    form_class = InvitationForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"initial": {"days": settings.INVITATION_DAYS}}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(page=paged(self.request, self.club.invitations.all()), **kwargs)
+
+    def save(self, form: InvitationForm) -> HttpResponse:
+        invitation, secret = invite(self.club, self.actor, expires_at=form.take_expiry(), **form.cleaned_data)
+        link = self.request.build_absolute_uri(invitation_path(secret))
+        is_local = urlsplit(link).hostname in LOOPBACK
+        return self.show(form, headers=NEVER_CACHED, invitation=invitation, link=link, is_local=is_local)
+
+
+class RevokeInvitation(Action):
+    role = Role.OWNER
+
+    def act(self) -> str:
+        revoke_invitation(get_object_or_404(self.club.invitations, public_id=self.kwargs["invitation_id"]), self.actor)
+        return str(_("The invitation is withdrawn."))
+
+    def back(self) -> HttpResponse:
+        return redirect("invitations", self.club.slug)
+
+
+class Tokens(SettingsPage, FormPage):
+    template_name = "settings/tokens.html"
+    role = write_role = Role.VIEWER
+    tab = "tokens"
+    form_class = TokenForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"club": self.club, "actor": self.actor}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(page=paged(self.request, visible_tokens(self.club, self.actor)), **kwargs)
+
+    def save(self, form: TokenForm) -> HttpResponse:
+        member = form.cleaned_data.pop("member", "")
+        membership = get_object_or_404(self.club.memberships, public_id=member) if member else None
+        _token, secret = issue_token(
+            self.club, self.actor, membership=membership, expires_at=form.take_expiry(), **form.cleaned_data
+        )
+        return self.show(form, headers=NEVER_CACHED, secret=secret)
+
+
+class RevokeToken(Action):
+    role = Role.VIEWER
+
+    def act(self) -> str:
+        token = get_object_or_404(visible_tokens(self.club, self.actor), public_id=self.kwargs["token_id"])
+        revoke_token(token, self.actor)
+        return str(_("The token is revoked."))
+
+    def back(self) -> HttpResponse:
+        return redirect("tokens", self.club.slug)

@@ -1,0 +1,158 @@
+"""The house rules of a club or a season, in a form built from the engine's description of them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django import forms
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from games import engine
+from games.archive.seasons import update_season
+from games.archive.settings import update_club
+from games.engine.catalogue import OptionDescription
+from games.models import Role
+from replays.web.base import FormPage
+from replays.web.settings.club import SettingsPage
+from replays.web.settings.seasons import SeasonPage
+from replays.web.words import describe, item_name, say, value_in_words
+
+# A form for one variant's house rules, built from the engine's description of them.
+
+
+SPARE_PAIRS = 2
+
+
+class Section(NamedTuple):
+    option: OptionDescription
+    fields: list[forms.BoundField]
+    inherited: str
+    is_changed: bool
+
+
+class RulesForm(forms.Form):
+    """Shows the rules that hold when `stated` is laid over `inherited`."""
+
+    def __init__(
+        self, *args: Any, variant: str, inherited: Mapping[str, Any], stated: Mapping[str, Any], locked: bool = False
+    ) -> None:
+        super().__init__(*args)
+        self.variant, self.stated = describe(variant), stated
+        self.item_values: dict[str, int] = {item.id: item.points for item in self.variant.items}
+        self.inherited = engine.write_out(engine.resolve_rules({"variant": variant}, inherited))
+        self.shown = engine.write_out(engine.resolve_rules(self.inherited, stated))
+        self.names: dict[str, list[str]] = {}
+        for option in self.variant.house_rules:
+            fields = self._fields(option, self.shown[option.id])
+            for field in fields.values():
+                field.disabled = locked
+            self.names[option.id] = list(fields)
+            self.fields |= fields
+
+    @property
+    def sections(self) -> list[Section]:
+        return [
+            Section(
+                option,
+                [self[name] for name in self.names[option.id]],
+                value_in_words(option, self.inherited[option.id]),
+                self.shown[option.id] != self.inherited[option.id],
+            )
+            for option in self.variant.house_rules
+        ]
+
+    def all_rules(self) -> dict[str, Any]:
+        return {option.id: self._value(option) for option in self.variant.house_rules}
+
+    def own_rules(self) -> dict[str, Any]:
+        """What differs from the inherited rules, and what was stated before and has been left alone."""
+        return {
+            rule: value
+            for rule, value in self.all_rules().items()
+            if value != self.inherited[rule] or (rule in self.stated and value == self.shown[rule])
+        }
+
+    def _fields(self, option: OptionDescription, value: Any) -> dict[str, forms.Field]:
+        def number(label: str, initial: int | None) -> forms.Field:
+            limits = {"min_value": option.minimum, "max_value": option.maximum}
+            return forms.IntegerField(label=label, initial=initial, required=not option.nullable, **limits)  # type: ignore[arg-type]
+
+        name = say(option.name)
+        match option.type:
+            case "boolean":
+                return {option.id: forms.BooleanField(label=name, initial=value, required=False)}
+            case "choice":
+                choices = [(choice.value, say(choice.name)) for choice in option.choices]
+                return {option.id: forms.ChoiceField(label=name, initial=value, choices=choices)}
+            case "integers":
+                return {f"{option.id}-{place}": number(f"× {place}", each) for place, each in enumerate(value, 1)}
+            case "item_points":
+                values = self.item_values | value
+                return {f"{option.id}-{item}": number(item_name(item), values[item]) for item in option.items}
+            case "item_lists":
+                return _pair_fields(option, value)
+        return {option.id: number(name, value)}
+
+    def _value(self, option: OptionDescription) -> Any:
+        values = [self.cleaned_data[name] for name in self.names[option.id]]
+        if option.type == "item_points":
+            given, shown = dict(zip(option.items, values, strict=True)), self.shown[option.id]
+            if given.items() <= (self.item_values | shown).items():
+                return shown
+            return {item: points for item, points in given.items() if points != self.item_values[item]}
+        if option.type == "item_lists":
+            lists: dict[str, list[str]] = {}
+            for item, dropped in dict.fromkeys(zip(values[::2], values[1::2], strict=True)):
+                if item:
+                    lists.setdefault(item, []).append(dropped)
+            return lists
+        return values if option.type == "integers" else values[0]
+
+    def clean(self) -> None:
+        for option in self.variant.house_rules:
+            names = self.names[option.id] if option.type == "item_lists" else []
+            for pair in zip(names[::2], names[1::2], strict=True):
+                blank = [name for name in pair if self.cleaned_data.get(name) == ""]
+                if len(blank) == 1:
+                    self.add_error(blank[0], _("Choose both items, or neither."))
+
+
+def _pair_fields(option: OptionDescription, lists: Mapping[str, list[str]]) -> dict[str, forms.Field]:
+    choices = [("", "—"), *((item, item_name(item)) for item in option.items)]
+    pairs = [(item, other) for item, others in lists.items() for other in others] + [("", "")] * SPARE_PAIRS
+    return {
+        f"{option.id}-{row}-{side}": forms.ChoiceField(label=label, initial=item, choices=choices, required=False)
+        for row, pair in enumerate(pairs)
+        for side, label, item in zip(("when", "drop"), (_("With this item"), _("Do not score")), pair, strict=True)
+    }
+
+
+# The house rules of the club, and those of a season.
+
+
+class HouseRules(SettingsPage, FormPage):
+    template_name = "settings/house_rules.html"
+    extra_context = {"variants": engine.VARIANTS}
+    tab = "rules"
+    form_class = RulesForm
+
+    def form_options(self) -> dict[str, Any]:
+        variant = self.kwargs["variant"]
+        stated = self.club.house_rules.get(variant, {})
+        return {"variant": variant, "inherited": {}, "stated": stated, "locked": not self.actor.can(Role.OWNER)}
+
+    def save(self, form: RulesForm) -> HttpResponse:
+        self.store({form.variant.id: {} if "reset" in self.request.POST else form.own_rules()})
+        return self.done(_("Saved. Games that are already recorded keep their scores."))
+
+    def store(self, house_rules: dict[str, dict[str, Any]]) -> None:
+        update_club(self.club, self.actor, house_rules=house_rules)
+
+
+class SeasonRules(SeasonPage, HouseRules):
+    def form_options(self) -> dict[str, Any]:
+        clubs = super().form_options()
+        return clubs | {"inherited": clubs["stated"], "stated": self.season.house_rules.get(clubs["variant"], {})}
+
+    def store(self, house_rules: dict[str, dict[str, Any]]) -> None:
+        update_season(self.season, self.actor, house_rules=house_rules)

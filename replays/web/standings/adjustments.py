@@ -1,0 +1,60 @@
+"""Penalties and bonuses."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy as _
+
+from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
+from games.models import Club, Role
+from replays.web.base import Action, ClubPage, FormPage, paged
+from replays.web.forms import VARIANTS, ChoosingForm, DayField, ReasonField, player_choices
+from replays.web.ranking import usual_variant
+
+
+class AdjustmentForm(ChoosingForm):
+    player = forms.ChoiceField(label=_("Player"))
+    # Apart from the points, because a phone's number pad may have no minus sign.
+    sign = forms.TypedChoiceField(label=_("Kind"), choices=[(-1, _("Penalty")), (1, _("Bonus"))], coerce=int)
+    points = forms.IntegerField(label=_("Points"), min_value=1, max_value=MAX_POINTS)
+    variant = forms.ChoiceField(label=_("Variant"), choices=VARIANTS)
+    day = DayField(label=_("Day"), required=False, help_text=_("Today, if left empty."))
+    reason = ReasonField()
+
+    def __init__(self, *args: Any, club: Club) -> None:
+        super().__init__(*args)
+        self.initial["variant"] = usual_variant(club)
+        self.offer("player", [("", _("Choose…")), *player_choices(club)])
+
+
+class Adjustments(ClubPage, FormPage):
+    template_name = "standings/adjustments.html"
+    section = "leaderboard"
+    write_role = Role.REFEREE
+    form_class = AdjustmentForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"club": self.club}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(page=paged(self.request, find_adjustments(self.club), ORDER), **kwargs)
+
+    def save(self, form: AdjustmentForm) -> HttpResponse:
+        given = form.given
+        player = self.club.players.get(public_id=given.pop("player"))
+        make_adjustment(self.club, self.actor, player=player, points=given.pop("sign") * given.pop("points"), **given)
+        return self.done(_("The adjustment is made, and counts at once."))
+
+
+class CancelAdjustment(Action):
+    role = Role.REFEREE
+
+    def act(self) -> str:
+        adjustment = get_object_or_404(self.club.adjustments, public_id=self.kwargs["adjustment_id"])
+        cancel_adjustment(adjustment, self.actor, reason=self.request.POST.get("reason", ""))
+        return str(_("The adjustment is cancelled."))
+
+    def back(self) -> HttpResponse:
+        return redirect("adjustments", self.club.slug)

@@ -1,0 +1,62 @@
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import QueryDict
+from django.utils import timezone
+
+from replays.standings.chart import read_chart
+from replays.standings.leaderboard import COLUMNS, LEFT_OUT, read_leaderboard
+from replays.standings.scope import BoardQuery, Scope
+from replays.web.base import ClubPage
+from replays.web.standings.charts import STYLES, draw_chart
+from replays.web.standings.scopes import ScopeForm
+
+# A phone shows these and the sorted one.
+NARROW_COLUMNS = ("net_points", "games")
+
+
+class Heading(NamedTuple):
+    key: str
+    label: object
+    is_minor: bool
+    # "asc" or "desc" on the sorted column.
+    order: str | None
+
+    @property
+    def reversed_order(self) -> str:
+        return "desc" if self.order == "asc" else "asc"
+
+
+class Leaderboard(ClubPage):
+    template_name = "standings/leaderboard.html"
+    section = "leaderboard"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        form = ScopeForm(self.request.GET or self.this_season(), self.club)
+        scope = form.scope()
+        board = self.board(scope, form.query()) if scope else {}
+        links = {"scope_query": form.parameters(), "board_query": form.parameters("sort", "order")}
+        return super().get_context_data(form=form, scope=scope, **links, **board, **kwargs)
+
+    def this_season(self) -> QueryDict:
+        today = timezone.localdate()
+        season = self.club.seasons.filter(starts_on__lte=today, ends_on__gte=today).first()
+        return QueryDict(f"season={season.public_id}" if season else "")
+
+    def board(self, scope: Scope, query: BoardQuery) -> dict[str, Any]:
+        board = read_leaderboard(scope, query.sort, query.order)
+        page = Paginator(board.rows, settings.PAGE_SIZE).get_page(self.request.GET.get("page"))
+        chart = read_chart(scope, [row.player.id for row in page[: len(STYLES)]])
+        order = query.order or ("asc" if query.sort == "mean_place" else "desc")
+        return {
+            "page": page,
+            "headings": [
+                Heading(key, label, key not in (*NARROW_COLUMNS, query.sort), order if key == query.sort else None)
+                for key, label in COLUMNS.items()
+            ],
+            "left_out": [(label, count) for key, label in LEFT_OUT.items() if (count := getattr(board.left_out, key))],
+            "lacks_evidence": board.left_out.low_evidence_games or board.left_out.low_evidence_hands,
+            "freshness": board.freshness,
+            "chart": draw_chart(chart.days, [(series.player.name, series.points) for series in chart.series]),
+        }

@@ -1,0 +1,134 @@
+"""A club's players: the list, each one's statistics, renaming and merging."""
+
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy as _
+
+from games.archive.players import create_player, merge_players, undo_merge, update_player
+from games.common.problems import BadRequest
+from games.models import Player, PlayerName, Role
+from replays.standings.leaderboard import COLUMNS
+from replays.standings.statistics import read_statistics
+from replays.web.base import Action, ClubPage, FormPage, paged
+from replays.web.forms import player_choices
+from replays.web.standings.charts import draw_chart
+from replays.web.standings.scopes import ScopeForm
+
+# A club's players, and each one's statistics.
+
+
+class NewPlayerForm(forms.Form):
+    name = forms.CharField(label=_("Name"), help_text=_("A new name on a score sheet makes a player by itself."))
+
+
+class Players(ClubPage, FormPage):
+    template_name = "players/list.html"
+    section = "players"
+    write_role = Role.RECORDER
+    form_class = NewPlayerForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        aliases = Prefetch("names", PlayerName.objects.filter(is_alias=True).order_by("pk"), to_attr="aliases")
+        players = self.club.players.select_related("counts_as").prefetch_related(aliases)
+        if sought := self.request.GET.get("name", "").strip():
+            named = PlayerName.objects.filter(club=self.club, name__icontains=sought[:200])
+            players = players.filter(pk__in=named.values("player"))
+        else:
+            players = players.filter(merged_into=None)
+        return super().get_context_data(page=paged(self.request, players, ["name", "pk"]), sought=sought, **kwargs)
+
+    def save(self, form: NewPlayerForm) -> HttpResponse:
+        player = create_player(self.club, form.cleaned_data["name"], self.actor.name)
+        return self.done(_("%(name)s is added.") % {"name": player.name})
+
+
+class PlayerPage(ClubPage):
+    section = "players"
+
+    @cached_property
+    def player(self) -> Player:
+        return get_object_or_404(self.club.players.select_related("counts_as"), public_id=self.kwargs["player_id"])
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(player=self.player, **kwargs)
+
+
+class PlayerDetail(PlayerPage):
+    template_name = "players/player.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        form = ScopeForm(self.request.GET, self.club)
+        if scope := form.scope():
+            statistics = read_statistics(scope, self.player)
+            steps = statistics.points_over_time
+            kwargs |= {
+                "statistics": statistics,
+                "freshness": statistics.freshness,
+                "chart": draw_chart(
+                    [at.day for at in steps], [(statistics.player.name, [at.net_points for at in steps])]
+                ),
+            }
+        return super().get_context_data(form=form, scope_query=form.parameters(), columns=COLUMNS, **kwargs)
+
+
+# Renaming and merging players. Neither rewrites a record.
+
+
+class PlayerForm(forms.Form):
+    name = forms.CharField(label=_("Name"))
+    aliases = forms.CharField(
+        label=_("Aliases, one a line"),
+        required=False,
+        widget=forms.Textarea,
+        help_text=_("A record that uses one of these finds this player. After a rename, the old name is added here."),
+    )
+
+
+class EditPlayer(PlayerPage, FormPage):
+    template_name = "players/edit.html"
+    role = Role.REFEREE
+    form_class = PlayerForm
+
+    def form_options(self) -> dict[str, Any]:
+        aliases = self.player.names.filter(is_alias=True).order_by("pk").values_list("name", flat=True)
+        return {"initial": {"name": self.player.name, "aliases": "\n".join(aliases)}}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        others = [choice for choice in player_choices(self.club) if choice[0] != self.player.public_id]
+        return super().get_context_data(others=others, merged=self.player.merged_players.order_by("pk"), **kwargs)
+
+    def save(self, form: PlayerForm) -> HttpResponse:
+        name = form.cleaned_data["name"]
+        aliases = [line for line in form.cleaned_data["aliases"].splitlines() if line.strip()]
+        if name != self.player.name:
+            aliases.append(self.player.name)
+        update_player(self.player, self.actor.name, name=name, aliases=aliases)
+        return self.done(_("Saved."))
+
+
+class PlayerAction(PlayerPage, Action):
+    role = Role.REFEREE
+
+    def back(self) -> HttpResponse:
+        return redirect("edit-player", self.club.slug, self.player.main.public_id)
+
+
+class MergePlayer(PlayerAction):
+    def act(self) -> str:
+        player, chosen = self.player, self.request.POST.get("into", "")
+        into = self.club.players.filter(public_id=chosen).first() if chosen.isalnum() else None
+        if into is None:
+            raise BadRequest("unknown_player", _("Choose the player who remains."))
+        merge_players(player, into, self.actor.name)
+        return _("The games of %(name)s now count for %(other)s.") % {"name": player.name, "other": into.name}
+
+
+class UndoMerge(PlayerAction):
+    def act(self) -> str:
+        undo_merge(self.player, self.actor.name)
+        return _("%(name)s is a separate player again.") % {"name": self.player.name}

@@ -1,0 +1,59 @@
+"""Choosing the variant and the span of time that standings are for."""
+
+from typing import Any, get_args
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from games.common.problems import BadRequest
+from games.models import Club
+from replays.standings.leaderboard import COLUMNS
+from replays.standings.scope import BoardQuery, Order, Scope, scope_of
+from replays.web.forms import VARIANTS, ChoosingForm, DayField, report, season_choices
+from replays.web.ranking import usual_variant
+
+_AT_ONCE = {"data-submit": True}
+
+
+class ScopeForm(ChoosingForm):
+    variant = forms.ChoiceField(label=_("Variant"), choices=VARIANTS, required=False, widget=forms.Select(_AT_ONCE))
+    season = forms.ChoiceField(label=_("Season"), required=False, widget=forms.Select(_AT_ONCE))
+    date_from = DayField(label=_("First day"), required=False)
+    date_to = DayField(label=_("Last day"), required=False)
+    min_games = forms.IntegerField(label=_("Games needed for a rank"), min_value=0, max_value=10**6, required=False)
+    sort = forms.ChoiceField(label=_("Rank by"), choices=COLUMNS, required=False, widget=forms.Select(_AT_ONCE))
+    order = forms.ChoiceField(choices=[(order, order) for order in get_args(Order)], required=False)
+
+    def __init__(self, data: QueryDict, club: Club) -> None:
+        data = data.copy()
+        data["variant"] = data.get("variant") or usual_variant(club)
+        # The dates are still in their fields when someone goes on to pick a season.
+        if data.get("season"):
+            data["date_from"] = data["date_to"] = ""
+        super().__init__(data)
+        self.club = club
+        unseasoned = _("Chosen days") if self.has_dates else _("All time")
+        self.offer("season", [("", unseasoned), *season_choices(club)])
+
+    @property
+    def has_dates(self) -> bool:
+        return bool(self.data.get("date_from") or self.data.get("date_to"))
+
+    def scope(self) -> Scope | None:
+        """None leaves the faults on the form."""
+        try:
+            return scope_of(self.club, self.query()) if self.is_valid() else None
+        except BadRequest as problem:
+            report(self, problem)
+            return None
+
+    def query(self) -> BoardQuery:
+        return BoardQuery(**self.given)
+
+    def parameters(self, *names: str) -> QueryDict:
+        """For a link to the same scope, with any further fields named."""
+        kept: dict[str, Any] = {"season": "", **self.given}
+        parameters = QueryDict(mutable=True)
+        parameters.update({name: str(kept[name]) for name in kept if name not in ("sort", "order") or name in names})
+        return parameters

@@ -1,0 +1,83 @@
+"""The calculator. Its script only edits the address; what a hand is worth is drawn here."""
+
+from typing import Any
+
+import msgspec
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.http import require_safe
+
+from games import engine
+from games.clubs.rates import throttle
+from games.common.limits import record_limits
+from games.engine.scoring.holding import HAND_SIZE
+from replays.web.base import Page
+from replays.web.middleware import as_problem
+from replays.web.table import address
+from replays.web.table.address import example_address
+from replays.web.table.layouts import layout_of
+
+# Any will do while the user has yet to choose one.
+_SOME_INDICATOR = "1m"
+
+
+class CalculatorResult(Page):
+    template_name = "calculator/result.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        self.layout = layout_of(address.variant_in(self.request.GET))
+        context = super().get_context_data(layout=self.layout, example=example_address(self.layout.variant), **kwargs)
+        stated = address.hand_in(self.request.GET)
+        try:
+            context["hand"] = hand = _read_unfinished(stated, needs_indicator=not self.layout.fixed_wild)
+            context["lacking"] = lacking = max(HAND_SIZE - 1 - len(hand.tiles) - 3 * len(hand.melds), 0)
+            if not lacking and (hand.indicator or self.layout.fixed_wild):
+                throttle(self.request, "open")
+                context |= self.judge(stated, hand)
+        except engine.Unreadable as error:
+            context["faults"] = as_problem(error).errors
+        return context
+
+    def judge(self, stated: dict[str, Any], hand: engine.HintsRequest) -> dict[str, Any]:
+        hints = engine.hints(hand)
+        if hints.now is None or (self.layout.needs_winning_tile and not (hand.winning_tile or hand.complete_as_dealt)):
+            return {"hints": hints}
+        seating = address.seating_in(self.request.GET)
+        score = engine.score(engine.read_score_request(stated | seating, record_limits()))
+        if hints.now.valid and not score.valid and self.layout.has_horses and not hand.horses:
+            return {"hints": hints, "score": hints.now, "horses_wanted": score.error}
+        result = {"hints": hints, "score": score, "seating": seating}
+        if claim := address.claim_in(self.request.GET):
+            question = engine.read_explain_request(stated | seating | {"claim": claim}, record_limits())
+            result["explanation"] = engine.explain(question)
+        return result
+
+
+class Calculator(CalculatorResult):
+    template_name = "calculator/page.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(variants=engine.VARIANTS, seats=range(4), **kwargs)
+        [described] = [
+            each for each in engine.describe_rules(record_limits()).variants if each.id == self.layout.variant
+        ]
+        context["options"] = [rule for rule in described.house_rules if rule.type in ("integer", "boolean", "choice")]
+        context["shown"] = msgspec.json.encode(context.get("hand", {})).decode()
+        return context
+
+
+@require_safe
+def spell_tiles(request: HttpRequest) -> JsonResponse:
+    """The canonical names of what someone typed, in the order typed."""
+    text, layout = request.GET.get("text", ""), layout_of(address.variant_in(request.GET))
+    try:
+        _read_unfinished({"tiles": text, "rules": {"variant": layout.variant}}, needs_indicator=not layout.fixed_wild)
+    except engine.Unreadable as error:
+        return JsonResponse({"fault": as_problem(error).detail})
+    return JsonResponse({"tiles": engine.names_of(engine.parse_tiles(text))})
+
+
+def _read_unfinished(stated: dict[str, Any], *, needs_indicator: bool) -> engine.HintsRequest:
+    if "indicator" in stated or not needs_indicator:
+        return engine.read_hints_request(stated, record_limits())
+    hand = engine.read_hints_request(stated | {"indicator": _SOME_INDICATOR}, record_limits())
+    return msgspec.structs.replace(hand, indicator=None)

@@ -1,0 +1,42 @@
+"""What the club pages need beyond the mahjong tags."""
+
+import segno
+from django import template
+
+from replays.jobs.health import worker_is_alive
+from replays.standings.leaderboard import Standing
+from replays.web.templatetags.mahjong import signed
+from replays.web.words import ROLE_POWERS
+
+register = template.Library()
+register.simple_tag(worker_is_alive)
+
+NOTHING = "–"
+
+
+@register.filter
+def percent(ratio: float | None) -> str:
+    return NOTHING if ratio is None else f"{ratio:.1%}"
+
+
+@register.filter
+def figure(standing: Standing, column: str) -> str:
+    value = getattr(standing, column)
+    if value is None:
+        return NOTHING
+    if column in ("net_points", "table_points", "adjustment_points"):
+        return signed(value)
+    if column == "win_rate":
+        return percent(value)
+    return format(value, {"mean_winning_points": ".1f", "mean_place": ".2f"}.get(column, "d"))
+
+
+@register.filter
+def powers(role: str) -> str:
+    return str(ROLE_POWERS[role])
+
+
+@register.filter
+def qr_code(text: str) -> str:
+    """The address of an image. It is drawn here, so a secret in the text goes to no other host."""
+    return segno.make(text, micro=False).svg_data_uri(scale=6, light="white")

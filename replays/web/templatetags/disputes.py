@@ -1,0 +1,48 @@
+"""A proposed correction, shown so that a referee can see what they would be agreeing to."""
+
+from difflib import SequenceMatcher
+from typing import Any
+
+from django import template
+
+from games import engine
+from games.disputes.assessments import Proposal
+from replays.web.disputes.exhibits import describe_move, move_choices
+
+register = template.Library()
+
+
+@register.inclusion_tag("disputes/proposal.html", name="proposal")
+def show_proposal(proposal: Proposal, record: engine.Record, index: int) -> dict[str, Any]:
+    old, new = record.hands[index], proposal.hand
+    both_logged = old.moves is not None and new.moves is not None
+    return {
+        "proposal": proposal,
+        "names": record.players,
+        "edits": _move_edits(old, new) if new.moves is not None else [],
+        "drops_log": old.moves is not None and new.moves is None,
+        "changes_deal": both_logged and _setup(old) != _setup(new),
+    }
+
+
+@register.inclusion_tag("disputes/laid_down.html")
+def laid_down(hand: engine.Hand, verdict: engine.HandVerdict, names: list[str]) -> dict[str, Any]:
+    """The tiles of a refused win, which has no reading to show them."""
+    shown = None if verdict.reading else hand.showdown
+    melds = [[meld.tile] * (3 if meld.type == "pung" else 4) for meld in shown.melds] if shown else []
+    return {"shown": shown, "melds": melds, "wild": verdict.wild, "names": names}
+
+
+def _setup(hand: engine.Hand) -> tuple[object, ...]:
+    return hand.dice, hand.wall, hand.indicator, hand.deal, hand.horses
+
+
+def _move_edits(old: engine.Hand, new: engine.Hand) -> list[tuple[bool, str]]:
+    """Each move that is struck out or written in, as (written in, its words)."""
+    before, after = ([describe_move(move) for move in hand.moves or ()] for hand in (old, new))
+    old_lines, new_lines, edits = move_choices(old), move_choices(new), []
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():
+        if tag != "equal":
+            edits += [(False, text) for _, text in old_lines[old_start:old_end]]
+            edits += [(True, text) for _, text in new_lines[new_start:new_end]]
+    return edits

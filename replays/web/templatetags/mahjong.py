@@ -1,0 +1,151 @@
+"""Tiles, scores and verdicts, so that every page draws them alike."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from games import engine
+from replays.web import words
+from replays.web.words import tile_name
+
+# Tiles as markup. A replay draws thousands, so this is not a template.
+
+
+BACK = "back"
+
+
+def draw_tile(name: str | None, wild: str | None = None) -> SafeString:
+    """With no name, a tile lying face down."""
+    name = name or BACK
+    label = _("%(tile)s (wild)") % {"tile": tile_name(name)} if name == wild else tile_name(name)
+    index = format_html(' data-index="{}"', name[0]) if name[-1] in "mESWN" else ""
+    return format_html(
+        '<span class="tile{}" role="img" aria-label="{}" data-tile="{}"{}><svg><use href="{}#{}"/></svg></span>',
+        " wild" if name == wild else "",
+        label,
+        name,
+        index,
+        static("img/tiles.svg"),
+        name,
+    )
+
+
+def draw_tiles(names: str | Iterable[str | None], wild: str | None = None) -> SafeString:
+    if isinstance(names, str):
+        names = engine.names_of(engine.parse_tiles(names))
+    drawn = format_html_join("", "{}", ((draw_tile(name, wild),) for name in names))
+    return format_html('<span class="tiles">{}</span>', drawn)
+
+
+register = template.Library()
+register.simple_tag(draw_tile, name="tile")
+register.simple_tag(draw_tiles, name="tiles")
+register.filter(words.say)
+register.filter(words.tile_name)
+register.filter(words.short_tile_name)
+register.filter(words.variant_name)
+
+_TONES = {"illegal": "bad", "incomplete": "warn", "score_mismatch": "warn", "unverified": "info", "verified": "good"}
+
+
+@register.filter
+def at(values: Sequence[object], index: int) -> object:
+    return values[index]
+
+
+@register.filter
+def signed(points: int) -> SafeString:
+    if not points:
+        return format_html("<span>{}</span>", 0)
+    return format_html('<span class="{}">{}{}</span>', *(("gain", "+") if points > 0 else ("loss", "−")), abs(points))
+
+
+@register.filter
+def seat_name(seat: int) -> str:
+    return str(words.SEAT_NAMES[seat])
+
+
+@register.filter
+def wind(seat: int) -> SafeString:
+    return _wind(seat, get_language())
+
+
+@cache
+def _wind(seat: int, language: str) -> SafeString:
+    """Kept for each language, since a list of games draws two hundred."""
+    markup = '<span class="wind" data-seat="{}" role="img" aria-label="{}">{}</span>'
+    return format_html(markup, seat, words.SEAT_NAMES[seat], words.SEAT_INITIALS[seat])
+
+
+@register.filter
+def evidence_name(evidence: str) -> str:
+    return str(words.EVIDENCE_NAMES.get(evidence, ""))
+
+
+@register.filter
+def meld_name(meld_type: str) -> str:
+    return str(words.MELD_NAMES[meld_type])
+
+
+@register.filter
+def rule_url(rule: str) -> str:
+    return f"{reverse('rules')}#rule-{rule}"
+
+
+@register.simple_tag
+def status_badge(status: str) -> SafeString:
+    return format_html('<span class="badge {}">{}</span>', _TONES[status], words.STATUS_NAMES[status])
+
+
+@register.inclusion_tag("mahjong/reading.html")
+def reading(read: engine.Reading | None, wild: str | None = None) -> dict[str, Any]:
+    groups = [
+        (words.GROUP_NAMES[group.type], list(zip(group.tiles, group.read_as, strict=True)))
+        for group in (read.groups if read else [])
+    ]
+    return {"groups": groups, "wild": wild}
+
+
+@register.inclusion_tag("mahjong/items.html")
+def items(score: engine.Score | engine.HandVerdict) -> dict[str, Any]:
+    return {"score": score, "capped": sum(item.points for item in score.items) != score.points}
+
+
+@register.inclusion_tag("mahjong/payments.html")
+def payments(
+    deltas: Sequence[int], names: Sequence[str] = (), winner: int | None = None, dealer: int | None = None
+) -> dict[str, Any]:
+    return {"deltas": deltas, "names": names, "winner": winner, "dealer": dealer}
+
+
+@register.inclusion_tag("mahjong/explanations.html", name="explanations")
+def list_explanations(explanations: Sequence[object]) -> dict[str, Any]:
+    return {"explanations": explanations}
+
+
+@register.inclusion_tag("mahjong/hand_verdict.html")
+def hand_verdict(
+    hand: engine.HandVerdict, names: Sequence[str] = (), claim: engine.Claim | None = None
+) -> dict[str, Any]:
+    """A wrong claim is always set beside the engine's figures. Pass the hand's `claim` to show a right one too."""
+    if hand.mismatch and not claim:
+        points, deltas = hand.mismatch.points, hand.mismatch.deltas
+        claim = engine.Claim(points=points.claimed if points else None, deltas=deltas.claimed if deltas else None)
+    # A reported hand's figures are the claim itself.
+    if not claim or hand.status == "unverified":
+        claim = engine.Claim()
+    return {
+        "hand": hand,
+        "names": names or words.SEAT_NAMES,
+        "has_kongs": any(hand.kong_deltas or ()),
+        "claimed_points": claim.points,
+        "claimed_deltas": claim.deltas,
+    }

@@ -1,0 +1,95 @@
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from replays.web.accounts import founding, home, joining, sessions
+from replays.web.audits import detail as audit
+from replays.web.audits import listing as audits
+from replays.web.disputes import detail as dispute
+from replays.web.disputes import listing as disputes
+from replays.web.disputes import opening
+from replays.web.games import corrections, history, uploads
+from replays.web.games import detail as game
+from replays.web.games import listing as games
+from replays.web.settings import club, credentials, house_rules, members, seasons
+from replays.web.standings import adjustments, leaderboard, players
+from replays.web.table import calculator, replay, rules, sheet
+
+AUDIT = "audits/<slug:audit_id>/"
+PLAYER = "players/<slug:player_id>/"
+SEASON = "seasons/<slug:season_id>/"
+MEMBER = "members/<slug:member_id>/"
+of_club = [
+    path("", games.Games.as_view(), name="club"),
+    path("uploads/", uploads.Uploads.as_view(), name="uploads"),
+    path("uploads/<slug:job_id>/", uploads.UploadReport.as_view(), name="upload"),
+    path("uploads/<slug:job_id>/cancel/", uploads.CancelUpload.as_view(), name="cancel-upload"),
+    path("leaderboard/", leaderboard.Leaderboard.as_view(), name="leaderboard"),
+    path("adjustments/", adjustments.Adjustments.as_view(), name="adjustments"),
+    path("adjustments/<slug:adjustment_id>/cancel/", adjustments.CancelAdjustment.as_view(), name="cancel-adjustment"),
+    path("players/", players.Players.as_view(), name="players"),
+    path(PLAYER, players.PlayerDetail.as_view(), name="player"),
+    path(PLAYER + "edit/", players.EditPlayer.as_view(), name="edit-player"),
+    path(PLAYER + "merge/", players.MergePlayer.as_view(), name="merge-player"),
+    path(PLAYER + "unmerge/", players.UndoMerge.as_view(), name="unmerge-player"),
+    path("audits/", audits.Audits.as_view(), name="audits"),
+    path("audits/schedule/", audits.Schedule.as_view(), name="audit-schedule"),
+    path("what-if/<slug:variant>/", audits.WhatIf.as_view(), name="what-if"),
+    path(AUDIT, audit.AuditDetail.as_view(), name="audit"),
+    path(AUDIT + "cancel/", audit.CancelAudit.as_view(), name="cancel-audit"),
+    path(AUDIT + "apply/", audit.ApplyFindings.as_view(), name="apply-findings"),
+    path(AUDIT + "findings/<slug:finding_id>/apply/", audit.ApplyFinding.as_view(), name="apply-finding"),
+    path("settings/", club.ClubSettings.as_view(), name="club-settings"),
+    path("remove-demo/", club.RemoveDemo.as_view(), name="remove-demo"),
+    path("rules/<slug:variant>/", house_rules.HouseRules.as_view(), name="house-rules"),
+    path("seasons/", seasons.Seasons.as_view(), name="seasons"),
+    path("seasons/new/", seasons.NewSeason.as_view(), name="new-season"),
+    path(SEASON, seasons.EditSeason.as_view(), name="season"),
+    path(SEASON + "rules/<slug:variant>/", house_rules.SeasonRules.as_view(), name="season-rules"),
+    path(SEASON + "delete/", seasons.DeleteSeason.as_view(), name="delete-season"),
+    path("members/", members.Members.as_view(), name="members"),
+    path(MEMBER + "role/", members.ChangeRole.as_view(), name="change-role"),
+    path(MEMBER + "remove/", members.RemoveMember.as_view(), name="remove-member"),
+    path("invitations/", credentials.Invitations.as_view(), name="invitations"),
+    path("invitations/<slug:invitation_id>/revoke/", credentials.RevokeInvitation.as_view(), name="revoke-invitation"),
+    path("tokens/", credentials.Tokens.as_view(), name="tokens"),
+    path("tokens/<slug:token_id>/revoke/", credentials.RevokeToken.as_view(), name="revoke-token"),
+]
+of_game = [
+    path("", game.GameDetail.as_view(), name="game"),
+    path("history/", history.History.as_view(), name="game-history"),
+    path("correct/", corrections.CorrectDetails.as_view(), name="correct-game"),
+    path("hands/<int:number>/correct/", corrections.CorrectHand.as_view(), name="correct-hand"),
+    path("manage/", game.ManageGame.as_view(), name="manage-game"),
+]
+
+urlpatterns = [
+    # Accounts
+    path("", home.Home.as_view(), name="home"),
+    path("sign-in/", sessions.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", sessions.SignOut.as_view(), name="sign-out"),
+    path("account/", sessions.Account.as_view(), name="account"),
+    path("account/password/", sessions.Password.as_view(), name="password"),
+    path("join/<slug:secret>/", joining.Join.as_view(), name="join"),
+    path("first-run/<slug:secret>/", founding.FirstRun.as_view(), name="first-run"),
+    path("new-club/", founding.NewClub.as_view(), name="new-club"),
+    # At the table
+    path("language/", set_language, name="language"),
+    path("calculator/", calculator.Calculator.as_view(), name="calculator"),
+    path("calculator/result/", calculator.CalculatorResult.as_view(), name="calculator-result"),
+    path("calculator/tiles/", calculator.spell_tiles, name="spell-tiles"),
+    path("rules/", rules.Rules.as_view(), name="rules"),
+    path("clubs/<slug:slug>/sheet/", sheet.NewSheet.as_view(), name="new-sheet"),
+    path("games/<slug:game_id>/sheet/", sheet.Sheet.as_view(), name="sheet"),
+    path("games/<slug:game_id>/sheet/standing/", sheet.SheetStanding.as_view(), name="sheet-standing"),
+    path("games/<slug:game_id>/sheet/preview/", sheet.SheetPreview.as_view(), name="sheet-preview"),
+    path("games/<slug:game_id>/hands/<int:number>/", replay.Replay.as_view(), name="replay"),
+    path("games/<slug:game_id>/hands/<int:number>/hints/", replay.ReplayHints.as_view(), name="replay-hints"),
+    # Clubs and games
+    path("clubs/<slug:slug>/", include(of_club)),
+    path("games/<slug:game_id>/", include(of_game)),
+    # Disputes
+    path("clubs/<slug:slug>/disputes/", disputes.DisputeList.as_view(), name="club-disputes"),
+    path("games/<slug:game_id>/disputes/new/", opening.NewDispute.as_view(), name="new-dispute"),
+    path("disputes/<slug:dispute_id>/", dispute.DisputeDetail.as_view(), name="dispute"),
+    path("disputes/<slug:dispute_id>/verdict/", dispute.PrintedVerdict.as_view(), name="dispute-verdict"),
+]

@@ -1,0 +1,156 @@
+"""What the pages call the codes of the engine and the archive."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.functional import lazy
+from django.utils.text import capfirst
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from games import engine
+from games.common.limits import engine_language, record_limits
+from games.common.problems import NotFound
+from games.engine.catalogue import OptionDescription, VariantDescription
+from games.models import Game, GameEvent, Role
+
+# What the pages call the engine's codes.
+
+
+SEAT_NAMES = (
+    pgettext_lazy("seat", "East"),
+    pgettext_lazy("seat", "South"),
+    pgettext_lazy("seat", "West"),
+    pgettext_lazy("seat", "North"),
+)
+SEAT_INITIALS = (
+    pgettext_lazy("seat", "E"),
+    pgettext_lazy("seat", "S"),
+    pgettext_lazy("seat", "W"),
+    pgettext_lazy("seat", "N"),
+)
+EVIDENCE_NAMES = {
+    "wall": pgettext_lazy("evidence", "Wall and moves"),
+    "moves": pgettext_lazy("evidence", "Every move"),
+    "showdown": pgettext_lazy("evidence", "Winning tiles"),
+    "reported": pgettext_lazy("evidence", "Points only"),
+}
+MELD_NAMES = {
+    "pung": _("Pung"),
+    "claimed_kong": _("Claimed kong"),
+    "added_kong": _("Added kong"),
+    "concealed_kong": _("Concealed kong"),
+}
+GROUP_NAMES = {
+    "run": pgettext_lazy("tiles", "Run"),
+    "triplet": _("Triplet"),
+    "pair": _("Pair"),
+    "loose": "",
+} | MELD_NAMES
+
+_SUITS = {"m": _("%(rank)s characters"), "p": _("%(rank)s dots"), "s": _("%(rank)s bamboo")}
+_HONOURS = {
+    "E": _("East wind"),
+    "S": _("South wind"),
+    "W": _("West wind"),
+    "N": _("North wind"),
+    "C": _("Red dragon"),
+    "F": _("Green dragon"),
+    "P": _("White dragon"),
+    "back": _("Hidden tile"),
+}
+
+
+def say(message: engine.Message) -> str:
+    return message.text(engine_language())
+
+
+def variant_name(variant: str) -> str:
+    return say(engine.Message(f"variant.{variant}"))
+
+
+def status_name(status: str) -> str:
+    return str(capfirst(say(engine.Message(f"status.{status}"))))
+
+
+STATUS_NAMES: dict[str, str] = {status: lazy(status_name, str)(status) for status in engine.STATUSES}
+
+
+def tile_name(tile: str) -> str:
+    if tile in _HONOURS:
+        return str(_HONOURS[tile])
+    rank, suit = tile[0], tile[1]
+    return _SUITS[suit] % {"rank": "一二三四五六七八九"[int(rank) - 1] if engine_language() == "zh" else rank}
+
+
+def short_tile_name(tile: str) -> str:
+    """Short enough to stand under a tile."""
+    return tile_name(tile) if engine_language() == "zh" else tile
+
+
+# What the club pages call the archive's codes.
+
+
+ROLE_POWERS = {
+    Role.VIEWER.value: _("Reads games and standings, and opens disputes."),
+    Role.RECORDER.value: _("Also keeps score and uploads records."),
+    Role.REFEREE.value: _("Also corrects and voids games, rules on disputes and runs audits."),
+    Role.OWNER.value: _("Also manages members, seasons and house rules."),
+}
+STATE_NAMES = {
+    Game.State.OPEN.value: pgettext_lazy("game", "In progress"),
+    Game.State.FINISHED.value: pgettext_lazy("game", "Finished"),
+    Game.State.VOID.value: pgettext_lazy("game", "Void"),
+}
+EVENT_NAMES = {
+    GameEvent.Kind.VOIDED.value: _("The game was voided"),
+    GameEvent.Kind.RESTORED.value: _("The game was restored"),
+    GameEvent.Kind.RANKED.value: _("Set to count on the leaderboard"),
+    GameEvent.Kind.UNRANKED.value: _("Set not to count on the leaderboard"),
+    GameEvent.Kind.RANKING_CLEARED.value: _("Set to count if its rules are the club's"),
+}
+
+
+# House rules in words, from the engine's own descriptions.
+
+
+def describe(variant: str) -> VariantDescription:
+    for description in engine.describe_rules(record_limits()).variants:
+        if description.id == variant:
+            return description
+    raise NotFound()
+
+
+def item_name(item: str) -> str:
+    return say(engine.Message(f"item.{item}"))
+
+
+def rules_in_words(rules: Mapping[str, Any], variant: str = "", *, defaults_too: bool = False) -> list[tuple[str, str]]:
+    """The name and value of each rule that is stated and is not the default."""
+    options = describe(variant or rules.get("variant", engine.DEFAULT_VARIANT)).house_rules
+    return [
+        (say(option.name), value_in_words(option, rules[option.id]))
+        for option in options
+        if option.id in rules and (defaults_too or engine.to_builtins(rules[option.id]) != option.default)
+    ]
+
+
+def value_in_words(option: OptionDescription, value: Any) -> str:
+    if value is None or value == {}:
+        return gettext("None")
+    match option.type:
+        case "boolean":
+            return gettext("Yes") if value else gettext("No")
+        case "choice":
+            return next(say(choice.name) for choice in option.choices if choice.value == value)
+        case "integers":
+            return " / ".join(map(str, value))
+        case "item_points":
+            return " · ".join(f"{item_name(item)} {points}" for item, points in value.items())
+        case "item_lists":
+            return " · ".join(
+                gettext("%(item)s drops %(other)s") % {"item": item_name(item), "other": item_name(other)}
+                for item, others in value.items()
+                for other in others
+            )
+    return str(value)

@@ -1,0 +1,114 @@
+"""The real service on the test database, while it is killed or loses that database."""
+
+import json
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import partial
+from http.client import HTTPConnection, HTTPException
+from itertools import count
+
+import pytest
+from django.db import connection
+
+from games.clubs.tokens import issue_token
+from games.models import Role
+from tests.records import record
+from tests.relay import Relay
+from tests.serving import family, health, running
+from tests.workers import QUICK_JOBS, database_url, wait_for
+
+CLUB = "clubs/riverside/"
+
+
+@pytest.fixture
+def token(transactional_db, club, actor, service_env):
+    service_env |= QUICK_JOBS | {"DATABASE_URL": database_url()}
+    return issue_token(club, actor, name="Test", role=Role.OWNER)[1]
+
+
+@pytest.fixture
+def relay(token, service_env):
+    host, port = connection.settings_dict["HOST"], connection.settings_dict["PORT"]
+    if connection.vendor != "postgresql" or not host or host.startswith("/"):
+        pytest.skip("only a database on a TCP port can be cut off: set DATABASE_URL to a PostgreSQL server")
+    with closing(Relay(host, int(port or 5432))) as relay:
+        service_env["DATABASE_URL"] = database_url(HOST="127.0.0.1", PORT=relay.port)
+        yield relay
+
+
+def request(port, token, path, body=None):
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    method, data = ("GET", None) if body is None else ("POST", json.dumps(body))
+    with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as client:
+        client.request(method, f"/api/v1/{path}", data, headers)
+        response = client.getresponse()
+        return response.status, json.load(response)
+
+
+def games_on_the_board(api):
+    def current():
+        board = api(f"{CLUB}leaderboard/")[1]
+        return board["freshness"]["is_current"] and board
+
+    return [row["games"] for row in wait_for(current, pause=0.1)["results"]]
+
+
+def test_every_acknowledged_game_survives_a_kill_of_the_whole_service(token, serve):
+    connection.close()  # Otherwise SQLite would have a survivor, and no log to recover.
+    service, port = serve(0)
+    api = partial(request, port, token)
+    processes, numbers, acknowledged = family(service.pid), count(), []
+
+    def upload_until_cut_off():
+        for number in numbers:
+            game = record(title=f"Game {number}")
+            try:
+                status, answer = api(f"{CLUB}games/", game)
+            except (OSError, HTTPException):
+                return game
+            assert status == 201, answer
+            acknowledged.append(answer)
+
+    with ThreadPoolExecutor(6) as pool:
+        uploads = [pool.submit(upload_until_cut_off) for _ in range(6)]
+        try:
+            wait_for(lambda: len(acknowledged) >= 30 or any(upload.done() for upload in uploads))
+        finally:
+            for pid in sorted(processes, key=service.pid.__ne__):
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+    unanswered = [upload.result() for upload in uploads]
+    assert len(acknowledged) >= 30
+    wait_for(lambda: not processes & running().keys(), pause=0.1)
+
+    serve(port)
+    for sent in acknowledged:
+        status, kept = api(f"games/{sent['id']}/")
+        assert (status, kept["record"], kept["verdict"]) == (200, sent["record"], sent["verdict"])
+    assert {api(f"{CLUB}games/", game)[0] for game in unanswered} <= {200, 201}
+    total = len(acknowledged) + len(unanswered)
+    assert games_on_the_board(api) == [total] * 4
+    path = f"{CLUB}audits/{api(f'{CLUB}audits/', {})[1]['id']}/"
+    wait_for(lambda: api(path)[1]["finished_at"], pause=0.1)
+    audit = api(path)[1]
+    assert (audit["status"], audit["games_checked"], audit["findings"]) == ("done", total, {})
+
+
+def test_with_the_database_down_the_api_answers_503_and_recovers_by_itself(relay, token, serve, capfd):
+    service, port = serve(0)
+    api = partial(request, port, token)
+    assert api(f"{CLUB}games/", record(title="Before"))[0] == 201
+    processes, log = family(service.pid), []
+
+    with relay.down():
+        for path, body in ((f"{CLUB}games/", record(title="During")), (f"{CLUB}leaderboard/", None)):
+            status, problem = api(path, body)
+            assert (status, problem["code"]) == (503, "database_unavailable")
+        assert health(port) is None
+        wait_for(lambda: log.append(capfd.readouterr().err) or "replays.sweep_jobs" in "".join(log), pause=0.1)
+
+    assert api(f"{CLUB}games/", record(title="After"))[0] == 201
+    assert games_on_the_board(api) == [2] * 4
+    assert family(service.pid) == processes

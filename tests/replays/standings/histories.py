@@ -1,0 +1,131 @@
+"""Random things that happen to a club."""
+
+from contextlib import suppress
+from datetime import date, timedelta
+
+from django.db import transaction
+
+from games import engine
+from games.archive import adjustments, corrections, open_games, players, seasons
+from games.archive.settings import update_club
+from games.archive.submission import read_submission, submit
+from games.clubs.access import Actor
+from games.common.problems import Problem
+from tests.records import EXHAUSTED, logged, plain_win, record, reported, won
+
+ACTOR = Actor.operator()
+NAMES = [f"Player {letter}" for letter in "ABCDEFGHIJKL"]
+LOGGED = logged()["hands"][0]
+UNFINISHED = {**LOGGED, "moves": LOGGED["moves"][:5]}
+
+
+def upload(club, body):
+    return submit(club, read_submission(body).record, ACTOR).game
+
+
+def false_win(seat=0):
+    return {"showdown": {**plain_win(seat)["showdown"], "tiles": "124m345m789m 123p 55p"}}
+
+
+class History:
+    def __init__(self, club, rng):
+        self.club, self.rng = club, rng
+        self.happened = set()
+
+    def advance(self):
+        weights = {
+            self.upload: 8, self.correct: 3, self.void: 2, self.restore: 2, self.set_ranked: 1, self.open: 1,
+            self.finish: 1, self.merge: 3, self.unmerge: 1, self.add_season: 2, self.edit_season: 1,
+            self.delete_season: 0.5, self.edit_club: 1, self.adjust: 2, self.cancel: 1,
+        }  # fmt: skip
+        (event,) = self.rng.choices(list(weights), weights.values())
+        self.club.refresh_from_db()
+        # IndexError is having nothing to choose from.
+        with suppress(Problem, IndexError), transaction.atomic():
+            event()
+            self.happened.add(event.__name__)
+
+    def day(self):
+        """Days come in no order, so most games arrive late."""
+        return date(2025, 12, 1) + timedelta(self.rng.randrange(0, 120, 3))
+
+    def pick(self, rows, **filters):
+        return self.rng.choice(list(rows.filter(**filters).order_by("pk")))
+
+    def hand(self):
+        seat, points = self.rng.randrange(4), self.rng.randrange(1, 40)
+        payments_only = {"winner": seat, "claim": {"deltas": [3 * points if s == seat else -points for s in range(4)]}}
+        mis_scored = won(seat, claim={"points": 99})
+        kinds = [won(seat), plain_win(seat), mis_scored, false_win(seat), reported(seat, points), payments_only]
+        return self.rng.choice([*kinds, EXHAUSTED])
+
+    def record(self):
+        rules = self.rng.choice([None] * 4 + [{"base_points": 2}, {"variant": "hongzhong"}])
+        hands = self.rng.choice([[], [], [], [LOGGED], [UNFINISHED]]) + [
+            self.hand() for _ in range(self.rng.randint(1, 4))
+        ]
+        if rules == {"variant": "hongzhong"}:
+            hands = [{**EXHAUSTED, "kong_payments": [{"seat": 1}]}, reported(self.rng.randrange(4), 2)]
+        played_at = f"{self.day()}T{self.rng.choice([1, 20]):02}:00:00+08:00"
+        return record(*hands, players=self.rng.sample(NAMES, 4), played_at=played_at, rules=rules)
+
+    def upload(self):
+        upload(self.club, self.record())
+
+    def correct(self):
+        game = self.pick(self.club.games, state="finished")
+        corrections.correct_game(game, engine.read_record(self.record()), ACTOR, reason="A slip.")
+
+    def void(self):
+        corrections.void_game(self.pick(self.club.games), ACTOR, reason="Played twice.")
+
+    def restore(self):
+        corrections.restore_game(self.pick(self.club.games, state="void"), ACTOR, reason="It stands.")
+
+    def set_ranked(self):
+        corrections.set_ranked(
+            self.pick(self.club.games), self.rng.choice([True, False, None]), ACTOR, reason="Agreed."
+        )
+
+    def open(self):
+        game = upload(self.club, {"players": self.rng.sample(NAMES, 4), "played_at": f"{self.day()}T12:00:00"})
+        open_games.add_hand(game, engine.read_hand(self.hand(), "zongyang"), ACTOR)
+
+    def finish(self):
+        open_games.finish_game(self.pick(self.club.games, state="open"), ACTOR)
+
+    def merge(self):
+        players.merge_players(self.pick(self.club.players), self.pick(self.club.players), ACTOR.name)
+
+    def unmerge(self):
+        players.undo_merge(self.pick(self.club.players, merged_into__isnull=False), ACTOR.name)
+
+    def season_terms(self):
+        start = self.day()
+        return {
+            "starts_on": start,
+            "ends_on": start + timedelta(self.rng.randrange(60)),
+            "min_games": self.rng.randrange(3),
+            "min_evidence": self.rng.choice(["reported", "reported", "showdown", "moves"]),
+            "house_rules": self.rng.choice([None, None, {"zongyang": {"base_points": 2}}]),
+        }
+
+    def add_season(self):
+        seasons.create_season(self.club, ACTOR, name=str(self.rng.random()), **self.season_terms())
+
+    def edit_season(self):
+        seasons.update_season(self.pick(self.club.seasons), ACTOR, **self.season_terms())
+
+    def delete_season(self):
+        seasons.delete_season(self.pick(self.club.seasons), ACTOR)
+
+    def edit_club(self):
+        zone, base = self.rng.choice(["Asia/Shanghai", "UTC"]), self.rng.choice([0, 2])
+        update_club(self.club, ACTOR, time_zone=zone, house_rules={"zongyang": {"base_points": base}})
+
+    def adjust(self):
+        terms = {"points": self.rng.randint(-20, 20), "day": self.day(), "variant": self.rng.choice(engine.VARIANTS)}
+        adjustments.make_adjustment(self.club, ACTOR, player=self.pick(self.club.players), reason="Agreed.", **terms)
+
+    def cancel(self):
+        adjustments.cancel_adjustment(self.pick(self.club.adjustments), ACTOR, reason="A mistake.")

@@ -1,0 +1,69 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.replays.web.records import SCRIPT, SIX_POINTS, played_hand, store
+
+
+def test_a_hand_is_stepped_played_and_seen_from_one_seat(page, public_club, shot):
+    hand = played_hand()
+    points, last = hand["claim"]["points"], len(hand["moves"])
+    game = store(public_club, hands=[hand | {"claim": {"points": points + 1}}])
+    page.goto(f"/games/{game.public_id}/hands/1/")
+    position = page.locator("#position")
+    expect(page.locator(".bottom .concealed .tile")).to_have_count(14)
+    expect(page.locator(".right .plate")).to_contain_text(SCRIPT)
+    expect(page.locator(".dice svg")).to_have_count(4)
+    expect(page.locator("#result")).to_be_hidden()
+
+    page.get_by_label("下一步").click()
+    page.keyboard.press("ArrowRight")
+    expect(position).to_have_text(f"2 / {last}")
+    page.get_by_role("button", name="播放").click()
+    expect(position).not_to_have_text(f"2 / {last}")
+    page.get_by_label("进度").fill(str(last - 2))
+    expect(page.get_by_role("button", name="播放")).to_be_visible()
+    page.get_by_label("显示胡牌提示").check()
+    expect(page.locator("#hints [data-headline]")).to_be_visible()
+    shot(page, "replay")
+
+    page.get_by_label("视角").select_option(str(hand["moves"][-1]["seat"]))
+    expect(page.locator('.top .concealed [data-tile="back"]').first).to_be_visible()
+    expect(page.locator('.bottom [data-tile="back"]')).to_have_count(0)
+    expect(position).to_have_text(f"{last - 2} / {last}")
+    page.locator("#moves a").last.click()
+    expect(page.locator("#result .claim td.num")).to_have_text([f"不符 {points + 1}", str(points)])
+    expect(page).to_have_url(re.compile(f"move={last}"))
+    shot(page, "replay-end")
+
+
+@pytest.mark.parametrize("control", ["下一步", "播放"])
+def test_the_controls_do_not_hide_the_nearest_hand_on_a_short_screen(new_page, public_club, control):
+    page = new_page()
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(f"/games/{store(public_club, hands=[played_hand()]).public_id}/hands/1/")
+    page.get_by_role("button", name=control).click()
+    board, controls = page.locator("#board").bounding_box(), page.locator(".controls").bounding_box()
+    assert 0 <= board["y"] < board["y"] + board["height"] <= controls["y"]
+
+
+def test_the_first_illegal_move_is_one_tap_away(page, public_club, shot):
+    hand = played_hand("hongzhong")
+    hand["moves"][20] = {"type": "chow", "seat": 1, "tile": "5m"}
+    game = store(public_club, rules={"variant": "hongzhong"}, hands=[hand])
+    page.goto(f"/games/{game.public_id}/hands/1/?move=7")
+    expect(page.locator("#position")).to_have_text("7 / 21")
+    page.get_by_role("button", name="跳到第一处违规").click()
+    expect(page.locator("#fault")).to_contain_text("第 21 步")
+    shot(page, "replay-illegal")
+    page.locator("#fault a").click()
+    expect(page.locator(":target")).to_contain_text("不能吃")
+
+
+def test_a_showdown_shows_its_tiles_and_score(page, public_club, shot):
+    game = store(public_club, hands=[{"showdown": SIX_POINTS | {"seat": 1}, "claim": {"points": 6}}])
+    page.goto(f"/games/{game.public_id}/hands/1/")
+    expect(page.locator(".reading .tile")).to_have_count(14)
+    expect(page.locator("#result h3")).to_have_text(f"{SCRIPT} 胡牌 6 分")
+    shot(page, "replay-showdown")

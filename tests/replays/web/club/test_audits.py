@@ -1,0 +1,27 @@
+from replays.audits.schedule import schedule_of
+from replays.jobs.running import run_here
+from tests.records import won
+from tests.replays.audits.helpers import judged_by_an_older_engine
+from tests.replays.web.records import store
+
+AUDITS = "/clubs/riverside/audits/"
+
+
+def test_a_changed_verdict_is_found_and_accepted(client, club):
+    judged_by_an_older_engine(store(club, hands=[won()]))
+    page = client.post(AUDITS)["Location"]
+    run_here(club.jobs.get())
+    assert "Accept the new verdict" in client.get(page).text
+    assert "Accepted by owner1" in client.post(page + "apply/", follow=True).text
+
+
+def test_a_waiting_audit_says_that_no_worker_runs_and_can_be_cancelled(client):
+    page = client.post(AUDITS)["Location"]
+    assert "No background worker" in client.get(page).text
+    ended = client.post(page + "cancel/", follow=True)
+    assert (ended.context["job"].status, "data-live" in ended.text) == ("cancelled", False)
+
+
+def test_the_nightly_audit_is_scheduled(client, club):
+    client.post(AUDITS + "schedule/", {"enabled": "on", "hour": 0})
+    assert (schedule_of(club).enabled, schedule_of(club).hour) == (True, 0)
