@@ -66,6 +66,14 @@ def test_the_readme_links_to_every_page():
     assert {ROOT / path for path in linked} == set(pages)
 
 
+def test_the_source_cites_only_pages_that_exist():
+    sources = [path for app in ("config", "games", "replays") for path in (ROOT / app).rglob("*")]
+    texts = [path.read_text(encoding="utf-8") for path in sources if path.suffix in {".py", ".css", ".js", ".html"}]
+    cited = {ROOT / page for text in texts for page in re.findall(r"docs/[\w./-]+\.md", text)}
+    assert cited
+    assert cited - set(PAGES) == set()
+
+
 def test_the_library_example():
     failed, tried = doctest.testfile(str(ROOT / "docs/rules/engine.md"), module_relative=False, encoding="utf-8")
     assert (failed, tried > 0) == (0, True)

@@ -1,4 +1,4 @@
-"""Every setting comes from the environment; docs/configuration.md lists them."""
+"""Every setting comes from the environment; docs/server/configuration.md lists them."""
 
 from .api import *
 from .core import *

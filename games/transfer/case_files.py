@@ -1,4 +1,4 @@
-"""Checks a case file, or an export, with no database and no server. docs/case-files.md says what that proves."""
+"""Checks a case file or an export with no database or server. docs/rules/case-files.md says what that proves."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime

@@ -1,1 +1,1 @@
-"""Audits replay a club's stored games and report what is wrong. See docs/audits.md."""
+"""Audits replay a club's stored games and report what is wrong. See docs/api/audits.md."""

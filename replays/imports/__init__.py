@@ -1,1 +1,1 @@
-"""Importing files of records, and exports, as jobs. See docs/import-export.md."""
+"""Importing files of records, and exports, as jobs. See docs/api/import-export.md."""

@@ -1,1 +1,1 @@
-"""Jobs that survive lost messages, doubled messages and killed workers. See docs/jobs.md."""
+"""Jobs that survive lost messages, doubled messages and killed workers. See docs/contributing/jobs.md."""
