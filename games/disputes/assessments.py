@@ -1,4 +1,7 @@
-"""What the engine says of a disputed hand, and what a correction would do to each seat."""
+"""The engine's assessment of a disputed hand, and the effect of a correction on each seat.
+
+An assessment is stored with its dispute, so later corrections and engine upgrades do not change it.
+"""
 
 from itertools import zip_longest
 from typing import Annotated, Self
@@ -12,9 +15,6 @@ from games.archive.contents import Content
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
 from games.engine import HandExplanation, HandVerdict
-
-# What a correction does to each seat, found by comparing the verdicts on the whole game before and after it.
-
 
 BySeat = Annotated[list[int], Meta(min_length=4, max_length=4)]
 
@@ -47,19 +47,6 @@ class Effect(Struct, kw_only=True):
     totals_after: BySeat
     change: Annotated[BySeat, Meta(description="What each seat gains or loses by it.")]
     hands: Annotated[list[HandEffect], Meta(description="Every hand whose figures or status change.")]
-
-
-def effect_of(before: engine.Verdict, after: engine.Verdict) -> Effect:
-    pairs = zip_longest(map(HandFigures.of, before.hands), map(HandFigures.of, after.hands))
-    return Effect(
-        totals_before=before.totals,
-        totals_after=after.totals,
-        change=[new - old for old, new in zip(before.totals, after.totals, strict=True)],
-        hands=[HandEffect(index, old, new) for index, (old, new) in enumerate(pairs) if old != new],
-    )
-
-
-# What the engine says of a disputed hand. It is kept as it was, whatever later happens to the game or the engine.
 
 
 class Proposal(Struct):
@@ -105,8 +92,18 @@ def assess(content: Content, hand: int, move: int | None = None, correction: eng
     )
 
 
+def effect_of(before: engine.Verdict, after: engine.Verdict) -> Effect:
+    pairs = zip_longest(map(HandFigures.of, before.hands), map(HandFigures.of, after.hands))
+    return Effect(
+        totals_before=before.totals,
+        totals_after=after.totals,
+        change=[new - old for old, new in zip(before.totals, after.totals, strict=True)],
+        hands=[HandEffect(index, old, new) for index, (old, new) in enumerate(pairs) if old != new],
+    )
+
+
 def with_hand(record: engine.Record, index: int, hand: engine.Hand) -> engine.Record:
-    """The record with one hand replaced. It is read afresh, so that it is within the limits as a whole."""
+    """The record with one hand replaced. It is read again to check the whole record against the limits."""
     hands = [*record.hands[:index], hand, *record.hands[index + 1 :]]
     try:
         return engine.read_record(engine.canonical_json(replace(record, hands=hands)), record_limits())

@@ -16,8 +16,6 @@ from games.disputes.assessments import Assessment, assess, check_place
 from games.disputes.history import Kind, Step, add_event, current_assessment, lock_dispute
 from games.models import Dispute, DisputeEvent, Game, Role
 
-# Opening a dispute, which any member may do.
-
 
 def preview_dispute(
     game: Game,
@@ -27,7 +25,7 @@ def preview_dispute(
     correction: engine.Hand | None = None,
     base_revision: int | None = None,
 ) -> Assessment:
-    """What a dispute would show. `base_revision` is the revision that the member was looking at."""
+    """The assessment that a dispute would have. `base_revision` is the revision that the member was looking at."""
     require_disputable(game)
     if base_revision not in (None, game.revision_number):
         detail = _("This game has been corrected since. Read revision %(number)d first.")
@@ -47,7 +45,7 @@ def open_dispute(
 ) -> Dispute:
     actor.require(Role.VIEWER)
     statement = clean_text(statement, "/statement")
-    # Assessed before the lock is taken. Should a correction slip in between, the dispute is merely outdated.
+    # Assessed before the lock is taken. If the game is corrected in between, the dispute opens as outdated.
     assessment = preview_dispute(game, hand=hand, move=move, correction=correction, base_revision=base_revision)
     dispute = Dispute(club=game.club, game=game, statement=statement, author=actor.name, opener=actor.key)
     with transaction.atomic():
@@ -56,14 +54,23 @@ def open_dispute(
     return dispute
 
 
+@transaction.atomic
+def open_once(game: Game, actor: Actor, **about: Any) -> Dispute:
+    """As `open_dispute`, but a form that is sent twice returns the dispute that it opened the first time."""
+    lock_club(game.club)
+    last = game.disputes.filter(opener=actor.key, state=Dispute.State.OPEN).order_by("pk").last()
+    dispute = open_dispute(game, actor, **about)
+    if last and last.statement == dispute.statement and current_assessment(last) == current_assessment(dispute):
+        transaction.set_rollback(True)
+        return last
+    return dispute
+
+
 def require_disputable(game: Game) -> None:
     if game.state == Game.State.OPEN:
         detail = _("This game is still being played. Take the hand back, or finish the game and dispute it then.")
         raise Conflict("game_open", detail)
     require_state(game, Game.State.FINISHED)
-
-
-# What happens to a dispute between its opening and a ruling, and after one.
 
 
 def can_steer(dispute: Dispute, actor: Actor) -> bool:
@@ -78,6 +85,14 @@ def comment(dispute: Dispute, actor: Actor, text: str) -> DisputeEvent:
     text = clean_text(text, "/text")
     lock_dispute(dispute, Kind.COMMENTED)
     return add_event(dispute, actor, Step(Kind.COMMENTED, text))
+
+
+@transaction.atomic
+def comment_once(dispute: Dispute, actor: Actor, text: str) -> None:
+    """As `comment`, but a form that is sent twice in a row adds one comment."""
+    lock_club(dispute.club)
+    if dispute.events.values_list("kind", "author", "text").latest("pk") != (Kind.COMMENTED, actor.name, text.strip()):
+        comment(dispute, actor, text)
 
 
 @transaction.atomic
@@ -154,25 +169,3 @@ def _follow_hand(then: engine.Record, now: engine.Record, index: int) -> int:
         return index
     detail = _("Hands have been added or removed since. Say which one this dispute is about.")
     raise Conflict("hand_required", detail, pointer="/hand", hand_count=len(now.hands))
-
-
-# A form has no `Idempotency-Key`, and nothing here can be erased. So what is sent twice in a row is stored once.
-
-
-@transaction.atomic
-def open_once(game: Game, actor: Actor, **about: Any) -> Dispute:
-    """As `open_dispute`, unless the actor's last dispute of this game is the very same and still open."""
-    lock_club(game.club)
-    last = game.disputes.filter(opener=actor.key, state=Dispute.State.OPEN).order_by("pk").last()
-    dispute = open_dispute(game, actor, **about)
-    if last and last.statement == dispute.statement and current_assessment(last) == current_assessment(dispute):
-        transaction.set_rollback(True)
-        return last
-    return dispute
-
-
-@transaction.atomic
-def comment_once(dispute: Dispute, actor: Actor, text: str) -> None:
-    lock_club(dispute.club)
-    if dispute.events.values_list("kind", "author", "text").latest("pk") != (Kind.COMMENTED, actor.name, text.strip()):
-        comment(dispute, actor, text)

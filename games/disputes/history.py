@@ -1,4 +1,4 @@
-"""Finding disputes, and their events: which may follow which, what each holds, and how one is added."""
+"""Finding disputes, and reading and extending their history of events."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,11 +18,39 @@ from games.disputes.assessments import Assessment, BySeat, Effect
 from games.models import Adjustment, Change, Club, Dispute, DisputeEvent
 from games.models.blobs import pack, unpack
 
-# Finding a club's disputes.
-
+Kind, State = DisputeEvent.Kind, Dispute.State
 
 # Newest first. An imported dispute keeps the time that it was opened.
 ORDER = ("-created_at", "-pk")
+# The events that carry an assessment.
+ASSESSED = (Kind.OPENED, Kind.REFRESHED, Kind.REOPENED)
+_STATE_AFTER = dict.fromkeys(ASSESSED, State.OPEN) | {Kind.RULED: State.RULED, Kind.WITHDRAWN: State.WITHDRAWN}
+
+
+class Ruling(Struct, kw_only=True):
+    """What a referee decided about a revision."""
+
+    outcome: Dispute.Outcome
+    revision: int
+    new_revision: Annotated[int | None, Meta(description="`corrected`: the revision that the ruling made.")] = None
+    new_digest: str | None = None
+    effect: Annotated[Effect | None, Meta(description="`corrected`: what it did to each seat.")] = None
+    points: Annotated[BySeat | None, Meta(description="`adjusted`: each seat's bonus or penalty.")] = None
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """The content of an event, without its author and time."""
+
+    kind: DisputeEvent.Kind
+    text: str
+    assessment: Assessment | None = None
+    ruling: Ruling | None = None
+
+    @property
+    def data(self) -> bytes:
+        held = self.assessment or self.ruling
+        return pack(engine.dump(held)) if held else b""
 
 
 class DisputeQuery(Struct):
@@ -46,41 +74,6 @@ def find_dispute(public_id: str) -> Dispute:
         raise NotFound() from None
     dispute.club = dispute.game.club
     return dispute
-
-
-# A dispute's events: which may follow which, what each holds, and how one is added.
-
-
-Kind, State = DisputeEvent.Kind, Dispute.State
-
-ASSESSED = (Kind.OPENED, Kind.REFRESHED, Kind.REOPENED)
-_STATE_AFTER = dict.fromkeys(ASSESSED, State.OPEN) | {Kind.RULED: State.RULED, Kind.WITHDRAWN: State.WITHDRAWN}
-
-
-class Ruling(Struct, kw_only=True):
-    """What a referee decided about a revision."""
-
-    outcome: Dispute.Outcome
-    revision: int
-    new_revision: Annotated[int | None, Meta(description="`corrected`: the revision that the ruling made.")] = None
-    new_digest: str | None = None
-    effect: Annotated[Effect | None, Meta(description="`corrected`: what it did to each seat.")] = None
-    points: Annotated[BySeat | None, Meta(description="`adjusted`: each seat's bonus or penalty.")] = None
-
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    """What an event says, apart from who said it and when."""
-
-    kind: DisputeEvent.Kind
-    text: str
-    assessment: Assessment | None = None
-    ruling: Ruling | None = None
-
-    @property
-    def data(self) -> bytes:
-        held = self.assessment or self.ruling
-        return pack(engine.dump(held)) if held else b""
 
 
 def assessment_in(event: DisputeEvent) -> Assessment | None:
@@ -129,7 +122,7 @@ def check_turn(dispute: Dispute, kind: DisputeEvent.Kind) -> None:
 
 
 def advance(dispute: Dispute, step: Step) -> None:
-    """Bring the dispute's own fields to where this step leaves them."""
+    """Update the dispute's fields for this step, without saving them."""
     if step.kind == Kind.COMMENTED:
         return
     dispute.version += 1

@@ -1,4 +1,4 @@
-"""A referee's ruling, which is stored in one transaction with what it does."""
+"""A referee's ruling, stored in one transaction with its effects."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ def rule(
     """A correction is the referee's own hand or whole `record`, or else the proposal. `points` are by seat."""
     actor.require(Role.REFEREE)
     reason = clean_text(reason, "/reason")
-    _refuse_strays(outcome, correction, record, points)
+    _refuse_unused_fields(outcome, correction, record, points)
     lock_dispute(dispute, Kind.RULED, version)
     game = dispute.game
     if dispute.is_outdated:
@@ -57,7 +57,7 @@ def rule(
     return event
 
 
-def _refuse_strays(outcome: Dispute.Outcome, correction: object, record: object, points: object) -> None:
+def _refuse_unused_fields(outcome: Dispute.Outcome, correction: object, record: object, points: object) -> None:
     """A figure that was sent and ignored would let a referee believe that it had been applied."""
     for name, value, belongs_to in (
         ("correction", correction, Outcome.CORRECTED),

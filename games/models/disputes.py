@@ -85,7 +85,7 @@ class DisputeEvent(models.Model):
     # The dispute's version after this event.
     version = models.PositiveIntegerField()
     text = models.TextField(blank=True)
-    # The assessment or ruling that came with it. See services.disputes.history.
+    # The assessment or ruling that came with it. See games.disputes.history.
     data = models.BinaryField(default=b"")
     adjustments = models.ManyToManyField(Adjustment, related_name="+", blank=True)
     author = models.TextField()
