@@ -1,32 +1,148 @@
 """Listing, opening and reading disputes, and each step that one can take."""
 
-from typing import TypeVar
+from datetime import datetime
+from typing import Annotated, Any, Self, TypeVar
 
 from django.urls import reverse
-from msgspec import Struct
+from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api import dispute_shapes
+from games import engine
+from games.api.adjustments import AdjustmentOut
 from games.api.core.endpoints import Page, endpoint
 from games.api.core.views import ClubView
-from games.api.dispute_shapes import (
-    DisputeEventOut,
-    DisputeIn,
-    DisputeOut,
-    DisputePreviewIn,
-    DisputeSummary,
-    checked_hand,
-    present_dispute,
-)
 from games.api.games import HAND_EXAMPLE, GameView
+from games.archive.submission import read_correction
+from games.common.limits import record_limits
 from games.disputes.assessments import Assessment
 from games.disputes.discussion import comment, open_dispute, preview_dispute, refresh, reopen, withdraw
-from games.disputes.history import ORDER, DisputeQuery, find_dispute, find_disputes, history_of
+from games.disputes.history import (
+    ORDER,
+    DisputeQuery,
+    Ruling,
+    assessment_in,
+    current_assessment,
+    current_ruling,
+    find_dispute,
+    find_disputes,
+    history_of,
+    ruling_in,
+)
 from games.disputes.rulings import rule
-from games.models import Club, Dispute, Role
+from games.engine.record import Delta
+from games.models import Club, Dispute, DisputeEvent, Game, Role
 
-# Listing disputes, and opening one.
+T = TypeVar("T")
+
+Index = Annotated[int, Meta(ge=0, le=1_000_000, description="Counts from 0.")]
+Correction = Annotated[engine.Hand | None, Meta(description="The disputed hand, whole, as it should be.")]
+
+
+class DisputePreviewIn(Struct, forbid_unknown_fields=True, kw_only=True):
+    hand: Index
+    move: Index | None = None
+    correction: Correction = None
+    base_revision: Annotated[int, Meta(ge=1, description="If this is no longer the current one: 409.")] | None = None
+
+
+class DisputeIn(DisputePreviewIn, kw_only=True):
+    statement: str
+
+
+class CommentIn(Struct, forbid_unknown_fields=True):
+    text: str
+
+
+class _StepIn(Struct, forbid_unknown_fields=True, kw_only=True):
+    version: Annotated[int, Meta(ge=1, description="The dispute's, as last read. If it has changed: 409.")] | None = (
+        None
+    )
+
+
+class WithdrawalIn(_StepIn, kw_only=True):
+    reason: str = ""
+
+
+class RefreshIn(_StepIn, kw_only=True):
+    hand: Annotated[Index | None, Meta(description="Where the disputed hand is now, if it cannot be followed.")] = None
+    correction: Correction = None
+
+
+class ReopeningIn(RefreshIn, kw_only=True):
+    reason: str
+
+
+class RulingIn(_StepIn, kw_only=True):
+    """`corrected` applies `correction` or `record`, or with neither, the proposal. `adjusted` needs `points`."""
+
+    outcome: Dispute.Outcome
+    reason: str
+    correction: Correction = None
+    record: Annotated[engine.Record | None, Meta(description="The whole game, when more than one hand changes.")] = None
+    points: Annotated[list[Delta], Meta(min_length=4, max_length=4, description="For each seat.")] | None = None
+
+
+class DisputeSummary(Struct, kw_only=True):
+    id: str
+    game: str
+    state: Dispute.State
+    outcome: Annotated[Dispute.Outcome | None, Meta(description="That of the ruling in force.")]
+    version: Annotated[int, Meta(description="Raised by everything but a comment.")]
+    revision: Annotated[int, Meta(description="The revision that it is about.")]
+    outdated: Annotated[bool, Meta(description="It is open, and the game has been corrected since. Refresh it.")]
+    hand: int
+    move: int | None
+    statement: str
+    author: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, dispute: Dispute, **more: Any) -> Self:
+        return cls(
+            id=dispute.public_id,
+            game=dispute.game.public_id,
+            state=Dispute.State(dispute.state),
+            outcome=Dispute.Outcome(dispute.outcome) if dispute.outcome else None,
+            version=dispute.version,
+            revision=dispute.revision_number,
+            outdated=dispute.is_outdated,
+            hand=dispute.hand,
+            move=dispute.move,
+            statement=dispute.statement,
+            author=dispute.author,
+            created_at=dispute.created_at,
+            **more,
+        )
+
+
+class DisputeEventOut(Struct, kw_only=True):
+    kind: DisputeEvent.Kind
+    text: Annotated[str, Meta(description="The statement, comment or reason.")]
+    author: str
+    created_at: datetime
+    assessment: Annotated[Assessment | None, Meta(description="With `opened`, `refreshed` and `reopened`.")]
+    ruling: Annotated[Ruling | None, Meta(description="With `ruled`.")]
+    adjustments: Annotated[list[AdjustmentOut], Meta(description="Those that a ruling made, as they are now.")]
+
+    @classmethod
+    def of(cls, event: DisputeEvent) -> Self:
+        return cls(
+            kind=DisputeEvent.Kind(event.kind),
+            text=event.text,
+            author=event.author,
+            created_at=event.created_at,
+            assessment=assessment_in(event),
+            ruling=ruling_in(event),
+            adjustments=[AdjustmentOut.of(adjustment) for adjustment in event.adjustments.all()],
+        )
+
+
+class DisputeOut(DisputeSummary, kw_only=True):
+    """A dispute with what the engine said of its hand."""
+
+    assessment: Assessment
+    decision: Annotated[DisputeEventOut | None, Meta(description="The event of the ruling in force.")]
 
 
 class GameDisputeQuery(Struct):
@@ -67,11 +183,11 @@ class GameDisputes(GameView):
             hand=body.hand,
             move=body.move,
             statement=body.statement,
-            correction=checked_hand(body.correction, self.game),
+            correction=_checked_hand(body.correction, self.game),
             base_revision=body.base_revision,
         )
         return Response(
-            present_dispute(dispute), 201, headers={"Location": reverse("api:dispute", args=[dispute.public_id])}
+            _present_dispute(dispute), 201, headers={"Location": reverse("api:dispute", args=[dispute.public_id])}
         )
 
 
@@ -88,16 +204,10 @@ class DisputePreview(GameView):
     def post(self, request: Request) -> Assessment:
         """See what a dispute would show, and what its correction would do to each seat. Nothing is stored."""
         body = self.read(DisputePreviewIn)
-        correction = checked_hand(body.correction, self.game)
+        correction = _checked_hand(body.correction, self.game)
         return preview_dispute(
             self.game, hand=body.hand, move=body.move, correction=correction, base_revision=body.base_revision
         )
-
-
-# Reading one dispute, and each step that it can take.
-
-
-T = TypeVar("T")
 
 
 class DisputeView(ClubView):
@@ -117,7 +227,7 @@ class DisputeDetail(DisputeView):
     @endpoint("getDispute", role=Role.VIEWER, returns=DisputeOut)
     def get(self, request: Request) -> DisputeOut:
         """Read a dispute, with the verdict and explanation as they were at its revision."""
-        return present_dispute(self.dispute)
+        return _present_dispute(self.dispute)
 
 
 class History(DisputeView):
@@ -131,20 +241,20 @@ class Comments(DisputeView):
     @endpoint(
         "commentOnDispute",
         role=Role.VIEWER,
-        body=dispute_shapes.CommentIn,
+        body=CommentIn,
         returns={201: DisputeEventOut},
         example={"text": "I saw East draw it."},
     )
     def post(self, request: Request) -> DisputeEventOut:
         """Add a comment. It cannot be edited or removed."""
-        return DisputeEventOut.of(comment(self.dispute, self.actor, self.read(dispute_shapes.CommentIn).text))
+        return DisputeEventOut.of(comment(self.dispute, self.actor, self.read(CommentIn).text))
 
 
 class Rule(DisputeView):
     @endpoint(
         "ruleOnDispute",
         role=Role.REFEREE,
-        body=dispute_shapes.RulingIn,
+        body=RulingIn,
         returns=DisputeOut,
         problems=(409,),
         example={"outcome": "adjusted", "points": [-10, 0, 0, 0], "reason": "A false win."},
@@ -154,41 +264,41 @@ class Rule(DisputeView):
 
         It is refused if another referee has ruled, or if the game has been corrected since the dispute's revision.
         """
-        body = self.read(dispute_shapes.RulingIn)
+        body = self.read(RulingIn)
         rule(
             self.dispute,
             self.actor,
             body.outcome,
             reason=body.reason,
-            correction=dispute_shapes.checked_hand(body.correction, self.dispute.game),
-            record=dispute_shapes.checked_record(body.record, self.dispute.game),
+            correction=_checked_hand(body.correction, self.dispute.game),
+            record=_checked_record(body.record, self.dispute.game),
             points=body.points,
             version=body.version,
         )
-        return present_dispute(self.dispute)
+        return _present_dispute(self.dispute)
 
 
 class Withdraw(DisputeView):
     @endpoint(
         "withdrawDispute",
         role=Role.VIEWER,
-        body=dispute_shapes.WithdrawalIn,
+        body=WithdrawalIn,
         returns=DisputeOut,
         problems=(409,),
         example={"reason": "The explanation settled it."},
     )
     def post(self, request: Request) -> DisputeOut:
         """Withdraw an open dispute. For whoever opened it, and referees."""
-        body = self.read_optional(dispute_shapes.WithdrawalIn)
+        body = self.read_optional(WithdrawalIn)
         withdraw(self.dispute, self.actor, body.reason, version=body.version)
-        return present_dispute(self.dispute)
+        return _present_dispute(self.dispute)
 
 
 class Reopen(DisputeView):
     @endpoint(
         "reopenDispute",
         role=Role.VIEWER,
-        body=dispute_shapes.ReopeningIn,
+        body=ReopeningIn,
         returns=DisputeOut,
         problems=(409,),
         example={"reason": "There is a photograph of the table."},
@@ -198,17 +308,17 @@ class Reopen(DisputeView):
 
         What an earlier ruling did stays done.
         """
-        body = self.read(dispute_shapes.ReopeningIn)
-        correction = dispute_shapes.checked_hand(body.correction, self.dispute.game)
+        body = self.read(ReopeningIn)
+        correction = _checked_hand(body.correction, self.dispute.game)
         reopen(self.dispute, self.actor, body.reason, hand=body.hand, correction=correction, version=body.version)
-        return present_dispute(self.dispute)
+        return _present_dispute(self.dispute)
 
 
 class Refresh(DisputeView):
     @endpoint(
         "refreshDispute",
         role=Role.VIEWER,
-        body=dispute_shapes.RefreshIn,
+        body=RefreshIn,
         returns=DisputeOut,
         problems=(409,),
         example={"version": 1},
@@ -218,7 +328,25 @@ class Refresh(DisputeView):
 
         Its proposal is kept only if the disputed hand has not changed.
         """
-        body = self.read_optional(dispute_shapes.RefreshIn)
-        correction = dispute_shapes.checked_hand(body.correction, self.dispute.game)
+        body = self.read_optional(RefreshIn)
+        correction = _checked_hand(body.correction, self.dispute.game)
         refresh(self.dispute, self.actor, hand=body.hand, correction=correction, version=body.version)
-        return present_dispute(self.dispute)
+        return _present_dispute(self.dispute)
+
+
+def _checked_hand(hand: engine.Hand | None, game: Game) -> engine.Hand | None:
+    """Reading a body checks only its types. This checks the tiles too, and spells them canonically."""
+    try:
+        return hand and engine.read_hand(engine.dump(hand), game.variant, record_limits())
+    except engine.Unreadable as error:
+        raise error.under("/correction") from None
+
+
+def _checked_record(record: engine.Record | None, game: Game) -> engine.Record | None:
+    return record and read_correction(engine.dump(record), game.variant)
+
+
+def _present_dispute(dispute: Dispute) -> DisputeOut:
+    ruled = current_ruling(dispute)
+    decision = DisputeEventOut.of(ruled) if ruled else None
+    return DisputeOut.of(dispute, assessment=current_assessment(dispute), decision=decision)

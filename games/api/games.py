@@ -25,7 +25,17 @@ from games.clubs.access import Actor
 from games.models import Club, Game, Player, Role
 from games.models.games import State
 
-# Games as the API gives them.
+IF_MATCH = OpenApiParameter(
+    "If-Match", str, OpenApiParameter.HEADER, description="The game's `ETag` as last seen. If it has changed: 412."
+)
+HAND_EXAMPLE = {
+    "showdown": {"seat": 0, "indicator": "3s", "tiles": "123m456m789m 111p 4s5p", "winning_tile": "5p"},
+}
+RECORD_EXAMPLE = {
+    "played_at": "2026-03-14T19:30:00+08:00",
+    "players": ["Player A", "Player B", "Player C", "Player D"],
+    "hands": [HAND_EXAMPLE],
+}
 
 
 class PlayerRef(Struct):
@@ -121,19 +131,6 @@ def present_game(content: Content, actor: Actor, players: Sequence[Player] | Non
 def visible_record(content: Content, actor: Actor) -> engine.Record:
     """Members get the stored bytes, which saves decoding them and lets a client check the digest."""
     return cast(engine.Record, Raw(content.canonical)) if actor.is_member else engine.without_metadata(content.record)
-
-
-IF_MATCH = OpenApiParameter(
-    "If-Match", str, OpenApiParameter.HEADER, description="The game's `ETag` as last seen. If it has changed: 412."
-)
-HAND_EXAMPLE = {
-    "showdown": {"seat": 0, "indicator": "3s", "tiles": "123m456m789m 111p 4s5p", "winning_tile": "5p"},
-}
-RECORD_EXAMPLE = {
-    "played_at": "2026-03-14T19:30:00+08:00",
-    "players": ["Player A", "Player B", "Player C", "Player D"],
-    "hands": [HAND_EXAMPLE],
-}
 
 
 class GameIn(engine.Record, kw_only=True):

@@ -1,3 +1,5 @@
+"""The body of every refusal, as the schema describes it."""
+
 from msgspec import UNSET, Struct, UnsetType
 
 from games.api.games import PlayerRef

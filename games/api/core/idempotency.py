@@ -55,7 +55,7 @@ def answer_once(attempt: Attempt, endpoint: Endpoint, write: Callable[[], HttpRe
     with transaction.atomic():
         try:
             with transaction.atomic():
-                # A racing twin waits here on the unique index until this transaction ends.
+                # A concurrent request with the same key waits here on the unique index until this transaction ends.
                 stored = StoredAnswer.objects.create(key=attempt.key, fingerprint=attempt.fingerprint)
         except IntegrityError:
             return _replay(StoredAnswer.objects.get(key=attempt.key), attempt)

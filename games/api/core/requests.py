@@ -13,14 +13,16 @@ from msgspec import inspect
 from games.common.files import to_utf8
 from games.common.problems import BadRequest, FieldFault, TooLarge
 
-# Request bodies as bytes. The Content-Type is ignored, since curl calls everything a form.
-
+T = TypeVar("T")
 
 CHUNK_BYTES = 256 * 1024
+# The parameter that jQuery and others add to bypass a cache.
+CACHE_BUSTER = "_"
+MAX_FAULTS = 20
 
 
 def read_body(request: HttpRequest) -> bytes:
-    """The whole body as UTF-8, whichever encoding it came in."""
+    """The whole body as UTF-8. The media type is ignored, since curl labels every body as a form."""
     return to_utf8(b"".join(body_chunks(request, settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES")))
 
 
@@ -83,16 +85,6 @@ def too_large(limit: int, limit_name: str) -> TooLarge:
     return TooLarge("too_large", detail, limit=limit)
 
 
-# Query strings as Structs. An empty parameter counts as left out, as a form sends it.
-
-
-T = TypeVar("T")
-
-# What jQuery and others add to get past a cache.
-CACHE_BUSTER = "_"
-MOST_FAULTS = 20
-
-
 def refuse_nul(query: QueryDict) -> None:
     """PostgreSQL cannot compare text with a NUL in it, so none gets as far as a filter."""
     for name, values in query.lists():
@@ -101,7 +93,7 @@ def refuse_nul(query: QueryDict) -> None:
 
 
 def refuse_strays(query: QueryDict, shapes: Iterable[type]) -> None:
-    """A misspelt filter that was ignored would give everything, and a misspelt `dry_run` would store a file."""
+    """Refuse unknown and repeated parameters. If ignored, a misspelt `dry_run` would store a file."""
     if not query:
         return
     fields = {field.encode_name: field for shape in shapes for field in msgspec.structs.fields(shape)}
@@ -112,17 +104,18 @@ def refuse_strays(query: QueryDict, shapes: Iterable[type]) -> None:
         elif name in fields and len(set(values)) > 1 and not _is_list(fields[name].type):
             message = _("“%(name)s” takes only one value.") % {"name": name}
             faults.append(FieldFault(_pointer(name), "repeated_parameter", message))
-    _refuse_any(faults[:MOST_FAULTS])
+    _refuse_any(faults[:MAX_FAULTS])
 
 
 def read_query(query: QueryDict, shape: type[T]) -> T:
+    """An empty parameter counts as left out, since that is how a form sends a blank field."""
     values: dict[str, Any] = {}
     faults = []
     for field in msgspec.structs.fields(shape):  # type: ignore[arg-type]
         name = field.encode_name
         given = [value for value in query.getlist(name) if value]
         if field.default is False:
-            given = query.getlist(name)  # A bare `?dry_run` is not a way to say no.
+            given = query.getlist(name)  # A bare `?dry_run` is refused, so that it never means false.
         if not given:
             if field.required:
                 faults.append(FieldFault(_pointer(name), "required", _("“%(name)s” is required.") % {"name": name}))

@@ -21,18 +21,8 @@ from games.api.games import GameOut
 from games.api.problems import ProblemDocument
 from games.api.schema.components import Pending
 
-# Examples of answers, by operation. They are real ones: a test plays a short season and holds the file to it.
-
-
+# Example answers by operation. A test plays a short season and checks that the real answers match.
 ANSWERS_FILE = Path(__file__).with_name("answers.json")
-
-
-@cache
-def answer_examples() -> dict[str, Any]:
-    examples: dict[str, Any] = json.loads(ANSWERS_FILE.read_bytes())
-    return examples
-
-
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     {"type": "string", "maxLength": MAX_KEY_LENGTH},
@@ -125,7 +115,7 @@ class EndpointSchema(AutoSchema):
         for status, answer in self.endpoint.returns.items():
             answers[str(status)] = {"description": HTTPStatus(status).phrase}
             if answer is not None:
-                answers[str(status)]["content"] = _content(answer, answer_examples().get(self.get_operation_id()))
+                answers[str(status)]["content"] = _content(answer, _answer_examples().get(self.get_operation_id()))
         for status in sorted(self._refusals()):
             answers[str(status)] = {
                 "description": REFUSALS.get(status, HTTPStatus(status).phrase),
@@ -150,6 +140,12 @@ class EndpointSchema(AutoSchema):
             503: self.view.authentication_classes,
         }
         return {status for status, applies in usual.items() if applies} | set(self.endpoint.problems)
+
+
+@cache
+def _answer_examples() -> dict[str, Any]:
+    examples: dict[str, Any] = json.loads(ANSWERS_FILE.read_bytes())
+    return examples
 
 
 def _answer_header(name: str, description: str, statuses: Iterable[int]) -> OpenApiParameter:

@@ -1,3 +1,5 @@
+"""Serving the schema and its browser."""
+
 from functools import cache
 from typing import Any
 

@@ -7,7 +7,6 @@ import json
 import os
 import re
 from base64 import b32encode
-from collections import defaultdict
 from hashlib import sha256
 from itertools import count
 
@@ -79,12 +78,22 @@ def play_a_season(call, club):
 
 
 def steadied(answers):
-    """With fixed stand-ins for random ids and the clock."""
-    numbers = count()
-    ids = defaultdict(lambda: b32encode(sha256(b"%d" % next(numbers)).digest()[:10]).decode().lower())
-    text = json.dumps(answers, ensure_ascii=False)
-    text = re.sub(r'(?<=: ")[a-z2-7]{16}(?=")', lambda found: ids[found[0]], text)
-    return json.loads(re.sub(r'(?<!played)_at": "[^"]+"', '_at": "2026-03-21T14:00:00Z"', text))
+    """With fixed stand-ins for the clock and for random ids.
+
+    An id is named after the operation that first gave it, so a new example leaves the others as they are.
+    """
+    ids = {}
+
+    def steady(name, answer):
+        text = json.dumps(answer, ensure_ascii=False)
+        numbers = count()
+        for found in re.findall(r'(?<=: ")[a-z2-7]{16}(?=")', text):
+            if found not in ids:
+                ids[found] = b32encode(sha256(f"{name} {next(numbers)}".encode()).digest()[:10]).decode().lower()
+            text = text.replace(found, ids[found])
+        return json.loads(re.sub(r'(?<!played)_at": "[^"]+"', '_at": "2026-03-21T14:00:00Z"', text))
+
+    return {name: steady(name, answer) for name, answer in answers.items()}
 
 
 @pytest.fixture
@@ -96,8 +105,9 @@ def answers(club, owner):
 
 def test_the_examples_of_answers_are_real(answers):
     if os.environ.get("WRITE_EXAMPLES"):
-        lines = [f"{json.dumps(name)}: {json.dumps(each, ensure_ascii=False)}" for name, each in answers.items()]
-        ANSWERS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+        # Sorted, one to a line and with blank lines between, so that git can merge changes to different operations.
+        lines = [f"{json.dumps(name)}: {json.dumps(answers[name], ensure_ascii=False)}" for name in sorted(answers)]
+        ANSWERS_FILE.write_text("{\n" + ",\n\n".join(lines) + "\n}\n", encoding="utf-8")
         pytest.skip("written")
     shown = {
         name: content["example"]
