@@ -1,4 +1,4 @@
-"""The views that every page is built on. They admit whom the API admits, by asking the same function."""
+"""Base views for all pages. They check access with the same function as the API."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,17 +23,11 @@ from games.models import Club, Game, Role
 from replays.web.forms import report
 from replays.web.middleware import as_problem
 
-# One page of a list, for pager.html.
-
-
-def paged(request: HttpRequest, rows: QuerySet[Row], order: Sequence[str] = ("-pk",), size: int = 0) -> Slice[Row]:
-    return slice_of(rows, order, request.GET.get("cursor"), size or settings.PAGE_SIZE)
-
 
 class Page(TemplateView):
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().setup(request, *args, **kwargs)
-        # PostgreSQL cannot compare text that holds one.
+        # PostgreSQL cannot compare text that contains a NUL character.
         if "%00" in request.get_full_path():
             raise BadRequest("nul_in_address", _("The address holds a character that is not allowed."))
 
@@ -83,17 +77,16 @@ class GamePage(ClubPage):
         return super().get_context_data(game=self.game, **kwargs)
 
 
-# The two ways that a page writes: a form that is shown again with its faults, and a single button.
-
-
 class FormPage(Page):
+    """A form that is saved through a service, and shown again with its errors if that fails."""
+
     form_class: type[Form]
 
     def form_options(self) -> dict[str, Any]:
         return {}
 
     def save(self, form: Any) -> HttpResponse:
-        """Call the service. Its refusal is shown on the form."""
+        """Call the service. Any Problem that it raises is shown on the form."""
         raise NotImplementedError
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -124,12 +117,12 @@ class FormPage(Page):
 
 
 class Action(ClubPage):
-    """A button. Done or refused, it leads back to a page that says which."""
+    """A button that calls a service, then redirects back with a success or error message."""
 
     http_method_names = ["post"]
 
     def act(self) -> str:
-        """Call the service, and say what was done."""
+        """Call the service and return the success message."""
         raise NotImplementedError
 
     def back(self) -> HttpResponse:
@@ -141,3 +134,8 @@ class Action(ClubPage):
         except (BadRequest, Conflict) as problem:
             messages.error(request, problem.detail)
         return self.back()
+
+
+def paged(request: HttpRequest, rows: QuerySet[Row], order: Sequence[str] = ("-pk",), size: int = 0) -> Slice[Row]:
+    """One page of a list, for pager.html."""
+    return slice_of(rows, order, request.GET.get("cursor"), size or settings.PAGE_SIZE)

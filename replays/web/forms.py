@@ -1,4 +1,4 @@
-"""How forms are drawn, the fields that they share, and how a service's refusal reaches a field."""
+"""Form rendering, shared fields, and showing a service's errors on a form."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -21,7 +21,10 @@ from games.models import Club
 from replays.web.middleware import as_problem
 from replays.web.words import variant_name
 
-# How forms are drawn, and how a service's refusal reaches their fields.
+Choices = list[tuple[Any, Any]]
+
+ANY: Choices = [("", _("Any"))]
+VARIANTS: Choices = [(variant, lazy(variant_name, str)(variant)) for variant in engine.VARIANTS]
 
 
 class Renderer(DjangoTemplates):
@@ -30,7 +33,7 @@ class Renderer(DjangoTemplates):
 
 
 class TextField(CharField):
-    """The services check the text. A browser sends each line break as two characters, but counts it as one."""
+    """Multi-line text. Browsers count a line break as one character but send CRLF, so it is normalised."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(widget=Textarea({"maxlength": settings.MAX_TEXT_LENGTH}), **options)
@@ -39,31 +42,12 @@ class TextField(CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-def report(form: BaseForm, error: Problem | engine.Unreadable) -> None:
-    """Show each fault at the field that its pointer ends in, or else above the form."""
-    problem = as_problem(error)
-    if not problem.errors:
-        form.add_error(None, problem.detail)
-    for fault in problem.errors:
-        fields = [part for part in fault.pointer.split("/") if part in form.fields and not form[part].is_hidden]
-        form.add_error(fields[-1] if fields else None, fault.message)
-
-
-# Fields and choices that several forms share.
-
-
-Choices = list[tuple[Any, Any]]
-
-ANY: Choices = [("", _("Any"))]
-VARIANTS: Choices = [(variant, lazy(variant_name, str)(variant)) for variant in engine.VARIANTS]
-
-
 class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
 
 
 class LongSelect(forms.Select):
-    """A flat list of many choices. Django's own widget renders two templates for each, which can outweigh a page."""
+    """A fast select for long lists. Django's own widget renders two templates for each option."""
 
     def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
         chosen = self.format_value(value) or []
@@ -87,12 +71,22 @@ class ChoosingForm(forms.Form):
         return {name: value for name, value in self.cleaned_data.items() if value not in EMPTY_VALUES}
 
 
+def report(form: BaseForm, error: Problem | engine.Unreadable) -> None:
+    """Show each fault at the field that its pointer ends in, or else above the form."""
+    problem = as_problem(error)
+    if not problem.errors:
+        form.add_error(None, problem.detail)
+    for fault in problem.errors:
+        fields = [part for part in fault.pointer.split("/") if part in form.fields and not form[part].is_hidden]
+        form.add_error(fields[-1] if fields else None, fault.message)
+
+
 def season_choices(club: Club) -> Choices:
     return list(club.seasons.values_list("public_id", "name"))
 
 
 def player_choices(club: Club) -> Choices:
-    """Namesakes are told apart by the start of their ids."""
+    """Players with the same name get the start of their id as a suffix."""
     players = list(club.players.filter(merged_into=None).order_by("name", "pk").values_list("public_id", "name"))
-    bearers = Counter(name for _id, name in players)
-    return [(key, name if bearers[name] == 1 else f"{name} #{key[:4]}") for key, name in players]
+    name_counts = Counter(name for _id, name in players)
+    return [(key, name if name_counts[name] == 1 else f"{name} #{key[:4]}") for key, name in players]

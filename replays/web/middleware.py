@@ -11,18 +11,21 @@ from django.template.loader import render_to_string
 from games import engine
 from games.common.problems import BadRequest, NotFound, Problem, Unauthenticated, database_unavailable, field_faults
 
-# Refusals raised under a page become an error page, or a problem document when a script asked.
+Handler = Callable[[HttpRequest], HttpResponseBase]
 
-
-def as_problem(error: Problem | engine.Unreadable) -> Problem:
-    if isinstance(error, Problem):
-        return error
-    faults = field_faults(error)
-    return BadRequest("unreadable", faults[0].message, errors=faults)
+# Only our own files may run, so injected markup cannot execute.
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+# Swagger UI brings inline styles of its own. It is the only page under /api/, and it shows no user's text.
+API_POLICY = f"{POLICY}; style-src 'self' 'unsafe-inline'"
 
 
 class ProblemPages:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+    """Turns a Problem raised by a page into an error page, or into a problem document for a script."""
+
+    def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
@@ -36,35 +39,6 @@ class ProblemPages:
         return None
 
 
-def _answer(request: HttpRequest, problem: Problem) -> HttpResponse:
-    status, headers = problem.status, problem.headers
-    if request.headers.get("X-Requested-With") == "fetch":
-        document = {"status": status, "code": problem.code, "detail": problem.detail}
-        return JsonResponse(document, status=status, headers=headers, content_type="application/problem+json")
-    if isinstance(problem, Unauthenticated):
-        return redirect_to_login(request.get_full_path())
-    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        # Without the request, because the header would ask the database who is signed in.
-        return HttpResponse(render_to_string("500.html"), status=status, headers=headers)
-    # A private club must look just like an address that leads nowhere.
-    detail = "" if problem.code == NotFound().code else problem.detail
-    page = render_to_string([f"{status}.html", "400.html"], {"detail": detail}, request)
-    return HttpResponse(page, status=status, headers=headers)
-
-
-# Pages run only our own files, so text that slipped into the markup still could not run.
-
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
-
-POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'"
-)
-# Swagger UI brings inline styles of its own. It is the only page under /api/, and it shows no user's text.
-API_POLICY = f"{POLICY}; style-src 'self' 'unsafe-inline'"
-
-
 def content_security_policy(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
@@ -73,3 +47,26 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def as_problem(error: Problem | engine.Unreadable) -> Problem:
+    if isinstance(error, Problem):
+        return error
+    faults = field_faults(error)
+    return BadRequest("unreadable", faults[0].message, errors=faults)
+
+
+def _answer(request: HttpRequest, problem: Problem) -> HttpResponse:
+    status, headers = problem.status, problem.headers
+    if request.headers.get("X-Requested-With") == "fetch":
+        document = {"status": status, "code": problem.code, "detail": problem.detail}
+        return JsonResponse(document, status=status, headers=headers, content_type="application/problem+json")
+    if isinstance(problem, Unauthenticated):
+        return redirect_to_login(request.get_full_path())
+    if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        # Rendered without the request: the header would query the database for the signed-in user.
+        return HttpResponse(render_to_string("500.html"), status=status, headers=headers)
+    # A private club must look the same as an unknown address.
+    detail = "" if problem.code == NotFound().code else problem.detail
+    page = render_to_string([f"{status}.html", "400.html"], {"detail": detail}, request)
+    return HttpResponse(page, status=status, headers=headers)

@@ -1,4 +1,4 @@
-"""What the pages need to know so that a club is not surprised by its leaderboard."""
+"""Which variant a club usually plays, and which hands its leaderboard leaves out."""
 
 from games import engine
 from games.models import Club, Game
@@ -6,7 +6,7 @@ from replays.standings.counting import admitted_hands, least_evidence
 
 
 def usual_variant(club: Club) -> str:
-    """What a form starts on: the default variant, unless the club has finished games only of another."""
+    """A form's initial variant: the default variant, unless the club has finished games only of another."""
     played = Game.objects.filter(club=club, state=Game.State.FINISHED)
     return next((name for name in engine.VARIANTS if played.filter(variant=name).exists()), engine.DEFAULT_VARIANT)
 

@@ -1,4 +1,4 @@
-"""What the pages call the codes of the engine and the archive."""
+"""Display names for the codes of the engine and the archive, and house rules in words."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,9 +13,6 @@ from games.common.limits import engine_language, record_limits
 from games.common.problems import NotFound
 from games.engine.catalogue import OptionDescription, VariantDescription
 from games.models import Game, GameEvent, Role
-
-# What the pages call the engine's codes.
-
 
 SEAT_NAMES = (
     pgettext_lazy("seat", "East"),
@@ -47,6 +44,25 @@ GROUP_NAMES = {
     "pair": _("Pair"),
     "loose": "",
 } | MELD_NAMES
+
+ROLE_POWERS = {
+    Role.VIEWER.value: _("Reads games and standings, and opens disputes."),
+    Role.RECORDER.value: _("Also keeps score and uploads records."),
+    Role.REFEREE.value: _("Also corrects and voids games, rules on disputes and runs audits."),
+    Role.OWNER.value: _("Also manages members, seasons and house rules."),
+}
+STATE_NAMES = {
+    Game.State.OPEN.value: pgettext_lazy("game", "In progress"),
+    Game.State.FINISHED.value: pgettext_lazy("game", "Finished"),
+    Game.State.VOID.value: pgettext_lazy("game", "Void"),
+}
+EVENT_NAMES = {
+    GameEvent.Kind.VOIDED.value: _("The game was voided"),
+    GameEvent.Kind.RESTORED.value: _("The game was restored"),
+    GameEvent.Kind.RANKED.value: _("Set to count on the leaderboard"),
+    GameEvent.Kind.UNRANKED.value: _("Set not to count on the leaderboard"),
+    GameEvent.Kind.RANKING_CLEARED.value: _("Set to count if its rules are the club's"),
+}
 
 _SUITS = {"m": _("%(rank)s characters"), "p": _("%(rank)s dots"), "s": _("%(rank)s bamboo")}
 _HONOURS = {
@@ -86,32 +102,6 @@ def tile_name(tile: str) -> str:
 def short_tile_name(tile: str) -> str:
     """Short enough to stand under a tile."""
     return tile_name(tile) if engine_language() == "zh" else tile
-
-
-# What the club pages call the archive's codes.
-
-
-ROLE_POWERS = {
-    Role.VIEWER.value: _("Reads games and standings, and opens disputes."),
-    Role.RECORDER.value: _("Also keeps score and uploads records."),
-    Role.REFEREE.value: _("Also corrects and voids games, rules on disputes and runs audits."),
-    Role.OWNER.value: _("Also manages members, seasons and house rules."),
-}
-STATE_NAMES = {
-    Game.State.OPEN.value: pgettext_lazy("game", "In progress"),
-    Game.State.FINISHED.value: pgettext_lazy("game", "Finished"),
-    Game.State.VOID.value: pgettext_lazy("game", "Void"),
-}
-EVENT_NAMES = {
-    GameEvent.Kind.VOIDED.value: _("The game was voided"),
-    GameEvent.Kind.RESTORED.value: _("The game was restored"),
-    GameEvent.Kind.RANKED.value: _("Set to count on the leaderboard"),
-    GameEvent.Kind.UNRANKED.value: _("Set not to count on the leaderboard"),
-    GameEvent.Kind.RANKING_CLEARED.value: _("Set to count if its rules are the club's"),
-}
-
-
-# House rules in words, from the engine's own descriptions.
 
 
 def describe(variant: str) -> VariantDescription:

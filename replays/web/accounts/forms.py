@@ -1,4 +1,4 @@
-"""Forms only collect: the services decide what a name or a password may be."""
+"""Account and club forms. The services, not the forms, validate names and passwords."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ class NameForm(forms.Form):
 
 
 class _TypedTwice(forms.Form):
-    """There is no e-mail to reset a password by, so a slip of the thumb must be caught here."""
+    """Asks for the password twice, because it cannot be reset by e-mail."""
 
     password_field = "password"
     again = _password(_("The password again"), "new-password")

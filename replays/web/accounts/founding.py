@@ -1,4 +1,4 @@
-"""Making a club, and with the first one, the first account."""
+"""Creating a club, and the first account on a new server."""
 
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""The home page: the user's clubs and the public ones."""
+
 from typing import Any
 
 from games.clubs.directory import can_create_club

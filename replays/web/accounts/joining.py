@@ -1,4 +1,4 @@
-"""Coming into a club by an invitation link."""
+"""Joining a club through an invitation link."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from replays.web.accounts.sessions import PersonalPage
 
 
 class Join(PersonalPage):
-    """Opening the link uses nothing up, since chat apps fetch links to preview them."""
+    """A GET does not use the invitation, because chat apps fetch links to preview them."""
 
     template_name = "accounts/join.html"
     form_class = NewUserForm

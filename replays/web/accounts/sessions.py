@@ -18,7 +18,7 @@ from replays.web.base import FormPage, Page
 
 
 class PersonalPage(FormPage):
-    """Never cached, since a club's tablet passes from hand to hand."""
+    """Never cached, because several people may share one device."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         response = super().dispatch(request, *args, **kwargs)

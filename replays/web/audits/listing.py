@@ -1,4 +1,4 @@
-"""The list of audits, and the three ways that one starts: now, as a what-if, and every night."""
+"""The list of audits, and the forms that start an audit, a what-if or a nightly schedule."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, player_choi
 from replays.web.settings.house_rules import RulesForm
 
 
-class SpanForm(ChoosingForm):
+class PeriodForm(ChoosingForm):
     season = forms.ChoiceField(label=_("Season"), required=False)
     date_from = DayField(label=_("First day"), required=False)
     date_to = DayField(label=_("Last day"), required=False)
@@ -26,7 +26,7 @@ class SpanForm(ChoosingForm):
         self.offer("season", ANY + season_choices(club))
 
 
-class AuditForm(SpanForm):
+class AuditForm(PeriodForm):
     field_order = ["season", "variant"]
     variant = forms.ChoiceField(label=_("Variant"), choices=ANY + VARIANTS, required=False)
     player = forms.ChoiceField(label=_("Player"), required=False)
@@ -39,7 +39,7 @@ class AuditForm(SpanForm):
         return AuditScope(**self.given)
 
 
-class WhatIfForm(SpanForm, RulesForm):
+class WhatIfForm(PeriodForm, RulesForm):
     every_rule = forms.BooleanField(
         label=_("Use all the rules below, not only those I change"),
         required=False,
@@ -47,9 +47,9 @@ class WhatIfForm(SpanForm, RulesForm):
     )
 
     def scope(self) -> AuditScope:
-        span = {name: value for name, value in self.given.items() if name in SpanForm.base_fields}
+        period = {name: value for name, value in self.given.items() if name in PeriodForm.base_fields}
         rules = self.all_rules() if self.cleaned_data["every_rule"] else self.own_rules()
-        return AuditScope(variant=self.variant.id, rules=rules, **span)
+        return AuditScope(variant=self.variant.id, rules=rules, **period)
 
 
 class ScheduleForm(forms.Form):

@@ -1,4 +1,4 @@
-"""The form for a correction: other figures, another move, or another hand altogether."""
+"""The form for a correction: changed figures, a changed move, or a replacement hand."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,7 +15,20 @@ from games.engine.tiles import NAMES
 from replays.web import words
 from replays.web.disputes.exhibits import action_name, move_choices
 
-# A figure for each of the four seats.
+CORRECTIONS = {
+    "figures": _("The table's figures were written down wrongly"),
+    "move": _("A move was written down wrongly"),
+    "hand": _("The winner or the tiles were different"),
+}
+EDITS = {
+    "replace": _("Replace it"),
+    "insert": _("Insert a move before it"),
+    "append": _("Insert a move after it"),
+    "remove": _("Remove it"),
+}
+ACTIONS = ("draw", "discard", "pung", "kong", "bonus", "win")
+# The fields of each kind of correction. Values left in the other kinds' fields are ignored.
+_FIELDS = {"figures": ("claimed", "deltas"), "move": ("edit", "seat", "action", "tile"), "hand": ("entry",)}
 
 
 class SeatsWidget(forms.MultiWidget):
@@ -46,27 +59,8 @@ class SeatsField(forms.MultiValueField):
         return [figure or 0 for figure in data_list] or None
 
 
-# Entering a correction with a thumb: other figures, another move, or another hand altogether.
-
-
-WAYS = {
-    "figures": _("The table's figures were written down wrongly"),
-    "move": _("A move was written down wrongly"),
-    "hand": _("The winner or the tiles were different"),
-}
-EDITS = {
-    "replace": _("Replace it"),
-    "insert": _("Insert a move before it"),
-    "append": _("Insert a move after it"),
-    "remove": _("Remove it"),
-}
-ACTIONS = ("draw", "discard", "pung", "kong", "bonus", "win")
-# What each way reads. A value left in the hidden fields of another is ignored.
-_FIELDS = {"figures": ("claimed", "deltas"), "move": ("edit", "seat", "action", "tile"), "hand": ("entry",)}
-
-
 class CorrectionForm(forms.Form):
-    """`correction` names one of WAYS, or is "none"."""
+    """`correction` names one of CORRECTIONS, or is "none"."""
 
     correction = forms.ChoiceField(label=_("Correction"), widget=forms.RadioSelect, required=False)
     claimed = forms.IntegerField(label=_("The hand's points"), min_value=0, max_value=MAX_POINTS, required=False)
@@ -83,7 +77,7 @@ class CorrectionForm(forms.Form):
         super().__init__(*args, **options)
         self.hand, self.variant = record.hands[index], record.variant
         self._offer(
-            correction=[(way, label) for way, label in WAYS.items() if way != "move" or self.hand.moves],
+            correction=[(kind, label) for kind, label in CORRECTIONS.items() if kind != "move" or self.hand.moves],
             move=[("", _("The hand as a whole")), *move_choices(self.hand)],
             seat=[(seat, f"{words.SEAT_NAMES[seat]} · {name}") for seat, name in enumerate(record.players)],
             action=[(kind, action_name(kind)) for kind in ACTIONS],
@@ -107,8 +101,8 @@ class CorrectionForm(forms.Form):
             self.fields[name].choices = offered  # type: ignore[attr-defined]
 
     def clean(self) -> None:
-        for way, names in _FIELDS.items():
-            if way != self.cleaned_data.get("correction"):
+        for kind, names in _FIELDS.items():
+            if kind != self.cleaned_data.get("correction"):
                 for name in names:
                     self.errors.pop(name, None)
 

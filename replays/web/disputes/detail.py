@@ -24,7 +24,19 @@ from replays.web.disputes.exhibits import exhibit_of
 from replays.web.forms import report
 from replays.web.middleware import as_problem
 
-# One dispute as it stands, on the screen and on paper.
+_SUCCESS_MESSAGES = {
+    "comment": gettext_lazy("Your comment was added."),
+    "rule": gettext_lazy("The ruling is on record."),
+    "withdraw": gettext_lazy("The dispute was withdrawn."),
+    "reopen": gettext_lazy("The dispute is open again."),
+    "refresh": gettext_lazy("The dispute is now about the current revision."),
+}
+_PLAIN_FORMS = {
+    "comment": forms.CommentForm,
+    "withdraw": forms.WithdrawalForm,
+    "reopen": forms.ReopeningForm,
+    "refresh": forms.RefreshForm,
+}
 
 
 class DisputePage(ClubPage):
@@ -73,28 +85,6 @@ class DisputePage(ClubPage):
         )
 
 
-class PrintedVerdict(DisputePage):
-    template_name = "disputes/verdict.html"
-
-
-# A dispute's page, with a form for each step that the reader may take.
-
-
-DONE = {
-    "comment": gettext_lazy("Your comment was added."),
-    "rule": gettext_lazy("The ruling is on record."),
-    "withdraw": gettext_lazy("The dispute was withdrawn."),
-    "reopen": gettext_lazy("The dispute is open again."),
-    "refresh": gettext_lazy("The dispute is now about the current revision."),
-}
-_PLAIN_FORMS = {
-    "comment": forms.CommentForm,
-    "withdraw": forms.WithdrawalForm,
-    "reopen": forms.ReopeningForm,
-    "refresh": forms.RefreshForm,
-}
-
-
 class DisputeDetail(DisputePage):
     template_name = "disputes/detail.html"
 
@@ -103,7 +93,7 @@ class DisputeDetail(DisputePage):
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         step = request.POST.get("step", "")
-        if step not in DONE:
+        if step not in _SUCCESS_MESSAGES:
             raise BadRequest("unknown_step", _("That cannot be done to a dispute."))
         if step == "rule":
             self.actor.require(Role.REFEREE)
@@ -116,7 +106,7 @@ class DisputeDetail(DisputePage):
         except (Problem, engine.Unreadable) as error:
             report(form, error)
             status = as_problem(error).status
-        # Whatever stood in the way may be newer than what this request has read.
+        # Reload: the step may have failed because the dispute changed during this request.
         self.find_club()
         vars(self).pop("assessment", None)
         vars(self).pop("record", None)
@@ -136,7 +126,7 @@ class DisputeDetail(DisputePage):
                 discussion.reopen(dispute, actor, given["reason"], hand=form.chosen_hand, version=given["version"])
             case "refresh":
                 discussion.refresh(dispute, actor, hand=form.chosen_hand, version=given["version"])
-        messages.success(self.request, DONE[step])
+        messages.success(self.request, _SUCCESS_MESSAGES[step])
         return redirect("dispute", dispute.public_id)
 
     def preview(self, form: forms.RulingForm) -> HttpResponse:
@@ -157,10 +147,14 @@ class DisputeDetail(DisputePage):
         return form
 
     def show(self, sent: dict[str, Any], status: int = 200, **more: Any) -> HttpResponse:
-        shown = {step: sent.get(step) or self.form(step) for step in DONE}
+        shown = {step: sent.get(step) or self.form(step) for step in _SUCCESS_MESSAGES}
         dispute, actor = self.dispute, self.actor
         can_rule = actor.can(Role.REFEREE) and dispute.state == Dispute.State.OPEN and not dispute.is_outdated
         context = self.get_context_data(
             forms=shown, can_rule=can_rule, can_steer=discussion.can_steer(dispute, actor), **more
         )
         return self.render_to_response(context, status=status)
+
+
+class PrintedVerdict(DisputePage):
+    template_name = "disputes/verdict.html"

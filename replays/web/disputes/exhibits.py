@@ -1,4 +1,4 @@
-"""A hand laid out for someone who has to judge it."""
+"""A disputed hand, prepared for display to a referee."""
 
 from dataclasses import dataclass
 

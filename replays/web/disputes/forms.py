@@ -1,3 +1,5 @@
+"""The forms for opening a dispute and for each later step."""
+
 from typing import Any
 
 from django import forms
@@ -23,7 +25,7 @@ class CommentForm(forms.Form):
 
 
 class StepForm(forms.Form):
-    """Names the dispute's version that the page showed, so that nobody acts on what they have not seen."""
+    """Carries the dispute's version as shown, so that a step from a stale page is refused."""
 
     version = forms.IntegerField(widget=forms.HiddenInput)
 

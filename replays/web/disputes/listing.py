@@ -1,3 +1,5 @@
+"""A club's disputes."""
+
 from typing import Any
 
 from games.api.core.requests import read_query

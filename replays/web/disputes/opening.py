@@ -18,7 +18,7 @@ from replays.web.disputes.forms import OpeningForm
 
 
 class Place(Struct):
-    """Counting from 1. Move 0 is the replay viewer's deal, and so stands for the hand as a whole."""
+    """Hands and moves count from 1. Move 0, the deal in the replay viewer, means the whole hand."""
 
     hand: Annotated[int, Meta(ge=1)] | None = None
     move: Annotated[int, Meta(ge=0)] = 0

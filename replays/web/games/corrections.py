@@ -27,9 +27,9 @@ SEATS = [f"seat{seat}" for seat in range(4)]
 
 
 class RevisingForm(ChoosingForm):
-    # Left to the service to require, so that a correction can be previewed first.
+    # Required by the service, not the form, so that a correction can be previewed first.
     reason = ReasonField(required=False)
-    # The one that the page showed, so that two referees cannot overwrite each other.
+    # The revision that the page showed, so that two referees cannot overwrite each other.
     revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1)
 
 

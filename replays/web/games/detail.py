@@ -22,7 +22,14 @@ from replays.web.forms import ChoosingForm, ReasonField
 from replays.web.ranking import evidence_lacking
 from replays.web.words import rules_in_words
 
-# One game, hand by hand.
+RANKINGS = {"rank": True, "unrank": False, "by-rules": None}
+DECISIONS = {
+    "void": _("Void the game. It stays on record, and can be restored."),
+    "restore": _("Restore the game."),
+    "rank": _("Count it on the leaderboard, whatever its rules."),
+    "unrank": _("Leave it off the leaderboard."),
+    "by-rules": _("Count it only if its rules are the club's or season's."),
+}
 
 
 class RevisionQuery(Struct):
@@ -54,40 +61,6 @@ class GameDetail(GamePage):
         )
 
 
-@contextmanager
-def damage_reported() -> Iterator[None]:
-    """An audit links to the games that it could not read, so their pages must say what is wrong."""
-    try:
-        yield
-    except (DamagedBlob, MsgspecError, Verdict.DoesNotExist):
-        detail = gettext(
-            "What is stored of this game is damaged. Ask whoever runs this server to restore it from a backup."
-        )
-        raise Conflict("damaged_game", detail) from None
-
-
-def _explanations(content: Content) -> list[engine.HandExplanation | None]:
-    """Only for the hands that went wrong, so a clean game is not replayed at all."""
-    wrong = [bool(hand.mismatch or hand.error) for hand in content.verdict.hands]
-    if not any(wrong):
-        return [None] * len(wrong)
-    found = engine.explain_record(content.record).hands
-    return [explanation if is_wrong else None for explanation, is_wrong in zip(found, wrong, strict=True)]
-
-
-# A referee voids, restores or ranks a game.
-
-
-RANKINGS = {"rank": True, "unrank": False, "by-rules": None}
-DECISIONS = {
-    "void": _("Void the game. It stays on record, and can be restored."),
-    "restore": _("Restore the game."),
-    "rank": _("Count it on the leaderboard, whatever its rules."),
-    "unrank": _("Leave it off the leaderboard."),
-    "by-rules": _("Count it only if its rules are the club's or season's."),
-}
-
-
 class DecisionForm(ChoosingForm):
     decision = forms.ChoiceField(label=_("Decision"), widget=forms.RadioSelect)
     reason = ReasonField()
@@ -114,3 +87,24 @@ class ManageGame(GamePage, FormPage):
         else:
             (void_game if decision == "void" else restore_game)(self.game, self.actor, reason=reason)
         return self.done(gettext("Your decision is on record."), "game", self.game.public_id)
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    """Report damaged stored data as a Conflict. Audits link to such games, so their pages must explain."""
+    try:
+        yield
+    except (DamagedBlob, MsgspecError, Verdict.DoesNotExist):
+        detail = gettext(
+            "What is stored of this game is damaged. Ask whoever runs this server to restore it from a backup."
+        )
+        raise Conflict("damaged_game", detail) from None
+
+
+def _explanations(content: Content) -> list[engine.HandExplanation | None]:
+    """Only for the hands that went wrong, so a clean game is not replayed at all."""
+    wrong = [bool(hand.mismatch or hand.error) for hand in content.verdict.hands]
+    if not any(wrong):
+        return [None] * len(wrong)
+    found = engine.explain_record(content.record).hands
+    return [explanation if is_wrong else None for explanation, is_wrong in zip(found, wrong, strict=True)]

@@ -24,12 +24,10 @@ from replays.web.words import (
     variant_name,
 )
 
-# What changed between two records, as a player would say it. Hands and moves count from 1.
-
-
+REVISIONS_PER_PAGE = 10
 LONGEST_VALUE = 200
 
-# The empty ones are told by the number that follows them.
+# Labels for the parts of a JSON pointer. Hands and moves are labelled with their number instead.
 _PARTS = {
     "hands": "",
     "moves": "",
@@ -79,7 +77,35 @@ class Difference(NamedTuple):
     new: str
 
 
+class Step(NamedTuple):
+    revision: Revision
+    differences: list[Difference]
+    is_reseated: bool
+
+
+class History(GamePage):
+    template_name = "games/history.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        page = paged(self.request, self.game.revisions.all(), ["-number"], REVISIONS_PER_PAGE)
+        earlier = self.game.revisions.filter(number__in=[revision.number - 1 for revision in page.rows])
+        by_number = {revision.number: revision for revision in earlier}
+        with damage_reported():
+            steps = [self.step(by_number.get(revision.number - 1), revision) for revision in page.rows]
+        events = [(event, EVENT_NAMES[event.kind]) for event in self.game.events.order_by("-pk")]
+        return super().get_context_data(page=page, steps=steps, events=events, **kwargs)
+
+    def step(self, before: Revision | None, after: Revision) -> Step:
+        if before is None:
+            return Step(after, [], is_reseated=False)
+        records = [before.record, after.record]
+        if not self.actor.is_member:
+            records = [engine.without_metadata(record) for record in records]
+        return Step(after, differences(*records), is_reseated=before.player_ids != after.player_ids)
+
+
 def differences(before: engine.Record, after: engine.Record) -> list[Difference]:
+    """What changed, in a player's words. Hands and moves count from 1."""
     found = [_difference(step) for step in diff(before, after) if not step["path"].startswith("/rules")]
     return found + _rule_differences(before, after)
 
@@ -97,7 +123,7 @@ def _rule_differences(before: engine.Record, after: engine.Record) -> list[Diffe
 
 def _difference(step: Operation) -> Difference:
     path = step["path"].split("/")[1:]
-    # Below "metadata" the keys are a client's own, whatever they are called.
+    # Below "metadata" the keys belong to the client, and are never translated.
     known = path[: path.index("metadata") + 1] if "metadata" in path else path
     place = [_part(parent, part) for parent, part in zip(["", *known], known, strict=False)] + path[len(known) :]
     key = next(part for part in reversed(known) if not part.isdigit())
@@ -143,36 +169,3 @@ def _object(key: str, value: dict[str, Any]) -> str:
     if key == "hands":
         return _("A whole hand")
     return " · ".join(f"{_part(key, name)} {_value(name, each)}" for name, each in value.items())
-
-
-# A game's revisions, and the referees' decisions about it.
-
-
-REVISIONS_A_PAGE = 10
-
-
-class Step(NamedTuple):
-    revision: Revision
-    differences: list[Difference]
-    is_reseated: bool
-
-
-class History(GamePage):
-    template_name = "games/history.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        page = paged(self.request, self.game.revisions.all(), ["-number"], REVISIONS_A_PAGE)
-        earlier = self.game.revisions.filter(number__in=[revision.number - 1 for revision in page.rows])
-        by_number = {revision.number: revision for revision in earlier}
-        with damage_reported():
-            steps = [self.step(by_number.get(revision.number - 1), revision) for revision in page.rows]
-        events = [(event, EVENT_NAMES[event.kind]) for event in self.game.events.order_by("-pk")]
-        return super().get_context_data(page=page, steps=steps, events=events, **kwargs)
-
-    def step(self, before: Revision | None, after: Revision) -> Step:
-        if before is None:
-            return Step(after, [], is_reseated=False)
-        records = [before.record, after.record]
-        if not self.actor.is_member:
-            records = [engine.without_metadata(record) for record in records]
-        return Step(after, differences(*records), is_reseated=before.player_ids != after.player_ids)

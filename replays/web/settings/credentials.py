@@ -1,4 +1,4 @@
-"""Invitations and tokens. A secret is shown once, in the answer to its form, and is kept nowhere."""
+"""Invitations and tokens. A secret is shown once, in the response to its form, and is never stored."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -19,14 +19,14 @@ from replays.web.base import Action, FormPage, paged
 from replays.web.forms import ChoosingForm
 from replays.web.settings.club import SettingsPage
 
-MOST_DAYS = 3650
+MAX_DAYS = 3650
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 NEVER_CACHED = {"Cache-Control": "no-store"}
 
 
 class CredentialForm(ChoosingForm):
     role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.RECORDER)
-    days = forms.IntegerField(label=_("Days until it expires"), min_value=1, max_value=MOST_DAYS, required=False)
+    days = forms.IntegerField(label=_("Days until it expires"), min_value=1, max_value=MAX_DAYS, required=False)
 
     def take_expiry(self) -> datetime | None:
         days = self.cleaned_data.pop("days")

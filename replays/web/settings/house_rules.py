@@ -17,9 +17,6 @@ from replays.web.settings.club import SettingsPage
 from replays.web.settings.seasons import SeasonPage
 from replays.web.words import describe, item_name, say, value_in_words
 
-# A form for one variant's house rules, built from the engine's description of them.
-
-
 SPARE_PAIRS = 2
 
 
@@ -31,7 +28,7 @@ class Section(NamedTuple):
 
 
 class RulesForm(forms.Form):
-    """Shows the rules that hold when `stated` is laid over `inherited`."""
+    """One variant's house rules: `inherited`, overridden by `stated`."""
 
     def __init__(
         self, *args: Any, variant: str, inherited: Mapping[str, Any], stated: Mapping[str, Any], locked: bool = False
@@ -65,7 +62,7 @@ class RulesForm(forms.Form):
         return {option.id: self._value(option) for option in self.variant.house_rules}
 
     def own_rules(self) -> dict[str, Any]:
-        """What differs from the inherited rules, and what was stated before and has been left alone."""
+        """The rules that differ from the inherited ones, plus earlier overrides that were not edited."""
         return {
             rule: value
             for rule, value in self.all_rules().items()
@@ -117,19 +114,6 @@ class RulesForm(forms.Form):
                     self.add_error(blank[0], _("Choose both items, or neither."))
 
 
-def _pair_fields(option: OptionDescription, lists: Mapping[str, list[str]]) -> dict[str, forms.Field]:
-    choices = [("", "—"), *((item, item_name(item)) for item in option.items)]
-    pairs = [(item, other) for item, others in lists.items() for other in others] + [("", "")] * SPARE_PAIRS
-    return {
-        f"{option.id}-{row}-{side}": forms.ChoiceField(label=label, initial=item, choices=choices, required=False)
-        for row, pair in enumerate(pairs)
-        for side, label, item in zip(("when", "drop"), (_("With this item"), _("Do not score")), pair, strict=True)
-    }
-
-
-# The house rules of the club, and those of a season.
-
-
 class HouseRules(SettingsPage, FormPage):
     template_name = "settings/house_rules.html"
     extra_context = {"variants": engine.VARIANTS}
@@ -156,3 +140,13 @@ class SeasonRules(SeasonPage, HouseRules):
 
     def store(self, house_rules: dict[str, dict[str, Any]]) -> None:
         update_season(self.season, self.actor, house_rules=house_rules)
+
+
+def _pair_fields(option: OptionDescription, lists: Mapping[str, list[str]]) -> dict[str, forms.Field]:
+    choices = [("", "—"), *((item, item_name(item)) for item in option.items)]
+    pairs = [(item, other) for item, others in lists.items() for other in others] + [("", "")] * SPARE_PAIRS
+    return {
+        f"{option.id}-{row}-{side}": forms.ChoiceField(label=label, initial=item, choices=choices, required=False)
+        for row, pair in enumerate(pairs)
+        for side, label, item in zip(("when", "drop"), (_("With this item"), _("Do not score")), pair, strict=True)
+    }

@@ -1,3 +1,5 @@
+"""A club's members: the list, changing a role, and removal."""
+
 from functools import cached_property
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Listing, creating, editing and deleting seasons."""
+
 from functools import cached_property
 from typing import Any
 

@@ -16,7 +16,7 @@ from replays.web.ranking import usual_variant
 
 class AdjustmentForm(ChoosingForm):
     player = forms.ChoiceField(label=_("Player"))
-    # Apart from the points, because a phone's number pad may have no minus sign.
+    # Separate from the points, because a phone's number pad may have no minus sign.
     sign = forms.TypedChoiceField(label=_("Kind"), choices=[(-1, _("Penalty")), (1, _("Bonus"))], coerce=int)
     points = forms.IntegerField(label=_("Points"), min_value=1, max_value=MAX_POINTS)
     variant = forms.ChoiceField(label=_("Variant"), choices=VARIANTS)

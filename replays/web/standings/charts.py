@@ -1,13 +1,13 @@
-"""Running points as lines. Places are percentages, so the chart fits any width while its text keeps its size."""
+"""A line chart of running totals. Coordinates are percentages, so it fits any width without scaling its text."""
 
 from collections.abc import Sequence
 from datetime import date
 from itertools import count
 from typing import NamedTuple
 
-MOST_GRID_STEPS = 5
-MOST_MARKS = 8
-# Each line has its own dashes and its own mark, so that none is told by colour alone.
+MAX_GRID_STEPS = 5
+MAX_MARKS = 8
+# Each line has its own dashes and its own mark, so that none is identified by colour alone.
 STYLES = (
     ("none", "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0"),
     ("9 4", "M-4-4h8v8h-8z"),
@@ -49,15 +49,15 @@ def draw_chart(days: Sequence[date], series: Sequence[tuple[str, Sequence[int]]]
     lines = []
     for (name, points), style in zip(series, STYLES, strict=False):
         places = [(x(step), y(value)) for step, value in enumerate([0, *points])]
-        marks = places[: 0 : -(len(days) // MOST_MARKS + 1)]
+        marks = places[: 0 : -(len(days) // MAX_MARKS + 1)]
         lines.append(Line(name, points, " ".join(map(",".join, places)), marks, *style))
     dated = sorted({1, (len(days) + 1) // 2, len(days)})
     return Drawing(days, lines, [(y(level), level) for level in levels], [(x(step), days[step - 1]) for step in dated])
 
 
 def _levels(values: Sequence[int]) -> range:
-    """Round figures that enclose the values."""
+    """Round-numbered grid lines that enclose the values."""
     low, high = min(values), max(values) or 1
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    step: int = next(step for step in steps if high - low <= step * MOST_GRID_STEPS)
+    step: int = next(step for step in steps if high - low <= step * MAX_GRID_STEPS)
     return range(low // step * step, high + step, step)

@@ -1,3 +1,5 @@
+"""The leaderboard page."""
+
 from typing import Any, NamedTuple
 
 from django.conf import settings

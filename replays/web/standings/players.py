@@ -19,8 +19,6 @@ from replays.web.forms import player_choices
 from replays.web.standings.charts import draw_chart
 from replays.web.standings.scopes import ScopeForm
 
-# A club's players, and each one's statistics.
-
 
 class NewPlayerForm(forms.Form):
     name = forms.CharField(label=_("Name"), help_text=_("A new name on a score sheet makes a player by itself."))
@@ -74,9 +72,6 @@ class PlayerDetail(PlayerPage):
                 ),
             }
         return super().get_context_data(form=form, scope_query=form.parameters(), columns=COLUMNS, **kwargs)
-
-
-# Renaming and merging players. Neither rewrites a record.
 
 
 class PlayerForm(forms.Form):

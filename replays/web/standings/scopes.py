@@ -13,22 +13,22 @@ from replays.standings.scope import BoardQuery, Order, Scope, scope_of
 from replays.web.forms import VARIANTS, ChoosingForm, DayField, report, season_choices
 from replays.web.ranking import usual_variant
 
-_AT_ONCE = {"data-submit": True}
+_AUTO_SUBMIT = {"data-submit": True}
 
 
 class ScopeForm(ChoosingForm):
-    variant = forms.ChoiceField(label=_("Variant"), choices=VARIANTS, required=False, widget=forms.Select(_AT_ONCE))
-    season = forms.ChoiceField(label=_("Season"), required=False, widget=forms.Select(_AT_ONCE))
+    variant = forms.ChoiceField(label=_("Variant"), choices=VARIANTS, required=False, widget=forms.Select(_AUTO_SUBMIT))
+    season = forms.ChoiceField(label=_("Season"), required=False, widget=forms.Select(_AUTO_SUBMIT))
     date_from = DayField(label=_("First day"), required=False)
     date_to = DayField(label=_("Last day"), required=False)
     min_games = forms.IntegerField(label=_("Games needed for a rank"), min_value=0, max_value=10**6, required=False)
-    sort = forms.ChoiceField(label=_("Rank by"), choices=COLUMNS, required=False, widget=forms.Select(_AT_ONCE))
+    sort = forms.ChoiceField(label=_("Rank by"), choices=COLUMNS, required=False, widget=forms.Select(_AUTO_SUBMIT))
     order = forms.ChoiceField(choices=[(order, order) for order in get_args(Order)], required=False)
 
     def __init__(self, data: QueryDict, club: Club) -> None:
         data = data.copy()
         data["variant"] = data.get("variant") or usual_variant(club)
-        # The dates are still in their fields when someone goes on to pick a season.
+        # A chosen season overrides any dates left in the form.
         if data.get("season"):
             data["date_from"] = data["date_to"] = ""
         super().__init__(data)
@@ -41,7 +41,7 @@ class ScopeForm(ChoosingForm):
         return bool(self.data.get("date_from") or self.data.get("date_to"))
 
     def scope(self) -> Scope | None:
-        """None leaves the faults on the form."""
+        """None if the form is invalid, with the errors added to it."""
         try:
             return scope_of(self.club, self.query()) if self.is_valid() else None
         except BadRequest as problem:

@@ -1,4 +1,4 @@
-"""A hand as the calculator's address holds it, and an example of each scoring item in that form."""
+"""A hand as the calculator's query string, such as `?indicator=3s&tiles=123m456m789m4s5p&melds=pung:1p`."""
 
 import re
 from collections.abc import Mapping
@@ -11,13 +11,45 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.common.problems import BadRequest
 
-# A hand as the calculator's address holds it, such as `?indicator=3s&tiles=123m456m789m4s5p&melds=pung:1p`.
-
-
 RULE_PREFIX = "rule_"
 _TILE_FIELDS = ("indicator", "winning_tile", "horses")
 _PLAIN_FIELDS = ("bonus_tiles", "chain", "wild_run", "heavenly")
 _WORDS = {"true": True, "false": False}
+
+
+# A hand that shows each scoring item, as a query string.
+_PLAIN = "indicator=S&tiles=234m567m345p678p99p&winning_tile=8p"
+_WAITING = "indicator=3s&tiles=234m567m345p678p4s9p&winning_tile=9p"
+
+EXAMPLES = {
+    "zongyang": {
+        "win": "indicator=S&tiles=234m567m345p99p&melds=pung:7p&winning_tile=5p",
+        "missing_suits": "indicator=S&tiles=123s456s234p678pEE&winning_tile=6s",
+        "concealed": "indicator=3s&tiles=234m57m4s345p678p99p&winning_tile=8p",
+        "hard": _PLAIN,
+        "nine_tiles": "indicator=S&tiles=123m345m666m234p88p&winning_tile=4p",
+        "replacements": "indicator=S&tiles=234m567m345p99p&melds=claimed_kong:7p&winning_tile=5p&bonus_tiles=1",
+        "any_tile_wait": _WAITING,
+        "kong_bloom": "indicator=S&tiles=234m567m345p99p&melds=concealed_kong:7p&winning_tile=5p&chain=1",
+        "direct_call": f"{_WAITING}&bonus_tiles=1&chain=1",
+        "red_dragons": "indicator=S&tiles=234m567m345p99pCCC&winning_tile=5p",
+        "white_dragons": "indicator=S&tiles=234m567m345p99p&melds=pung:P&winning_tile=5p",
+        "half_flush": "indicator=3s&tiles=123p345p678pEEENN&winning_tile=8p",
+        "full_flush": "indicator=S&tiles=123s234s567s777s99s&winning_tile=4s",
+        "all_honours": "indicator=3s&tiles=EEESSSWWWNN4sPP&winning_tile=W",
+        "seven_pairs": "indicator=S&tiles=1133m5588m2266pEE&winning_tile=6p",
+        "luxury_seven_pairs": "indicator=S&tiles=1111m5588m2266pEE&winning_tile=6p",
+        "straight": "indicator=3s&tiles=12346789m4s234p77p&winning_tile=9m",
+        "thirteen_scattered": "indicator=3s&tiles=147m258pESWNCFP4s&winning_tile=N",
+        "heavenly": "indicator=S&tiles=234m567m345p678p99p&heavenly=true",
+        "wild_discard": f"{_PLAIN}&wild_run=1",
+    },
+    "hongzhong": {
+        "win": "variant=hongzhong&tiles=234m57mC345p678s99s&horses=2m3p4s8s",
+        "horses": "variant=hongzhong&tiles=234m57mC345p678s99s&horses=1m5p3s9p",
+    },
+}
+_DEFAULT_EXAMPLES = {"zongyang": "straight", "hongzhong": "horses"}
 
 
 def variant_in(query: Mapping[str, Any]) -> str:
@@ -51,50 +83,13 @@ def claim_in(query: Mapping[str, Any]) -> dict[str, Any] | None:
     return {"points": _value(query["claim"])} if query.get("claim") else None
 
 
-def _value(text: str) -> object:
-    return int(text) if re.fullmatch(r"-?[0-9]{1,15}", text) else _WORDS.get(text, text)
-
-
-# A hand that shows each scoring item, written as the calculator's address. The engine scores them.
-
-
-_PLAIN = "indicator=S&tiles=234m567m345p678p99p&winning_tile=8p"
-_WAITING = "indicator=3s&tiles=234m567m345p678p4s9p&winning_tile=9p"
-
-EXAMPLES = {
-    "zongyang": {
-        "win": "indicator=S&tiles=234m567m345p99p&melds=pung:7p&winning_tile=5p",
-        "missing_suits": "indicator=S&tiles=123s456s234p678pEE&winning_tile=6s",
-        "concealed": "indicator=3s&tiles=234m57m4s345p678p99p&winning_tile=8p",
-        "hard": _PLAIN,
-        "nine_tiles": "indicator=S&tiles=123m345m666m234p88p&winning_tile=4p",
-        "replacements": "indicator=S&tiles=234m567m345p99p&melds=claimed_kong:7p&winning_tile=5p&bonus_tiles=1",
-        "any_tile_wait": _WAITING,
-        "kong_bloom": "indicator=S&tiles=234m567m345p99p&melds=concealed_kong:7p&winning_tile=5p&chain=1",
-        "direct_call": f"{_WAITING}&bonus_tiles=1&chain=1",
-        "red_dragons": "indicator=S&tiles=234m567m345p99pCCC&winning_tile=5p",
-        "white_dragons": "indicator=S&tiles=234m567m345p99p&melds=pung:P&winning_tile=5p",
-        "half_flush": "indicator=3s&tiles=123p345p678pEEENN&winning_tile=8p",
-        "full_flush": "indicator=S&tiles=123s234s567s777s99s&winning_tile=4s",
-        "all_honours": "indicator=3s&tiles=EEESSSWWWNN4sPP&winning_tile=W",
-        "seven_pairs": "indicator=S&tiles=1133m5588m2266pEE&winning_tile=6p",
-        "luxury_seven_pairs": "indicator=S&tiles=1111m5588m2266pEE&winning_tile=6p",
-        "straight": "indicator=3s&tiles=12346789m4s234p77p&winning_tile=9m",
-        "thirteen_scattered": "indicator=3s&tiles=147m258pESWNCFP4s&winning_tile=N",
-        "heavenly": "indicator=S&tiles=234m567m345p678p99p&heavenly=true",
-        "wild_discard": f"{_PLAIN}&wild_run=1",
-    },
-    "hongzhong": {
-        "win": "variant=hongzhong&tiles=234m57mC345p678s99s&horses=2m3p4s8s",
-        "horses": "variant=hongzhong&tiles=234m57mC345p678s99s&horses=1m5p3s9p",
-    },
-}
-_SHOWPIECES = {"zongyang": "straight", "hongzhong": "horses"}
-
-
 def example_address(variant: str, item: str = "") -> str:
-    return f"{reverse('calculator')}?{EXAMPLES[variant][item or _SHOWPIECES[variant]]}"
+    return f"{reverse('calculator')}?{EXAMPLES[variant][item or _DEFAULT_EXAMPLES[variant]]}"
 
 
 def example_hand(variant: str, item: str) -> engine.ScoreRequest:
     return engine.read_score_request(hand_in(dict(parse_qsl(EXAMPLES[variant][item]))))
+
+
+def _value(text: str) -> object:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,15}", text) else _WORDS.get(text, text)

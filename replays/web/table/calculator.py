@@ -1,4 +1,4 @@
-"""The calculator. Its script only edits the address; what a hand is worth is drawn here."""
+"""The calculator. Its script only edits the address; the result is rendered here."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from replays.web.table import address
 from replays.web.table.address import example_address
 from replays.web.table.layouts import layout_of
 
-# Any will do while the user has yet to choose one.
+# A placeholder that lets the tiles be read before an indicator is chosen.
 _SOME_INDICATOR = "1m"
 
 

@@ -15,7 +15,7 @@ from games.common.problems import NotFound
 from replays.web.base import GamePage
 from replays.web.table.layouts import layout_of
 
-# Play runs to the right, from whoever sits nearest.
+# Seats in turn order, starting with the viewer's.
 SIDES = ("bottom", "right", "top", "left")
 
 
@@ -42,7 +42,7 @@ class HandPage(GamePage):
             raise NotFound() from None
 
 
-# Each frame nearly repeats the last, so the page packs well.
+# Each frame nearly repeats the last, so the page compresses well.
 @method_decorator(gzip_page, name="dispatch")
 class Replay(HandPage):
     template_name = "replay/page.html"

@@ -23,9 +23,6 @@ class Chapter(NamedTuple):
     rules: list[Rule]
 
 
-# The tiles and the wall.
-
-
 TILES = Chapter(
     "tiles",
     pgettext_lazy("chapter", "Tiles and wilds"),
@@ -127,9 +124,6 @@ WALL = Chapter(
 )
 
 
-# Turns and claims.
-
-
 PLAY = Chapter(
     "play",
     pgettext_lazy("chapter", "Play"),
@@ -203,9 +197,6 @@ PLAY = Chapter(
         ),
     ],
 )
-
-
-# What wins, and who pays.
 
 
 WINNING = Chapter(
@@ -297,9 +288,6 @@ PAYING = Chapter(
 )
 
 
-# The second variant.
-
-
 HONGZHONG = Chapter(
     "hongzhong",
     pgettext_lazy("chapter", "Hongzhong mahjong"),
@@ -351,8 +339,6 @@ HONGZHONG = Chapter(
 
 
 # What was decided about single scoring items. The engine describes the items themselves.
-
-
 ITEM_READINGS = {
     "nine_tiles": _("A kong brings four tiles to the count, not three."),
     "any_tile_wait": _(

@@ -1,4 +1,4 @@
-"""What the club pages need beyond the mahjong tags."""
+"""Filters for the club pages: figures, roles and QR codes."""
 
 import segno
 from django import template
@@ -38,5 +38,5 @@ def powers(role: str) -> str:
 
 @register.filter
 def qr_code(text: str) -> str:
-    """The address of an image. It is drawn here, so a secret in the text goes to no other host."""
+    """A data URI. The image is made locally, so a secret in the text reaches no other host."""
     return segno.make(text, micro=False).svg_data_uri(scale=6, light="white")

@@ -1,4 +1,4 @@
-"""A proposed correction, shown so that a referee can see what they would be agreeing to."""
+"""Tags that show a proposed correction and the tiles of a refused win."""
 
 from difflib import SequenceMatcher
 from typing import Any
@@ -38,7 +38,7 @@ def _setup(hand: engine.Hand) -> tuple[object, ...]:
 
 
 def _move_edits(old: engine.Hand, new: engine.Hand) -> list[tuple[bool, str]]:
-    """Each move that is struck out or written in, as (written in, its words)."""
+    """Each removed or added move, as (is added, description)."""
     before, after = ([describe_move(move) for move in hand.moves or ()] for hand in (old, new))
     old_lines, new_lines, edits = move_choices(old), move_choices(new), []
     for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():

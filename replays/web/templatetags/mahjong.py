@@ -14,18 +14,15 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from replays.web import words
-from replays.web.words import tile_name
-
-# Tiles as markup. A replay draws thousands, so this is not a template.
-
 
 BACK = "back"
+_TONES = {"illegal": "bad", "incomplete": "warn", "score_mismatch": "warn", "unverified": "info", "verified": "good"}
 
 
 def draw_tile(name: str | None, wild: str | None = None) -> SafeString:
-    """With no name, a tile lying face down."""
+    """With no name, a face-down tile. Not a template, because a replay draws thousands."""
     name = name or BACK
-    label = _("%(tile)s (wild)") % {"tile": tile_name(name)} if name == wild else tile_name(name)
+    label = _("%(tile)s (wild)") % {"tile": words.tile_name(name)} if name == wild else words.tile_name(name)
     index = format_html(' data-index="{}"', name[0]) if name[-1] in "mESWN" else ""
     return format_html(
         '<span class="tile{}" role="img" aria-label="{}" data-tile="{}"{}><svg><use href="{}#{}"/></svg></span>',
@@ -53,8 +50,6 @@ register.filter(words.tile_name)
 register.filter(words.short_tile_name)
 register.filter(words.variant_name)
 
-_TONES = {"illegal": "bad", "incomplete": "warn", "score_mismatch": "warn", "unverified": "info", "verified": "good"}
-
 
 @register.filter
 def at(values: Sequence[object], index: int) -> object:
@@ -80,7 +75,7 @@ def wind(seat: int) -> SafeString:
 
 @cache
 def _wind(seat: int, language: str) -> SafeString:
-    """Kept for each language, since a list of games draws two hundred."""
+    """Cached for each language, because a list of games draws two hundred."""
     markup = '<span class="wind" data-seat="{}" role="img" aria-label="{}">{}</span>'
     return format_html(markup, seat, words.SEAT_NAMES[seat], words.SEAT_INITIALS[seat])
 

@@ -4,7 +4,7 @@ import { fragment } from "./http.js";
 const FIRST_PAUSE_MS = 700;
 const LONGEST_PAUSE_MS = 5000;
 
-/** Redraws the page's [data-live] part until the server stops marking it so, then loads the finished page. */
+/** Polls and redraws the [data-live] element until the server drops that attribute, then reloads. */
 async function follow(live) {
   const offline = document.querySelector("[data-live-offline]");
   for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 1.15, LONGEST_PAUSE_MS)) {
@@ -43,7 +43,7 @@ function openLinkedFold() {
 
 const live = document.querySelector("[data-live]");
 if (live) follow(live);
-// On the window, so that it hears of a submission after site.js has asked its question.
+// On the window, so that it runs after the confirmation in site.js.
 addEventListener("submit", submitOnce);
 addEventListener("pageshow", () => [...document.forms].forEach((form) => markBusy(form, false)));
 addEventListener("hashchange", openLinkedFold);

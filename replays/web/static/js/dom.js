@@ -5,7 +5,7 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** Sets a field. A list that lacks the value gains it, rather than show another. */
+/** Sets a field's value. A <select> without that option gets it added. */
 export function setField(field, value) {
   field.value = value;
   if (field.options && field.value !== String(value)) field.add(new Option(value, value, false, true));

@@ -17,12 +17,12 @@ export async function api(method, url, options = {}) {
   try {
     return answer ? JSON.parse(answer) : null;
   } catch {
-    // Such as the sign-in page of a teahouse's Wi-Fi.
+    // Not our response: a Wi-Fi captive portal, for example.
     throw noAnswer();
   }
 }
 
-/** Resolves to a piece of a page, drawn by the server. */
+/** Resolves to an HTML fragment rendered by the server. */
 export function fragment(url, options = {}) {
   return send(url, options);
 }
@@ -35,7 +35,7 @@ export function newKey() {
 async function send(url, { method = "GET", body, headers = {} }) {
   const isJson = body !== undefined && !(body instanceof Blob || body instanceof FormData);
   const patience = new AbortController();
-  // An upload takes as long as it takes.
+  // Uploads have no timeout.
   const timer = body === undefined || isJson ? setTimeout(() => patience.abort(), PATIENCE_MS) : undefined;
   let response, answer;
   try {

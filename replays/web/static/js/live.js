@@ -2,7 +2,7 @@ import { element } from "./dom.js";
 
 const PAUSE_MS = 120;
 
-/** A part of the page that the server draws. Only the answer to the latest question is shown. */
+/** A part of the page that the server renders. Only the response to the latest request is shown. */
 export class LiveRegion {
   #asked = 0;
 
@@ -10,7 +10,7 @@ export class LiveRegion {
     this.region = region;
   }
 
-  /** Resolves to null when overtaken, else to {problem}, which is undefined if all went well. */
+  /** Resolves to null if a newer request replaced this one, else to {problem}, which is undefined if all went well. */
   async update(fetchMarkup) {
     const question = ++this.#asked;
     this.region.setAttribute("aria-busy", "true");

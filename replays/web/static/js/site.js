@@ -1,4 +1,4 @@
-// Small behaviours that any page asks for with an attribute.
+// Small behaviours that any page enables with a data attribute.
 import { text } from "./texts.js";
 
 document.addEventListener("submit", (event) => {

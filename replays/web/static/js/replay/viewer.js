@@ -1,4 +1,4 @@
-// Steps through a hand's frames. An illegal move is one step more, which shows the table as it stood before it.
+// Steps through a hand's frames. An illegal move is an extra step, which shows the table as it stood before it.
 import { fragment } from "../http.js";
 import { LiveRegion } from "../live.js";
 import { text } from "../texts.js";

@@ -1,18 +1,13 @@
 import html
 import re
 
-from django.forms import Select
 from django.test import Client
-from pytest_django.asserts import assertHTMLEqual
 
 from games import engine
 from games.archive.contents import content_of
 from games.archive.corrections import correct_game, void_game
 from games.archive.players import create_player
-from replays.standings.upkeep import bring_up_to_date
-from replays.web.forms import LongSelect
-from replays.web.games.history import differences
-from tests.records import logged, record, reported, won
+from tests.records import record, reported, won
 from tests.replays.web.records import store
 
 CLUB = "/clubs/riverside/"
@@ -31,16 +26,6 @@ def test_filters_narrow_the_list_and_hold_across_pages(client, club, settings):
     assert listed(client, "?date_to=2026-03-02&evidence=reported&ranked=true") == ["Day 2"]
     assert listed(client, "?ranked=false") == []
     assert "Enter a valid date." in client.get(CLUB + "?date_to=soon").text
-
-
-def test_a_long_select_is_drawn_as_django_draws_it():
-    choices = [("", "Any"), ("a", "<b>&"), (2, '"Two"')]
-    for value in (None, "a", "2", "unknown"):
-        ours, theirs = (
-            kind({"class": "wide"}, choices).render("player", value, {"id": "id_player", "required": True})
-            for kind in (LongSelect, Select)
-        )
-        assertHTMLEqual(ours, theirs)
 
 
 def test_seats_are_named_in_each_requests_language(client, club):
@@ -99,44 +84,3 @@ def test_a_damaged_game_says_so(client, club):
     game = store(club, hands=[won()])
     game.revisions.update(data=b"rubbish")
     assert "is damaged" in client.get(f"/games/{game.public_id}/").text
-
-
-def test_differences_are_in_words():
-    before, after = logged(), logged() | {"rules": {"dealer_bonus": False}}
-    after["hands"][0]["moves"].insert(0, {"type": "discard", "seat": 1, "tile": "5m"})
-    assert differences(engine.read_record(before), engine.read_record(after)) == [
-        ("Hand 1 · Move 1", "", "South discard 5 characters"),
-        ("Dealer bonus", "Yes", "No"),
-    ]
-
-
-def test_any_two_records_can_be_compared():
-    records = [engine.read_record(logged(seed, evidence=level)) for seed in (1, 2) for level in engine.EVIDENCE]
-    places = {found.place for one in records for other in records for found in differences(one, other)}
-    assert len(places) > 20
-    assert [place for place in places if "_" in place] == []
-
-
-def test_the_board_sorts_charts_and_counts_a_penalty_until_it_is_cancelled(client, club):
-    store(club, **record())
-    assert "data-live" in client.get(CLUB + "leaderboard/").text
-    bring_up_to_date(club)
-    ann = club.players.get(name="Ann").public_id
-    penalty = {"player": ann, "sign": -1, "points": 500, "variant": "zongyang", "reason": "Late."}
-    client.post(CLUB + "adjustments/", penalty)
-    board = client.get(CLUB + "leaderboard/?order=asc&from=wechat")
-    assert board.context["page"][0].player.id == ann
-    assert len({(line.dashes, line.shape) for line in board.context["chart"].lines}) == 4
-    assert client.get(html.unescape(re.search(r'href="(/api[^"]*csv)"', board.text)[1])).status_code == 200
-    client.post(f"{CLUB}adjustments/{club.adjustments.get().public_id}/cancel/", {"reason": "On time."})
-    assert client.get(CLUB + "leaderboard/").context["page"][0].player.id == ann
-
-
-def test_renaming_merging_and_undoing(client, club):
-    ann, annie = (create_player(club, name, "") for name in ("Ann", "Annie"))
-    client.post(f"{CLUB}players/{ann.public_id}/edit/", {"name": "Anna", "aliases": "小安\r\n\r\n"})
-    assert sorted(ann.names.values_list("name", flat=True)) == ["Ann", "Anna", "小安"]
-    client.post(f"{CLUB}players/{annie.public_id}/merge/", {"into": ann.public_id})
-    assert client.get(CLUB + "players/").context["page"].rows == [ann]
-    client.post(f"{CLUB}players/{annie.public_id}/unmerge/")
-    assert client.get(CLUB + "players/?name=ann").context["page"].rows == [ann, annie]

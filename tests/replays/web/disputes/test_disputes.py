@@ -109,7 +109,7 @@ def test_other_figures_leave_the_log_as_it_was(browse, recorder):
     ("edit", "kept"),
     [("replace", [0, None, 2]), ("insert", [0, None, 1]), ("append", [0, 1, None]), ("remove", [0, 2, 3])],
 )
-def test_one_move_can_be_mended(browse, recorder, edit, kept):
+def test_one_move_can_be_corrected(browse, recorder, edit, kept):
     game = send(recorder, logged())
     open_by_form(browse(Role.VIEWER), game, correction="move", move=2, edit=edit, seat=3, action="kong", tile="9s")
     before = content_of(Game.objects.get()).record.hands[0].moves

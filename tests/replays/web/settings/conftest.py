@@ -1,0 +1,3 @@
+from tests.replays.web.owners import client
+
+__all__ = ["client"]
