@@ -1,6 +1,7 @@
 PYTHON ?= python3
 HOST = 127.0.0.1
 PORT ?= 8000
+JOBS ?= auto
 BIN := .venv/bin
 CATALOGUE := config/locale/zh_Hans/LC_MESSAGES/django
 
@@ -9,8 +10,9 @@ CATALOGUE := config/locale/zh_Hans/LC_MESSAGES/django
 run: .venv/requirements.installed
 	exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT) $(ARGS)
 
+# One process for each core; an idle one takes tests from the others. JOBS=0 runs them in this process.
 test: setup
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(JOBS) --maxprocesses 8 --dist worksteal $(ARGS)
 
 setup: .venv/requirements-dev.installed
 

@@ -3,7 +3,12 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
+
+# Containers often turn bytecode off, and every process that a test starts would then compile the whole source.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 _data_dir = tempfile.mkdtemp(prefix="zongyang-test-")
 atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)

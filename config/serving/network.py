@@ -5,6 +5,10 @@ from ipaddress import IPv4Address, IPv4Network, ip_address
 
 import ifaddr
 
+# Ordered by how likely each is to be the Wi-Fi. The last range is also where container bridges live.
+HOME_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+VIRTUAL_INTERFACES = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "wg", "tailscale")
+
 
 def check_free(host: str, port: int) -> tuple[str, int]:
     """The numeric address and port to listen on (any free port for 0). Raises OSError if that is not possible.
@@ -27,14 +31,6 @@ def is_listening(address: str, port: int) -> bool:
     except OSError:
         return False
     return True
-
-
-# Where browsers can reach a server. This reads the machine's own interfaces and sends nothing.
-
-
-# Likeliest to be the Wi-Fi first. The last range is also where container bridges live.
-HOME_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
-VIRTUAL_INTERFACES = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "wg", "tailscale")
 
 
 def site_address(host: str, port: int) -> str:

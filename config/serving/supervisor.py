@@ -13,11 +13,9 @@ from types import FrameType
 
 from django.conf import settings
 
-# Keeps a few processes running until it is told to stop.
-
-
 logger = logging.getLogger(__name__)
 
+CELERY = ["celery", "--app=config", "--quiet"]
 STOP_SECONDS = 10
 LONGEST_RESTART_PAUSE_SECONDS = 30
 IMPORT_ROOT = Path(__file__).resolve().parents[2]
@@ -90,12 +88,6 @@ def supervise(children: Sequence[Child], is_ready: Callable[[], bool], on_ready:
         deadline = time.monotonic() + STOP_SECONDS
         for child in children:
             child.kill(after=deadline - time.monotonic())
-
-
-# The processes that make up the service.
-
-
-CELERY = ["celery", "--app=config", "--quiet"]
 
 
 def web_server(address: str, port: int) -> Child:

@@ -70,7 +70,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": env.str("ZONGYANG_LOG_LEVEL", default="WARNING").upper()},
     "loggers": {
         "django": {"handlers": [], "level": "NOTSET"},
-        # A refused request is the client's news, not the operator's.
+        # A 4xx response is the client's mistake, so it is not logged.
         "django.request": {"level": "ERROR"},
     },
 }

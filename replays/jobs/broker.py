@@ -1,4 +1,4 @@
-"""Makes Kombu's SQLAlchemy transport fit to be the embedded broker."""
+"""The embedded broker is Kombu's SQLAlchemy transport on an SQLite file. Every workaround that it needs is here."""
 
 from typing import Any
 

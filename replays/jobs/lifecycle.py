@@ -134,7 +134,7 @@ def cancel_job(job: Job) -> Job:
 
 @transaction.atomic
 def end_job(job: Job, status: Job.Status, error: str = "") -> None:
-    """The first ending stands."""
+    """Does nothing to a job that has already ended."""
     ended = unfinished(job.pk).update(status=status, error=error, finished_at=timezone.now())
     job.refresh_from_db()
     if ended:
@@ -144,7 +144,7 @@ def end_job(job: Job, status: Job.Status, error: str = "") -> None:
 
 
 def issue_ticket(job_id: int) -> str | None:
-    """The ticket for a new wake-up, unless one is on its way already."""
+    """The ticket for a new wake-up message, or None if one is already queued."""
     ticket = uuid.uuid4()
     asleep = unfinished(job_id).filter(ticket=None, runs_in_command=False)
     return str(ticket) if asleep.update(ticket=ticket, touched_at=timezone.now()) else None

@@ -47,7 +47,7 @@ def send(task: str, *args: Argument, expires: float | None = None) -> None:
 
 @cache
 def _outbox(process_id: int) -> Queue[Message]:
-    """One a process, because a thread does not survive a fork."""
+    """Each process has its own, because a thread does not survive a fork."""
     outbox: Queue[Message] = Queue(OUTBOX_SIZE)
     threading.Thread(target=_deliver, args=[outbox], name=f"outbox-{process_id}", daemon=True).start()
     return outbox

@@ -17,18 +17,16 @@ from replays.jobs.lifecycle import WORK_TASK, Interrupted, JobFailed, Step, end_
 from replays.jobs.queue import send
 from replays.models.jobs import Chunk, Job
 
-# Running chunks, on a worker or in a command.
-
-
 logger = logging.getLogger(__name__)
 
 GAVE_UP = gettext_noop("The job was given up after failing several times. The server's log has the cause.")
 NO_WORKER = gettext_noop("No worker is running, so the command stopped waiting for this job.")
+ABANDONED = gettext_noop("The command that was running this job stopped.")
 POLL_SECONDS = 0.25
 
 
 def work_on(job_id: int, ticket: str) -> None:
-    """Answer a wake-up by running one chunk, so that other jobs and tasks get their turn between chunks."""
+    """Handle a wake-up message by running one chunk, so that other jobs and tasks get a turn between chunks."""
     Job.objects.filter(pk=job_id, ticket=ticket).update(ticket=None)
     if chunk := leases.claim(job_id):
         wake(job_id)  # An idle worker can take the next chunk meanwhile.
@@ -93,9 +91,6 @@ def _attempt(step: Step, chunk: Chunk) -> None:
     if not step.is_complete:
         with step.complete():
             pass
-
-
-ABANDONED = gettext_noop("The command that was running this job stopped.")
 
 
 def sweep() -> None:
