@@ -1,4 +1,4 @@
-"""The files inside an upload, which is plain, gzip or zip. Its content decides which, never its name."""
+"""The files inside an upload, which is plain, gzip or zip. The format is detected from the content, not the name."""
 
 import gzip
 import io
@@ -18,9 +18,10 @@ from games.common.problems import BadRequest, TooLarge
 
 CHUNK_BYTES = 1 << 20
 HEAD_BYTES = 8192
+# Without these bytes (byte-order marks, and the zeros of UTF-16 and UTF-32), ASCII reads the same in every encoding.
+PADDING = b"\0\xef\xbb\xbf\xff\xfe"
 # The zip reader holds a list of every member, which takes about ten times this much memory.
 MAX_DIRECTORY_BYTES = 16 << 20
-BOMB_SAMPLE_BYTES, BOMB_RATIO = 64 << 20, 200
 
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _OTHER_ARCHIVES = (b"Rar!\x1a", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh", b"\x28\xb5\x2f\xfd", b"\xd0\xcf\x11\xe0", *_ZIP)
@@ -37,10 +38,9 @@ class Survey(NamedTuple):
 
 @dataclass(frozen=True)
 class Part:
-    """One file. `name` is its path inside a zip, and otherwise empty. `size` is before any gzip is undone."""
+    """One file. `name` is its path inside a zip, and otherwise empty."""
 
     name: str
-    size: int
     _open: Callable[[], AbstractContextManager[IO[bytes]]]
 
     @contextmanager
@@ -68,8 +68,6 @@ class Surveyor:
                 digest.update(chunk)
                 self.total += len(chunk)
                 _check_size(self.total)
-                if isinstance(stream, gzip.GzipFile):
-                    _check_for_bomb(self.total - start, cast(IO[bytes], stream.fileobj).tell(), part.size)
         if head.startswith((_GZIP, *_OTHER_ARCHIVES)) or head[257:262] == b"ustar":
             raise _unsupported()
         return Survey(self.total - start, digest.hexdigest(), head)
@@ -78,7 +76,7 @@ class Surveyor:
 def parts_of(file: IO[bytes]) -> Iterator[Part]:
     """In a zip, by name. `file` must be seekable, and only one part can be open at a time."""
     if _rewound(file).read(4) not in _ZIP:
-        yield Part("", file.seek(0, io.SEEK_END), lambda: nullcontext(_rewound(file)))
+        yield Part("", lambda: nullcontext(_rewound(file)))
         return
     try:
         archive = zipfile.ZipFile(cast(IO[bytes], _SmallReads(file)))
@@ -89,7 +87,7 @@ def parts_of(file: IO[bytes]) -> Iterator[Part]:
     members = [(name, member) for member in archive.infolist() if not _is_clutter(name := _name_of(member))]
     _check_size(sum(member.file_size for _name, member in members))
     for name, member in sorted(members, key=lambda named: named[0]):
-        yield Part(name, member.file_size, partial(_open_member, archive, member))
+        yield Part(name, partial(_open_member, archive, member))
 
 
 @contextmanager
@@ -138,7 +136,7 @@ def _rewound(file: IO[bytes]) -> IO[bytes]:
 
 
 class _SmallReads:
-    """A zip's list of members is the one thing that is read in one piece."""
+    """Caps a zip's list of members, which is the only thing that zipfile reads in one piece."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -156,12 +154,6 @@ def _check_size(size: int) -> None:
     if size > (limit := settings.MAX_IMPORT_BYTES):
         detail = _("Unpacked, this is over the limit of %(limit)s bytes (MAX_IMPORT_BYTES).") % {"limit": f"{limit:,}"}
         raise TooLarge("too_large", detail, limit=limit)
-
-
-def _check_for_bomb(unpacked: int, consumed: int, size: int) -> None:
-    """A gzip does not state its size reliably. One that keeps swelling as records never do is judged by that rate."""
-    if unpacked >= BOMB_SAMPLE_BYTES and unpacked > BOMB_RATIO * consumed:
-        _check_size(unpacked * size // consumed)
 
 
 def _damaged(error: Exception) -> BadRequest:

@@ -1,10 +1,8 @@
 """What `verify`, `score`, `hints` and `explain` share: their input, one answer for each entry, and the exit status."""
 
 import io
-import json
 import os
 import sys
-from argparse import ArgumentTypeError
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from typing import Any, Generic, TypeVar, cast
@@ -14,62 +12,11 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.common.encodings import text_encoding
 from games.common.files import read_entries
 from games.common.limits import record_limits
 from games.common.unpacking import unpacked
 from games.management.reports import Report
-
-# One hand given on the command line instead of in a file.
-
-
-_MELDS = ("pung", "added_kong", "claimed_kong", "concealed_kong")
-_FIELDS = ("tiles", "indicator", "winning_tile", "bonus_tiles", "chain", "wild_run", "heavenly", "horses")
-_SEATING = ("seat", "dealer", "streak")
-
-
-def add_hand_options(parser: CommandParser, *, seating: bool) -> None:
-    hand = parser.add_argument_group("one hand as options")
-    hand.add_argument("--tiles", help='the concealed tiles, such as "123567m 234678p EE"')
-    hand.add_argument("--indicator", metavar="TILE", help="the tile that was turned up")
-    hand.add_argument("--winning-tile", metavar="TILE")
-    for meld in _MELDS:
-        hand.add_argument(f"--{meld.replace('_', '-')}", action="append", metavar="TILE", help="may be repeated")
-    hand.add_argument("--bonus-tiles", type=int, metavar="N", help="bonus tiles set aside")
-    hand.add_argument("--chain", type=int, metavar="N", help="replacements drawn in the winning turn")
-    hand.add_argument("--wild-run", type=int, metavar="N", help="wilds thrown in a row")
-    hand.add_argument("--heavenly", action="store_const", const=True, help="the dealer won before any discard")
-    hand.add_argument("--horses", metavar="TILES", help="the horses turned, in Hongzhong")
-    hand.add_argument("--rule", action="append", type=_rule, metavar="NAME=VALUE", help="such as variant=hongzhong")
-    if seating:
-        hand.add_argument("--seat", type=int, help="the winner's seat, 0 to 3, to show the payments")
-        hand.add_argument("--dealer", type=int, metavar="SEAT")
-        hand.add_argument("--streak", type=int, metavar="N", help="hands that the dealer has already dealt in a row")
-
-
-def hand_from_options(options: dict[str, Any], **further: object) -> bytes | None:
-    request = {name: options[name] for name in (*_FIELDS, *_SEATING) if options.get(name) is not None}
-    if melds := [{"type": meld, "tile": tile} for meld in _MELDS for tile in options[meld] or ()]:
-        request["melds"] = melds
-    if options["rule"]:
-        request["rules"] = dict(options["rule"])
-    request |= {name: value for name, value in further.items() if value}
-    if request and options["files"]:
-        raise CommandError(_("Give either files or one hand as options, not both."), returncode=2)
-    return json.dumps(request).encode() if request else None
-
-
-def _rule(setting: str) -> tuple[str, Any]:
-    name, equals, value = setting.partition("=")
-    if not equals:
-        raise ArgumentTypeError("expected NAME=VALUE, such as max_pungs=2")
-    try:
-        return name, json.loads(value)
-    except ValueError:
-        return name, value
-
-
-# What `verify`, `score`, `hints` and `explain` share: files in, one answer for each entry out, and the exit status.
-
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -84,10 +31,10 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
     suppressed_base_arguments = {"--version", "--verbosity", "--settings", "--pythonpath", "--traceback"}
 
     def split(
-        self, stream: io.BufferedReader, limits: engine.Limits
+        self, stream: io.BufferedReader, limits: engine.Limits, encoding: str
     ) -> Iterable[tuple[int, bytes | engine.Unreadable | Question]]:
-        """A file's entries with their line numbers. A question that spans the file comes already read."""
-        return read_entries(stream, limits)
+        """A file's entries with their line numbers. A question that spans the whole file is returned parsed."""
+        return read_entries(stream, limits, encoding)
 
     def read(self, data: bytes, limits: engine.Limits) -> Question:
         raise NotImplementedError
@@ -106,6 +53,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="*", metavar="FILE", help="JSON or JSON Lines, or a gzip; - is stdin")
+        parser.add_argument("--encoding", type=text_encoding, help="such as gbk; default: detected")
         parser.add_argument("--json", action="store_true", help="print one JSON answer a line")
         parser.add_argument("--language", choices=engine.LANGUAGES, help="default: that of the locale")
 
@@ -166,7 +114,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
                     nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file,
                     unpacked(cast(io.BufferedReader, file)) as stream,
                 ):
-                    for line, data in self.split(stream, limits):
+                    for line, data in self.split(stream, limits, options["encoding"] or ""):
                         empty = False
                         yield f"{name}:{line}", data
             except OSError as error:

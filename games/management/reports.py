@@ -13,9 +13,6 @@ from games import engine
 from games.models import Game
 from games.transfer.case_files import Case, GameSummary
 
-# The engine's answers for people at a terminal.
-
-
 _COLOURS = {"verified": "green", "unverified": "yellow", "incomplete": "yellow"}
 
 
@@ -158,9 +155,6 @@ class Report:
 
 def _style(status: engine.Status) -> str:
     return f"bold {_COLOURS.get(status, 'red')}"
-
-
-# A checked case file, for people at a terminal.
 
 
 def show_case(report: Report, case: Case) -> None:

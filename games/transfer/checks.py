@@ -25,7 +25,7 @@ from games.transfer.snapshots import (
     VerdictSnapshot,
 )
 
-# Whether a snapshot from a file can be trusted to be what it says. Needs no database.
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class CheckedRevision:
 
 
 def check_snapshot(snapshot: GameSnapshot) -> list[CheckedRevision]:
-    """The game's revisions, once their digests and their chain are found good. Verdicts are read, not replayed."""
+    """The game's revisions, after checking their digests and their chain. Verdicts are read, not replayed."""
     has_revisions = bool(snapshot.revisions)
     if has_revisions == bool(snapshot.draft) or snapshot.state == ("open" if has_revisions else "finished"):
         raise BadRequest("inconsistent_game", _("The game's state does not fit its revisions."), pointer="/state")
@@ -94,7 +94,7 @@ def _read_verdict(snapshot: VerdictSnapshot, record: engine.Record, pointer: str
     refusal = BadRequest("unreadable_verdict", _("This is not a verdict on this record."), pointer=pointer)
     try:
         verdict = engine.load_verdict(bytes(snapshot.verdict))
-        engine.to_json(verdict)  # Its messages must be ones that can be put into words.
+        engine.to_json(verdict)  # Fails on a message that has no text.
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise refusal from error
     rows = [verdict.totals, *(hand.deltas for hand in verdict.hands)]
@@ -122,12 +122,6 @@ def _check_texts(snapshot: GameSnapshot) -> None:
     times = [snapshot.created_at, *(event.created_at for event in snapshot.events)]
     times += [each.created_at for revision in snapshot.revisions for each in (revision, *revision.verdicts)]  # type: ignore[attr-defined]
     check_times(times, "/created_at")
-
-
-# Whether disputes from a file fit the revisions that they name. Needs no database.
-
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,7 +166,7 @@ def _read_step(event: DisputeEventSnapshot, pointer: str) -> Step:
 def _load(data: msgspec.Raw, kind: type[T], pointer: str) -> T:
     try:
         value = engine.load(bytes(data), kind)
-        for language in engine.LANGUAGES:  # Its messages must be ones that can be put into words.
+        for language in engine.LANGUAGES:  # Fails on a message that has no text.
             engine.to_json(value, language)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise BadRequest("unreadable_dispute", _("This part of a dispute cannot be read."), pointer=pointer) from error
@@ -200,7 +194,7 @@ def _assessment_fits(found: Assessment, revisions: Sequence[CheckedRevision]) ->
     if found.digest != revision.snapshot.digest or not verdicts:
         return False
     # The explanation is taken as written, since a release may find better ones without changing any verdict.
-    # A proposal's figures can only be asked again of the engine that gave them.
+    # A proposal's figures can be checked only by the engine version that gave them.
     if corrected is None or found.proposal is None or found.engine != engine.VERSION:
         return True
     return _proposal_fits(found.proposal, found.hand, verdicts, engine.verify(corrected))

@@ -23,8 +23,6 @@ from games.transfer.checks import check_times
 from games.transfer.envelope import ExportedPlayer, Header, HouseRules, PlayersLine, SeasonLine
 from games.transfer.outcomes import Outcome
 
-# Restoring a club's zone, rules and seasons. What the club has decided for itself is never overwritten.
-
 
 def restore_settings(club: Club, header: Header, actor: Actor) -> Outcome:
     club.refresh_from_db()
@@ -51,9 +49,6 @@ def restore_season(club: Club, line: SeasonLine, actor: Actor) -> Outcome:
     return Outcome("existing", code="differs", detail=detail)
 
 
-# Deciding which of a club's players each player in an envelope is, and making those whom it lacks.
-
-
 class Cast(NamedTuple):
     players: dict[str, Player]  # by their ids in the envelope
     new_players: list[Player]
@@ -61,7 +56,7 @@ class Cast(NamedTuple):
 
 @transaction.atomic
 def restore_players(club: Club, line: PlayersLine, author: str) -> Cast:
-    """Doing it again finds the same players. Those whom the club already has keep their names and merges."""
+    """Matches the envelope's players to the club's and adds the rest. Existing players keep their names and merges."""
     exported = {each.id: each for each in line.players}
     if len(exported) < len(line.players):
         raise BadRequest("duplicate_player", _("Two players in this file have the same id."), pointer="/players")
@@ -80,7 +75,7 @@ def restore_players(club: Club, line: PlayersLine, author: str) -> Cast:
     # The far end of a chain of merges goes first, because nobody can be merged into a merged player.
     for public_id in sorted(new, key=lambda public_id: -_merge_depth(public_id, exported)):
         if into := players.get(exported[public_id].merged_into or ""):
-            with suppress(Conflict):  # Only a chain that runs in a circle.
+            with suppress(Conflict):  # Raised only by a cycle of merges.
                 merge_players(new[public_id], into.main, author)
     return Cast(players, list(new.values()))
 

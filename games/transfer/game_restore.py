@@ -34,14 +34,12 @@ from games.transfer.envelope import AdjustmentLine, GameLine
 from games.transfer.outcomes import Outcome
 from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, player_ids_in, take_snapshots
 
-# Putting whole games back from their snapshots, with their history, authors and times.
-
 
 @dataclass(frozen=True, slots=True)
 class CheckedGame:
     snapshot: GameSnapshot
     revisions: list[CheckedRevision]
-    # What today's engine makes of each revision. This is what counts, whatever the file says.
+    # The current engine's verdict on each revision, which counts in place of the file's.
     replayed: list[engine.Verdict]
     draft: Judged | None
     record: engine.Record
@@ -51,6 +49,39 @@ class CheckedGame:
     def overruled(self) -> bool:
         pairs = zip(self.revisions, self.replayed, strict=True)
         return not all(engine.same_outcome(revision.accepted, verdict) for revision, verdict in pairs)
+
+
+class ReadyGame(NamedTuple):
+    line: GameLine
+    checked: CheckedGame
+
+
+def make_ready(line: GameLine) -> ReadyGame:
+    """The slow part, which needs no database."""
+    return ReadyGame(line, check_game(line.game))
+
+
+def restore_lines(club: Club, batch: Sequence[ReadyGame], players: Mapping[str, Player], author: str) -> list[Outcome]:
+    results: list[Stored | Problem] = []
+    for has_more, group in groupby(batch, lambda ready: bool(ready.line.adjustments or ready.line.disputes)):
+        if has_more:
+            results += [_restore_alone(club, ready, players, author) for ready in group]
+        else:
+            results += restore_games(club, [ready.checked for ready in group], players, author)
+    return list(_outcomes(batch, results))
+
+
+def _restore_alone(club: Club, ready: ReadyGame, players: Mapping[str, Player], author: str) -> Stored | Problem:
+    try:
+        with transaction.atomic():
+            [result] = restore_games(club, [ready.checked], players, author)
+            if isinstance(result, Stored) and result.created:
+                rows = {each.id: _adjustment_row(club, each, players, result.game) for each in ready.line.adjustments}
+                restore_adjustments(club, list(rows.values()), author)
+                restore_disputes(result.game, ready.line.disputes, author, rows)
+    except Problem as problem:
+        return problem
+    return result
 
 
 def check_game(snapshot: GameSnapshot) -> CheckedGame:
@@ -168,9 +199,6 @@ def _verdicts(revision: Revision, checked: CheckedRevision, replayed: engine.Ver
     return rows
 
 
-# Putting a game's disputes back from their snapshots. What their rulings did is restored with the game itself.
-
-
 def restore_disputes(
     game: Game, snapshots: Sequence[DisputeSnapshot], author: str, adjustments: Mapping[str, Adjustment] | None = None
 ) -> list[Dispute]:
@@ -201,12 +229,9 @@ def _restore_dispute(
     return dispute
 
 
-# Restoring penalties and bonuses.
-
-
 def restore_adjustment(club: Club, line: AdjustmentLine, players: Mapping[str, Player], author: str) -> Outcome:
-    """It is known by its player and the moment that it was made, which every copy of it keeps."""
-    row = adjustment_row(club, line, players)
+    """An adjustment is identified by its player and creation time, which every copy keeps."""
+    row = _adjustment_row(club, line, players)
     twins = club.adjustments.filter(player=row.player, created_at=row.created_at, points=row.points)
     if (twin := twins.first()) is None:
         restore_adjustments(club, [row], author)
@@ -217,7 +242,7 @@ def restore_adjustment(club: Club, line: AdjustmentLine, players: Mapping[str, P
     return Outcome("existing", code="differs", detail=detail)
 
 
-def adjustment_row(
+def _adjustment_row(
     club: Club, line: AdjustmentLine, players: Mapping[str, Player], game: Game | None = None
 ) -> Adjustment:
     if line.player_id not in players:
@@ -225,42 +250,6 @@ def adjustment_row(
     check_times([line.created_at, line.cancelled_at or line.created_at], "/created_at")
     fields = {name: value for name, value in asdict(line).items() if name not in ("id", "player_id")}
     return Adjustment(club=club, player=players[line.player_id], game=game, **fields)
-
-
-# Restoring a game together with its adjustments and disputes: all of it, or none.
-
-
-class ReadyGame(NamedTuple):
-    line: GameLine
-    checked: CheckedGame
-
-
-def make_ready(line: GameLine) -> ReadyGame:
-    """The slow part, which needs no database."""
-    return ReadyGame(line, check_game(line.game))
-
-
-def restore_lines(club: Club, batch: Sequence[ReadyGame], players: Mapping[str, Player], author: str) -> list[Outcome]:
-    results: list[Stored | Problem] = []
-    for has_more, group in groupby(batch, lambda ready: bool(ready.line.adjustments or ready.line.disputes)):
-        if has_more:
-            results += [_restore_alone(club, ready, players, author) for ready in group]
-        else:
-            results += restore_games(club, [ready.checked for ready in group], players, author)
-    return list(_outcomes(batch, results))
-
-
-def _restore_alone(club: Club, ready: ReadyGame, players: Mapping[str, Player], author: str) -> Stored | Problem:
-    try:
-        with transaction.atomic():
-            [result] = restore_games(club, [ready.checked], players, author)
-            if isinstance(result, Stored) and result.created:
-                rows = {each.id: adjustment_row(club, each, players, result.game) for each in ready.line.adjustments}
-                restore_adjustments(club, list(rows.values()), author)
-                restore_disputes(result.game, ready.line.disputes, author, rows)
-    except Problem as problem:
-        return problem
-    return result
 
 
 def _outcomes(batch: Sequence[ReadyGame], results: list[Stored | Problem]) -> Iterator[Outcome]:

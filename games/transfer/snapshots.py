@@ -13,9 +13,6 @@ from games.models import DisputeEvent, Draft, Game, GameEvent, GameKey, Player, 
 from games.models.blobs import unpack
 from games.models.games import State
 
-# Everything that is stored about a game, as plain data that names no row: for exports and case files.
-
-
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
 FourIds = Annotated[list[str], msgspec.Meta(min_length=4, max_length=4)]
 Key = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9:]+$", max_length=64)]
@@ -138,9 +135,6 @@ def _is_readable(row: Verdict) -> bool:
     except ValueError:
         return False
     return True
-
-
-# A game's disputes with their whole history, as plain data that names no row: for exports and case files.
 
 
 NULL = msgspec.Raw(b"null")

@@ -16,6 +16,7 @@ from django.http.multipartparser import MultiPartParser, MultiPartParserError
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.datastructures import MultiValueDict
+from django.utils.encoding import force_str
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -23,17 +24,15 @@ from rest_framework.response import Response
 from games.api.core.endpoints import Download, Page, endpoint
 from games.api.core.requests import CHUNK_BYTES, body_chunks, read_query, refuse_strays
 from games.api.core.views import ClubView
+from games.common.encodings import stated_encoding
 from games.common.problems import BadRequest, FieldFault
 from games.models import Role
 from games.transfer.envelope import MEDIA_TYPE
 from replays.api.jobs import JobOut, job_fields
+from replays.imports.lifecycle import cancel_import, imports_of, staged_import
 from replays.imports.results import ImportCounts, counts_of
-from replays.imports.uploads import cancel_import, imports_of, staged_import
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
-
-# A file that is sent as the whole body, or in a multipart form. Either way it ends up on disk, not in memory.
-
 
 Form = tuple[QueryDict, "MultiValueDict[str, UploadedFile]"]
 
@@ -42,10 +41,12 @@ class Received(NamedTuple):
     file: IO[bytes]
     name: str
     fields: QueryDict
+    encoding: str
 
 
 @contextmanager
 def receive(request: HttpRequest) -> Iterator[Received]:
+    """A file that is sent as the whole body or in a multipart form. Either way it is kept on disk, not in memory."""
     is_form = request.content_type == "multipart/form-data"
     fields: QueryDict
     with ExitStack() as cleanup:
@@ -56,13 +57,15 @@ def receive(request: HttpRequest) -> Iterator[Received]:
             body = cleanup.enter_context(tempfile.TemporaryFile())
             body.writelines(body_chunks(request, settings.MAX_IMPORT_BYTES, "MAX_IMPORT_BYTES"))
             if not is_form:
-                yield Received(body, "", QueryDict())
+                yield Received(body, "", QueryDict(), stated_encoding((request.content_params or {}).get("charset")))
                 return
             fields, files = _parse_form(request, body)
         sent = [cleanup.enter_context(file) for name in files for file in files.getlist(name)]
         if len(sent) != 1:
             raise BadRequest("one_file", _("Send exactly one file. Several can go in a zip."), pointer="/file")
-        yield Received(sent[0], sent[0].name or "", fields)
+        yield Received(
+            sent[0], sent[0].name or "", fields, stated_encoding(sent[0].charset and force_str(sent[0].charset))
+        )
 
 
 def _parse_form(request: HttpRequest, body: IO[bytes]) -> Form:
@@ -136,7 +139,7 @@ class ImportList(ClubView):
         The file is the whole body, or the one file of a `multipart/form-data` form. One bad entry does not stop the
         rest, and importing again adds nothing. Only an owner can import an export or a case file.
         """
-        with receive(request._request) as (file, name, fields):
+        with receive(request._request) as (file, name, fields, encoding):
             asked = request.query_params.copy()
             for field, values in fields.lists():
                 if field != "csrfmiddlewaretoken":
@@ -144,7 +147,9 @@ class ImportList(ClubView):
             refuse_strays(asked, [ImportQuery])
             query = read_query(asked, ImportQuery)
             sent = f"{query.dry_run}:{_sha256(file)}" if self.idempotency_key else ""
-            with staged_import(self.club, self.actor, file, name=query.name or name, dry_run=query.dry_run) as start:
+            with staged_import(
+                self.club, self.actor, file, name=query.name or name, dry_run=query.dry_run, encoding=encoding
+            ) as start:
                 return self.once(sent, lambda: self._accepted(start()))
 
     def _accepted(self, job: Job) -> Response:

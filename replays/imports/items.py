@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.policy import Policy
 from games.archive.submission import Prepared, prepare, read_submission
-from games.common.files import read_entries, to_utf8
+from games.common.files import read_entries
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Problem
-from games.common.unpacking import Part, Survey, Surveyor, parts_of
+from games.common.unpacking import PADDING, Part, Survey, Surveyor, parts_of
 from games.transfer import envelope
 from games.transfer.envelope import EnvelopeReader, damaged_game, is_envelope
 from games.transfer.game_restore import ReadyGame, make_ready
@@ -32,7 +32,7 @@ Work = (
 CurrentPolicy = Callable[[], Policy]
 
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
-_JSON_START = re.compile(rb"\s*(\[\s*)?\{")
+_JSON_START = re.compile(rb"(\x841\x953)?\s*(\[\s*)?\{")  # perhaps after the byte-order mark of GB18030
 
 
 @dataclass(slots=True)
@@ -44,7 +44,7 @@ class Item:
     type: str
     size: int
     make: Callable[[], Work]
-    # In an envelope, those whom its ids refer to.
+    # In an envelope, the players that its ids refer to.
     players: envelope.PlayersLine | None = None
 
     def work(self) -> Work:
@@ -54,7 +54,7 @@ class Item:
             return Outcome.of(refusal)
 
 
-def read_items(file: IO[bytes], policy: CurrentPolicy) -> Iterator[Item]:
+def read_items(file: IO[bytes], policy: CurrentPolicy, encoding: str) -> Iterator[Item]:
     surveyor = Surveyor()
     for part in parts_of(file):
         try:
@@ -63,17 +63,17 @@ def read_items(file: IO[bytes], policy: CurrentPolicy) -> Iterator[Item]:
             yield _settled(part, Outcome.of(problem))
             continue
         if is_envelope(survey.head):
-            yield from _envelope_items(part)
-        elif not part.name or _JSON_NAME.search(part.name) or _JSON_START.match(to_utf8(survey.head)):
-            yield from _record_items(part, survey, policy)
+            yield from _envelope_items(part, encoding)
+        elif not part.name or _JSON_NAME.search(part.name) or _JSON_START.match(survey.head.translate(None, PADDING)):
+            yield from _record_items(part, survey, policy, encoding)
         else:
             yield _settled(part, Outcome("skipped", code="not_json", detail=_("This file is not JSON.")))
 
 
-def _record_items(part: Part, survey: Survey, policy: CurrentPolicy) -> Iterator[Item]:
+def _record_items(part: Part, survey: Survey, policy: CurrentPolicy, encoding: str) -> Iterator[Item]:
     place = -1
     with part.open() as stream:
-        for place, (line, data) in enumerate(read_entries(stream, record_limits())):
+        for place, (line, data) in enumerate(read_entries(stream, record_limits(), encoding)):
             if isinstance(data, bytes):
                 key = f"{survey.sha256}:{part.name}:{place}"
                 yield Item(part.name, line, "record", len(data), partial(_prepare, data, key, policy))
@@ -90,10 +90,10 @@ def _prepare(data: bytes, key: str, policy: CurrentPolicy) -> Prepared:
     return prepare(record, policy(), player_ids=player_ids, import_key=key)
 
 
-def _envelope_items(part: Part) -> Iterator[Item]:
+def _envelope_items(part: Part, encoding: str) -> Iterator[Item]:
     reader = EnvelopeReader()
     with part.open() as stream:
-        for number, data in read_entries(stream, envelope.line_limits(record_limits())):
+        for number, data in read_entries(stream, envelope.line_limits(record_limits()), encoding):
             try:
                 if not isinstance(data, bytes):
                     raise data

@@ -35,7 +35,7 @@ def run(step: Step) -> None:
     storer = Storer(job)
     policy_at = lru_cache(maxsize=1)(lambda version: Policy.current(job.club))
     with translation.override(job.params["language"]), _open(job) as file:
-        items = read_items(file, lambda: policy_at(job.club.settings_version))
+        items = read_items(file, lambda: policy_at(job.club.settings_version), job.params.get("encoding", ""))
         for batch in _batches(islice(items, done, None)):
             taken = [item for item, _work in batch]
             progress = min(sum(item.size for item in taken), (job.total or 0) - job.progress)

@@ -21,17 +21,19 @@ from replays.imports.items import Item, Work
 from replays.models.imports import RehearsedKey
 from replays.models.jobs import Job
 
-# A dry run's memory from one rolled-back batch to the next. It is a table, so that it outlasts a worker.
+Batch = Sequence[tuple[Item, Work]]
 
 
 class Rehearsal:
+    """What a dry run would have stored so far. Each batch is rolled back, so this is kept in a table of its own."""
+
     def __init__(self, job: Job, records: Sequence[Prepared]) -> None:
         self.job = job
         keys = [key for record in records for key in record.identity.keys]
         self.seen = dict.fromkeys(self._remembered(keys), "")
 
     def conclude(self, outcomes: Sequence[Outcome]) -> None:
-        """After the rollback: announce no player twice, point at no game that does not exist, and remember."""
+        """Call after the rollback. Drops repeated new players and the ids of rolled-back games, and saves the keys."""
         names = {name: name_key(name) for outcome in outcomes for name in outcome.new_players}
         announced = self._remembered(list(names.values()))
         ids = [outcome.game_id for outcome in outcomes]
@@ -46,15 +48,12 @@ class Rehearsal:
         return set(self.job.rehearsed_keys.filter(key__in=keys).values_list("key", flat=True))
 
 
-Batch = Sequence[tuple[Item, Work]]
-
-
 class Storer:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.club = job.club
         self.actor = Actor(Role(job.params["role"]), job.requested_by)
-        self._cast: tuple[PlayersLine | None, Mapping[str, Player]] = (None, {})
+        self._matched: tuple[PlayersLine | None, Mapping[str, Player]] = (None, {})
 
     def store(self, batch: Batch) -> list[Outcome]:
         """Call inside a transaction."""
@@ -65,14 +64,14 @@ class Storer:
         with transaction.atomic():
             outcomes = self._store(batch, rehearsal.seen)
             transaction.set_rollback(True)
-        self._cast = (None, {})
+        self._matched = (None, {})
         self.club.refresh_from_db()
         rehearsal.conclude(outcomes)
         return outcomes
 
     def _store(self, batch: Batch, seen: dict[str, str] | None) -> list[Outcome]:
         outcomes: list[Outcome] = []
-        for (kind, _cast), group in groupby(batch, lambda pair: (type(pair[1]), id(pair[0].players))):
+        for (kind, _matched), group in groupby(batch, lambda pair: (type(pair[1]), id(pair[0].players))):
             pairs = list(group)
             works: list[Any] = [work for _item, work in pairs]
             if kind is Outcome:
@@ -104,9 +103,9 @@ class Storer:
 
     def _players(self, item: Item) -> Mapping[str, Player]:
         """Looked up rather than remembered, since another worker may have stored them, or a dry run not at all."""
-        if item.players and item.players is not self._cast[0]:
+        if item.players and item.players is not self._matched[0]:
             try:
-                self._cast = (item.players, restore_players(self.club, item.players, self.actor.name).players)
+                self._matched = (item.players, restore_players(self.club, item.players, self.actor.name).players)
             except Problem:
-                self._cast = (item.players, {})  # Their own line's result says why.
-        return self._cast[1]
+                self._matched = (item.players, {})  # Their own line's result says why.
+        return self._matched[1]

@@ -10,7 +10,7 @@ from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 from msgspec import inspect
 
-from games.common.files import to_utf8
+from games.common.encodings import stated_encoding, to_utf8
 from games.common.problems import BadRequest, FieldFault, TooLarge
 
 T = TypeVar("T")
@@ -23,7 +23,8 @@ MAX_FAULTS = 20
 
 def read_body(request: HttpRequest) -> bytes:
     """The whole body as UTF-8. The media type is ignored, since curl labels every body as a form."""
-    return to_utf8(b"".join(body_chunks(request, settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES")))
+    body = b"".join(body_chunks(request, settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES"))
+    return to_utf8(body, stated_encoding((request.content_params or {}).get("charset")))
 
 
 def refuse_content(body: bytes) -> None:

@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from games import engine
-from games.management.entries import EntryCommand, add_hand_options, hand_from_options
+from games.management.entries import EntryCommand
+from games.management.hand_options import add_hand_options, hand_from_options
 from games.management.reports import Report
 
 

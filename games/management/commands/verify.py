@@ -21,12 +21,12 @@ class Command(EntryCommand[Question, Answer]):
     )
 
     def split(
-        self, stream: BufferedReader, limits: engine.Limits
+        self, stream: BufferedReader, limits: engine.Limits, encoding: str
     ) -> Iterable[tuple[int, bytes | engine.Unreadable | Question]]:
         if not is_envelope(stream.peek(HEAD_BYTES)[:HEAD_BYTES]):
-            return super().split(stream, limits)
+            return super().split(stream, limits, encoding)
         try:
-            return [(1, check_case(read_entries(stream, line_limits(limits)), limits))]
+            return [(1, check_case(read_entries(stream, line_limits(limits), encoding), limits))]
         except Problem as problem:
             message = engine.Message("invalid_json.value", detail=problem.detail)
             return [(1, engine.Unreadable([engine.ReadFault("", problem.code, message)]))]

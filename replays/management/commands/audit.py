@@ -27,9 +27,6 @@ from replays.management.progress import run_with_progress_bar
 from replays.models.audits import Finding
 from replays.models.jobs import Job
 
-# An audit as a report for people.
-
-
 FINDINGS_SHOWN = 50
 
 

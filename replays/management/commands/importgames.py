@@ -12,12 +12,13 @@ from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
 from games.clubs.access import Actor
+from games.common.encodings import text_encoding
 from games.common.problems import Problem
 from games.management.base import ServiceCommand, club_named
 from games.models import Club
 from replays.api.imports import ImportResultOut
+from replays.imports.lifecycle import import_here
 from replays.imports.results import counts_of
-from replays.imports.uploads import import_here
 from replays.management.progress import run_with_progress_bar
 from replays.models.jobs import Job
 
@@ -32,22 +33,30 @@ class Command(ServiceCommand):
         parser.add_argument("slug", help="the club")
         parser.add_argument("files", nargs="+", metavar="FILE", help="- reads standard input")
         parser.add_argument("--dry-run", action="store_true", help="give every result, and store nothing")
+        parser.add_argument("--encoding", type=text_encoding, help="such as gbk; default: detected")
         parser.add_argument("--json", action="store_true", help="print each entry's result as a line of JSON")
 
     def handle(self, *args: Any, slug: str, files: list[str], **options: Any) -> None:
         club = club_named(slug, returncode=2)
-        if status := max([self.import_file(club, name, options["dry_run"], options["json"]) for name in files]):
+        if status := max([self.import_file(club, name, options) for name in files]):
             sys.exit(status)
 
-    def import_file(self, club: Club, name: str, dry_run: bool, as_json: bool) -> int:
+    def import_file(self, club: Club, name: str, options: dict[str, Any]) -> int:
         try:
             with _on_disk(name) as path:
-                job = import_here(club, Actor.operator(), path, name=Path(name).name, dry_run=dry_run)
+                job = import_here(
+                    club,
+                    Actor.operator(),
+                    path,
+                    name=Path(name).name,
+                    dry_run=options["dry_run"],
+                    encoding=options["encoding"] or "",
+                )
                 run_with_progress_bar(job, _("Importing"))
         except (Problem, OSError) as error:
             self.stderr.write(f"{name}: {getattr(error, 'strerror', None) or error}")
             return 2
-        if as_json:
+        if options["json"]:
             for result in job.import_results.order_by("number").iterator():
                 self.stdout.write(msgspec.json.encode(ImportResultOut.of(result)).decode())
         else:

@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from games.api.core.requests import read_query
 from games.models import Role
+from replays.imports.lifecycle import cancel_import, imports_of, start_import
 from replays.imports.results import counts_of
-from replays.imports.uploads import cancel_import, imports_of, start_import
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 from replays.web.base import Action, ClubPage, FormPage, paged

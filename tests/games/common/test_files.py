@@ -4,7 +4,8 @@ import json
 import pytest
 
 from games import engine
-from games.common.files import read_entries, to_utf8
+from games.common.encodings import text_encoding, to_utf8
+from games.common.files import read_entries
 
 RECORDS = [
     {"players": ["张三", "李四", "王{五}", '赵"六\\'], "hands": [{"n": n, "moves": [{"seat": 0}]}]} for n in range(3)
@@ -45,6 +46,32 @@ def test_files_as_people_save_them(layout, encoding):
 def test_gb18030_whose_second_bytes_look_like_json():
     record = {"name": "誠 張三 倇 倉"}
     assert json.loads(to_utf8(json.dumps(record, ensure_ascii=False).encode("gb18030"))) == record
+
+
+@pytest.mark.parametrize("moves", [0, 2000])
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("小谢 小钱 小叶 小陆", "gbk"),
+        ("小谢 小钱 小叶 小陆", "utf-8"),
+        ("José Zoë Müller Олег", "utf-8"),
+        ("😀 b", "utf-8"),
+    ],
+)
+def test_names_whose_bytes_are_valid_in_two_encodings(names, encoding, moves):
+    record = {"players": names.split(), "hands": [{"moves": [{"seat": 0, "type": "draw"}] * moves}]}
+    assert read(json.dumps(record, ensure_ascii=False).encode(encoding)) == [record]
+
+
+def test_a_stated_encoding_wins():
+    assert to_utf8("小谢".encode("gbk"), text_encoding("GBK")).decode() == "小谢"
+    assert to_utf8("Müller".encode("cp1252"), text_encoding("windows-1252")).decode() == "Müller"
+
+
+@pytest.mark.parametrize("name", ["klingon", "zip", "idna", "unicode_escape", "a\0"])
+def test_only_encodings_of_text_can_be_stated(name):
+    with pytest.raises(ValueError, match=r"\w"):
+        text_encoding(name)
 
 
 def test_damaged_or_western_text_is_refused_rather_than_read_as_chinese():

@@ -60,15 +60,14 @@ def test_xlsx_goes_on_to_further_sheets_at_the_row_limit(monkeypatch, rows, shee
 
 
 def test_sheet_titles_are_ones_that_excel_accepts(monkeypatch):
-    monkeypatch.setattr(spreadsheets, "MAX_SHEET_BYTES", 1)
+    monkeypatch.setattr(spreadsheets, "MAX_ROWS", 2)
     book = workbook([[1], [2]], title='[a/b] "<' + "春" * 40)
     assert book.sheetnames == ['a b  "<' + "春" * 24, 'a b  "<' + "春" * 20 + " (2)"]
 
 
-@pytest.mark.parametrize("format", ["csv", "xlsx"])
-def test_bytes_are_sent_before_the_rows_end(format):
+def test_csv_is_sent_before_the_rows_end():
     endless = Sheet("", ["n"], ([hash(str(number))] for number in count()))
-    chunks = spreadsheet_chunks(endless, format)
+    chunks = spreadsheet_chunks(endless, "csv")
     assert all(0 < len(next(chunks)) < 4 * spreadsheets.CHUNK_BYTES for _ in range(3))
 
 

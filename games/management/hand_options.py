@@ -1,0 +1,53 @@
+"""One hand given as command-line options instead of in a file."""
+
+import json
+from argparse import ArgumentTypeError
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+from django.utils.translation import gettext as _
+
+_MELDS = ("pung", "added_kong", "claimed_kong", "concealed_kong")
+_FIELDS = ("tiles", "indicator", "winning_tile", "bonus_tiles", "chain", "wild_run", "heavenly", "horses")
+_SEATING = ("seat", "dealer", "streak")
+
+
+def add_hand_options(parser: CommandParser, *, seating: bool) -> None:
+    hand = parser.add_argument_group("one hand as options")
+    hand.add_argument("--tiles", help='the concealed tiles, such as "123567m 234678p EE"')
+    hand.add_argument("--indicator", metavar="TILE", help="the tile that was turned up")
+    hand.add_argument("--winning-tile", metavar="TILE")
+    for meld in _MELDS:
+        hand.add_argument(f"--{meld.replace('_', '-')}", action="append", metavar="TILE", help="may be repeated")
+    hand.add_argument("--bonus-tiles", type=int, metavar="N", help="bonus tiles set aside")
+    hand.add_argument("--chain", type=int, metavar="N", help="replacements drawn in the winning turn")
+    hand.add_argument("--wild-run", type=int, metavar="N", help="wilds thrown in a row")
+    hand.add_argument("--heavenly", action="store_const", const=True, help="the dealer won before any discard")
+    hand.add_argument("--horses", metavar="TILES", help="the horses turned, in Hongzhong")
+    hand.add_argument("--rule", action="append", type=_rule, metavar="NAME=VALUE", help="such as variant=hongzhong")
+    if seating:
+        hand.add_argument("--seat", type=int, help="the winner's seat, 0 to 3, to show the payments")
+        hand.add_argument("--dealer", type=int, metavar="SEAT")
+        hand.add_argument("--streak", type=int, metavar="N", help="hands that the dealer has already dealt in a row")
+
+
+def hand_from_options(options: dict[str, Any], **further: object) -> bytes | None:
+    request = {name: options[name] for name in (*_FIELDS, *_SEATING) if options.get(name) is not None}
+    if melds := [{"type": meld, "tile": tile} for meld in _MELDS for tile in options[meld] or ()]:
+        request["melds"] = melds
+    if options["rule"]:
+        request["rules"] = dict(options["rule"])
+    request |= {name: value for name, value in further.items() if value}
+    if request and options["files"]:
+        raise CommandError(_("Give either files or one hand as options, not both."), returncode=2)
+    return json.dumps(request).encode() if request else None
+
+
+def _rule(setting: str) -> tuple[str, Any]:
+    name, equals, value = setting.partition("=")
+    if not equals:
+        raise ArgumentTypeError("expected NAME=VALUE, such as max_pungs=2")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
