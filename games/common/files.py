@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
+from games.common.encodings import to_utf8 as to_utf8
 from games.common.encodings import utf8_chunks
 from games.engine import Limits, Unreadable
 
