@@ -1,4 +1,4 @@
-"""Games verified and stored a second for 16 clients of one club, beside a POST that inserts one row."""
+"""Games verified and stored a second for 16 clients of one club."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,20 +13,19 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from uuid import uuid4
 
-from benchmarks.figures import Figure, at_least, beside
+from benchmarks.figures import Figure, beside
 from benchmarks.records import fresh_records
 from benchmarks.servers import postgresql, redis
 from benchmarks.service import CLUB, Service
 
 CLIENTS = 16
-# The kinds take turns, so that a slow spell of the machine falls on all. One more round warms up.
+# Requests with and without a key take turns, so that a slow spell of the machine affects both. One more round warms up.
 ROUNDS = 5
 GAMES_A_ROUND = 400
-NOTES_A_GAME = 3
 
 
 def run(rng: Random, scale: float) -> Iterator[Figure]:
-    records = fresh_records(rng, 3 * (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
+    records = fresh_records(rng, 2 * (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
     with TemporaryDirectory() as folder:
         yield from _measure("SQLite", Service(Path(folder, "sqlite")), records)
         with postgresql() as new_database, redis() as broker:
@@ -35,23 +34,18 @@ def run(rng: Random, scale: float) -> Iterator[Figure]:
 
 
 def _measure(database: str, service: Service, records: Sequence[bytes]) -> Iterator[Figure]:
-    games, notes = _Load(service, f"{CLUB}/games/"), _Load(service, "/api/v1/notes/")
-    keyed, one_row = _Load(service, f"{CLUB}/games/", keyed=True), _Load(service, "/api/v1/verified-notes/")
-    unsent, size = iter(records), len(records) // (3 * (ROUNDS + 1))
+    plain, keyed = _Load(service), _Load(service, keyed=True)
+    unsent, size = iter(records), len(records) // (2 * (ROUNDS + 1))
     with service.serving():
         for _ in range(ROUNDS + 1):
-            games.post(list(islice(unsent, size)))
-            notes.post([b'{"text": "A note"}'] * size * NOTES_A_GAME)
+            plain.post(list(islice(unsent, size)))
             keyed.post(list(islice(unsent, size)))
-            one_row.post(list(islice(unsent, size)))
-        posted = 2 * (ROUNDS + 1) * size
-        lost = posted - _count_games(service)
-    yield at_least(f"POST of a game, {database}", games.rate(), notes.rate(), "requests/s", 0.33)
-    yield Figure("  processor time a request: web server, workers", games.cost(), notes.cost())
-    for what, load in ("with an `Idempotency-Key`", keyed), ("verified and stored as a single row", one_row):
-        yield beside(f"  {what}", load.rate(), notes.rate(), "requests/s")
-    errors = sum(load.errors for load in (games, notes, keyed, one_row))
-    yield Figure("  errors, games lost", f"{errors}, {lost}", f"{posted:,} games", "0, 0", errors == lost == 0)
+        lost = len(records) - _count_games(service)
+    yield Figure(f"POST of a game, {database}", f"{plain.rate():.0f} requests/s")
+    yield Figure("  processor time a request: web server, workers", plain.cost())
+    yield beside("  with an `Idempotency-Key`", keyed.rate(), plain.rate(), "requests/s")
+    errors = plain.errors + keyed.errors
+    yield Figure("  errors, games lost", f"{errors}, {lost}", f"{len(records):,} games", "0, 0", errors == lost == 0)
 
 
 class _Round(NamedTuple):
@@ -62,8 +56,8 @@ class _Round(NamedTuple):
 
 
 class _Load:
-    def __init__(self, service: Service, path: str, *, keyed: bool = False) -> None:
-        self._service, self._path, self._keyed = service, path, keyed
+    def __init__(self, service: Service, *, keyed: bool = False) -> None:
+        self._service, self._keyed = service, keyed
         self._rounds: list[_Round] = []
         self.errors = 0
 
@@ -95,7 +89,7 @@ class _Load:
         with self._service.client() as client:
             for body in bodies:
                 try:
-                    errors += client.send(self._path, body, uuid4().hex if self._keyed else "")[0] != 201
+                    errors += client.send(f"{CLUB}/games/", body, uuid4().hex if self._keyed else "")[0] != 201
                 except (OSError, HTTPException):
                     errors += 1
                     client.close()

@@ -31,14 +31,14 @@ class Service:
         self._sqlite_file, self._database_url = folder / "zongyang.sqlite3", database_url
         self._env = {name: value for name, value in os.environ.items() if not name.startswith(("ZONGYANG_", "DEBUG"))}
         self._env |= {
-            "DJANGO_SETTINGS_MODULE": "benchmarks.baseline.settings",
+            "DJANGO_SETTINGS_MODULE": "config.settings",
             "DATABASE_URL": database_url,
             "CELERY_BROKER_URL": broker_url,
             "ZONGYANG_DATA_DIR": str(folder),
             "ZONGYANG_QUEUE": folder.name,
             "ZONGYANG_MAX_IMPORT_BYTES": str(1 << 40),  # A million hands are several gigabytes of JSON.
         }
-        self.manage("migrate", "--run-syncdb")
+        self.manage("migrate")
         created = subprocess.check_output([*_MANAGE, "createclub", SLUG, "--public", "--json"], env=self._env)
         self._token = json.loads(created)["token"]
 

@@ -9,6 +9,6 @@ class ReplaysConfig(AppConfig):
         if settings.STATELESS:  # Nothing will change, and Celery is slow to import.
             return
         from games.clubs.changes import club_changed
-        from replays.standings.upkeep import nudge
+        from replays.standings.signals import request_refresh
 
-        club_changed.connect(nudge)
+        club_changed.connect(request_refresh)

@@ -14,7 +14,8 @@ from replays.jobs.broker import prepare_broker
 from replays.jobs.lifecycle import WORK_TASK, worker_is_stopping
 from replays.jobs.queue import send
 from replays.jobs.running import sweep, work_on
-from replays.standings.upkeep import REFRESH_TASK, clubs_behind, refresh
+from replays.standings.signals import REFRESH_TASK
+from replays.standings.upkeep import clubs_behind, refresh
 
 # Long enough to wait behind other work; short enough that ticks sent while no worker ran are dropped.
 TICK_LIFETIME_SECONDS = 60

@@ -18,7 +18,7 @@ from games.common.text import clean_text
 from games.models import Game, GameEvent, Revision, Role, Verdict
 from games.models.blobs import pack
 
-# Correcting a finished game, which adds a revision and leaves the earlier ones as they were.
+_RANKING_EVENTS = {True: GameEvent.Kind.RANKED, False: GameEvent.Kind.UNRANKED, None: GameEvent.Kind.RANKING_CLEARED}
 
 
 @transaction.atomic
@@ -78,60 +78,51 @@ def _keep_bindings(before: Content, record: engine.Record, player_ids: PlayerIds
     ]
 
 
-# A referee's decisions about whether a game counts. Each is kept, with its reason; no game is ever deleted.
-
-
-_RANKING_EVENTS = {True: GameEvent.Kind.RANKED, False: GameEvent.Kind.UNRANKED, None: GameEvent.Kind.RANKING_CLEARED}
-
-
 @transaction.atomic
 def void_game(game: Game, actor: Actor, *, reason: str, version: int | None = None) -> Game:
-    reason = _begin(game, actor, reason, version)
+    reason = _begin_decision(game, actor, reason, version)
     if game.state == Game.State.VOID:
         raise Conflict("game_void", _("This game is already void."))
     game.state = Game.State.VOID
-    return _record(game, GameEvent.Kind.VOIDED, "voided", actor, reason)
+    return _log_decision(game, GameEvent.Kind.VOIDED, "voided", actor, reason)
 
 
 @transaction.atomic
 def restore_game(game: Game, actor: Actor, *, reason: str, version: int | None = None) -> Game:
-    reason = _begin(game, actor, reason, version)
+    reason = _begin_decision(game, actor, reason, version)
     if game.state != Game.State.VOID:
         raise Conflict("game_not_void", _("This game is not void, so there is nothing to restore."))
     game.state = Game.State.FINISHED if game.revision_number else Game.State.OPEN
-    return _record(game, GameEvent.Kind.RESTORED, "restored", actor, reason)
+    return _log_decision(game, GameEvent.Kind.RESTORED, "restored", actor, reason)
 
 
 @transaction.atomic
 def set_ranked(game: Game, ranked: bool | None, actor: Actor, *, reason: str, version: int | None = None) -> Game:
     """Rank a game or leave it out, whatever its rules. None lets its rules decide again."""
-    reason = _begin(game, actor, reason, version)
+    reason = _begin_decision(game, actor, reason, version)
     if game.ranked_override == ranked:
         return game
     game.ranked_override = ranked
     Policy.of(game.club).place(game)
-    return _record(game, _RANKING_EVENTS[ranked], "ranking_set", actor, reason)
+    return _log_decision(game, _RANKING_EVENTS[ranked], "ranking_set", actor, reason)
 
 
-def _begin(game: Game, actor: Actor, reason: str, version: int | None) -> str:
+def _begin_decision(game: Game, actor: Actor, reason: str, version: int | None) -> str:
     actor.require(Role.REFEREE)
     reason = clean_text(reason, "/reason")
     lock_game(game, version)
     return reason
 
 
-def _record(game: Game, kind: GameEvent.Kind, action: str, actor: Actor, reason: str) -> Game:
+def _log_decision(game: Game, kind: GameEvent.Kind, action: str, actor: Actor, reason: str) -> Game:
     GameEvent.objects.create(game=game, kind=kind, reason=reason, author=actor.name)
     save_game(game, action, actor.name)
     return game
 
 
-# Replacing the verdict that counts, when a newer engine judges a stored record differently.
-
-
 @transaction.atomic
 def accept_verdict(revision: Revision, verdict: engine.Verdict, author: str) -> Verdict:
-    """Add a verdict and make it the accepted one. The one that it replaces is kept."""
+    """Accept a newer engine's verdict of a stored record. The one that it replaces is kept."""
     game = revision.game
     lock_game(game)
     Verdict.objects.filter(revision=revision, accepted=True).update(accepted=False)

@@ -1,4 +1,4 @@
-"""The steps that every change to a stored game shares."""
+"""The steps that every change to a stored game shares. Call them inside a transaction."""
 
 from collections.abc import Sequence
 
@@ -13,8 +13,6 @@ from games.archive.submission import Judged
 from games.clubs.changes import lock_club, log_change, log_game_change
 from games.common.problems import Conflict, PreconditionFailed
 from games.models import Change, Club, Game, Player, Seat
-
-# The steps that every change to a stored game shares. All of them need a transaction.
 
 
 def lock_game(game: Game, version: int | None = None) -> None:
@@ -76,11 +74,8 @@ def save_game(game: Game, action: str, author: str) -> None:
     log_game_change(game, action, author)
 
 
-# Working out the games' summaries and seats again from what is stored.
-
-
 def reindex_club(club: Club, author: str) -> int:
-    """Returns the number of games. Each has its own transaction, so the club can go on writing meanwhile."""
+    """Derive every game's columns again, each in its own transaction. Returns the number of games."""
     ids = list(club.games.order_by("pk").values_list("pk", flat=True))
     for game_id in ids:
         game = Game(pk=game_id, club=club)

@@ -1,4 +1,4 @@
-"""How a record that is sent again is known for the same game.
+"""Recognising a record that has been sent before.
 
 A game keeps every key that it ever had, and a club holds each key once, so a retry finds its game after the club's
 rules changed and after the game was corrected or voided. The keys are stored and exported: never change their form.
@@ -17,13 +17,13 @@ from games.archive.players import name_key
 from games.common.problems import Conflict
 from games.models import Club, Game, GameKey
 
-# Before the id that a game had in the club from which it was exported.
+# The prefix of a key that holds a game's id in the club that exported it.
 ORIGIN = "origin:"
 
 
 @dataclass(frozen=True, slots=True)
 class Identity:
-    """To share one of `content` is to be the same game. To share only `external` is a conflict."""
+    """Records that share a key in `content` are the same game. Sharing only `external` is a conflict."""
 
     content: frozenset[str]
     external: str | None
@@ -36,11 +36,11 @@ class Identity:
 def identify(sent: engine.Record, stored: engine.Record, import_key: str = "") -> Identity:
     """`stored` is `sent` with every rule written out. Either may be what a client sends next time."""
     external = external_key(sent.external_id) if sent.external_id else None
-    if not (external or import_key or _cannot_repeat(sent)):
+    if not (external or import_key or _is_distinctive(sent)):
         return Identity(frozenset(), None)
-    play = engine.digest(_plainly_written(sent))
+    play = engine.digest(_normalised(sent))
     as_sent, as_stored = (_hashed("record", f"{play}:{_rules_text(record)}") for record in (sent, stored))
-    if external or _cannot_repeat(sent):
+    if external or _is_distinctive(sent):
         return Identity(frozenset({as_sent, as_stored}), external)
     return Identity(frozenset({_hashed("import", f"{import_key}:{as_sent}")}), None)
 
@@ -49,7 +49,7 @@ def external_key(external_id: str) -> str:
     return _hashed("external_id", external_id)
 
 
-def _plainly_written(record: engine.Record) -> engine.Record:
+def _normalised(record: engine.Record) -> engine.Record:
     """Without its rules, and with one form for a moment, a name, and an empty title or metadata."""
     moment = record.played_time
     return msgspec.structs.replace(
@@ -66,8 +66,8 @@ def _rules_text(record: engine.Record) -> str:
     return msgspec.json.encode({**record.rules, "variant": record.variant}, order="sorted").decode()
 
 
-def _cannot_repeat(record: engine.Record) -> bool:
-    """Four friends may well write down the same undated scores twice, or open two games on one day."""
+def _is_distinctive(record: engine.Record) -> bool:
+    """Whether an identical record must be the same game. Undated scores and empty games can occur twice."""
     return bool(record.hands) and (record.played_at is not None or any(hand.moves for hand in record.hands))
 
 
@@ -84,9 +84,8 @@ class KnownGames:
         self.seen = seen
         self.new_keys: list[GameKey] = []
         keys = [key for identity in identities for key in identity.keys]
-        # Almost every record is new, so the games themselves are worth a second query.
-        ids = {row.key: row.game_id for row in _find_keys(club, keys)} if keys else {}
-        games = Game.objects.in_bulk(set(ids.values())) if ids else {}
+        ids = dict(GameKey.objects.filter(club=club, key__in=keys).values_list("key", "game_id"))
+        games = Game.objects.in_bulk(set(ids.values()))
         for game in games.values():
             game.club = club
         self.by_key = {key: games[game_id] for key, game_id in ids.items()}
@@ -117,12 +116,6 @@ class KnownGames:
                 self.new_keys.append(GameKey(club_id=self.club.pk, game=game, key=key))
             else:
                 self.seen[key] = game.public_id
-
-
-def _find_keys(club: Club, keys: list[str]) -> Iterable[GameKey]:
-    """Written out, because every submission asks this and the ORM takes longer to build it than to run it."""
-    marks = ", ".join(["%s"] * len(keys))
-    return GameKey.objects.raw(f"SELECT * FROM games_gamekey WHERE club_id = %s AND key IN ({marks})", [club.pk, *keys])
 
 
 def claim_identity(game: Game, identity: Identity) -> None:

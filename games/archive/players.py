@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from itertools import combinations
-from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -20,9 +19,7 @@ from games.models import Change, Club, Player, PlayerName, Seat
 PlayerIds = Sequence[str | None]
 
 
-# Making players and naming them. No record is rewritten: a revision holds its players by id.
-
-
+BY_NAME = (None, None, None, None)
 MAX_ALIASES = 50
 # Zero-width and direction marks and emoji selectors, which come along when a name is copied from a chat.
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
@@ -94,14 +91,8 @@ def _clean_aliases(aliases: Sequence[str]) -> list[str]:
     return [clean_name(alias, f"/aliases/{place}") for place, alias in enumerate(aliases)]
 
 
-# Finding the players whom records name.
-
-
-BY_NAME = (None, None, None, None)
-
-
 class Roster:
-    """The players that some tables may mean, loaded at once. Needs the club's lock, or two requests make one twice."""
+    """Finds or creates the players that records name. Needs the club's lock, or two requests could create one twice."""
 
     def __init__(self, club: Club, tables: Iterable[tuple[Sequence[str], PlayerIds | None]]) -> None:
         self.club = club
@@ -110,23 +101,23 @@ class Roster:
         self.by_id: dict[str, Player] = {}
         seats = [seat for names, ids in tables for seat in zip(names, ids or BY_NAME, strict=True)]
         if keys := {name_key(name) for name, public_id in seats if public_id is None}:
-            for player in _find_named(club, keys):
-                self.by_key[player.name_key].append(player)
+            for spelling in PlayerName.objects.filter(club=club, key__in=keys).select_related("player"):
+                self.by_key[spelling.key].append(spelling.player)
         if ids := {public_id for _name, public_id in seats if public_id is not None}:
             self.by_id = {player.public_id: player for player in Player.objects.filter(club=club, public_id__in=ids)}
 
     def seat(self, names: Sequence[str], ids: PlayerIds | None) -> tuple[list[Player], list[Player]]:
         """A table's four players, and those of them who are new. A table that is refused adds nobody."""
-        strangers: dict[str, Player] = {}
+        newcomers: dict[str, Player] = {}
         players = [
-            self._by_name(name, seat, strangers) if public_id is None else self._by_id(public_id, seat)
+            self._by_name(name, seat, newcomers) if public_id is None else self._by_id(public_id, seat)
             for seat, (name, public_id) in enumerate(zip(names, ids or BY_NAME, strict=True))
         ]
         check_different(names, players)
-        for key, player in strangers.items():
+        for key, player in newcomers.items():
             self.by_key[key].append(player)
             self.new_players.append(player)
-        return players, list(strangers.values())
+        return players, list(newcomers.values())
 
     def save(self) -> None:
         """Store the new players. Logging them is left to the caller, who knows their authors."""
@@ -139,26 +130,16 @@ class Roster:
             raise BadRequest("unknown_player", _("The club has no player with this id."), pointer=f"/player_ids/{seat}")
         return self.by_id[public_id]
 
-    def _by_name(self, name: str, seat: int, strangers: dict[str, Player]) -> Player:
+    def _by_name(self, name: str, seat: int, newcomers: dict[str, Player]) -> Player:
         key = name_key(name)
         matches = self.by_key[key]
         if not matches:
-            return strangers.setdefault(key, Player(club_id=self.club.pk, name=name.strip()))
+            return newcomers.setdefault(key, Player(club_id=self.club.pk, name=name.strip()))
         if len({player.main_id for player in matches}) > 1:
             detail = _("More than one player goes by “%(name)s”. Say which in player_ids.") % {"name": name}
             raise Conflict("ambiguous_player", detail, pointer=f"/players/{seat}", candidates=_candidates(matches))
-        # The seat is bound to whose name it is, not to whom they were merged into, so that a merge can be undone.
+        # Bind the seat to the name's owner, not to the player they were merged into, so that a merge can be undone.
         return min(matches, key=lambda player: (player.counts_as_id is not None, player.pk))
-
-
-def _find_named(club: Club, keys: set[str]) -> Iterable[Any]:
-    """Players, each with the `name_key` that found them. Written out, because every submission asks this."""
-    return Player.objects.raw(
-        "SELECT player.*, name.key AS name_key"
-        " FROM games_playername name JOIN games_player player ON player.id = name.player_id"
-        f" WHERE name.club_id = %s AND name.key IN ({', '.join(['%s'] * len(keys))})",
-        [club.pk, *keys],
-    )
 
 
 def check_different(names: Sequence[str], players: Sequence[Player]) -> None:
@@ -176,9 +157,6 @@ def check_different(names: Sequence[str], players: Sequence[Player]) -> None:
 def _candidates(players: Sequence[Player]) -> list[dict[str, str]]:
     mains = {player.main_id: player.main for player in players}
     return [{"id": main.public_id, "name": main.name} for _id, main in sorted(mains.items())]
-
-
-# Two players who turn out to be one person, and taking that back.
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""What a club makes of a game: its day, season, missing rules and ranking, and the columns that it is found by."""
+"""A game's derived columns: its summary, and the day, season, rules and ranking that the club's settings give it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,17 +8,13 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 import msgspec
-from django.db import connection
 
 from games import engine
 from games.models import Club, Game, Player, Season, Seat
 from games.models.games import item_bit
 
-# What a club's settings make of a game: its day, its season, its missing rules, and whether it is ranked.
-
-
 PLACED_FIELDS = ("played_at", "day", "season_id", "club_rules", "standard_rules", "ranked")
-# A record's `first_streak` raises its payments and nothing vouches for it, so a longer one counts as a rule of its own.
+# `first_streak` raises payments and cannot be checked, so a game that carries a longer one is not ranked by default.
 LONGEST_CARRIED_STREAK = 10
 
 
@@ -33,10 +29,7 @@ class Policy:
 
     @classmethod
     def of(cls, club: Club) -> Self:
-        # A transaction may be half way through changing the seasons, so it neither uses the cache nor fills it.
-        read = _seasons.__wrapped__ if connection.in_atomic_block else _seasons
-        seasons = read(club.pk, club.created_at, club.settings_version)
-        return cls(club.settings_version, club.zone, club.house_rules, seasons)
+        return cls(club.settings_version, club.zone, club.house_rules, list(Season.objects.filter(club=club)))
 
     @classmethod
     def current(cls, club: Club) -> Self:
@@ -70,17 +63,11 @@ class Policy:
         season_rules = _season_rules(season, game.variant)
         game.standard_rules = game.house_rules == _combine(game.variant, game.club_rules, season_rules)
         if not game.standard_rules:
-            # The club may have come round to this game's rules since. If so, they are its standard from now on.
+            # The club may have adopted this game's rules since. If so, the game is measured against those.
             club_rules = _text(self.house_rules.get(game.variant, {}))
             if game.house_rules == _combine(game.variant, club_rules, season_rules):
                 game.club_rules, game.standard_rules = club_rules, True
         game.ranked = game.standard_rules if game.ranked_override is None else game.ranked_override
-
-
-@lru_cache(maxsize=256)
-def _seasons(club_id: int, created_at: datetime, version: int) -> list[Season]:
-    """The other arguments key the cache: a restored backup can give an id to another club."""
-    return list(Season.objects.filter(club=club_id))
 
 
 def stated_time(record: engine.Record) -> str:
@@ -95,7 +82,7 @@ def rules_text(record: engine.Record) -> str:
 
 @lru_cache(maxsize=256)
 def _combine(variant: str, *layers: str) -> str:
-    """The rules that come of these layers, without those at their default, so that a new rule changes no old text."""
+    """The layers merged, without rules at their default, so that adding a rule changes no stored text."""
     defaults = msgspec.to_builtins(engine.resolve_rules({"variant": variant}))
     rules = msgspec.to_builtins(engine.resolve_rules({"variant": variant}, *map(msgspec.json.decode, layers)))
     return _text({name: value for name, value in rules.items() if _text(value) != _text(defaults[name])})
@@ -109,10 +96,8 @@ def _text(rules: object) -> str:
     return msgspec.json.encode(rules, order="sorted").decode()
 
 
-# The columns by which games are listed and found. All of them can be worked out again from the stored content.
-
-
 def summarise(game: Game, record: engine.Record, verdict: engine.Verdict) -> None:
+    """Set the columns by which games are listed and searched."""
     game.title = record.title or ""
     game.external_id = record.external_id or ""
     game.variant = record.variant

@@ -3,7 +3,8 @@
 from datetime import date, datetime, time, timedelta
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.lookups import GreaterThan
 from msgspec import Meta, Struct
 
 from games import engine
@@ -11,8 +12,8 @@ from games.archive.identity import external_key
 from games.archive.players import find_player
 from games.archive.seasons import find_season
 from games.common.paging import Slice, slice_of
-from games.models import Club, Game, GameKey, Season, Seat
-from games.models.games import State, has_item, has_points
+from games.models import Club, Game, GameKey, Seat
+from games.models.games import State, item_bit
 
 if TYPE_CHECKING:
     Variant = str
@@ -43,19 +44,15 @@ class GameQuery(Struct, kw_only=True):
 def page_of_games(club: Club, query: GameQuery, cursor: str | None, size: int) -> Slice[Game]:
     """Newest first, each with its season."""
     players = [find_player(club, public_id).main_id for public_id in query.player]
-    season = find_season(club, query.season) if query.season else None
+    when = _when(club, query.date_from, query.date_to)
+    if query.season:
+        season = find_season(club, query.season)
+        when &= _when(club, season.starts_on, season.ends_on)
     if not players:
-        # A season is within one club, and naming both would tempt SQLite into the wrong index.
-        games = Game.objects.all() if season else Game.objects.filter(club=club)
-        games = games.filter(
-            _when(club, query.date_from, query.date_to), _what(club, query, season, "")
-        ).select_related("season")
+        games = Game.objects.filter(when, _what(club, query, ""), club=club).select_related("season")
         return slice_of(games, ("-played_at", "-id"), cursor, size)
 
-    seats = Seat.objects.filter(_when(club, query.date_from, query.date_to), player=players[0])
-    seats = seats.filter(_what(club, query, None, "game__"))
-    if season:
-        seats = seats.filter(_when(club, season.starts_on, season.ends_on))
+    seats = Seat.objects.filter(when, _what(club, query, "game__"), player=players[0])
     for other in players[1:]:
         seats = seats.filter(
             Exists(Seat.objects.filter(player=other, played_at=OuterRef("played_at"), game=OuterRef("game")))
@@ -79,7 +76,7 @@ def _when(club: Club, first_day: date | None, last_day: date | None) -> Q:
     return condition
 
 
-def _what(club: Club, query: GameQuery, season: Season | None, game: str) -> Q:
+def _what(club: Club, query: GameQuery, game: str) -> Q:
     """`game` is the path from the rows being paged to their game."""
     wanted: dict[str, Any] = {
         "state": query.state,
@@ -87,14 +84,13 @@ def _what(club: Club, query: GameQuery, season: Season | None, game: str) -> Q:
         "variant": query.variant,
         "evidence": query.evidence,
         "ranked": query.ranked,
-        "season": season,
     }
     if query.external_id:
         keys = GameKey.objects.filter(club=club, key=external_key(query.external_id))
         wanted["id__in"] = list(keys.values_list("game_id", flat=True))
     condition = Q(**{game + name: value for name, value in wanted.items() if value is not None})
     if query.item:
-        condition &= has_item(query.item, game)
+        condition &= Q(GreaterThan(F(f"{game}item_mask").bitand(item_bit(query.item)), 0))
     if query.min_points:
-        condition &= has_points(query.min_points, game)
+        condition &= Q(**{f"{game}best_points__gte": query.min_points})
     return condition

@@ -51,7 +51,7 @@ def update_club(
 @transaction.atomic
 def apply_settings(club: Club, kind: str, action: str, subject: str = "", *, author: str) -> None:
     """Call in the transaction that saved the change. No record is touched: only where and whether each game counts."""
-    # Not a counter: that would give the number of a rolled-back change to the next one, and caches are keyed by it.
+    # Random, not a counter: a counter would reuse the number of a change that was rolled back.
     Club.objects.filter(pk=club.pk).update(settings_version=secrets.randbits(31))
     policy = Policy.current(club)
     games = Game.objects.filter(club=club)
@@ -66,20 +66,20 @@ def _place_again(games: list[Game], policy: Policy) -> None:
     retimed: list[Game] = []
     regrouped: defaultdict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
     for game in games:
-        time, standing = (game.played_at, game.day), _standing(game)
+        time, placement = (game.played_at, game.day), _placement(game)
         policy.place(game)
         if (game.played_at, game.day) != time:
             retimed.append(game)
-        if _standing(game) != standing:
-            regrouped[_standing(game)].append(game.pk)
-    # Games fall into very few standings, so this is a handful of UPDATEs where bulk_update would build a CASE each.
-    for standing, ids in regrouped.items():
-        Game.objects.filter(pk__in=ids).update(**dict(standing))
+        if _placement(game) != placement:
+            regrouped[_placement(game)].append(game.pk)
+    # Few placements differ, so this is a handful of UPDATEs where bulk_update would build a CASE each.
+    for placement, ids in regrouped.items():
+        Game.objects.filter(pk__in=ids).update(**dict(placement))
     if retimed:
         Game.objects.bulk_update(retimed, ["played_at", "day"], batch_size=100)
         time_of_game = Subquery(Game.objects.filter(pk=OuterRef("game_id")).values("played_at"))
         Seat.objects.filter(game__in=retimed).update(played_at=time_of_game)
 
 
-def _standing(game: Game) -> tuple[tuple[str, Any], ...]:
+def _placement(game: Game) -> tuple[tuple[str, Any], ...]:
     return tuple((name, getattr(game, name)) for name in PLACED_FIELDS if name not in ("played_at", "day"))

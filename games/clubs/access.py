@@ -47,9 +47,6 @@ class Actor:
             raise Forbidden("role_required", detail, required_role=least.value)
 
 
-# Who may do what in a club. The API and the pages both ask here.
-
-
 def find_club(slug: str) -> Club:
     try:
         return Club.objects.get(slug=slug)

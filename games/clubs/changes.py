@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from django.db import connection, transaction
+from django.db.models import F
 from django.dispatch import Signal
 
 from games.models import Change, Club, Game
-from games.models.inserts import insert_rows
 
 # Sent with `club_id` once a change is committed.
 club_changed = Signal()
@@ -41,23 +41,12 @@ def log_changes(club: Club, changes: Sequence[Change]) -> None:
     _advance(club, len(changes))
     for number, change in enumerate(changes, club.last_change - len(changes) + 1):
         change.club_id, change.number = club.pk, number
-    insert_rows(changes)
+    Change.objects.bulk_create(changes)
     transaction.on_commit(partial(club_changed.send_robust, sender=Change, club_id=club.pk))
 
 
 def _advance(club: Club, count: int) -> None:
     if not connection.in_atomic_block:
         raise transaction.TransactionManagementError("A club can only be locked inside a transaction.")
-    # The ORM has no UPDATE ... RETURNING, and this runs twice in every submission.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {Club._meta.db_table} SET last_change = last_change + %s WHERE id = %s"
-            " RETURNING last_change, settings_version",
-            [count, club.pk],
-        )
-        row = cursor.fetchone()
-    if row is None:
-        raise Club.DoesNotExist
-    club.last_change, settings_version = row
-    if settings_version != club.settings_version:
-        club.refresh_from_db(fields=["settings_version", "time_zone", "house_rules"])
+    Club.objects.filter(pk=club.pk).update(last_change=F("last_change") + count)
+    club.refresh_from_db(fields=["last_change", "settings_version", "time_zone", "house_rules"])

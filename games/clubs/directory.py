@@ -21,6 +21,7 @@ from games.models.ids import new_public_id
 
 # The house rules of a club or a season, as {variant: {rule: value}}.
 HouseRules = Mapping[str, Mapping[str, Any]]
+SLUG_PATTERN = r"^[a-z0-9][a-z0-9_-]{0,49}$"
 
 
 def amend_house_rules(current: HouseRules, given: HouseRules) -> dict[str, dict[str, Any]]:
@@ -36,9 +37,6 @@ def amend_house_rules(current: HouseRules, given: HouseRules) -> dict[str, dict[
         except engine.Unreadable as error:
             raise error.under(f"/house_rules/{variant}") from None
     return {variant: rules for variant, rules in amended.items() if rules}
-
-
-SLUG_PATTERN = r"^[a-z0-9][a-z0-9_-]{0,49}$"
 
 
 def create_club(
@@ -83,7 +81,7 @@ def free_slug(name: str) -> str:
 
 
 def can_create_club(user: User) -> bool:
-    """An invitation to watch one club is no licence to fill the server with more."""
+    """Unless the server allows anyone, only its administrators and the owners of a real club."""
     if settings.ANYONE_CREATES_CLUBS or user.is_superuser:
         return True
     return user.memberships.filter(role=Role.OWNER, club__is_demo=False).exists()

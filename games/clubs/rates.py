@@ -35,7 +35,7 @@ def throttle(request: HttpRequest, scope: str, subject: str | None = None) -> No
     try:
         requests, ends_at = _count(key, now)
     except (OperationalError, InterfaceError) as error:
-        # The open endpoints need no database, so they outlive it.
+        # The open endpoints need no database, so they keep working without it.
         logger.warning("Rate limits are off while the database is unavailable: %s", error)
         return
     if requests > limit:
@@ -51,13 +51,13 @@ def _count(key: str, now: int) -> tuple[int, int]:
         cursor.execute(COUNT_ONE, [key, now + WINDOW_SECONDS])
         [(requests, ends_at)] = cursor.fetchall()
     if ends_at <= now or requests == 1:
-        # Whoever starts a window clears away those that have ended, their own included.
+        # The request that starts a window deletes all expired ones, including its own.
         RateCount.objects.filter(ends_at__lte=now).delete()
     return _count(key, now) if ends_at <= now else (requests, ends_at)
 
 
 def client_address(request: HttpRequest) -> str:
-    """Each trusted proxy appends the address it saw to X-Forwarded-For. What stands before those is hearsay."""
+    """Each trusted proxy appends the address it saw to X-Forwarded-For. Earlier entries can be forged."""
     address: str = request.META.get("REMOTE_ADDR", "")
     forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "")
     if settings.TRUSTED_PROXIES and forwarded:

@@ -1,4 +1,4 @@
-"""Paging by the last row seen, so that rows added meanwhile cause no skip or repeat."""
+"""Keyset pagination: rows added between two pages cause no skip or repeat."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Slice(Generic[Row]):
 
 def slice_of(rows: QuerySet[Row], order: Sequence[str], cursor: str | None, size: int) -> Slice[Row]:
     """`order` is as for `order_by`. Its fields hold no nulls, and together they tell any two rows apart."""
-    # Signed, so that the values which reach the query are ones that a row of this very list once had.
+    # Signed, so that only values from this list's own rows can reach the query.
     signer = signing.Signer(salt=f"cursor:{rows.model._meta.label}:{','.join(order)}")
     backwards, position = _read_cursor(signer, cursor) if cursor else (False, None)
     walk = [_reversed(field) for field in order] if backwards else list(order)

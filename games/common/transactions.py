@@ -1,4 +1,4 @@
-"""Reading the database as it stood at one moment, while others go on writing to it."""
+"""Reading a consistent snapshot of the database while others write to it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,8 +7,8 @@ from django.db import connection, transaction
 
 
 @contextmanager
-def one_moment() -> Iterator[None]:
-    """A transaction that only reads, sees no later commit, and holds up no writer."""
+def snapshot_transaction() -> Iterator[None]:
+    """A read-only transaction that sees no later commit and blocks no writer."""
     if connection.in_atomic_block:
         yield
     elif connection.vendor == "sqlite":

@@ -1,30 +1,23 @@
-"""Compressed bytes that name their own encoding, so that a later release can change it and still open old rows."""
+"""Compressed bytes whose first byte names their encoding, so that rows in an older encoding still open."""
 
 import zlib
 
 ZLIB = b"\x01"
+# Read but no longer written: before compressing, release 1.0 replaced these phrases with single bytes.
 ABBREVIATED_ZLIB = b"\x02"
-# What stands between the moves of a canonical record, for bytes that JSON never holds. It saves a quarter of the
-# space. Stored rows depend on this table, so a change to it needs a new encoding.
 _ABBREVIATIONS = {
     b"\x01": b'","type":"discard"},{"seat":',
     b"\x02": b'","type":"draw"},{"seat":',
     b"\x03": b',"tile":"',
 }
-# On move logs, the default level takes twice the time to save a seventh of the space.
-LEVEL = 3
 
 
 class DamagedBlob(ValueError):
-    """Stored bytes that no longer open."""
+    """Stored bytes that cannot be decompressed."""
 
 
 def pack(data: bytes) -> bytes:
-    if any(sign in data for sign in _ABBREVIATIONS):
-        return ZLIB + zlib.compress(data, LEVEL)
-    for sign, phrase in _ABBREVIATIONS.items():
-        data = data.replace(phrase, sign)
-    return ABBREVIATED_ZLIB + zlib.compress(data, LEVEL)
+    return ZLIB + zlib.compress(data)
 
 
 def unpack(blob: bytes | memoryview) -> bytes:

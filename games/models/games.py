@@ -1,7 +1,6 @@
 from typing import Literal, TypeAlias
 
 from django.db import models
-from django.db.models.lookups import Exact, GreaterThan
 from django.utils import timezone
 
 from games import engine
@@ -13,31 +12,9 @@ from games.models.seasons import Season
 # Game.State, as a type for Structs.
 State = Literal["open", "finished", "void"]
 
-# Games with these are so few that a page of them would take a walk through the whole club. Each has a small index.
-RARE_ITEMS = ("full_flush", "all_honours", "luxury_seven_pairs", "thirteen_scattered", "heavenly", "direct_call")
-RARE_POINTS = (32, 64, 128, 256)
-
 
 def item_bit(item_id: str) -> int:
     return 1 << engine.ITEM_IDS.index(item_id)
-
-
-def has_item(item_id: str, path: str = "") -> models.Q:
-    """`path` leads from the rows being filtered to their game."""
-    bit = item_bit(item_id)
-    masked = models.F(f"{path}item_mask").bitand(bit)
-    # The two mean the same, but PostgreSQL expects an equality to hold of few rows and an inequality of many.
-    return models.Q(Exact(masked, bit) if item_id in RARE_ITEMS else GreaterThan(masked, 0))
-
-
-def has_points(least: int, path: str = "") -> models.Q:
-    """SQLite uses a partial index only if the query repeats its condition, so the nearest one is spelt out."""
-    bounds = {least, max((points for points in RARE_POINTS if points <= least), default=least)}
-    return models.Q(*((f"{path}best_points__gte", bound) for bound in sorted(bounds)))
-
-
-def _only(name: str, condition: models.Q) -> models.Index:
-    return models.Index(name=name, fields=["club", "played_at", "id"], condition=condition)
 
 
 class Game(models.Model):
@@ -58,7 +35,7 @@ class Game(models.Model):
     # The club's house rules that this game is measured against, kept so that a later change cannot unrank it.
     club_rules = models.TextField(default="{}")
 
-    # Derived from the record and its accepted verdict, by services.summaries.
+    # Derived from the record and its accepted verdict, by archive.policy.summarise.
     title = models.TextField(blank=True)
     external_id = models.TextField(blank=True)
     variant = models.CharField(max_length=20)
@@ -71,7 +48,7 @@ class Game(models.Model):
     stated_time = models.TextField(blank=True)
     house_rules = models.TextField(default="{}")
 
-    # Derived from those and the club's zone, rules and seasons, by services.policy.
+    # Derived from those and the club's zone, rules and seasons, by archive.policy.Policy.
     played_at = models.DateTimeField()
     day = models.DateField()
     season = models.ForeignKey(Season, models.SET_NULL, null=True, blank=True, related_name="games", db_index=False)
@@ -80,17 +57,14 @@ class Game(models.Model):
 
     class Meta:
         # Each ends in the list's order, so that a page is read straight off an index however rare its filter is.
-        # Common items and points ride on the first: with an index led by them, SQLite sorts every game that matches.
+        # Items and points are filtered within the first. docs/performance.md shows what each index saves.
         indexes = [
             models.Index(name="game_by_time", fields=["club", "played_at", "id", "item_mask", "best_points"]),
-            models.Index(name="game_by_season", fields=["season", "played_at", "id"]),
             models.Index(name="game_by_state", fields=["club", "state", "played_at", "id"]),
             models.Index(name="game_by_status", fields=["club", "status", "played_at", "id"]),
             models.Index(name="game_by_variant", fields=["club", "variant", "played_at", "id"]),
             models.Index(name="game_by_evidence", fields=["club", "evidence", "played_at", "id"]),
-            _only("game_unranked", models.Q(ranked=False)),
-            *(_only(f"game_with_{item_id}", has_item(item_id)) for item_id in RARE_ITEMS),
-            *(_only(f"game_with_{points}_points", has_points(points)) for points in RARE_POINTS),
+            models.Index(name="game_unranked", fields=["club", "played_at", "id"], condition=models.Q(ranked=False)),
         ]
         constraints = [
             models.CheckConstraint(
@@ -131,7 +105,7 @@ class Seat(models.Model):
 
 
 class GameKey(models.Model):
-    """One of the identities by which a record sent again finds its game. See services.identity."""
+    """One of the identities by which a record sent again finds its game. See archive.identity."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="+", db_index=False)
     game = models.ForeignKey(Game, models.CASCADE, related_name="keys")

@@ -53,7 +53,7 @@ class Revision(models.Model):
 
 
 class Verdict(models.Model):
-    """What one version of the engine made of a revision. Verdicts are only added; one a revision is accepted."""
+    """One engine version's verdict of a revision. Verdicts are append-only, and each revision has one accepted."""
 
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="verdicts")
     data = models.BinaryField()

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.clubs.access import Actor
-from games.common.transactions import one_moment
+from games.common.transactions import snapshot_transaction
 from games.models import Adjustment, Club, Game, Player, PlayerName, Season
 from games.models.blobs import DamagedBlob
 from games.transfer import envelope
@@ -113,12 +113,12 @@ Progress = Callable[[int], None]
 
 def export_club(club: Club, actor: Actor, advance: Progress = lambda games: None) -> Iterator[bytes]:
     """Line by line. The club is read as it stands when the first is asked for."""
-    with one_moment():
+    with snapshot_transaction():
         yield from _written(_club_lines(club, actor, advance), actor)
 
 
 def case_file(game: Game, actor: Actor) -> bytes:
-    with one_moment():
+    with snapshot_transaction():
         game = Game.objects.select_related("club", "season").get(pk=game.pk)
         [line] = _game_lines([game])
         seasons = [_season_line(game.season)] if game.season else []

@@ -11,7 +11,7 @@ from games import engine
 from games.archive.contents import current_revisions, current_verdicts, seated_players
 from games.common.limits import engine_language
 from games.common.spreadsheets import Cell, Sheet
-from games.common.transactions import one_moment
+from games.common.transactions import snapshot_transaction
 from games.models import Club, Draft, Game, Player
 from games.models.blobs import unpack
 from games.transfer.export import Progress, in_batches
@@ -64,7 +64,7 @@ def _hand_cells(hand: engine.HandVerdict, players: list[Player], language: str) 
 
 
 def _batches(club: Club, advance: Progress) -> Iterator[tuple[list[Game], dict[int, list[Player]]]]:
-    with one_moment():
+    with snapshot_transaction():
         for games in in_batches(club.games.select_related("season")):
             yield games, seated_players(games)
             advance(len(games))

@@ -14,6 +14,10 @@ from games.models import Game
 from replays.audits.stored import DAMAGE, StoredGame, StoredRevision
 from replays.models.audits import Finding, FindingDetails, HandChange, HandOutcome
 
+# Fingerprint, game, revision, hand. A chunk stores these as one blob, since a row each would cost more than the replay.
+DEAL = Struct("<16sqII")
+BATCH = 500
+
 
 @dataclass
 class Report:
@@ -47,7 +51,34 @@ class Report:
         self.findings.append(finding)
 
 
-# Whether what is stored is still what was written.
+def replay_game(game: StoredGame, report: Report) -> None:
+    """The ordinary audit of one game: compare a replay with the table's claims and the stored verdict."""
+    record, revision = check_integrity(game, report), game.current
+    if record is None or revision is None:
+        return
+    verdict = engine.verify(record)
+    if engine.dump_verdict(verdict) != revision.verdict_json():
+        _compare_verdicts(game, revision, verdict, report)
+    # Voiding is how a referee deals with a bad or repeated game, so its play is not reported again.
+    if game.state == Game.State.VOID:
+        return
+    _note_deals(game, record, verdict, report.deals)
+    for number, hand in enumerate(verdict.hands):
+        if kind := _fault_in(hand):
+            claim, paid = record.hands[number].claim, engine.paid_deltas(record, verdict, number)
+            report.add(
+                game,
+                kind,
+                hand=number,
+                error=hand.error,
+                claimed_points=claim.points if claim else None,
+                points=hand.points,
+                paid=paid,
+                owed=hand.deltas,
+            )
+            for player, got, owed in zip(revision.players() or (), paid or hand.deltas, hand.deltas, strict=True):
+                if got != owed:
+                    report.tallies[player].update(hands=1, overpaid=max(got - owed, 0), underpaid=max(owed - got, 0))
 
 
 def check_integrity(game: StoredGame, report: Report) -> engine.Record | None:
@@ -100,15 +131,7 @@ def _open(game: StoredGame, revision: StoredRevision, canonical: bytes, report: 
     return record
 
 
-# Finding the same wall or deal twice among any number of hands, in bounded memory.
-
-
-# Fingerprint, game, revision, hand. A chunk stores these as one blob: a row a hand would cost more than the replay.
-DEAL = Struct("<16sqII")
-BATCH = 500
-
-
-def note_deals(game: StoredGame, record: engine.Record, verdict: engine.Verdict, deals: bytearray) -> None:
+def _note_deals(game: StoredGame, record: engine.Record, verdict: engine.Verdict, deals: bytearray) -> None:
     for number, fingerprint in engine.deal_fingerprints(record, verdict):
         deals += DEAL.pack(fingerprint, game.pk, game.revision_number, number)
 
@@ -142,38 +165,6 @@ def repeated_deals(blobs: Iterable[bytes]) -> Iterator[list[Finding]]:
                 )
                 for game, revision, hand, first_game, first_hand in rows
             ]
-
-
-# The ordinary audit of one game: replay it, and compare the result with the table's claims and the stored verdict.
-
-
-def replay_game(game: StoredGame, report: Report) -> None:
-    record, revision = check_integrity(game, report), game.current
-    if record is None or revision is None:
-        return
-    verdict = engine.verify(record)
-    if engine.dump_verdict(verdict) != revision.verdict_json():
-        _compare_verdicts(game, revision, verdict, report)
-    # Voiding is how a referee deals with a bad or repeated game, so its play is not reported again.
-    if game.state == Game.State.VOID:
-        return
-    note_deals(game, record, verdict, report.deals)
-    for number, hand in enumerate(verdict.hands):
-        if kind := _fault_in(hand):
-            claim, paid = record.hands[number].claim, engine.paid_deltas(record, verdict, number)
-            report.add(
-                game,
-                kind,
-                hand=number,
-                error=hand.error,
-                claimed_points=claim.points if claim else None,
-                points=hand.points,
-                paid=paid,
-                owed=hand.deltas,
-            )
-            for player, got, owed in zip(revision.players() or (), paid or hand.deltas, hand.deltas, strict=True):
-                if got != owed:
-                    report.tallies[player].update(hands=1, overpaid=max(got - owed, 0), underpaid=max(owed - got, 0))
 
 
 def proposal_of(revision: StoredRevision, verdict: engine.Verdict) -> str:

@@ -15,14 +15,12 @@ from replays.models.jobs import Job
 
 # One chunk finds all of a game's faults, so this order does not depend on which worker was quicker.
 ORDER = ("game_id", "pk")
+ROWS_PER_QUERY = 500
 
 
 def findings_of(audit: Job, kind: str | None = None) -> QuerySet[Finding]:
     findings = audit.findings.select_related("game").order_by(*ORDER)
     return findings.filter(kind=kind) if kind else findings
-
-
-# A finding's facts as a sentence in the active language. Hands count from 1 in sentences.
 
 
 def message_of(finding: Finding) -> str:
@@ -81,9 +79,6 @@ def _payments(change: HandChange) -> dict[str, object]:
     return {"before": signed(change.before.deltas), "after": signed(change.after.deltas)}
 
 
-ROWS_A_QUERY = 500
-
-
 def findings_sheet(findings: QuerySet[Finding]) -> Sheet:
     """A sheet is read by people, so its hands and moves count from 1."""
     header = [_("Game"), _("Date"), _("Revision"), _("Hand"), _("Move"), _("Finding"), _("Code"), _("Explanation")]
@@ -95,7 +90,7 @@ def findings_sheet(findings: QuerySet[Finding]) -> Sheet:
 def _rows(findings: QuerySet[Finding]) -> Iterator[list[Cell]]:
     cursor = None
     while True:
-        page = slice_of(findings, ORDER, cursor, ROWS_A_QUERY)
+        page = slice_of(findings, ORDER, cursor, ROWS_PER_QUERY)
         names = _names(page.rows)
         for finding in page.rows:
             row: list[Cell] = [finding.game.public_id, finding.game.day, finding.revision]

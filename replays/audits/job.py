@@ -1,4 +1,4 @@
-"""An audit as a job: share the games out in chunks, check the chunks in parallel, then put the parts together."""
+"""An audit as a job: split the games into chunks, check the chunks in parallel, then put the parts together."""
 
 import logging
 from collections import Counter
@@ -17,7 +17,7 @@ from replays.models.jobs import Job
 
 logger = logging.getLogger(__name__)
 
-MOST_GAMES_A_CHUNK = 1000
+MAX_GAMES_PER_CHUNK = 1000
 
 
 def run(step: Step) -> None:
@@ -52,18 +52,18 @@ def _plan(step: Step, scope: AuditScope) -> None:
     sizes = games_in(step.job.club, scope).order_by("pk").values_list("pk", "hand_count")
     with step.complete():
         step.job.total = 0
-        for games in _share_out(sizes.iterator()):
+        for games in _split_into_chunks(sizes.iterator()):
             step.job.total += len(games)
             step.add_chunks([{"games": games}])
 
 
-def _share_out(sizes: Iterator[tuple[int, int]]) -> Iterator[list[int]]:
+def _split_into_chunks(sizes: Iterator[tuple[int, int]]) -> Iterator[list[int]]:
     games: list[int] = []
     hands = 0
     for pk, hand_count in sizes:
         games.append(pk)
         hands += hand_count
-        if hands >= settings.AUDIT_CHUNK_HANDS or len(games) >= MOST_GAMES_A_CHUNK:
+        if hands >= settings.AUDIT_CHUNK_HANDS or len(games) >= MAX_GAMES_PER_CHUNK:
             yield games
             games, hands = [], 0
     if games:

@@ -17,9 +17,6 @@ from replays.jobs.lifecycle import cancel_job, start_job
 from replays.models.audits import AuditSchedule
 from replays.models.jobs import Job
 
-# Starting and cancelling audits.
-
-
 KIND = "audit"
 
 
@@ -36,9 +33,6 @@ def start_audit(club: Club, actor: Actor, scope: AuditScope, *, nightly: bool = 
 def cancel_audit(audit: Job, actor: Actor) -> Job:
     actor.require(Role.REFEREE)
     return cancel_job(audit)
-
-
-# Each club's nightly audit, at an hour of its own clock.
 
 
 def schedule_of(club: Club) -> AuditSchedule:

@@ -1,4 +1,4 @@
-"""Games as they lie in the database. Any part may be damaged, and reads as None if it is."""
+"""Games exactly as stored. Any part may be damaged, and reads as None if it is."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from games import engine
 from games.models import Game
 from games.models.blobs import unpack
 
-GAMES_A_QUERY = 250
+GAMES_PER_QUERY = 250
 # A blob that does not open, JSON of the wrong shape, or in SQLite a value of the wrong type.
 DAMAGE = (ValueError, TypeError, RecursionError)
 
@@ -69,8 +69,8 @@ def stored_games(pks: Sequence[int]) -> Iterator[StoredGame]:
         "accepted__data",
         "revisions__player_ids",
     )
-    for start in range(0, len(pks), GAMES_A_QUERY):
-        rows = sorted(columns.filter(pk__in=pks[start : start + GAMES_A_QUERY]), key=lambda row: (row[0], row[4]))
+    for start in range(0, len(pks), GAMES_PER_QUERY):
+        rows = sorted(columns.filter(pk__in=pks[start : start + GAMES_PER_QUERY]), key=lambda row: (row[0], row[4]))
         for (pk, number, state, season_id), own_rows in groupby(rows, key=lambda row: row[:4]):
             revisions = [StoredRevision(*row[4:]) for row in own_rows if row[4] is not None]
             yield StoredGame(pk, number, state, season_id, revisions)

@@ -1,4 +1,4 @@
-"""The demo club: its history, made through the services that a real club uses, and when it comes and goes."""
+"""Loading and removing the demo club. Its history is made through the services that a real club uses."""
 
 from datetime import date, timedelta
 from random import Random
@@ -29,15 +29,41 @@ from replays.jobs.running import run_here
 from replays.models.installation import Installation
 from replays.standings.upkeep import bring_up_to_date
 
-# What has happened in the demo club. It all goes through the services that a real club uses.
-
-
+NAME = "演示俱乐部 Demo club"
 SEED = 1
 REFEREE = Actor.operator("模拟裁判 Simulated referee")
 SCORER = Actor.operator("模拟记分员 Simulated recorder")
 
 
-def fill(club: Club) -> None:
+@transaction.atomic
+def offer_demo() -> Club | None:
+    """Load it, unless this server has had it before. A load that is cut short leaves nothing, and is tried again."""
+    return load_demo() if Installation.mark("had_demo") else None
+
+
+@transaction.atomic
+def load_demo() -> Club:
+    Installation.mark("had_demo")
+    if Club.objects.filter(is_demo=True).exists():
+        raise Conflict("demo_exists", _("The demo club is already there."))
+    club = create_club(free_slug(NAME), NAME, is_public=True, is_demo=True)
+    for first_owner in User.objects.filter(is_superuser=True):
+        add_member(club, first_owner, Role.OWNER)
+    _fill(club)
+    return club
+
+
+@transaction.atomic
+def remove_demo(club: Club, actor: Actor) -> None:
+    """No other club can be deleted."""
+    actor.require(Role.OWNER)
+    if not club.is_demo:
+        raise NotFound()
+    lock_club(club)
+    club.delete()
+
+
+def _fill(club: Club) -> None:
     rng, today = Random(SEED), timezone.localdate(timezone=club.zone)
     _add_seasons(club, today)
     for record in records.weekly_games(rng, today):
@@ -85,37 +111,3 @@ def _settle(game: Game, index: int, correction: engine.Hand) -> None:
     dispute = open_dispute(game, SCORER, hand=index, statement=statement, correction=correction)
     comment(dispute, REFEREE, "我看了回放，确实漏了。I have watched the replay, and it was missed.")
     rule(dispute, REFEREE, Dispute.Outcome.CORRECTED, reason="按规则更正。Corrected to what the rules give.")
-
-
-# When the demo club comes and goes.
-
-
-NAME = "演示俱乐部 Demo club"
-
-
-@transaction.atomic
-def offer_demo() -> Club | None:
-    """Load it, unless this server has had it before. A load that is cut short leaves nothing, and is tried again."""
-    return load_demo() if Installation.mark("had_demo") else None
-
-
-@transaction.atomic
-def load_demo() -> Club:
-    Installation.mark("had_demo")
-    if Club.objects.filter(is_demo=True).exists():
-        raise Conflict("demo_exists", _("The demo club is already there."))
-    club = create_club(free_slug(NAME), NAME, is_public=True, is_demo=True)
-    for first_owner in User.objects.filter(is_superuser=True):
-        add_member(club, first_owner, Role.OWNER)
-    fill(club)
-    return club
-
-
-@transaction.atomic
-def remove_demo(club: Club, actor: Actor) -> None:
-    """No other club can be deleted."""
-    actor.require(Role.OWNER)
-    if not club.is_demo:
-        raise NotFound()
-    lock_club(club)
-    club.delete()

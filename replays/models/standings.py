@@ -56,13 +56,13 @@ class LedgerEntry(models.Model):
 
 
 class PlayerTotal(models.Model):
-    """One player's results over all time, a season or a month. See services.standings.spans and .tallies."""
+    """One player's results over all time, a season or a month. See standings.ledger and standings.tallies."""
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="totals", db_index=False)
     variant = models.CharField(max_length=20)
     span = models.BigIntegerField()
     player_id = models.BigIntegerField()
-    # The first two are drawn from the third, so that a board or a chart reads little. The third is compressed.
+    # The first two are derived from the third, so that a board or a chart reads little. The third is compressed.
     figures = models.BinaryField()
     curve = models.BinaryField()
     tally = models.BinaryField()

@@ -14,6 +14,7 @@ from replays.standings.scope import Column, Order, Scope
 from replays.standings.tallies import Figures
 from replays.standings.totals import Freshness, Totals, totals_of
 
+DECIMALS = 4
 COLUMNS = {
     "net_points": _("Net points"),
     "table_points": _("Table points"),
@@ -139,12 +140,6 @@ def ranked(standings: Iterable[Standing], sort: Column = "net_points", order: Or
 
 def ratio(part: int, whole: int) -> float | None:
     return part / whole if whole else None
-
-
-# A leaderboard as a spreadsheet.
-
-
-DECIMALS = 4
 
 
 def leaderboard_sheet(rows: Iterable[Standing]) -> Sheet:

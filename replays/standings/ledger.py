@@ -13,14 +13,17 @@ from msgspec import Struct
 from msgspec.json import encode
 
 from games.models.blobs import pack, unpack
-from games.models.inserts import upsert_rows
 from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
 from replays.standings.tallies import GameResult, Tally, decode_result
 
-# The stretches of time that totals are kept for, as numbers: 0 for all time, a season below it, a month above.
-
-
+# Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
+METHOD = 2
+# A span is a number: 0 for all time, negative for a season, and positive for a month.
 ALL_TIME = 0
+# The most points that a curve has, however long the history.
+MAX_STEPS = 60
+
+_decode_tally = msgspec.json.Decoder(Tally).decode
 
 
 def season_span(season_id: int) -> int:
@@ -51,12 +54,6 @@ def split_range(first: date, last: date) -> tuple[tuple[int, int], list[tuple[da
 
 def _end_of_month(day: date) -> date:
     return day.replace(day=monthrange(day.year, day.month)[1])
-
-
-# Points over time, in a bounded number of steps however long the history.
-
-
-MAX_STEPS = 60
 
 
 class Curve(Struct, array_like=True):
@@ -96,15 +93,6 @@ class Curve(Struct, array_like=True):
         return list(gains.values())
 
 
-# Bringing a ledger's totals into line with some games as they now are.
-
-
-# Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
-METHOD = 2
-
-_decode_tally = msgspec.json.Decoder(Tally).decode
-
-
 @dataclass
 class Difference:
     """What some games add to one span's totals."""
@@ -114,7 +102,7 @@ class Difference:
 
 
 class Posting:
-    """Works out every row when it is made, so that `save` holds the database's lock only to write."""
+    """Brings a ledger up to date with some games. Rows are computed first, so `save` holds the lock only to write."""
 
     def __init__(self, ledger: Ledger, results: Mapping[int, GameResult]) -> None:
         self.ledger = ledger
@@ -139,9 +127,19 @@ class Posting:
             self._leave_out(variant, span, difference.left_out)
 
     def save(self) -> None:
-        upsert_rows(self.entries, ("ledger_id", "game_id"))
-        upsert_rows(self.totals, ("ledger_id", "variant", "span", "player_id"))
-        upsert_rows(self.left_out, ("ledger_id", "variant", "span"))
+        span = ["ledger", "variant", "span"]
+        LedgerEntry.objects.bulk_create(
+            self.entries, update_conflicts=True, unique_fields=["ledger", "game_id"], update_fields=["day", "data"]
+        )
+        PlayerTotal.objects.bulk_create(
+            self.totals,
+            update_conflicts=True,
+            unique_fields=[*span, "player_id"],
+            update_fields=["figures", "curve", "tally"],
+        )
+        LeftOutTotal.objects.bulk_create(
+            self.left_out, update_conflicts=True, unique_fields=span, update_fields=["counts"]
+        )
         for emptied in self.emptied:
             self.ledger.totals.filter(emptied).delete()
 
@@ -166,8 +164,8 @@ class Posting:
             if not tally.places:
                 self.emptied.append(Q(**key))
                 continue
-            drawn = {"figures": encode(tally.figures()), "curve": encode(curve_of(tally))}
-            self.totals.append(PlayerTotal(ledger_id=self.ledger.pk, tally=pack(encode(tally)), **key, **drawn))
+            derived = {"figures": encode(tally.figures()), "curve": encode(curve_of(tally))}
+            self.totals.append(PlayerTotal(ledger_id=self.ledger.pk, tally=pack(encode(tally)), **key, **derived))
 
     def _leave_out(self, variant: str, span: int, difference: Counter[str]) -> None:
         if any(difference.values()):

@@ -1,4 +1,7 @@
-"""A game's results as counts and sums, so that taking a game out is adding it with the other sign."""
+"""Results as counts and sums only, so that removing a game is adding it with the opposite sign.
+
+Even the best hand is kept as a count of each score, so that it can fall when a game is voided.
+"""
 
 import logging
 from collections import Counter, defaultdict
@@ -18,10 +21,9 @@ from games.models import Game, Seat
 from games.models.blobs import unpack
 from replays.standings.counting import admitted_hands, least_evidence, seat_points
 
-# A game boiled down to what the standings need of it.
-
-
 logger = logging.getLogger(__name__)
+
+Table = dict[int, list[int]]
 
 _ITEM_NUMBERS = {item: number for number, item in enumerate(engine.ITEM_IDS)}
 _UNPAID = {"illegal": "illegal_hands", "incomplete": "incomplete_hands"}
@@ -60,7 +62,9 @@ def games_to_count() -> QuerySet[Game]:
 
 def results_of(games: Sequence[Game]) -> dict[int, GameResult]:
     """By primary key. `games` come from `games_to_count`."""
-    results = {game.pk: GameResult(game.variant, game.day, game.season_id, {_excuse(game): 1}) for game in games}
+    results = {
+        game.pk: GameResult(game.variant, game.day, game.season_id, {_reason_left_out(game): 1}) for game in games
+    }
     counted = {game.pk: game for game in games if game.state == Game.State.FINISHED and game.ranked}
     players = defaultdict(list)
     for game_id, player_id in Seat.objects.filter(game__in=counted).order_by("seat").values_list("game", "player"):
@@ -75,7 +79,7 @@ def results_of(games: Sequence[Game]) -> dict[int, GameResult]:
     return results
 
 
-def _excuse(game: Game) -> str:
+def _reason_left_out(game: Game) -> str:
     """Why a game has no result, unless its verdict gives it one."""
     if game.state != Game.State.FINISHED:
         return "open_games" if game.state == Game.State.OPEN else "void_games"
@@ -99,14 +103,6 @@ def _hand_result(hand: engine.HandVerdict) -> HandResult:
     return HandResult(hand.dealer, hand.streak, hand.deltas[hand.dealer], hand.winner, hand.points, items)
 
 
-# A player's results as counts and sums only, so that taking a game out is adding it with the other sign.
-#
-# Even the best hand is kept as how often each score was made. That is how it comes down when a game is voided.
-
-
-Table = dict[int, list[int]]
-
-
 class Figures(Struct, array_like=True):
     """What a leaderboard needs of a tally."""
 
@@ -128,7 +124,7 @@ class Figures(Struct, array_like=True):
 
 
 class Profile(Struct, array_like=True):
-    """All of a tally but its days, which a reader is then spared decoding."""
+    """A tally without its days, for readers that need not decode them."""
 
     places: Table = {}  # twice the finishing place: games, points
     hands: Table = {}  # 0 for all: hands, wins

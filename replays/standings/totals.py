@@ -14,7 +14,7 @@ import msgspec
 from django.db.models import Q
 from msgspec import Meta, Struct
 
-from games.common.transactions import one_moment
+from games.common.transactions import snapshot_transaction
 from games.models import Club
 from games.models.blobs import unpack
 from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
@@ -45,8 +45,8 @@ class Freshness(Struct):
 
 @contextmanager
 def totals_of(scope: Scope) -> Iterator["Totals"]:
-    """Whatever is read inside the block is of one moment."""
-    with one_moment():
+    """Everything read inside the block comes from one snapshot."""
+    with snapshot_transaction():
         yield Totals(scope)
 
 
@@ -72,7 +72,7 @@ class Totals:
         return Freshness(pending == 0, pending, position, updated_at, Ledger.State.BUILDING in self._ledgers)
 
     def figures(self) -> dict[int, Figures]:
-        found = {player: tally.figures() for player, tally in self._loose.tallies.items()}
+        found = {player: tally.figures() for player, tally in self._partial_months.tallies.items()}
         for player, figures in self._stored("figures", _decode_figures):
             found[player] = found[player] + figures if player in found else figures
         return found
@@ -80,22 +80,22 @@ class Totals:
     def profile(self, player: int) -> Profile:
         parts: list[Profile] = [profile for _, profile in self._stored("tally", _unpack_profile, [player])]
         profile = parts.pop() if parts else Profile()
-        for part in [*parts, self._loose.tallies.get(player, Profile())]:
+        for part in [*parts, self._partial_months.tallies.get(player, Profile())]:
             profile.add(part)
         return profile
 
     def curves(self, players: Collection[int]) -> dict[int, list[Curve]]:
         """The parts of each player's curve."""
         found = defaultdict(list)
-        for player in self._loose.tallies.keys() & players:
-            found[player].append(curve_of(self._loose.tallies[player]))
+        for player in self._partial_months.tallies.keys() & players:
+            found[player].append(curve_of(self._partial_months.tallies[player]))
         for player, curve in self._stored("curve", _decode_curve, players):
             found[player].append(curve)
         return {player: found[player] for player in players}
 
     def left_out(self) -> Counter[str]:
         stored = LeftOutTotal.objects.filter(self._rows).values_list("counts", flat=True)
-        return sum(map(Counter, stored), self._loose.left_out)
+        return sum(map(Counter, stored), self._partial_months.left_out)
 
     def _stored(
         self, column: str, decode: Callable[[bytes], T], players: Collection[int] | None = None
@@ -104,13 +104,14 @@ class Totals:
         return ((player, decode(data)) for player, data in rows.values_list("player_id", column))
 
     @cached_property
-    def _loose(self) -> Difference:
-        loose = Difference()
+    def _partial_months(self) -> Difference:
+        """The games at the ends of a date range, which no month's totals cover exactly."""
+        found = Difference()
         for days in self._ends if self._live else []:
             entries = LedgerEntry.objects.filter(ledger=self._live, day__range=days).values_list("data", flat=True)
             for result in map(decode_result, entries.iterator()):
                 if result.variant == self.scope.variant:
-                    loose.left_out.update(result.left_out)
+                    found.left_out.update(result.left_out)
                     for seat, player in enumerate(result.players):
-                        loose.tallies[player].add(Tally.of(result, seat))
-        return loose
+                        found.tallies[player].add(Tally.of(result, seat))
+        return found

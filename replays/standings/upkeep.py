@@ -1,6 +1,5 @@
 """Keeping standings current in short steps: by a task while there are few, and by a job once there are many."""
 
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,59 +11,22 @@ from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.clubs.changes import lock_club
-from games.common.transactions import one_moment
+from games.common.transactions import snapshot_transaction
 from games.models import Change, Club
 from replays.jobs.lifecycle import JobKind, Step, start_job
-from replays.jobs.queue import send
 from replays.models.jobs import Job
 from replays.models.standings import Ledger
 from replays.standings.ledger import METHOD, Posting
 from replays.standings.tallies import games_to_count, results_of
 
-# Telling the workers that a club has changed, without a message for every change.
-
-
-REFRESH_TASK = "replays.refresh_standings"
-# Changes to one club send one message in this time.
-GATHER_SECONDS = 0.25
-# If more follow, the next message waits for a lull this long, and meanwhile the sweep has them counted. A step
-# rewrites a player's totals once however many games it counts, so few large steps cost far less than many small ones.
-LULL_SECONDS = 1.0
-
-_timers: dict[int, threading.Timer] = {}
-_changed_at: dict[int, float] = {}
-
-
-def nudge(club_id: int, **_: object) -> None:
-    """Receives `club_changed`. If the process ends first or the broker is down, the sweep finds the club."""
-    now = time.monotonic()
-    in_burst = club_id in _changed_at and now - _changed_at[club_id] < LULL_SECONDS
-    _changed_at[club_id] = now
-    if club_id not in _timers:
-        timer = _timer(club_id, LULL_SECONDS if in_burst else GATHER_SECONDS, until_lull=in_burst)
-        if _timers.setdefault(club_id, timer) is timer:
-            timer.start()
-
-
-def _timer(club_id: int, seconds: float, *, until_lull: bool) -> threading.Timer:
-    def deliver() -> None:
-        while until_lull and (left := _changed_at[club_id] + LULL_SECONDS - time.monotonic()) > 0:
-            time.sleep(left)
-        del _timers[club_id]
-        send(REFRESH_TASK, club_id)
-
-    timer = threading.Timer(seconds, deliver)
-    timer.daemon = True
-    return timer
-
-
-# The next short step toward current standings. It follows from the tables alone, so any worker can take it.
-
-
 BATCH_GAMES = 1000
 BATCH_DELETIONS = 2000
 # SQLite has no queue for its lock: a waiting writer looks again every tenth of a second at worst.
 PAUSE_SECONDS = 0.1
+KIND = "standings"
+TASK_SECONDS = 1.0
+CHUNK_SECONDS = 5.0
+JOBS_KEPT_FOR = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -77,7 +39,8 @@ class Work:
 
 
 def next_work(club_id: int) -> Work | None:
-    with one_moment():
+    """The next short step toward current standings. It follows from the tables alone, so any worker can take it."""
+    with snapshot_transaction():
         club = Club.objects.filter(pk=club_id).first()
         if club is None:
             return None
@@ -105,8 +68,8 @@ def begin_rebuild(club: Club) -> bool:
 
 def _is_outdated(ledger: Ledger, club: Club) -> bool:
     """Whether something has happened that may touch any number of games without naming them in the log."""
-    sweeping = club.changes.filter(number__gt=ledger.position, action__in=["merged", "unmerged", "reindexed"])
-    return (ledger.method, ledger.settings_version) != (METHOD, club.settings_version) or sweeping.exists()
+    wholesale = club.changes.filter(number__gt=ledger.position, action__in=["merged", "unmerged", "reindexed"])
+    return (ledger.method, ledger.settings_version) != (METHOD, club.settings_version) or wholesale.exists()
 
 
 def _scan(ledger: Ledger) -> Work:
@@ -160,15 +123,6 @@ def _delete(rows: QuerySet[Model]) -> bool:
     return rows.delete()[0] > 0
 
 
-# Who takes the steps: a task while there are few, and a job once there are many.
-
-
-KIND = "standings"
-TASK_SECONDS = 1.0
-CHUNK_SECONDS = 5.0
-JOBS_KEPT_FOR = timedelta(days=1)
-
-
 def clubs_behind() -> QuerySet[Club]:
     """Those with steps to take and no job taking them."""
     ledgers = Ledger.objects.filter(club=OuterRef("pk"))
@@ -178,6 +132,7 @@ def clubs_behind() -> QuerySet[Club]:
 
 
 def refresh(club_id: int) -> None:
+    """Take steps for about a second, and leave any that remain to a job."""
     if _running().filter(club=club_id).exists():
         return
     deadline = time.monotonic() + TASK_SECONDS

@@ -3,7 +3,7 @@ import zlib
 
 from games import engine
 from games.engine.simulation import simulate_game
-from games.models.blobs import LEVEL, pack, unpack
+from games.models.blobs import pack, unpack
 
 PIECES = [b'","type":"discard"},{"seat":', b'","type":"draw"},{"seat":', b',"tile":"', b'"', b",", b"\x01", b"\x03"]
 
@@ -21,6 +21,7 @@ def test_stored_rows_keep_their_meaning():
     assert unpack(b"\x02" + zlib.compress(b'[{"seat":0\x03E\x011\x035m\x021,"type":"win"}]')) == moves
 
 
-def test_a_move_log_takes_less_space_than_under_zlib_alone():
+def test_new_rows_are_plain_zlib():
     record = engine.canonical_json(simulate_game(random.Random(1)))
-    assert len(pack(record)) < 0.85 * len(zlib.compress(record, LEVEL))
+    blob = pack(record)
+    assert (blob[:1], zlib.decompress(blob[1:])) == (b"\x01", record)

@@ -104,9 +104,14 @@ def test_summaries_and_seats_can_be_rebuilt(club, actor, referee, capsys):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by the size of the table")
 @pytest.mark.parametrize(
-    ("query", "index"), [({"item": "heavenly"}, "game_with_heavenly"), ({"min_points": 40}, "game_with_32_points")]
+    ("query", "index"),
+    [
+        ({"item": "heavenly"}, "game_by_time"),
+        ({"min_points": 40}, "game_by_time"),
+        ({"state": "open"}, "game_by_state"),
+    ],
 )
-def test_rare_games_are_read_off_their_own_index(viewer, query, index):
+def test_a_search_is_read_off_an_index_with_no_sort(viewer, query, index):
     plans = []
 
     def explain(execute, sql, params, many, context):
@@ -122,7 +127,7 @@ def test_rare_games_are_read_off_their_own_index(viewer, query, index):
     assert "TEMP B-TREE" not in str(plans)
 
 
-def test_points_on_either_side_of_an_index_s_bound(viewer, recorder):
+def test_min_points_includes_its_bound(viewer, recorder):
     for title, points in zip("abcd", (31, 32, 40, 300), strict=True):
         send(recorder, record(reported(points=points), title=title))
     found = [titles(viewer, min_points=least) for least in (0, 31, 32, 33, 41, 300, 301)]

@@ -128,7 +128,7 @@ def test_settings_that_change_while_a_record_is_prepared_are_applied(club, actor
     assert (stored.content.record.rules["base_points"], stored.game.ranked) == (2, True)
 
 
-def test_a_process_that_remembers_the_seasons_sees_them_change(transactional_db, actor, spring, recorder):
+def test_each_submission_sees_the_seasons_as_they_are(transactional_db, actor, spring, recorder):
     assert send(recorder, record())["season"] is None
     season = spring(house_rules=rules(base_points=1))
     assert send(recorder, record(won(1)))["record"]["rules"]["base_points"] == 1

@@ -13,7 +13,6 @@ from games.clubs.changes import club_changed
 from games.common.problems import Conflict
 from games.models import Change, Club, Draft, Game, GameKey, Player, PlayerName, Revision, Seat, Verdict
 from games.models.blobs import DamagedBlob, pack, unpack
-from games.models.inserts import ROWS_A_STATEMENT
 from tests.records import PLAYERS, act, correct, logged, read, record, reported, send, won
 
 TABLES = (Game, Revision, Verdict, Draft, Seat, GameKey, Player, PlayerName, Change)
@@ -100,7 +99,7 @@ def test_a_batch_takes_as_many_queries_as_one_game(club, django_assert_num_queri
     store(club, prepared(club, record()), "importer")
     for size in (1, 20):
         batch = prepared(club, *(record(title=f"{size}.{number}") for number in range(size)))
-        with django_assert_num_queries(12):
+        with django_assert_num_queries(14):
             assert all(result.created for result in store(club, batch, "importer"))
 
 
@@ -178,7 +177,7 @@ def test_stored_bytes_open_for_ever_and_damage_is_named():
 
 
 def test_each_game_of_a_large_batch_gets_its_own_rows(club):
-    titles = [f"{number}" for number in range(ROWS_A_STATEMENT + 1)]
+    titles = [f"{number}" for number in range(501)]
     results = store(club, prepared(club, *(record(title=title) for title in titles)), "importer")
     assert [result.game.title for result in results] == titles
     assert {result.game.pk: result.game.title for result in results} == dict(Game.objects.values_list("pk", "title"))

@@ -72,7 +72,7 @@ def test_findings_are_paged_filtered_and_translated(findings, viewer):
 
 
 def test_findings_export_with_names_as_text(findings, viewer, monkeypatch):
-    monkeypatch.setattr("replays.audits.findings.ROWS_A_QUERY", 3)
+    monkeypatch.setattr("replays.audits.findings.ROWS_PER_QUERY", 3)
     sheet = openpyxl.load_workbook(io.BytesIO(viewer.get(findings + "?format=xlsx").getvalue())).active
     assert (sheet.max_row, sheet["I2"].data_type) == (5, "s")
     assert [cell.value for cell in sheet[2][8:12]] == ["=1+1", 10, "王芳", -30]

@@ -11,12 +11,14 @@ from games.archive.players import create_player, merge_players
 from games.archive.settings import update_club
 from games.models import Seat, Verdict
 from games.models.blobs import unpack
+from replays.jobs.queue import send
 from replays.jobs.running import run_here
 from replays.models.standings import Ledger, LedgerEntry, PlayerTotal
 from replays.standings import upkeep
 from replays.standings.leaderboard import read_leaderboard
 from replays.standings.ledger import ALL_TIME, METHOD
 from replays.standings.scope import Scope
+from replays.standings.signals import REFRESH_TASK
 from replays.standings.totals import totals_of
 from replays.standings.upkeep import bring_up_to_date, clubs_behind, refresh
 from tests.records import PLAYERS, record
@@ -173,7 +175,7 @@ def test_real_workers_keep_the_board_current_through_faults(cluster, club, monke
         cluster.wait_for(lambda: read_leaderboard(Scope(club)).freshness.is_current)
         assert games_played(club) == dict.fromkeys(["Ann", "Bo", "Cai", "Dan"], games)
 
-    # With no scheduler yet, only the nudge can have told the worker.
+    # With no scheduler yet, only the change's own message can have told the worker.
     worker = cluster.start_worker()
     play(club, 3)
     counted(3)
@@ -182,7 +184,6 @@ def test_real_workers_keep_the_board_current_through_faults(cluster, club, monke
     with cluster.broker_down():
         play(club, 2, players=["Annie", "Bo", "Cai", "Dan"])
         merge_players(club.players.get(name="Annie"), club.players.get(name="Ann"), "test")
-        cluster.wait_for(lambda: not upkeep._timers)
     cluster.empty_broker()
     # A rebuild that a dead worker left half done.
     monkeypatch.setattr(upkeep, "BATCH_GAMES", 2)
@@ -194,6 +195,6 @@ def test_real_workers_keep_the_board_current_through_faults(cluster, club, monke
 
     play(club, 1)
     for _ in range(3):
-        upkeep.send(upkeep.REFRESH_TASK, club.pk)
+        send(REFRESH_TASK, club.pk)
     assert cluster.finished(upkeep.start_rebuild(club)).status == "done"
     counted(6)

@@ -1,1 +1,0 @@
-"""The service with two more endpoints, for the POST of a game to be compared with."""
