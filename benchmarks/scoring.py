@@ -15,7 +15,6 @@ from mahjong.hand_calculating.hand_config import HandConfig
 from benchmarks.figures import Figure, at_least
 from games import engine
 from games.engine.simulation import simulate_game
-from games.engine.tiles import NAMES, TILES, roles_for
 
 HANDS = 5000
 # The two take turns, so that a slow spell of the machine falls on both.
@@ -44,19 +43,21 @@ def _winning_hands(rng: Random) -> Iterator[tuple[engine.ScoreRequest, list[int]
             kinds = [kind or "" for group in verdict.reading.groups for kind in group.read_as]
             if "" in kinds or max(Counter(kinds).values()) > 4:
                 continue
-            indicator = rng.choice([name for name in NAMES if not {name, _wild(name)} & {*kinds, "F"}])
+            indicator = rng.choice([name for name in engine.TILE_NAMES if not {name, _wild(name)} & {*kinds, "F"}])
             tiles = kinds.copy()
             for place in rng.sample(range(14), found % 5):
                 tiles[place] = _wild(indicator)
             request = {"indicator": indicator, "tiles": tiles, "winning_tile": rng.choice(tiles)}
-            physical = [4 * TILES[kind] + kinds[:place].count(kind) for place, kind in enumerate(kinds)]
+            physical = [
+                4 * engine.TILE_NAMES.index(kind) + kinds[:place].count(kind) for place, kind in enumerate(kinds)
+            ]
             if verdict.reading.shape == "standard" or len(set(kinds)) == 7:
                 found += 1
                 yield engine.read_score_request(request), physical
 
 
 def _wild(indicator: str) -> str:
-    return NAMES[roles_for(TILES[indicator]).wild]
+    return engine.layout_of("zongyang").wilds[indicator]
 
 
 def _time_in_turns(requests: list[engine.ScoreRequest], hands: list[list[int]]) -> tuple[list[float], list[float]]:

@@ -4,7 +4,14 @@ The names below are the public interface.
 """
 
 from games.engine.canonical import canonical_json, digest, load_record, with_rules, without_metadata
-from games.engine.catalogue import RulesDescription, describe_rules
+from games.engine.catalogue import (
+    Layout,
+    OptionDescription,
+    RulesDescription,
+    VariantDescription,
+    describe_rules,
+    layout_of,
+)
 from games.engine.encoding import dump, dump_verdict, load, load_verdict, schema_hook, to_builtins, to_json
 from games.engine.explaining import (
     Explanation,
@@ -19,9 +26,7 @@ from games.engine.explaining import (
 from games.engine.fingerprints import deal_fingerprints
 from games.engine.frames import Frame
 from games.engine.judge import paid_deltas, rescore, score, verify
-from games.engine.limits import Limits
-from games.engine.messages import LANGUAGES, Message
-from games.engine.notation import UnknownTileError, parse_tiles
+from games.engine.messages import LANGUAGES, Message, excerpt, seat_initial, seat_name, tile_name
 from games.engine.reader import (
     read_as,
     read_explain_request,
@@ -35,11 +40,13 @@ from games.engine.reader.faults import ReadFault, Unreadable
 from games.engine.record import (
     EVIDENCE,
     Claim,
+    Delta,
     Evidence,
     ExplainRequest,
     Hand,
     HintsRequest,
     KongPayment,
+    Limits,
     Meld,
     Move,
     Record,
@@ -51,15 +58,19 @@ from games.engine.rules import (
     DEFAULT_VARIANT,
     ITEM_IDS,
     VARIANTS,
-    HongzhongRules,
     ItemId,
     Rules,
     StatedRules,
-    ZongyangRules,
     resolve_rules,
     write_out,
 )
-from games.engine.tiles import names_of, short_notation
+from games.engine.scoring.holding import HAND_SIZE
+from games.engine.spelling import UnknownTileError, parse_tiles
+from games.engine.tiles import NAMES as TILE_NAMES
+from games.engine.tiles import SUITS, names_of, short_notation
+from games.engine.variants.base import ITEM_NAMES
+from games.engine.variants.hongzhong.rules import HongzhongRules
+from games.engine.variants.zongyang.rules import ZongyangRules
 from games.engine.verdict import (
     STATUSES,
     VERSION,
@@ -81,12 +92,17 @@ from games.engine.waits import Hints, hints
 __all__ = [
     "DEFAULT_VARIANT",
     "EVIDENCE",
+    "HAND_SIZE",
     "ITEM_IDS",
+    "ITEM_NAMES",
     "LANGUAGES",
     "STATUSES",
+    "SUITS",
+    "TILE_NAMES",
     "VARIANTS",
     "VERSION",
     "Claim",
+    "Delta",
     "Evidence",
     "ExplainRequest",
     "Explanation",
@@ -103,12 +119,14 @@ __all__ = [
     "Item",
     "ItemId",
     "KongPayment",
+    "Layout",
     "Limits",
     "Meld",
     "Message",
     "Mismatch",
     "MissedWin",
     "Move",
+    "OptionDescription",
     "ReadFault",
     "Reading",
     "Record",
@@ -125,6 +143,7 @@ __all__ = [
     "Status",
     "UnknownTileError",
     "Unreadable",
+    "VariantDescription",
     "Verdict",
     "ZongyangRules",
     "canonical_json",
@@ -133,12 +152,14 @@ __all__ = [
     "digest",
     "dump",
     "dump_verdict",
+    "excerpt",
     "explain",
     "explain_hand",
     "explain_record",
     "explain_request",
     "hints",
     "is_false_win",
+    "layout_of",
     "load",
     "load_record",
     "load_verdict",
@@ -157,7 +178,10 @@ __all__ = [
     "same_outcome",
     "schema_hook",
     "score",
+    "seat_initial",
+    "seat_name",
     "short_notation",
+    "tile_name",
     "to_builtins",
     "to_json",
     "verify",

@@ -1,14 +1,15 @@
 """The scoring items and house rules of each variant, described for people and for settings forms."""
 
+from functools import cache
 from typing import Any, Literal
 
 from msgspec import Struct, inspect
 
-from games.engine.limits import DEFAULT_LIMITS, Limits
 from games.engine.messages import Message
+from games.engine.record import DEFAULT_LIMITS, Limits
 from games.engine.rules import ITEM_IDS, RULE_TYPES, ItemId, resolve_rules, write_out
 from games.engine.tiles import NAMES
-from games.engine.variants import VARIANT_TYPES
+from games.engine.variants.registry import VARIANT_TYPES, variant_for
 from games.engine.verdict import VERSION
 
 OptionType = Literal["integer", "boolean", "choice", "integers", "item_points", "item_lists"]
@@ -104,3 +105,36 @@ def _form(info: inspect.Type, limits: Limits) -> dict[str, Any]:
                 return _form(value, limits) | {"type": "item_points", "items": items}
             return {"type": "item_lists", "items": items}
     return {"type": "boolean"}
+
+
+class Layout(Struct, frozen=True):
+    """Which fields a variant's hands have, so that a form can offer just those."""
+
+    variant: str
+    # Each tile of the variant, with the kind that is wild when it is the indicator.
+    wilds: dict[str, str]
+    fixed_wild: str | None
+    unused_fields: tuple[str, ...]
+    needs_winning_tile: bool
+    counts_streak: bool
+
+    @property
+    def has_horses(self) -> bool:
+        return "horses" not in self.unused_fields
+
+    @property
+    def pays_kongs(self) -> bool:
+        return "kong_payments" not in self.unused_fields
+
+
+@cache
+def layout_of(name: str) -> Layout:
+    variant = variant_for({"variant": name})
+    return Layout(
+        variant=name,
+        wilds={tile: NAMES[variant.roles(index).wild] for index, tile in enumerate(NAMES) if tile in variant.kinds},
+        fixed_wild=NAMES[variant.roles(None).wild] if "indicator" in variant.foreign_fields else None,
+        unused_fields=variant.foreign_fields,
+        needs_winning_tile=variant.needs_winning_tile,
+        counts_streak=variant.counts_streak,
+    )

@@ -1,19 +1,19 @@
-"""Short names for walls and deals, by which one that is used twice can be found."""
+"""Hashes of walls and deals, for finding one that was used twice."""
 
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
 from games.engine.record import Record
-from games.engine.variants import variant_for
+from games.engine.tiles import COPIES, NAMES
+from games.engine.variants.registry import variant_for
 from games.engine.verdict import Verdict
-from games.engine.wall import STACKS
 
-# Dealt as if it were a wall, this tells which places each seat takes.
-_PLACES = list(range(2 * STACKS))
+# A wall of positions in place of tiles. Dealing it shows which positions each seat takes.
+_PLACES = list(range(COPIES * len(NAMES)))
 
 
 def deal_fingerprints(record: Record, verdict: Verdict) -> Iterator[tuple[int, bytes]]:
-    """A hand's index with 16 bytes for its deal in any seating, and again for its wall however that was broken.
+    """Pairs of a hand's index and a 16-byte hash: one for its deal in any seating, and one for its wall if recorded.
 
     The record is as `read_record` returns it, so its tiles' names can be hashed as they stand.
     """

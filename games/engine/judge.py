@@ -1,4 +1,4 @@
-"""Verdicts: each hand's outcome settled (S1 to S4) and held against what the table claimed."""
+"""Verdicts: each hand's outcome settled (S1 to S4) and compared with what the table claimed."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from games.engine.outcome import Outcome, apparent_winner, play_out
 from games.engine.record import Claim, Hand, Record, ScoreRequest
 from games.engine.rules import resolve_rules
-from games.engine.scoring.possibility import impossible
-from games.engine.variants import Variant, variant_for
-from games.engine.variants.base import refused
+from games.engine.scoring.holding import impossible
+from games.engine.variants.base import Variant, refused
+from games.engine.variants.registry import variant_for
 from games.engine.verdict import STATUSES, DeltasMismatch, Fault, HandVerdict, Mismatch, PointsMismatch, Score, Verdict
 
 
@@ -50,7 +50,7 @@ def rescore(record: Record, rule_changes: Mapping[str, Any]) -> Verdict:
 
 
 def paid_deltas(record: Record, verdict: Verdict, hand_index: int) -> list[int] | None:
-    """What changed hands at the table by its own claim, also for a false win. None where the claim does not say."""
+    """The payments that the table claims to have made, even for a false win. None if the claim does not say."""
     hand, judged = record.hands[hand_index], verdict.hands[hand_index]
     claim, winner = hand.claim or Claim(), apparent_winner(hand)
     if claim.deltas is not None or claim.points is None or winner is None:

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from games.engine.texts import CATALOGUE
-from games.engine.tiles import NAMES, SUITS, short_notation
+from games.engine.texts.names import SEAT_WORDS, SUIT_WORDS, TILE_WORDS
+from games.engine.tiles import short_notation
 
 LANGUAGES = ("en", "zh")
 _ENGLISH, _CHINESE = range(2)
 
 
 class Message:
-    """`code` names a template in `texts/`. `params` are plain JSON values, but for `parts`, a list of messages."""
+    """`code` names a template in `CATALOGUE`. `params` are plain JSON values, except `parts`, a list of messages."""
 
     __slots__ = ("code", "params")
 
@@ -20,7 +21,7 @@ class Message:
         self.params = params
 
     def text(self, language: str = "en") -> str:
-        column = _CHINESE if language.startswith("zh") else _ENGLISH
+        column = _column(language)
         template = CATALOGUE[self.code][column]
         if not self.params:
             return template
@@ -40,30 +41,42 @@ class Message:
         return isinstance(other, Message) and (self.code, self.params) == (other.code, other.params)
 
 
+def seat_name(seat: int, language: str = "en") -> str:
+    return _seat(seat, _column(language))
+
+
+def seat_initial(seat: int, language: str = "en") -> str:
+    return seat_name(seat, language)[0]
+
+
+def tile_name(tile: str, language: str = "en") -> str:
+    """In full, such as "5 dots" or "五筒". Messages in English use the short name, "5p"."""
+    return TILE_WORDS[tile][_column(language)]
+
+
 def excerpt(text: str, length: int = 40) -> str:
     """A user's text, made short and printable enough to quote in a message."""
     shown = "".join(sign if sign.isprintable() else repr(sign)[1:-1] for sign in text[:length])
     return shown + "…" if len(text) > length else shown
 
 
-_CHINESE_NAMES = [rank + suit for suit in "万筒条" for rank in "一二三四五六七八九"]
-_CHINESE_NAMES += ["东风", "南风", "西风", "北风", "红中", "发财", "白板"]
-_TILE_WORDS = {name: (name, chinese) for name, chinese in zip(NAMES, _CHINESE_NAMES, strict=True)}
-_SEAT_WORDS = (("East", "东家"), ("South", "南家"), ("West", "西家"), ("North", "北家"))
-_SUIT_WORDS = dict(zip(SUITS, (("characters", "万"), ("dots", "筒"), ("bamboo", "条")), strict=True))
 _COMMA = (", ", "、")
 
 
+def _column(language: str) -> int:
+    return _CHINESE if language.startswith("zh") else _ENGLISH
+
+
 def _tile(name: str, column: int) -> str:
-    return _TILE_WORDS[name][column]
+    return TILE_WORDS[name][column] if column == _CHINESE else name
 
 
 def _tiles(names: list[str], column: int) -> str:
-    return "、".join([_TILE_WORDS[name][column] for name in names]) if column == _CHINESE else short_notation(names)
+    return "、".join([TILE_WORDS[name][column] for name in names]) if column == _CHINESE else short_notation(names)
 
 
 def _seat(seat: int, column: int) -> str:
-    return _SEAT_WORDS[seat][column]
+    return SEAT_WORDS[seat][column]
 
 
 def _item(item: str, column: int) -> str:
@@ -78,8 +91,8 @@ _WORDINGS: dict[str, Callable[[Any, int], str]] = {
     "other_tiles": _tiles,
     "seat": _seat,
     "other_seat": _seat,
-    "suit": lambda suit, column: _SUIT_WORDS[suit][column],
-    "suits": lambda suits, column: _COMMA[column].join([_SUIT_WORDS[suit][column] for suit in suits]),
+    "suit": lambda suit, column: SUIT_WORDS[suit][column],
+    "suits": lambda suits, column: _COMMA[column].join([SUIT_WORDS[suit][column] for suit in suits]),
     "item": _item,
     "items": lambda items, column: _COMMA[column].join([_item(item, column) for item in items]),
     "option": lambda option, column: CATALOGUE[f"option.{option}"][column],

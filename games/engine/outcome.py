@@ -5,10 +5,9 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from games.engine.messages import Message
-from games.engine.notation import parse_tiles
 from games.engine.record import Hand, Move, Showdown
-from games.engine.scoring.holding import Holding
-from games.engine.scoring.possibility import impossible
+from games.engine.scoring.holding import Holding, impossible
+from games.engine.spelling import parse_tiles
 from games.engine.table import IllegalMove, Table
 from games.engine.tiles import NAMES
 from games.engine.variants.base import Kong, Variant
@@ -32,9 +31,7 @@ class Outcome(Struct, kw_only=True):
             return variant.holding(hand.showdown)
         if self.table is None or self.table.winner is None:
             return None
-        holding = self.table.holding(self.table.winner, variant)
-        holding.horses = self.table.horses
-        return holding
+        return self.table.declared_hand(self.table.winner, variant)
 
 
 def play_out(

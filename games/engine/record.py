@@ -1,4 +1,4 @@
-"""What a client sends: a game record, or one hand to score. Format version 1."""
+"""What a client sends: a game record, or one hand to score. Format version 1, and its size limits."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal, TypeAlias, get_args
@@ -25,6 +25,21 @@ TileNames: TypeAlias = Annotated[
 ]
 Throw: TypeAlias = Annotated[list[Annotated[int, Meta(ge=1, le=6)]], Meta(min_length=2, max_length=2)]
 Metadata: TypeAlias = Annotated[dict[str, Any], Meta(description="The client's own object, kept as it is.")]
+
+
+class Limits(Struct, frozen=True, kw_only=True):
+    """How much a reader accepts."""
+
+    record_bytes: int = 8 * 1024 * 1024
+    hands: int = 256
+    moves: int = 500
+    depth: int = 32
+    metadata_bytes: int = 16 * 1024
+    name_length: int = 100
+    rule_value: int = 10_000
+
+
+DEFAULT_LIMITS = Limits()
 
 
 class _Strict(Struct, forbid_unknown_fields=True, omit_defaults=True):

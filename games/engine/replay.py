@@ -12,7 +12,7 @@ from games.engine.record import Claim, Move, Record
 from games.engine.table import Table
 from games.engine.tiles import NAMES
 from games.engine.trials import hints_at, score_if_declared
-from games.engine.variants import variant_for
+from games.engine.variants.registry import variant_for
 from games.engine.verdict import Fault, HandVerdict, Item
 from games.engine.waits import Hints
 

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from msgspec.structs import replace
-
 from games.engine.messages import Message
-from games.engine.notation import parse_tile, parse_tiles
 from games.engine.player import Player
 from games.engine.record import Hand, Move
 from games.engine.scoring.holding import DeclaredSet, Holding
+from games.engine.spelling import parse_tile, parse_tiles
 from games.engine.tiles import COPIES, NAMES, TILES, Tile, count_tiles, fifth_copy, list_tiles
 from games.engine.variants.base import Kong, Variant
 from games.engine.verdict import Refusal, Score
@@ -47,7 +45,7 @@ class Table:
         self.roles = variant.roles(deal.indicator)
         self.players = [Player(count_tiles(held)) for held in deal.hands]
         self.wall = deal.wall
-        self.horses = variant.horses(hand, wall)
+        self._hand: Hand | None = hand
         self.tiles_left = variant.tiles_to_draw
         turned_up = [] if deal.indicator is None else [deal.indicator]
         self._recorded = count_tiles(wall or sum(deal.hands, turned_up))  # copies of each kind in the record so far
@@ -72,6 +70,12 @@ class Table:
         twin.wall, twin.kongs, twin._recorded = copy(self.wall), self.kongs.copy(), self._recorded.copy()
         return twin
 
+    def trial(self) -> "Table":
+        """A copy for trying moves. A win on it ignores what the record says of the real win, such as its horses."""
+        twin = copy(self)
+        twin._hand = None
+        return twin
+
     def misdeal(self) -> Refusal | None:
         """Why no move can be played at all."""
         tile = fifth_copy(self._recorded)
@@ -84,7 +88,7 @@ class Table:
         _MOVES[move.type](self, move.seat, _TILE_NAMED[move.tile])
 
     def holding(self, seat: int, variant: Variant | None = None) -> Holding:
-        """A seat's hand as it would be scored now, under this table's rules or others. No horse is turned."""
+        """A seat's hand as it would be scored now, under this table's rules or others."""
         variant = variant or self.variant
         player, acting = self.players[seat], seat == self.turn and self.open_discard is None
         return Holding(
@@ -97,6 +101,11 @@ class Table:
             wild_run=player.wild_run(variant.wild_run_counted),
             heavenly=acting and not self.any_discard,
         )
+
+    def declared_hand(self, seat: int, variant: Variant) -> Holding:
+        """The hand that `seat` wins with."""
+        hand = self.holding(seat, variant)
+        return hand if self._hand is None else variant.declared(hand, self._hand, self._recorded)
 
     def begin_draw(self, seat: int) -> None:
         """Moves the turn and the chain on for the draw that `seat` is to make, whatever its tile."""
@@ -198,9 +207,7 @@ class Table:
             raise _illegal("not_self_drawn", "P6", seat=seat)
         if self.replacing:
             raise self._out_of_turn(seat, "win")
-        hand = self.holding(seat)
-        hand.horses = self.horses and replace(self.horses, seen=self._recorded)
-        score = self.variant.score(hand)
+        score = self.variant.score(self.declared_hand(seat, self.variant))
         if score.error:
             raise IllegalMove(score.error)
         self.winner, self.score, self.to_discard = seat, score, None

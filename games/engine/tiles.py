@@ -29,12 +29,6 @@ class Roles(Struct, frozen=True):
     indicator: Tile | None
 
 
-def roles_for(indicator: Tile) -> Roles:
-    first, size = (RED, 3) if indicator >= RED else (EAST, 4) if indicator >= EAST else (indicator // 9 * 9, 9)
-    wild = first + (indicator - first + 1) % size  # T2
-    return Roles(wild, RED if wild == GREEN else GREEN, wild not in (RED, GREEN), indicator)  # T6
-
-
 def names_of(tiles: Iterable[Tile]) -> list[str]:
     return [NAMES[tile] for tile in tiles]
 

@@ -19,18 +19,18 @@ def legal_moves(table: Table) -> list[Move]:
     if table.misdeal():
         return []
     legal = [Move("draw", table.to_draw)] if table.to_draw is not None and table.tiles_left else []
-    trial = _before_horses(table)
+    trial = table.trial()
     for move in _conceivable_moves(table):
         with suppress(IllegalMove):
             trial.play(move)
             legal.append(move)
-            trial = _before_horses(table)
+            trial = table.trial()
     return legal
 
 
 def score_if_declared(table: Table, seat: int) -> Score:
     """What declaring a win now would bring. Horses are not turned."""
-    trial = _before_horses(table)
+    trial = table.trial()
     if trial.winner != seat:
         try:
             trial.play(Move("win", seat))
@@ -45,7 +45,7 @@ def hints_at(table: Table, seat: int) -> Hints:
     if misdeal := table.misdeal():
         return no_hints(table.holding(seat), misdeal)
     unseen = _unseen(table, seat)
-    table = _before_horses(table)
+    table = table.trial()
     if table.replacing and table.to_draw is not None and (table.to_draw == seat or table.to_draw != table.turn):
         table.begin_draw(table.to_draw)
     hand = table.holding(seat)
@@ -63,12 +63,6 @@ def hints_at(table: Table, seat: int) -> Hints:
         return None
 
     return hints_before_discard(table.variant, hand, unseen, score_if_declared(table, seat), after_discard, [])
-
-
-def _before_horses(table: Table) -> Table:
-    trial = copy(table)
-    trial.horses = None
-    return trial
 
 
 def _conceivable_moves(table: Table) -> Iterator[Move]:

@@ -9,7 +9,7 @@ from games.engine.messages import Message
 from games.engine.record import Evidence, MeldType
 from games.engine.rules import ItemId, Rules
 
-# Raised whenever some record would get another verdict, so that archives know to audit.
+# Raised whenever some record would get another verdict, which tells archives to run an audit.
 VERSION = "1.0.0"
 
 Status: TypeAlias = Literal["illegal", "incomplete", "score_mismatch", "unverified", "verified"]

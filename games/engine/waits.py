@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from games.engine.messages import Message
 from games.engine.record import HintsRequest
-from games.engine.scoring.holding import HAND_SIZE, Holding
-from games.engine.scoring.possibility import impossibility_at_any_size, impossible
+from games.engine.scoring.holding import HAND_SIZE, Holding, impossibility_at_any_size, impossible
 from games.engine.tiles import COPIES, NAMES, TILES, Tile
-from games.engine.variants import Variant, variant_for
+from games.engine.variants.base import Variant
+from games.engine.variants.registry import variant_for
 from games.engine.verdict import Item, Refusal, Score
 
 _SHAPELESS = ("no_winning_shape", "bonus_tile_in_hand")
@@ -65,9 +65,7 @@ class Hints(Waiting, kw_only=True):
 def hints(request: HintsRequest) -> Hints:
     """A thrown wild is taken to continue the request's `wild_run`. For 13 tiles, `chain` is that of the coming draw."""
     variant = variant_for(request.rules)
-    hand = variant.holding(request)
-    if request.horses is None:
-        hand.horses = None
+    hand = variant.holding(request, has_won=False)
     refusal = impossibility_at_any_size(hand, variant.max_pungs, variant.bonus_tile_blooms)
     if hand.size not in (HAND_SIZE - 1, HAND_SIZE):
         refusal = impossible("W5", "count.hints", count=hand.size)

@@ -1,16 +1,11 @@
-"""Breaking the wall, dealing, and the order in which tiles are drawn (W1 to W5, Z2)."""
+"""Dealing, and the order in which tiles are drawn (W4, W5, Z2)."""
 
 from collections import deque
-from collections.abc import Callable
-from functools import cache
-from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from games.engine.tiles import Tile
 
-STACKS = 68
 DEALT = 53
-_FIRST_STACK = (0, 51, 34, 17)  # W1, by seat
 
 
 class Wall:
@@ -42,23 +37,6 @@ class Deal(NamedTuple):
     hands: list[list[Tile]]
     indicator: Tile | None = None
     wall: Wall | None = None
-
-
-def break_wall(tiles: list[Tile], dice: list[list[int]], dealer: int, *, count_both_rolls: bool) -> Deal:
-    first_throw, second_throw = sum(dice[0]), sum(dice[1])
-    first = _FIRST_STACK[(dealer + first_throw - 1) % 4]  # W2
-    start = 2 * ((first + first_throw + second_throw) % STACKS)
-    turned_up = 2 * ((first + second_throw + (first_throw if count_both_rolls else 0) - 1) % STACKS)  # W3
-    takers, left = _dealing(start, turned_up, dealer)
-    return Deal([list(take(tiles)) for take in takers], tiles[turned_up], Wall(tiles, left.copy(), stacked=True))
-
-
-@cache
-def _dealing(start: int, turned_up: int, dealer: int) -> tuple[list[Callable[[list[Tile]], Any]], deque[int]]:
-    """What takes each seat's tiles from a wall, and the places left. Dice allow under a thousand of these."""
-    places = [*range(start, 2 * STACKS), *range(start)]
-    places.remove(turned_up)
-    return [itemgetter(*taken) for taken in deal_hands(places[:DEALT], dealer)], deque(places[DEALT:])
 
 
 def deal_hands(tiles: list[Tile], dealer: int) -> list[list[Tile]]:

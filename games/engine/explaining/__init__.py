@@ -12,7 +12,8 @@ from games.engine.messages import Message
 from games.engine.outcome import Outcome, play_out
 from games.engine.record import Claim, ExplainRequest, Hand, Record, Showdown, ShownHand
 from games.engine.tiles import SEATS
-from games.engine.variants import Variant, variant_for
+from games.engine.variants.base import Variant
+from games.engine.variants.registry import variant_for
 from games.engine.verdict import Fault, Mismatch, Score
 
 MOST_LISTED = 12

@@ -17,7 +17,8 @@ from games.engine.outcome import Outcome, play_out
 from games.engine.record import Claim, Hand
 from games.engine.rules import ItemId, write_out
 from games.engine.tiles import SEATS
-from games.engine.variants import Variant, variant_for
+from games.engine.variants.base import Variant
+from games.engine.variants.registry import variant_for
 from games.engine.verdict import HandVerdict, Score
 
 MOST_SLIPS = 2

@@ -9,7 +9,7 @@ from games.engine.messages import Message
 from games.engine.rules import ItemId
 from games.engine.scoring.holding import Holding
 from games.engine.tiles import SEATS
-from games.engine.variants import Variant
+from games.engine.variants.base import Variant
 from games.engine.verdict import HandVerdict, Reading
 
 SlipKind: TypeAlias = Literal["item_omitted", "item_added", "lower_reading", "dealer_bonus", "house_rule", "unbalanced"]

@@ -5,14 +5,13 @@ from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
-from games.engine.limits import DEFAULT_LIMITS, Limits
 from games.engine.messages import excerpt
 from games.engine.reader.faults import Faults, Unreadable
 from games.engine.reader.hands import HandChecker
 from games.engine.reader.structure import salvage
 from games.engine.reader.syntax import json_bytes, kept_every_key, parse_json, with_whole_numbers
 from games.engine.reader.values import check_metadata, check_players, check_rules, check_text, check_time
-from games.engine.record import ExplainRequest, Hand, HintsRequest, Record, ScoreRequest
+from games.engine.record import DEFAULT_LIMITS, ExplainRequest, Hand, HintsRequest, Limits, Record, ScoreRequest
 from games.engine.rules import DEFAULT_VARIANT
 
 T = TypeVar("T")
@@ -126,7 +125,7 @@ def _is_record(data: bytes) -> bool:
 
 
 def _decode_quickly(source: Source, kind: type[T], limits: Limits, faults: Faults) -> T:
-    """For a type whose own checks bound its nesting: well-formed input is then parsed only once."""
+    """Parses well-formed input only once. The type's own checks must bound its nesting."""
     data = json_bytes(source, limits)
     try:
         value = msgspec.json.decode(data, type=kind)

@@ -59,7 +59,7 @@ class Faults:
             self.refuse()
 
     def mute_found(self) -> None:
-        """The faulty values so far were replaced by placeholders: what checks say of those is noise."""
+        """Ignores further faults in and around the values found so far, which are now placeholders."""
         self._patched = {fault.pointer for fault in self._found}
         self._around_patched = {outer for pointer in self._patched for outer in _lineage(pointer)}
 

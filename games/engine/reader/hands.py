@@ -1,12 +1,11 @@
 """Checks that a hand's fields belong together, and rewrites its tiles with their canonical names."""
 
-from games.engine.limits import Limits
-from games.engine.notation import UnknownTileError, parse_tile, parse_tiles
 from games.engine.reader.faults import Faults
 from games.engine.reader.values import check_metadata
-from games.engine.record import ExplainRequest, Hand, Move, ScoreRequest, ShownHand
+from games.engine.record import ExplainRequest, Hand, Limits, Move, ScoreRequest, ShownHand
+from games.engine.spelling import UnknownTileError, parse_tile, parse_tiles
 from games.engine.tiles import COPIES, NAMES, TILES, names_of
-from games.engine.variants import VARIANT_TYPES
+from games.engine.variants.registry import VARIANT_TYPES
 
 _LONGEST_SPELLING = 1000  # characters: ample for a whole wall in any spelling
 _LONGEST_LIST = 200

@@ -1,4 +1,4 @@
-"""JSON as such: size, syntax, nesting and duplicate keys."""
+"""Checks on the JSON itself: size, syntax, nesting and duplicate keys."""
 
 import json
 import re
@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from games.engine.limits import Limits
 from games.engine.messages import excerpt
 from games.engine.reader.faults import Faults, Unreadable, step
+from games.engine.record import Limits
 
 T = TypeVar("T")
 
-_SMALL = 100_000  # bytes in which no number of values can be costly
+_SMALL = 100_000  # bytes; input this short is cheap to parse whatever it holds
 
 
 def json_bytes(data: bytes | Mapping[str, Any], limits: Limits) -> bytes:
@@ -70,7 +70,7 @@ _decode_whole = msgspec.json.Decoder(float_hook=_whole).decode
 
 
 def kept_every_key(data: bytes, decoded: object) -> bool:
-    """A quick proof that no key was given twice: each key has one colon, and a lost key loses it."""
+    """True if no key was given twice: dropping a duplicate would leave fewer colons in the re-encoded value."""
     return b"\\u003" not in data and data.count(b":") == msgspec.json.encode(decoded).count(b":")
 
 
@@ -88,7 +88,7 @@ def _members(container: dict[str, Any] | list[Any]) -> Iterable[Any]:
 
 
 def _find_duplicates(value: tuple[tuple[str, Any], ...] | list[Any], path: list[str | int], faults: Faults) -> None:
-    """Objects come as tuples of their pairs. Spelling out a pointer for each of them would be slow."""
+    """Objects come as tuples of their pairs. For speed, a pointer is built only when there is a fault."""
     if isinstance(value, tuple) and len(value) > 1 and len(dict(value)) < len(value):
         for key, count in Counter(key for key, _ in value).items():
             if count > 1:

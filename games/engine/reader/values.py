@@ -8,14 +8,14 @@ from typing import Any
 
 import msgspec
 
-from games.engine.limits import Limits
 from games.engine.messages import Message, excerpt
 from games.engine.reader.faults import Faults, step
 from games.engine.reader.structure import salvage
 from games.engine.reader.syntax import nested_deeper
+from games.engine.record import Limits
 from games.engine.rules import DEFAULT_VARIANT, RULE_TYPES, VARIANTS, write_out
 
-# With the line separators and direction overrides, which disguise text just as well.
+# Control characters, and the line separators and direction overrides that can also disguise text.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _TIME = re.compile(r"(19|2\d)\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d(:?\d\d)?)?)?", re.ASCII)
 _SAFE_INTEGER = 2**53 - 1  # RFC 8785 has no exact form for a larger one
@@ -77,7 +77,7 @@ def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Fa
 
 
 def _numbers_beyond(limit: int, container: Any) -> Iterator[tuple[str | int, ...]]:
-    """The keys that lead to each. Spelling out a pointer for every value would be slow."""
+    """The path of each number beyond the limit. For speed, no pointer is built for the other values."""
     for key, inner in container.items() if isinstance(container, dict) else enumerate(container):
         if type(inner) in (int, float) and abs(inner) > limit:
             yield (key,)

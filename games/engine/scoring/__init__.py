@@ -1,1 +1,1 @@
-"""Whether tiles win, in which reading, and for how much."""
+"""The search for winning shapes, which all variants share. What a shape is worth is up to each variant."""

@@ -1,12 +1,14 @@
-"""All that scoring needs to know about one player."""
+"""One player's hand as scoring sees it, and the checks that such a hand is possible."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec import Struct
 
-from games.engine.notation import parse_tile, parse_tiles
+from games.engine.messages import Message
 from games.engine.record import Meld, MeldType, ShownHand
-from games.engine.tiles import Roles, Tile, count_tiles
+from games.engine.spelling import parse_tile, parse_tiles
+from games.engine.tiles import NAMES, Roles, Tile, count_tiles, fifth_copy
+from games.engine.verdict import Refusal
 
 HAND_SIZE = 14
 
@@ -24,19 +26,8 @@ class DeclaredSet(NamedTuple):
         return 3 if self.type == "pung" else 4
 
 
-class Horses(Struct, frozen=True):
-    """Z4. From a recorded wall the winner turns as many as are due; otherwise `tiles` are those turned."""
-
-    tiles: list[Tile]
-    from_wall: bool = False
-    seen: list[int] | None = None  # copies of each kind dealt and drawn, where a log tells
-
-
-_NO_HORSES = Horses([])
-
-
 class Holding(Struct, kw_only=True, gc=False):
-    """`tiles` are the concealed ones, the winning tile included. `horses` is None until they are turned."""
+    """`tiles` are the concealed ones, the winning tile included. A variant may add fields in a subclass."""
 
     roles: Roles
     tiles: list[Tile]
@@ -46,10 +37,9 @@ class Holding(Struct, kw_only=True, gc=False):
     chain: int = 0
     wild_run: int = 0
     heavenly: bool = False
-    horses: Horses | None = None
 
     @classmethod
-    def shown(cls, shown: ShownHand, roles: Roles) -> "Holding":
+    def shown(cls, shown: ShownHand, roles: Roles) -> Self:
         winning = None if shown.complete_as_dealt else shown.winning_tile
         return cls(
             roles=roles,
@@ -60,7 +50,6 @@ class Holding(Struct, kw_only=True, gc=False):
             chain=shown.chain,
             wild_run=shown.wild_run,
             heavenly=shown.heavenly,
-            horses=Horses(parse_tiles(shown.horses)) if shown.horses else _NO_HORSES,
         )
 
     @property
@@ -98,3 +87,41 @@ class Holding(Struct, kw_only=True, gc=False):
         if self.roles.indicator is not None:
             counts[self.roles.indicator] += 1
         return counts
+
+
+def impossible(rule: str, wording: str, **params: object) -> Refusal:
+    return Refusal("impossible_hand", rule, Message(f"impossible.{wording}", **params))
+
+
+def impossibility(hand: Holding, max_pungs: int, bonus_tile_blooms: bool) -> Refusal | None:
+    """Why no play could have led to this hand. A move log needs no such check: its moves were checked in turn."""
+    if hand.size != HAND_SIZE:
+        return impossible("W5", "count", count=hand.size)
+    if hand.winning_tile is not None and hand.winning_tile not in hand.tiles:
+        return impossible("P6", "winning_tile", tile=NAMES[hand.winning_tile])
+    return impossibility_at_any_size(hand, max_pungs, bonus_tile_blooms)
+
+
+def impossibility_at_any_size(hand: Holding, max_pungs: int, bonus_tile_blooms: bool) -> Refusal | None:
+    if (tile := fifth_copy(hand.accounted_for())) is not None:
+        return impossible("T1", "fifth_copy", tile=NAMES[tile])
+    pungs = 0
+    for meld in hand.melds:
+        if meld.tile in (hand.roles.wild, hand.roles.bonus):
+            return impossible("T3" if meld.tile == hand.roles.wild else "T4", "meld", tile=NAMES[meld.tile])
+        pungs += meld.type in ("pung", "added_kong")
+    if pungs > max_pungs:
+        return impossible("P3", "pungs", count=pungs, limit=max_pungs)
+    if hand.chain and hand.chain > (links := len(hand.kongs) + (hand.bonus_tiles if bonus_tile_blooms else 0)):
+        return impossible("P7", "chain", count=hand.chain, limit=links)
+    if hand.heavenly and (hand.wild_run or hand.open_melds):
+        return impossible("P6", "heavenly")
+    return None
+
+
+def no_shape(hand: Holding) -> Refusal:
+    bonus = hand.roles.bonus
+    if bonus is not None and bonus in hand.tiles:
+        return Refusal("bonus_tile_in_hand", "T4", Message("bonus_tile_in_hand", tile=NAMES[bonus]))
+    tiles = [NAMES[tile] for tile in sorted(hand.tiles)]
+    return Refusal("no_winning_shape", "H1", Message("no_winning_shape", tiles=tiles))

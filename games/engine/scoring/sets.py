@@ -6,12 +6,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from games.engine.scoring.packed import ONE, WILDS_NEEDED, lowest, pack
+from games.engine.scoring.packed import KIND_MASK, ONE, WILDS_NEEDED, lowest, pack
 from games.engine.tiles import FAMILIES, HONOURS, NAMES, NORTH, Tile, names_of
 
 
 class Set(Struct, frozen=True, eq=False, gc=False):
-    """A concealed group by its kinds, before it is known which of its tiles are wilds. Each exists once."""
+    """A concealed group by its kinds, before it is known which of its tiles are wilds. Instances are unique."""
 
     type: Literal["run", "triplet", "pair"]
     kind: Tile  # the lowest
@@ -20,13 +20,14 @@ class Set(Struct, frozen=True, eq=False, gc=False):
     packed: int
     mask: int  # the bits that its kinds take in packed counts
     order: int  # its place in a reading
-    places: list[tuple[int, int, int]]  # last first: each place, with its kind packed and that kind's bits
+    places: list[tuple[int, int, int]]  # from the last tile to the first: its index, and its kind's ONE and KIND_MASK
 
 
 def _set(group_type: Literal["run", "triplet", "pair"], kinds: list[Tile]) -> Set:
     order = kinds[0] + (len(NAMES) if group_type == "pair" else 0)
-    places = [(place, ONE[kind], 15 * ONE[kind]) for place, kind in enumerate(kinds)][::-1]
-    return Set(group_type, kinds[0], kinds, names_of(kinds), pack(kinds), 15 * pack(set(kinds)), order, places)
+    places = [(place, ONE[kind], KIND_MASK[kind]) for place, kind in enumerate(kinds)][::-1]
+    mask = sum(KIND_MASK[kind] for kind in set(kinds))
+    return Set(group_type, kinds[0], kinds, names_of(kinds), pack(kinds), mask, order, places)
 
 
 PAIRS = [_set("pair", [kind] * 2) for kind in range(len(NAMES))]
@@ -54,7 +55,7 @@ def splits(family: int, held: int, wilds: int, with_pair: bool) -> list[tuple[Se
 
 @lru_cache(maxsize=1 << 16)
 def first_split(honours: bool, held: int, wilds: int, with_pair: bool) -> tuple[int, ...]:
-    """As places in a family's `SETS`, so that the three suits share one answer."""
+    """One split, as indices into a family's `SETS` so that the three suits share a cache entry."""
     if not held and not wilds:
         return ()
     number, held, wilds, with_pair = next(_first_sets(honours, held, wilds, with_pair))
@@ -62,15 +63,15 @@ def first_split(honours: bool, held: int, wilds: int, with_pair: bool) -> tuple[
 
 
 def _first_sets(honours: bool, held: int, wilds: int, with_pair: bool) -> Iterator[tuple[int, int, int, bool]]:
-    """Each set that can take the lowest tile, with what it leaves: tiles that can still be split."""
+    """Each set that can take the lowest tile and leave tiles that can still be split, with what it leaves."""
     wilds_needed = WILDS_NEEDED[HONOURS if honours else 0]
-    for number, is_pair, slots in _OPENINGS[honours][lowest(held) if held else -1]:
+    for number, is_pair, ranks in _OPENINGS[honours][lowest(held) if held else -1]:
         if is_pair and not with_pair:
             continue
         rest, left, pair_left = held, wilds, with_pair and not is_pair
-        for one in slots:
-            if rest & 15 * one:
-                rest -= one
+        for rank in ranks:
+            if rest & KIND_MASK[rank]:
+                rest -= ONE[rank]
             else:
                 left -= 1
         if left >= 0 and wilds_needed(rest)[pair_left] <= left:
@@ -83,9 +84,9 @@ def _sets_of(family: int) -> list[Set]:
 
 
 def _openings(family: int) -> list[list[tuple[int, bool, list[int]]]]:
-    """For each rank the sets that hold it, and last those that wilds alone may be (T3: never a bonus tile)."""
+    """For each rank, the sets that contain it. The last entry lists the sets that wilds alone can form (T3)."""
     options = {
-        group: (number, group.type == "pair", [ONE[kind % 9] for kind in group.kinds])
+        group: (number, group.type == "pair", [kind % 9 for kind in group.kinds])
         for number, group in enumerate(SETS[family])
     }
     holding = [[options[group] for group in options if 9 * family + rank in group.kinds] for rank in range(9)]

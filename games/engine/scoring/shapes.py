@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from games.engine.scoring.holding import Holding
-from games.engine.scoring.packed import ONE, ONE_OF_EACH, by_family, lowest, pack, size
+from games.engine.scoring.packed import ONE, by_family, has_near_ranks, lowest, odd_kinds, pack, size
 from games.engine.scoring.sets import PAIRS, Set
 from games.engine.scoring.standard import StandardPlan, standard_plans
 from games.engine.scoring.views import Pattern, View, views
@@ -40,7 +40,7 @@ def find_plans(holding: Holding, rules: ShapeRules) -> list[Plan]:
     holds_bonus = holding.roles.bonus in holding.tiles
     plans: list[Plan] = []
     for view in views(holding):
-        odd = view.plain & ONE_OF_EACH
+        odd = odd_kinds(view.plain)
         if odd == view.plain and rules.thirteen_scattered and not holding.melds and _lie_apart(odd):
             sizes = list(map(size, by_family(view.plain)))
             plans.append(ReadyPlan(view, Pattern("thirteen_scattered", sizes, view.reds), []))
@@ -56,7 +56,7 @@ def find_plans(holding: Holding, rules: ShapeRules) -> list[Plan]:
 
 
 def _lie_apart(singles: int) -> bool:
-    return not any(held & (held >> 4 | held >> 8) for held in by_family(singles)[:HONOURS])
+    return not any(map(has_near_ranks, by_family(singles)[:HONOURS]))
 
 
 def _seven_pairs(view: View) -> list[ReadyPlan]:
@@ -66,7 +66,7 @@ def _seven_pairs(view: View) -> list[ReadyPlan]:
         pairs.append(PAIRS[kind])
         sizes[kind // 9] += 2
         rest -= ONE[kind] if rest & PAIRS[kind].mask == ONE[kind] else PAIRS[kind].packed
-    # A wild already pairs with each odd tile. The winning tile may be one; otherwise it waits only in a spare pair.
+    # Each odd tile is paired with a wild. If the winning tile is not one of them, a wait needs a spare pair of wilds.
     odd_one = bool(view.plain & pack(view.waits))
     if len(pairs) == 7:
         return [ReadyPlan(view, Pattern("seven_pairs", sizes, view.reds, odd_one), pairs)]

@@ -9,12 +9,20 @@ from operator import add
 
 from msgspec import Struct
 
-from games.engine.scoring.packed import ONE, ONE_OF_EACH, by_family, lowest, shortfall
+from games.engine.scoring.packed import (
+    ALL_RANKS,
+    KIND_MASK,
+    ONE,
+    by_family,
+    in_suit,
+    lowest,
+    odd_kinds,
+    ranks_held,
+    shortfall,
+)
 from games.engine.scoring.sets import PAIRS, RUNS, SETS, Set, first_split, splits
 from games.engine.scoring.views import Pattern, View
 from games.engine.tiles import FAMILIES, HONOURS, Tile
-
-_ALL_RANKS = 0x111111111
 
 
 class StandardPlan(Struct, gc=False):
@@ -56,10 +64,10 @@ class StandardPlan(Struct, gc=False):
             return any(all(RUNS[first + rank] in sets for rank in (0, 3, 6)) for first in (0, 9, 18))
         kinds = 0
         for kind in self.view.meld_kinds:
-            kinds |= ONE[kind]
+            kinds |= KIND_MASK[kind]
         for group in sets:
             kinds |= group.mask
-        return _ALL_RANKS in by_family(kinds & ONE_OF_EACH)
+        return ALL_RANKS in by_family(odd_kinds(kinds))  # a full mask is an odd count
 
 
 def standard_plans(view: View, needs_runs: bool) -> list[StandardPlan]:
@@ -84,13 +92,8 @@ def standard_plans(view: View, needs_runs: bool) -> list[StandardPlan]:
     return plans
 
 
-def _ranks_held(plain: int, suit: int) -> int:
-    held = plain >> 36 * suit
-    return (held | held >> 1 | held >> 2) & _ALL_RANKS
-
-
 def _may_run_through(view: View, suit: int) -> bool:
-    return _ranks_held(view.plain, suit).bit_count() + view.wilds + len(view.meld_kinds) >= 9
+    return ranks_held(view.plain, suit).bit_count() + view.wilds + len(view.meld_kinds) >= 9
 
 
 def _waiting_kinds(view: View, plans: list[StandardPlan], long_suits: list[int]) -> list[Tile]:
@@ -100,17 +103,17 @@ def _waiting_kinds(view: View, plans: list[StandardPlan], long_suits: list[int])
         return [kind for kind in view.waits if kind // 9 in pair_families]
     if len(pair_families) < len(FAMILIES):  # two spare wilds could be the pair of any family
         return []
-    # One kind for each family, best one that it has already, and each rank that a straight could use.
+    # Try one kind in each family, preferably one that is held, and each rank that a straight lacks.
     kinds = [9 * family + (lowest(held) if held else 0) for family, held in enumerate(by_family(view.plain))]
     for suit in long_suits:
-        kinds += [9 * suit + rank for rank in range(9) if not _ranks_held(view.plain, suit) & ONE[rank]]
+        kinds += [9 * suit + rank for rank in range(9) if not ranks_held(view.plain, suit) & ONE[rank]]
     return kinds
 
 
 def _straight_plans(
     view: View, plain: int, wilds: int, fixed: list[Set], needs_runs: bool, suit: int
 ) -> list[StandardPlan]:
-    missing = (_ALL_RANKS - _ranks_held(plain, suit)) << 36 * suit
+    missing = in_suit(ALL_RANKS - ranks_held(plain, suit), suit)
     if not needs_runs:
         for kind in view.meld_kinds + [pair.kind for pair in fixed]:
             missing &= ~ONE[kind]
@@ -118,7 +121,7 @@ def _straight_plans(
         return []
     plain += missing
     if needs_runs:
-        plain -= _ALL_RANKS << 36 * suit
+        plain -= in_suit(ALL_RANKS, suit)
         fixed = [*fixed, RUNS[9 * suit], RUNS[9 * suit + 3], RUNS[9 * suit + 6]]
     return _share_wilds(view, plain, wilds - missing.bit_count(), fixed, needs_runs, straight=True)
 
@@ -129,7 +132,7 @@ def _share_wilds(
     families = by_family(plain)
     needed, pair_costs, held = shortfall(families)
     left = wilds - sum(needed)
-    if left < -1:  # to have the pair saves a family one wild at most
+    if left < -1:  # holding the pair saves a family at most one wild
         return []
     waiting = bool(fixed) and fixed[0].type == "pair"
     plans = []
@@ -139,10 +142,10 @@ def _share_wilds(
         if spare < 0:
             continue
         # The tiles come to whole sets, so spare wilds are three or none: a set of their own, in any family.
-        for lucky in FAMILIES if spare else (0,):
+        for spare_family in FAMILIES if spare else (0,):
             given = list(needed)
             given[pair_family or 0] += for_pair
-            given[lucky] += spare
+            given[spare_family] += spare
             sizes = [held[0] + given[0], held[1] + given[1], held[2] + given[2], held[3] + given[3]]
             if view.meld_kinds:
                 sizes = list(map(add, sizes, view.meld_sizes))

@@ -11,7 +11,8 @@ from games.engine.simulation.bot import Bot
 from games.engine.simulation.evidence import weaken
 from games.engine.table import Table
 from games.engine.tiles import COPIES, NAMES, SEATS, TILES
-from games.engine.variants import Variant, variant_for
+from games.engine.variants.base import Variant
+from games.engine.variants.registry import variant_for
 
 __all__ = ["simulate_game"]
 

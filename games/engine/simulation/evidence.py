@@ -1,18 +1,18 @@
-"""Writes a hand that was played from a wall as a table with fewer notes would have recorded it."""
+"""Rewrites a hand that was played from a wall at a weaker level of evidence."""
 
 from games.engine.outcome import Outcome
 from games.engine.record import Claim, Evidence, Hand, KongPayment, Meld, Showdown
 from games.engine.scoring.holding import Holding
 from games.engine.table import Table
 from games.engine.tiles import NAMES, list_tiles, names_of
-from games.engine.variants import Variant
+from games.engine.variants.base import Variant
 
 
 def weaken(variant: Variant, hand: Hand, outcome: Outcome, evidence: Evidence) -> Hand:
     if evidence == "wall":
         return hand
     won = outcome.winning_hand(hand, variant)
-    horses = names_of(variant.turned_horses(won)) if won and won.horses else None
+    horses = names_of(variant.turned_horses(won)) if won and "horses" not in variant.foreign_fields else None
     start = Table(variant, hand, outcome.dealer)
     indicator = None if start.roles.indicator is None else NAMES[start.roles.indicator]
     if evidence == "moves":

@@ -1,14 +1,18 @@
 """Every sentence of the engine: code → (English, Simplified Chinese).
 
-Stored verdicts and explanations name these codes and parameters, so a wording may improve but neither may go.
+Stored verdicts and explanations refer to these codes and their parameters. Reword freely, but never remove a code
+or add a parameter to one.
 """
 
-from games.engine.texts import explanations, options, play, reading, scoring
+from games.engine.texts import explanations, play, reading, scoring
+from games.engine.variants.hongzhong import texts as hongzhong
+from games.engine.variants.zongyang import texts as zongyang
 
 CATALOGUE: dict[str, tuple[str, str]] = {
     **reading.TEXTS,
     **play.TEXTS,
     **scoring.TEXTS,
-    **options.TEXTS,
     **explanations.TEXTS,
+    **zongyang.TEXTS,
+    **hongzhong.TEXTS,
 }

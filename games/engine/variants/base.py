@@ -5,16 +5,15 @@ from collections.abc import Iterable
 from typing import Any, ClassVar, NamedTuple
 
 from games.engine.messages import Message
-from games.engine.notation import parse_tile
 from games.engine.record import Claim, Hand, ShownHand
 from games.engine.rules import ITEM_IDS, ItemId, Rules
-from games.engine.scoring.holding import Holding, Horses
-from games.engine.scoring.possibility import impossibility
+from games.engine.scoring.holding import Holding, impossibility
+from games.engine.spelling import parse_tile
 from games.engine.tiles import NAMES, SEATS, Roles, Tile
 from games.engine.verdict import Refusal, Score
 from games.engine.wall import Deal
 
-ITEM_NAMES = {item: Message(f"item.{item}") for item in ITEM_IDS}
+ITEM_NAMES: dict[str, Message] = {item: Message(f"item.{item}") for item in ITEM_IDS}
 
 
 class Kong(NamedTuple):
@@ -75,15 +74,19 @@ class Variant(ABC):
     def next_deal(self, dealer: int, streak: int, winner: int | None) -> tuple[int, int]: ...
 
     def rescore(self, hand: Holding) -> Score | None:
-        """A win from a table with other rules, or None if its record tells too little to score it under these."""
+        """Scores a win that was played under other rules. None if its record has too little detail for these."""
         return self.score(hand)
 
     def lower_scores(self, hand: Holding) -> list[Score]:
         """The hand's other winning readings that are worth less, best first."""
         return []
 
-    def horses(self, hand: Hand, wall: list[Tile] | None) -> Horses | None:
-        return None
+    def declared(self, hand: Holding, recorded: Hand, seen: list[int]) -> Holding:
+        """A log's winning hand, with whatever else the variant takes from the record when a win is declared.
+
+        `seen` counts the copies of each kind that have been dealt and drawn.
+        """
+        return hand
 
     def turned_horses(self, hand: Holding) -> list[Tile]:
         return []
@@ -94,11 +97,11 @@ class Variant(ABC):
     def kong_deltas(self, kongs: list[Kong]) -> list[int] | None:
         return None
 
-    def holding(self, shown: ShownHand) -> Holding:
+    def holding(self, shown: ShownHand, *, has_won: bool = True) -> Holding:
         return Holding.shown(shown, self.roles(None if shown.indicator is None else parse_tile(shown.indicator)))
 
     def score_shown(self, hand: Holding) -> Score:
-        """Scores a hand that no log vouches for."""
+        """Scores a hand that has no move log, after checking that it is possible."""
         refusal = impossibility(hand, self.max_pungs, self.bonus_tile_blooms)
         return refused(hand, refusal) if refusal else self.score(hand)
 

@@ -86,7 +86,7 @@ def nested(depth):
         (b'{"title": "\\ud800"}', "", "invalid_json"),
         (b'{"title": "\xff"}', "", "invalid_encoding"),
         (b'{"metadata": {"a": 1e999}}', "", "invalid_json"),
-        (b"[" * 5000, "", "too_deep"),
+        (b"[" * 5000 + b"]" * 5000, "", "too_deep"),
         (b" " * (8 * 1024 * 1024 + 1), "", "too_large"),
         (b'{"hands": [' + b"{}," * 500_000 + b"{}]}", "", "too_large"),
     ],

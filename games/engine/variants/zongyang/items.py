@@ -7,9 +7,9 @@ from itertools import compress
 from msgspec import Struct
 
 from games.engine.messages import Message
-from games.engine.rules import ZongyangItemId, ZongyangRules
-from games.engine.scoring.facts import Facts, Win
 from games.engine.tiles import HONOURS, NAMES, SUITS, names_of
+from games.engine.variants.zongyang.facts import Facts, Win
+from games.engine.variants.zongyang.rules import ZongyangItemId, ZongyangRules
 
 
 class ScoringItem(Struct, frozen=True):

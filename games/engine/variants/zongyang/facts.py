@@ -3,14 +3,14 @@
 from msgspec import Struct
 
 from games.engine.scoring.holding import Holding
-from games.engine.scoring.packed import ONE, ONE_OF_EACH, lowest, pack
+from games.engine.scoring.packed import ONE, kinds_with_four, lowest, pack
 from games.engine.scoring.views import Pattern
-from games.engine.tiles import COPIES, HONOURS, NAMES, SUITS, WHITE, Tile
+from games.engine.tiles import HONOURS, NAMES, SUITS, WHITE, Tile
 from games.engine.verdict import Shape
 
 
 class Facts(Struct, frozen=True, gc=False):
-    """All that decides a reading's points. Many readings share them, so their points are worked out once."""
+    """All that decides a reading's points. It is hashable, so that points can be cached by it."""
 
     shape: Shape
     suits: int
@@ -79,7 +79,7 @@ class Win(Struct, gc=False):
 
     @property
     def four_alike(self) -> Tile | None:
-        fours = pack(self.hand.tiles) // COPIES & (ONE_OF_EACH - ONE[self.hand.roles.wild])
+        fours = kinds_with_four(pack(self.hand.tiles)) & ~ONE[self.hand.roles.wild]
         return lowest(fours) if fours else None
 
     @property

@@ -1,4 +1,4 @@
-"""Zongyang mahjong (枞阳麻将)."""
+"""Zongyang's choice of the best reading (H5 to H7), its dealer bonus and the passing of the deal (S1, S3)."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -9,19 +9,20 @@ from msgspec import Struct
 
 from games.engine.messages import Message
 from games.engine.record import Claim, Hand
-from games.engine.rules import Rules, ZongyangItemId, ZongyangRules
-from games.engine.scoring.facts import Facts, Win
-from games.engine.scoring.groups import build_reading
-from games.engine.scoring.holding import Holding
-from games.engine.scoring.items import ITEMS, ITEMS_BY_ID, items_paid
-from games.engine.scoring.possibility import no_shape
+from games.engine.rules import Rules
+from games.engine.scoring.holding import Holding, no_shape
+from games.engine.scoring.readings import build_reading
 from games.engine.scoring.sets import Set
 from games.engine.scoring.shapes import Plan, ShapeRules, find_plans
-from games.engine.tiles import HONOURS, NAMES, SUITS, Roles, Tile, roles_for
-from games.engine.variants import zongyang_slips
+from games.engine.tiles import HONOURS, NAMES, SUITS, Roles, Tile
 from games.engine.variants.base import ITEM_NAMES, Miscount, Variant, refused
+from games.engine.variants.zongyang import slips
+from games.engine.variants.zongyang.deal import break_wall, roles_for
+from games.engine.variants.zongyang.facts import Facts, Win
+from games.engine.variants.zongyang.items import ITEMS, ITEMS_BY_ID, items_paid
+from games.engine.variants.zongyang.rules import ZongyangItemId, ZongyangRules
 from games.engine.verdict import Item, Refusal, Score
-from games.engine.wall import Deal, break_wall
+from games.engine.wall import Deal
 
 _ROLES = [roles_for(indicator) for indicator in range(len(NAMES))]
 _BY_RANK = attrgetter("rank")
@@ -88,7 +89,7 @@ class Zongyang(Variant):
         candidates = self._candidates(hand)
         if not candidates:
             return refused(hand, no_shape(hand))
-        if self.rules.excludes:  # then a wait or a straight can cost points, and the best reading must do without it
+        if self.rules.excludes:  # a wait or a straight may then lower the score, so the layout must be exact
             return self._score(*next(_laid_out(candidates)))
         return self._score(candidates[0], candidates[0].plan.any_layout())
 
@@ -102,11 +103,11 @@ class Zongyang(Variant):
 
     def miscounts(self, hand: Holding) -> list[Miscount]:
         best, _ = next(_laid_out(self._candidates(hand)))
-        found = zongyang_slips.miscounts(best.win, self.rules)
+        found = slips.miscounts(best.win, self.rules)
         return [miscount for miscount in found if any(miscount.changes.values())]
 
     def other_house_rules(self, claim: Claim, score: Score | None) -> Iterable[tuple[str, Any]]:
-        return zongyang_slips.other_house_rules(self.rules, claim, score)
+        return slips.other_house_rules(self.rules, claim, score)
 
     def _candidates(self, hand: Holding) -> list[_Candidate]:
         """One for each pattern, best first."""
@@ -119,7 +120,7 @@ class Zongyang(Variant):
             judged = self._judged(win.facts())
             # Of readings with three suits, the one nearest to lacking one makes the clearest refusal.
             merit = judged.points if judged.reach != _NO_MISSING_SUIT else -min(pattern.sizes[:HONOURS])
-            # Among equals the pattern with more in it goes first, as any layout of it is exact.
+            # On a tie, prefer a pattern with a wait or a straight: `any_layout` cannot add what it already has.
             rank = judged.reach, merit, pattern.any_tile_wait + pattern.straight
             candidates.append(_Candidate(rank, plan, win, judged))
         if len(candidates) > 1:

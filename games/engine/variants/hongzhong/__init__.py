@@ -1,0 +1,1 @@
+"""Hongzhong mahjong (红中麻将)."""

@@ -1,0 +1,1 @@
+"""Zongyang mahjong (枞阳麻将)."""
