@@ -6,13 +6,13 @@ from django.utils.translation import gettext as _
 from msgspec import UNSET, Meta, UnsetType
 from rest_framework.request import Request
 
+from games import engine
 from games.api.core.endpoints import Page, endpoint
 from games.api.core.requests import stated
 from games.api.core.views import ApiView, ClubView
 from games.archive.settings import update_club
 from games.clubs import directory
 from games.common.problems import Forbidden
-from games.engine.rules import VARIANTS, StatedRules
 from games.models import Club, Role
 from games.models.clubs import DEFAULT_TIME_ZONE
 
@@ -23,8 +23,8 @@ HouseRules = Annotated[
         description="By variant, the house rules that differ from the defaults; `rules/` lists them. A change replaces "
         "the rules of each variant that it names.",
         extra_json_schema={
-            "propertyNames": {"enum": list(VARIANTS)},
-            "additionalProperties": msgspec.json.schema(StatedRules),
+            "propertyNames": {"enum": list(engine.VARIANTS)},
+            "additionalProperties": msgspec.json.schema(engine.StatedRules),
         },
         examples=[{"zongyang": {"max_pungs": 2}}],
     ),

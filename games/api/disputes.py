@@ -30,7 +30,6 @@ from games.disputes.history import (
     ruling_in,
 )
 from games.disputes.rulings import rule
-from games.engine.record import Delta
 from games.models import Club, Dispute, DisputeEvent, Game, Role
 
 T = TypeVar("T")
@@ -80,7 +79,7 @@ class RulingIn(_StepIn, kw_only=True):
     reason: str
     correction: Correction = None
     record: Annotated[engine.Record | None, Meta(description="The whole game, when more than one hand changes.")] = None
-    points: Annotated[list[Delta], Meta(min_length=4, max_length=4, description="For each seat.")] | None = None
+    points: Annotated[list[engine.Delta], Meta(min_length=4, max_length=4, description="For each seat.")] | None = None
 
 
 class DisputeSummary(Struct, kw_only=True):

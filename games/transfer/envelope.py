@@ -14,7 +14,6 @@ from games import engine
 from games.archive.submission import PublicId
 from games.common.files import to_utf8
 from games.common.problems import BadRequest
-from games.engine.messages import excerpt
 from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, Time
 
 # The lines of an envelope, in the order that they come. Later releases may add members, and readers ignore those.
@@ -213,7 +212,7 @@ class EnvelopeReader:
             is_intact = isinstance(line, End) or checksum_of(data) == stamp.checksum
         except (ValueError, RecursionError) as error:
             detail = _("This is not a line of an export or a case file (%(cause)s).")
-            raise BadRequest("unreadable_line", detail % {"cause": excerpt(str(error), 200)}) from error
+            raise BadRequest("unreadable_line", detail % {"cause": engine.excerpt(str(error), 200)}) from error
         if isinstance(line, Header):
             self.header, self.players = line, PlayersLine([])
         elif isinstance(line, PlayersLine) and is_intact:

@@ -6,7 +6,6 @@ from typing import Annotated, cast
 from msgspec import Meta, Struct
 
 from games import engine
-from games.engine.variants.base import ITEM_NAMES
 from games.models import Player
 from replays.standings.chart import chart_in
 from replays.standings.leaderboard import Contestant, Standing, ranked, ratio, standing, standings_in
@@ -91,7 +90,7 @@ def _items(profile: Profile) -> list[ItemCount]:
     counts = []
     for number in sorted(profile.items, key=lambda number: (-profile.items[number][0], number)):
         item = cast(engine.ItemId, engine.ITEM_IDS[number])
-        counts.append(ItemCount(item, ITEM_NAMES[item], *profile.items[number]))
+        counts.append(ItemCount(item, engine.ITEM_NAMES[item], *profile.items[number]))
     return counts
 
 

@@ -11,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 from games import engine
 from games.common.limits import engine_language, record_limits
 from games.common.problems import NotFound
-from games.engine.catalogue import OptionDescription, VariantDescription
 from games.models import Game, GameEvent, Role
 
 SEAT_NAMES = (
@@ -104,7 +103,7 @@ def short_tile_name(tile: str) -> str:
     return tile_name(tile) if engine_language() == "zh" else tile
 
 
-def describe(variant: str) -> VariantDescription:
+def describe(variant: str) -> engine.VariantDescription:
     for description in engine.describe_rules(record_limits()).variants:
         if description.id == variant:
             return description
@@ -125,7 +124,7 @@ def rules_in_words(rules: Mapping[str, Any], variant: str = "", *, defaults_too:
     ]
 
 
-def value_in_words(option: OptionDescription, value: Any) -> str:
+def value_in_words(option: engine.OptionDescription, value: Any) -> str:
     if value is None or value == {}:
         return gettext("None")
     match option.type:

@@ -13,7 +13,6 @@ from games import engine
 from games.common.files import read_entries
 from games.common.problems import Problem
 from games.common.unpacking import Surveyor, parts_of
-from games.engine.tiles import NAMES
 from tests.examples import example
 from tests.games.engine.helpers import cases, record
 from tests.transfers import finished, json_lines, zipped
@@ -25,7 +24,7 @@ FILE = json_lines([RECORDS[-1], RECORDS[-1] | {"title": "第二场"}])
 
 KEYS = st.sampled_from([*engine.Hand.__struct_fields__, *engine.ExplainRequest.__struct_fields__, "variant", "from"])
 SPELLINGS = st.text("0123456789mpsztwESWNCFP万筒条一五东風红中幺鸡🀄️１ ,、", max_size=20) | st.text(max_size=4)
-WORDS = st.sampled_from([*NAMES, "win", "kong", "bonus", "pung", "draw", "hongzhong", "C" * 14, "4s" * 13])
+WORDS = st.sampled_from([*engine.TILE_NAMES, "win", "kong", "bonus", "pung", "draw", "hongzhong", "C" * 14, "4s" * 13])
 LEAVES = st.integers(0, 4) | WORDS | SPELLINGS | st.none() | st.booleans() | st.integers() | st.floats()
 VALUES = LEAVES | st.lists(LEAVES, max_size=4) | st.dictionaries(KEYS, LEAVES, max_size=2)
 

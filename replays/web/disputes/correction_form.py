@@ -11,7 +11,6 @@ from games import engine
 from games.archive.adjustments import MAX_POINTS
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
-from games.engine.tiles import NAMES
 from replays.web import words
 from replays.web.disputes.exhibits import action_name, move_choices
 
@@ -81,7 +80,7 @@ class CorrectionForm(forms.Form):
             move=[("", _("The hand as a whole")), *move_choices(self.hand)],
             seat=[(seat, f"{words.SEAT_NAMES[seat]} · {name}") for seat, name in enumerate(record.players)],
             action=[(kind, action_name(kind)) for kind in ACTIONS],
-            tile=[(name, words.tile_name(name)) for name in NAMES],
+            tile=[(name, words.tile_name(name)) for name in engine.TILE_NAMES],
         )
         for field in self.fields.values():
             if isinstance(field, SeatsField):

@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.seasons import update_season
 from games.archive.settings import update_club
-from games.engine.catalogue import OptionDescription
 from games.models import Role
 from replays.web.base import FormPage
 from replays.web.settings.club import SettingsPage
@@ -21,7 +20,7 @@ SPARE_PAIRS = 2
 
 
 class Section(NamedTuple):
-    option: OptionDescription
+    option: engine.OptionDescription
     fields: list[forms.BoundField]
     inherited: str
     is_changed: bool
@@ -69,7 +68,7 @@ class RulesForm(forms.Form):
             if value != self.inherited[rule] or (rule in self.stated and value == self.shown[rule])
         }
 
-    def _fields(self, option: OptionDescription, value: Any) -> dict[str, forms.Field]:
+    def _fields(self, option: engine.OptionDescription, value: Any) -> dict[str, forms.Field]:
         def number(label: str, initial: int | None) -> forms.Field:
             limits = {"min_value": option.minimum, "max_value": option.maximum}
             return forms.IntegerField(label=label, initial=initial, required=not option.nullable, **limits)  # type: ignore[arg-type]
@@ -90,7 +89,7 @@ class RulesForm(forms.Form):
                 return _pair_fields(option, value)
         return {option.id: number(name, value)}
 
-    def _value(self, option: OptionDescription) -> Any:
+    def _value(self, option: engine.OptionDescription) -> Any:
         values = [self.cleaned_data[name] for name in self.names[option.id]]
         if option.type == "item_points":
             given, shown = dict(zip(option.items, values, strict=True)), self.shown[option.id]
@@ -142,7 +141,7 @@ class SeasonRules(SeasonPage, HouseRules):
         update_season(self.season, self.actor, house_rules=house_rules)
 
 
-def _pair_fields(option: OptionDescription, lists: Mapping[str, list[str]]) -> dict[str, forms.Field]:
+def _pair_fields(option: engine.OptionDescription, lists: Mapping[str, list[str]]) -> dict[str, forms.Field]:
     choices = [("", "—"), *((item, item_name(item)) for item in option.items)]
     pairs = [(item, other) for item, others in lists.items() for other in others] + [("", "")] * SPARE_PAIRS
     return {

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_safe
 from games import engine
 from games.clubs.rates import throttle
 from games.common.limits import record_limits
-from games.engine.scoring.holding import HAND_SIZE
 from replays.web.base import Page
 from replays.web.middleware import as_problem
 from replays.web.table import address
@@ -29,7 +28,7 @@ class CalculatorResult(Page):
         stated = address.hand_in(self.request.GET)
         try:
             context["hand"] = hand = _read_unfinished(stated, needs_indicator=not self.layout.fixed_wild)
-            context["lacking"] = lacking = max(HAND_SIZE - 1 - len(hand.tiles) - 3 * len(hand.melds), 0)
+            context["lacking"] = lacking = max(engine.HAND_SIZE - 1 - len(hand.tiles) - 3 * len(hand.melds), 0)
             if not lacking and (hand.indicator or self.layout.fixed_wild):
                 throttle(self.request, "open")
                 context |= self.judge(stated, hand)

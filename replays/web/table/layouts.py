@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from games.engine.tiles import NAMES
-from games.engine.variants import variant_for
+from games.engine.variants.registry import variant_for
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.engine.catalogue import OptionDescription, VariantDescription
 from replays.web.base import Page
 from replays.web.table.address import example_address, example_hand
 from replays.web.table.rule_texts import CHAPTERS, ITEM_READINGS
@@ -20,7 +19,7 @@ class Rules(Page):
         return super().get_context_data(chapters=CHAPTERS, **variants, **kwargs)
 
 
-def _describe(variant: VariantDescription) -> dict[str, Any]:
+def _describe(variant: engine.VariantDescription) -> dict[str, Any]:
     items = []
     for item in variant.items:
         hand = example_hand(variant.id, item.id)
@@ -29,7 +28,7 @@ def _describe(variant: VariantDescription) -> dict[str, Any]:
     return {"name": variant.name, "items": items, "options": [(rule, _default(rule)) for rule in variant.house_rules]}
 
 
-def _default(option: OptionDescription) -> str:
+def _default(option: engine.OptionDescription) -> str:
     match option.type:
         case "boolean":
             return _("Yes") if option.default else _("No")

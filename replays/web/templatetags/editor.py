@@ -7,7 +7,6 @@ import msgspec
 from django import template
 
 from games import engine
-from games.engine.scoring.holding import HAND_SIZE
 from replays.web.table.layouts import layout_of
 from replays.web.words import MELD_NAMES
 
@@ -17,7 +16,7 @@ register = template.Library()
 @register.inclusion_tag("editor/tiles.html")
 def tile_editor(variant: str, name: str = "hand") -> dict[str, Any]:
     """One player's tiles and circumstances."""
-    return {"layout": layout_of(variant), "name": name, "melds": MELD_NAMES, "hand_size": HAND_SIZE}
+    return {"layout": layout_of(variant), "name": name, "melds": MELD_NAMES, "hand_size": engine.HAND_SIZE}
 
 
 @register.inclusion_tag("editor/entry.html")
