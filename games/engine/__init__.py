@@ -12,7 +12,9 @@ from games.engine.catalogue import (
     describe_rules,
     layout_of,
 )
+from games.engine.corrections import keep_later_deals
 from games.engine.encoding import dump, dump_verdict, load, load_verdict, schema_hook, to_builtins, to_json
+from games.engine.entry_checks import cautions, unpaid_kongs, with_kongs_paid
 from games.engine.explaining import (
     Explanation,
     HandExplanation,
@@ -25,7 +27,7 @@ from games.engine.explaining import (
 )
 from games.engine.fingerprints import deal_fingerprints
 from games.engine.frames import Frame
-from games.engine.judge import paid_deltas, rescore, score, verify
+from games.engine.judge import paid_deltas, score, verify
 from games.engine.messages import LANGUAGES, Message, excerpt, seat_initial, seat_name, tile_name
 from games.engine.reader import (
     read_as,
@@ -37,6 +39,7 @@ from games.engine.reader import (
     read_score_request,
 )
 from games.engine.reader.faults import ReadFault, Unreadable
+from games.engine.reader.times import iso_time
 from games.engine.record import (
     EVIDENCE,
     Claim,
@@ -54,6 +57,7 @@ from games.engine.record import (
     Showdown,
 )
 from games.engine.replay import HandReplayer, MissedWin, Replay
+from games.engine.rescoring import rescore
 from games.engine.rules import (
     DEFAULT_VARIANT,
     ITEM_IDS,
@@ -79,6 +83,7 @@ from games.engine.verdict import (
     HandVerdict,
     Item,
     Mismatch,
+    Note,
     Reading,
     Refusal,
     Score,
@@ -126,6 +131,7 @@ __all__ = [
     "Mismatch",
     "MissedWin",
     "Move",
+    "Note",
     "OptionDescription",
     "ReadFault",
     "Reading",
@@ -147,6 +153,7 @@ __all__ = [
     "Verdict",
     "ZongyangRules",
     "canonical_json",
+    "cautions",
     "deal_fingerprints",
     "describe_rules",
     "digest",
@@ -159,6 +166,8 @@ __all__ = [
     "explain_request",
     "hints",
     "is_false_win",
+    "iso_time",
+    "keep_later_deals",
     "layout_of",
     "load",
     "load_record",
@@ -184,7 +193,9 @@ __all__ = [
     "tile_name",
     "to_builtins",
     "to_json",
+    "unpaid_kongs",
     "verify",
+    "with_kongs_paid",
     "with_rules",
     "without_metadata",
     "write_out",

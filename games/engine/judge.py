@@ -1,17 +1,14 @@
 """Verdicts: each hand's outcome settled (S1 to S4) and compared with what the table claimed."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from msgspec.structs import replace
-
-from games.engine.outcome import Outcome, apparent_winner, play_out
+from games.engine.outcome import Outcome, apparent_winner, deal_after, kongs_of, play_out
 from games.engine.record import Claim, Hand, Record, ScoreRequest
 from games.engine.rules import resolve_rules
 from games.engine.scoring.holding import impossible
 from games.engine.variants.base import Variant, refused
 from games.engine.variants.registry import variant_for
-from games.engine.verdict import STATUSES, DeltasMismatch, Fault, HandVerdict, Mismatch, PointsMismatch, Score, Verdict
+from games.engine.verdict import STATUSES, DeltasMismatch, HandVerdict, Mismatch, Note, PointsMismatch, Score, Verdict
 
 
 def score(request: ScoreRequest) -> Score:
@@ -23,30 +20,17 @@ def score(request: ScoreRequest) -> Score:
     if result.valid and request.seat is not None:
         bonus = variant.dealer_bonus(request.streak)
         result.deltas = variant.settle(result.points, request.seat, request.dealer, bonus)
+        if request.kong_payments:
+            result.kong_deltas = variant.kong_deltas(kongs_of(request.kong_payments))
+            result.deltas = _added(result.deltas, result.kong_deltas or [0, 0, 0, 0])
     return result
 
 
 def verify(record: Record) -> Verdict:
     variant = variant_for(record.rules)
-    return _verdict(record, variant, [settle(variant, hand, outcome) for hand, outcome in outcomes(variant, record)])
-
-
-def rescore(record: Record, rule_changes: Mapping[str, Any]) -> Verdict:
-    """The same wins under other scoring rules, each hand keeping its wild, dealer, streak and winner.
-
-    Claims are not checked. A win that the other rules would refuse pays nothing and has that `error`.
-    """
-    played, other = variant_for(record.rules), variant_for(record.rules, rule_changes)
-    hands = []
-    for hand, outcome in outcomes(played, record):
-        holding = outcome.winning_hand(hand, other) if outcome.score else None
-        if holding is not None:
-            outcome.score = other.rescore(holding) or outcome.score
-        verdict = settle(other, hand, outcome, check_claim=False)
-        if outcome.score and outcome.score.error:
-            verdict.error = Fault.at(len(hand.moves) - 1 if hand.moves else None, outcome.score.error)
-        hands.append(verdict)
-    return replace(_verdict(record, played, hands), rules=resolve_rules(record.rules, rule_changes))
+    return game_verdict(
+        record, variant, [settle(variant, hand, outcome) for hand, outcome in outcomes(variant, record)]
+    )
 
 
 def paid_deltas(record: Record, verdict: Verdict, hand_index: int) -> list[int] | None:
@@ -65,17 +49,19 @@ def outcomes(variant: Variant, record: Record) -> Iterator[tuple[Hand, Outcome]]
     for hand in record.hands:
         outcome = play_out(variant, hand, dealer, streak)
         yield hand, outcome
-        dealer, streak = variant.next_deal(outcome.dealer, outcome.streak, apparent_winner(hand))
+        dealer, streak = deal_after(variant, hand, outcome.dealer, outcome.streak)
 
 
 def settle(variant: Variant, hand: Hand, outcome: Outcome, *, check_claim: bool = True) -> HandVerdict:
+    evidence, claim = hand.evidence, hand.claim
     verdict = HandVerdict(
-        status="unverified" if hand.evidence == "reported" else "verified",
-        evidence=hand.evidence,
+        status="unverified" if evidence == "reported" else "verified",
+        evidence=evidence,
         dealer=outcome.dealer,
         streak=outcome.streak,
         wild=outcome.wild,
         deltas=[0, 0, 0, 0],
+        notes=outcome.notes.copy(),
     )
     if outcome.fault or not outcome.complete:  # S4
         verdict.status, verdict.error = "illegal" if outcome.fault else "incomplete", outcome.fault
@@ -84,18 +70,30 @@ def settle(variant: Variant, hand: Hand, outcome: Outcome, *, check_claim: bool 
     if outcome.score:
         verdict.points, verdict.items = outcome.score.points, outcome.score.items
         verdict.reading = outcome.score.reading
-    elif outcome.winner is not None and hand.claim:
-        verdict.points = hand.claim.points
-        if verdict.points is None:
-            verdict.deltas = list(hand.claim.deltas or verdict.deltas)
+    elif evidence == "reported" and claim:
+        if claim.deltas is not None and (claim.points is None or hand.is_payment):
+            return _as_written(variant, verdict, claim.deltas)
+        verdict.points = claim.points
     if outcome.winner is not None and verdict.points is not None and not (outcome.score and outcome.score.error):
         verdict.dealer_bonus = variant.dealer_bonus(outcome.streak)
         verdict.deltas = variant.settle(verdict.points, outcome.winner, outcome.dealer, verdict.dealer_bonus)
     if outcome.kongs and (kong_deltas := variant.kong_deltas(outcome.kongs)):
         verdict.kong_deltas = kong_deltas
         verdict.deltas = _added(verdict.deltas, kong_deltas)
-    if check_claim and hand.claim and (mismatch := compare(hand.claim, verdict.points, verdict.deltas)):
+    if check_claim and claim and (mismatch := compare(claim, verdict.points, verdict.deltas)):
         verdict.status, verdict.mismatch = "score_mismatch", mismatch
+    return verdict
+
+
+def _as_written(variant: Variant, verdict: HandVerdict, deltas: list[int]) -> HandVerdict:
+    """Reported deltas with no points stand even when they must be wrong, since nobody can tell which figure is."""
+    verdict.points, verdict.deltas = None, deltas.copy()
+    if total := sum(deltas):  # A2
+        verdict.status, verdict.imbalance = "score_mismatch", total
+        verdict.notes.append(Note.of("unbalanced", total=total))
+    if verdict.winner is not None and deltas[verdict.winner] < 0 and not variant.winner_may_pay:  # A3
+        verdict.notes.append(Note.of("winner_pays", seat=verdict.winner, points=-deltas[verdict.winner]))
+        verdict.status, verdict.winner = "score_mismatch", None
     return verdict
 
 
@@ -108,11 +106,11 @@ def compare(claim: Claim, points: int | None, deltas: list[int] | None) -> Misma
     return mismatch if mismatch.points or mismatch.deltas else None
 
 
-def _verdict(record: Record, variant: Variant, hands: list[HandVerdict]) -> Verdict:
+def game_verdict(record: Record, variant: Variant, hands: list[HandVerdict]) -> Verdict:
     dealer, streak = record.first_dealer, record.first_streak
     if hands:
-        dealer, streak = variant.next_deal(hands[-1].dealer, hands[-1].streak, apparent_winner(record.hands[-1]))
-    return Verdict(
+        dealer, streak = deal_after(variant, record.hands[-1], hands[-1].dealer, hands[-1].streak)
+    verdict = Verdict(
         rules=resolve_rules(record.rules),  # its own copy: the variant is shared
         status=min((hand.status for hand in hands), key=STATUSES.index, default="verified"),
         totals=_added([0, 0, 0, 0], *(hand.deltas for hand in hands)),
@@ -120,6 +118,10 @@ def _verdict(record: Record, variant: Variant, hands: list[HandVerdict]) -> Verd
         next_dealer=dealer,
         next_streak=streak,
     )
+    if record.totals is not None:  # A1, A2
+        verdict.evidence, verdict.totals, verdict.imbalance = "totals", record.totals.copy(), sum(record.totals) or None
+        verdict.status = "score_mismatch" if verdict.imbalance else "unverified"
+    return verdict
 
 
 def _added(*deltas: list[int]) -> list[int]:

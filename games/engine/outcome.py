@@ -5,13 +5,13 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from games.engine.messages import Message
-from games.engine.record import Hand, Move, Showdown
+from games.engine.record import Hand, KongPayment, Move, Showdown
 from games.engine.scoring.holding import Holding, impossible
 from games.engine.spelling import parse_tiles
 from games.engine.table import IllegalMove, Table
 from games.engine.tiles import NAMES
 from games.engine.variants.base import Kong, Variant
-from games.engine.verdict import Fault, Score
+from games.engine.verdict import Fault, Note, Score
 
 
 class Outcome(Struct, kw_only=True):
@@ -23,6 +23,7 @@ class Outcome(Struct, kw_only=True):
     kongs: list[Kong] = []
     fault: Fault | None = None
     complete: bool = True
+    notes: list[Note] = []
     table: Table | None = None
 
     def winning_hand(self, hand: Hand, variant: Variant) -> Holding | None:
@@ -40,17 +41,26 @@ def play_out(
     """`dealer` and `streak` are those due by S3. `watch` sees a log's table after the deal and each legal move."""
     outcome = Outcome(dealer=dealer, streak=streak)
     stated = stated_dealer(hand)
-    if stated is not None and stated != dealer:
+    if stated is not None and hand.streak is not None:  # A5
+        outcome = Outcome(dealer=stated, streak=hand.streak)
+        if (stated, hand.streak) != (dealer, streak):
+            due = {"other_seat": dealer, "other_streak": streak}
+            outcome.notes.append(Note.of("deal_restated", seat=stated, streak=hand.streak, **due))
+    elif stated is not None and stated != dealer:
         fault = Fault("wrong_dealer", None, "S3", Message("wrong_dealer", seat=stated, other_seat=dealer))
         outcome = Outcome(dealer=stated, streak=0, fault=fault)
     if hand.moves is not None:
         _replay(variant, hand, hand.moves, outcome, watch)
     elif outcome.fault is None:
         outcome.winner = hand.winner
-        outcome.kongs = [Kong(payment.seat, payment.payer) for payment in hand.kong_payments]
+        outcome.kongs = kongs_of(hand.kong_payments)
         if hand.showdown is not None:
             _show_down(variant, hand.showdown, outcome)
     return outcome
+
+
+def kongs_of(payments: list[KongPayment]) -> list[Kong]:
+    return [Kong(payment.seat, payment.payer) for payment in payments]
 
 
 def stated_dealer(hand: Hand) -> int | None:
@@ -64,6 +74,11 @@ def apparent_winner(hand: Hand) -> int | None:
     if hand.moves:
         return hand.moves[-1].seat if hand.moves[-1].type == "win" else None
     return hand.winner if hand.showdown is None else hand.showdown.seat
+
+
+def deal_after(variant: Variant, hand: Hand, dealer: int, streak: int) -> tuple[int, int]:
+    """The dealer and streak that are due after `hand`, which was played with these."""
+    return (dealer, streak) if hand.is_payment else variant.next_deal(dealer, streak, apparent_winner(hand))
 
 
 def _replay(

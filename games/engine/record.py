@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, field
 
 from games.engine.rules import DEFAULT_VARIANT, ItemId, StatedRules
 
-Evidence: TypeAlias = Literal["wall", "moves", "showdown", "reported"]
+Evidence: TypeAlias = Literal["wall", "moves", "observed", "showdown", "reported", "totals"]
 EVIDENCE: tuple[Evidence, ...] = get_args(Evidence)  # strongest first
 
 MoveType: TypeAlias = Literal["draw", "discard", "pung", "kong", "bonus", "win", "chow"]
@@ -77,6 +77,9 @@ class KongPayment(_Strict):
     payer: Seat | None = field(default=None, name="from")
 
 
+KongPayments: TypeAlias = Annotated[list[KongPayment], Meta(max_length=16)]
+
+
 class ShownHand(_Strict, kw_only=True):
     """One player's tiles and circumstances."""
 
@@ -109,12 +112,13 @@ class HintsRequest(ShownHand, kw_only=True):
 
 
 class ScoreRequest(ShownHand, kw_only=True):
-    """A hand to score. With the winner's `seat`, the answer also has the four payments."""
+    """A hand to score. With the winner's `seat`, the answer also has the four payments, any kongs' included."""
 
     rules: StatedRules = {}
     seat: Seat | None = None
     dealer: Seat | None = None
     streak: Count = 0
+    kong_payments: KongPayments = []
 
 
 class ExplainRequest(ScoreRequest, kw_only=True):
@@ -124,9 +128,10 @@ class ExplainRequest(ScoreRequest, kw_only=True):
 
 
 class Hand(_Strict, kw_only=True):
-    """One deal, at one of four levels of evidence."""
+    """One deal, or a payment between seats. With `streak`, the table really dealt as stated, whatever was due."""
 
     dealer: Seat | None = None
+    streak: Count | None = None
     dice: Annotated[list[Throw], Meta(min_length=2, max_length=2)] | None = None
     wall: TileNames | None = None
     indicator: TileName | None = None
@@ -135,7 +140,7 @@ class Hand(_Strict, kw_only=True):
     horses: TileNames | None = None
     showdown: Showdown | None = None
     exhausted: bool = False
-    kong_payments: Annotated[list[KongPayment], Meta(max_length=16)] = []
+    kong_payments: KongPayments = []
     winner: Seat | None = None
     claim: Claim | None = None
     metadata: Metadata | None = None
@@ -148,24 +153,38 @@ class Hand(_Strict, kw_only=True):
             return "moves"
         return "showdown" if self.showdown is not None or self.exhausted else "reported"
 
+    @property
+    def is_payment(self) -> bool:
+        """A4: only `claim.deltas`, such as a forfeit."""
+        return self.winner is None and self.moves is None and self.showdown is None and not self.exhausted
+
 
 class Record(_Strict, kw_only=True):
-    """A game: four players in seat order, and the hands they played."""
+    """A game: four players in seat order and the hands they played, or 2 to 8 players and their `totals`."""
 
     format: Literal[1] | None = None
-    played_at: Annotated[str, Meta(description="An ISO 8601 date, with or without time and zone.")] | None = None
+    played_at: (
+        Annotated[str, Meta(description="A date, year first, and optionally a time. Kept as ISO 8601.")] | None
+    ) = None
     title: Annotated[str, Meta(max_length=200)] | None = None
     external_id: Annotated[str, Meta(min_length=1, max_length=200)] | None = None
-    players: Annotated[list[str], Meta(min_length=4, max_length=4)]
+    players: Annotated[list[str], Meta(min_length=2, max_length=8)]
     rules: StatedRules = {}
     first_dealer: Seat = 0
     first_streak: Count = 0
-    hands: list[Hand]
+    # Unlike `list`, this factory makes msgspec write an empty list out, which the digests of open games rely on.
+    hands: list[Hand] = field(default_factory=lambda: [])
+    totals: Annotated[list[Delta], Meta(max_length=8, description="In place of `hands`: one a player.")] | None = None
     metadata: Metadata | None = None
 
     @property
     def variant(self) -> str:
         return str(self.rules.get("variant", DEFAULT_VARIANT))
+
+    @property
+    def longest_stated_streak(self) -> int:
+        """The longest streak that the record states, which no earlier hand has to bear out."""
+        return max([self.first_streak, *(hand.streak or 0 for hand in self.hands)])
 
     @property
     def played_time(self) -> datetime | None:

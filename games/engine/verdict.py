@@ -6,11 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.engine.messages import Message
-from games.engine.record import Evidence, MeldType
+from games.engine.record import EVIDENCE, Evidence, MeldType
 from games.engine.rules import ItemId, Rules
 
 # Raised whenever some record would get another verdict, which tells archives to run an audit.
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 
 Status: TypeAlias = Literal["illegal", "incomplete", "score_mismatch", "unverified", "verified"]
 STATUSES: tuple[Status, ...] = get_args(Status)  # worst first
@@ -64,6 +64,22 @@ class Fault(Struct):
         return cls(refusal.code, move, refusal.rule, refusal.message)
 
 
+NoteCode: TypeAlias = Literal[
+    "unbalanced", "winner_pays", "deal_restated", "not_rescored", "below_minimum", "above_cap", "unpaid_kong"
+]
+
+
+class Note(Struct):
+    """Something about a hand that a reader should be told, though it breaks no rule of play."""
+
+    code: NoteCode
+    message: Message
+
+    @classmethod
+    def of(cls, code: NoteCode, **params: object) -> "Note":
+        return cls(code, Message(f"note.{code}", **params))
+
+
 class Score(Struct, kw_only=True):
     """A hand's worth, or with `valid` false, why it does not win."""
 
@@ -73,6 +89,7 @@ class Score(Struct, kw_only=True):
     items: list[Item] = []
     reading: Reading | None = None
     deltas: list[int] | None = None
+    kong_deltas: list[int] | None = None
     error: Refusal | None = None
 
 
@@ -94,7 +111,10 @@ class Mismatch(Struct, omit_defaults=True):
 
 
 class HandVerdict(Struct, kw_only=True):
-    """`deltas` is what each seat gains or owes. It includes `dealer_bonus` and, in Hongzhong, `kong_deltas`."""
+    """`deltas` is what each seat gains or owes. It includes `dealer_bonus` and, in Hongzhong, `kong_deltas`.
+
+    `imbalance` is the sum of reported deltas that should have come to zero.
+    """
 
     status: Status
     evidence: Evidence
@@ -110,19 +130,40 @@ class HandVerdict(Struct, kw_only=True):
     deltas: list[int]
     error: Fault | None = None
     mismatch: Mismatch | None = None
+    imbalance: int | None = None
+    notes: list[Note] = []
+
+    def has_note(self, code: NoteCode) -> bool:
+        return any(note.code == code for note in self.notes)
+
+    @property
+    def is_payment(self) -> bool:
+        """A4: points moved between seats, but no hand was played."""
+        return self.points is None and self.winner is None and not self.has_note("winner_pays")
 
 
 class Verdict(Struct, kw_only=True):
-    """A game's status is the worst of its hands'. `next_dealer` and `next_streak` hold for a further hand."""
+    """A game has the worst `status` and the weakest `evidence` of its hands.
+
+    `next_dealer` and `next_streak` hold for a further hand. `imbalance` is the sum of a record's own `totals`,
+    if that is not zero.
+    """
 
     format: int = 1
     engine: str = VERSION
     rules: Rules
     status: Status
+    evidence: Evidence | None = None
     totals: list[int]
+    imbalance: int | None = None
     hands: list[HandVerdict]
     next_dealer: int
     next_streak: int
+
+    def __post_init__(self) -> None:
+        # Worked out here so that verdicts stored by engine 1.0, which lack it, have it too.
+        if self.evidence is None and self.hands:
+            self.evidence = max((hand.evidence for hand in self.hands), key=EVIDENCE.index)
 
 
 _FALSE_WINS = (
@@ -148,10 +189,11 @@ def same_outcome(one: Verdict, other: Verdict) -> bool:
 def _facts(verdict: Verdict) -> tuple[object, ...]:
     hands = [
         (
-            replace(hand, items=[], reading=None, error=None),
+            replace(hand, items=[], reading=None, error=None, notes=[]),
+            [note.code for note in hand.notes],
             {item.id: item.points for item in hand.items},
             hand.error and (hand.error.code, hand.error.move),
         )
         for hand in verdict.hands
     ]
-    return replace(verdict, engine="", hands=[]), hands
+    return replace(verdict, engine="", evidence=None, hands=[]), hands

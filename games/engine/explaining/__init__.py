@@ -14,7 +14,7 @@ from games.engine.record import Claim, ExplainRequest, Hand, Record, Showdown, S
 from games.engine.tiles import SEATS
 from games.engine.variants.base import Variant
 from games.engine.variants.registry import variant_for
-from games.engine.verdict import Fault, Mismatch, Score
+from games.engine.verdict import Fault, HandVerdict, Mismatch, Score
 
 MOST_LISTED = 12
 MOST_HANDS_SEARCHED = 16  # keeps the costliest record under two seconds
@@ -29,9 +29,12 @@ class Explanation(Struct):
 
 
 class HandExplanation(Struct, kw_only=True):
-    """`explanations` come likeliest first. `obstacle` is what stood in the way of a win, or the illegal move."""
+    """`explanations` come likeliest first. `obstacle` is what stood in the way of a win, or the illegal move.
 
-    result: Literal["no_claim", "right", "explained", "unexplained", "not_searched"]
+    The `result` is `unchecked` for a hand with no tiles whose arithmetic holds.
+    """
+
+    result: Literal["no_claim", "right", "unchecked", "explained", "unexplained", "not_searched"]
     message: Message
     points: int | None
     deltas: list[int]
@@ -41,7 +44,7 @@ class HandExplanation(Struct, kw_only=True):
 
     @property
     def disagrees(self) -> bool:
-        return self.result not in ("no_claim", "right")
+        return self.result not in ("no_claim", "right", "unchecked")
 
 
 class RequestExplanation(HandExplanation, kw_only=True):
@@ -51,7 +54,11 @@ class RequestExplanation(HandExplanation, kw_only=True):
 
 
 class RecordExplanation(Struct):
+    """A record of totals has no hands, but a `message`, and the `imbalance` of totals that do not sum to zero."""
+
     hands: list[HandExplanation]
+    message: Message | None = None
+    imbalance: int | None = None
 
 
 def explain(question: ExplainRequest | Record) -> RequestExplanation | RecordExplanation:
@@ -59,6 +66,10 @@ def explain(question: ExplainRequest | Record) -> RequestExplanation | RecordExp
 
 
 def explain_record(record: Record) -> RecordExplanation:
+    if record.totals is not None:
+        total = sum(record.totals)
+        message = Message("note.unbalanced", total=total) if total else Message("explain.totals")
+        return RecordExplanation([], message, total or None)
     variant = variant_for(record.rules)
     hands, searched = [], 0
     for hand, outcome in outcomes(variant, record):
@@ -88,7 +99,7 @@ def explain_request(request: ExplainRequest) -> RequestExplanation:
         seat = max(SEATS, key=claim.deltas.__getitem__) if claim.deltas else request.dealer or 0
     dealer = request.dealer if request.dealer is not None else seat if request.heavenly else 0
     shown = {name: getattr(request, name) for name in ShownHand.__struct_fields__}
-    hand = Hand(showdown=Showdown(seat=seat, **shown), claim=claim)
+    hand = Hand(showdown=Showdown(seat=seat, **shown), kong_payments=request.kong_payments, claim=claim)
     explanation = _explain(variant, hand, play_out(variant, hand, dealer, request.streak), search=True)
     return RequestExplanation(score=score(request), **asdict(explanation))
 
@@ -106,8 +117,12 @@ def _explain(variant: Variant, hand: Hand, outcome: Outcome, *, search: bool) ->
     )
     if not outcome.complete:
         return replace(answer, result="unexplained", message=Message("explain.incomplete"))
-    if not verdict.mismatch and not verdict.error:
+    if verdict.status == "unverified":
+        return replace(answer, result="unchecked", message=Message("explain.unchecked"))
+    if verdict.status == "verified":
         return answer
+    if not verdict.mismatch and not verdict.error:
+        return _figures_as_written(answer, verdict)
     if not search:
         return replace(
             answer, result="not_searched", message=Message("explain.not_searched", limit=MOST_HANDS_SEARCHED)
@@ -127,3 +142,13 @@ def _explain(variant: Variant, hand: Hand, outcome: Outcome, *, search: bool) ->
     else:
         answer.message = Message("explain.one" if found else "explain.none")
     return answer
+
+
+def _figures_as_written(answer: HandExplanation, verdict: HandVerdict) -> HandExplanation:
+    """A2 and A3: the deltas must be wrong, but there is no score to compare them with."""
+    *_, note = verdict.notes
+    if verdict.imbalance is None:
+        return replace(answer, result="unexplained", message=note.message)
+    slip = Slip(kind="unbalanced", message=Message("slip.unbalanced", total=verdict.imbalance))
+    explanation = Explanation(slip.kind, Message("explain.slips", parts=[slip.message]), [slip])
+    return replace(answer, result="explained", message=note.message, explanations=[explanation])

@@ -10,7 +10,15 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from games.engine.explaining.slips import ItemSlip, PaymentSlip, Slip, bonus_payers, item_slips, payment_slips
+from games.engine.explaining.slips import (
+    ItemSlip,
+    PaymentSlip,
+    Slip,
+    bonus_payers,
+    figure_slips,
+    item_slips,
+    payment_slips,
+)
 from games.engine.judge import settle
 from games.engine.messages import Message
 from games.engine.outcome import Outcome, play_out
@@ -33,6 +41,7 @@ class Tally(NamedTuple):
     verdict: HandVerdict
     items: dict[ItemId, int]
     points: int
+    written: int | None = None  # what was noted as the points, if that is not what was paid for
 
 
 class Fit(NamedTuple):
@@ -47,7 +56,7 @@ def smallest_fits(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) 
     fits = [
         Fit(slips, rarity, tally.items == claimed_items and bool(claimed_items))
         for tally in _tallies(variant, hand, outcome, claim)
-        if claim.points in (None, tally.points)
+        if claim.points in (None, tally.points if tally.written is None else tally.written)
         for slips, rarity in _with_payments(tally, claim.deltas)
         if slips
     ]
@@ -71,6 +80,7 @@ def _tallies(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> It
         return
     truth = Tally((), 0, variant, verdict, _items_of(verdict), verdict.points or 0)
     yield truth
+    yield from _payment_as_points(truth, hand, claim)
     holding = outcome.winning_hand(hand, variant)
     if holding is None:
         return
@@ -90,6 +100,21 @@ def _tallies(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> It
                 shown.append(candidate)
         if len(shown) > MOST_SLIPS:
             yield _miscounted(truth, shown)
+
+
+def _payment_as_points(truth: Tally, hand: Hand, claim: Claim) -> Iterator[Tally]:
+    variant, verdict = truth.variant, truth.verdict
+    if claim.points is None or verdict.winner is None:
+        return
+    points: int | None = truth.points
+    if hand.evidence == "reported":  # then only the payments can show what the hand was worth
+        deltas = claim.deltas or verdict.deltas
+        points = variant.points_paid(deltas, verdict.winner, verdict.dealer, verdict.dealer_bonus)
+    if points is None:
+        return
+    for slip, rarity in figure_slips(variant, verdict, points, claim.points):
+        yield truth._replace(slips=(slip,), rarity=rarity, points=points, written=claim.points)
+        yield truth._replace(slips=(slip,), rarity=rarity, points=claim.points)
 
 
 def _miscounted(truth: Tally, slips: list[ItemSlip]) -> Tally:

@@ -12,7 +12,16 @@ from games.engine.tiles import SEATS
 from games.engine.variants.base import Variant
 from games.engine.verdict import HandVerdict, Reading
 
-SlipKind: TypeAlias = Literal["item_omitted", "item_added", "lower_reading", "dealer_bonus", "house_rule", "unbalanced"]
+SlipKind: TypeAlias = Literal[
+    "item_omitted",
+    "item_added",
+    "lower_reading",
+    "dealer_bonus",
+    "house_rule",
+    "unbalanced",
+    "total_as_points",
+    "payment_as_points",
+]
 
 
 class Slip(Struct, kw_only=True, omit_defaults=True):
@@ -54,6 +63,19 @@ def item_slips(variant: Variant, hand: Holding, verdict: HandVerdict) -> Iterato
             wording = "slip.overcounted" if due else "slip.added"
             message = Message(wording, item=item, points=points, due=due, parts=[why_not])
             yield ItemSlip(Slip(kind="item_added", item=item, message=message), 3 + points / 20, changes)
+
+
+def figure_slips(variant: Variant, verdict: HandVerdict, points: int, written: int) -> Iterator[tuple[Slip, float]]:
+    """A payment for a win of `points` that was `written` down as the points, with the slip's rarity."""
+    if verdict.winner is None or written == points:
+        return
+    won = variant.settle(points, verdict.winner, verdict.dealer, verdict.dealer_bonus)
+    with_kongs = [win + kongs for win, kongs in zip(won, verdict.kong_deltas or [0, 0, 0, 0], strict=True)]
+    if written in (won[verdict.winner], with_kongs[verdict.winner]):
+        yield Slip(kind="total_as_points", message=Message("slip.total_as_points", points=written, due=points)), 0.5
+    elif payers := [seat for seat in SEATS if seat != verdict.winner and won[seat] == -written]:
+        message = Message("slip.payment_as_points", points=written, due=points, seat=payers[0])
+        yield Slip(kind="payment_as_points", message=message), 0.8
 
 
 def payment_slips(variant: Variant, verdict: HandVerdict) -> Iterator[PaymentSlip]:

@@ -10,9 +10,11 @@ from games.engine.reader.faults import Faults, Unreadable
 from games.engine.reader.hands import HandChecker
 from games.engine.reader.structure import salvage
 from games.engine.reader.syntax import json_bytes, kept_every_key, parse_json, with_whole_numbers
-from games.engine.reader.values import check_metadata, check_players, check_rules, check_text, check_time
+from games.engine.reader.times import iso_time
+from games.engine.reader.values import check_metadata, check_players, check_rules, check_text
 from games.engine.record import DEFAULT_LIMITS, ExplainRequest, Hand, HintsRequest, Limits, Record, ScoreRequest
 from games.engine.rules import DEFAULT_VARIANT
+from games.engine.tiles import SEATS
 
 T = TypeVar("T")
 Source: TypeAlias = bytes | Mapping[str, Any]
@@ -25,14 +27,20 @@ def read_record(data: Source, limits: Limits = DEFAULT_LIMITS) -> Record:
     check_players(record.players, limits, faults)
     check_text(record.title, "/title", faults)
     check_text(record.external_id, "/external_id", faults)
-    if record.played_at is not None:
-        check_time(record.played_at, "/played_at", faults)
+    if (typed := record.played_at) is not None:
+        record.played_at = iso_time(typed)
+        if record.played_at is None:
+            faults.add("/played_at", "invalid_time", text=excerpt(typed))
     if record.metadata is not None:
         check_metadata(record.metadata, "/metadata", limits, faults)
     checker = _checker(record.rules, limits, faults)
     checker.check_streak(record.first_streak, "/first_streak")
-    if not record.hands:
-        faults.add("/hands", "no_hands")
+    if record.totals is None and len(record.players) != len(SEATS):
+        faults.add("/players", "invalid_value.players", count=len(record.players))
+    if record.totals is not None:
+        _check_totals(record, record.totals, faults)
+    elif not record.hands:
+        faults.add("/hands", "no_hands" if _keys_of(json_bytes(data, limits)).hands else "required.hands")
     elif len(record.hands) > limits.hands:
         faults.add("/hands", "too_many_hands", limit=limits.hands)
     else:
@@ -40,6 +48,13 @@ def read_record(data: Source, limits: Limits = DEFAULT_LIMITS) -> Record:
             checker.check_hand(hand, f"/hands/{index}")
     faults.raise_any()
     return record
+
+
+def _check_totals(record: Record, totals: list[int], faults: Faults) -> None:
+    if record.hands:
+        faults.add("/totals", "mixed_evidence.totals")
+    elif record.players and len(totals) != len(record.players):
+        faults.add("/totals", "wrong_count.totals", count=len(totals), expected=len(record.players))
 
 
 def read_hand(data: Source, variant: str = DEFAULT_VARIANT, limits: Limits = DEFAULT_LIMITS) -> Hand:
@@ -61,7 +76,8 @@ def read_hints_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> HintsRe
 def read_explain_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> ExplainRequest | Record:
     """One hand with its claim, or a whole record."""
     data = json_bytes(data, limits)
-    if _is_record(data):
+    keys = _keys_of(data)
+    if keys.players or keys.hands or keys.totals:
         return read_record(data, limits)
     request = _read_request(data, ExplainRequest, limits)
     if request.claim.points is None and request.claim.deltas is None and not request.claim.items:
@@ -114,14 +130,14 @@ def _checker(rules: dict[str, Any], limits: Limits, faults: Faults) -> HandCheck
 class _RecordKeys(msgspec.Struct):
     players: msgspec.Raw = msgspec.Raw()
     hands: msgspec.Raw = msgspec.Raw()
+    totals: msgspec.Raw = msgspec.Raw()
 
 
-def _is_record(data: bytes) -> bool:
+def _keys_of(data: bytes) -> _RecordKeys:
     try:
-        keys = msgspec.json.decode(data, type=_RecordKeys)
+        return msgspec.json.decode(data, type=_RecordKeys)
     except (ValueError, RecursionError):
-        return False
-    return bool(keys.players or keys.hands)
+        return _RecordKeys()
 
 
 def _decode_quickly(source: Source, kind: type[T], limits: Limits, faults: Faults) -> T:

@@ -2,7 +2,7 @@
 
 from games.engine.reader.faults import Faults
 from games.engine.reader.values import check_metadata
-from games.engine.record import ExplainRequest, Hand, Limits, Move, ScoreRequest, ShownHand
+from games.engine.record import ExplainRequest, Hand, KongPayment, Limits, Move, ScoreRequest, ShownHand
 from games.engine.spelling import UnknownTileError, parse_tile, parse_tiles
 from games.engine.tiles import COPIES, NAMES, TILES, names_of
 from games.engine.variants.registry import VARIANT_TYPES
@@ -10,7 +10,7 @@ from games.engine.variants.registry import VARIANT_TYPES
 _LONGEST_SPELLING = 1000  # characters: ample for a whole wall in any spelling
 _LONGEST_LIST = 200
 
-# Beside `dealer`, `claim` and `metadata`, which any hand may have: (required, optional).
+# Beside `dealer`, `streak`, `claim` and `metadata`, which any hand may have: (required, optional).
 _FIELDS = {
     "wall": (("wall", "dice", "moves"), ()),
     "moves": (("deal", "indicator", "moves"), ("horses",)),
@@ -42,14 +42,13 @@ class HandChecker:
             hand.horses = self._tiles(hand.horses, f"{pointer}/horses")
         if hand.showdown is not None:
             self.check_shown(hand.showdown, f"{pointer}/showdown")
-        for index, payment in enumerate(hand.kong_payments):
-            if payment.payer == payment.seat:
-                self.faults.add(f"{pointer}/kong_payments/{index}/from", "own_kong")
-        if hand.winner is not None and hand.claim is not None and hand.claim.points is None:
-            if hand.claim.deltas is None:
-                self.faults.add(f"{pointer}/claim", "required.figure")
-            elif sum(hand.claim.deltas):
-                self.faults.add(f"{pointer}/claim/deltas", "unbalanced", total=sum(hand.claim.deltas))
+        self._check_kong_payments(hand.kong_payments, pointer)
+        if hand.winner is not None and hand.claim and hand.claim.points is None and hand.claim.deltas is None:
+            self.faults.add(f"{pointer}/claim", "required.figure")
+        if hand.streak is not None:
+            self.check_streak(hand.streak, f"{pointer}/streak")
+            if hand.dealer is None and hand.deal is None:
+                self.faults.add(f"{pointer}/dealer", "required.dealer")
         if hand.metadata is not None:
             check_metadata(hand.metadata, f"{pointer}/metadata", self.limits, self.faults)
 
@@ -76,10 +75,13 @@ class HandChecker:
         paid = request.seat is not None or (isinstance(request, ExplainRequest) and request.claim.deltas is not None)
         if paid and request.streak and request.dealer is None:
             self.faults.add("/dealer", "required", key="dealer")
+        self._check_kong_payments(request.kong_payments, "")
+        if request.kong_payments and request.seat is None:
+            self.faults.add("/seat", "required", key="seat")
 
     def check_streak(self, streak: int, pointer: str) -> None:
         if streak and not self.variant.counts_streak:
-            self.faults.add(pointer, "not_in_variant", key=pointer[1:], variant=self.variant.name)
+            self.faults.add(pointer, "not_in_variant", key=pointer.rpartition("/")[2], variant=self.variant.name)
         elif streak > self.limits.rule_value:
             self.faults.add(pointer, "value_too_large", limit=self.limits.rule_value)
 
@@ -89,7 +91,7 @@ class HandChecker:
         if level is None and "moves" in given:
             level = "wall" if "dice" in given else "moves"
         if level is None:
-            self.faults.add(pointer, "no_evidence")
+            self._check_payment(hand, given, pointer)
             return
         required, optional = _FIELDS[level]
         for name in given:
@@ -100,6 +102,18 @@ class HandChecker:
         for name in required:
             if getattr(hand, name) is None and name not in self.variant.foreign_fields:
                 self.faults.add(f"{pointer}/{name}", "required", key=name)
+
+    def _check_payment(self, hand: Hand, given: list[str], pointer: str) -> None:
+        """A4: a hand with no evidence of play can only be a payment."""
+        if given or hand.claim is None or hand.claim.deltas is None:
+            self.faults.add(pointer, "no_evidence")
+        elif hand.claim.points or hand.claim.items:  # more likely a win whose winner was left out
+            self.faults.add(f"{pointer}/winner", "required.winner")
+
+    def _check_kong_payments(self, payments: list[KongPayment], pointer: str) -> None:
+        for index, payment in enumerate(payments):
+            if payment.payer == payment.seat:
+                self.faults.add(f"{pointer}/kong_payments/{index}/from", "own_kong")
 
     def _check_deal(self, hand: Hand, deal: list[str | list[str]], pointer: str) -> None:
         for seat, held in enumerate(deal):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from functools import reduce
 from typing import Any
 
@@ -17,7 +16,6 @@ from games.engine.rules import DEFAULT_VARIANT, RULE_TYPES, VARIANTS, write_out
 
 # Control characters, and the line separators and direction overrides that can also disguise text.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_TIME = re.compile(r"(19|2\d)\d\d-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d(:?\d\d)?)?)?", re.ASCII)
 _SAFE_INTEGER = 2**53 - 1  # RFC 8785 has no exact form for a larger one
 _LONG_NUMBER = re.compile(rb"\d{16}|\de")
 
@@ -38,15 +36,6 @@ def check_players(players: list[str], limits: Limits, faults: Faults) -> None:
             faults.add(pointer, "duplicate_player", text=excerpt(name))
         else:
             check_text(name, pointer, faults)
-
-
-def check_time(text: str, pointer: str, faults: Faults) -> None:
-    try:
-        readable = _TIME.fullmatch(text) and datetime.fromisoformat(text)
-    except ValueError:
-        readable = None
-    if not readable:
-        faults.add(pointer, "invalid_time", text=excerpt(text))
 
 
 def check_metadata(metadata: dict[str, Any], pointer: str, limits: Limits, faults: Faults) -> None:

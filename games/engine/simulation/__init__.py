@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from games.engine.judge import settle
+from games.engine.judge import settle, verify
 from games.engine.outcome import play_out
 from games.engine.record import Claim, Evidence, Hand, Move, Record
 from games.engine.simulation.bot import Bot
@@ -37,6 +37,8 @@ def simulate_game(
         hand.claim = Claim(points=verdict.points, deltas=verdict.deltas)
         record.hands.append(weaken(variant, hand, outcome, evidence))
         dealer, streak = variant.next_deal(dealer, streak, outcome.winner)
+    if evidence == "totals":
+        record.hands, record.totals = [], verify(record).totals
     return record
 
 

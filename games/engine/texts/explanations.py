@@ -2,6 +2,14 @@
 
 TEXTS = {
     "explain.right": ("The table's figures are right.", "桌上报的分没有错。"),
+    "explain.unchecked": (
+        "No tiles were recorded, so only the arithmetic was checked.",
+        "这一局没有记牌，只核对了加减，未核对分数本身。",
+    ),
+    "explain.totals": (
+        "Only the totals were recorded, so only the arithmetic was checked: they sum to zero.",
+        "这场只记了总分，只核对了加减：各家之和为零。",
+    ),
     "explain.no_claim": ("The table gave no figures for this hand.", "这一局桌上没有报分。"),
     "explain.incomplete": ("The log stops before the hand ends, so nothing is paid.", "记录在本局结束前中断，不计分。"),
     "explain.obstacle": ("This hand pays nothing. {parts}", "这一局不计分。{parts}"),
@@ -25,6 +33,14 @@ TEXTS = {
     "slip.overcounted": (
         "{item} was counted as {points} instead of {due}, but {parts}",
         "{item}应是 {due} 分，算成了 {points} 分，但{parts}",
+    ),
+    "slip.total_as_points": (
+        "{points} is all that the winner receives; the hand itself is worth {due}",
+        "{points} 分是胡牌者收到的总分，这手牌本身是 {due} 分",
+    ),
+    "slip.payment_as_points": (
+        "{points} is what {seat} pays in all; the hand itself is worth {due}",
+        "{points} 分是{seat}一家实付的分，这手牌本身是 {due} 分",
     ),
     "slip.kongs_omitted": ("The payments for kongs were left out", "漏算了杠分"),
     "slip.lower_reading": (

@@ -100,4 +100,26 @@ TEXTS = {
         "Seat {seat} threw the wild {tile} after breaking off an earlier run. This house allows one run.",
         "{seat}打钻中断后又打出钻（{tile}），本桌规则要求打钻必须连打。",
     ),
+    "note.unbalanced": (
+        "The figures sum to {total}, not to zero. They stand as written.",
+        "各家得失之和是 {total}，不是零，暂按所记的分数计。",
+    ),
+    "note.winner_pays": (
+        "Seat {seat} is named as the winner but pays {points}. The figures stand, and the hand is nobody's win.",
+        "记录中胡牌的是{seat}，却付出了 {points} 分。分数照记，这一局不算任何人胡牌。",
+    ),
+    "note.deal_restated": (
+        "The deal is kept as played: {seat} at streak {streak}. By the rules it was {other_seat} at {other_streak}.",
+        "按当时的实际情况，本局由{seat}坐庄（连 {streak} 庄）；按规则本应是{other_seat}（连 {other_streak} 庄）。",
+    ),
+    "note.not_rescored": (
+        "The record of this win has too little detail to apply every change.",
+        "这一局记录得不够详细，无法完全按新规则重算。",
+    ),
+    "note.below_minimum": (
+        "The points, {points}, are below the minimum of {minimum} for a win.",
+        "{points} 分低于起胡的 {minimum} 分。",
+    ),
+    "note.above_cap": ("The points, {points}, are above the cap of {limit}.", "{points} 分超过了封顶的 {limit} 分。"),
+    "note.unpaid_kong": ("Nobody has paid for {seat}'s kong of {tile}.", "{seat}杠了{tile}，但还没有记杠分。"),
 }

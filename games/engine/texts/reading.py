@@ -48,6 +48,19 @@ TEXTS = {
     ),
     "required": ("“{key}” is required.", "缺少“{key}”。"),
     "required.figure": ("The claim needs “points” or “deltas”.", "报分须填写“points”或“deltas”。"),
+    "required.hands": ("“hands” is required, or else “totals”.", "缺少“hands”（只记总分时填“totals”）。"),
+    "required.dealer": (
+        "A hand that gives “streak” must also name its “dealer”.",
+        "填了“streak”的一局须同时填写“dealer”。",
+    ),
+    "required.winner": (
+        "A claim with points needs a “winner”. A payment between seats has only “deltas”.",
+        "报了胡牌分数就须填写“winner”；罚分等单纯的转分只填“deltas”。",
+    ),
+    "invalid_value.players": (
+        "A game with hands has four players; found {count}. For another number, give “totals” in place of “hands”.",
+        "逐局记录的对局须有四位玩家，这里是 {count} 位。人数不是四位时，请用“totals”只记总分。",
+    ),
     "invalid_value": ("{parts}.", "{parts}。"),
     "expected.choice": ("Expected one of {choices}", "应为 {choices} 之一"),
     "expected.integer": ("Expected a whole number", "应为整数"),
@@ -75,21 +88,30 @@ TEXTS = {
     "control_character": ("“{text}” holds a control character.", "“{text}”含有控制字符。"),
     "blank_name": ("A player needs a name.", "玩家名字不能为空。"),
     "duplicate_player": (
-        "“{text}” sits twice. Give four different names.",
-        "“{text}”出现了两次，四位玩家的名字不能相同。",
+        "“{text}” sits twice. Give each player a different name.",
+        "“{text}”出现了两次，玩家的名字不能相同。",
     ),
     "invalid_time": (
-        "“{text}” is not a time. Write it like 2026-03-14T19:30:00+08:00, in a year from 1900 to 2999.",
-        "“{text}”不是有效的时间。请写成 2026-03-14T19:30:00+08:00 的形式，年份在 1900 到 2999 之间。",
+        "“{text}” is not a time. Write the year (1900 to 2999) first, like 2026/3/14 or 2026-03-14T19:30:00+08:00.",
+        "“{text}”不是有效的时间。请先写年份，如 2026年3月14日、2026/3/14 19:30，年份在 1900 到 2999 之间。",
     ),
     "no_hands": ("A game needs at least one hand.", "一场对局至少要有一局。"),
     "no_evidence": (
-        "A hand needs “wall” or “deal” with its moves, or “showdown”, “exhausted” or “winner”.",
-        "每局须有“wall”或“deal”及每一步的记录，或者“showdown”“exhausted”“winner”之一。",
+        "A hand needs “wall” or “deal” with its moves, or “showdown”, “exhausted” or “winner”. "
+        "A payment between seats has only a “claim” with “deltas”.",
+        "每局须有“wall”或“deal”及每一步的记录，或者“showdown”“exhausted”“winner”之一；罚分等转分只填“claim”里的“deltas”。",
     ),
     "mixed_evidence": (
         "“{key}” does not belong in a hand with “{other_key}”.",
         "有“{other_key}”的一局不能再填“{key}”。",
+    ),
+    "mixed_evidence.totals": (
+        "A game has “hands” or “totals”, not both.",
+        "“hands”和“totals”只能填一个：要么逐局记录，要么只记总分。",
+    ),
+    "wrong_count.totals": (
+        "Expected one total for each of the {expected} players; found {count}.",
+        "{expected} 位玩家应各有一个总分，这里有 {count} 个。",
     ),
     "not_in_variant": ("{variant} has no “{key}”.", "{variant}没有“{key}”。"),
     "wrong_count": ("Expected {expected} tiles; found {count}.", "应有 {expected} 张牌，实际有 {count} 张。"),

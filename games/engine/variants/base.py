@@ -39,11 +39,14 @@ class Variant(ABC):
     foreign_fields: ClassVar[tuple[str, ...]]  # fields of the record format that this variant has no use for
     needs_winning_tile: ClassVar[bool]
     counts_streak: ClassVar[bool]
+    winner_may_pay: ClassVar[bool]  # whether other payments in a hand can outweigh its win
+    deal_rules: ClassVar[tuple[str, ...]] = ()  # house rules that bear only on the deal
     payment_rules: ClassVar[tuple[str, ...]] = ()  # house rules that bear on the payments alone
 
     rules: Rules
     max_pungs = 4
     must_lack_suit = False
+    minimum_points = 0
     base_points = 0
     max_points: int | None = None
     bonus_tile_blooms = True
@@ -114,6 +117,11 @@ class Variant(ABC):
         deltas = [-stake - (dealer_bonus if dealer in (seat, winner) else 0) for seat in SEATS]
         deltas[winner] -= sum(deltas)
         return deltas
+
+    def points_paid(self, deltas: list[int], winner: int, dealer: int, dealer_bonus: int) -> int | None:
+        """The reverse of `settle`: the points of the win that gives exactly `deltas`, if there is one."""
+        points = (deltas[winner] - self.settle(0, winner, dealer, dealer_bonus)[winner]) // 3
+        return points if points >= 0 and self.settle(points, winner, dealer, dealer_bonus) == deltas else None
 
 
 def refused(hand: Holding, refusal: Refusal) -> Score:

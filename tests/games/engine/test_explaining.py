@@ -137,3 +137,45 @@ def test_the_search_is_bounded_and_says_so():
 def test_a_heavenly_hand_with_no_seat_is_the_dealers():
     hand = {"indicator": "3s", "tiles": "123567m 234678p EE", "heavenly": True, "dealer": 2, "claim": {"points": 26}}
     assert engine.explain(engine.read_explain_request(hand)).result == "right"
+
+
+def explained(*hands, **more):
+    return engine.explain(engine.read_explain_request({"players": list("ABCD"), "hands": list(hands), **more}))
+
+
+def test_figures_with_no_tiles_are_never_called_right():
+    hands = explained({"winner": 0, "claim": {"points": 9999}}, {"claim": {"deltas": [-3, 1, 1, 1]}}).hands
+    assert [(hand.result, hand.disagrees) for hand in hands] == [("unchecked", False)] * 2
+    assert "only the arithmetic was checked" in str(hands[0].message)
+    assert "only the arithmetic was checked" in str(explained(totals=[3, -1, -1, -1]).message)
+
+
+def test_figures_that_stand_though_they_must_be_wrong_are_explained():
+    unbalanced, paying = explained(
+        {"winner": 0, "claim": {"deltas": [4, -1, -1, -1]}}, {"winner": 0, "claim": {"deltas": [-3, 1, 1, 1]}}
+    ).hands
+    assert [explanation.kind for explanation in unbalanced.explanations] == ["unbalanced"]
+    assert paying.disagrees
+    assert "named as the winner but pays 3" in str(paying.message)
+    assert explained(totals=[4, -1, -1, -1]).imbalance == 1
+
+
+FIFTEEN = {"showdown": {"seat": 1, "indicator": "3s", "tiles": "123456789m 234p EE", "winning_tile": "1m"}}
+
+
+@pytest.mark.parametrize(
+    ("hand", "claim", "more", "kind"),
+    [
+        (FIFTEEN, {"points": 45}, {}, "total_as_points"),
+        (FIFTEEN, {"points": 45, "deltas": [-15, 45, -15, -15]}, {}, "total_as_points"),
+        (FIFTEEN, {"points": 45, "deltas": [-45, 135, -45, -45]}, {}, "total_as_points"),
+        (FIFTEEN, {"points": 48}, {"first_streak": 2}, "total_as_points"),
+        (FIFTEEN, {"points": 18}, {"first_streak": 2}, "payment_as_points"),
+        (FIFTEEN, {"points": 17}, {"rules": {"base_points": 2}}, "payment_as_points"),
+        ({"winner": 1}, {"points": 45, "deltas": [-15, 45, -15, -15]}, {}, "total_as_points"),
+    ],
+)
+def test_a_payment_typed_as_the_points_is_the_likeliest_slip(hand, claim, more, kind):
+    first = explained(hand | {"claim": claim}, **more).hands[0].explanations[0]
+    assert (first.kind, len(first.slips)) == (kind, 1)
+    assert "the hand itself is worth 15" in str(first.message)

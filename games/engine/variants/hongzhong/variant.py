@@ -39,6 +39,7 @@ class Hongzhong(Variant):
     foreign_fields = ("dice", "indicator", "bonus_tiles", "chain", "wild_run", "heavenly")
     needs_winning_tile = False
     counts_streak = False
+    winner_may_pay = True  # Z5
 
     rules: HongzhongRules
 

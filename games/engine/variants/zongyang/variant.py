@@ -54,6 +54,8 @@ class Zongyang(Variant):
     needs_winning_tile = True
     counts_streak = True
     must_lack_suit = True
+    winner_may_pay = False
+    deal_rules = ("winner_deals", "indicator_count")
     payment_rules = ("base_points", "dealer_bonus")
 
     rules: ZongyangRules
@@ -62,6 +64,7 @@ class Zongyang(Variant):
         assert isinstance(rules, ZongyangRules)
         self.rules = rules
         self.max_pungs = rules.max_pungs
+        self.minimum_points = rules.minimum_points
         self.base_points = rules.base_points
         self.max_points = rules.max_points
         self.bonus_tile_blooms = rules.bonus_tile_blooms

@@ -1,0 +1,67 @@
+"""What-if: a game's wins under other house rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from games.engine.judge import game_verdict, outcomes, settle
+from games.engine.outcome import Outcome
+from games.engine.record import Hand, Record
+from games.engine.rules import resolve_rules, write_out
+from games.engine.variants.base import Variant
+from games.engine.variants.registry import variant_for
+from games.engine.verdict import Fault, HandVerdict, Note, Verdict
+
+
+def rescore(record: Record, rule_changes: Mapping[str, Any]) -> Verdict:
+    """The same wins under other scoring rules, each hand keeping its wild, dealer, streak and winner.
+
+    Claims are not checked. A win that the other rules would refuse pays nothing and has that `error`. A win whose
+    record has too little detail for some change has the note `not_rescored`, and the other changes still apply.
+    """
+    played, other = variant_for(record.rules), variant_for(record.rules, rule_changes)
+    before, after = write_out(played.rules), write_out(other.rules)
+    changed = {rule for rule in after if after[rule] != before.get(rule)} - set(other.deal_rules)
+    hands = []
+    for hand, outcome in outcomes(played, record):
+        if hand.evidence == "reported":
+            hands.append(_reported(played, other, changed, hand, outcome))
+        else:
+            hands.append(_with_tiles(other, hand, outcome))
+    return replace(game_verdict(record, played, hands), rules=resolve_rules(record.rules, rule_changes))
+
+
+def _with_tiles(other: Variant, hand: Hand, outcome: Outcome) -> HandVerdict:
+    if outcome.score and (holding := outcome.winning_hand(hand, other)):
+        if score := other.rescore(holding):
+            outcome.score = score
+        else:
+            outcome.notes.append(Note.of("not_rescored"))
+    verdict = settle(other, hand, outcome, check_claim=False)
+    if outcome.score and outcome.score.error:
+        verdict.error = Fault.at(len(hand.moves) - 1 if hand.moves else None, outcome.score.error)
+    return verdict
+
+
+def _reported(played: Variant, other: Variant, changed: set[str], hand: Hand, outcome: Outcome) -> HandVerdict:
+    """Without tiles, only the cap and the rules about payments can be applied."""
+    verdict = settle(played, hand, outcome, check_claim=False)
+    if verdict.winner is None or not changed:
+        return verdict
+    points = verdict.points
+    if points is None:
+        points = played.points_paid(verdict.deltas, verdict.winner, verdict.dealer, played.dealer_bonus(verdict.streak))
+    unapplied = changed - {*other.payment_rules, "max_points"}
+    if points is not None:
+        if "max_points" in changed:
+            if points == played.max_points and other.capped(points + 1) > points:
+                unapplied.add("max_points")  # the old cap may have hidden points that the new one allows
+            points = other.capped(points)
+        bonus = other.dealer_bonus(verdict.streak)
+        verdict.deltas = other.settle(points, verdict.winner, verdict.dealer, bonus)
+        if verdict.points is not None:
+            verdict.points, verdict.dealer_bonus = points, bonus
+    if unapplied or points is None:
+        verdict.notes.append(Note.of("not_rescored"))
+    return verdict
