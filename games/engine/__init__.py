@@ -29,11 +29,13 @@ from games.engine.fingerprints import deal_fingerprints
 from games.engine.frames import Frame
 from games.engine.judge import paid_deltas, score, verify
 from games.engine.messages import LANGUAGES, Message, excerpt, seat_initial, seat_name, tile_name
+from games.engine.positions import Position, position
 from games.engine.reader import (
     read_as,
     read_explain_request,
     read_hand,
     read_hints_request,
+    read_position_request,
     read_record,
     read_rules,
     read_score_request,
@@ -52,6 +54,7 @@ from games.engine.record import (
     Limits,
     Meld,
     Move,
+    PositionRequest,
     Record,
     ScoreRequest,
     Showdown,
@@ -71,7 +74,7 @@ from games.engine.rules import (
 from games.engine.scoring.holding import HAND_SIZE
 from games.engine.spelling import UnknownTileError, parse_tiles
 from games.engine.tiles import NAMES as TILE_NAMES
-from games.engine.tiles import SUITS, names_of, short_notation
+from games.engine.tiles import SUITS, UNSEEN, names_of, short_notation
 from games.engine.variants.base import ITEM_NAMES
 from games.engine.variants.hongzhong.rules import HongzhongRules
 from games.engine.variants.zongyang.rules import ZongyangRules
@@ -104,6 +107,7 @@ __all__ = [
     "STATUSES",
     "SUITS",
     "TILE_NAMES",
+    "UNSEEN",
     "VARIANTS",
     "VERSION",
     "Claim",
@@ -133,6 +137,8 @@ __all__ = [
     "Move",
     "Note",
     "OptionDescription",
+    "Position",
+    "PositionRequest",
     "ReadFault",
     "Reading",
     "Record",
@@ -175,10 +181,12 @@ __all__ = [
     "names_of",
     "paid_deltas",
     "parse_tiles",
+    "position",
     "read_as",
     "read_explain_request",
     "read_hand",
     "read_hints_request",
+    "read_position_request",
     "read_record",
     "read_rules",
     "read_score_request",

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 
 from games.engine.record import Record
-from games.engine.tiles import COPIES, NAMES
+from games.engine.tiles import COPIES, NAMES, UNSEEN
 from games.engine.variants.registry import variant_for
 from games.engine.verdict import Verdict
+from games.engine.wall import DEALT
 
 # A wall of positions in place of tiles. Dealing it shows which positions each seat takes.
 _PLACES = list(range(COPIES * len(NAMES)))
+# With less than half of a deal seen, two different deals in a large archive could look alike by chance.
+_MOST_UNSEEN = DEALT // 2
 
 
 def deal_fingerprints(record: Record, verdict: Verdict) -> Iterator[tuple[int, bytes]]:
@@ -23,7 +26,7 @@ def deal_fingerprints(record: Record, verdict: Verdict) -> Iterator[tuple[int, b
             yield index, _fingerprint("".join(wall))
             dealt = variant.deal_from_wall(hand, _PLACES, judged.dealer).hands
             yield index, _of_deal([[wall[place] for place in places] for places in dealt])
-        elif hand.deal is not None:
+        elif hand.deal is not None and sum(held.count(UNSEEN) for held in hand.deal) <= _MOST_UNSEEN:
             yield index, _of_deal(hand.deal)
 
 

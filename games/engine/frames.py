@@ -5,7 +5,7 @@ from msgspec import Struct
 from games.engine.messages import Message
 from games.engine.record import MeldType, Move
 from games.engine.table import Table
-from games.engine.tiles import NAMES, SEATS, list_tiles, names_of
+from games.engine.tiles import NAMES, SEATS, UNSEEN, list_tiles, names_of
 from games.engine.trials import legal_moves
 
 
@@ -18,7 +18,7 @@ class FrameMeld(Struct):
 
 
 class FrameSeat(Struct):
-    """`tiles` is null where hidden. `drawn` is the one of them that was just drawn."""
+    """`tiles` is null where hidden, and has a `?` for each that nobody saw. `drawn` is the one just drawn."""
 
     tiles: list[str] | None
     tile_count: int
@@ -70,6 +70,8 @@ def _as_seen(before: Table, move: Move, viewer: int | None) -> tuple[Move, Messa
         private = all(NAMES[meld.tile] != tile for meld in before.players[move.seat].melds)
     if private and viewer not in (None, move.seat):
         return Move(move.type, move.seat), Message(f"move.{action}.hidden", seat=move.seat)
+    if tile == UNSEEN:
+        return Move(move.type, move.seat, tile), Message(f"move.{action}.hidden", seat=move.seat)
     words = Message(f"move.{action}", seat=move.seat, tile=tile) if tile else Message("move.win", seat=move.seat)
     return Move(move.type, move.seat, tile), words
 
@@ -78,9 +80,9 @@ def _seat(table: Table, seat: int, *, visible: bool) -> FrameSeat:
     player, bonus = table.players[seat], table.roles.bonus
     just_drew = visible and seat == table.turn and table.open_discard is None and table.to_draw != seat
     return FrameSeat(
-        tiles=names_of(list_tiles(player.held)) if visible else None,
-        tile_count=sum(player.held),
-        drawn=NAMES[table.drawn] if just_drew and table.drawn is not None else None,
+        tiles=names_of(list_tiles(player.held)) + [UNSEEN] * player.unseen if visible else None,
+        tile_count=sum(player.held) + player.unseen,
+        drawn=names_of([table.drawn])[0] if just_drew and table.drawn is not None else None,
         melds=[
             FrameMeld(meld.type, NAMES[meld.tile] if visible or meld.type != "concealed_kong" else None, meld.size)
             for meld in player.melds

@@ -66,7 +66,7 @@ def kongs_of(payments: list[KongPayment]) -> list[Kong]:
 def stated_dealer(hand: Hand) -> int | None:
     if hand.deal is None:
         return hand.dealer
-    return [len(parse_tiles(held)) for held in hand.deal].index(14)
+    return [len(parse_tiles(held, unseen=True)) for held in hand.deal].index(14)
 
 
 def apparent_winner(hand: Hand) -> int | None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args
 from msgspec import Meta, Struct, field
 
 from games.engine.rules import DEFAULT_VARIANT, ItemId, StatedRules
+from games.engine.tiles import UNSEEN
 
 Evidence: TypeAlias = Literal["wall", "moves", "observed", "showdown", "reported", "totals"]
 EVIDENCE: tuple[Evidence, ...] = get_args(Evidence)  # strongest first
@@ -47,7 +48,10 @@ class _Strict(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class Move(_Strict, gc=False):
-    """One action at the table. All but `win` name a tile; a draw from a recorded wall need not."""
+    """One action at the table. All but `win` name a tile; a draw from a recorded wall need not.
+
+    A draw that nobody saw has the tile `?`.
+    """
 
     type: MoveType
     seat: Seat
@@ -137,6 +141,7 @@ class Hand(_Strict, kw_only=True):
     indicator: TileName | None = None
     deal: Annotated[list[TileNames], Meta(min_length=4, max_length=4)] | None = None
     moves: list[Move] | None = None
+    shown: Annotated[TileNames, Meta(description="The winner's concealed tiles as laid down.")] | None = None
     horses: TileNames | None = None
     showdown: Showdown | None = None
     exhausted: bool = False
@@ -150,7 +155,8 @@ class Hand(_Strict, kw_only=True):
         if self.wall is not None:
             return "wall"
         if self.deal is not None:
-            return "moves"
+            unseen = any(UNSEEN in held for held in self.deal) or UNSEEN in [move.tile for move in self.moves or ()]
+            return "observed" if unseen else "moves"
         return "showdown" if self.showdown is not None or self.exhausted else "reported"
 
     @property
@@ -190,3 +196,12 @@ class Record(_Strict, kw_only=True):
     def played_time(self) -> datetime | None:
         """Naive where the record names no zone."""
         return None if self.played_at is None else datetime.fromisoformat(self.played_at)
+
+
+class PositionRequest(_Strict, kw_only=True):
+    """A move log so far. `dealer` and `streak` are those due; by default the hand's own dealer, or East, at 0."""
+
+    hand: Hand
+    rules: StatedRules = {}
+    dealer: Seat | None = None
+    streak: Count = 0

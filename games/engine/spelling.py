@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from games.engine.messages import Message, excerpt
-from games.engine.tiles import GREEN, TILES, Tile
+from games.engine.tiles import GREEN, TILES, UNSEEN, UNSEEN_TILE, Tile
 
 _RANKS = {
     sign: rank
@@ -31,10 +31,11 @@ _WORDS = {
 }
 _UNICODE_ORDER = [*"ESWNCFP", *(f"{rank}{suit}" for suit in "msp" for rank in range(1, 10))]
 _WORDS |= {chr(0x1F000 + offset): TILES[name] for offset, name in enumerate(_UNICODE_ORDER)}
+_WORDS[UNSEEN] = UNSEEN_TILE
 
 _TOKEN = re.compile(
     "[\\s,、\ufe0e\ufe0f]+"
-    f"|(?P<word>{'|'.join(sorted(_WORDS, key=len, reverse=True))})"
+    f"|(?P<word>{'|'.join(map(re.escape, sorted(_WORDS, key=len, reverse=True)))})"
     f"|(?P<ranks>[{''.join(_RANKS)}]+)(?P<suit>[{''.join(_SUITS)}zt])?"
     "|(?P<unknown>.)"
 )
@@ -48,21 +49,26 @@ class UnknownTileError(ValueError):
         self.message = message
 
 
-def parse_tiles(spelling: str | list[str]) -> list[Tile]:
-    """The tiles in a string such as "123m 55p EEE", or in a list of names."""
+def parse_tiles(spelling: str | list[str], *, unseen: bool = False) -> list[Tile]:
+    """The tiles in a string such as "123m 55p EEE", or in a list of names. With `unseen`, "?" is read too."""
     words = spelling.split() if isinstance(spelling, str) else spelling
     try:
         return [TILES[word] for word in words]
     except KeyError:
-        return [tile for word in words for tile in _parse_word(word)]
+        tiles = [tile for word in words for tile in _parse_word(word)]
+    if not unseen and UNSEEN_TILE in tiles:
+        raise UnknownTileError(Message("tile.unseen"))
+    return tiles
 
 
-def parse_tile(spelling: str) -> Tile:
+def parse_tile(spelling: str, *, unseen: bool = False) -> Tile:
     if spelling in TILES:
         return TILES[spelling]
     tiles = _parse_word(spelling)
     if len(tiles) != 1:
         raise UnknownTileError(Message("tile.not_one", text=excerpt(spelling), count=len(tiles)))
+    if not unseen and tiles[0] == UNSEEN_TILE:
+        raise UnknownTileError(Message("tile.unseen"))
     return tiles[0]
 
 

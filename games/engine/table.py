@@ -9,13 +9,24 @@ from games.engine.player import Player
 from games.engine.record import Hand, Move
 from games.engine.scoring.holding import DeclaredSet, Holding
 from games.engine.spelling import parse_tile, parse_tiles
-from games.engine.tiles import COPIES, NAMES, TILES, Tile, count_tiles, fifth_copy, list_tiles
+from games.engine.tiles import (
+    COPIES,
+    NAMES,
+    TILES,
+    UNSEEN,
+    UNSEEN_TILE,
+    Tile,
+    count_tiles,
+    fifth_copy,
+    list_tiles,
+    names_of,
+)
 from games.engine.variants.base import Kong, Variant
 from games.engine.verdict import Refusal, Score
 from games.engine.wall import Deal
 
 _NO_TILE = -1
-_TILE_NAMED: dict[str | None, Tile] = {None: _NO_TILE} | TILES
+_TILE_NAMED: dict[str | None, Tile] = {None: _NO_TILE, UNSEEN: UNSEEN_TILE} | TILES
 
 
 class IllegalMove(Exception):
@@ -30,6 +41,11 @@ def _illegal(wording: str, rule: str, **params: Any) -> IllegalMove:
     return IllegalMove(Refusal(wording.partition(".")[0], rule, Message(wording, **params)))
 
 
+def _seen_in(deal: Deal) -> list[Tile]:
+    seen = [tile for held in deal.hands for tile in held if tile != UNSEEN_TILE]
+    return seen if deal.indicator is None else [*seen, deal.indicator]
+
+
 class Table:
     """Each move's checks run in the order of the error codes, and all before anything changes."""
 
@@ -39,16 +55,15 @@ class Table:
             deal = variant.deal_from_wall(hand, wall, dealer)
         else:
             indicator = None if hand.indicator is None else parse_tile(hand.indicator)
-            deal = Deal([parse_tiles(held) for held in hand.deal or ()], indicator)
+            deal = Deal([parse_tiles(held, unseen=True) for held in hand.deal or ()], indicator)
         self.variant = variant
         self.dealer = dealer
         self.roles = variant.roles(deal.indicator)
-        self.players = [Player(count_tiles(held)) for held in deal.hands]
+        self.players = [Player.dealt(held) for held in deal.hands]
         self.wall = deal.wall
         self._hand: Hand | None = hand
         self.tiles_left = variant.tiles_to_draw
-        turned_up = [] if deal.indicator is None else [deal.indicator]
-        self._recorded = count_tiles(wall or sum(deal.hands, turned_up))  # copies of each kind in the record so far
+        self._recorded = count_tiles(wall or _seen_in(deal))  # copies of each kind in the record so far
 
         self.turn = dealer  # the player to act, or whose discard lies open
         self.to_discard: int | None = dealer  # `turn`, unless a draw is due or the hand is won
@@ -88,14 +103,14 @@ class Table:
         _MOVES[move.type](self, move.seat, _TILE_NAMED[move.tile])
 
     def holding(self, seat: int, variant: Variant | None = None) -> Holding:
-        """A seat's hand as it would be scored now, under this table's rules or others."""
+        """A seat's known tiles as they would be scored now, under this table's rules or others."""
         variant = variant or self.variant
         player, acting = self.players[seat], seat == self.turn and self.open_discard is None
         return Holding(
             roles=self.roles,
             tiles=list_tiles(player.held),
             melds=player.melds.copy(),
-            winning_tile=self.drawn if acting else None,
+            winning_tile=self.drawn if acting and self.drawn != UNSEEN_TILE else None,
             bonus_tiles=player.bonus_tiles,
             chain=(self.chain if variant.bonus_tile_blooms else self.kong_chain) if acting else 0,
             wild_run=player.wild_run(variant.wild_run_counted),
@@ -127,14 +142,17 @@ class Table:
                 raise _illegal("wrong_tile.wall", "W4", seat=seat, tile=NAMES[tile], other_tile=NAMES[next_tile])
             self.wall.take(self.replacing is not None)
             tile = next_tile
+            self.players[seat].held[tile] += 1
+        elif tile == UNSEEN_TILE:
+            self.players[seat].unseen += 1
+        elif tile == _NO_TILE:
+            raise ValueError("A draw needs its tile unless the wall is recorded.")
         elif self._recorded[tile] >= COPIES:
             raise _illegal("fifth_copy.draw", "T1", seat=seat, tile=NAMES[tile])
-        elif tile != _NO_TILE:
-            self._recorded[tile] += 1
         else:
-            raise ValueError("A draw needs its tile unless the wall is recorded.")
+            self._recorded[tile] += 1
+            self.players[seat].held[tile] += 1
         self.tiles_left -= 1
-        self.players[seat].held[tile] += 1
         self.begin_draw(seat)
         if seat == self.turn:
             self.drawn = tile
@@ -143,7 +161,8 @@ class Table:
         if seat != self.to_discard:
             raise self._out_of_turn(seat, "discard")
         player = self.players[seat]
-        if not player.held[tile]:
+        unseen = not player.held[tile]
+        if unseen and not self._can_supply(seat, tile, 1):
             raise _illegal("tile_not_held.discard", "P1", seat=seat, tile=NAMES[tile])
         if tile == self.roles.wild:
             if player.last_discard == tile:
@@ -152,6 +171,8 @@ class Table:
                 raise _illegal("broken_wild_run", "P8", seat=seat, tile=NAMES[tile])
             else:
                 player.wild_runs.append(1)
+        if unseen:
+            self._reveal(seat, tile, 1)
         player.held[tile] -= 1
         player.discards.append(tile)
         player.last_discard = self.open_discard = tile
@@ -176,7 +197,9 @@ class Table:
                 raise self._out_of_turn(seat, "kong")
             self._check_replacement(seat, "kong")
             pung = DeclaredSet("pung", tile)
-            self._check_meld(seat, tile, "kong", 1 if pung in player.melds else COPIES, "P4")
+            needed = 1 if pung in player.melds else COPIES
+            self._check_meld(seat, tile, "kong", needed, "P4")
+            self._reveal(seat, tile, needed)
             if pung in player.melds:
                 player.melds[player.melds.index(pung)] = DeclaredSet("added_kong", tile)
             else:
@@ -194,23 +217,49 @@ class Table:
             raise _illegal("wrong_tile.no_bonus", "Z1", seat=seat, tile=NAMES[tile])
         if tile != bonus:
             raise _illegal("wrong_tile.bonus", "T4", seat=seat, tile=NAMES[tile], other_tile=NAMES[bonus])
-        if not player.held[tile]:
+        if not self._can_supply(seat, tile, 1):
             raise _illegal("tile_not_held.bonus", "T4", seat=seat, tile=NAMES[tile])
+        self._reveal(seat, tile, 1)
         player.held[tile] -= 1
         player.bonus_tiles += 1
         self.to_discard, self.to_draw, self.replacing = None, seat, "bonus"
 
-    def _win(self, seat: int, tile: Tile) -> None:
+    def check_may_win(self, seat: int) -> None:
+        """Raises unless `seat` may declare a win now, whatever its tiles (P6)."""
         own_replacement_due = self.to_draw == seat
         after_pung = self.any_discard and self.drawn is None
         if seat != self.turn or self.open_discard is not None or own_replacement_due or after_pung:
             raise _illegal("not_self_drawn", "P6", seat=seat)
         if self.replacing:
             raise self._out_of_turn(seat, "win")
-        score = self.variant.score(self.declared_hand(seat, self.variant))
+
+    def _win(self, seat: int, tile: Tile) -> None:
+        self.check_may_win(seat)
+        shown = None if self._hand is None else self._hand.shown
+        if shown is None and self.players[seat].unseen:
+            raise _illegal("shown_differs.missing", "B4", seat=seat)
+        laid_down = self if shown is None else self._laid_down(seat, parse_tiles(shown))
+        score = self.variant.score(laid_down.declared_hand(seat, self.variant))
         if score.error:
             raise IllegalMove(score.error)
+        self.players, self._recorded = laid_down.players, laid_down._recorded
         self.winner, self.score, self.to_discard = seat, score, None
+
+    def _laid_down(self, seat: int, shown: list[Tile]) -> "Table":
+        """B3: a copy of the table on which the seat's unseen tiles are the rest of `shown`."""
+        player, counts = self.players[seat], count_tiles(shown)
+        if self.drawn == UNSEEN_TILE:
+            raise _illegal("shown_differs.unseen_draw", "B4", seat=seat)
+        if len(shown) != (size := sum(player.held) + player.unseen):
+            raise _illegal("shown_differs.size", "B3", seat=seat, count=len(shown), needed=size)
+        if missing := list_tiles([max(known - count, 0) for known, count in zip(player.held, counts, strict=True)]):
+            raise _illegal("shown_differs", "B3", seat=seat, tiles=names_of(missing))
+        table = copy(self)
+        for tile in sorted(set(shown)):
+            table._reveal(seat, tile, counts[tile])
+        if (extra := fifth_copy(table._recorded)) is not None:
+            raise _illegal("fifth_copy.unseen", "T1", seat=seat, tile=NAMES[extra])
+        return table
 
     def _chow(self, seat: int, tile: Tile) -> None:
         raise _illegal("chow_not_allowed", "P2", seat=seat, tile=NAMES[tile])
@@ -225,13 +274,29 @@ class Table:
         self._check_meld(seat, tile, action, needed, "P2")
 
     def _check_meld(self, seat: int, tile: Tile, action: str, needed: int, rule: str) -> None:
+        supplied = self._can_supply(seat, tile, needed)
         if tile == self.roles.wild:
             raise _illegal("tile_not_meldable.wild", "T3", seat=seat, tile=NAMES[tile], action=action)
         if tile == self.roles.bonus:
             raise _illegal("tile_not_meldable.bonus", "T4", seat=seat, tile=NAMES[tile], action=action)
-        if (count := self.players[seat].held[tile]) < needed:
+        if not supplied:
+            count = self.players[seat].held[tile] + self.players[seat].unseen
             params = {"seat": seat, "tile": NAMES[tile], "action": action, "needed": needed, "count": count}
             raise _illegal("tile_not_held.meld", rule, **params)
+
+    def _can_supply(self, seat: int, tile: Tile, copies: int) -> bool:
+        """B2: whether `seat` has enough known and unseen tiles. Raises if the unseen ones would make a fifth copy."""
+        player = self.players[seat]
+        unseen = player.unseen_needed(tile, copies)
+        if 0 < unseen <= player.unseen and self._recorded[tile] + unseen > COPIES:
+            raise _illegal("fifth_copy.unseen", "T1", seat=seat, tile=NAMES[tile])
+        return unseen <= player.unseen
+
+    def _reveal(self, seat: int, tile: Tile, copies: int) -> None:
+        """Turns unseen tiles into this kind until `seat` has `copies` known ones."""
+        unseen = self.players[seat].unseen_needed(tile, copies)
+        self.players[seat].reveal(tile, unseen)
+        self._recorded[tile] += unseen
 
     def _check_replacement(self, seat: int, action: str) -> None:
         if not self.tiles_left:
@@ -239,6 +304,7 @@ class Table:
 
     def _claim(self, seat: int, meld: DeclaredSet) -> None:
         self.players[self.turn].discards.pop()
+        self._reveal(seat, meld.tile, meld.size - 1)
         self.players[seat].held[meld.tile] -= meld.size - 1
         self.players[seat].melds.append(meld)
         self.turn = self.to_discard = seat

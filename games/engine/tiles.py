@@ -10,6 +10,10 @@ Tile: TypeAlias = int
 SUITS = "mps"
 NAMES: tuple[str, ...] = (*(f"{rank}{suit}" for suit in SUITS for rank in range(1, 10)), *"ESWNCFP")
 TILES: dict[str, Tile] = {name: tile for tile, name in enumerate(NAMES)}
+# B1: a tile that nobody saw. It is no kind, so it has no place in `NAMES` or in a list of counts.
+UNSEEN = "?"
+UNSEEN_TILE: Tile = len(NAMES)
+_NAMES_AND_UNSEEN = (*NAMES, UNSEEN)
 EAST, SOUTH, WEST, NORTH, RED, GREEN, WHITE = range(27, 34)
 COPIES = 4
 _POSSIBLE_COUNTS = frozenset(range(COPIES + 1))
@@ -30,7 +34,7 @@ class Roles(Struct, frozen=True):
 
 
 def names_of(tiles: Iterable[Tile]) -> list[str]:
-    return [NAMES[tile] for tile in tiles]
+    return [_NAMES_AND_UNSEEN[tile] for tile in tiles]
 
 
 def count_tiles(tiles: Iterable[Tile]) -> list[int]:

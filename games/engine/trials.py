@@ -15,14 +15,17 @@ from games.engine.waits import Hints, hints_before_discard, hints_before_draw, n
 
 
 def legal_moves(table: Table) -> list[Move]:
-    """A draw is listed without its tile."""
+    """A draw is listed without its tile. A seat with unseen tiles has every move that some such tiles would allow."""
     if table.misdeal():
         return []
     legal = [Move("draw", table.to_draw)] if table.to_draw is not None and table.tiles_left else []
     trial = table.trial()
     for move in _conceivable_moves(table):
         with suppress(IllegalMove):
-            trial.play(move)
+            if move.type == "win" and table.players[move.seat].unseen:
+                trial.check_may_win(move.seat)
+            else:
+                trial.play(move)
             legal.append(move)
             trial = table.trial()
     return legal
@@ -44,7 +47,12 @@ def hints_at(table: Table, seat: int) -> Hints:
     """Hints that use only what `seat` can see."""
     if misdeal := table.misdeal():
         return no_hints(table.holding(seat), misdeal)
-    unseen = _unseen(table, seat)
+    if hidden := table.players[seat].unseen:
+        known = table.holding(seat)
+        return Hints(
+            wild=NAMES[known.roles.wild], size=known.size + hidden, message=Message("hints.unseen", count=hidden)
+        )
+    unseen = _copies_out_of_sight(table, seat)
     table = table.trial()
     if table.replacing and table.to_draw is not None and (table.to_draw == seat or table.to_draw != table.turn):
         table.begin_draw(table.to_draw)
@@ -70,7 +78,9 @@ def _conceivable_moves(table: Table) -> Iterator[Move]:
         claims: tuple[MoveType, ...] = ("pung", "kong")
         yield from (Move(claim, seat, NAMES[table.open_discard]) for seat in SEATS for claim in claims)
         return
-    held = [NAMES[tile] for tile, count in enumerate(table.players[table.turn].held) if count]
+    player = table.players[table.turn]
+    held = [name for name, count in zip(NAMES, player.held, strict=True) if count or player.unseen]
+    held = [name for name in held if name in table.variant.kinds]
     yield Move("win", table.turn)
     if table.roles.bonus is not None:
         yield from (Move("bonus", seat, NAMES[table.roles.bonus]) for seat in SEATS)
@@ -78,7 +88,7 @@ def _conceivable_moves(table: Table) -> Iterator[Move]:
     yield from (Move("discard", table.turn, tile) for tile in held)
 
 
-def _unseen(table: Table, seat: int) -> list[int]:
+def _copies_out_of_sight(table: Table, seat: int) -> list[int]:
     unseen = [COPIES - count for count in table.players[seat].held]
     if table.roles.indicator is not None:
         unseen[table.roles.indicator] -= 1

@@ -12,7 +12,16 @@ from games.engine.reader.structure import salvage
 from games.engine.reader.syntax import json_bytes, kept_every_key, parse_json, with_whole_numbers
 from games.engine.reader.times import iso_time
 from games.engine.reader.values import check_metadata, check_players, check_rules, check_text
-from games.engine.record import DEFAULT_LIMITS, ExplainRequest, Hand, HintsRequest, Limits, Record, ScoreRequest
+from games.engine.record import (
+    DEFAULT_LIMITS,
+    ExplainRequest,
+    Hand,
+    HintsRequest,
+    Limits,
+    PositionRequest,
+    Record,
+    ScoreRequest,
+)
 from games.engine.rules import DEFAULT_VARIANT
 from games.engine.tiles import SEATS
 
@@ -82,6 +91,20 @@ def read_explain_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> Expla
     request = _read_request(data, ExplainRequest, limits)
     if request.claim.points is None and request.claim.deltas is None and not request.claim.items:
         raise Unreadable.because("required.figure").under("/claim")
+    return request
+
+
+def read_position_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> PositionRequest:
+    faults = Faults()
+    request = _decode_quickly(data, PositionRequest, limits, faults)
+    checker = _checker(request.rules, limits, faults)
+    checker.check_streak(request.streak, "/streak")
+    if request.hand.deal is None and request.hand.wall is None:
+        faults.add("/hand", "required.log")
+    else:
+        request.hand.moves = request.hand.moves or []
+        checker.check_hand(request.hand, "/hand")
+    faults.raise_any()
     return request
 
 

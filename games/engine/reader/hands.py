@@ -1,10 +1,11 @@
 """Checks that a hand's fields belong together, and rewrites its tiles with their canonical names."""
 
 from games.engine.reader.faults import Faults
+from games.engine.reader.unseen import check_win_is_seen
 from games.engine.reader.values import check_metadata
 from games.engine.record import ExplainRequest, Hand, KongPayment, Limits, Move, ScoreRequest, ShownHand
 from games.engine.spelling import UnknownTileError, parse_tile, parse_tiles
-from games.engine.tiles import COPIES, NAMES, TILES, names_of
+from games.engine.tiles import COPIES, TILES, UNSEEN, UNSEEN_TILE, names_of
 from games.engine.variants.registry import VARIANT_TYPES
 
 _LONGEST_SPELLING = 1000  # characters: ample for a whole wall in any spelling
@@ -12,14 +13,15 @@ _LONGEST_LIST = 200
 
 # Beside `dealer`, `streak`, `claim` and `metadata`, which any hand may have: (required, optional).
 _FIELDS = {
-    "wall": (("wall", "dice", "moves"), ()),
-    "moves": (("deal", "indicator", "moves"), ("horses",)),
+    "wall": (("wall", "dice", "moves"), ("shown",)),
+    "moves": (("deal", "indicator", "moves"), ("horses", "shown")),
     "showdown": (("showdown",), ("kong_payments",)),
     "exhausted": (("exhausted",), ("kong_payments",)),
     "reported": (("winner", "claim"), ()),
 }
 _EVIDENCE_FIELDS = sorted({name for fields in _FIELDS.values() for name in (*fields[0], *fields[1])} - {"claim"})
 _EMPTY = Hand()
+_ORDER = (TILES | {UNSEEN: UNSEEN_TILE}).__getitem__
 
 
 class HandChecker:
@@ -38,6 +40,10 @@ class HandChecker:
             self._check_deal(hand, hand.deal, pointer)
         if hand.moves:
             self._check_moves(hand.moves, f"{pointer}/moves", known_wall=hand.deal is None)
+        if hand.shown is not None:
+            hand.shown = sorted(self._tiles(hand.shown, f"{pointer}/shown"), key=_ORDER)
+        if hand.evidence == "observed":
+            check_win_is_seen(hand, pointer, self.faults)
         if hand.horses is not None:
             hand.horses = self._tiles(hand.horses, f"{pointer}/horses")
         if hand.showdown is not None:
@@ -60,7 +66,7 @@ class HandChecker:
             shown.indicator = self._tile(shown.indicator, f"{pointer}/indicator")
         elif "indicator" not in self.variant.foreign_fields:
             self.faults.add(f"{pointer}/indicator", "required", key="indicator")
-        shown.tiles = sorted(self._tiles(shown.tiles, f"{pointer}/tiles"), key=TILES.__getitem__)
+        shown.tiles = sorted(self._tiles(shown.tiles, f"{pointer}/tiles"), key=_ORDER)
         for index, meld in enumerate(shown.melds):
             meld.tile = self._tile(meld.tile, f"{pointer}/melds/{index}/tile")
         if shown.winning_tile is not None:
@@ -117,7 +123,7 @@ class HandChecker:
 
     def _check_deal(self, hand: Hand, deal: list[str | list[str]], pointer: str) -> None:
         for seat, held in enumerate(deal):
-            deal[seat] = sorted(self._tiles(held, f"{pointer}/deal/{seat}", sizes=(13, 14)), key=TILES.__getitem__)
+            deal[seat] = sorted(self._tiles(held, f"{pointer}/deal/{seat}", sizes=(13, 14), unseen=True), key=_ORDER)
         sizes = [len(held) for held in deal]
         if 0 in sizes:
             return
@@ -142,41 +148,44 @@ class HandChecker:
             elif move.type == "win":
                 self.faults.add(f"{pointer}/{index}/tile", "unknown_key.win_tile")
             else:
-                move.tile = self._tile(move.tile, f"{pointer}/{index}/tile")
+                unseen = move.type == "draw" and not known_wall
+                move.tile = self._tile(move.tile, f"{pointer}/{index}/tile", unseen=unseen)
 
-    def _tile(self, spelling: str, pointer: str) -> str:
-        names = self._parse(spelling, pointer, single=True)
+    def _tile(self, spelling: str, pointer: str, *, unseen: bool = False) -> str:
+        names = self._parse(spelling, pointer, single=True, unseen=unseen)
         return names[0] if names else spelling
 
-    def _tiles(self, spelling: str | list[str], pointer: str, sizes: tuple[int, ...] = ()) -> list[str]:
+    def _tiles(
+        self, spelling: str | list[str], pointer: str, sizes: tuple[int, ...] = (), *, unseen: bool = False
+    ) -> list[str]:
         """The canonical names, or none if any is faulty."""
         if isinstance(spelling, str):
-            names = self._parse(spelling, pointer, single=False)
+            names = self._parse(spelling, pointer, single=False, unseen=unseen)
         elif len(spelling) > _LONGEST_LIST:
             self.faults.add(pointer, "wrong_count.too_many", limit=_LONGEST_LIST)
             return []
         elif self.variant.kinds.issuperset(spelling):
             names = spelling
         else:
-            names = [self._tile(word, f"{pointer}/{index}") for index, word in enumerate(spelling)]
-            if not self.variant.kinds.issuperset(names):
+            names = [self._tile(word, f"{pointer}/{index}", unseen=unseen) for index, word in enumerate(spelling)]
+            if not self.variant.kinds.issuperset(name for name in names if name != UNSEEN):
                 return []
         if names is not None and sizes and len(names) not in sizes:
             self.faults.add(pointer, "wrong_count", count=len(names), expected="/".join(map(str, sizes)))
             return []
         return names or []
 
-    def _parse(self, spelling: str, pointer: str, *, single: bool) -> list[str] | None:
+    def _parse(self, spelling: str, pointer: str, *, single: bool, unseen: bool) -> list[str] | None:
         if len(spelling) > _LONGEST_SPELLING:
             self.faults.add(pointer, "wrong_count.too_long", limit=_LONGEST_SPELLING)
             return None
         try:
-            names = [NAMES[parse_tile(spelling)]] if single else names_of(parse_tiles(spelling))
+            tiles = [parse_tile(spelling, unseen=unseen)] if single else parse_tiles(spelling, unseen=unseen)
         except UnknownTileError as error:
             self.faults.add_message(pointer, error.message)
             return None
-        if not self.variant.kinds.issuperset(names):
-            foreign = next(name for name in names if name not in self.variant.kinds)
+        names = names_of(tiles)
+        if foreign := next((name for name in names if name not in self.variant.kinds and name != UNSEEN), None):
             self.faults.add(pointer, "tile.not_in_variant", tile=foreign, variant=self.variant.name)
             return None
         return names

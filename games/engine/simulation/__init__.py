@@ -1,20 +1,22 @@
 """Legal games between simulated players, for tests, benchmarks and the demo. Every move goes through `Table.play`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from games.engine.judge import settle, verify
+from msgspec.structs import replace
+
+from games.engine.judge import outcomes, settle, verify
 from games.engine.outcome import play_out
 from games.engine.record import Claim, Evidence, Hand, Move, Record
 from games.engine.simulation.bot import Bot
-from games.engine.simulation.evidence import weaken
+from games.engine.simulation.evidence import hide, weaken
 from games.engine.table import Table
 from games.engine.tiles import COPIES, NAMES, SEATS, TILES
 from games.engine.variants.base import Variant
 from games.engine.variants.registry import variant_for
 
-__all__ = ["simulate_game"]
+__all__ = ["hide_tiles", "simulate_game"]
 
 PLAYERS = ("Simulated A", "Simulated B", "Simulated C", "Simulated D")
 
@@ -40,6 +42,16 @@ def simulate_game(
     if evidence == "totals":
         record.hands, record.totals = [], verify(record).totals
     return record
+
+
+def hide_tiles(record: Record, hidden: Callable[[int], bool]) -> Record:
+    """A game of legal logs at the `moves` level, as an onlooker would have it.
+
+    `hidden(seat)` is asked about each tile that a seat is dealt or draws. Each win gets its `shown`.
+    """
+    variant = variant_for(record.rules)
+    hands = [hide(hand, outcome.winning_hand(hand, variant), hidden) for hand, outcome in outcomes(variant, record)]
+    return replace(record, hands=hands)
 
 
 def _play_hand(rng: Random, variant: Variant, dealer: int) -> Hand:

@@ -122,4 +122,24 @@ TEXTS = {
     ),
     "note.above_cap": ("The points, {points}, are above the cap of {limit}.", "{points} 分超过了封顶的 {limit} 分。"),
     "note.unpaid_kong": ("Nobody has paid for {seat}'s kong of {tile}.", "{seat}杠了{tile}，但还没有记杠分。"),
+    "fifth_copy.unseen": (
+        "Seat {seat} would need a fifth {tile} for this; there are only four.",
+        "{seat}这样就用到了第五张{tile}，每种牌只有四张。",
+    ),
+    "shown_differs": (
+        "By the log seat {seat} holds {tiles}, which the tiles laid down lack.",
+        "按记录{seat}手里有{tiles}，亮出的牌里却没有。",
+    ),
+    "shown_differs.size": (
+        "Seat {seat} has {needed} concealed tiles, but {count} were laid down.",
+        "{seat}手里应有 {needed} 张牌（不算碰和杠），亮出的却是 {count} 张。",
+    ),
+    "shown_differs.missing": (
+        "Seat {seat} has unseen tiles, so the win needs the tiles as they were laid down.",
+        "{seat}手里有没看到的牌，胡牌须记下亮出的牌。",
+    ),
+    "shown_differs.unseen_draw": (
+        "Seat {seat} won on an unseen draw, so the winning tile is not known.",
+        "{seat}最后摸的牌没有记下，不知道胡的是哪张。",
+    ),
 }

@@ -151,4 +151,17 @@ TEXTS = {
         "{rank}t 分不清是条还是筒。条请写 {rank}s，筒请写 {rank}p。",
     ),
     "tile.not_in_variant": ("{variant} is played without {tile}.", "{variant}不用{tile}。"),
+    "tile.unseen": (
+        "“?” stands for an unseen tile only in a “deal” and in the draws that follow it. Name this tile.",
+        "“?”表示没看到的牌，只能用在起手牌（deal）和其后的摸牌里，这里须写明是哪张牌。",
+    ),
+    "required.shown": (
+        "Seat {seat} wins with unseen tiles, so “shown” must list the concealed tiles as they were laid down.",
+        "{seat}胡牌时手里有没看到的牌，须在“shown”（亮牌）里写出亮出的手牌。",
+    ),
+    "required.winning_draw": (
+        "Seat {seat} wins on this draw, so its tile must be named.",
+        "{seat}摸这张牌胡牌，须写明是哪张，不能写“?”。",
+    ),
+    "required.log": ("A position needs a hand with a “deal” or a “wall”.", "须提供带有“deal”或“wall”的一局。"),
 }

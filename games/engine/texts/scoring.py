@@ -57,4 +57,8 @@ TEXTS = {
         "The hand does not win now, and no discard leaves it waiting.",
         "现在不能胡，打哪张也还不能听牌。",
     ),
+    "hints.unseen": (
+        "{count} of this seat's tiles were not seen, so there are no hints.",
+        "这一家有 {count} 张牌没看到，无法提示。",
+    ),
 }

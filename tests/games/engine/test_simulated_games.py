@@ -1,9 +1,10 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from games import engine
-from games.engine.simulation import simulate_game
+from games.engine.simulation import hide_tiles, simulate_game
 
 HOUSES = [
     {},
@@ -27,13 +28,14 @@ def test_every_level_of_evidence_gives_one_verdict_whose_deltas_sum_to_zero(seed
     assert from_wall.status == "verified"
     assert any(hand.winner is not None for hand in from_wall.hands)
     assert all(sum(hand.deltas) == 0 for hand in from_wall.hands)
-    for evidence in ("moves", "showdown"):
+    for evidence in ("moves", "observed", "showdown"):
         weaker = verified(seed, rules, evidence)
         for hand, full in zip(weaker.hands, from_wall.hands, strict=True):
             hand.evidence = full.evidence
             if evidence == "showdown" and hand.winner is None:  # An exhausted hand is noted without its indicator.
                 hand.wild = full.wild
         assert engine.same_outcome(weaker, from_wall)
+    assert verified(seed, rules, "totals").totals == from_wall.totals
     assert verified(seed, rules, "reported").totals == from_wall.totals
 
 
@@ -56,3 +58,23 @@ def test_tiles_are_conserved(rules):
 def test_a_what_if_with_no_change_changes_nothing(rules):
     game = simulate_game(Random(2), 8, rules, evidence="moves")
     assert engine.rescore(game, {}) == engine.verify(game)
+
+
+@every_house
+@pytest.mark.parametrize("share", [0.05, 0.5, 0.9, 1])
+def test_hiding_any_tiles_changes_no_result(rules, share):
+    rng = Random(str(share))
+    game = simulate_game(rng, 16, rules, evidence="moves")
+    hidden = engine.read_record(engine.canonical_json(hide_tiles(game, lambda seat: rng.random() < share)))
+    verdict = engine.verify(hidden)
+    assert verdict.evidence == "observed"
+    assert [replace(hand, evidence="moves") for hand in verdict.hands] == engine.verify(game).hands
+
+
+@every_house
+def test_each_move_of_an_observed_log_was_among_the_legal_moves(rules):
+    game = simulate_game(Random(4), 1, rules, evidence="observed")
+    frames = engine.HandReplayer(game, 0).replay().frames
+    for frame, move in zip(frames, game.hands[0].moves, strict=False):
+        assert (replace(move, tile=None) if move.type == "draw" else move) in frame.legal_moves
+        assert all(len(seat.tiles) == seat.tile_count for seat in frame.seats)
