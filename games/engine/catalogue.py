@@ -113,6 +113,8 @@ class Layout(Struct, frozen=True):
     variant: str
     # Each tile of the variant, with the kind that is wild when it is the indicator.
     wilds: dict[str, str]
+    # Likewise with the bonus tile. Empty if the variant has none.
+    bonus_tiles: dict[str, str]
     fixed_wild: str | None
     unused_fields: tuple[str, ...]
     needs_winning_tile: bool
@@ -126,13 +128,20 @@ class Layout(Struct, frozen=True):
     def pays_kongs(self) -> bool:
         return "kong_payments" not in self.unused_fields
 
+    @property
+    def kong_payers(self) -> dict[str, str]:
+        """Z5: who pays for each type of meld that is paid for."""
+        return {"claimed_kong": "discarder", "added_kong": "all", "concealed_kong": "all"} if self.pays_kongs else {}
+
 
 @cache
 def layout_of(name: str) -> Layout:
     variant = variant_for({"variant": name})
+    roles = {tile: variant.roles(index) for index, tile in enumerate(NAMES) if tile in variant.kinds}
     return Layout(
         variant=name,
-        wilds={tile: NAMES[variant.roles(index).wild] for index, tile in enumerate(NAMES) if tile in variant.kinds},
+        wilds={tile: NAMES[role.wild] for tile, role in roles.items()},
+        bonus_tiles={tile: NAMES[role.bonus] for tile, role in roles.items() if role.bonus is not None},
         fixed_wild=NAMES[variant.roles(None).wild] if "indicator" in variant.foreign_fields else None,
         unused_fields=variant.foreign_fields,
         needs_winning_tile=variant.needs_winning_tile,

@@ -53,7 +53,7 @@ def _reported(played: Variant, other: Variant, changed: set[str], hand: Hand, ou
     if points is None:
         points = played.points_paid(verdict.deltas, verdict.winner, verdict.dealer, played.dealer_bonus(verdict.streak))
     unapplied = changed - {*other.payment_rules, "max_points"}
-    if points is not None:
+    if points is not None and unapplied != changed:
         if "max_points" in changed:
             if points == played.max_points and other.capped(points + 1) > points:
                 unapplied.add("max_points")  # the old cap may have hidden points that the new one allows

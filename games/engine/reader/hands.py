@@ -17,7 +17,7 @@ _FIELDS = {
     "moves": (("deal", "indicator", "moves"), ("horses", "shown")),
     "showdown": (("showdown",), ("kong_payments",)),
     "exhausted": (("exhausted",), ("kong_payments",)),
-    "reported": (("winner", "claim"), ()),
+    "reported": (("winner", "claim"), ("kong_payments",)),
 }
 _EVIDENCE_FIELDS = sorted({name for fields in _FIELDS.values() for name in (*fields[0], *fields[1])} - {"claim"})
 _EMPTY = Hand()
@@ -49,8 +49,11 @@ class HandChecker:
         if hand.showdown is not None:
             self.check_shown(hand.showdown, f"{pointer}/showdown")
         self._check_kong_payments(hand.kong_payments, pointer)
-        if hand.winner is not None and hand.claim and hand.claim.points is None and hand.claim.deltas is None:
-            self.faults.add(f"{pointer}/claim", "required.figure")
+        if hand.winner is not None and hand.claim and hand.claim.points is None:
+            if hand.claim.deltas is None:
+                self.faults.add(f"{pointer}/claim", "required.figure")
+            elif hand.kong_payments:  # deltas alone stand as written, so nothing can be added to them
+                self.faults.add(f"{pointer}/claim/points", "required", key="points")
         if hand.streak is not None:
             self.check_streak(hand.streak, f"{pointer}/streak")
             if hand.dealer is None and hand.deal is None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.engine.simulation import simulate_game
-from tests.games.engine.helpers import PLAYERS, record, verify
+from tests.games.engine.helpers import PLAYERS, faults, record, verify
 
 HONGZHONG = {"variant": "hongzhong"}
 EXHAUSTED = {"exhausted": True}
@@ -130,3 +130,11 @@ def test_a_wrong_dealer_is_not_excused_by_a_correction_elsewhere():
     before = engine.read_record(record(win(0), win(0, dealer=3)))
     after = engine.read_record(record(win(1), win(0, dealer=3)))
     assert engine.keep_later_deals(before, after) == after
+
+
+def test_a_hongzhong_win_given_as_points_may_list_its_kongs():
+    hand = win(1, 2, kong_payments=[{"seat": 0, "from": 2}])
+    game = engine.read_record(record(hand, rules=HONGZHONG))
+    assert engine.verify(game).totals == engine.rescore(game, {"horses": 2}).totals == [-1, 6, -3, -2]
+    only_deltas = record(hand | {"claim": {"deltas": [-1, 6, -3, -2]}}, rules=HONGZHONG)
+    assert faults(only_deltas) == [("/hands/0/claim/points", "required")]
