@@ -12,6 +12,11 @@ _RECORD = {
     "players": ["Player A", "Player B", "Player C", "Player D"],
     "hands": [{"showdown": {"seat": 0, **_HAND}, "claim": {"points": 14, "deltas": [42, -14, -14, -14]}}],
 }
+_LOG = {
+    "indicator": "3s",
+    "deal": ["12346789m 4s 234p EN", *["?" * 13] * 3],
+    "moves": [{"type": "discard", "seat": 0, "tile": "N"}],
+}
 
 
 class Verify(OpenView):
@@ -55,6 +60,16 @@ class Explain(OpenView):
     def post(self, request: Request) -> engine.RequestExplanation | engine.RecordExplanation:
         """Say why the table's figures differ from the engine's, for one hand or for a record."""
         return engine.explain(engine.read_explain_request(self.body, record_limits()))
+
+
+class Position(OpenView):
+    @endpoint("position", body=engine.PositionRequest, returns=engine.Position, writes=False, example={"hand": _LOG})
+    def post(self, request: Request) -> engine.Position:
+        """Show the table after a move log so far, with who is to act and the legal moves.
+
+        An illegal log is answered with its `error` and the last frame before it.
+        """
+        return engine.position(engine.read_position_request(self.body, record_limits()))
 
 
 class RuleList(OpenView):

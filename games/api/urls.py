@@ -28,6 +28,7 @@ urlpatterns = [
     path("score/", engine.ScoreHand.as_view(), name="score"),
     path("hints/", engine.WinHints.as_view(), name="hints"),
     path("explain/", engine.Explain.as_view(), name="explain"),
+    path("position/", engine.Position.as_view(), name="position"),
     path("rules/", engine.RuleList.as_view(), name="rules"),
     # Accounts and clubs
     path("schema/", Schema.as_view(), name="schema"),

@@ -1,6 +1,6 @@
 """Display names for the codes of the engine and the archive, and house rules in words."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.utils.functional import lazy
@@ -13,21 +13,19 @@ from games.common.limits import engine_language, record_limits
 from games.common.problems import NotFound
 from games.models import Game, GameEvent, Role
 
-SEAT_NAMES = (
-    pgettext_lazy("seat", "East"),
-    pgettext_lazy("seat", "South"),
-    pgettext_lazy("seat", "West"),
-    pgettext_lazy("seat", "North"),
-)
-SEAT_INITIALS = (
-    pgettext_lazy("seat", "E"),
-    pgettext_lazy("seat", "S"),
-    pgettext_lazy("seat", "W"),
-    pgettext_lazy("seat", "N"),
-)
+
+def _seat_words(words_for: Callable[[int, str], str]) -> tuple[str, ...]:
+    """Lazy, so that each is in the language of the request that shows it."""
+    in_request_language = lazy(lambda seat: words_for(seat, engine_language()), str)
+    return tuple(map(in_request_language, range(4)))
+
+
+SEAT_NAMES = _seat_words(engine.seat_name)
+SEAT_INITIALS = _seat_words(engine.seat_initial)
 EVIDENCE_NAMES = {
     "wall": pgettext_lazy("evidence", "Wall and moves"),
     "moves": pgettext_lazy("evidence", "Every move"),
+    "observed": pgettext_lazy("evidence", "Every move, some tiles unseen"),
     "showdown": pgettext_lazy("evidence", "Winning tiles"),
     "reported": pgettext_lazy("evidence", "Points only"),
 }
@@ -63,18 +61,6 @@ EVENT_NAMES = {
     GameEvent.Kind.RANKING_CLEARED.value: _("Set to count if its rules are the club's"),
 }
 
-_SUITS = {"m": _("%(rank)s characters"), "p": _("%(rank)s dots"), "s": _("%(rank)s bamboo")}
-_HONOURS = {
-    "E": _("East wind"),
-    "S": _("South wind"),
-    "W": _("West wind"),
-    "N": _("North wind"),
-    "C": _("Red dragon"),
-    "F": _("Green dragon"),
-    "P": _("White dragon"),
-    "back": _("Hidden tile"),
-}
-
 
 def say(message: engine.Message) -> str:
     return message.text(engine_language())
@@ -92,10 +78,7 @@ STATUS_NAMES: dict[str, str] = {status: lazy(status_name, str)(status) for statu
 
 
 def tile_name(tile: str) -> str:
-    if tile in _HONOURS:
-        return str(_HONOURS[tile])
-    rank, suit = tile[0], tile[1]
-    return _SUITS[suit] % {"rank": "一二三四五六七八九"[int(rank) - 1] if engine_language() == "zh" else rank}
+    return engine.tile_name(tile, engine_language()) if tile in engine.TILE_NAMES else gettext("Hidden tile")
 
 
 def short_tile_name(tile: str) -> str:

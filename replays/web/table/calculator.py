@@ -13,7 +13,6 @@ from replays.web.base import Page
 from replays.web.middleware import as_problem
 from replays.web.table import address
 from replays.web.table.address import example_address
-from replays.web.table.layouts import layout_of
 
 # A placeholder that lets the tiles be read before an indicator is chosen.
 _SOME_INDICATOR = "1m"
@@ -23,7 +22,7 @@ class CalculatorResult(Page):
     template_name = "calculator/result.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        self.layout = layout_of(address.variant_in(self.request.GET))
+        self.layout = engine.layout_of(address.variant_in(self.request.GET))
         context = super().get_context_data(layout=self.layout, example=example_address(self.layout.variant), **kwargs)
         stated = address.hand_in(self.request.GET)
         try:
@@ -67,7 +66,7 @@ class Calculator(CalculatorResult):
 @require_safe
 def spell_tiles(request: HttpRequest) -> JsonResponse:
     """The canonical names of what someone typed, in the order typed."""
-    text, layout = request.GET.get("text", ""), layout_of(address.variant_in(request.GET))
+    text, layout = request.GET.get("text", ""), engine.layout_of(address.variant_in(request.GET))
     try:
         _read_unfinished({"tiles": text, "rules": {"variant": layout.variant}}, needs_indicator=not layout.fixed_wild)
     except engine.Unreadable as error:

@@ -13,7 +13,6 @@ from games.clubs.rates import throttle
 from games.common.limits import engine_language
 from games.common.problems import NotFound
 from replays.web.base import GamePage
-from replays.web.table.layouts import layout_of
 
 # Seats in turn order, starting with the viewer's.
 SIDES = ("bottom", "right", "top", "left")
@@ -55,7 +54,7 @@ class Replay(HandPage):
         for frame in frames:
             del frame["legal_moves"]
         return super().get_context_data(
-            layout=layout_of(record.variant),
+            layout=engine.layout_of(record.variant),
             names=record.players,
             hand_count=len(record.hands),
             revision=self.content.revision,

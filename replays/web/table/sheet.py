@@ -15,7 +15,6 @@ from games.common.limits import record_limits
 from games.models import Club, Game, Role, Seat
 from replays.web.base import ClubPage, GamePage
 from replays.web.ranking import evidence_lacking, usual_variant
-from replays.web.table.layouts import layout_of
 
 # Anyone else is found by typing their name.
 PLAYERS_OFFERED = 500
@@ -60,7 +59,7 @@ class Sheet(GamePage):
         content = content_of(self.game)
         hands = content.record.hands
         return super().get_context_data(
-            layout=layout_of(self.game.variant),
+            layout=engine.layout_of(self.game.variant),
             names=content.record.players,
             verdict=content.verdict,
             last_hand=msgspec.json.encode(hands[-1]).decode() if hands and hands[-1].moves is None else "{}",

@@ -7,7 +7,6 @@ import msgspec
 from django import template
 
 from games import engine
-from replays.web.table.layouts import layout_of
 from replays.web.words import MELD_NAMES
 
 register = template.Library()
@@ -16,7 +15,7 @@ register = template.Library()
 @register.inclusion_tag("editor/tiles.html")
 def tile_editor(variant: str, name: str = "hand") -> dict[str, Any]:
     """One player's tiles and circumstances."""
-    return {"layout": layout_of(variant), "name": name, "melds": MELD_NAMES, "hand_size": engine.HAND_SIZE}
+    return {"layout": engine.layout_of(variant), "name": name, "melds": MELD_NAMES, "hand_size": engine.HAND_SIZE}
 
 
 @register.inclusion_tag("editor/entry.html")
@@ -25,4 +24,4 @@ def hand_entry(
 ) -> dict[str, Any]:
     """One hand of a record, kept as JSON in the hidden field `name`, which is empty while the hand is unfinished."""
     value = msgspec.json.encode(hand).decode() if isinstance(hand, engine.Hand) else hand or ""
-    return {"layout": layout_of(variant), "names": names, "name": name, "value": value}
+    return {"layout": engine.layout_of(variant), "names": names, "name": name, "value": value}

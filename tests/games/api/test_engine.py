@@ -42,3 +42,17 @@ def test_explain_takes_a_hand_or_a_record(anonymous):
     for_hand = anonymous.post("/api/v1/explain/", HAND | {"claim": {"points": 6}}).json()
     for_record = anonymous.post("/api/v1/explain/", example("mis-scored-game")).json()
     assert for_hand["explanations"][0]["kind"] == for_record["hands"][1]["explanations"][0]["kind"] == "item_omitted"
+
+
+def test_a_position_is_the_last_frame_or_has_the_fault(anonymous):
+    hand = {"indicator": "3s", "deal": ["?" * 14, *["?" * 13] * 3]}
+
+    def after_discard_by(seat):
+        moves = [{"type": "discard", "seat": seat, "tile": "N"}]
+        return anonymous.post("/api/v1/position/", {"hand": hand | {"moves": moves}}).json()
+
+    legal, illegal = after_discard_by(0), after_discard_by(2)
+    assert (legal["to_act"], legal["legal_moves"][0], legal["error"]) == (1, {"type": "draw", "seat": 1}, None)
+    assert (illegal["to_act"], illegal["error"]["code"]) == (0, "out_of_turn")
+    unreadable = anonymous.post("/api/v1/position/", {"hand": hand | {"indicator": "?"}})
+    assert (unreadable.status_code, unreadable.json()["errors"][0]["pointer"]) == (400, "/hand/indicator")

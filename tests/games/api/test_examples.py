@@ -46,7 +46,7 @@ class Caller:
 
 
 def play_a_season(call, club):
-    for name in ("verify", "score", "hints", "explain", "getMe"):
+    for name in ("verify", "score", "hints", "explain", "position", "getMe"):
         call(name)
     season = call("createSeason")
     record = request_example("submitGame")

@@ -8,6 +8,7 @@ ROWS = [
     Row("POST", "score/", ANYONE, HAND),
     Row("POST", "hints/", ANYONE, HAND),
     Row("POST", "explain/", ANYONE, {**HAND, "claim": {"points": 5}}),
+    Row("POST", "position/", ANYONE, {"hand": {"indicator": "3s", "deal": ["?" * 14, *["?" * 13] * 3]}}),
     Row("GET", "rules/", ANYONE),
     Row("GET", "games/{game_id}/hands/{hand}/frames/", PUBLIC),
     Row("GET", "games/{game_id}/hands/{hand}/frames/{frame}/", PUBLIC),

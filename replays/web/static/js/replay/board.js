@@ -38,6 +38,7 @@ export class Board {
   }
 
   #tiles(names) {
-    return names.map((name) => this.faces.get(name ?? "back").cloneNode(true));
+    // A tile that is hidden from this viewer (null), or that nobody saw ("?"), lies face down.
+    return names.map((name) => (this.faces.get(name) ?? this.faces.get("back")).cloneNode(true));
   }
 }
