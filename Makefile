@@ -5,7 +5,7 @@ JOBS ?= auto
 BIN := .venv/bin
 CATALOGUE := config/locale/zh_Hans/LC_MESSAGES/django
 
-.PHONY: run test setup lint bench messages
+.PHONY: run test setup lint clients bench messages
 
 run: .venv/requirements.installed
 	exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT) $(ARGS)
@@ -23,6 +23,10 @@ lint: setup
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
+# Generates both API clients and uses them. Needs Node.js 18 or later.
+clients: setup .venv/clients/installed
+	$(BIN)/python -m pytest tests/clients/generated.py $(ARGS)
+
 bench: setup $(patsubst %.txt,.venv/%.installed,$(wildcard benchmarks/requirements.txt))
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -36,6 +40,13 @@ messages: setup
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
 	$(PYTHON) -m venv .venv
+
+# The generators have an environment of their own, so that their pins never clash with the service's.
+.venv/clients/installed: tests/clients/requirements.txt tests/clients/package-lock.json | $(BIN)/pip
+	$(BIN)/python -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	cp tests/clients/package*.json $(@D) && cd $(@D) && npm ci --no-audit --no-fund --ignore-scripts
+	@touch $@
 
 .venv/%.installed: %.txt requirements.txt | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $<

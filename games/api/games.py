@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Annotated, Any, Self, cast
 
+from django.db.models import Max
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -15,6 +16,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
+from games.api.core.conditions import client_has, not_modified
 from games.api.core.endpoints import Page, endpoint
 from games.api.core.views import ClubView
 from games.archive.contents import Content, content_of, seated_players
@@ -22,8 +24,10 @@ from games.archive.policy import Policy, items_in
 from games.archive.search import GameQuery, Variant, page_of_games
 from games.archive.submission import FourPlayerIds, Prepared, prepare, read_submission, submit_prepared
 from games.clubs.access import Actor
-from games.models import Club, Game, Player, Role
+from games.models import Change, Club, Game, Player, Role
 from games.models.games import State
+
+SHOWN_IN_GAMES = (Change.Kind.PLAYER, Change.Kind.SEASON, Change.Kind.CLUB)
 
 IF_MATCH = OpenApiParameter(
     "If-Match", str, OpenApiParameter.HEADER, description="The game's `ETag` as last seen. If it has changed: 412."
@@ -107,7 +111,7 @@ class GameOut(GameSummary, kw_only=True):
     """A game with its current record and verdict."""
 
     club: str
-    etag: Annotated[str, Meta(description="As the `ETag` header. Send it in `If-Match`.")]
+    etag: Annotated[str, Meta(description="The game's version. Send it in `If-Match`.")]
     digest: Annotated[str | None, Meta(description="SHA-256 of the record as RFC 8785 JSON. Null until finished.")]
     record: engine.Record
     verdict: engine.Verdict
@@ -156,7 +160,7 @@ class GameView(ClubView):
         header = self.request.headers.get("If-Match", "").strip()
         if header in ("", "*"):
             return None
-        versions = [int(tag) for tag in re.findall(r'(?:^|,)\s*(?:W/)?"?([0-9]{1,18})"?\s*(?=,|$)', header)]
+        versions = [int(tag) for tag in re.findall(r'(?:^|,)\s*(?:W/)?"?([0-9]{1,18})(?:-[0-9]+)?"?\s*(?=,|$)', header)]
         return self.game.version if self.game.version in versions else max(versions, default=0)
 
     def answer(self, content: Content, status: int = 200) -> Response:
@@ -200,6 +204,18 @@ class GameList(ClubView):
 
 class GameDetail(GameView):
     @endpoint("getGame", role=Role.VIEWER, public=True, returns=GameOut)
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponseBase:
         """Read a game with its current record and verdict."""
-        return self.answer(content_of(self.game))
+        etag = self._etag()
+        if client_has(request, etag):
+            return not_modified(etag)
+        return Response(present_game(content_of(self.game), self.actor), headers={"ETag": etag})
+
+    def _etag(self) -> str:
+        """The game's version, and the last change since then to a player, season or setting that it may show."""
+        written = self.game.changes.aggregate(last=Max("number", default=0))["last"]
+        since = self.club.changes.filter(number__gt=written, kind__in=SHOWN_IN_GAMES).exclude(
+            kind=Change.Kind.PLAYER, action="created"
+        )
+        last = since.order_by("-number").values_list("number", flat=True).first()
+        return f'"{self.game.version}-{last}"' if last else self.game.etag

@@ -27,7 +27,7 @@ CHARTED_LEADERS = 6
 
 class LeaderboardQuery(BoardQuery, kw_only=True):
     format: Annotated[Literal["json", "csv", "xlsx"], Meta(description="A spreadsheet holds every row.")] = "json"
-    cursor: Annotated[str, Meta(description="Follow `next` or `previous` rather than build this.")] = ""
+    cursor: Annotated[str, Meta(description="The `next_cursor` of the page before.")] = ""
     page_size: Annotated[int, Meta(ge=1, description="Rows a page, up to the server's limit.")] | None = None
 
 
@@ -53,6 +53,7 @@ class LeaderboardOut(Struct, kw_only=True):
     count: Annotated[int, Meta(description="Rows on all pages together.")]
     next: str | None
     previous: str | None
+    next_cursor: str | None
     results: list[Standing]
 
 
@@ -88,6 +89,7 @@ class LeaderboardView(ClubView):
             count=len(board.rows),
             next=page.next,
             previous=page.previous,
+            next_cursor=page.next_cursor,
             results=page.results,
         )
 

@@ -38,14 +38,19 @@ class Comparison:
             yield f"{where} is required"
         for part in ("content", "headers"):
             for name, before in old.get(part, {}).items():
-                if (after := new.get(part, {}).get(name)) is None:
+                # Generators know one type of uploaded file. test_conventions checks that the others still work.
+                is_file = sent and "schema" not in before
+                if (after := new.get(part, {}).get("application/octet-stream" if is_file else name)) is None:
                     yield f"{where} has lost {name}"
-                else:
-                    yield from self.schema(before.get("schema", {}), after.get("schema", {}), where, sent)
+                elif "schema" in before:
+                    yield from self.schema(before["schema"], after.get("schema", {}), where, sent)
 
     def schema(self, old, new, where, sent):
         """`sent` is true of what a client sends, and false of what it gets."""
         olds, news = alternatives(old, self.old), alternatives(new, self.new)
+        if not sent and {"string", "array"} <= types(olds):
+            # Tiles, which may be sent as text but have always been answered as a list.
+            olds = [each for each in olds if kind(each) != "string"]
         for before in olds:
             attempts = [list(self.alternative(before, after, where, sent)) for after in news]
             yield from min(attempts, key=lambda faults: (f"{where} has another type" in faults, len(faults)))

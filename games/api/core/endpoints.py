@@ -122,11 +122,12 @@ class Page(msgspec.Struct, Generic[T]):
 
     next: str | None
     previous: str | None
+    next_cursor: Annotated[str | None, msgspec.Meta(description="The `cursor` of the next page. Null on the last.")]
     results: list[T]
 
 
 class PageQuery(msgspec.Struct):
-    cursor: Annotated[str, msgspec.Meta(description="Follow `next` or `previous` rather than build this.")] = ""
+    cursor: Annotated[str, msgspec.Meta(description="The `next_cursor` of the page before.")] = ""
     page_size: Annotated[int, msgspec.Meta(ge=1, description="Rows a page, up to the server's limit.")] | None = None
 
 
@@ -143,4 +144,4 @@ def page_of(request: Request, results: Sequence[T], next_cursor: str | None, pre
     def link(cursor: str | None) -> str | None:
         return replace_query_param(request.build_absolute_uri(), "cursor", cursor) if cursor else None
 
-    return Page(link(next_cursor), link(previous_cursor), list(results))
+    return Page(link(next_cursor), link(previous_cursor), next_cursor or None, list(results))

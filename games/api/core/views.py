@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games import engine
-from games.api.core import endpoints, idempotency, requests
+from games.api.core import conditions, endpoints, idempotency, requests
 from games.api.core.endpoints import Endpoint, Page, endpoint_of
 from games.clubs.access import Actor, actor_in, find_club, sign_in_required
 from games.clubs.rates import throttle
@@ -48,6 +48,10 @@ class ApiView(APIView):
 
     def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:  # type: ignore[override]
         return Response(status=204)
+
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Any:
+        response = super().finalize_response(request, response, *args, **kwargs)
+        return conditions.conditional(request, response) if request.method in ("GET", "HEAD") else response
 
     def run(self, handler: Callable[[], Any]) -> HttpResponseBase:
         if self.request.method == "POST" and self.endpoint.body is None:

@@ -23,6 +23,11 @@ from games.api.schema.components import Pending
 
 # Example answers by operation. A test plays a short season and checks that the real answers match.
 ANSWERS_FILE = Path(__file__).with_name("answers.json")
+BYTES = "application/octet-stream"
+
+IF_NONE_MATCH = OpenApiParameter(
+    "If-None-Match", str, OpenApiParameter.HEADER, description="An earlier answer's `ETag`. If it still holds: 304."
+)
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
     {"type": "string", "maxLength": MAX_KEY_LENGTH},
@@ -92,11 +97,17 @@ class EndpointSchema(AutoSchema):
             parameters += [IDEMPOTENCY_KEY, _answer_header("Idempotent-Replayed", REPLAYED, self.endpoint.returns)]
         if with_game := [status for status, answer in self.endpoint.returns.items() if answer is GameOut]:
             parameters.append(_answer_header("ETag", "The game's version, to send in `If-Match`.", with_game))
-        return parameters
+        elif self._is_conditional():
+            parameters.append(_answer_header("ETag", "To send in `If-None-Match`.", [200]))
+        return [*parameters, IF_NONE_MATCH] if self._is_conditional() else parameters
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         """There are no serializers to guess from, and paging is described below."""
         return False
+
+    def _is_conditional(self) -> bool:
+        kinds = kinds_of(self.endpoint.returns.get(200))
+        return self.method == "GET" and any(kind and not isinstance(kind, Download) for kind in kinds)
 
     def _is_retried(self) -> bool:
         return self.method == "POST" and self.endpoint.writes
@@ -108,7 +119,7 @@ class EndpointSchema(AutoSchema):
     def _get_request_body(self, direction: str = "request") -> dict[str, Any] | None:
         if self.endpoint.body is None:
             return None
-        return {"required": True, "content": _content(self.endpoint.body, self.endpoint.example)}
+        return {"required": True, "content": _content(self.endpoint.body, self.endpoint.example, sent=True)}
 
     def _get_response_bodies(self, direction: str = "response") -> dict[str, Any]:
         answers: dict[str, Any] = {}
@@ -116,6 +127,8 @@ class EndpointSchema(AutoSchema):
             answers[str(status)] = {"description": HTTPStatus(status).phrase}
             if answer is not None:
                 answers[str(status)]["content"] = _content(answer, _answer_examples().get(self.get_operation_id()))
+        if self._is_conditional():
+            answers["304"] = {"description": HTTPStatus.NOT_MODIFIED.phrase}
         for status in sorted(self._refusals()):
             answers[str(status)] = {
                 "description": REFUSALS.get(status, HTTPStatus(status).phrase),
@@ -152,12 +165,18 @@ def _answer_header(name: str, description: str, statuses: Iterable[int]) -> Open
     return OpenApiParameter(name, str, OpenApiParameter.HEADER, description=description, response=list(statuses))
 
 
-def _content(body: Any, example: Any) -> dict[str, Any]:
+def _content(body: Any, example: Any, *, sent: bool = False) -> dict[str, Any]:
+    """Generators read the first media type that they know, and the only kind of file that they know is `BYTES`."""
     files = [kind for kind in kinds_of(body) if isinstance(kind, Download)]
-    content: dict[str, Any] = {media_type: {} for file in files for media_type in file.media_types}
+    content: dict[str, Any] = {}
     if shapes := [Pending(kind) for kind in kinds_of(body) if kind not in files]:
         schema = shapes[0] if len(shapes) == 1 else {"anyOf": shapes}
         content["application/json"] = {"schema": schema} | ({} if example is None else {"example": example})
+    if files:
+        # The server ignores a request's media type, so one stands for them all.
+        media_types = [] if sent else [media_type for file in files for media_type in file.media_types]
+        for media_type in (BYTES, *media_types):
+            content.setdefault(media_type, {"schema": {"type": "string", "format": "binary"}})
     return content
 
 

@@ -133,3 +133,8 @@ def test_a_token_costs_one_query(viewer, django_assert_num_queries):
 def test_a_club_view_must_state_its_role():
     with pytest.raises(ImproperlyConfigured, match="role"):
         type("Careless", (ClubView,), {"get": endpoint("careless")(lambda view, request: None)})
+
+
+@pytest.mark.parametrize("media_type", ["application/x-ndjson", "application/gzip", "application/zip"])
+def test_a_file_may_be_sent_as_any_media_type(recorder, media_type):
+    assert recorder.post(f"{CLUB}/imports/", b"{}", content_type=media_type).status_code == 202

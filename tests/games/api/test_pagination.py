@@ -24,7 +24,8 @@ def test_pages_neither_skip_nor_repeat_while_rows_arrive(owner, add):
     second = owner.get(first["next"]).json()
     third = owner.get(second["next"]).json()
     assert [names(first), names(second), names(third)] == [["d", "c"], ["b", "a"], ["owner"]]
-    assert first["previous"] is third["next"] is None
+    assert first["previous"] is third["next"] is third["next_cursor"] is None
+    assert owner.get(f"{CLUB}/tokens/", {"page_size": 2, "cursor": first["next_cursor"]}).json() == second
 
     back = owner.get(second["previous"]).json()
     assert names(back) == ["d", "c"]
