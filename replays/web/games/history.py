@@ -43,6 +43,7 @@ _PARTS = {
     "wall": gettext_lazy("Wall"),
     "indicator": gettext_lazy("Indicator"),
     "deal": gettext_lazy("Tiles dealt"),
+    "shown": gettext_lazy("Tiles laid down"),
     "horses": gettext_lazy("Horses"),
     "showdown": gettext_lazy("The winner's hand"),
     "exhausted": gettext_lazy("Exhausted"),
@@ -66,7 +67,7 @@ _PARTS = {
 }
 _SEATS = {"seat", "from", "dealer", "first_dealer", "winner"}
 _LISTED_BY_SEAT = {"players", "deltas", "deal"}
-_TILES = {"tile", "tiles", "winning_tile", "indicator", "wall", "deal", "horses"}
+_TILES = {"tile", "tiles", "winning_tile", "indicator", "wall", "deal", "horses", "shown"}
 
 
 class Difference(NamedTuple):
@@ -157,7 +158,7 @@ def _value(key: str, value: Any) -> str:
     if key in _SEATS:
         return str(SEAT_NAMES[value])
     if key in _TILES:
-        return " ".join(map(tile_name, engine.names_of(engine.parse_tiles(value))))
+        return " ".join(map(tile_name, engine.names_of(engine.parse_tiles(value, unseen=True))))
     if key == "type":
         return str(MELD_NAMES[value]) if value in MELD_NAMES else say(engine.Message(f"action.{value}"))
     return str(value)

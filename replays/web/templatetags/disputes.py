@@ -34,7 +34,7 @@ def laid_down(hand: engine.Hand, verdict: engine.HandVerdict, names: list[str]) 
 
 
 def _setup(hand: engine.Hand) -> tuple[object, ...]:
-    return hand.dice, hand.wall, hand.indicator, hand.deal, hand.horses
+    return hand.dice, hand.wall, hand.indicator, hand.deal, hand.shown, hand.horses
 
 
 def _move_edits(old: engine.Hand, new: engine.Hand) -> list[tuple[bool, str]]:

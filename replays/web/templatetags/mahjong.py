@@ -20,8 +20,8 @@ _TONES = {"illegal": "bad", "incomplete": "warn", "score_mismatch": "warn", "unv
 
 
 def draw_tile(name: str | None, wild: str | None = None) -> SafeString:
-    """With no name, a face-down tile. Not a template, because a replay draws thousands."""
-    name = name or BACK
+    """For no name or an unseen tile, a face-down tile. Not a template, because a replay draws thousands."""
+    name = name if name and name != engine.UNSEEN else BACK
     label = _("%(tile)s (wild)") % {"tile": words.tile_name(name)} if name == wild else words.tile_name(name)
     index = format_html(' data-index="{}"', name[0]) if name[-1] in "mESWN" else ""
     return format_html(
@@ -37,7 +37,7 @@ def draw_tile(name: str | None, wild: str | None = None) -> SafeString:
 
 def draw_tiles(names: str | Iterable[str | None], wild: str | None = None) -> SafeString:
     if isinstance(names, str):
-        names = engine.names_of(engine.parse_tiles(names))
+        names = engine.names_of(engine.parse_tiles(names, unseen=True))
     drawn = format_html_join("", "{}", ((draw_tile(name, wild),) for name in names))
     return format_html('<span class="tiles">{}</span>', drawn)
 
