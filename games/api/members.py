@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Self
+from typing import Annotated, Self
 
 import msgspec
 from django.shortcuts import get_object_or_404
@@ -10,9 +10,16 @@ from games.api.core.views import ClubView
 from games.clubs import members
 from games.models import Membership, Role
 
+KeepTokens = Annotated[bool, msgspec.Meta(description="Leave the tokens that the member made for apps and others.")]
+
 
 class MemberPatch(msgspec.Struct, forbid_unknown_fields=True):
     role: Role
+    keep_tokens: KeepTokens = False
+
+
+class RemovalQuery(msgspec.Struct):
+    keep_tokens: KeepTokens = False
 
 
 class MemberOut(msgspec.Struct):
@@ -52,14 +59,15 @@ class MemberDetail(ClubView):
     def patch(self, request: Request) -> MemberOut:
         """Change a member's role.
 
-        Their tokens never outrank it.
+        Their tokens never outrank it. A lower role also revokes the tokens that they made and could no longer make.
         """
-        return MemberOut.of(members.change_role(self.member(), self.actor, self.read(MemberPatch).role))
+        member, body = self.member(), self.read(MemberPatch)
+        return MemberOut.of(members.change_role(member, self.actor, body.role, keep_tokens=body.keep_tokens))
 
-    @endpoint("removeMember", role=Role.VIEWER)
+    @endpoint("removeMember", role=Role.VIEWER, query=RemovalQuery)
     def delete(self, request: Request) -> None:
-        """Remove a member and their tokens.
+        """Remove a member, and revoke their tokens and the tokens and invitations that they made.
 
         An owner removes anyone but the last owner. Another member, signed in, removes only themselves.
         """
-        members.remove_member(self.member(), self.actor)
+        members.remove_member(self.member(), self.actor, keep_tokens=self.read_query(RemovalQuery).keep_tokens)

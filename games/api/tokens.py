@@ -33,6 +33,7 @@ class TokenOut(msgspec.Struct):
     member: str | None
     active: bool
     created_by: str
+    makers: Annotated[list[str], msgspec.Meta(description="Usernames of those who made it, or the token that did.")]
     created_at: datetime
     expires_at: datetime | None
     revoked_at: datetime | None
@@ -46,6 +47,7 @@ class TokenOut(msgspec.Struct):
             member=token.membership.public_id if token.membership else None,
             active=token.is_active,
             created_by=token.created_by,
+            makers=sorted(user.username for user in token.makers.all()),
             created_at=token.created_at,
             expires_at=token.expires_at,
             revoked_at=token.revoked_at,
@@ -64,7 +66,7 @@ class TokenList(ClubView):
 
         Owners see all of the club's; others see their own.
         """
-        return self.paginate(tokens.visible_tokens(self.club, self.actor), TokenOut.of)
+        return self.paginate(tokens.visible_tokens(self.club, self.actor).prefetch_related("makers"), TokenOut.of)
 
     @endpoint(
         "createToken",

@@ -8,10 +8,11 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from games.clubs.access import sign_in_required
+from games.clubs.credentials import revoke_all
 from games.clubs.rates import client_address, throttle
 from games.common.problems import BadRequest, Conflict, Unauthenticated
 from games.common.text import clean_name
-from games.models import User
+from games.models import PasswordReset, User
 
 
 def new_user(username: str, password: str, display_name: str = "") -> User:
@@ -19,7 +20,7 @@ def new_user(username: str, password: str, display_name: str = "") -> User:
     user = User(
         username=_clean_username(username), display_name=clean_name(display_name, "/display_name", required=False)
     )
-    _set_password(user, password, "/password")
+    set_new_password(user, password, "/password")
     return user
 
 
@@ -67,8 +68,19 @@ def change_password(request: HttpRequest, old: str, new: str) -> None:
 
 
 def reset_password(user: User, password: str) -> None:
-    _set_password(user, password, "/new_password")
-    user.save(update_fields=["password"])
+    set_new_password(user, password, "/new_password")
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        revoke_all(PasswordReset.objects.filter(membership__user=user))
+
+
+def set_new_password(user: User, password: str, pointer: str) -> None:
+    """Check and hash the password, without saving the user."""
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise BadRequest("weak_password", " ".join(error.messages), pointer=pointer) from None
+    user.set_password(password)
 
 
 def rename_user(user: User, display_name: str) -> User:
@@ -91,11 +103,3 @@ def _clean_username(username: str) -> str:
         detail = _("A username has letters of any script, digits and @ . + - _ but no spaces.")
         raise BadRequest("invalid_username", detail, pointer="/username") from None
     return username
-
-
-def _set_password(user: User, password: str, pointer: str) -> None:
-    try:
-        validate_password(password, user)
-    except ValidationError as error:
-        raise BadRequest("weak_password", " ".join(error.messages), pointer=pointer) from None
-    user.set_password(password)

@@ -1,13 +1,18 @@
-"""Who is in a club. A club that has an owner always keeps one."""
+"""Who is in a club. A club that has an owner always keeps one.
+
+Removing or demoting a member also closes the ways back in: older invitations, and the secrets that they made.
+"""
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
-from games.common.problems import Conflict, NotFound
-from games.models import Club, Membership, Role, User
+from games.clubs.credentials import live, makers_of, revoke_all
+from games.common.problems import Conflict, Forbidden, NotFound
+from games.models import Club, Demotion, Membership, PasswordReset, Role, Token, User
 
 
 def add_member(club: Club, user: User, role: str) -> Membership:
@@ -20,24 +25,38 @@ def add_member(club: Club, user: User, role: str) -> Membership:
 
 
 @transaction.atomic
-def change_role(membership: Membership, actor: Actor, role: str) -> Membership:
+def change_role(membership: Membership, actor: Actor, role: str, *, keep_tokens: bool = False) -> Membership:
+    """A lower role revokes the tokens that the member made and could no longer make, unless `keep_tokens`."""
     actor.require(Role.OWNER)
     _lock(membership)
-    if role != Role.OWNER:
-        _end_ownership(membership)
+    if not Role(role).includes(membership.role):
+        _take_rights(membership, actor, Role(role), keep_tokens)
+        _block_older_invitations(membership)
     membership.role = Role(role)
     membership.save(update_fields=["role"])
     return membership
 
 
 @transaction.atomic
-def remove_member(membership: Membership, actor: Actor) -> None:
-    """An owner removes anyone, and a member who is signed in may leave. Their tokens go with them."""
-    if actor.token or actor.user != membership.user:
+def remove_member(membership: Membership, actor: Actor, *, keep_tokens: bool = False) -> None:
+    """An owner removes anyone, and a member who is signed in may leave.
+
+    Tokens that act as the member always end. So do the others that they made, unless `keep_tokens`.
+    """
+    is_leaving = not actor.token and actor.user == membership.user
+    if not is_leaving:
         actor.require(Role.OWNER)
     _lock(membership)
-    _end_ownership(membership)
+    _take_rights(membership, actor, None, keep_tokens)
+    if not is_leaving:
+        _block_older_invitations(membership)
     membership.delete()
+
+
+def tokens_made_by(membership: Membership) -> QuerySet[Token]:
+    """The live tokens whose secrets the member has seen, apart from those that act as the member."""
+    made = live(membership.club.tokens.filter(makers=membership.user_id))
+    return made.exclude(membership=membership).select_related("membership__user").order_by("pk")
 
 
 def _lock(membership: Membership) -> None:
@@ -49,10 +68,19 @@ def _lock(membership: Membership) -> None:
         raise NotFound() from None
 
 
-def _end_ownership(membership: Membership) -> None:
-    if membership.role != Role.OWNER:
-        return
-    if not membership.club.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
+def _take_rights(membership: Membership, actor: Actor, new_role: Role | None, keep_tokens: bool) -> None:
+    club = membership.club
+    owners = club.memberships.filter(role=Role.OWNER)
+    if membership.role == Role.OWNER and not owners.exclude(pk=membership.pk).exists():
         raise Conflict("last_owner", _("This is the club's only owner. Make someone else an owner first."))
-    # Or they could let themselves back in.
-    membership.invitations.filter(revoked_at=None).update(revoked_at=timezone.now())
+    if keep_tokens and membership.user_id in makers_of(actor):
+        raise Forbidden("own_tokens", _("Only another owner can keep the tokens that you made."))
+    revoke_all(club.invitations.filter(makers=membership.user_id))
+    revoke_all(PasswordReset.objects.filter(membership__club=club, makers=membership.user_id))
+    if not keep_tokens:
+        still_allowed = [role for role in Role if new_role and new_role.includes(role)]
+        revoke_all(tokens_made_by(membership).exclude(Q(role__in=still_allowed, membership=None)))
+
+
+def _block_older_invitations(membership: Membership) -> None:
+    Demotion.objects.update_or_create(club=membership.club, user=membership.user, defaults={"time": timezone.now()})

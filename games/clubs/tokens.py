@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.clubs.access import Actor
-from games.clubs.credentials import clean_expiry, hash_secret, new_secret, revoke
+from games.clubs.credentials import clean_expiry, hash_secret, issue, new_secret, revoke
 from games.common.problems import BadRequest, Forbidden, Unauthenticated
 from games.common.text import clean_name
 from games.models import Club, Membership, Role, Token
@@ -33,15 +33,15 @@ def issue_token(
     if membership and not Role(membership.role).includes(role):
         raise BadRequest("token_outranks_member", _("A token cannot outrank its member."), pointer="/role")
     secret = new_secret("zy_")
-    token = Token.objects.create(
+    token = Token(
         club=club,
         membership=membership,
         name=clean_name(name, "/name"),
         role=role,
-        secret_hash=hash_secret(secret),
-        created_by=actor.name,
         expires_at=clean_expiry(club, expires_at),
     )
+    is_own = not actor.token and membership is not None and membership.user == actor.user
+    issue(token, secret, club, actor, Role(role) if is_own else Role.OWNER)
     return token, secret
 
 

@@ -3,7 +3,7 @@ from games.models.changes import Change
 from games.models.clubs import Club, Role
 from games.models.disputes import Dispute, DisputeEvent
 from games.models.games import Game, GameEvent, GameKey, Seat
-from games.models.people import Invitation, Membership, Token, User
+from games.models.people import Demotion, Invitation, Membership, PasswordReset, Token, User
 from games.models.players import Player, PlayerName
 from games.models.requests import RateCount, StoredAnswer
 from games.models.revisions import Draft, Revision, Verdict
@@ -13,6 +13,7 @@ __all__ = [
     "Adjustment",
     "Change",
     "Club",
+    "Demotion",
     "Dispute",
     "DisputeEvent",
     "Draft",
@@ -21,6 +22,7 @@ __all__ = [
     "GameKey",
     "Invitation",
     "Membership",
+    "PasswordReset",
     "Player",
     "PlayerName",
     "RateCount",

@@ -38,13 +38,28 @@ class Membership(models.Model):
         return f"{self.user.name} ({self.role})"
 
 
-class Credential(models.Model):
-    """A secret that grants a role in a club. Only its hash is kept."""
+class Demotion(models.Model):
+    """When an owner last removed a user or lowered their role. Older invitations no longer work for that user."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    time = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "user"], name="one_demotion_a_club")]
+
+    def __str__(self) -> str:
+        return f"user {self.user_id} at {self.time}"
+
+
+class IssuedSecret(models.Model):
+    """A secret that can expire or be revoked. Only its hash is kept."""
 
     public_id = PublicIdField()
-    role = models.CharField(max_length=8, choices=Role)
     secret_hash = models.CharField(max_length=64, unique=True)
     created_by = models.TextField()
+    # Who may know the secret: whoever made it and, if a token was used for that, the token's makers.
+    makers = models.ManyToManyField(User, related_name="+", blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True, blank=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
@@ -57,10 +72,26 @@ class Credential(models.Model):
         return self.revoked_at is None and (self.expires_at is None or self.expires_at > timezone.now())
 
 
+class PasswordReset(IssuedSecret):
+    """A link that sets a member's password. Using it revokes it."""
+
+    membership = models.ForeignKey(Membership, models.CASCADE, related_name="password_resets")
+
+    def __str__(self) -> str:
+        return self.public_id
+
+
+class Credential(IssuedSecret):
+    """A secret that grants a role in a club."""
+
+    role = models.CharField(max_length=8, choices=Role)
+
+    class Meta:
+        abstract = True
+
+
 class Invitation(Credential):
     club = models.ForeignKey(Club, models.CASCADE, related_name="invitations")
-    # The member who made the link; it is withdrawn if they stop being an owner.
-    inviter = models.ForeignKey(Membership, models.SET_NULL, null=True, blank=True, related_name="invitations")
     note = models.TextField(blank=True)
     max_uses = models.PositiveIntegerField(default=1)
     uses = models.PositiveIntegerField(default=0)

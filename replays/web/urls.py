@@ -1,7 +1,7 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from replays.web.accounts import founding, home, joining, sessions
+from replays.web.accounts import founding, home, joining, password_reset, sessions
 from replays.web.audits import detail as audit
 from replays.web.audits import listing as audits
 from replays.web.disputes import detail as dispute
@@ -47,6 +47,8 @@ of_club = [
     path(SEASON + "rules/<slug:variant>/", house_rules.SeasonRules.as_view(), name="season-rules"),
     path(SEASON + "delete/", seasons.DeleteSeason.as_view(), name="delete-season"),
     path("members/", members.Members.as_view(), name="members"),
+    path(MEMBER, members.MemberDetail.as_view(), name="member"),
+    path(MEMBER + "reset-link/", members.MakeResetLink.as_view(), name="make-reset-link"),
     path(MEMBER + "role/", members.ChangeRole.as_view(), name="change-role"),
     path(MEMBER + "remove/", members.RemoveMember.as_view(), name="remove-member"),
     path("invitations/", credentials.Invitations.as_view(), name="invitations"),
@@ -70,6 +72,7 @@ urlpatterns = [
     path("account/", sessions.Account.as_view(), name="account"),
     path("account/password/", sessions.Password.as_view(), name="password"),
     path("join/<slug:secret>/", joining.Join.as_view(), name="join"),
+    path("reset/<slug:secret>/", password_reset.ResetPassword.as_view(), name="reset-password"),
     path("first-run/<slug:secret>/", founding.FirstRun.as_view(), name="first-run"),
     path("new-club/", founding.NewClub.as_view(), name="new-club"),
     # At the table

@@ -51,11 +51,15 @@ class NewUserForm(_TypedTwice, NameForm):
     password = _password(_("Password"), "new-password", _PASSWORD_HELP)
 
 
-class PasswordForm(_TypedTwice):
+class NewPasswordForm(_TypedTwice):
     password_field = "new_password"
+    field_order = ["new_password", "again"]
+    new_password = _password(_("New password"), "new-password", _PASSWORD_HELP)
+
+
+class PasswordForm(NewPasswordForm):
     field_order = ["old_password", "new_password", "again"]
     old_password = _password(_("Current password"), "current-password")
-    new_password = _password(_("New password"), "new-password", _PASSWORD_HELP)
 
 
 class ClubForm(forms.Form):

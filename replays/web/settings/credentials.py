@@ -1,15 +1,16 @@
-"""Invitations and tokens. A secret is shown once, in the response to its form, and is never stored."""
+"""Invitations and tokens. A secret is shown only to its maker, for a few minutes."""
 
 from datetime import datetime, timedelta
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
 
 from games.clubs.access import Actor
 from games.clubs.invitations import MOST_USES, invitation_path, invite, revoke_invitation
@@ -18,10 +19,9 @@ from games.models import Club, Role
 from replays.web.base import Action, FormPage, paged
 from replays.web.forms import ChoosingForm
 from replays.web.settings.club import SettingsPage
+from replays.web.settings.new_secrets import link_context, new_secret_context, redirect_with_secret
 
 MAX_DAYS = 3650
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
-NEVER_CACHED = {"Cache-Control": "no-store"}
 
 
 class CredentialForm(ChoosingForm):
@@ -55,6 +55,7 @@ class TokenForm(CredentialForm):
             del self.fields["member"]
 
 
+@method_decorator(never_cache, "get")
 class Invitations(SettingsPage, FormPage):
     template_name = "settings/invitations.html"
     role = Role.OWNER
@@ -65,13 +66,15 @@ class Invitations(SettingsPage, FormPage):
         return {"initial": {"days": settings.INVITATION_DAYS}}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(page=paged(self.request, self.club.invitations.all()), **kwargs)
+        invitations = self.club.invitations.all()
+        new = new_secret_context(self.request, invitations)
+        if "secret" in new:
+            new |= link_context(self.request, invitation_path(new["secret"]))
+        return super().get_context_data(page=paged(self.request, invitations), **new, **kwargs)
 
     def save(self, form: InvitationForm) -> HttpResponse:
         invitation, secret = invite(self.club, self.actor, expires_at=form.take_expiry(), **form.cleaned_data)
-        link = self.request.build_absolute_uri(invitation_path(secret))
-        is_local = urlsplit(link).hostname in LOOPBACK
-        return self.show(form, headers=NEVER_CACHED, invitation=invitation, link=link, is_local=is_local)
+        return redirect_with_secret(self.request, self.request.path, invitation, secret)
 
 
 class RevokeInvitation(Action):
@@ -85,6 +88,7 @@ class RevokeInvitation(Action):
         return redirect("invitations", self.club.slug)
 
 
+@method_decorator(never_cache, "get")
 class Tokens(SettingsPage, FormPage):
     template_name = "settings/tokens.html"
     role = write_role = Role.VIEWER
@@ -95,15 +99,17 @@ class Tokens(SettingsPage, FormPage):
         return {"club": self.club, "actor": self.actor}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(page=paged(self.request, visible_tokens(self.club, self.actor)), **kwargs)
+        tokens = visible_tokens(self.club, self.actor)
+        new = new_secret_context(self.request, tokens)
+        return super().get_context_data(page=paged(self.request, tokens), **new, **kwargs)
 
     def save(self, form: TokenForm) -> HttpResponse:
         member = form.cleaned_data.pop("member", "")
         membership = get_object_or_404(self.club.memberships, public_id=member) if member else None
-        _token, secret = issue_token(
+        token, secret = issue_token(
             self.club, self.actor, membership=membership, expires_at=form.take_expiry(), **form.cleaned_data
         )
-        return self.show(form, headers=NEVER_CACHED, secret=secret)
+        return redirect_with_secret(self.request, self.request.path, token, secret)
 
 
 class RevokeToken(Action):

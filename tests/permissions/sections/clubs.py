@@ -3,6 +3,7 @@ from datetime import date
 from games.archive.seasons import create_season
 from games.clubs.invitations import invite
 from games.clubs.members import add_member
+from games.clubs.password_resets import make_reset
 from games.clubs.tokens import issue_token
 from games.models import Role, User
 from tests.conftest import PASSWORD
@@ -19,6 +20,9 @@ ROWS = [
     Row("PATCH", "me/", SIGNED_IN, {"display_name": "Renamed"}),
     Row("PUT", "me/password/", SIGNED_IN, {"old_password": PASSWORD, "new_password": "thirteen-scattered"}),
     Row("POST", "invitations/accept/", SIGNED_IN, lambda world: {"secret": world.ids["invitation_secret"]}),
+    Row(
+        "PUT", "password-reset/", ANYONE, lambda world: {"secret": world.ids["reset_secret"], "new_password": PASSWORD}
+    ),
     Row("GET", "clubs/", ANYONE),
     Row("POST", "clubs/", SIGNED_IN, {"slug": "another", "name": "Another"}, 201),
     Row("GET", "clubs/{slug}/", PUBLIC),
@@ -27,6 +31,7 @@ ROWS = [
     Row("GET", "clubs/{slug}/members/{member_id}/", Role.VIEWER),
     Row("PATCH", "clubs/{slug}/members/{member_id}/", Role.OWNER, {"role": "referee"}),
     Row("DELETE", "clubs/{slug}/members/{member_id}/", Role.OWNER),
+    Row("POST", "clubs/{slug}/members/{member_id}/reset-link/", Role.OWNER, status=201),
     Row("GET", "clubs/{slug}/invitations/", Role.OWNER),
     Row("POST", "clubs/{slug}/invitations/", Role.OWNER, {"role": "viewer"}, 201),
     Row("DELETE", "clubs/{slug}/invitations/{invitation_id}/", Role.OWNER),
@@ -50,8 +55,10 @@ def populate(world):
     club, actor = world.club, world.actor
     invitation, secret = invite(club, actor, Role.VIEWER)
     season = create_season(club, actor, name="1990", starts_on=date(1990, 1, 1), ends_on=date(1990, 12, 31))
+    member = add_member(club, User.objects.create_user("bystander", password=PASSWORD), Role.VIEWER)
     world.ids |= {
-        "member_id": add_member(club, User.objects.create_user("bystander", password=PASSWORD), Role.VIEWER).public_id,
+        "member_id": member.public_id,
+        "reset_secret": make_reset(member, actor)[1],
         "invitation_id": invitation.public_id,
         "invitation_secret": secret,
         "token_id": issue_token(club, actor, name="Scoreboard", role=Role.VIEWER)[0].public_id,

@@ -1,0 +1,77 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from rest_framework.test import APIClient
+
+from games.clubs.accounts import reset_password
+from games.clubs.members import add_member
+from games.models import PasswordReset, User
+from tests.conftest import PASSWORD
+from tests.games.api.helpers import API, CLUB, refusal, signed_in
+
+NEW = "thirteen-scattered"
+
+
+@pytest.fixture
+def user(club, member):
+    return member(club, "referee")
+
+
+def url_of(user):
+    return f"{CLUB}/members/{user.memberships.earliest('pk').public_id}/"
+
+
+def make(client, user):
+    return client.post(url_of(user) + "reset-link/")
+
+
+def use(link, password=NEW):
+    return APIClient().put(f"{API}/password-reset/", {"secret": link.json()["secret"], "new_password": password})
+
+
+def has_password(user, password):
+    return User.objects.get(pk=user.pk).check_password(password)
+
+
+def test_a_link_sets_the_password_once_and_signs_the_member_out(owner, user):
+    phone, link = signed_in(user), make(owner, user)
+    assert refusal(use(link, "12345678")) == (400, "weak_password", "/new_password")
+    assert has_password(user, PASSWORD)
+    assert use(link).status_code == 204
+    assert refusal(use(link, PASSWORD)) == (410, "reset_over")
+    assert has_password(user, NEW)
+    assert phone.get(f"{API}/me/").status_code == 401
+
+
+@pytest.mark.parametrize("reach", ["another club", "is_superuser", "is_staff"])
+def test_an_account_that_reaches_further_is_refused_when_a_link_is_made_or_used(owner, user, other_club, reach):
+    earlier = make(owner, user)
+    if reach == "another club":
+        add_member(other_club, user, "viewer")
+    else:
+        User.objects.filter(pk=user.pk).update(**{reach: True})
+    assert refusal(make(owner, user)) == refusal(use(earlier)) == (409, "account_reaches_further")
+    assert has_password(user, PASSWORD)
+
+
+@pytest.mark.parametrize("end", ["expired", "replaced", "password changed", "maker demoted", "maker removed", "left"])
+def test_a_link_ends(owner, club, member, user, end):
+    maker = member(club, "owner")
+    member(club, "owner")
+    link = make(signed_in(maker), user)
+    {
+        "expired": lambda: PasswordReset.objects.update(expires_at=timezone.now() - timedelta(seconds=1)),
+        "replaced": lambda: make(owner, user),
+        "password changed": lambda: reset_password(user, PASSWORD),
+        "maker demoted": lambda: owner.patch(url_of(maker), {"role": "referee"}),
+        "maker removed": lambda: owner.delete(url_of(maker) + "?keep_tokens=true"),
+        "left": lambda: signed_in(user).delete(url_of(user)),
+    }[end]()
+    assert use(link).status_code == (404 if end == "left" else 410)
+    assert has_password(user, PASSWORD)
+
+
+def test_an_owner_cannot_skip_their_own_current_password(club, member):
+    user = member(club, "owner")
+    assert refusal(make(signed_in(user), user)) == (409, "own_password")
