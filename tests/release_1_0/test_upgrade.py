@@ -9,6 +9,9 @@ from django.test import Client
 
 from config.celery import app
 from games.models import Game, Revision
+from replays.jobs.running import run_here
+from replays.models.audits import Finding
+from replays.models.jobs import Job
 from tests.records import answer, won
 from tests.release_1_0.pinned import CLUB, answer_to, assert_none, losses, pinned, unpacked
 from tests.release_1_0.surface import content
@@ -45,7 +48,11 @@ def run(*arguments):
 
 
 def test_every_answer_is_the_same(call):
-    assert_none(differences(call, pinned("answers")["stored"]))
+    found = list(differences(call, pinned("answers")["stored"]))
+    # Release 1.0 called the figures of a hand with no tiles right, though only their arithmetic can be checked.
+    corrected = [each for each in found if each.endswith("/explain/ /result was 'right', and is 'unchecked'")]
+    assert len(corrected) == 2
+    assert_none(each for each in found if each not in corrected)
 
 
 def test_what_is_derived_again_is_the_same(call):
@@ -113,7 +120,12 @@ def test_unfinished_business_can_be_finished(call):
     corrected = call(f"/api/v1/games/{dispute['game']}/").json()
     assert (corrected["revision"], corrected["verdict"]["hands"][0]["winner"]) == (3, 2)
 
-    finding = answer(call(f"{CLUB}audits/{ids['audit_id']}/findings/{ids['finding_id']}/apply/", ""), 200)
+    # As in 1.0, a verdict that another version of the engine proposed is refused, and a new audit offers it again.
+    refusal = answer(call(f"{CLUB}audits/{ids['audit_id']}/findings/{ids['finding_id']}/apply/", ""), 409)
+    assert refusal["code"] == "outdated_finding"
+    audit = run_here(Job.objects.get(public_id=answer(call(CLUB + "audits/", "{}"), 202)["id"]))
+    again = audit.findings.exclude(proposal="").get(game=Finding.objects.get(public_id=ids["finding_id"]).game)
+    finding = answer(call(f"{CLUB}audits/{audit.public_id}/findings/{again.public_id}/apply/", ""), 200)
     assert finding["resolution"] == "applied"
 
     answer(call(f"{CLUB}players/{KNOWN['merged_player']}/unmerge/", ""), 200)
