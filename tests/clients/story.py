@@ -64,7 +64,7 @@ def first_session(client):
 
     board = eventually(lambda: get_leaderboard.sync(CLUB, client=client, season="Spring"), lambda board: board.count)
     assert board.results[0].player.name == "Player C"
-    return create_token.sync(CLUB, client=client, body=models.TokenIn(name="Table 1", role=models.Role.RECORDER)).secret
+    return create_token.sync(CLUB, client=client, body=models.TokenIn(name="Table 1", role=models.Role.RECORDER)).token
 
 
 def the_engine(client):
