@@ -89,12 +89,13 @@ def test_the_command_examples(monkeypatch):
 
 
 def test_the_format_examples():
-    record, request, fault = map(json.loads, blocks("docs/rules/record-format.md", "json"))
+    record, observed, request, fault = map(json.loads, blocks("docs/rules/record-format.md", "json"))
     assert [hand.status for hand in engine.verify(engine.read_record(record)).hands] == [
         "verified",
         "verified",
         "unverified",
     ]
+    assert engine.verify(engine.read_record(record | {"hands": [observed]})).status == "verified"
     assert engine.score(engine.read_score_request(request)).valid
     with pytest.raises(engine.UnknownTileError, match=fault["message"]):
         engine.parse_tiles("3t")

@@ -78,7 +78,8 @@ def shortfall(families: ByFamily) -> tuple[ByFamily, ByFamily, ByFamily]:
     """For each family: the wilds that it needs for sets, how many more if it has the pair, and its tiles."""
     m, p, s, z = families
     (m0, m1), (p0, p1), (s0, s1), (z0, z1) = _for_suit(m), _for_suit(p), _for_suit(s), _for_honours(z)
-    return (m0, p0, s0, z0), (m1 - m0, p1 - p0, s1 - s0, z1 - z0), (size(m), size(p), size(s), size(z))
+    sizes = m % _COUNT_MASK, p % _COUNT_MASK, s % _COUNT_MASK, z % _COUNT_MASK  # `size`, inlined for speed
+    return (m0, p0, s0, z0), (m1 - m0, p1 - p0, s1 - s0, z1 - z0), sizes
 
 
 def _wild_counter(*, runs: bool) -> Callable[[int], tuple[int, int]]:

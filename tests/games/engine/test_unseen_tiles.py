@@ -1,8 +1,12 @@
 """Logs with unseen tiles (B1 to B4). The indicator is 3s, so 4s is wild."""
 
+from random import Random
+
 import pytest
+from msgspec.structs import replace
 
 from games import engine
+from games.engine.simulation import hide_tiles, simulate_game
 from tests.games.engine.helpers import faults, items, moves, record, verify
 
 EAST = "123567m 234678p E N"
@@ -148,3 +152,20 @@ def test_an_observed_win_is_explained_and_rescored_like_any_other():
 def test_only_a_deal_that_was_mostly_seen_has_a_fingerprint(south, count):
     game = engine.read_record(record(log("", south)))
     assert len(list(engine.deal_fingerprints(game, engine.verify(game)))) == count
+
+
+@pytest.mark.parametrize("variant", engine.VARIANTS)
+def test_the_reader_asks_for_shown_exactly_when_the_table_needs_it(variant):
+    rng, needed = Random(9), set()
+    game = simulate_game(rng, 30, {"variant": variant}, evidence="moves")
+    for hand in hide_tiles(game, lambda seat: rng.random() < 0.15).hands:
+        if hand.shown:
+            alone = replace(game, hands=[replace(hand, shown=None, streak=0, claim=None)])
+            error = engine.verify(alone).hands[0].error
+            needed.add(error is not None)
+            if error:
+                assert error.code == "shown_differs"
+                assert faults(engine.canonical_json(alone)) == [("/hands/0/shown", "required")]
+            else:
+                assert engine.read_record(engine.canonical_json(alone)) == alone
+    assert needed == {True, False}
