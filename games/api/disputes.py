@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any, Self, TypeVar
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,6 +16,7 @@ from games.api.core.views import ClubView
 from games.api.games import HAND_EXAMPLE, GameView
 from games.archive.submission import read_correction
 from games.common.limits import record_limits
+from games.common.problems import BadRequest
 from games.disputes.assessments import Assessment
 from games.disputes.discussion import comment, open_dispute, preview_dispute, refresh, reopen, withdraw
 from games.disputes.history import (
@@ -36,12 +38,15 @@ T = TypeVar("T")
 
 Index = Annotated[int, Meta(ge=0, le=1_000_000, description="Counts from 0.")]
 Correction = Annotated[engine.Hand | None, Meta(description="The disputed hand, whole, as it should be.")]
+Figures = Annotated[list[engine.Delta], Meta(min_length=2, max_length=8)]
+Totals = Annotated[Figures | None, Meta(description="In place of `correction`, for a game that has only totals.")]
 
 
 class DisputePreviewIn(Struct, forbid_unknown_fields=True, kw_only=True):
-    hand: Index
+    hand: Annotated[Index | None, Meta(description="Required, except for a game that has only totals.")] = None
     move: Index | None = None
     correction: Correction = None
+    totals: Totals = None
     base_revision: Annotated[int, Meta(ge=1, description="If this is no longer the current one: 409.")] | None = None
 
 
@@ -66,6 +71,7 @@ class WithdrawalIn(_StepIn, kw_only=True):
 class RefreshIn(_StepIn, kw_only=True):
     hand: Annotated[Index | None, Meta(description="Where the disputed hand is now, if it cannot be followed.")] = None
     correction: Correction = None
+    totals: Totals = None
 
 
 class ReopeningIn(RefreshIn, kw_only=True):
@@ -78,8 +84,9 @@ class RulingIn(_StepIn, kw_only=True):
     outcome: Dispute.Outcome
     reason: str
     correction: Correction = None
+    totals: Totals = None
     record: Annotated[engine.Record | None, Meta(description="The whole game, when more than one hand changes.")] = None
-    points: Annotated[list[engine.Delta], Meta(min_length=4, max_length=4, description="For each seat.")] | None = None
+    points: Annotated[Figures | None, Meta(description="For each seat.")] = None
 
 
 class DisputeSummary(Struct, kw_only=True):
@@ -179,10 +186,10 @@ class GameDisputes(GameView):
         dispute = open_dispute(
             self.game,
             self.actor,
-            hand=body.hand,
+            hand=_hand_in(body, self.game),
             move=body.move,
             statement=body.statement,
-            correction=_checked_hand(body.correction, self.game),
+            correction=_correction_in(body, self.game),
             base_revision=body.base_revision,
         )
         return Response(
@@ -203,9 +210,13 @@ class DisputePreview(GameView):
     def post(self, request: Request) -> Assessment:
         """See what a dispute would show, and what its correction would do to each seat. Nothing is stored."""
         body = self.read(DisputePreviewIn)
-        correction = _checked_hand(body.correction, self.game)
+        correction = _correction_in(body, self.game)
         return preview_dispute(
-            self.game, hand=body.hand, move=body.move, correction=correction, base_revision=body.base_revision
+            self.game,
+            hand=_hand_in(body, self.game),
+            move=body.move,
+            correction=correction,
+            base_revision=body.base_revision,
         )
 
 
@@ -269,7 +280,7 @@ class Rule(DisputeView):
             self.actor,
             body.outcome,
             reason=body.reason,
-            correction=_checked_hand(body.correction, self.dispute.game),
+            correction=_correction_in(body, self.dispute.game),
             record=_checked_record(body.record, self.dispute.game),
             points=body.points,
             version=body.version,
@@ -308,7 +319,7 @@ class Reopen(DisputeView):
         What an earlier ruling did stays done.
         """
         body = self.read(ReopeningIn)
-        correction = _checked_hand(body.correction, self.dispute.game)
+        correction = _correction_in(body, self.dispute.game)
         reopen(self.dispute, self.actor, body.reason, hand=body.hand, correction=correction, version=body.version)
         return _present_dispute(self.dispute)
 
@@ -328,15 +339,25 @@ class Refresh(DisputeView):
         Its proposal is kept only if the disputed hand has not changed.
         """
         body = self.read_optional(RefreshIn)
-        correction = _checked_hand(body.correction, self.dispute.game)
+        correction = _correction_in(body, self.dispute.game)
         refresh(self.dispute, self.actor, hand=body.hand, correction=correction, version=body.version)
         return _present_dispute(self.dispute)
 
 
-def _checked_hand(hand: engine.Hand | None, game: Game) -> engine.Hand | None:
+def _hand_in(body: DisputePreviewIn, game: Game) -> int:
+    if body.hand is None and game.evidence != "totals":
+        raise BadRequest("required", _("Say which hand is disputed."), pointer="/hand")
+    return body.hand or 0
+
+
+def _correction_in(body: DisputePreviewIn | RefreshIn | RulingIn, game: Game) -> engine.Hand | list[int] | None:
     """Reading a body checks only its types. This checks the tiles too, and spells them canonically."""
+    if body.correction is None:
+        return body.totals
+    if body.totals is not None:
+        raise BadRequest("two_corrections", _("Give a hand or totals, not both."), pointer="/totals")
     try:
-        return hand and engine.read_hand(engine.dump(hand), game.variant, record_limits())
+        return engine.read_hand(engine.dump(body.correction), game.variant, record_limits())
     except engine.Unreadable as error:
         raise error.under("/correction") from None
 

@@ -22,7 +22,7 @@ from games.api.core.views import ClubView
 from games.archive.contents import Content, content_of, seated_players
 from games.archive.policy import Policy, items_in
 from games.archive.search import GameQuery, Variant, page_of_games
-from games.archive.submission import FourPlayerIds, Prepared, prepare, read_submission, submit_prepared
+from games.archive.submission import Prepared, SeatIds, prepare, read_submission, submit_prepared
 from games.clubs.access import Actor
 from games.models import Change, Club, Game, Player, Role
 from games.models.games import State
@@ -138,10 +138,10 @@ def visible_record(content: Content, actor: Actor) -> engine.Record:
 
 
 class GameIn(engine.Record, kw_only=True):
-    """A record. With `hands` empty or left out, it opens a game to which hands are then added one at a time."""
+    """A record. With no `hands` or `totals`, it opens a game to which hands are then added one at a time."""
 
     hands: list[engine.Hand] = []
-    player_ids: FourPlayerIds | None = None
+    player_ids: SeatIds | None = None
 
 
 class GameView(ClubView):

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from games import engine
 from games.api.core.endpoints import endpoint
 from games.api.games import HAND_EXAMPLE, IF_MATCH, GameOut, GameView
-from games.archive.open_games import add_hand, finish_game, preview_hand, take_back_hand
+from games.archive.open_games import add_hand, finish_game, preview_hand
 from games.common.limits import record_limits
 from games.models import Role
 
@@ -14,6 +14,11 @@ from games.models import Role
 class HandView(GameView):
     def read_hand(self) -> engine.Hand:
         return engine.read_hand(self.body, self.game.variant, record_limits())
+
+    @property
+    def is_guarded(self) -> bool:
+        """Whether a retry of this request can be told from a new one."""
+        return bool(self.request.headers.get("If-Match", "").strip() or self.idempotency_key)
 
 
 class Hands(HandView):
@@ -33,8 +38,9 @@ class Hands(HandView):
         reload. With neither, a hand that is the same as an earlier one is 428, since it may be a retry. The verdict
         has the running totals and the next dealer and streak.
         """
-        is_guarded = bool(request.headers.get("If-Match", "").strip() or self.idempotency_key)
-        content = add_hand(self.game, self.read_hand(), self.actor, version=self.version_seen, may_repeat=is_guarded)
+        content = add_hand(
+            self.game, self.read_hand(), self.actor, version=self.version_seen, may_repeat=self.is_guarded
+        )
         return self.answer(content, 201)
 
 
@@ -51,13 +57,6 @@ class HandPreview(HandView):
     def post(self, request: Request) -> engine.Verdict:
         """See the verdict that an open game would have with one more hand. Nothing is stored."""
         return preview_hand(self.game, self.read_hand()).verdict
-
-
-class LastHand(GameView):
-    @endpoint("takeBackHand", role=Role.RECORDER, returns=GameOut, parameters=[IF_MATCH], problems=(409, 412))
-    def delete(self, request: Request) -> Response:
-        """Take back the last hand of an open game. Hands count from 0."""
-        return self.answer(take_back_hand(self.game, self.actor, index=self.kwargs["hand"], version=self.version_seen))
 
 
 class Finish(GameView):

@@ -12,7 +12,7 @@ from games.api.core.endpoints import Page, endpoint
 from games.api.games import HAND_EXAMPLE, IF_MATCH, RECORD_EXAMPLE, GameOut, GameView, PlayerRef, visible_record
 from games.archive.contents import Content, content_of
 from games.archive.corrections import correct_game
-from games.archive.submission import FourPlayerIds, read_correction
+from games.archive.submission import SeatIds, read_correction
 from games.clubs.access import Actor
 from games.common.diffs import diff
 from games.models import Revision, Role
@@ -25,7 +25,7 @@ class CorrectionIn(Struct, forbid_unknown_fields=True):
 
     record: engine.Record
     reason: str
-    player_ids: FourPlayerIds | None = None
+    player_ids: SeatIds | None = None
     base_revision: Annotated[int, Meta(ge=1, description="If this is no longer the current one: 409.")] | None = None
 
 

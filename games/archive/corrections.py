@@ -7,12 +7,11 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.contents import Content, content_of
-from games.archive.editing import add_revision, derive, lock_game, require_state, save_game
-from games.archive.players import BY_NAME, PlayerIds, Roster, name_key, player_change
+from games.archive.editing import add_revision, derive, lock_game, require_state, save_game, seat_again
+from games.archive.players import PlayerIds
 from games.archive.policy import Policy
 from games.archive.submission import Judged, judge
 from games.clubs.access import Actor
-from games.clubs.changes import log_changes
 from games.common.problems import Conflict
 from games.common.text import clean_text
 from games.models import Game, GameEvent, Revision, Role, Verdict
@@ -44,14 +43,10 @@ def correct_game(
     before = content_of(game)
     assert before.revision
     judged = _judge_correction(before, record)
-    player_ids = _keep_bindings(before, record, player_ids)
-    roster = Roster(game.club, [(record.players, player_ids)])
-    players, new_players = roster.seat(record.players, player_ids)
+    players, new_players = seat_again(before, record.players, player_ids, actor.name)
     if judged.digest == before.revision.digest and [player.pk for player in players] == before.player_ids:
         raise Conflict("nothing_changed", _("This is the same as the current revision."), revision=game.revision_number)
 
-    roster.save()
-    log_changes(game.club, [player_change(player, "created", actor.name) for player in roster.new_players])
     content = add_revision(
         game, judged, players, actor.name, sent=record, previous_digest=before.revision.digest, reason=reason
     )
@@ -65,17 +60,6 @@ def _judge_correction(before: Content, record: engine.Record) -> Judged:
     if record.variant == before.record.variant:
         return judge(engine.with_rules(record, before.record.rules))
     return judge(Policy.of(before.game.club).fill_rules(record, before.game.created_at))
-
-
-def _keep_bindings(before: Content, record: engine.Record, player_ids: PlayerIds | None) -> PlayerIds:
-    """A name that the game already has is not looked up again: it may mean someone else by now."""
-    seated = list(zip(before.record.players, before.players, strict=True))
-    exact = {name: player.public_id for name, player in seated}
-    alike = {name_key(name): player.public_id for name, player in seated}
-    return [
-        given or exact.get(name) or alike.get(name_key(name))
-        for name, given in zip(record.players, player_ids or BY_NAME, strict=True)
-    ]
 
 
 @transaction.atomic

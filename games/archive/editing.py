@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.contents import Content, content_of
 from games.archive.identity import claim_identity, identify
+from games.archive.players import PlayerIds, Roster, name_key, player_change
 from games.archive.policy import Policy, seats_of, summarise
-from games.archive.submission import Judged
-from games.clubs.changes import lock_club, log_change, log_game_change
+from games.archive.submission import Judged, read_player_ids
+from games.clubs.changes import lock_club, log_change, log_changes, log_game_change
 from games.common.problems import Conflict, PreconditionFailed
 from games.models import Change, Club, Game, Player, Seat
 
@@ -30,10 +31,29 @@ def require_state(game: Game, state: Game.State) -> None:
     if game.state == state:
         return
     if game.state == Game.State.OPEN:
-        raise Conflict("game_open", _("This game is still open. Take back a hand, or finish it first."))
+        raise Conflict("game_open", _("This game is still open. Fix its hands on the score sheet, or finish it first."))
     if game.state == Game.State.VOID:
         raise Conflict("game_void", _("This game is void. A referee must restore it first."))
     raise Conflict("game_finished", _("This game is finished. Only a referee's correction can change it."))
+
+
+def seat_again(
+    before: Content, names: Sequence[str], player_ids: PlayerIds | None, author: str
+) -> tuple[list[Player], list[Player]]:
+    """The players for a game's new names, and those of them who had to be created.
+
+    A name that the game already has is not looked up again, since it may mean someone else by now.
+    """
+    seated = list(zip(before.record.players, before.players, strict=True))
+    exact = {name: player.public_id for name, player in seated}
+    alike = {name_key(name): player.public_id for name, player in seated}
+    given = read_player_ids(player_ids, len(names)) or [None] * len(names)
+    ids = [chosen or exact.get(name) or alike.get(name_key(name)) for name, chosen in zip(names, given, strict=True)]
+    roster = Roster(before.game.club, [(names, ids)])
+    players, new_players = roster.seat(names, ids)
+    roster.save()
+    log_changes(before.game.club, [player_change(player, "created", author) for player in new_players])
+    return players, new_players
 
 
 def add_revision(

@@ -68,7 +68,8 @@ def _rules_text(record: engine.Record) -> str:
 
 def _is_distinctive(record: engine.Record) -> bool:
     """Whether an identical record must be the same game. Undated scores and empty games can occur twice."""
-    return bool(record.hands) and (record.played_at is not None or any(hand.moves for hand in record.hands))
+    is_dated = record.played_at is not None and bool(record.hands or record.totals)
+    return is_dated or any(hand.moves for hand in record.hands)
 
 
 def _hashed(kind: str, text: str) -> str:

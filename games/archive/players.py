@@ -19,7 +19,6 @@ from games.models import Change, Club, Player, PlayerName, Seat
 PlayerIds = Sequence[str | None]
 
 
-BY_NAME = (None, None, None, None)
 MAX_ALIASES = 50
 # Zero-width and direction marks and emoji selectors, which come along when a name is copied from a chat.
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
@@ -99,7 +98,7 @@ class Roster:
         self.new_players: list[Player] = []
         self.by_key: defaultdict[str, list[Player]] = defaultdict(list)
         self.by_id: dict[str, Player] = {}
-        seats = [seat for names, ids in tables for seat in zip(names, ids or BY_NAME, strict=True)]
+        seats = [seat for names, ids in tables for seat in zip(names, ids or [None] * len(names), strict=True)]
         if keys := {name_key(name) for name, public_id in seats if public_id is None}:
             for spelling in PlayerName.objects.filter(club=club, key__in=keys).select_related("player"):
                 self.by_key[spelling.key].append(spelling.player)
@@ -107,11 +106,11 @@ class Roster:
             self.by_id = {player.public_id: player for player in Player.objects.filter(club=club, public_id__in=ids)}
 
     def seat(self, names: Sequence[str], ids: PlayerIds | None) -> tuple[list[Player], list[Player]]:
-        """A table's four players, and those of them who are new. A table that is refused adds nobody."""
+        """A table's players, and those of them who are new. A table that is refused adds nobody."""
         newcomers: dict[str, Player] = {}
         players = [
             self._by_name(name, seat, newcomers) if public_id is None else self._by_id(public_id, seat)
-            for seat, (name, public_id) in enumerate(zip(names, ids or BY_NAME, strict=True))
+            for seat, (name, public_id) in enumerate(zip(names, ids or [None] * len(names), strict=True))
         ]
         check_different(names, players)
         for key, player in newcomers.items():

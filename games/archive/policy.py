@@ -14,7 +14,7 @@ from games.models import Club, Game, Player, Season, Seat
 from games.models.games import item_bit
 
 PLACED_FIELDS = ("played_at", "day", "season_id", "club_rules", "standard_rules", "ranked")
-# `first_streak` raises payments and cannot be checked, so a game that carries a longer one is not ranked by default.
+# A stated streak raises payments and cannot be checked, so a game with a longer one is not ranked by default.
 LONGEST_CARRIED_STREAK = 10
 
 
@@ -77,7 +77,7 @@ def stated_time(record: engine.Record) -> str:
 def rules_text(record: engine.Record) -> str:
     """A text that two records share exactly when they are played under the same rules."""
     text = _combine(record.variant, _text(record.rules))
-    return text if record.first_streak <= LONGEST_CARRIED_STREAK else f"{text} first_streak"
+    return text if record.longest_stated_streak <= LONGEST_CARRIED_STREAK else f"{text} first_streak"
 
 
 @lru_cache(maxsize=256)
@@ -106,7 +106,7 @@ def summarise(game: Game, record: engine.Record, verdict: engine.Verdict) -> Non
     game.status = verdict.status
     game.totals = list(verdict.totals)
     game.hand_count = len(verdict.hands)
-    game.evidence = max((hand.evidence for hand in verdict.hands), key=engine.EVIDENCE.index, default="")
+    game.evidence = verdict.evidence or ""
     game.best_points = max((hand.points or 0 for hand in verdict.hands), default=0)
     game.item_mask = sum({item_bit(item.id) for hand in verdict.hands for item in hand.items})
 

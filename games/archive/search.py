@@ -41,8 +41,10 @@ class GameQuery(Struct, kw_only=True):
     external_id: str | None = None
 
 
-def page_of_games(club: Club, query: GameQuery, cursor: str | None, size: int) -> Slice[Game]:
-    """Newest first, each with its season."""
+def page_of_games(
+    club: Club, query: GameQuery, cursor: str | None, size: int, *, abandoned: bool = True
+) -> Slice[Game]:
+    """Newest first, each with its season. Without `abandoned`, games that were voided with no hands are left out."""
     players = [find_player(club, public_id).main_id for public_id in query.player]
     when = _when(club, query.date_from, query.date_to)
     if query.season:
@@ -50,6 +52,8 @@ def page_of_games(club: Club, query: GameQuery, cursor: str | None, size: int) -
         when &= _when(club, season.starts_on, season.ends_on)
     if not players:
         games = Game.objects.filter(when, _what(club, query, ""), club=club).select_related("season")
+        if not abandoned:
+            games = games.exclude(state=Game.State.VOID, revision_number=0, hand_count=0)
         return slice_of(games, ("-played_at", "-id"), cursor, size)
 
     seats = Seat.objects.filter(when, _what(club, query, "game__"), player=players[0])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from hashlib import sha256
 from typing import Annotated, Any, NamedTuple
 
@@ -23,9 +24,9 @@ from games.models import Change, Club, Draft, Game, GameEvent, GameKey, Player, 
 from games.models.blobs import pack
 
 PublicId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
-FourPlayerIds = Annotated[
+SeatIds = Annotated[
     list[PublicId | None],
-    msgspec.Meta(min_length=4, max_length=4, description="A player's id for each seat, or null to go by the name."),
+    msgspec.Meta(min_length=2, max_length=8, description="An id for each of the players, or null to go by the name."),
 ]
 
 
@@ -124,7 +125,7 @@ class NewRows:
 
 
 def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: PlayerIds | None = None) -> Stored:
-    """Verify and store a record, or find the game that it already is. A record with no hands opens a game."""
+    """Verify and store a record, or find the game that it already is. With no hands or totals, it opens a game."""
     return submit_prepared(club, prepare(record, Policy.of(club), player_ids=player_ids), actor)
 
 
@@ -203,7 +204,7 @@ def _admit(club: Club, entry: Prepared, known: KnownGames, roster: Roster) -> St
 
 
 def _new_game(club: Club, entry: Prepared) -> Game:
-    state, number = (Game.State.FINISHED, 1) if entry.record.hands else (Game.State.OPEN, 0)
+    state, number = (Game.State.FINISHED, 1) if entry.record.hands or entry.record.totals else (Game.State.OPEN, 0)
     game = Game(club=club, state=state, revision_number=number, created_at=entry.arrived_at)
     summarise(game, entry.record, entry.verdict)
     entry.policy.admit(game)
@@ -225,13 +226,21 @@ def _add_rows(rows: NewRows, game: Game, entry: Prepared, players: list[Player],
 
 
 def read_submission(data: bytes | Mapping[str, Any]) -> Submission:
-    """A record with `player_ids` beside its keys. One with no hands opens a game."""
+    """A record with `player_ids` beside its keys. One with no hands or totals opens a game."""
     limits = record_limits()
     if isinstance(data, bytes) and _is_plain_record(data):
         return Submission(engine.read_record(data, limits), None)
     body = engine.read_as(data, dict[str, Any], limits)
-    seating = engine.read_as({"player_ids": body.pop("player_ids", None)}, _Seating, limits)
-    return Submission(read_unfinished(body), seating.player_ids)
+    player_ids, record = body.pop("player_ids", None), read_unfinished(body)
+    return Submission(record, read_player_ids(player_ids, len(record.players)))
+
+
+def read_player_ids(given: object, count: int) -> PlayerIds | None:
+    """`player_ids`, which must have an entry for each of the record's `count` players."""
+    if given is None:
+        return None
+    ids: PlayerIds = engine.read_as({"player_ids": given}, _seating_of(count), record_limits()).player_ids
+    return ids
 
 
 def read_correction(data: bytes, variant: str) -> engine.Record:
@@ -247,8 +256,8 @@ def read_correction(data: bytes, variant: str) -> engine.Record:
 
 
 def read_unfinished(body: Mapping[str, Any]) -> engine.Record:
-    """The record of an open game, which alone may have no hands."""
-    if body.get("hands", []) != []:
+    """Also accepts the record of an open game, which may have neither hands nor totals."""
+    if body.get("hands", []) != [] or body.get("totals") is not None:
         return engine.read_record(body, record_limits())
     # The reader needs a hand, and every variant allows an exhausted one.
     record = engine.read_record({**body, "hands": [{"exhausted": True}]}, record_limits())
@@ -260,8 +269,10 @@ class _Outline(msgspec.Struct):
     hands: list[msgspec.Raw] | None = None
 
 
-class _Seating(msgspec.Struct):
-    player_ids: FourPlayerIds | None
+@cache
+def _seating_of(count: int) -> Any:
+    ids = Annotated[list[PublicId | None], msgspec.Meta(min_length=count, max_length=count)]
+    return msgspec.defstruct("Seating", [("player_ids", ids)])
 
 
 def _is_plain_record(data: bytes) -> bool:

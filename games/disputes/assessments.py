@@ -1,10 +1,11 @@
 """The engine's assessment of a disputed hand, and the effect of a correction on each seat.
 
-An assessment is stored with its dispute, so later corrections and engine upgrades do not change it.
+An assessment is stored with its dispute, so later corrections and engine upgrades do not change it. A game that has
+only totals is disputed as a whole: its totals take the place of hand 0.
 """
 
-from itertools import zip_longest
-from typing import Annotated, Self
+from collections.abc import Sequence
+from typing import Annotated
 
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
@@ -12,49 +13,39 @@ from msgspec.structs import replace
 
 from games import engine
 from games.archive.contents import Content
+from games.archive.effects import Effect, effect_of
+from games.archive.hand_edits import extended
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
 from games.engine import HandExplanation, HandVerdict
 
-BySeat = Annotated[list[int], Meta(min_length=4, max_length=4)]
+# A hand to put in place of the disputed one, or new totals for a game that has only totals.
+Correction = engine.Hand | list[int]
 
 
-class HandFigures(Struct, kw_only=True):
-    status: engine.Status
-    dealer: int
-    streak: int
-    winner: int | None
-    points: int | None
-    deltas: BySeat
-
-    @classmethod
-    def of(cls, hand: engine.HandVerdict) -> Self:
-        return cls(**{name: getattr(hand, name) for name in cls.__struct_fields__})
-
-
-class HandEffect(Struct):
-    """One side is null where a correction adds or removes hands."""
-
-    hand: int
-    before: HandFigures | None
-    after: HandFigures | None
-
-
-class Effect(Struct, kw_only=True):
-    """What a correction does to the game's totals. A new winner can change the dealer and streak of later hands."""
-
-    totals_before: BySeat
-    totals_after: BySeat
-    change: Annotated[BySeat, Meta(description="What each seat gains or loses by it.")]
-    hands: Annotated[list[HandEffect], Meta(description="Every hand whose figures or status change.")]
+class AddedHand(Struct):
+    hand: engine.Hand
+    verdict: HandVerdict
 
 
 class Proposal(Struct):
-    """A hand to put in place of the disputed one, the verdict that it would get, and what that would do."""
+    """A hand to put in place of the disputed one, the verdict that it would get, and what that would do.
+
+    For a game that has only totals, `hand` is empty and the proposed totals are the effect's `totals_after`.
+    """
 
     hand: engine.Hand
     verdict: HandVerdict
     effect: Effect
+    added: Annotated[list[AddedHand], Meta(description="Hands to add after the game's last.")] = []
+
+    @property
+    def correction(self) -> Correction:
+        return self.effect.totals_after if self.verdict.evidence == "totals" else self.hand
+
+    @property
+    def added_hands(self) -> list[engine.Hand]:
+        return [each.hand for each in self.added]
 
 
 class Assessment(Struct, kw_only=True):
@@ -70,41 +61,50 @@ class Assessment(Struct, kw_only=True):
     proposal: Proposal | None
 
 
-def assess(content: Content, hand: int, move: int | None = None, correction: engine.Hand | None = None) -> Assessment:
+def assess(
+    content: Content,
+    hand: int,
+    move: int | None = None,
+    correction: Correction | None = None,
+    added: Sequence[engine.Hand] = (),
+) -> Assessment:
     assert content.revision
-    check_place(content.record, hand, move)
+    record = content.record
+    check_place(record, hand, move)
     proposal = None
-    if correction is not None:
-        corrected = with_hand(content.record, hand, correction)
+    if correction is not None or added:
+        corrected = with_hand(record, hand, correction, added)
         if engine.digest(corrected) == content.revision.digest:
             raise BadRequest("nothing_changed", _("This is the same as the hand on record."), pointer="/correction")
         after = engine.verify(corrected)
-        proposal = Proposal(correction, after.hands[hand], effect_of(content.verdict, after))
+        new_hands = list(map(AddedHand, added, after.hands[len(record.hands) :]))
+        effect = effect_of(content.verdict, after)
+        proposal = Proposal(disputable_hands(corrected)[hand], hand_verdicts(after)[hand], effect, new_hands)
     return Assessment(
         revision=content.revision.number,
         digest=content.revision.digest,
         hand=hand,
         move=move,
         engine=engine.VERSION,
-        verdict=content.verdict.hands[hand],
-        explanation=engine.explain_hand(content.record, hand),
+        verdict=hand_verdicts(content.verdict)[hand],
+        explanation=_explain_totals(record) if record.totals else engine.explain_hand(record, hand),
         proposal=proposal,
     )
 
 
-def effect_of(before: engine.Verdict, after: engine.Verdict) -> Effect:
-    pairs = zip_longest(map(HandFigures.of, before.hands), map(HandFigures.of, after.hands))
-    return Effect(
-        totals_before=before.totals,
-        totals_after=after.totals,
-        change=[new - old for old, new in zip(before.totals, after.totals, strict=True)],
-        hands=[HandEffect(index, old, new) for index, (old, new) in enumerate(pairs) if old != new],
-    )
-
-
-def with_hand(record: engine.Record, index: int, hand: engine.Hand) -> engine.Record:
-    """The record with one hand replaced. It is read again to check the whole record against the limits."""
-    hands = [*record.hands[:index], hand, *record.hands[index + 1 :]]
+def with_hand(
+    record: engine.Record, index: int, correction: Correction | None, added: Sequence[engine.Hand] = ()
+) -> engine.Record:
+    """The record as corrected, with any hands added. It is read again to check all of it against the limits."""
+    if isinstance(correction, list):
+        return _with_totals(record, correction)
+    if record.totals:
+        raise BadRequest(
+            "totals_only", _("This game has only totals, so it has no hands to change."), pointer="/correction"
+        )
+    hands = list(extended(record, added).hands if added else record.hands)
+    if correction is not None:
+        hands[index] = correction
     try:
         return engine.read_record(engine.canonical_json(replace(record, hands=hands)), record_limits())
     except engine.Unreadable as error:
@@ -113,10 +113,48 @@ def with_hand(record: engine.Record, index: int, hand: engine.Hand) -> engine.Re
 
 
 def check_place(record: engine.Record, hand: int, move: int | None) -> None:
-    if not 0 <= hand < len(record.hands):
+    hands = disputable_hands(record)
+    if not 0 <= hand < len(hands):
         detail = _("There is no such hand: this game has %(count)d.") % {"count": len(record.hands)}
         raise BadRequest("no_such_hand", detail, pointer="/hand", hand_count=len(record.hands))
-    count = len(record.hands[hand].moves or ())
+    count = len(hands[hand].moves or ())
     if move is not None and not 0 <= move < count:
         detail = _("There is no such move: this hand has %(count)d on record.") % {"count": count}
         raise BadRequest("no_such_move", detail, pointer="/move", move_count=count)
+
+
+def disputable_hands(record: engine.Record) -> list[engine.Hand]:
+    return [engine.Hand()] if record.totals else record.hands
+
+
+def hand_verdicts(verdict: engine.Verdict) -> list[HandVerdict]:
+    """A verdict for each of `disputable_hands`."""
+    if verdict.evidence != "totals":
+        return verdict.hands
+    whole = HandVerdict(
+        status=verdict.status,
+        evidence="totals",
+        dealer=0,
+        streak=0,
+        points=None,
+        deltas=verdict.totals,
+        imbalance=verdict.imbalance,
+    )
+    return [whole]
+
+
+def _with_totals(record: engine.Record, totals: list[int]) -> engine.Record:
+    if not record.totals:
+        raise BadRequest("has_hands", _("This game's totals come from its hands. Correct a hand."), pointer="/totals")
+    return engine.read_record(engine.canonical_json(replace(record, totals=totals)), record_limits())
+
+
+def _explain_totals(record: engine.Record) -> HandExplanation:
+    found = engine.explain_record(record)
+    assert found.message
+    return HandExplanation(
+        result="unexplained" if found.imbalance else "unchecked",
+        message=found.message,
+        points=None,
+        deltas=record.totals or [],
+    )

@@ -1,5 +1,6 @@
 """What members do in a dispute: open it, comment, withdraw, reopen and refresh it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -12,7 +13,7 @@ from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.problems import Conflict, Forbidden
 from games.common.text import clean_text
-from games.disputes.assessments import Assessment, assess, check_place
+from games.disputes.assessments import Assessment, Correction, assess, check_place, disputable_hands
 from games.disputes.history import Kind, Step, add_event, current_assessment, lock_dispute
 from games.models import Dispute, DisputeEvent, Game, Role
 
@@ -22,7 +23,8 @@ def preview_dispute(
     *,
     hand: int,
     move: int | None = None,
-    correction: engine.Hand | None = None,
+    correction: Correction | None = None,
+    added: Sequence[engine.Hand] = (),
     base_revision: int | None = None,
 ) -> Assessment:
     """The assessment that a dispute would have. `base_revision` is the revision that the member was looking at."""
@@ -30,7 +32,7 @@ def preview_dispute(
     if base_revision not in (None, game.revision_number):
         detail = _("This game has been corrected since. Read revision %(number)d first.")
         raise Conflict("outdated_revision", detail % {"number": game.revision_number}, revision=game.revision_number)
-    return assess(content_of(game), hand, move, correction)
+    return assess(content_of(game), hand, move, correction, added)
 
 
 def open_dispute(
@@ -40,13 +42,16 @@ def open_dispute(
     hand: int,
     statement: str,
     move: int | None = None,
-    correction: engine.Hand | None = None,
+    correction: Correction | None = None,
+    added: Sequence[engine.Hand] = (),
     base_revision: int | None = None,
 ) -> Dispute:
     actor.require(Role.VIEWER)
     statement = clean_text(statement, "/statement")
     # Assessed before the lock is taken. If the game is corrected in between, the dispute opens as outdated.
-    assessment = preview_dispute(game, hand=hand, move=move, correction=correction, base_revision=base_revision)
+    assessment = preview_dispute(
+        game, hand=hand, move=move, correction=correction, added=added, base_revision=base_revision
+    )
     dispute = Dispute(club=game.club, game=game, statement=statement, author=actor.name, opener=actor.key)
     with transaction.atomic():
         lock_club(game.club)
@@ -68,7 +73,9 @@ def open_once(game: Game, actor: Actor, **about: Any) -> Dispute:
 
 def require_disputable(game: Game) -> None:
     if game.state == Game.State.OPEN:
-        detail = _("This game is still being played. Take the hand back, or finish the game and dispute it then.")
+        detail = _(
+            "This game is still being played. Fix the hand on the score sheet, or finish the game and dispute it then."
+        )
         raise Conflict("game_open", detail)
     require_state(game, Game.State.FINISHED)
 
@@ -110,7 +117,7 @@ def reopen(
     reason: str,
     *,
     hand: int | None = None,
-    correction: engine.Hand | None = None,
+    correction: Correction | None = None,
     version: int | None = None,
 ) -> DisputeEvent:
     """Open it again, at the game's current revision. What an earlier ruling did stays done."""
@@ -126,7 +133,7 @@ def refresh(
     actor: Actor,
     *,
     hand: int | None = None,
-    correction: engine.Hand | None = None,
+    correction: Correction | None = None,
     version: int | None = None,
 ) -> DisputeEvent:
     """Move an outdated dispute to the game's current revision, so that it can be ruled on."""
@@ -142,30 +149,34 @@ def _require_steering(dispute: Dispute, actor: Actor) -> None:
         raise Forbidden("not_your_dispute", _("Only a referee, or whoever opened this dispute, can do that."))
 
 
-def _assess_again(dispute: Dispute, hand: int | None, correction: engine.Hand | None) -> Assessment:
+def _assess_again(dispute: Dispute, hand: int | None, correction: Correction | None) -> Assessment:
     then, now = content_of(dispute.game, dispute.revision_number).record, content_of(dispute.game)
     if hand is None:
-        hand = _follow_hand(then, now.record, dispute.hand)
+        hand = _follow_hand(disputable_hands(then), disputable_hands(now.record), dispute.hand)
     check_place(now.record, hand, None)
-    old, new = then.hands[dispute.hand], now.record.hands[hand]
+    old, new = disputable_hands(then)[dispute.hand], disputable_hands(now.record)[hand]
     proposal = current_assessment(dispute).proposal
     # A proposal made for other tiles would silently undo the correction that replaced them.
-    if correction is None and proposal and old == new and then.variant == now.record.variant:
-        correction = proposal.hand
+    is_unchanged = (old, then.totals, then.variant) == (new, now.record.totals, now.record.variant)
+    if correction is None and proposal and is_unchanged and proposal.correction != old:
+        correction = proposal.correction
+    added = proposal.added_hands if proposal and not now.record.totals and then.variant == now.record.variant else []
+    if all(each in now.record.hands[len(then.hands) :] for each in added):
+        added = []  # They have been added since.
     move = dispute.move
     if move is not None and (old.moves or [])[: move + 1] != (new.moves or [])[: move + 1]:
         move = None
-    return assess(now, hand, move, correction)
+    return assess(now, hand, move, correction, added)
 
 
-def _follow_hand(then: engine.Record, now: engine.Record, index: int) -> int:
+def _follow_hand(then: list[engine.Hand], now: list[engine.Hand], index: int) -> int:
     """Where the disputed hand is, after corrections that may have added, removed or reordered hands."""
-    disputed = then.hands[index]
-    if now.hands[: index + 1] == then.hands[: index + 1]:
+    disputed = then[index]
+    if now[: index + 1] == then[: index + 1]:
         return index
-    if then.hands.count(disputed) == now.hands.count(disputed) == 1:
-        return now.hands.index(disputed)
-    if len(now.hands) == len(then.hands):
+    if then.count(disputed) == now.count(disputed) == 1:
+        return now.index(disputed)
+    if len(now) == len(then):
         return index
     detail = _("Hands have been added or removed since. Say which one this dispute is about.")
-    raise Conflict("hand_required", detail, pointer="/hand", hand_count=len(now.hands))
+    raise Conflict("hand_required", detail, pointer="/hand", hand_count=len(now))

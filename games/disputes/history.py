@@ -11,10 +11,11 @@ from msgspec import Meta, Struct
 
 from games import engine
 from games.archive.editing import lock_game
+from games.archive.effects import BySeat, Effect
 from games.clubs.access import Actor
 from games.clubs.changes import log_change
 from games.common.problems import Conflict, NotFound
-from games.disputes.assessments import Assessment, BySeat, Effect
+from games.disputes.assessments import Assessment
 from games.models import Adjustment, Change, Club, Dispute, DisputeEvent
 from games.models.blobs import pack, unpack
 

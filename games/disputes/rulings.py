@@ -10,10 +10,11 @@ from games.archive.adjustments import make_adjustment
 from games.archive.contents import content_of
 from games.archive.corrections import correct_game, void_game
 from games.archive.editing import require_state
+from games.archive.effects import effect_of
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_text
-from games.disputes.assessments import effect_of, with_hand
+from games.disputes.assessments import Correction, with_hand
 from games.disputes.history import Kind, Ruling, Step, add_event, current_assessment, lock_dispute
 from games.models import Adjustment, Dispute, DisputeEvent, Game, Role
 
@@ -27,7 +28,7 @@ def rule(
     outcome: Dispute.Outcome,
     *,
     reason: str,
-    correction: engine.Hand | None = None,
+    correction: Correction | None = None,
     record: engine.Record | None = None,
     points: Sequence[int] | None = None,
     version: int | None = None,
@@ -72,11 +73,14 @@ def _refuse_unused_fields(outcome: Dispute.Outcome, correction: object, record: 
 
 
 def _correct(
-    dispute: Dispute, actor: Actor, reason: str, correction: engine.Hand | None, record: engine.Record | None
+    dispute: Dispute, actor: Actor, reason: str, correction: Correction | None, record: engine.Record | None
 ) -> Ruling:
     before = content_of(dispute.game)
     if record is None:
-        record = with_hand(before.record, dispute.hand, correction or _proposed_hand(dispute))
+        record = _as_corrected(dispute, before.record, correction)
+    if len(record.players) != len(before.record.players):
+        detail = _("A ruling cannot change the number of players. Correct the game itself instead.")
+        raise BadRequest("other_players", detail, pointer="/record/players")
     after = correct_game(dispute.game, record, actor, reason=reason, base_revision=dispute.revision_number)
     assert after.revision
     return Ruling(
@@ -88,19 +92,27 @@ def _correct(
     )
 
 
-def _proposed_hand(dispute: Dispute) -> engine.Hand:
+def _as_corrected(dispute: Dispute, record: engine.Record, correction: Correction | None) -> engine.Record:
+    if correction is not None:
+        return with_hand(record, dispute.hand, correction)
     if proposal := current_assessment(dispute).proposal:
-        return proposal.hand
+        return with_hand(record, dispute.hand, proposal.correction, proposal.added_hands)
     raise BadRequest("correction_required", _("No correction was proposed, so give one."), pointer="/correction")
 
 
 def _adjust(dispute: Dispute, actor: Actor, points: Sequence[int]) -> list[Adjustment]:
-    if len(points) != 4 or not any(points):
+    players = content_of(dispute.game).players
+    if not any(points):
         raise BadRequest("points_required", _("Give at least one seat a bonus or a penalty."), pointer="/points")
+    if len(points) != len(players):
+        detail = _("Give a figure for each of the %(count)d players.") % {"count": len(players)}
+        raise BadRequest("points_required", detail, pointer="/points")
     # A public club shows its adjustments to everyone, so the ruling's own words stay in the dispute.
     game, reason = dispute.game, _("A referee's decision about hand %(number)d.") % {"number": dispute.hand + 1}
+    if game.evidence == "totals":
+        reason = _("A referee's decision about the game's totals.")
     return [
         make_adjustment(game.club, actor, player=player, points=figure, reason=reason, game=game)
-        for player, figure in zip(content_of(game).players, points, strict=True)
+        for player, figure in zip(players, points, strict=True)
         if figure
     ]

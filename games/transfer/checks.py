@@ -10,11 +10,12 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.effects import effect_of
 from games.archive.submission import read_unfinished
 from games.common.limits import engine_language, record_limits
-from games.common.problems import BadRequest, Conflict
+from games.common.problems import BadRequest, Conflict, Problem
 from games.common.text import clean_text
-from games.disputes.assessments import Assessment, Proposal, check_place, effect_of, with_hand
+from games.disputes.assessments import Assessment, Proposal, check_place, hand_verdicts, with_hand
 from games.disputes.history import ASSESSED, Kind, Ruling, Step, advance, check_turn
 from games.models import Dispute
 from games.transfer.snapshots import (
@@ -83,6 +84,9 @@ def _check_revision(revision: RevisionSnapshot, pointer: str) -> CheckedRevision
     canonical = engine.canonical_json(record)
     if sha256(canonical).hexdigest() != revision.digest:
         raise BadRequest("wrong_digest", _("This record does not match its digest."), pointer=f"{pointer}/digest")
+    if len(revision.player_ids) != len(record.players):
+        detail = _("A revision has one id for each of its players.")
+        raise BadRequest("inconsistent_game", detail, pointer=f"{pointer}/player_ids")
     if sum(verdict.accepted for verdict in revision.verdicts) != 1:
         detail = _("A revision has exactly one accepted verdict.")
         raise BadRequest("inconsistent_game", detail, pointer=f"{pointer}/verdicts")
@@ -101,7 +105,8 @@ def _read_verdict(snapshot: VerdictSnapshot, record: engine.Record, pointer: str
     figures = [figure for row in rows for figure in row] + [hand.points or 0 for hand in verdict.hands]
     if (
         len(verdict.hands) != len(record.hands)
-        or any(len(row) != 4 for row in rows)
+        or (verdict.evidence == "totals") != bool(record.totals)
+        or any(len(row) != len(record.players) for row in rows)
         or any(abs(figure) > 2**53 for figure in figures)
         or any(hand.dealer not in range(4) or hand.winner not in (None, *range(4)) for hand in verdict.hands)
         or not (verdict.engine.isprintable() and len(verdict.engine) <= 40)
@@ -187,10 +192,11 @@ def _assessment_fits(found: Assessment, revisions: Sequence[CheckedRevision]) ->
     revision = revisions[found.revision - 1]
     try:
         check_place(revision.record, found.hand, found.move)
-        corrected = with_hand(revision.record, found.hand, found.proposal.hand) if found.proposal else None
-    except (BadRequest, engine.Unreadable, ValueError):
+        proposal = found.proposal
+        corrected = proposal and with_hand(revision.record, found.hand, proposal.correction, proposal.added_hands)
+    except (Problem, engine.Unreadable, ValueError):
         return False
-    verdicts = [verdict for verdict in revision.verdicts if verdict.hands[found.hand] == found.verdict]
+    verdicts = [verdict for verdict in revision.verdicts if hand_verdicts(verdict)[found.hand] == found.verdict]
     if found.digest != revision.snapshot.digest or not verdicts:
         return False
     # The explanation is taken as written, since a release may find better ones without changing any verdict.
@@ -201,10 +207,12 @@ def _assessment_fits(found: Assessment, revisions: Sequence[CheckedRevision]) ->
 
 
 def _proposal_fits(proposal: Proposal, hand: int, befores: Sequence[engine.Verdict], after: engine.Verdict) -> bool:
-    as_proposed = msgspec.structs.replace(
-        after, hands=[*after.hands[:hand], proposal.verdict, *after.hands[hand + 1 :]]
-    )
-    return engine.same_outcome(after, as_proposed) and proposal.effect in [effect_of(each, after) for each in befores]
+    hands = hand_verdicts(after)
+    claimed = list(hands)
+    claimed[hand] = proposal.verdict
+    claimed[len(hands) - len(proposal.added) :] = [each.verdict for each in proposal.added]
+    same = engine.same_outcome(*(msgspec.structs.replace(after, hands=each) for each in (hands, claimed)))
+    return same and proposal.effect in [effect_of(each, after) for each in befores]
 
 
 def _ruling_fits(step: Step, revisions: Sequence[CheckedRevision]) -> bool:
@@ -212,10 +220,14 @@ def _ruling_fits(step: Step, revisions: Sequence[CheckedRevision]) -> bool:
     assert ruling
     if (ruling.points is not None) != (ruling.outcome == Dispute.Outcome.ADJUSTED):
         return False
+    if ruling.points is not None and len(ruling.points) != len(revisions[ruling.revision - 1].record.players):
+        return False
     if ruling.outcome != Dispute.Outcome.CORRECTED:
         return (ruling.new_revision, ruling.new_digest, ruling.effect) == (None, None, None)
     if ruling.new_revision != ruling.revision + 1 or ruling.revision >= len(revisions):
         return False
     before, after = revisions[ruling.revision - 1 : ruling.revision + 1]
+    if len(before.record.players) != len(after.record.players):
+        return False
     effects = [effect_of(old, new) for old in before.verdicts for new in after.verdicts]
     return (ruling.new_digest, step.text) == (after.snapshot.digest, after.snapshot.reason) and ruling.effect in effects

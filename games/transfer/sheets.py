@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import chain
 from typing import Literal
 
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from games import engine
@@ -12,31 +13,40 @@ from games.archive.contents import current_revisions, current_verdicts, seated_p
 from games.common.limits import engine_language
 from games.common.spreadsheets import Cell, Sheet
 from games.common.transactions import snapshot_transaction
-from games.models import Club, Draft, Game, Player
+from games.models import Club, Draft, Game, Player, Seat
 from games.models.blobs import unpack
 from games.transfer.export import Progress, in_batches
 
 Table = Literal["games", "hands"]
+SEATS = 4
 
 
 def sheet_of(club: Club, table: Table, advance: Progress = lambda games: None) -> Sheet:
     about_game = [_("Game"), _("Played at"), _("Title"), _("Season"), _("Variant"), _("State"), _("Ranked")]
-    seats = [label % {"seat": seat} for seat in range(1, 5) for label in (_("Player %(seat)d"), _("Points %(seat)d"))]
+    seats = _seat_headings(range(1, SEATS + 1))
     if table == "games":
         header = [*about_game, _("Verdict"), _("Number of hands"), *seats, _("External id"), _("Revision"), _("Digest")]
-        return Sheet(_("List of games"), header, _game_rows(club, advance))
+        # Further players of games that have only totals come last, so that no other column ever moves.
+        most = Seat.objects.filter(game__club=club, game__evidence="totals").aggregate(last=Max("seat"))["last"] or 0
+        header += _seat_headings(range(SEATS + 1, most + 2))
+        return Sheet(_("List of games"), header, _game_rows(club, max(most + 1, SEATS), advance))
     about_hand = [_("Hand number"), _("Verdict"), _("Evidence"), _("Dealer"), _("Streak"), _("Wild"), _("Winner")]
     header = [*about_game, *about_hand, _("Points"), _("Scoring items"), *seats, _("Fault")]
     return Sheet(_("List of hands"), header, _hand_rows(club, engine_language(), advance))
 
 
-def _game_rows(club: Club, advance: Progress) -> Iterator[list[Cell]]:
+def _seat_headings(numbers: range) -> list[str]:
+    return [label % {"seat": seat} for seat in numbers for label in (_("Player %(seat)d"), _("Points %(seat)d"))]
+
+
+def _game_rows(club: Club, most_players: int, advance: Progress) -> Iterator[list[Cell]]:
     for games, players in _batches(club, advance):
         digests = dict(current_revisions([game.pk for game in games]).values_list("game_id", "digest"))
         for game in games:
-            seats = _seats(players[game.pk], game.totals)
+            seats = list(_seats(players[game.pk], game.totals))
+            seats += [None] * (2 * most_players - len(seats))
             stored: list[Cell] = [game.external_id, game.revision_number, digests.get(game.pk)]
-            yield [*_about(game, club), game.status, game.hand_count, *seats, *stored]
+            yield [*_about(game, club), game.status, game.hand_count, *seats[: 2 * SEATS], *stored, *seats[2 * SEATS :]]
 
 
 def _hand_rows(club: Club, language: str, advance: Progress) -> Iterator[list[Cell]]:

@@ -15,6 +15,7 @@ from games.models.games import State
 
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
 FourIds = Annotated[list[str], msgspec.Meta(min_length=4, max_length=4)]
+SeatIds = Annotated[list[str], msgspec.Meta(min_length=2, max_length=8)]
 Key = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9:]+$", max_length=64)]
 
 
@@ -30,7 +31,7 @@ class RevisionSnapshot(msgspec.Struct):
     record: msgspec.Raw
     digest: str
     previous_digest: str
-    player_ids: FourIds
+    player_ids: SeatIds
     author: str
     reason: str
     created_at: Time
