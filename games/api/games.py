@@ -107,13 +107,17 @@ class GameSummary(Struct, kw_only=True):
         )
 
 
+# A request may give totals in place of hands, but an answer always has the list.
+RecordOut = Annotated[engine.Record, Meta(extra_json_schema={"required": ["hands"]})]
+
+
 class GameOut(GameSummary, kw_only=True):
     """A game with its current record and verdict."""
 
     club: str
     etag: Annotated[str, Meta(description="The game's version. Send it in `If-Match`.")]
     digest: Annotated[str | None, Meta(description="SHA-256 of the record as RFC 8785 JSON. Null until finished.")]
-    record: engine.Record
+    record: RecordOut
     verdict: engine.Verdict
     new_players: Annotated[list[PlayerRef], Meta(description="The players whom this request made.")]
 

@@ -9,7 +9,16 @@ from rest_framework.response import Response
 
 from games import engine
 from games.api.core.endpoints import Page, endpoint
-from games.api.games import HAND_EXAMPLE, IF_MATCH, RECORD_EXAMPLE, GameOut, GameView, PlayerRef, visible_record
+from games.api.games import (
+    HAND_EXAMPLE,
+    IF_MATCH,
+    RECORD_EXAMPLE,
+    GameOut,
+    GameView,
+    PlayerRef,
+    RecordOut,
+    visible_record,
+)
 from games.archive.contents import Content, content_of
 from games.archive.corrections import correct_game
 from games.archive.submission import SeatIds, read_correction
@@ -65,7 +74,7 @@ class RevisionSummary(Struct, kw_only=True):
 
 class RevisionOut(RevisionSummary, kw_only=True):
     players: Annotated[list[PlayerRef], Meta(description="Whom each seat was bound to, before any merge.")]
-    record: engine.Record
+    record: RecordOut
     verdict: engine.Verdict
     diff: Annotated[list[Difference] | None, Meta(description="From the revision before. Null for the first.")]
 

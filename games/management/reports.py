@@ -60,8 +60,13 @@ class Report:
             self._hand(number, hand, record.players)
             self.line()
         self.line(_("Game: %(status)s") % {"status": self._status(verdict.status)}, _style(verdict.status))
-        rows = list(zip(self._seat_names(), record.players, verdict.totals, strict=True))
-        self.table((_("Seat"), _("Player"), _("Total")), rows)
+        if record.totals is None:
+            rows = list(zip(self._seat_names(), record.players, verdict.totals, strict=True))
+            self.table((_("Seat"), _("Player"), _("Total")), rows)
+        else:
+            self.table((_("Player"), _("Total")), list(zip(record.players, verdict.totals, strict=True)))
+        if verdict.imbalance:
+            self.line(engine.Message("note.unbalanced", total=verdict.imbalance), "red")
 
     def hints(self, hints: engine.Hints) -> None:
         self.line(hints.message, "bold")
@@ -104,11 +109,15 @@ class Report:
                 self.line(_("Points: %(points)s") % {"points": hand.points})
             if hand.dealer_bonus:
                 self.line(_("Dealer bonus: %(points)s") % {"points": hand.dealer_bonus})
-        elif hand.status != "incomplete":
+        elif hand.is_payment:
+            self.line(_("A payment between seats. No hand was played."))
+        elif hand.status != "incomplete" and hand.evidence != "reported":
             self.line(_("Nobody won: the wall ran out."))
         if any(hand.deltas):
             self._payments(players, hand.deltas)
         self._mismatch(hand.mismatch)
+        for note in hand.notes:
+            self.line(note.message)
 
     def _win(self, win: engine.Score | engine.HandVerdict) -> None:
         if win.reading is None or win.wild is None:

@@ -93,7 +93,10 @@ def parameters(operation):
 
 def alternatives(schema, document):
     if "$ref" in schema:
-        return alternatives(document["components"]["schemas"][schema["$ref"].rpartition("/")[2]], document)
+        target = document["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
+        if "required" in schema:  # in OpenAPI 3.1, keywords beside a reference apply as well
+            target = target | {"required": [*target.get("required", []), *schema["required"]]}
+        return alternatives(target, document)
     if choices := schema.get("anyOf") or schema.get("oneOf"):
         return [each for choice in choices for each in alternatives(choice, document)]
     return [schema]

@@ -30,6 +30,7 @@ from games.engine.variants.registry import variant_for
 from games.engine.verdict import HandVerdict, Score
 
 MOST_SLIPS = 2
+_FAR_FETCHED = 4  # above this rarity, such as counting a large item that is not there
 
 
 class Tally(NamedTuple):
@@ -61,6 +62,8 @@ def smallest_fits(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) 
         if slips
     ]
     fits = [fit for fit in fits if fit.same_items] or [fit for fit in fits if len(fit.slips) <= MOST_SLIPS]
+    if any(fit.slips[0].kind == "total_as_points" and len(fit.slips) == 1 for fit in fits):
+        fits = [fit for fit in fits if fit.rarity <= _FAR_FETCHED]
     fewest = min((len(fit.slips) for fit in fits), default=0)
     distinct: dict[tuple[str, ...], Fit] = {}
     for fit in sorted((fit for fit in fits if len(fit.slips) == fewest), key=lambda fit: fit.rarity):

@@ -31,11 +31,14 @@ class Command(EntryCommand[Question, Answer]):
         return engine.explain(question)
 
     def is_well(self, answer: Answer) -> bool:
-        hands = answer.hands if isinstance(answer, engine.RecordExplanation) else [answer]
-        return not any(hand.disagrees for hand in hands)
+        if isinstance(answer, engine.RecordExplanation):
+            return not answer.imbalance and not any(hand.disagrees for hand in answer.hands)
+        return not answer.disagrees
 
     def show(self, report: Report, question: Question, answer: Answer) -> None:
         if isinstance(answer, engine.RecordExplanation):
+            if answer.message:
+                report.line(answer.message)
             for number, hand in enumerate(answer.hands, 1):
                 report.explanation(hand, number)
         else:

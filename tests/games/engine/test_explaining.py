@@ -179,3 +179,8 @@ def test_a_payment_typed_as_the_points_is_the_likeliest_slip(hand, claim, more, 
     first = explained(hand | {"claim": claim}, **more).hands[0].explanations[0]
     assert (first.kind, len(first.slips)) == (kind, 1)
     assert "the hand itself is worth 15" in str(first.message)
+
+
+def test_the_winners_total_is_not_also_put_down_to_thirteen_scattered():
+    (hand,) = explained(FIFTEEN | {"claim": {"points": 45}}).hands
+    assert [explanation.kind for explanation in hand.explanations] == ["total_as_points"]

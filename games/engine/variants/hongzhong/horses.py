@@ -29,7 +29,8 @@ class HoldingWithHorses(Holding, kw_only=True, gc=False):
 
 
 def with_horses(hand: Holding, horses: Horses) -> HoldingWithHorses:
-    return HoldingWithHorses(**asdict(hand) | {"horses": horses})
+    """For a plain `Holding`."""
+    return HoldingWithHorses(**asdict(hand), horses=horses)
 
 
 def horses_refusal(hand: Holding, due: int) -> Refusal | None:
