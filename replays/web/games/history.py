@@ -39,6 +39,8 @@ _PARTS = {
     "first_streak": gettext_lazy("First streak"),
     "metadata": gettext_lazy("Metadata"),
     "dealer": gettext_lazy("Dealer"),
+    "streak": gettext_lazy("Streak"),
+    "totals": gettext_lazy("Totals"),
     "dice": gettext_lazy("Dice"),
     "wall": gettext_lazy("Wall"),
     "indicator": gettext_lazy("Indicator"),
@@ -140,7 +142,7 @@ def _part(parent: str, part: str) -> str:
         return item_name(part)
     if not part.isdigit():
         return str(_PARTS.get(part, part))
-    if parent in _LISTED_BY_SEAT:
+    if parent in _LISTED_BY_SEAT and int(part) < len(SEAT_NAMES):  # a record of totals may have more players
         return str(SEAT_NAMES[int(part)])
     counted = {"hands": _("Hand %(number)s"), "moves": _("Move %(number)s")}.get(parent, _("No. %(number)s"))
     return counted % {"number": int(part) + 1}

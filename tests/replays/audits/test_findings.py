@@ -36,8 +36,15 @@ def test_honest_games_give_no_findings(store, audit, variant):
     for evidence in engine.EVIDENCE:
         store(engine.to_json(simulate_game(rng, 2, {"variant": variant}, evidence=evidence)))
     job = audit()
-    assert (job.progress, job.total, job.summary["hands"], found(job), figures(job)) == (4, 4, 8, [], {})
+    assert (job.progress, job.total, job.summary["hands"], found(job), figures(job)) == (6, 6, 10, [], {})
     assert not AuditPart.objects.exists()
+
+
+def test_logs_are_not_one_deal_for_being_unseen(store, audit):
+    for tile in "EN":
+        hand = {"indicator": "3s", "deal": ["?" * 14, *["?" * 13] * 3]}
+        store(record(hand | {"moves": [{"type": "discard", "seat": 0, "tile": tile}]}))
+    assert [kind for kind, *_ in found(audit())] == ["incomplete_hand"] * 2
 
 
 def test_a_club_with_no_games_is_audited(audit):

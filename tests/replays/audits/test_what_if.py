@@ -48,7 +48,7 @@ def test_it_counts_games_as_the_leaderboard_does(store, audit, club, actor, vari
     games = []
     for number in range(12):
         names = [*rng.sample("ABCDEF", 3), f"Guest {number // 2}"]
-        game = simulate_game(rng, 2, {"variant": variant}, names, engine.EVIDENCE[number % 4])
+        game = simulate_game(rng, 2, {"variant": variant}, names, engine.EVIDENCE[number % 5])
         game.played_at = f"2026-0{3 if number % 3 else 4}-14"
         games.append(store(engine.to_json(game)))
     store(record(reported(), rules={"variant": variant, **rules}))  # Not ranked, for its rules.

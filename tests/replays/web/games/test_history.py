@@ -1,4 +1,7 @@
+from random import Random
+
 from games import engine
+from games.engine.simulation import simulate_game
 from replays.web.games.history import differences
 from tests.records import logged
 
@@ -13,7 +16,8 @@ def test_differences_are_in_words():
 
 
 def test_any_two_records_can_be_compared():
-    records = [engine.read_record(logged(seed, evidence=level)) for seed in (1, 2) for level in engine.EVIDENCE]
+    records = [simulate_game(Random(seed), 1, evidence=level) for seed in (1, 2) for level in engine.EVIDENCE]
+    records.append(engine.read_record({"players": list("ABCDEF"), "totals": [5, -1, -1, -1, -1, -1]}))
     places = {found.place for one in records for other in records for found in differences(one, other)}
     assert len(places) > 20
     assert [place for place in places if "_" in place] == []
