@@ -1,6 +1,8 @@
 """The one error handler: whatever goes wrong under /api/ leaves as an RFC 9457 problem document."""
 
+import errno
 import logging
+import sys
 from http import HTTPStatus
 from typing import Any
 
@@ -22,6 +24,7 @@ from games.api.problems import ProblemDocument
 from games.common import problems
 from games.common.problems import Problem
 from games.models.blobs import DamagedBlob
+from replays.web.middleware import problem_page
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +84,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    error = sys.exception()
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return _respond(problems.disk_full()) if is_api(request) else problem_page(request, problems.disk_full())
     if not is_api(request):
         return defaults.server_error(request)
     return _respond(Problem("server_error", _("Something went wrong on our side, and it has been logged.")))

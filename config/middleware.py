@@ -1,12 +1,29 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 
+from config.health import healthz
+from games.api.core.requests import too_large
+from replays.web.middleware import problem_page
+
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+# The key of the WSGI environment under which the web server reports that it could not store the request's body.
+STORAGE_ERROR = "zongyang.storage_error"
 
 
 def is_api(request: HttpRequest) -> bool:
     return request.path_info.startswith("/api/")
+
+
+def health_check(get_response: Handler) -> Handler:
+    """Answer `/healthz` before the Host header is checked, since a monitor asks by IP address."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return healthz(request) if request.path_info in ("/healthz", "/healthz/") else get_response(request)
+
+    return middleware
 
 
 def optional_api_slash(get_response: Handler) -> Handler:
@@ -16,6 +33,23 @@ def optional_api_slash(get_response: Handler) -> Handler:
         if is_api(request) and not request.path_info.endswith("/"):
             request.path_info += "/"
             request.path += "/"
+        return get_response(request)
+
+    return middleware
+
+
+def request_bodies(get_response: Handler) -> Handler:
+    """Refuse a body before anything reads it. The API's views apply their own limits, but Django reads any form."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if error := request.META.get(STORAGE_ERROR):
+            raise error
+        declared = str(request.META.get("CONTENT_LENGTH", ""))
+        if not is_api(request) and declared.isdecimal() and int(declared) > settings.MAX_RECORD_BYTES:
+            if request.content_type != "multipart/form-data" or not request.user.is_authenticated:
+                return problem_page(request, too_large(settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES"))
+            if int(declared) > settings.MAX_IMPORT_BYTES + settings.MAX_RECORD_BYTES:  # The file, and the other fields.
+                return problem_page(request, too_large(settings.MAX_IMPORT_BYTES, "MAX_IMPORT_BYTES"))
         return get_response(request)
 
     return middleware

@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from config import errors
-from replays.jobs.health import healthz
+from config.health import healthz
 
 api = [path("", include("games.api.urls")), path("", include("replays.api.urls"))]
 

@@ -1,35 +1,19 @@
 """The Celery tasks and their schedule. Task names are a public interface."""
 
-from collections.abc import Callable
-
 from celery import shared_task, signals
 from django.conf import settings
 from django.utils import timezone
 
 from replays.audits.schedule import start_due_audits
-from replays.celery import app
 from replays.imports.uploads import drop_abandoned_uploads
 from replays.jobs import health
 from replays.jobs.broker import prepare_broker
 from replays.jobs.lifecycle import WORK_TASK, worker_is_stopping
 from replays.jobs.queue import send
-from replays.jobs.running import sweep, work_on
+from replays.jobs.running import sweep, sweep_is_due, work_on
+from replays.jobs.schedule import periodic
 from replays.standings.signals import REFRESH_TASK
 from replays.standings.upkeep import clubs_behind, refresh
-
-# Long enough to wait behind other work; short enough that ticks sent while no worker ran are dropped.
-TICK_LIFETIME_SECONDS = 60
-
-
-def periodic(name: str, seconds: float) -> Callable[[Callable[[], None]], Callable[[], None]]:
-    """Make the function a task that the scheduler sends every so many seconds."""
-
-    def schedule(function: Callable[[], None]) -> Callable[[], None]:
-        task = shared_task(name=name)(function)
-        app.add_periodic_task(seconds, task.s(), name=name, expires=max(seconds, TICK_LIFETIME_SECONDS))
-        return task
-
-    return schedule
 
 
 @signals.worker_init.connect
@@ -52,7 +36,7 @@ def work_on_job(job_id: int, ticket: str) -> None:
     work_on(job_id, ticket)
 
 
-@periodic("replays.sweep_jobs", seconds=settings.JOB_SWEEP_SECONDS)
+@periodic("replays.sweep_jobs", seconds=settings.JOB_SWEEP_SECONDS, when=sweep_is_due)
 def sweep_jobs() -> None:
     health.beat()
     sweep()
@@ -63,7 +47,7 @@ def refresh_standings(club_id: int) -> None:
     refresh(club_id)
 
 
-@periodic("replays.sweep_standings", seconds=settings.JOB_SWEEP_SECONDS)
+@periodic("replays.sweep_standings", seconds=settings.JOB_SWEEP_SECONDS, when=lambda: clubs_behind().exists())
 def sweep_standings() -> None:
     for club_id in clubs_behind().values_list("pk", flat=True):
         send(REFRESH_TASK, club_id)

@@ -5,46 +5,69 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from tests.examples import ROOT
-from tests.workers import wait_for
+from tests.workers import PATIENCE_SECONDS, wait_for
 
 MANAGE = ROOT / "manage.py"
 
 
-@pytest.fixture
-def service_env(tmp_path):
-    env = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "CELERY_BROKER_URL")}
-    env |= {
+def environment(directory, **variables):
+    inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "CELERY_BROKER_URL")}
+    return inherited | {
         "DJANGO_SETTINGS_MODULE": "config.settings",
-        "ZONGYANG_DATA_DIR": str(tmp_path),
+        "ZONGYANG_DATA_DIR": str(directory),
         "ZONGYANG_WORKERS": "1",
         "ZONGYANG_WEB_PROCESSES": "1",
+        **variables,
     }
-    return env
+
+
+@contextmanager
+def serving(env, port=0, **options):
+    """Gives the service's process and port once it is healthy."""
+    command = [sys.executable, MANAGE, "serve", "--no-demo", f"--port={port}"]
+    folder = env["ZONGYANG_DATA_DIR"]
+    with subprocess.Popen(command, env=env, cwd=folder, stdout=subprocess.PIPE, text=True, **options) as process:
+        try:
+            address = next(found for line in process.stdout if (found := re.search(r"http://127.0.0.1:(\d+)/", line)))
+            has_worker = env["ZONGYANG_WORKERS"] != "0"
+            wait_for(lambda: (now := health(address[1])) and (now["status"] == "ok" or not has_worker), pause=0.1)
+            yield process, int(address[1])
+        finally:
+            process.kill()
 
 
 @pytest.fixture
-def serve(tmp_path, service_env):
-    """Starts the real service on a port (0 for any), and returns its process and port once it is healthy."""
-    started = []
+def service_env(tmp_path):
+    return environment(tmp_path)
 
-    def serve(port):
-        command = [sys.executable, MANAGE, "serve", "--no-demo", f"--port={port}"]
-        process = subprocess.Popen(command, env=service_env, cwd=tmp_path, stdout=subprocess.PIPE, text=True)
-        started.append(process)
-        address = next(found for line in process.stdout if (found := re.search(r"http://127.0.0.1:(\d+)/", line)))
-        wait_for(lambda: health(address[1]) == {"status": "ok", "database": True, "worker": True}, pause=0.1)
-        return process, int(address[1])
 
-    yield serve
-    for process in started:
-        process.kill()
-        process.wait()
-        process.stdout.close()
+@pytest.fixture
+def serve(service_env):
+    """serve(port) starts the real service (0 for any port), and returns its process and port."""
+    with ExitStack() as started:
+        yield lambda port, **options: started.enter_context(serving(service_env, port, **options))
+
+
+def create_club(env, slug="riverside"):
+    """Returns an owner's token."""
+    return json.loads(subprocess.check_output([sys.executable, MANAGE, "createclub", slug, "--json"], env=env))["token"]
+
+
+def request(port, token, path, body=None, **headers):
+    """The status and JSON of a GET, or of a POST if there is a body."""
+    headers |= {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    data = json.dumps(body) if isinstance(body, dict) else body
+    with closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)) as client:
+        client.request("GET" if body is None else "POST", f"/api/v1/{path}", data, headers)
+        response = client.getresponse()
+        return response.status, json.load(response)
 
 
 def health(port):

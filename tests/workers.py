@@ -1,15 +1,17 @@
 """The `cluster` fixture: real Celery workers on the test database, once for each broker."""
 
 import os
+import subprocess
+import sys
 import time
 from urllib.parse import quote, urlencode
 
 import pytest
 from django.db import connection
 
-from config.serving import supervisor
 from replays.jobs.broker import prepare_broker
 from tests.brokers import EmbeddedBroker, RedisBroker
+from tests.examples import ROOT
 
 PATIENCE_SECONDS = 90
 QUICK_JOBS = {"ZONGYANG_JOB_LEASE_SECONDS": "1", "ZONGYANG_JOB_SWEEP_SECONDS": "0.3"}
@@ -32,6 +34,15 @@ def database_url(**changes):
     return f"postgres://{user}@/{database['NAME']}?{place}"
 
 
+class Child:
+    def __init__(self, process):
+        self.process = process
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
 class Cluster:
     wait_for = staticmethod(wait_for)
 
@@ -47,14 +58,17 @@ class Cluster:
             "CELERY_BROKER_URL": broker.url,
             "ZONGYANG_DATA_DIR": str(directory),
             "ZONGYANG_QUEUE": broker.queue,
+            "CELERY_SKIP_CHECKS": "true",
             **QUICK_JOBS,
         }
 
     def start_worker(self, **env):
-        return self._start(supervisor.worker(len(self.children), self.env | env))
+        return self._start(
+            env, "worker", f"--hostname=worker{len(self.children)}@%h", "--without-mingle", "--without-gossip"
+        )
 
     def start_scheduler(self, **env):
-        return self._start(supervisor.scheduler(self.env | env))
+        return self._start(env, "beat")
 
     def kill(self, child):
         child.kill()
@@ -63,10 +77,10 @@ class Cluster:
         wait_for(lambda: job.refresh_from_db() or job.is_over)
         return job
 
-    def _start(self, child):
-        self.children.append(child)
-        child.keep_running()
-        return child
+    def _start(self, env, *arguments):
+        command = [sys.executable, "-m", "celery", "--app=config", "--quiet", *arguments]
+        self.children.append(Child(subprocess.Popen(command, env=self.env | env, cwd=ROOT)))
+        return self.children[-1]
 
 
 @pytest.fixture(params=["sqlite", "redis"])

@@ -10,27 +10,12 @@ HOME_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.
 VIRTUAL_INTERFACES = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "wg", "tailscale")
 
 
-def check_free(host: str, port: int) -> tuple[str, int]:
-    """The numeric address and port to listen on (any free port for 0). Raises OSError if that is not possible.
-
-    The web server shares its port between processes, so it would not notice another copy of the service.
-    """
+def listen(host: str, port: int) -> socket.socket:
+    """The socket that all web processes accept from. No other process can listen on its port."""
     candidates = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     family, _, _, _, address = min(candidates, key=lambda candidate: candidate[0] != socket.AF_INET)
-    with socket.socket(family) as probe:
-        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        probe.bind(address)
-        bound_address, bound_port, *_ = probe.getsockname()
-    return bound_address, bound_port
-
-
-def is_listening(address: str, port: int) -> bool:
-    loopback = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-    try:
-        socket.create_connection((loopback.get(address, address), port), timeout=1).close()
-    except OSError:
-        return False
-    return True
+    both_families = address[0] == "::" and socket.has_dualstack_ipv6()
+    return socket.create_server(address, family=family, dualstack_ipv6=both_families)
 
 
 def site_address(host: str, port: int) -> str:

@@ -1,117 +1,108 @@
-"""The processes that make up the service, and keeping them running until told to stop."""
+"""Forks the processes of the service, restarts them when they die, and stops them when told to."""
 
 import logging
+import multiprocessing
 import os
 import signal
-import subprocess
-import sys
+import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
-from types import FrameType
+from functools import cache
+from multiprocessing.process import BaseProcess
 
-from django.conf import settings
+from setproctitle import setproctitle
 
 logger = logging.getLogger(__name__)
 
-CELERY = ["celery", "--app=config", "--quiet"]
 STOP_SECONDS = 10
 LONGEST_RESTART_PAUSE_SECONDS = 30
-IMPORT_ROOT = Path(__file__).resolve().parents[2]
 
 
 class Child:
-    """A Python module run in a process group of its own, so that whatever it starts can be ended with it."""
+    """A function run in a fork of this process, which must therefore have no threads and no database connection."""
 
-    def __init__(self, name: str, arguments: Sequence[str], env: Mapping[str, str] = os.environ) -> None:
+    def __init__(self, name: str, run: Callable[[], object]) -> None:
         self.name = name
-        self._command = [sys.executable, "-P", "-m", "config.serving.child", *arguments]
-        path = os.pathsep.join(filter(None, [str(IMPORT_ROOT), env.get("PYTHONPATH")]))
-        self._env = {**env, "PYTHONPATH": path}
-        self.process: subprocess.Popen[bytes] | None = None
+        self._run = run
+        self._process: BaseProcess | None = None
         self._start_at = 0.0
         self._pause = 0.0
 
+    def start(self) -> None:
+        self._start_at = time.monotonic()
+        self._process = multiprocessing.get_context("fork").Process(target=self._main, args=_lifeline(), name=self.name)
+        self._process.start()
+
     def keep_running(self) -> None:
         now = time.monotonic()
-        if self.process is None:
+        if self._process is None:
             if now >= self._start_at:
-                self._start_at = now
-                self.process = subprocess.Popen(
-                    self._command, env=self._env, stdin=subprocess.PIPE, start_new_session=True
-                )
-        elif (status := self.process.poll()) is not None:
+                self.start()
+        elif (status := self._process.exitcode) is not None:
             self.kill()
             ran_well = now - self._start_at > LONGEST_RESTART_PAUSE_SECONDS
             self._pause = 0 if ran_well else min(2 * self._pause + 0.5, LONGEST_RESTART_PAUSE_SECONDS)
             self._start_at = now + self._pause
             logger.warning("The %s ended with status %d; starting it again.", self.name, status)
 
+    def wait(self, seconds: float | None = None) -> int | None:
+        """The exit status, or None if it is not known in time."""
+        if self._process is None:
+            return None
+        self._process.join(seconds)
+        return self._process.exitcode
+
     def ask_to_stop(self) -> None:
-        if self.process:
-            self.process.terminate()
+        if self._process:
+            self._process.terminate()
 
-    def kill(self, after: float = 0) -> None:
-        if self.process is None:
-            return
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(max(after, 0))
-        with suppress(ProcessLookupError, PermissionError):  # macOS says "not permitted" of a group of zombies.
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.communicate()
-        self.process = None
+    def kill(self) -> None:
+        """End the process and whatever it has started."""
+        if self._process and self._process.pid:
+            with suppress(ProcessLookupError, PermissionError):  # macOS says "not permitted" of a group of zombies.
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.kill()
+            self._process.join()
+            self._process.close()
+            self._process = None
+
+    def _main(self, lifeline: int, supervisors_end: int) -> None:
+        os.setsid()  # Ctrl-C reaches only the supervisor, which stops the children in order.
+        os.close(supervisors_end)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, signal.SIG_DFL)
+        threading.Thread(target=_die_with_supervisor, args=[lifeline], daemon=True).start()
+        setproctitle(f"zongyang: {self.name}")
+        self._run()
 
 
-def supervise(children: Sequence[Child], is_ready: Callable[[], bool], on_ready: Callable[[], None]) -> None:
+def supervise(children: Sequence[Child]) -> None:
     """Return, with every child gone, after SIGINT, SIGTERM or SIGHUP."""
     received: list[int] = []
-
-    def note(number: int, frame: FrameType | None) -> None:
-        received.append(number)
-
-    signal.signal(signal.SIGINT, note)
-    signal.signal(signal.SIGTERM, note)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Respect nohup.
-        signal.signal(signal.SIGHUP, note)
-    ready = False
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # Respect nohup.
+            signal.signal(number, lambda number, frame: received.append(number))
     try:
         while not received:
             for child in children:
                 child.keep_running()
-            if not ready and (ready := is_ready()):
-                on_ready()
             time.sleep(0.1)
     finally:
         for child in children:
             child.ask_to_stop()
         deadline = time.monotonic() + STOP_SECONDS
         for child in children:
-            child.kill(after=deadline - time.monotonic())
+            child.wait(max(deadline - time.monotonic(), 0))
+            child.kill()
 
 
-def web_server(address: str, port: int) -> Child:
-    return Child(
-        "web server",
-        [
-            "granian",
-            "--interface=wsgi",
-            f"--host={address}",
-            f"--port={port}",
-            f"--workers={settings.SERVE_WEB_PROCESSES}",
-            f"--blocking-threads={settings.SERVE_WEB_THREADS}",
-            "--respawn-failed-workers",
-            "--workers-kill-timeout=5",
-            "--log-level=error",
-            "config.wsgi:application",
-        ],
-    )
+@cache
+def _lifeline() -> tuple[int, int]:
+    """A pipe that only the supervisor keeps open for writing, so it closes however the supervisor dies."""
+    return os.pipe()
 
 
-def worker(number: int, env: Mapping[str, str] = os.environ) -> Child:
-    arguments = [*CELERY, "worker", f"--hostname=worker{number}@%h", "--without-mingle", "--without-gossip"]
-    return Child(f"worker {number}", arguments, env)
-
-
-def scheduler(env: Mapping[str, str] = os.environ) -> Child:
-    return Child("scheduler", [*CELERY, "beat"], env)
+def _die_with_supervisor(lifeline: int) -> None:
+    os.read(lifeline, 1)
+    os.killpg(os.getpid(), signal.SIGKILL)

@@ -1,6 +1,25 @@
 """Applications, middleware, templates, languages, static files and logging."""
 
+import logging
+import re
+
 from .environment import BASE_DIR, env
+
+
+def _language() -> str:
+    """From any usual spelling, such as zh, zh-CN or zh_CN.UTF-8."""
+    language = re.split(r"[-_.]", env.str("ZONGYANG_LANGUAGE", default="").strip().lower() or "en")[0]
+    if language not in ("en", "zh"):
+        raise env.refusal("ZONGYANG_LANGUAGE", "en or zh")
+    return "zh-hans" if language == "zh" else "en"
+
+
+def _log_level() -> str:
+    level: str = env.str("ZONGYANG_LOG_LEVEL", default="").strip().upper() or "WARNING"
+    if level not in logging.getLevelNamesMapping():
+        raise env.refusal("ZONGYANG_LOG_LEVEL", "DEBUG, INFO, WARNING, ERROR or CRITICAL")
+    return level
+
 
 DEBUG = env.bool("DEBUG", default=False)
 
@@ -20,6 +39,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "config.middleware.health_check",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.optional_api_slash",
     "corsheaders.middleware.CorsMiddleware",
@@ -31,6 +51,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "replays.web.middleware.content_security_policy",
+    "config.middleware.request_bodies",
     "replays.web.middleware.ProblemPages",
 ]
 
@@ -54,7 +75,7 @@ TEMPLATES = [
 
 # Django falls back from any other zh-* to the one Chinese listed here.
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
-LANGUAGE_CODE = env.str("ZONGYANG_LANGUAGE", default="en")
+LANGUAGE_CODE = _language()
 LOCALE_PATHS = [BASE_DIR / "config/locale"]
 TIME_ZONE = "UTC"
 
@@ -67,7 +88,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("ZONGYANG_LOG_LEVEL", default="WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": _log_level()},
     "loggers": {
         "django": {"handlers": [], "level": "NOTSET"},
         # A 4xx response is the client's mistake, so it is not logged.

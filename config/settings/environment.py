@@ -5,18 +5,34 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+
+Number = TypeVar("Number", int, float)
 
 
 class Environment(environ.Env):  # type: ignore[misc]
     def get_value(self, var: str, *args: Any, **options: Any) -> Any:
         try:
-            return super().get_value(var, *args, **options)
+            value = super().get_value(var, *args, **options)
         except ValueError as error:
-            raise ImproperlyConfigured(f"{var} must be a number, not “{self.ENVIRON[var]}”.") from error
+            raise self.refusal(var, "a number") from error
+        if isinstance(value, int | float) and value < 0:
+            raise self.refusal(var, "0 or more")
+        if isinstance(value, list):
+            return [item.strip() for item in value if item.strip()]
+        return value
+
+    def positive(self, var: str, default: Number) -> Number:
+        value: Number = self.get_value(var, cast=type(default), default=default)
+        if not value > 0:
+            raise self.refusal(var, "more than 0")
+        return value
+
+    def refusal(self, var: str, expected: str) -> ImproperlyConfigured:
+        return ImproperlyConfigured(f"{var} must be {expected}, not “{self.ENVIRON[var]}”.")
 
 
 env = Environment()

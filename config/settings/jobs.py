@@ -23,23 +23,23 @@ CELERY_WORKER_CONCURRENCY = 1
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "replays.jobs.broker:ReconnectingScheduler"
+CELERY_BEAT_SCHEDULER = "replays.jobs.schedule:Scheduler"
 
 JOB_KINDS = {
     "audit": "replays.audits.job.AUDIT",
     "import": "replays.imports.job.IMPORT",
     "standings": "replays.standings.upkeep.STANDINGS",
 }
-JOB_LEASE_SECONDS: float = env.float("ZONGYANG_JOB_LEASE_SECONDS", default=20)
-JOB_SWEEP_SECONDS: float = env.float("ZONGYANG_JOB_SWEEP_SECONDS", default=3)
+JOB_LEASE_SECONDS: float = env.positive("ZONGYANG_JOB_LEASE_SECONDS", default=20.0)
+JOB_SWEEP_SECONDS: float = env.positive("ZONGYANG_JOB_SWEEP_SECONDS", default=3.0)
+JOB_TURN_SECONDS: float = env.float("ZONGYANG_JOB_TURN_SECONDS", default=2)
 JOB_RETRY_SECONDS: float = env.float("ZONGYANG_JOB_RETRY_SECONDS", default=2)
-JOB_MAX_ATTEMPTS: int = env.int("ZONGYANG_JOB_MAX_ATTEMPTS", default=5)
+JOB_MAX_ATTEMPTS: int = env.positive("ZONGYANG_JOB_MAX_ATTEMPTS", default=5)
 
 AUDIT_CHUNK_HANDS: int = env.int("ZONGYANG_AUDIT_CHUNK_HANDS", default=4000)
 NIGHTLY_AUDITS_KEPT: int = env.int("ZONGYANG_NIGHTLY_AUDITS_KEPT", default=30)
 
-# Two workers, so that a long import does not hold up the leaderboards.
 SERVE_WORKERS: int = env.int("ZONGYANG_WORKERS", default=2)
-SERVE_WEB_PROCESSES: int = env.int("ZONGYANG_WEB_PROCESSES", default=2)
-# Uploads that wait for one club share a transaction, so more threads also mean fewer commits.
-SERVE_WEB_THREADS: int = env.int("ZONGYANG_WEB_THREADS", default=8)
+SERVE_WEB_PROCESSES: int = env.positive("ZONGYANG_WEB_PROCESSES", default=2)
+SERVE_WEB_THREADS: int = env.positive("ZONGYANG_WEB_THREADS", default=8)
+CLIENT_TIMEOUT_SECONDS: float = env.positive("ZONGYANG_CLIENT_TIMEOUT_SECONDS", default=45.0)

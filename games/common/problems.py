@@ -114,5 +114,12 @@ def field_faults(error: engine.Unreadable) -> list[FieldFault]:
 def database_unavailable(error: Exception) -> Unavailable:
     """The cause goes to the log only, since it may name a host."""
     logger.error("The database is unavailable: %s", error)
-    detail = _("The database is unavailable. Try again shortly.")
+    cause = error.__cause__
+    is_full = getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or getattr(cause, "sqlstate", "") == "53100"
+    detail = disk_full().detail if is_full else _("The database is unavailable. Try again shortly.")
     return Unavailable("database_unavailable", detail, headers={"Retry-After": "5"})
+
+
+def disk_full() -> Unavailable:
+    detail = _("The server's disk is full, so this was not saved. Send it again when space has been freed.")
+    return Unavailable("disk_full", detail, headers={"Retry-After": "60"})

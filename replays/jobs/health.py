@@ -1,37 +1,40 @@
-"""Whether the database answers and a worker is alive."""
+"""Heartbeats, by which any process can tell whether the workers are alive and taking tasks."""
 
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import Error
-from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from replays.models.jobs import Heartbeat
 
+# The primary keys of the two heartbeats. A worker that is stuck in one long task keeps up only the first.
+ALIVE, TAKING_TASKS = 1, 2
+STUCK_AFTER_LEASES = 3
 
-def beat() -> None:
+
+def beat(*, between_tasks: bool = True) -> None:
+    kinds = [ALIVE, TAKING_TASKS] if between_tasks else [ALIVE]
     Heartbeat.objects.bulk_create(
-        [Heartbeat(pk=1, seen_at=timezone.now())],
+        [Heartbeat(pk=kind, seen_at=timezone.now()) for kind in kinds],
         update_conflicts=True,
         unique_fields=["id"],
         update_fields=["seen_at"],
     )
 
 
+def beat_is_due() -> bool:
+    return not _is_recent(TAKING_TASKS, leases=0.5)
+
+
 def worker_is_alive() -> bool:
-    since = timezone.now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)
-    return Heartbeat.objects.filter(seen_at__gte=since).exists()
+    return _is_recent(ALIVE, leases=1)
 
 
-@require_safe
-@never_cache
-def healthz(request: HttpRequest) -> JsonResponse:
-    """Without a worker games are still stored, so that is no reason for a load balancer to drop this server."""
-    try:
-        worker = worker_is_alive()
-    except Error:
-        return JsonResponse({"status": "down", "database": False, "worker": False}, status=503)
-    return JsonResponse({"status": "ok" if worker else "degraded", "database": True, "worker": worker})
+def worker_is_taking_tasks() -> bool:
+    return _is_recent(TAKING_TASKS, leases=STUCK_AFTER_LEASES)
+
+
+def _is_recent(kind: int, leases: float) -> bool:
+    """A heartbeat far in the future was made before the clock was set back."""
+    now, margin = timezone.now(), timedelta(seconds=leases * settings.JOB_LEASE_SECONDS)
+    return Heartbeat.objects.filter(pk=kind, seen_at__range=(now - margin, now + margin)).exists()

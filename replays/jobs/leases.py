@@ -63,15 +63,31 @@ def _renew_until(finished: threading.Event, chunk: Chunk) -> None:
             held(chunk).update(free_at=_expiry())
             unfinished(chunk.job_id).update(touched_at=timezone.now())
             if not chunk.job.runs_in_command:
-                health.beat()
+                health.beat(between_tasks=False)
         except Error as error:
             logger.warning("Could not renew the lease on %s: %s", chunk, error)
         finally:
             connection.close()
 
 
-def _expiry() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
+def from_the_future() -> tuple[QuerySet[Chunk], QuerySet[Job]]:
+    """What was stamped before the clock was set back, and would otherwise wait until it had caught up."""
+    longest_pause = timedelta(seconds=settings.JOB_RETRY_SECONDS * settings.JOB_MAX_ATTEMPTS)
+    # Twice the lease, so that a lease renewed during this query is not among them.
+    chunks = Chunk.objects.filter(free_at__gt=_expiry(leases=2) + longest_pause)
+    return chunks, Job.objects.filter(finished_at=None, touched_at__gt=_expiry())
+
+
+def correct_future_times() -> None:
+    chunks, jobs = from_the_future()
+    if chunks.exists():
+        chunks.update(free_at=_expiry())  # A holder that is alive renews it in time.
+    if jobs.exists():
+        jobs.update(touched_at=timezone.now())
+
+
+def _expiry(leases: int = 1) -> datetime:
+    return timezone.now() + timedelta(seconds=leases * settings.JOB_LEASE_SECONDS)
 
 
 def unfinished(job_id: int) -> QuerySet[Job]:

@@ -1,6 +1,7 @@
 """A job from start to end: its kind, the steps through which it saves its work, and waking a worker for it."""
 
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -19,13 +20,15 @@ from replays.jobs.queue import enqueue
 from replays.models.jobs import Chunk, Job
 
 WORK_TASK = "replays.work_on_job"
+# A turn lasts at least this many times as long as it took to reach its first save, so resuming cannot dominate.
+TURN_PER_RESUMPTION = 3
 Cursor = dict[str, Any]
 
 worker_is_stopping = threading.Event()
 
 
 class Interrupted(BaseException):
-    """The job ended, the chunk was taken over, or the worker is stopping.
+    """The job ended, the chunk was taken over, its turn is over, or the worker is stopping.
 
     Not an Exception, so that a job's own handling of bad entries cannot swallow it.
     """
@@ -39,10 +42,18 @@ class Step:
         self.job: Job = chunk.job
         self.cursor: Cursor = chunk.cursor
         self.is_complete = False
+        self._started_at = time.monotonic()
+        self._turn_seconds: float | None = None
 
     @contextmanager
     def save(self, progress: int = 0, cursor: Cursor | None = None) -> Iterator[None]:
-        """Commit the block's writes with the cursor from which a later attempt would go on."""
+        """Commit the block's writes with the cursor from which a later attempt would go on.
+
+        If the job's turn is then over, this raises `Interrupted`, and some worker resumes from that cursor.
+        """
+        if self._turn_seconds is None:
+            resumption = time.monotonic() - self._started_at
+            self._turn_seconds = max(settings.JOB_TURN_SECONDS, TURN_PER_RESUMPTION * resumption)
         with self._fenced(progress):
             if cursor is not None:
                 self.cursor = cursor
@@ -50,7 +61,8 @@ class Step:
             # Only attempts that get nowhere count toward the cap.
             held(self._chunk).update(cursor=self.cursor, attempts=1)
         self._chunk.attempts = 1
-        if worker_is_stopping.is_set():
+        turn_is_over = not self.job.runs_in_command and time.monotonic() - self._started_at > self._turn_seconds
+        if turn_is_over or worker_is_stopping.is_set():
             raise Interrupted
 
     @contextmanager
@@ -122,7 +134,7 @@ def start_job(
         club=club, kind=kind, params=dict(params or {}), requested_by=requested_by, total=total, runs_in_command=here
     )
     Chunk.objects.create(job=job)
-    if ticket := issue_ticket(job.pk):
+    if ticket := issue_ticket(job):
         enqueue(WORK_TASK, job.pk, ticket)
     return job
 
@@ -143,8 +155,9 @@ def end_job(job: Job, status: Job.Status, error: str = "") -> None:
             clean_up(job)
 
 
-def issue_ticket(job_id: int) -> str | None:
-    """The ticket for a new wake-up message, or None if one is already queued."""
+def issue_ticket(job: Job) -> str | None:
+    """The ticket for a new wake-up message, or None if one is already queued for any job of the same club."""
     ticket = uuid.uuid4()
-    asleep = unfinished(job_id).filter(ticket=None, runs_in_command=False)
+    queued = Job.objects.filter(club=job.club_id, finished_at=None).exclude(ticket=None)
+    asleep = unfinished(job.pk).filter(~Exists(queued), runs_in_command=False)
     return str(ticket) if asleep.update(ticket=ticket, touched_at=timezone.now()) else None

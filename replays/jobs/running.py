@@ -3,16 +3,15 @@
 import logging
 import time
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from replays.jobs import leases
-from replays.jobs.health import worker_is_alive
-from replays.jobs.leases import free_chunks, unfinished
+from replays.jobs.health import beat_is_due, worker_is_alive
 from replays.jobs.lifecycle import WORK_TASK, Interrupted, JobFailed, Step, end_job, issue_ticket, kind_of
 from replays.jobs.queue import send
 from replays.models.jobs import Chunk, Job
@@ -26,17 +25,22 @@ POLL_SECONDS = 0.25
 
 
 def work_on(job_id: int, ticket: str) -> None:
-    """Handle a wake-up message by running one chunk, so that other jobs and tasks get a turn between chunks."""
+    """Handle a wake-up message by giving the job one turn. The club then queues behind whatever else is waiting."""
+    club_id = Job.objects.filter(pk=job_id).values_list("club", flat=True).first()
+    if club_id is None:
+        return
     Job.objects.filter(pk=job_id, ticket=ticket).update(ticket=None)
     if chunk := leases.claim(job_id):
-        wake(job_id)  # An idle worker can take the next chunk meanwhile.
+        wake(club_id)  # An idle worker can take the club's next chunk meanwhile.
         run_chunk(chunk)
-        wake(job_id)
+    wake(club_id)
 
 
-def wake(job_id: int) -> None:
-    if leases.free_chunks().filter(job_id=job_id).exists() and (ticket := issue_ticket(job_id)):
-        send(WORK_TASK, job_id, ticket)
+def wake(club_id: int) -> None:
+    """Queue a turn for the club's job that has waited longest."""
+    job = _with_free_work().filter(club=club_id, runs_in_command=False).order_by("touched_at", "pk").first()
+    if job and (ticket := issue_ticket(job)):
+        send(WORK_TASK, job.pk, ticket)
 
 
 def run_here(job: Job) -> Job:
@@ -46,6 +50,7 @@ def run_here(job: Job) -> Job:
         if chunk := leases.claim(job.pk):
             run_chunk(chunk)
         else:
+            leases.correct_future_times()
             time.sleep(0.1)
         job.refresh_from_db()
     return job
@@ -93,18 +98,30 @@ def _attempt(step: Step, chunk: Chunk) -> None:
             pass
 
 
+def sweep_is_due() -> bool:
+    return beat_is_due() or _idle_jobs().exists() or any(rows.exists() for rows in leases.from_the_future())
+
+
 def sweep() -> None:
     """Find jobs that have work free and nobody doing it: the wake-up was lost, or the worker died."""
-    now = timezone.now()
-    idle = Job.objects.filter(
-        Exists(free_chunks().filter(job=OuterRef("pk"))),
-        finished_at=None,
-        touched_at__lte=now - timedelta(seconds=settings.JOB_SWEEP_SECONDS),
-    )
-    for job_id in idle.filter(runs_in_command=False).values_list("pk", flat=True):
-        unfinished(job_id).update(ticket=None)
-        wake(job_id)
+    leases.correct_future_times()
+    for club_id in set(_idle_jobs().filter(runs_in_command=False).values_list("club", flat=True)):
+        Job.objects.filter(club=club_id, finished_at=None, touched_at__lte=_ago(settings.JOB_SWEEP_SECONDS)).update(
+            ticket=None
+        )
+        wake(club_id)
     # A command may be reading a file that no worker can reach, so nobody takes its job over.
-    long_ago = now - timedelta(seconds=2 * settings.JOB_LEASE_SECONDS)
-    for job in idle.filter(runs_in_command=True, touched_at__lte=long_ago):
+    for job in _idle_jobs().filter(runs_in_command=True, touched_at__lte=_ago(2 * settings.JOB_LEASE_SECONDS)):
         end_job(job, Job.Status.FAILED, ABANDONED)
+
+
+def _with_free_work() -> QuerySet[Job]:
+    return Job.objects.filter(Exists(leases.free_chunks().filter(job=OuterRef("pk"))), finished_at=None)
+
+
+def _idle_jobs() -> QuerySet[Job]:
+    return _with_free_work().filter(touched_at__lte=_ago(settings.JOB_SWEEP_SECONDS))
+
+
+def _ago(seconds: float) -> datetime:
+    return timezone.now() - timedelta(seconds=seconds)

@@ -26,7 +26,7 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     requested_by = models.TextField(blank=True)
     runs_in_command = models.BooleanField(default=False)
-    # The wake-up that is on its way, if any. Keeping to one stops a long job from crowding the queue.
+    # The wake-up message that is queued, if any. A club has one at a time, so clubs take turns.
     ticket = models.UUIDField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
@@ -70,7 +70,7 @@ class Chunk(models.Model):
 
 
 class Heartbeat(models.Model):
-    """One row: when any worker last showed that it was alive."""
+    """When any worker last reported. `replays.jobs.health` keeps one row for each kind of report."""
 
     seen_at = models.DateTimeField()
 

@@ -33,9 +33,9 @@ class ProblemPages:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Problem | engine.Unreadable):
-            return _answer(request, as_problem(error))
+            return problem_page(request, as_problem(error))
         if isinstance(error, OperationalError | InterfaceError):
-            return _answer(request, database_unavailable(error))
+            return problem_page(request, database_unavailable(error))
         return None
 
 
@@ -56,7 +56,7 @@ def as_problem(error: Problem | engine.Unreadable) -> Problem:
     return BadRequest("unreadable", faults[0].message, errors=faults)
 
 
-def _answer(request: HttpRequest, problem: Problem) -> HttpResponse:
+def problem_page(request: HttpRequest, problem: Problem) -> HttpResponse:
     status, headers = problem.status, problem.headers
     if request.headers.get("X-Requested-With") == "fetch":
         document = {"status": status, "code": problem.code, "detail": problem.detail}
@@ -65,7 +65,7 @@ def _answer(request: HttpRequest, problem: Problem) -> HttpResponse:
         return redirect_to_login(request.get_full_path())
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         # Rendered without the request: the header would query the database for the signed-in user.
-        return HttpResponse(render_to_string("500.html"), status=status, headers=headers)
+        return HttpResponse(render_to_string("500.html", {"detail": problem.detail}), status=status, headers=headers)
     # A private club must look the same as an unknown address.
     detail = "" if problem.code == NotFound().code else problem.detail
     page = render_to_string([f"{status}.html", "400.html"], {"detail": detail}, request)

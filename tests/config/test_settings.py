@@ -1,14 +1,18 @@
 import json
 import os
 import re
+import runpy
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
 from config.settings.environment import BASE_DIR, stored_secret_key
+from tests.release_1_0.surface import settings_under
 
 
 @pytest.fixture
@@ -43,13 +47,41 @@ def test_the_documented_production_settings_pass_the_deployment_check(manage):
 
 @pytest.mark.parametrize(
     ("variable", "value"),
-    [("ZONGYANG_MAX_HANDS", "many"), ("DATABASE_URL", "db.example.org"), ("ZONGYANG_DATA_DIR", __file__)],
+    [
+        ("ZONGYANG_MAX_HANDS", "many"),
+        ("ZONGYANG_WORKERS", "-1"),
+        ("ZONGYANG_WEB_THREADS", "0"),
+        ("ZONGYANG_LANGUAGE", "fr"),
+        ("ZONGYANG_LOG_LEVEL", "loud"),
+        ("DATABASE_URL", "db.example.org"),
+        ("ZONGYANG_DATA_DIR", __file__),
+    ],
 )
 def test_a_bad_setting_is_named_in_one_line(manage, variable, value):
     done = manage("createclub", "riverside", **{variable: value})
     [line] = done.stderr.splitlines()
     assert done.returncode == 1
     assert variable in line
+
+
+@pytest.mark.parametrize(("spelling", "code"), [("zh", "zh-hans"), ("zh_CN.UTF-8", "zh-hans"), ("EN-gb", "en")])
+def test_settings_are_read_as_people_type_them(tmp_path, spelling, code):
+    typed = {
+        "ZONGYANG_DATA_DIR": str(tmp_path),
+        "ZONGYANG_LANGUAGE": spelling,
+        "ALLOWED_HOSTS": "a.example, b.example ,",
+        "ZONGYANG_CSRF_TRUSTED_ORIGINS": "https://a.example/, https://b.example",
+    }
+    read = settings_under(typed, BASE_DIR)
+    assert (read["LANGUAGE_CODE"], read["ALLOWED_HOSTS"]) == (code, ["a.example", "b.example"])
+    assert read["CSRF_TRUSTED_ORIGINS"] == ["https://a.example", "https://b.example"]
+
+
+def test_an_sqlite_that_is_too_old_is_named(monkeypatch):
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(ImproperlyConfigured, match=r"SQLite 3\.35 or later"):
+        runpy.run_path(str(BASE_DIR / "config/settings/database.py"), run_name="config.settings.database")
 
 
 def test_processes_that_start_together_agree_on_the_key(tmp_path):
@@ -61,7 +93,7 @@ def test_processes_that_start_together_agree_on_the_key(tmp_path):
 
 def test_commits_are_durable(db):
     expected = {
-        "sqlite": {"PRAGMA journal_mode": "wal", "PRAGMA synchronous": 2},
+        "sqlite": {"PRAGMA journal_mode": "wal", "PRAGMA synchronous": 2, "PRAGMA fullfsync": 1},
         "postgresql": {"SHOW synchronous_commit": "on"},
     }
     with connection.cursor() as cursor:

@@ -1,12 +1,11 @@
 """The real service on the test database, while it is killed or loses that database."""
 
-import json
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
-from http.client import HTTPConnection, HTTPException
+from http.client import HTTPException
 from itertools import count
 
 import pytest
@@ -16,7 +15,7 @@ from games.clubs.tokens import issue_token
 from games.models import Role
 from tests.records import record
 from tests.relay import Relay
-from tests.serving import family, health, running
+from tests.serving import family, health, request, running
 from tests.workers import QUICK_JOBS, database_url, wait_for
 
 CLUB = "clubs/riverside/"
@@ -36,15 +35,6 @@ def relay(token, service_env):
     with closing(Relay(host, int(port or 5432))) as relay:
         service_env["DATABASE_URL"] = database_url(HOST="127.0.0.1", PORT=relay.port)
         yield relay
-
-
-def request(port, token, path, body=None):
-    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    method, data = ("GET", None) if body is None else ("POST", json.dumps(body))
-    with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as client:
-        client.request(method, f"/api/v1/{path}", data, headers)
-        response = client.getresponse()
-        return response.status, json.load(response)
 
 
 def games_on_the_board(api):

@@ -11,14 +11,14 @@ from tests.workers import wait_for
 
 def test_serve_restarts_children_leaves_no_orphans_and_stops_cleanly(serve):
     first, port = serve(0)
-    [web] = [pid for pid, (parent, command) in running().items() if parent == first.pid and "granian" in command]
+    [web] = [pid for pid, (parent, command) in running().items() if parent == first.pid and "web process" in command]
     old_web = family(web)
     os.kill(web, signal.SIGKILL)
     wait_for(lambda: not old_web & running().keys(), pause=0.1)
     wait_for(lambda: health(port), pause=0.1)
 
     processes = family(first.pid)
-    assert len(processes) >= 5
+    assert len(processes) == 4
     first.kill()
     wait_for(lambda: not processes & running().keys(), pause=0.1)
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from replays.jobs import leases, running
+from replays.jobs import health, leases, lifecycle, running
 from replays.jobs.lifecycle import JobFailed, JobKind, cancel_job, start_job, worker_is_stopping
 from replays.jobs.running import run_here, sweep
 from replays.models.jobs import Chunk, Job
@@ -180,3 +180,51 @@ def test_the_sweep_fails_the_job_of_a_command_that_died(start, sent):
     sweep()
     job.refresh_from_db()
     assert (job.status, sent) == ("failed", [])
+
+
+def test_a_long_job_yields_after_its_turn_and_clubs_take_turns(start, sent, settings, other_club, monkeypatch):
+    settings.JOB_TURN_SECONDS = 0
+    monkeypatch.setattr(lifecycle, "TURN_PER_RESUMPTION", 0)
+    turns = []
+
+    def run(step):
+        turns.append(step.job.pk)
+        count_to_three(step)
+
+    first, second, third = start(run), start(run), start(run)
+    other = start_job(other_club, "test")
+    sent += Job.objects.exclude(ticket=None).order_by("pk").values_list("pk", "ticket")
+    while sent:
+        running.work_on(*sent.pop(0))
+    assert turns[:6] == [job.pk for job in (first, other, second, other, third, other)]
+    assert list(Job.objects.values_list("status", "summary")) == [("done", {"seen": [0, 1, 2]})] * 4
+
+
+def test_a_job_in_a_command_never_yields(start, settings, monkeypatch):
+    settings.JOB_TURN_SECONDS = 0
+    monkeypatch.setattr(lifecycle, "TURN_PER_RESUMPTION", 0)
+    turns = []
+    run_here(start(lambda step: turns.append(1) or count_to_three(step), here=True))
+    assert turns == [1]
+
+
+def test_an_idle_service_needs_no_sweep(start):
+    health.beat()
+    leases.claim(start(count_to_three).pk)
+    assert not running.sweep_is_due()
+    let_time_pass()
+    assert running.sweep_is_due()
+
+
+def test_after_the_clock_is_set_back_a_dead_workers_job_resumes_within_a_lease(start, sent, settings, monkeypatch):
+    job = start(count_to_three)
+    leases.claim(job.pk)
+    now = timezone.now() - timedelta(hours=8)
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    health.beat()
+    assert running.sweep_is_due()
+    sweep()
+    assert sent == []  # The worker may be alive.
+    now += timedelta(seconds=settings.JOB_LEASE_SECONDS)
+    sweep()
+    assert [job_id for job_id, _ in sent] == [job.pk]

@@ -1,0 +1,90 @@
+"""The processes that make up `serve`. They are forked once everything is imported, so that they share that memory."""
+
+import gc
+import os
+import socket
+import sqlite3
+import sys
+import tempfile
+from functools import partial
+from importlib import import_module
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DatabaseError, connections
+from django.urls import reverse
+
+from config.serving.supervisor import Child, supervise
+from config.serving.web import serve_web
+from config.serving.welcome import welcome
+from replays.celery import app
+from replays.demo.club import offer_demo
+from replays.first_run import pending_secret
+from replays.jobs.broker import prepare_broker
+
+CELERY_MODULES = ("celery.apps.beat", "celery.apps.worker", "celery.worker.consumer", "celery.concurrency.solo")
+# Unlike /tmp, it is on a disk on every system. Uploads and downloads wait there.
+LARGE_TEMPORARY_FILES = "/var/tmp"
+
+
+def run_service(listener: socket.socket, *, with_demo: bool) -> None:
+    if "TMPDIR" not in os.environ and os.access(LARGE_TEMPORARY_FILES, os.W_OK):
+        tempfile.tempdir = LARGE_TEMPORARY_FILES
+    connections.close_all()
+    # In a process of its own, which takes its threads, connections and memory with it.
+    preparation = Child("preparation", partial(_prepare, listener, with_demo))
+    preparation.start()
+    try:
+        _import_everything()
+        if preparation.wait() != 0:
+            sys.exit(1)
+    finally:
+        preparation.kill()
+    from config.wsgi import application
+
+    # Otherwise each child's garbage collector would write to every shared page.
+    gc.freeze()
+    with tempfile.TemporaryFile() as memory_lock:
+        web = partial(serve_web, application, listener, memory_lock)
+        children = [Child(f"web process {n}", web) for n in range(1, settings.SERVE_WEB_PROCESSES + 1)]
+        children += [Child(f"worker {n}", partial(_work, n)) for n in range(1, settings.SERVE_WORKERS + 1)]
+        supervise([*children, Child("scheduler", _schedule)])
+
+
+def _prepare(listener: socket.socket, with_demo: bool) -> None:
+    try:
+        # A kill of release 1.0 could leave an app's first tables without the record of their migration.
+        call_command("migrate", interactive=False, fake_initial=True, skip_checks=True, verbosity=0)
+        prepare_broker()
+        if with_demo:
+            offer_demo()
+        secret = pending_secret()
+    except DatabaseError as error:
+        sys.exit(f"The database cannot be used: {error}")
+    except sqlite3.Error as error:
+        sys.exit(f"The broker's file cannot be used: {error}")
+    finally:
+        connections.close_all()
+    address, port, *_ = listener.getsockname()
+    print(welcome(address, port, secret, in_colour=sys.stdout.isatty()), flush=True)
+
+
+def _import_everything() -> None:
+    reverse("healthz")  # Imports every view, and builds the table of URLs.
+    os.environ["CELERY_SKIP_CHECKS"] = "true"  # The command has run Django's checks already.
+    app.loader.import_default_modules()
+    app.connection_for_write().get_transport_cls()
+    for module in CELERY_MODULES:
+        import_module(module)
+
+
+def _work(number: int) -> None:
+    os.nice(10)  # On a small machine, a phone's request goes before an audit.
+    name = f"worker{number}@{socket.gethostname()}"
+    worker = app.Worker(hostname=name, quiet=True, without_mingle=True, without_gossip=True)
+    worker.start()
+    sys.exit(worker.exitcode)
+
+
+def _schedule() -> None:
+    app.Beat(quiet=True).run()
