@@ -31,13 +31,13 @@ class _WithDefaultLimits(Service):
 
     def timed(self, path: str, body: Any) -> tuple[int, bytes, float]:
         """The status, the answer, and the CPU seconds that the web server spent."""
-        before = self.busy_seconds("granian")
+        before = self.busy_seconds("web process")
         with closing(HTTPConnection(HOST, self._port, timeout=60)) as connection:
             with suppress(ConnectionError):  # a refusal does not wait for the rest of the body
                 method = "GET" if body is None else "POST"
                 connection.request(method, path, body, {"Authorization": f"Bearer {self._token}"})
             response = connection.getresponse()
-            return response.status, response.read(), self.busy_seconds("granian") - before
+            return response.status, response.read(), self.busy_seconds("web process") - before
 
 
 def run(rng: Random) -> Iterator[Figure]:

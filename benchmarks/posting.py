@@ -63,14 +63,14 @@ class _Load:
 
     def post(self, bodies: Sequence[bytes]) -> None:
         busy = self._service.busy_seconds
-        waiting, in_all, in_workers, start = iter(bodies), busy(), busy("celery"), perf_counter()
+        waiting, in_all, in_workers, start = iter(bodies), busy(), busy("worker"), perf_counter()
         with ThreadPoolExecutor(CLIENTS) as clients:
             self.errors += sum(clients.map(self._post_each, [waiting] * CLIENTS))
-        seconds, by_then = perf_counter() - start, busy("celery")
+        seconds, by_then = perf_counter() - start, busy("worker")
         self._service.wait_for_standings()
         # Work that the workers have put off is charged to the round that caused it.
-        seconds += (busy("celery") - by_then) / (cpu_count() or 1)
-        in_workers = busy("celery") - in_workers
+        seconds += (busy("worker") - by_then) / (cpu_count() or 1)
+        in_workers = busy("worker") - in_workers
         self._rounds.append(_Round(len(bodies), seconds, busy() - in_all - in_workers, in_workers))
 
     def rate(self) -> float:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -13,13 +14,17 @@ from typing import Any
 
 import psycopg
 
-from config.serving.network import check_free, is_listening
-
 HOST = "127.0.0.1"
 
 
 def free_port() -> int:
-    return check_free(HOST, 0)[1]
+    with socket.create_server((HOST, 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
 
 
 def wait_until(condition: Callable[[], object], seconds: float, pause: float = 0.1) -> None:
@@ -43,7 +48,7 @@ def running(command: Sequence[str | Path], **options: Any) -> Iterator[subproces
 def redis() -> Iterator[str]:
     port = free_port()
     with running(["redis-server", "--bind", HOST, "--port", str(port), "--save", ""]):
-        wait_until(lambda: is_listening(HOST, port), 30)
+        wait_until(lambda: is_listening(port), 30)
         yield f"redis://{HOST}:{port}/0"
 
 

@@ -17,8 +17,7 @@ import psycopg
 
 from benchmarks.client import Client
 from benchmarks.costs import Cost
-from benchmarks.servers import HOST, free_port, running, wait_until
-from config.serving.network import is_listening
+from benchmarks.servers import free_port, is_listening, running, wait_until
 
 SLUG = "bench"
 CLUB = f"/api/v1/clubs/{SLUG}"
@@ -60,7 +59,7 @@ class Service:
         command = [*_MANAGE, "serve", "--no-demo", "--port", str(self._port)]
         with running(command, env=self._env | {"ZONGYANG_WORKERS": str(workers)}) as process:
             self._supervisor = psutil.Process(process.pid)
-            wait_until(lambda: is_listening(HOST, self._port), 60)
+            wait_until(lambda: is_listening(self._port), 60)
             self.wait_for_standings()
             wait_until(self._is_idle, 60)
             yield
