@@ -25,5 +25,12 @@ class Client:
             raise RuntimeError(f"{path} answered {status}: {answer[:500]!r}")
         return json.loads(answer)
 
+    def delete(self, path: str) -> None:
+        self._connection.request("DELETE", path, headers=self._headers)
+        response = self._connection.getresponse()
+        answer = response.read()
+        if response.status >= 300:
+            raise RuntimeError(f"{path} answered {response.status}: {answer[:500]!r}")
+
     def close(self) -> None:
         self._connection.close()

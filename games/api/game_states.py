@@ -43,7 +43,7 @@ class Void(GameView):
     def post(self, request: Request) -> Response:
         """Void a game. It stays readable, and counts for nothing."""
         void_game(self.game, self.actor, reason=self.read(ReasonIn).reason, version=self.version_seen)
-        return self.answer(content_of(self.game))
+        return self.answer(content_of(self.game, reader=self.actor))
 
 
 class Restore(GameView):
@@ -59,7 +59,7 @@ class Restore(GameView):
     def post(self, request: Request) -> Response:
         """Bring a void game back to the state that it had."""
         restore_game(self.game, self.actor, reason=self.read(ReasonIn).reason, version=self.version_seen)
-        return self.answer(content_of(self.game))
+        return self.answer(content_of(self.game, reader=self.actor))
 
 
 class Ranking(GameView):
@@ -76,7 +76,7 @@ class Ranking(GameView):
         """Decide whether a game counts on leaderboards, whatever its rules."""
         ranking = self.read(RankingIn)
         set_ranked(self.game, ranking.ranked, self.actor, reason=ranking.reason, version=self.version_seen)
-        return self.answer(content_of(self.game))
+        return self.answer(content_of(self.game, reader=self.actor))
 
 
 class History(GameView):

@@ -20,10 +20,12 @@ from games.api.core.conditions import client_has, not_modified
 from games.api.core.endpoints import Page, endpoint
 from games.api.core.views import ClubView
 from games.archive.contents import Content, content_of, seated_players
+from games.archive.drafts import open_sealed
 from games.archive.policy import Policy, items_in
 from games.archive.search import GameQuery, Variant, page_of_games
 from games.archive.submission import Prepared, SeatIds, prepare, read_submission, submit_prepared
 from games.clubs.access import Actor
+from games.common.limits import record_limits
 from games.models import Change, Club, Game, Player, Role
 from games.models.games import State
 
@@ -117,6 +119,7 @@ class GameOut(GameSummary, kw_only=True):
     club: str
     etag: Annotated[str, Meta(description="The game's version. Send it in `If-Match`.")]
     digest: Annotated[str | None, Meta(description="SHA-256 of the record as RFC 8785 JSON. Null until finished.")]
+    sealed: Annotated[bool, Meta(description="Whether only its opener can read the tiles of a hand in progress.")]
     record: RecordOut
     verdict: engine.Verdict
     new_players: Annotated[list[PlayerRef], Meta(description="The players whom this request made.")]
@@ -130,6 +133,7 @@ def present_game(content: Content, actor: Actor, players: Sequence[Player] | Non
         club=game.club.slug,
         etag=game.etag,
         digest=content.revision.digest if content.revision else None,
+        sealed=bool(content.sealed_by),
         record=visible_record(content, actor),
         verdict=content.verdict,
         new_players=[PlayerRef.of(player) for player in content.new_players],
@@ -146,6 +150,11 @@ class GameIn(engine.Record, kw_only=True):
 
     hands: list[engine.Hand] = []
     player_ids: SeatIds | None = None
+    sealed: Annotated[bool, Meta(description="Hide the tiles of each hand from others while it is played.")] = False
+
+
+class _Sealing(Struct):
+    sealed: bool | None = None
 
 
 class GameView(ClubView):
@@ -193,13 +202,23 @@ class GameList(ClubView):
 
         A record that can be read is stored, however illegal its play. One that the club already has answers 200.
         """
-        record, player_ids = read_submission(self.body)
+        body, sealed = self._without_sealed()
+        record, player_ids = read_submission(body)
         entry = prepare(record, Policy.of(self.club), player_ids=player_ids)
-        return self.once(self.body, lambda: self._submit(entry))
+        return self.once(self.body, lambda: self._submit(entry, sealed))
 
-    def _submit(self, entry: Prepared) -> Response:
-        stored = submit_prepared(self.club, entry, self.actor)
-        content = replace(stored.content, new_players=stored.new_players) if stored.content else content_of(stored.game)
+    def _without_sealed(self) -> tuple[bytes | dict[str, Any], bool]:
+        """`sealed` stands beside a JSON record's keys. Most bodies lack it, and are not decoded twice."""
+        if b'"sealed"' not in self.body or not self.body.lstrip().startswith(b"{"):
+            return self.body, False
+        body = self.read(dict[str, Any])
+        sealing = engine.read_as({"sealed": body.pop("sealed", None)}, _Sealing, record_limits())
+        return body, bool(sealing.sealed)
+
+    def _submit(self, entry: Prepared, sealed: bool) -> Response:
+        stored = (open_sealed if sealed else submit_prepared)(self.club, entry, self.actor)
+        content = stored.content or content_of(stored.game, reader=self.actor)
+        content = replace(content, new_players=stored.new_players)
         headers = {"ETag": stored.game.etag, "Location": reverse("api:game", args=[stored.game.public_id])}
         return Response(
             present_game(content, self.actor, stored.players), 201 if stored.created else 200, headers=headers
@@ -213,7 +232,8 @@ class GameDetail(GameView):
         etag = self._etag()
         if client_has(request, etag):
             return not_modified(etag)
-        return Response(present_game(content_of(self.game), self.actor), headers={"ETag": etag})
+        content = content_of(self.game, reader=self.actor)
+        return Response(present_game(content, self.actor), headers={"ETag": etag})
 
     def _etag(self) -> str:
         """The game's version, and the last change since then to a player, season or setting that it may show."""

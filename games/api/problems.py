@@ -4,6 +4,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from games.api.games import PlayerRef
 from games.common.problems import FieldFault
+from games.engine import Fault
 from games.models import Role
 
 
@@ -18,7 +19,8 @@ class ProblemDocument(Struct):
     - `revision`, the current one: `outdated_revision`, `nothing_changed`
     - `version`, the current one: `dispute_changed`
     - `hand_count`: `not_the_last_hand`, `no_such_hand`, `hand_required`
-    - `move_count`: `no_such_move`
+    - `move_count`: `no_such_move`, `move_gap`, `move_differs`
+    - `fault`: `illegal_move`
     - `limit`: `too_large`, `page_too_large`, `too_many_hands`
     - `required_role`: `role_required`
     - `reason`: `csrf_failed`
@@ -39,6 +41,7 @@ class ProblemDocument(Struct):
     version: int | UnsetType = UNSET
     hand_count: int | UnsetType = UNSET
     move_count: int | UnsetType = UNSET
+    fault: Fault | UnsetType = UNSET
     limit: int | UnsetType = UNSET
     required_role: Role | UnsetType = UNSET
     reason: str | UnsetType = UNSET

@@ -8,9 +8,9 @@ from functools import cached_property
 from django.db.models import F, QuerySet
 
 from games import engine
+from games.clubs.access import Actor
 from games.common.problems import NotFound
 from games.models import Draft, Game, Player, Revision, Seat, Verdict
-from games.models.blobs import unpack
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,9 @@ class Content:
     player_ids: list[int]
     # Those whom a correction has just made.
     new_players: Sequence[Player] = ()
+    sealed_by: str = ""
+    # Whether the last hand is only what an onlooker sees of it.
+    is_concealed: bool = False
 
     @cached_property
     def record(self) -> engine.Record:
@@ -36,11 +39,11 @@ class Content:
         return [players[player_id] for player_id in self.player_ids]
 
 
-def content_of(game: Game, number: int | None = None) -> Content:
-    """The game's current content, or revision `number`."""
+def content_of(game: Game, number: int | None = None, *, reader: Actor | None = None) -> Content:
+    """The game's current content, or revision `number`. A sealed hand is whole only for the `reader` who sealed it."""
     if number is None and game.revision_number == 0:
         if draft := Draft.objects.filter(game=game).first():
-            return Content(game, None, unpack(draft.data), draft.verdict, draft.player_ids)
+            return draft_content(game, draft, reader and reader.credential)
         game.refresh_from_db()  # Someone finished it just now.
     if number is None:
         number = game.revision_number
@@ -52,6 +55,14 @@ def content_of(game: Game, number: int | None = None) -> Content:
     revision = verdict.revision
     revision.game = game
     return Content(game, revision, revision.canonical, verdict.verdict, revision.player_ids)
+
+
+def draft_content(game: Game, draft: Draft, credential: str | None = None) -> Content:
+    canonical, is_concealed = draft.canonical_for(credential), draft.is_concealed_from(credential)
+    # The stored verdict of a sealed hand is that of the onlooker's view.
+    is_unsealed = draft.live and draft.sealed_by and not is_concealed
+    verdict = engine.verify(engine.load_record(canonical)) if is_unsealed else draft.verdict
+    return Content(game, None, canonical, verdict, draft.player_ids, (), draft.sealed_by, is_concealed)
 
 
 def current_revisions(game_ids: Iterable[int]) -> QuerySet[Revision]:

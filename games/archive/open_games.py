@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.contents import Content, content_of
+from games.archive.drafts import require_whole, unsealed_content, write_draft
 from games.archive.editing import add_revision, derive, lock_game, require_state, save_game, seat_again
 from games.archive.hand_edits import (
     HandEdit,
@@ -46,7 +47,7 @@ def add_hand(
     """Two hands can be alike. `may_repeat` is False for a caller with no other way to tell that from a retry."""
     actor.require(Role.RECORDER)
     lock_game(game, version)
-    before = _open_content(game)
+    before = _content_to_change(game, actor)
     judged = judge(extended(before.record, [hand]))
     if not may_repeat and engine.load_record(judged.canonical).hands[-1] in before.record.hands:
         detail = _(
@@ -62,7 +63,7 @@ def take_back_hand(game: Game, actor: Actor, *, index: int | None = None, versio
     """Remove the last hand. Naming its `index` makes a retry harmless, since that hand is then no longer there."""
     actor.require(Role.RECORDER)
     lock_game(game, version)
-    before = _open_content(game)
+    before = _content_to_change(game, actor)
     hands = before.record.hands
     if not hands or index not in (None, len(hands) - 1):
         raise Conflict("not_the_last_hand", _("Only the last hand can be taken back."), hand_count=len(hands))
@@ -80,7 +81,7 @@ def edit_hand(game: Game, edit: HandEdit, actor: Actor, *, version: int | None =
     """Replace, insert or remove any hand. Later hands are scored again."""
     actor.require(Role.RECORDER)
     lock_game(game, version)
-    before = _open_content(game)
+    before = _content_to_change(game, actor)
     judged = judge(edited(before.record, edit))
     if judged.canonical == before.canonical:
         return before
@@ -96,7 +97,7 @@ def preview_seating(game: Game, seating: Seating) -> Preview:
 def reseat(game: Game, seating: Seating, actor: Actor, *, version: int | None = None) -> Content:
     actor.require(Role.RECORDER)
     lock_game(game, version)
-    before = _open_content(game)
+    before = _content_to_change(game, actor)
     judged = judge(reseated(before.record, seating))
     players, new_players = seat_again(before, judged.record.players, seating.player_ids, actor.name)
     seated = replace(before, player_ids=[player.pk for player in players], new_players=new_players)
@@ -128,7 +129,8 @@ def finish_game(game: Game, actor: Actor, *, version: int | None = None) -> Cont
     lock_game(game, version)
     if game.state == Game.State.FINISHED:
         return content_of(game)
-    draft = _open_content(game)
+    require_state(game, Game.State.OPEN)
+    draft = unsealed_content(game) if actor.can(Role.REFEREE) else _content_to_change(game, actor)
     if not draft.record.hands:
         raise Conflict("no_hands", _("A game needs at least one hand. One that was never played can be discarded."))
     content = add_revision(game, judge(draft.record), draft.players, actor.name, sent=draft.record)
@@ -148,7 +150,7 @@ def takes_late_hands(game: Game) -> bool:
 
 def add_late_hands(game: Game, hands: Sequence[engine.Hand], actor: Actor) -> Content:
     """Append hands that waited on a device. The caller holds the game's lock, and has asked `takes_late_hands`."""
-    before = content_of(game)
+    before = content_of(game, reader=actor)
     judged, reason = judge(extended(before.record, hands)), _("Added hands that were saved offline.")
     if before.revision is None:
         if game.state == Game.State.VOID:
@@ -175,12 +177,15 @@ def _open_content(game: Game) -> Content:
     return content_of(game)
 
 
+def _content_to_change(game: Game, actor: Actor) -> Content:
+    require_state(game, Game.State.OPEN)
+    content = content_of(game, reader=actor)
+    require_whole(content)
+    return content
+
+
 def _save_draft(before: Content, judged: Judged, action: str, actor: Actor) -> Content:
-    game = before.game
-    Draft.objects.filter(game=game).update(
-        data=judged.data, verdict_data=judged.verdict_data, player_ids=before.player_ids
-    )
-    content = Content(game, None, judged.canonical, judged.verdict, before.player_ids, before.new_players)
+    content = write_draft(before, judged)
     derive(content)
-    save_game(game, action, actor.name)
+    save_game(before.game, action, actor.name)
     return content

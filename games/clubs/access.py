@@ -38,6 +38,11 @@ class Actor:
             return f"user:{self.user.pk}"
         return f"token:{self.token.pk}" if self.token else f"name:{self.name}"
 
+    @property
+    def credential(self) -> str:
+        """Unlike `key`, this tells a member's token from the member."""
+        return f"token:{self.token.pk}" if self.token else self.key
+
     def can(self, least: Role) -> bool:
         return self.role is not None and Role(self.role).includes(least)
 

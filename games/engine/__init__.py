@@ -29,6 +29,7 @@ from games.engine.fingerprints import deal_fingerprints
 from games.engine.frames import Frame
 from games.engine.judge import paid_deltas, score, verify
 from games.engine.messages import LANGUAGES, Message, excerpt, seat_initial, seat_name, tile_name
+from games.engine.onlooker import is_in_progress, onlooker_frame, onlooker_log
 from games.engine.positions import Position, position
 from games.engine.reader import (
     read_as,
@@ -172,6 +173,7 @@ __all__ = [
     "explain_request",
     "hints",
     "is_false_win",
+    "is_in_progress",
     "iso_time",
     "keep_later_deals",
     "layout_of",
@@ -179,6 +181,8 @@ __all__ = [
     "load_record",
     "load_verdict",
     "names_of",
+    "onlooker_frame",
+    "onlooker_log",
     "paid_deltas",
     "parse_tiles",
     "position",

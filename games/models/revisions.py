@@ -1,10 +1,12 @@
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from games import engine
-from games.models.blobs import unpack
+from games.models.blobs import pack, unpack
 from games.models.games import Game
 
 if TYPE_CHECKING:
@@ -75,21 +77,57 @@ class Verdict(models.Model):
         return engine.load_verdict(unpack(self.data))
 
 
+class LiveHand(msgspec.Struct):
+    """The last hand of a draft while it is being played. `other_bytes` is the size of the rest of the record."""
+
+    log: engine.PositionRequest
+    verdict: engine.HandVerdict
+    other_bytes: int
+
+    def pack(self) -> bytes:
+        return pack(engine.dump(self))
+
+
 class Draft(models.Model):
-    """What has been played so far in a game that is not finished. Finishing turns it into revision 1."""
+    """What has been played so far in a game that is not finished. Finishing turns it into revision 1.
+
+    Read `canonical`, since `data` lacks the latest moves. Of a sealed game, only `live` has the concealed tiles.
+    """
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="draft")
     data = models.BinaryField()
     verdict_data = models.BinaryField()
     player_ids = models.JSONField()
     author = models.TextField()
+    live_data = models.BinaryField(null=True)
+    # The `Actor.credential` that opened the game, if it is sealed.
+    sealed_by = models.TextField(blank=True, default="")
 
     def __str__(self) -> str:
         return f"draft of game {self.game_id}"
 
+    @cached_property
+    def live(self) -> LiveHand | None:
+        return None if self.live_data is None else engine.load(unpack(self.live_data), LiveHand)
+
+    def is_concealed_from(self, credential: str | None) -> bool:
+        return self.live_data is not None and self.sealed_by not in ("", credential)
+
+    @property
+    def canonical(self) -> bytes:
+        """The record as anyone may see it."""
+        return self.canonical_for(None)
+
+    def canonical_for(self, credential: str | None) -> bytes:
+        if self.live is None:
+            return unpack(self.data)
+        record, log = engine.load_record(unpack(self.data)), self.live.log
+        record.hands[-1] = engine.onlooker_log(log) if self.is_concealed_from(credential) else log.hand
+        return engine.canonical_json(record)
+
     @property
     def record(self) -> "engine.Record":
-        return engine.load_record(unpack(self.data))
+        return engine.load_record(self.canonical)
 
     @property
     def verdict(self) -> "engine.Verdict":

@@ -33,7 +33,7 @@ class HandView(GameView):
     """Under `games/{game_id}/hands/{hand}/`."""
 
     def record(self, query: RevisionQuery) -> engine.Record:
-        record = content_of(self.game, query.revision).record
+        record = content_of(self.game, query.revision, reader=self.actor).record
         if self.kwargs["hand"] >= len(record.hands):
             raise NotFound()
         return record

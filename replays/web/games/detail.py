@@ -41,7 +41,7 @@ class GameDetail(GamePage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         with damage_reported():
-            content = content_of(self.game, read_query(self.request.GET, RevisionQuery).revision)
+            content = content_of(self.game, read_query(self.request.GET, RevisionQuery).revision, reader=self.actor)
             record = content.record
         players = [player.main for player in content.players]
         is_current = content.revision is None or content.revision.number == self.game.revision_number

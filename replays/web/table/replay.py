@@ -27,7 +27,7 @@ class HandPage(GamePage):
 
     @cached_property
     def content(self) -> Content:
-        return content_of(self.game, self.number_in_query("revision", self.game.revision_number + 1))
+        return content_of(self.game, self.number_in_query("revision", self.game.revision_number + 1), reader=self.actor)
 
     @cached_property
     def seat(self) -> int | None:

@@ -56,7 +56,7 @@ class Sheet(GamePage):
     section = "sheet"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        content = content_of(self.game)
+        content = content_of(self.game, reader=self.actor)
         hands = content.record.hands
         return super().get_context_data(
             layout=engine.layout_of(self.game.variant),

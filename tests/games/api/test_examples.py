@@ -17,6 +17,7 @@ from games.api.schema.views import openapi_schema
 from replays.jobs.running import run_here
 from replays.models.jobs import Job
 from replays.standings.upkeep import bring_up_to_date
+from tests.live import HAND
 from tests.records import won
 
 
@@ -64,6 +65,10 @@ def play_a_season(call, club):
     table = {"game_id": call("submitGame", {"players": record["players"], "played_at": "2026-03-21T19:30"})["id"]}
     call("addHand", **table)
     call("finishGame", **table)
+
+    live = {"game_id": call("submitGame", {"players": record["players"], "played_at": "2026-04-04T19:30"})["id"]}
+    call("addHand", HAND, **live)
+    call("addMoves", hand=0, **live)
 
     mis_scored = record | {"title": "Table 2", "hands": [won(claim={"points": 14})]}
     job = call("startImport", f"{json.dumps(mis_scored)}\n{{}}\n", "?name=march.jsonl")

@@ -84,6 +84,8 @@ ROUTES = [
     Route(GAME + "hands/1/", PUBLIC),
     Route(GAME + "hands/1/hints/?move=1", PUBLIC),
     Route(GAME + "disputes/new/?hand=1", VIEWER, VIEWER),
+    Route("/games/{live_game_id}/watch/", VIEWER),
+    Route("/games/{live_game_id}/watch/update/", VIEWER),
     Route("/games/{open_game_id}/sheet/", RECORDER),
     Route("/games/{open_game_id}/sheet/standing/", RECORDER),
     Route("/games/{open_game_id}/sheet/preview/", None, RECORDER),

@@ -1,0 +1,78 @@
+"""What a sealed game allows. tests/permissions/test_sealed.py checks that no route or page shows its tiles."""
+
+import pytest
+from rest_framework.test import APIClient
+
+from games.clubs.access import Actor
+from games.clubs.tokens import issue_token
+from games.models import Game, Role
+from tests.live import DISCARD, DRAW, HAND, open_with, play, whole_hand
+from tests.records import PLAYERS, act, read, record, send, won
+
+UNSEEN_DEAL = [["?"] * 14, *[["?"] * 13] * 3]
+
+
+@pytest.fixture
+def game(recorder):
+    return open_with(recorder, HAND | {"moves": [DISCARD, DRAW]}, sealed=True)
+
+
+def last_hand(client, game):
+    return read(client, game)["record"]["hands"][-1]
+
+
+def test_others_see_the_discards_and_the_opener_sees_everything(recorder, owner, game):
+    assert last_hand(owner, game) == {"indicator": "3s", "deal": UNSEEN_DEAL, "moves": [DISCARD, DRAW | {"tile": "?"}]}
+    assert read(recorder, game) == game
+    assert (game["sealed"], game["record"]["hands"][0]["moves"]) == (True, [DISCARD, DRAW])
+    assert "9s" in read(recorder, game, "hands/0/frames/2/")["seats"][1]["tiles"]
+
+
+def test_a_hand_is_shown_once_it_ends(recorder, viewer):
+    hand = whole_hand()
+    *moves, last = hand["moves"]
+    game = open_with(recorder, hand | {"moves": moves}, sealed=True)
+    assert "wall" not in last_hand(viewer, game)
+    play(recorder, game, len(moves), last)
+    assert last_hand(viewer, game) == hand
+
+
+def test_an_illegal_move_and_voiding_leave_it_sealed(recorder, referee, game):
+    play(recorder, game, 2, {"type": "discard", "seat": 1, "tile": "1m"}, record_anyway=True)
+    assert read(recorder, game)["verdict"]["hands"][0]["error"]["code"] == "tile_not_held"
+    voided = act(referee, game, "void", {"reason": "A look at the tiles."})
+    assert voided["record"]["hands"][0]["deal"] == UNSEEN_DEAL
+    assert voided["verdict"]["hands"][0]["error"] is None
+
+
+def test_nobody_else_can_change_or_probe_the_hand(club, recorder, client_for, game):
+    other = client_for(club, Role.RECORDER)
+    assert play(other, game, 0, DISCARD, status=403)["code"] == "game_sealed"
+    assert act(other, game, "hands", won(), 403)["code"] == "game_sealed"
+    assert act(other, game, "finish", status=403)["code"] == "game_sealed"
+    assert other.delete(f"/api/v1/games/{game['id']}/hands/0/").status_code == 403
+    assert read(recorder, game) == game
+
+
+def test_a_referee_can_finish_an_abandoned_game_and_nothing_is_lost(referee, game):
+    assert act(referee, game, "finish")["record"] == game["record"]
+
+
+def test_a_members_token_does_not_unseal_it_for_the_member(club, member):
+    user = member(club, Role.RECORDER)
+    _, secret = issue_token(club, Actor(Role.RECORDER, user.name, user), name="App", role=Role.RECORDER)
+    app, browser = APIClient(headers={"Authorization": f"Bearer {secret}"}), APIClient()
+    browser.force_login(user)
+    for opener, other in [(app, browser), (browser, app)]:
+        game = open_with(opener, sealed=True)
+        assert last_hand(other, game)["deal"] == UNSEEN_DEAL != last_hand(opener, game)["deal"]
+
+
+@pytest.mark.parametrize("body", [record(sealed=True), {"players": PLAYERS, "sealed": "yes"}])
+def test_only_an_open_game_is_sealed_and_only_by_true(recorder, body):
+    assert send(recorder, body, 400)["errors"][0]["pointer"] == "/sealed"
+    assert not Game.objects.exists()
+
+
+def test_the_word_in_a_title_seals_nothing(recorder):
+    assert send(recorder, record(title="sealed", metadata={"sealed": True}))["sealed"] is False

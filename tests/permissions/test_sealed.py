@@ -1,0 +1,89 @@
+"""No route or page tells anyone but its opener a concealed tile of a sealed game.
+
+Two hands look the same to an onlooker and differ in every other way. Each row of both permission tables is called
+with the game holding first one and then the other. An answer that differs has leaked something.
+"""
+
+import re
+
+import pytest
+from rest_framework.test import APIClient
+
+from games import engine
+from games.archive.open_games import add_hand, take_back_hand
+from games.archive.submission import read_submission, submit
+from games.clubs.access import Actor
+from games.models import Draft, Game, Role
+from tests.live import DEAL, DISCARD, DRAW, HAND
+from tests.permissions.table import Row, World, all_rows
+from tests.permissions.test_leaks import DOWNLOADS, text_of
+from tests.permissions.test_table import call
+from tests.records import PLAYERS
+from tests.replays.web.routes import ROUTES
+
+ONE = HAND | {"moves": [DISCARD, DRAW], "metadata": {"note": "South is waiting."}}
+OTHER = HAND | {
+    "deal": ["567m 1199p 678s CCP N", DEAL[2], DEAL[1], "12346789m 4s 234p E"],
+    "moves": [DISCARD, DRAW | {"tile": "5m"}],
+}
+# What differs between any two answers: CSRF tokens, new ids and secrets, the clock, and checksums of those.
+NOISE = re.compile(r"[\w-]*\d[\w-]{14,}|\b[a-zA-Z0-9]{16,}\b|(\d{4}-\d\d-\d\d[T ])?\d\d:\d\d(:[\d.]+)?")
+
+
+@pytest.fixture
+def opener(club, member):
+    user = member(club, Role.RECORDER)
+    return Actor(Role.RECORDER, user.name, user)
+
+
+@pytest.fixture
+def world(club, opener):
+    """Every game in the tables' paths is the sealed one."""
+    club.is_public = True
+    club.save(update_fields=["is_public"])
+    world = World(club).complete()
+    world.sealed = submit(club, read_submission({"players": PLAYERS}).record, opener).game
+    Draft.objects.filter(game=world.sealed).update(sealed_by=opener.credential)
+    add_hand(world.sealed, engine.read_hand(ONE), opener)
+    world.ids |= {name: world.sealed.public_id for name in world.ids if name.endswith("game_id")}
+    return world
+
+
+def requests(world):
+    rows = [row for row in all_rows() if row.method == "GET" or "game_id}" in row.path]
+    rows += [Row("GET", "clubs/{slug}/" + path, None) for path in DOWNLOADS]
+    yield from ((row, row.url(world)) for row in rows if row.path not in ("schema/", "rules/"))
+    pages = [route.path.format(**world.ids) for route in ROUTES if route.get]
+    pages += [f"{path}?move=2&seat=1" for path in pages if "/hands/" in path]
+    yield from ((Row("GET", path, None), path) for path in pages)
+
+
+def answers(world, client):
+    responses = {f"{row.method} {url}": call(row, client, world, url) for row, url in requests(world)}
+    return {key: (response.status_code, NOISE.sub("", text_of(response))) for key, response in responses.items()}
+
+
+def test_what_anyone_else_gets_does_not_depend_on_the_concealed_tiles(club, world, opener, member, anonymous):
+    def signed_in(user):
+        client = APIClient()
+        client.force_login(user)
+        return client
+
+    clients = [anonymous, signed_in(member(club, Role.OWNER)), signed_in(opener.user)]
+    before = [answers(world, client) for client in clients]
+    version, last_change = world.sealed.version, club.changes.latest("number").number
+    take_back_hand(world.sealed, opener)
+    add_hand(world.sealed, engine.read_hand(OTHER), opener)
+    Game.objects.filter(pk=world.sealed.pk).update(version=version)
+    club.changes.filter(number__gt=last_change).delete()
+    type(club).objects.filter(pk=club.pk).update(last_change=last_change)
+    after = [answers(world, client) for client in clients]
+
+    visitor, owner, itself = (
+        {key for key in old if old[key] != new[key]} for old, new in zip(before, after, strict=True)
+    )
+    game = f"/games/{world.sealed.public_id}/"
+    assert visitor == set()
+    # A referee may end an abandoned game, and a finished game has no secrets.
+    assert owner == {f"POST /api/v1{game}finish/"}
+    assert itself >= {f"GET /api/v1{game}", f"GET /api/v1{game}hands/0/frames/", f"GET {game}hands/1/"}
