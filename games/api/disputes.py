@@ -1,154 +1,50 @@
 """Listing, opening and reading disputes, and each step that one can take."""
 
-from datetime import datetime
-from typing import Annotated, Any, Self, TypeVar
+from io import BytesIO
+from typing import TypeVar
 
+from django.http import HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from msgspec import Meta, Struct
+from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
-from games.api.adjustments import AdjustmentOut
-from games.api.core.endpoints import Page, endpoint
+from games.api.core.endpoints import Download, Page, endpoint
 from games.api.core.views import ClubView
+from games.api.dispute_shapes import (
+    CommentIn,
+    DisputeEventOut,
+    DisputeIn,
+    DisputeOut,
+    DisputePreviewIn,
+    DisputeSummary,
+    RefreshIn,
+    ReopeningIn,
+    RulingIn,
+    WithdrawalIn,
+    checked_hand,
+    present_dispute,
+)
 from games.api.games import HAND_EXAMPLE, GameView
 from games.archive.submission import read_correction
-from games.common.limits import record_limits
+from games.common.images import Photo
 from games.common.problems import BadRequest
 from games.disputes.assessments import Assessment
 from games.disputes.discussion import comment, open_dispute, preview_dispute, refresh, reopen, withdraw
 from games.disputes.history import (
     ORDER,
     DisputeQuery,
-    Ruling,
-    assessment_in,
-    current_assessment,
-    current_ruling,
     find_dispute,
     find_disputes,
     history_of,
-    ruling_in,
 )
+from games.disputes.photos import photo_response, read_photos
 from games.disputes.rulings import rule
-from games.models import Club, Dispute, DisputeEvent, Game, Role
+from games.models import Club, Dispute, Game, Role
 
 T = TypeVar("T")
-
-Index = Annotated[int, Meta(ge=0, le=1_000_000, description="Counts from 0.")]
-Correction = Annotated[engine.Hand | None, Meta(description="The disputed hand, whole, as it should be.")]
-Figures = Annotated[list[engine.Delta], Meta(min_length=2, max_length=8)]
-Totals = Annotated[Figures | None, Meta(description="In place of `correction`, for a game that has only totals.")]
-
-
-class DisputePreviewIn(Struct, forbid_unknown_fields=True, kw_only=True):
-    hand: Annotated[Index | None, Meta(description="Required, except for a game that has only totals.")] = None
-    move: Index | None = None
-    correction: Correction = None
-    totals: Totals = None
-    base_revision: Annotated[int, Meta(ge=1, description="If this is no longer the current one: 409.")] | None = None
-
-
-class DisputeIn(DisputePreviewIn, kw_only=True):
-    statement: str
-
-
-class CommentIn(Struct, forbid_unknown_fields=True):
-    text: str
-
-
-class _StepIn(Struct, forbid_unknown_fields=True, kw_only=True):
-    version: Annotated[int, Meta(ge=1, description="The dispute's, as last read. If it has changed: 409.")] | None = (
-        None
-    )
-
-
-class WithdrawalIn(_StepIn, kw_only=True):
-    reason: str = ""
-
-
-class RefreshIn(_StepIn, kw_only=True):
-    hand: Annotated[Index | None, Meta(description="Where the disputed hand is now, if it cannot be followed.")] = None
-    correction: Correction = None
-    totals: Totals = None
-
-
-class ReopeningIn(RefreshIn, kw_only=True):
-    reason: str
-
-
-class RulingIn(_StepIn, kw_only=True):
-    """`corrected` applies `correction` or `record`, or with neither, the proposal. `adjusted` needs `points`."""
-
-    outcome: Dispute.Outcome
-    reason: str
-    correction: Correction = None
-    totals: Totals = None
-    record: Annotated[engine.Record | None, Meta(description="The whole game, when more than one hand changes.")] = None
-    points: Annotated[Figures | None, Meta(description="For each seat.")] = None
-
-
-class DisputeSummary(Struct, kw_only=True):
-    id: str
-    game: str
-    state: Dispute.State
-    outcome: Annotated[Dispute.Outcome | None, Meta(description="That of the ruling in force.")]
-    version: Annotated[int, Meta(description="Raised by everything but a comment.")]
-    revision: Annotated[int, Meta(description="The revision that it is about.")]
-    outdated: Annotated[bool, Meta(description="It is open, and the game has been corrected since. Refresh it.")]
-    hand: int
-    move: int | None
-    statement: str
-    author: str
-    created_at: datetime
-
-    @classmethod
-    def of(cls, dispute: Dispute, **more: Any) -> Self:
-        return cls(
-            id=dispute.public_id,
-            game=dispute.game.public_id,
-            state=Dispute.State(dispute.state),
-            outcome=Dispute.Outcome(dispute.outcome) if dispute.outcome else None,
-            version=dispute.version,
-            revision=dispute.revision_number,
-            outdated=dispute.is_outdated,
-            hand=dispute.hand,
-            move=dispute.move,
-            statement=dispute.statement,
-            author=dispute.author,
-            created_at=dispute.created_at,
-            **more,
-        )
-
-
-class DisputeEventOut(Struct, kw_only=True):
-    kind: DisputeEvent.Kind
-    text: Annotated[str, Meta(description="The statement, comment or reason.")]
-    author: str
-    created_at: datetime
-    assessment: Annotated[Assessment | None, Meta(description="With `opened`, `refreshed` and `reopened`.")]
-    ruling: Annotated[Ruling | None, Meta(description="With `ruled`.")]
-    adjustments: Annotated[list[AdjustmentOut], Meta(description="Those that a ruling made, as they are now.")]
-
-    @classmethod
-    def of(cls, event: DisputeEvent) -> Self:
-        return cls(
-            kind=DisputeEvent.Kind(event.kind),
-            text=event.text,
-            author=event.author,
-            created_at=event.created_at,
-            assessment=assessment_in(event),
-            ruling=ruling_in(event),
-            adjustments=[AdjustmentOut.of(adjustment) for adjustment in event.adjustments.all()],
-        )
-
-
-class DisputeOut(DisputeSummary, kw_only=True):
-    """A dispute with what the engine said of its hand."""
-
-    assessment: Assessment
-    decision: Annotated[DisputeEventOut | None, Meta(description="The event of the ruling in force.")]
 
 
 class GameDisputeQuery(Struct):
@@ -176,13 +72,18 @@ class GameDisputes(GameView):
         returns={201: DisputeOut},
         problems=(409,),
         example={"hand": 0, "statement": "It was East who won.", "correction": HAND_EXAMPLE},
+        calls_once=True,
     )
-    def post(self, request: Request) -> Response:
+    def post(self, request: Request) -> HttpResponseBase:
         """Dispute a hand or a move of a finished game.
 
         The engine's verdict and explanation are kept with the dispute as they are now.
         """
         body = self.read(DisputeIn)
+        photos = read_photos(list(map(BytesIO, body.photos)))
+        return self.once(self.body, lambda: self._open(body, photos))
+
+    def _open(self, body: DisputeIn, photos: list[Photo]) -> Response:
         dispute = open_dispute(
             self.game,
             self.actor,
@@ -191,9 +92,10 @@ class GameDisputes(GameView):
             statement=body.statement,
             correction=_correction_in(body, self.game),
             base_revision=body.base_revision,
+            photos=photos,
         )
         return Response(
-            _present_dispute(dispute), 201, headers={"Location": reverse("api:dispute", args=[dispute.public_id])}
+            present_dispute(dispute), 201, headers={"Location": reverse("api:dispute", args=[dispute.public_id])}
         )
 
 
@@ -237,7 +139,7 @@ class DisputeDetail(DisputeView):
     @endpoint("getDispute", role=Role.VIEWER, returns=DisputeOut)
     def get(self, request: Request) -> DisputeOut:
         """Read a dispute, with the verdict and explanation as they were at its revision."""
-        return _present_dispute(self.dispute)
+        return present_dispute(self.dispute)
 
 
 class History(DisputeView):
@@ -254,10 +156,20 @@ class Comments(DisputeView):
         body=CommentIn,
         returns={201: DisputeEventOut},
         example={"text": "I saw East draw it."},
+        calls_once=True,
     )
-    def post(self, request: Request) -> DisputeEventOut:
+    def post(self, request: Request) -> HttpResponseBase:
         """Add a comment. It cannot be edited or removed."""
-        return DisputeEventOut.of(comment(self.dispute, self.actor, self.read(CommentIn).text))
+        body = self.read(CommentIn)
+        photos = read_photos(list(map(BytesIO, body.photos)))
+        return self.once(self.body, lambda: DisputeEventOut.of(comment(self.dispute, self.actor, body.text, photos)))
+
+
+class PhotoFile(DisputeView):
+    @endpoint("getDisputePhoto", role=Role.VIEWER, returns=Download("image/jpeg"))
+    def get(self, request: Request) -> HttpResponse:
+        """Download a photo that came with the statement or a comment."""
+        return photo_response(request._request, self.dispute, self.kwargs["photo_id"])
 
 
 class Rule(DisputeView):
@@ -283,9 +195,11 @@ class Rule(DisputeView):
             correction=_correction_in(body, self.dispute.game),
             record=_checked_record(body.record, self.dispute.game),
             points=body.points,
+            keep_deals=body.keep_deals,
+            replaces_earlier=body.replaces_earlier,
             version=body.version,
         )
-        return _present_dispute(self.dispute)
+        return present_dispute(self.dispute)
 
 
 class Withdraw(DisputeView):
@@ -301,7 +215,7 @@ class Withdraw(DisputeView):
         """Withdraw an open dispute. For whoever opened it, and referees."""
         body = self.read_optional(WithdrawalIn)
         withdraw(self.dispute, self.actor, body.reason, version=body.version)
-        return _present_dispute(self.dispute)
+        return present_dispute(self.dispute)
 
 
 class Reopen(DisputeView):
@@ -316,12 +230,12 @@ class Reopen(DisputeView):
     def post(self, request: Request) -> DisputeOut:
         """Reopen a ruled or withdrawn dispute at the game's current revision. For whoever opened it, and referees.
 
-        What an earlier ruling did stays done.
+        What an earlier ruling did stays, until a ruling with `replaces_earlier` undoes it.
         """
         body = self.read(ReopeningIn)
         correction = _correction_in(body, self.dispute.game)
         reopen(self.dispute, self.actor, body.reason, hand=body.hand, correction=correction, version=body.version)
-        return _present_dispute(self.dispute)
+        return present_dispute(self.dispute)
 
 
 class Refresh(DisputeView):
@@ -341,7 +255,7 @@ class Refresh(DisputeView):
         body = self.read_optional(RefreshIn)
         correction = _correction_in(body, self.dispute.game)
         refresh(self.dispute, self.actor, hand=body.hand, correction=correction, version=body.version)
-        return _present_dispute(self.dispute)
+        return present_dispute(self.dispute)
 
 
 def _hand_in(body: DisputePreviewIn, game: Game) -> int:
@@ -351,22 +265,12 @@ def _hand_in(body: DisputePreviewIn, game: Game) -> int:
 
 
 def _correction_in(body: DisputePreviewIn | RefreshIn | RulingIn, game: Game) -> engine.Hand | list[int] | None:
-    """Reading a body checks only its types. This checks the tiles too, and spells them canonically."""
     if body.correction is None:
         return body.totals
     if body.totals is not None:
         raise BadRequest("two_corrections", _("Give a hand or totals, not both."), pointer="/totals")
-    try:
-        return engine.read_hand(engine.dump(body.correction), game.variant, record_limits())
-    except engine.Unreadable as error:
-        raise error.under("/correction") from None
+    return checked_hand(body.correction, game)
 
 
 def _checked_record(record: engine.Record | None, game: Game) -> engine.Record | None:
     return record and read_correction(engine.dump(record), game.variant)
-
-
-def _present_dispute(dispute: Dispute) -> DisputeOut:
-    ruled = current_ruling(dispute)
-    decision = DisputeEventOut.of(ruled) if ruled else None
-    return DisputeOut.of(dispute, assessment=current_assessment(dispute), decision=decision)

@@ -14,9 +14,10 @@ from msgspec.structs import replace
 from games import engine
 from games.archive.contents import Content
 from games.archive.effects import Effect, effect_of
+from games.archive.hand_corrections import with_corrected_hand
 from games.archive.hand_edits import extended
 from games.common.limits import record_limits
-from games.common.problems import BadRequest
+from games.common.problems import BadRequest, Conflict
 from games.engine import HandExplanation, HandVerdict
 
 # A hand to put in place of the disputed one, or new totals for a game that has only totals.
@@ -73,13 +74,7 @@ def assess(
     check_place(record, hand, move)
     proposal = None
     if correction is not None or added:
-        corrected = with_hand(record, hand, correction, added)
-        if engine.digest(corrected) == content.revision.digest:
-            raise BadRequest("nothing_changed", _("This is the same as the hand on record."), pointer="/correction")
-        after = engine.verify(corrected)
-        new_hands = list(map(AddedHand, added, after.hands[len(record.hands) :]))
-        effect = effect_of(content.verdict, after)
-        proposal = Proposal(disputable_hands(corrected)[hand], hand_verdicts(after)[hand], effect, new_hands)
+        proposal = propose(content, with_hand(record, hand, correction, added), hand, added)
     return Assessment(
         revision=content.revision.number,
         digest=content.revision.digest,
@@ -92,8 +87,24 @@ def assess(
     )
 
 
+def propose(content: Content, corrected: engine.Record, hand: int, added: Sequence[engine.Hand] = ()) -> Proposal:
+    """What it would do to replace the content's record with `corrected`, which ends with the `added` hands."""
+    assert content.revision
+    if engine.digest(corrected) == content.revision.digest:
+        raise BadRequest("nothing_changed", _("This is the same as the hand on record."), pointer="/correction")
+    after = engine.verify(corrected)
+    new_hands = list(map(AddedHand, added, after.hands[len(after.hands) - len(added) :]))
+    effect = effect_of(content.verdict, after)
+    return Proposal(disputable_hands(corrected)[hand], hand_verdicts(after)[hand], effect, new_hands)
+
+
 def with_hand(
-    record: engine.Record, index: int, correction: Correction | None, added: Sequence[engine.Hand] = ()
+    record: engine.Record,
+    index: int,
+    correction: Correction | None,
+    added: Sequence[engine.Hand] = (),
+    *,
+    keep_deals: bool = False,
 ) -> engine.Record:
     """The record as corrected, with any hands added. It is read again to check all of it against the limits."""
     if isinstance(correction, list):
@@ -102,11 +113,12 @@ def with_hand(
         raise BadRequest(
             "totals_only", _("This game has only totals, so it has no hands to change."), pointer="/correction"
         )
-    hands = list(extended(record, added).hands if added else record.hands)
+    if added:
+        record = extended(record, added)
     if correction is not None:
-        hands[index] = correction
+        record = with_corrected_hand(record, index, correction, keep_deals=keep_deals)
     try:
-        return engine.read_record(engine.canonical_json(replace(record, hands=hands)), record_limits())
+        return engine.read_record(engine.canonical_json(record), record_limits())
     except engine.Unreadable as error:
         faults = [replace(fault, pointer=fault.pointer.removeprefix(f"/hands/{index}")) for fault in error.faults]
         raise engine.Unreadable(faults).under("/correction") from None
@@ -121,6 +133,19 @@ def check_place(record: engine.Record, hand: int, move: int | None) -> None:
     if move is not None and not 0 <= move < count:
         detail = _("There is no such move: this hand has %(count)d on record.") % {"count": count}
         raise BadRequest("no_such_move", detail, pointer="/move", move_count=count)
+
+
+def follow_hand(then: list[engine.Hand], now: list[engine.Hand], index: int) -> int:
+    """Where the disputed hand is, after corrections that may have added, removed or reordered hands."""
+    disputed = then[index]
+    if now[: index + 1] == then[: index + 1]:
+        return index
+    if then.count(disputed) == now.count(disputed) == 1:
+        return now.index(disputed)
+    if len(now) == len(then):
+        return index
+    detail = _("Hands have been added or removed since. Say which one this dispute is about.")
+    raise Conflict("hand_required", detail, pointer="/hand", hand_count=len(now))
 
 
 def disputable_hands(record: engine.Record) -> list[engine.Hand]:

@@ -11,10 +11,12 @@ from games.archive.contents import content_of
 from games.archive.editing import require_state
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
+from games.common.images import Photo
 from games.common.problems import Conflict, Forbidden
 from games.common.text import clean_text
-from games.disputes.assessments import Assessment, Correction, assess, check_place, disputable_hands
+from games.disputes.assessments import Assessment, Correction, assess, check_place, disputable_hands, follow_hand
 from games.disputes.history import Kind, Step, add_event, current_assessment, lock_dispute
+from games.disputes.photos import photos_in
 from games.models import Dispute, DisputeEvent, Game, Role
 
 
@@ -45,6 +47,7 @@ def open_dispute(
     correction: Correction | None = None,
     added: Sequence[engine.Hand] = (),
     base_revision: int | None = None,
+    photos: Sequence[Photo] = (),
 ) -> Dispute:
     actor.require(Role.VIEWER)
     statement = clean_text(statement, "/statement")
@@ -55,7 +58,7 @@ def open_dispute(
     dispute = Dispute(club=game.club, game=game, statement=statement, author=actor.name, opener=actor.key)
     with transaction.atomic():
         lock_club(game.club)
-        add_event(dispute, actor, Step(DisputeEvent.Kind.OPENED, statement, assessment))
+        add_event(dispute, actor, Step(DisputeEvent.Kind.OPENED, statement, assessment, photos=photos))
     return dispute
 
 
@@ -65,7 +68,7 @@ def open_once(game: Game, actor: Actor, **about: Any) -> Dispute:
     lock_club(game.club)
     last = game.disputes.filter(opener=actor.key, state=Dispute.State.OPEN).order_by("pk").last()
     dispute = open_dispute(game, actor, **about)
-    if last and last.statement == dispute.statement and current_assessment(last) == current_assessment(dispute):
+    if last and _opening_of(last) == _opening_of(dispute):
         transaction.set_rollback(True)
         return last
     return dispute
@@ -86,20 +89,21 @@ def can_steer(dispute: Dispute, actor: Actor) -> bool:
 
 
 @transaction.atomic
-def comment(dispute: Dispute, actor: Actor, text: str) -> DisputeEvent:
+def comment(dispute: Dispute, actor: Actor, text: str, photos: Sequence[Photo] = ()) -> DisputeEvent:
     """A closed dispute takes comments too: it is how the others at the table ask for it to be reopened."""
     actor.require(Role.VIEWER)
-    text = clean_text(text, "/text")
+    text = clean_text(text, "/text", required=not photos)
     lock_dispute(dispute, Kind.COMMENTED)
-    return add_event(dispute, actor, Step(Kind.COMMENTED, text))
+    return add_event(dispute, actor, Step(Kind.COMMENTED, text, photos=photos))
 
 
 @transaction.atomic
-def comment_once(dispute: Dispute, actor: Actor, text: str) -> None:
+def comment_once(dispute: Dispute, actor: Actor, text: str, photos: Sequence[Photo] = ()) -> None:
     """As `comment`, but a form that is sent twice in a row adds one comment."""
     lock_club(dispute.club)
-    if dispute.events.values_list("kind", "author", "text").latest("pk") != (Kind.COMMENTED, actor.name, text.strip()):
-        comment(dispute, actor, text)
+    last = dispute.events.latest("pk")
+    if (last.kind, last.author, last.text, photos_in(last)) != (Kind.COMMENTED, actor.name, text.strip(), list(photos)):
+        comment(dispute, actor, text, photos)
 
 
 @transaction.atomic
@@ -120,7 +124,7 @@ def reopen(
     correction: Correction | None = None,
     version: int | None = None,
 ) -> DisputeEvent:
-    """Open it again, at the game's current revision. What an earlier ruling did stays done."""
+    """Open it again, at the game's current revision. What an earlier ruling did stays, until a ruling replaces it."""
     _require_steering(dispute, actor)
     reason = clean_text(reason, "/reason")
     lock_dispute(dispute, Kind.REOPENED, version)
@@ -144,6 +148,10 @@ def refresh(
     return add_event(dispute, actor, Step(Kind.REFRESHED, "", _assess_again(dispute, hand, correction)))
 
 
+def _opening_of(dispute: Dispute) -> tuple[object, ...]:
+    return dispute.statement, current_assessment(dispute), photos_in(dispute.events.earliest("pk"))
+
+
 def _require_steering(dispute: Dispute, actor: Actor) -> None:
     if not can_steer(dispute, actor):
         raise Forbidden("not_your_dispute", _("Only a referee, or whoever opened this dispute, can do that."))
@@ -152,7 +160,7 @@ def _require_steering(dispute: Dispute, actor: Actor) -> None:
 def _assess_again(dispute: Dispute, hand: int | None, correction: Correction | None) -> Assessment:
     then, now = content_of(dispute.game, dispute.revision_number).record, content_of(dispute.game)
     if hand is None:
-        hand = _follow_hand(disputable_hands(then), disputable_hands(now.record), dispute.hand)
+        hand = follow_hand(disputable_hands(then), disputable_hands(now.record), dispute.hand)
     check_place(now.record, hand, None)
     old, new = disputable_hands(then)[dispute.hand], disputable_hands(now.record)[hand]
     proposal = current_assessment(dispute).proposal
@@ -167,16 +175,3 @@ def _assess_again(dispute: Dispute, hand: int | None, correction: Correction | N
     if move is not None and (old.moves or [])[: move + 1] != (new.moves or [])[: move + 1]:
         move = None
     return assess(now, hand, move, correction, added)
-
-
-def _follow_hand(then: list[engine.Hand], now: list[engine.Hand], index: int) -> int:
-    """Where the disputed hand is, after corrections that may have added, removed or reordered hands."""
-    disputed = then[index]
-    if now[: index + 1] == then[: index + 1]:
-        return index
-    if then.count(disputed) == now.count(disputed) == 1:
-        return now.index(disputed)
-    if len(now) == len(then):
-        return index
-    detail = _("Hands have been added or removed since. Say which one this dispute is about.")
-    raise Conflict("hand_required", detail, pointer="/hand", hand_count=len(now))

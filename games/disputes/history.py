@@ -1,5 +1,6 @@
 """Finding disputes, and reading and extending their history of events."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
@@ -14,9 +15,11 @@ from games.archive.editing import lock_game
 from games.archive.effects import BySeat, Effect
 from games.clubs.access import Actor
 from games.clubs.changes import log_change
+from games.common.images import Photo
 from games.common.problems import Conflict, NotFound
 from games.disputes.assessments import Assessment
-from games.models import Adjustment, Change, Club, Dispute, DisputeEvent
+from games.disputes.photos import attach_photos
+from games.models import Adjustment, Change, Club, Dispute, DisputeEvent, DisputePhoto
 from games.models.blobs import pack, unpack
 
 Kind, State = DisputeEvent.Kind, Dispute.State
@@ -29,14 +32,15 @@ _STATE_AFTER = dict.fromkeys(ASSESSED, State.OPEN) | {Kind.RULED: State.RULED, K
 
 
 class Ruling(Struct, kw_only=True):
-    """What a referee decided about a revision."""
+    """What a referee decided about a revision. It makes a new one if it corrects the game or undoes a correction."""
 
     outcome: Dispute.Outcome
     revision: int
-    new_revision: Annotated[int | None, Meta(description="`corrected`: the revision that the ruling made.")] = None
+    new_revision: Annotated[int | None, Meta(description="The revision that the ruling made.")] = None
     new_digest: str | None = None
-    effect: Annotated[Effect | None, Meta(description="`corrected`: what it did to each seat.")] = None
+    effect: Annotated[Effect | None, Meta(description="What that revision did to each seat.")] = None
     points: Annotated[BySeat | None, Meta(description="`adjusted`: each seat's bonus or penalty.")] = None
+    replaces_earlier: Annotated[bool, Meta(description="It undid what the dispute's earlier rulings had done.")] = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +51,7 @@ class Step:
     text: str
     assessment: Assessment | None = None
     ruling: Ruling | None = None
+    photos: Sequence[Photo] = ()
 
     @property
     def data(self) -> bytes:
@@ -87,7 +92,8 @@ def ruling_in(event: DisputeEvent) -> Ruling | None:
 
 def history_of(dispute: Dispute) -> QuerySet[DisputeEvent]:
     adjustments = Adjustment.objects.select_related("player__counts_as", "game").order_by("pk")
-    return dispute.events.prefetch_related(Prefetch("adjustments", adjustments)).order_by("pk")
+    photos = Prefetch("photos", DisputePhoto.objects.defer("data"))
+    return dispute.events.prefetch_related(Prefetch("adjustments", adjustments), photos).order_by("pk")
 
 
 def current_assessment(dispute: Dispute) -> Assessment:
@@ -96,7 +102,7 @@ def current_assessment(dispute: Dispute) -> Assessment:
 
 
 def current_ruling(dispute: Dispute) -> DisputeEvent | None:
-    """The ruling in force. One that was reopened is only in the history."""
+    """The ruling that closed the dispute. One that was reopened is only in the history."""
     return history_of(dispute).get(kind=Kind.RULED, version=dispute.version) if dispute.state == State.RULED else None
 
 
@@ -149,8 +155,11 @@ def event_for(dispute: Dispute, step: Step, author: str, time: datetime) -> Disp
 def add_event(dispute: Dispute, actor: Actor, step: Step) -> DisputeEvent:
     """The caller holds the club's lock."""
     advance(dispute, step)
+    if step.kind != Kind.COMMENTED:
+        dispute.unread_by_opener = dispute.state != State.OPEN and dispute.opener not in ("", actor.key)
     dispute.save()
     event = event_for(dispute, step, actor.name, dispute.created_at if step.kind == Kind.OPENED else timezone.now())
     event.save()
+    attach_photos(event, step.photos)
     log_change(dispute.club, Change.Kind.DISPUTE, step.kind, dispute.public_id, author=actor.name)
     return event

@@ -1,24 +1,33 @@
 """A referee's ruling, stored in one transaction with its effects."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.adjustments import make_adjustment
-from games.archive.contents import content_of
+from games.archive.contents import Content, content_of
 from games.archive.corrections import correct_game, void_game
 from games.archive.editing import require_state
 from games.archive.effects import effect_of
 from games.clubs.access import Actor
+from games.common.limits import record_limits
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_text
-from games.disputes.assessments import Correction, with_hand
+from games.disputes import consequences
+from games.disputes.assessments import Correction, Proposal, follow_hand, propose, with_hand
 from games.disputes.history import Kind, Ruling, Step, add_event, current_assessment, lock_dispute
 from games.models import Adjustment, Dispute, DisputeEvent, Game, Role
 
 Outcome = Dispute.Outcome
+
+
+class _Corrected(NamedTuple):
+    record: engine.Record
+    hand: int
+    added: Sequence[engine.Hand]
 
 
 @transaction.atomic
@@ -31,24 +40,40 @@ def rule(
     correction: Correction | None = None,
     record: engine.Record | None = None,
     points: Sequence[int] | None = None,
+    keep_deals: bool = False,
+    replaces_earlier: bool = False,
     version: int | None = None,
 ) -> DisputeEvent:
-    """A correction is the referee's own hand or whole `record`, or else the proposal. `points` are by seat."""
+    """A correction is the referee's own hand or whole `record`, or else the proposal. `points` are by seat.
+
+    With `replaces_earlier`, the penalties, corrections and voiding of this dispute's earlier rulings are undone first.
+    """
     actor.require(Role.REFEREE)
     reason = clean_text(reason, "/reason")
-    _refuse_unused_fields(outcome, correction, record, points)
+    _refuse_unused_fields(outcome, correction, record, points, keep_deals)
     lock_dispute(dispute, Kind.RULED, version)
+    _require_current(dispute)
     game = dispute.game
-    if dispute.is_outdated:
-        detail = _("The game has been corrected since. Bring the dispute up to revision %(number)d, then rule.")
-        raise Conflict("outdated_revision", detail % {"number": game.revision_number}, revision=game.revision_number)
+    before = content_of(game)
+    base = consequences.uncorrected_record(dispute) if replaces_earlier else before.record
+    if replaces_earlier:
+        consequences.cancel_adjustments(dispute, actor, _("Replaced by a later ruling."))
+        if outcome != Outcome.VOIDED or base != before.record:
+            consequences.undo_voiding(dispute, actor, reason)
     if outcome != Outcome.VOIDED:
         require_state(game, Game.State.FINISHED)
 
-    ruling, adjustments = Ruling(outcome=outcome, revision=dispute.revision_number), []
+    ruling, adjustments = (
+        Ruling(outcome=outcome, revision=dispute.revision_number, replaces_earlier=replaces_earlier),
+        [],
+    )
     if outcome == Outcome.CORRECTED:
-        ruling = _correct(dispute, actor, reason, correction, record)
-    elif outcome == Outcome.ADJUSTED:
+        _revise(
+            before, record or _corrected(dispute, before, base, correction, keep_deals).record, actor, reason, ruling
+        )
+    elif base != before.record:
+        _revise(before, engine.read_record(engine.canonical_json(base), record_limits()), actor, reason, ruling)
+    if outcome == Outcome.ADJUSTED:
         ruling.points = list(points or ())
         adjustments = _adjust(dispute, actor, ruling.points)
     elif outcome == Outcome.VOIDED and game.state != Game.State.VOID:  # Another dispute may have voided it.
@@ -58,11 +83,31 @@ def rule(
     return event
 
 
-def _refuse_unused_fields(outcome: Dispute.Outcome, correction: object, record: object, points: object) -> None:
+def preview_correction(
+    dispute: Dispute, correction: Correction | None, *, keep_deals: bool = False, replaces_earlier: bool = False
+) -> Proposal:
+    """What the ruling `corrected` would do with these terms. Nothing is stored."""
+    _require_current(dispute)
+    before = content_of(dispute.game)
+    base = consequences.uncorrected_record(dispute) if replaces_earlier else before.record
+    return propose(before, *_corrected(dispute, before, base, correction, keep_deals))
+
+
+def _require_current(dispute: Dispute) -> None:
+    if dispute.is_outdated:
+        number = dispute.game.revision_number
+        detail = _("The game has been corrected since. Bring the dispute up to revision %(number)d, then rule.")
+        raise Conflict("outdated_revision", detail % {"number": number}, revision=number)
+
+
+def _refuse_unused_fields(
+    outcome: Dispute.Outcome, correction: object, record: object, points: object, keep_deals: bool
+) -> None:
     """A figure that was sent and ignored would let a referee believe that it had been applied."""
     for name, value, belongs_to in (
         ("correction", correction, Outcome.CORRECTED),
         ("record", record, Outcome.CORRECTED),
+        ("keep_deals", keep_deals or None, Outcome.CORRECTED),
         ("points", points, Outcome.ADJUSTED),
     ):
         if value is not None and outcome != belongs_to:
@@ -70,34 +115,39 @@ def _refuse_unused_fields(outcome: Dispute.Outcome, correction: object, record: 
             raise BadRequest("not_for_outcome", detail % {"name": name, "outcome": belongs_to}, pointer=f"/{name}")
     if correction is not None and record is not None:
         raise BadRequest("two_corrections", _("Give one hand or the whole record, not both."), pointer="/record")
+    if keep_deals and record is not None:
+        detail = _("A whole record is stored as it is. To keep a hand's deal, give it a dealer and a streak.")
+        raise BadRequest("not_for_record", detail, pointer="/keep_deals")
 
 
-def _correct(
-    dispute: Dispute, actor: Actor, reason: str, correction: Correction | None, record: engine.Record | None
-) -> Ruling:
-    before = content_of(dispute.game)
-    if record is None:
-        record = _as_corrected(dispute, before.record, correction)
+def _corrected(
+    dispute: Dispute, before: Content, base: engine.Record, correction: Correction | None, keep_deals: bool
+) -> _Corrected:
+    """`base` is the record to correct: the current one, or that without this dispute's earlier corrections."""
+    index, added = dispute.hand, []
+    if correction is None:
+        proposal = current_assessment(dispute).proposal
+        if proposal is None:
+            raise BadRequest(
+                "correction_required", _("No correction was proposed, so give one."), pointer="/correction"
+            )
+        correction, added = proposal.correction, proposal.added_hands
+    if base != before.record and isinstance(correction, engine.Hand):
+        # Which figure the referee changed can only be told from the hand that they were shown.
+        correction = with_hand(before.record, index, correction).hands[index]
+        index = follow_hand(before.record.hands, base.hands, index)
+    return _Corrected(with_hand(base, index, correction, added, keep_deals=keep_deals), index, added)
+
+
+def _revise(before: Content, record: engine.Record, actor: Actor, reason: str, ruling: Ruling) -> None:
+    """Add a revision, and note it in the ruling."""
     if len(record.players) != len(before.record.players):
         detail = _("A ruling cannot change the number of players. Correct the game itself instead.")
         raise BadRequest("other_players", detail, pointer="/record/players")
-    after = correct_game(dispute.game, record, actor, reason=reason, base_revision=dispute.revision_number)
+    after = correct_game(before.game, record, actor, reason=reason, base_revision=ruling.revision)
     assert after.revision
-    return Ruling(
-        outcome=Outcome.CORRECTED,
-        revision=dispute.revision_number,
-        new_revision=after.revision.number,
-        new_digest=after.revision.digest,
-        effect=effect_of(before.verdict, after.verdict),
-    )
-
-
-def _as_corrected(dispute: Dispute, record: engine.Record, correction: Correction | None) -> engine.Record:
-    if correction is not None:
-        return with_hand(record, dispute.hand, correction)
-    if proposal := current_assessment(dispute).proposal:
-        return with_hand(record, dispute.hand, proposal.correction, proposal.added_hands)
-    raise BadRequest("correction_required", _("No correction was proposed, so give one."), pointer="/correction")
+    ruling.new_revision, ruling.new_digest = after.revision.number, after.revision.digest
+    ruling.effect = effect_of(before.verdict, after.verdict)
 
 
 def _adjust(dispute: Dispute, actor: Actor, points: Sequence[int]) -> list[Adjustment]:

@@ -203,6 +203,8 @@ def _show_game(report: Report, game: GameSummary) -> None:
         words = {"number": ruling.revision, "outcome": ruling.outcome.label}
         report.line(_("Ruling on revision %(number)d: %(outcome)s") % words, "bold")
         report.line("  " + _plain(f"{ruling.created_at:%Y-%m-%d %H:%M %Z} {ruling.author} {ruling.reason}"))
+        if ruling.replaces_earlier:
+            report.line("  " + _("This ruling replaces the earlier ones."))
 
 
 def _plain(text: str) -> str:

@@ -1,7 +1,7 @@
 from games.models.adjustments import Adjustment
 from games.models.changes import Change
 from games.models.clubs import Club, Role
-from games.models.disputes import Dispute, DisputeEvent
+from games.models.disputes import Dispute, DisputeEvent, DisputePhoto
 from games.models.games import Game, GameEvent, GameKey, Seat
 from games.models.people import Demotion, Invitation, Membership, PasswordReset, Token, User
 from games.models.players import Player, PlayerName
@@ -16,6 +16,7 @@ __all__ = [
     "Demotion",
     "Dispute",
     "DisputeEvent",
+    "DisputePhoto",
     "Draft",
     "Game",
     "GameEvent",

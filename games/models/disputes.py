@@ -46,6 +46,8 @@ class Dispute(models.Model):
     author = models.TextField()
     # `Actor.key` of whoever opened it. Blank in an imported dispute, since accounts do not travel.
     opener = models.TextField(blank=True)
+    # Someone else has ruled on it or withdrawn it, and its opener has not opened its page since.
+    unread_by_opener = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -109,3 +111,19 @@ class DisputeEvent(models.Model):
 
     def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
         raise TypeError("Nothing in a dispute's history is erased.")
+
+
+class DisputePhoto(models.Model):
+    """A JPEG that came with a statement or a comment."""
+
+    public_id = PublicIdField()
+    event = models.ForeignKey(DisputeEvent, models.CASCADE, related_name="photos")
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.public_id

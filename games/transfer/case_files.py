@@ -13,7 +13,13 @@ from games.common.files import Entry
 from games.common.limits import engine_language
 from games.common.problems import BadRequest, Problem
 from games.models import Dispute
-from games.transfer.checks import CheckedRevision, check_disputes, check_snapshot
+from games.transfer.checks import (
+    CheckedRevision,
+    check_disputes,
+    check_photos,
+    check_replaced_adjustments,
+    check_snapshot,
+)
 from games.transfer.envelope import (
     DamagedLine,
     End,
@@ -54,6 +60,7 @@ class RulingSummary(msgspec.Struct):
     author: str
     reason: str
     created_at: datetime
+    replaces_earlier: bool
 
 
 class GameSummary(msgspec.Struct):
@@ -181,11 +188,19 @@ def _chained(before: str | None, digest: str) -> str:
 
 
 def _rulings(line: GameLine, revisions: list[CheckedRevision]) -> Iterator[RulingSummary]:
-    for dispute in check_disputes(line.disputes, revisions):
+    check_photos(line.disputes)
+    disputes = check_disputes(line.disputes, revisions)
+    check_replaced_adjustments(disputes, {each.id for each in line.adjustments if each.cancelled_at is None})
+    for dispute in disputes:
         for event, step in zip(dispute.snapshot.events, dispute.events, strict=True):
             if step.ruling:
                 yield RulingSummary(
-                    step.ruling.outcome, step.ruling.revision, event.author, event.text, event.created_at
+                    step.ruling.outcome,
+                    step.ruling.revision,
+                    event.author,
+                    event.text,
+                    event.created_at,
+                    step.ruling.replaces_earlier,
                 )
 
 

@@ -1,6 +1,6 @@
 """Checking the snapshots in a file against each other and the engine. Needs no database."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.effects import effect_of
 from games.archive.submission import read_unfinished
+from games.common.images import Photo, reread_photo
 from games.common.limits import engine_language, record_limits
 from games.common.problems import BadRequest, Conflict, Problem
 from games.common.text import clean_text
@@ -22,6 +23,7 @@ from games.transfer.snapshots import (
     DisputeEventSnapshot,
     DisputeSnapshot,
     GameSnapshot,
+    PhotoSnapshot,
     RevisionSnapshot,
     VerdictSnapshot,
 )
@@ -139,6 +141,26 @@ def check_disputes(snapshots: Sequence[DisputeSnapshot], revisions: Sequence[Che
     return [_check_dispute(snapshot, revisions, f"/{place}") for place, snapshot in enumerate(snapshots)]
 
 
+def check_photos(snapshots: Sequence[DisputeSnapshot]) -> None:
+    """Decodes each photo, and re-encodes in place any that this service could not have stored. Slow."""
+    for place, snapshot in enumerate(snapshots):
+        for number, event in enumerate(snapshot.events):
+            if event.photos:
+                pointer = f"/{place}/events/{number}/photos"
+                event.photos = [PhotoSnapshot(*reread_photo(photo.data, pointer)) for photo in event.photos]
+
+
+def check_replaced_adjustments(disputes: Sequence[CheckedDispute], standing: Collection[str]) -> None:
+    """`standing` has the ids of the game's adjustments that are not cancelled."""
+    for place, dispute in enumerate(disputes):
+        earlier: set[str] = set()
+        for number, (event, step) in enumerate(zip(dispute.snapshot.events, dispute.events, strict=True)):
+            if step.ruling and step.ruling.replaces_earlier and not earlier.isdisjoint(standing):
+                detail = _("This ruling replaces an earlier one, whose bonus or penalty has not been cancelled.")
+                raise BadRequest("wrong_ruling", detail, pointer=f"/{place}/events/{number}/ruling")
+            earlier.update(event.adjustments)
+
+
 def _check_dispute(snapshot: DisputeSnapshot, revisions: Sequence[CheckedRevision], pointer: str) -> CheckedDispute:
     dispute, steps = Dispute(), list[Step]()
     for place, event in enumerate(snapshot.events):
@@ -165,6 +187,7 @@ def _read_step(event: DisputeEventSnapshot, pointer: str) -> Step:
         clean_text(event.text, f"{pointer}/text", required=False),
         _load(event.assessment, Assessment, f"{pointer}/assessment") if event.kind in ASSESSED else None,
         _load(event.ruling, Ruling, f"{pointer}/ruling") if event.kind == Kind.RULED else None,
+        [Photo(photo.data, photo.width, photo.height) for photo in event.photos or ()],
     )
 
 
@@ -222,7 +245,8 @@ def _ruling_fits(step: Step, revisions: Sequence[CheckedRevision]) -> bool:
         return False
     if ruling.points is not None and len(ruling.points) != len(revisions[ruling.revision - 1].record.players):
         return False
-    if ruling.outcome != Dispute.Outcome.CORRECTED:
+    undoes_correction = ruling.replaces_earlier and ruling.new_revision is not None
+    if ruling.outcome != Dispute.Outcome.CORRECTED and not undoes_correction:
         return (ruling.new_revision, ruling.new_digest, ruling.effect) == (None, None, None)
     if ruling.new_revision != ruling.revision + 1 or ruling.revision >= len(revisions):
         return False

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from hashlib import sha256
 
 from django.db.models import QuerySet
@@ -41,14 +41,14 @@ BATCH_GAMES = 200
 BATCH_HANDS = 1000
 
 
-def in_batches(games: QuerySet[Game]) -> Iterator[list[Game]]:
-    """Oldest first, with no more at a time than fit in a few megabytes."""
+def in_batches(games: QuerySet[Game], large: Container[int] = ()) -> Iterator[list[Game]]:
+    """Oldest first, a few megabytes at a time. A game whose primary key is in `large` ends its batch."""
     batch: list[Game] = []
     hands = 0
     for game in games.order_by("played_at", "pk").iterator(BATCH_GAMES):
         batch.append(game)
         hands += game.hand_count * max(game.revision_number, 1)
-        if len(batch) == BATCH_GAMES or hands >= BATCH_HANDS:
+        if len(batch) == BATCH_GAMES or hands >= BATCH_HANDS or game.pk in large:
             yield batch
             batch, hands = [], 0
     if batch:
@@ -134,7 +134,8 @@ def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
     yield _header(Club.objects.get(pk=club.pk), "export", actor)
     yield from map(_season_line, club.seasons.order_by("starts_on"))
     yield _players_line(club.players.all())
-    for games in in_batches(club.games.all()):
+    with_photos = set(club.disputes.filter(events__photos__isnull=False).values_list("game", flat=True))
+    for games in in_batches(club.games.all(), with_photos):
         yield from _game_lines(games)
         advance(len(games))
     yield from map(_adjustment_line, _adjustments().filter(club=club, game=None).iterator())

@@ -19,6 +19,7 @@ from games.archive.submission import Judged, NewRows, Stored, judge
 from games.clubs.changes import game_change, lock_club, log_change
 from games.common.problems import BadRequest, Problem
 from games.disputes.history import advance, event_for
+from games.disputes.photos import attach_photos
 from games.models import Adjustment, Change, Club, Dispute, DisputeEvent, Game, GameEvent, Player, Revision, Verdict
 from games.models.blobs import pack
 from games.transfer.checks import (
@@ -26,6 +27,8 @@ from games.transfer.checks import (
     CheckedRevision,
     check_club_rules,
     check_disputes,
+    check_photos,
+    check_replaced_adjustments,
     check_snapshot,
     check_times,
     read_stored_record,
@@ -58,6 +61,7 @@ class ReadyGame(NamedTuple):
 
 def make_ready(line: GameLine) -> ReadyGame:
     """The slow part, which needs no database."""
+    check_photos(line.disputes)
     return ReadyGame(line, check_game(line.game))
 
 
@@ -206,6 +210,7 @@ def restore_disputes(
     if not snapshots:
         return []
     checked = check_disputes(snapshots, check_snapshot(take_snapshots([game])[0]))
+    check_replaced_adjustments(checked, {key for key, row in (adjustments or {}).items() if not row.is_cancelled})
     with transaction.atomic():
         lock_club(game.club)
         return [_restore_dispute(game, each, author, adjustments or {}) for each in checked]
@@ -223,7 +228,9 @@ def _restore_dispute(
         advance(dispute, step)
         events.append(event_for(dispute, step, saved.author, saved.created_at))
     dispute.save()
-    for event, saved in zip(DisputeEvent.objects.bulk_create(events), checked.snapshot.events, strict=True):
+    DisputeEvent.objects.bulk_create(events)
+    for event, saved, step in zip(events, checked.snapshot.events, checked.events, strict=True):
+        attach_photos(event, step.photos)
         event.adjustments.add(*(adjustments[each] for each in saved.adjustments if each in adjustments))
     log_change(game.club, Change.Kind.DISPUTE, "imported", dispute.public_id, author=author)
     return dispute

@@ -9,6 +9,7 @@ import msgspec
 
 from games import engine
 from games.disputes.history import ASSESSED
+from games.disputes.photos import MAX_PHOTOS, photos_in
 from games.models import DisputeEvent, Draft, Game, GameEvent, GameKey, Player, Revision, Verdict
 from games.models.blobs import unpack
 from games.models.games import State
@@ -141,6 +142,12 @@ def _is_readable(row: Verdict) -> bool:
 NULL = msgspec.Raw(b"null")
 
 
+class PhotoSnapshot(msgspec.Struct):
+    data: bytes
+    width: int
+    height: int
+
+
 class DisputeEventSnapshot(msgspec.Struct):
     kind: DisputeEvent.Kind
     text: str
@@ -149,6 +156,8 @@ class DisputeEventSnapshot(msgspec.Struct):
     assessment: msgspec.Raw = NULL
     ruling: msgspec.Raw = NULL
     adjustments: list[str] = []
+    # Left out where there are none, so that a case file without photos keeps its digest.
+    photos: Annotated[list[PhotoSnapshot], msgspec.Meta(max_length=MAX_PHOTOS)] | msgspec.UnsetType = msgspec.UNSET
 
 
 class DisputeSnapshot(msgspec.Struct):
@@ -162,7 +171,7 @@ def take_dispute_snapshots(games: Iterable[Game]) -> dict[int, list[DisputeSnaps
     """By each game's primary key, oldest first, with the same number of queries for any number of games."""
     found: dict[int, dict[str, DisputeSnapshot]] = {game.pk: {} for game in games}
     events = DisputeEvent.objects.filter(dispute__game__in=list(found)).select_related("dispute")
-    for event in events.prefetch_related("adjustments").order_by("dispute_id", "pk"):
+    for event in events.prefetch_related("adjustments", "photos").order_by("dispute_id", "pk"):
         public_id = event.dispute.public_id
         snapshot = found[event.dispute.game_id].setdefault(public_id, DisputeSnapshot(public_id, []))
         snapshot.events.append(_snapshot_of(event))
@@ -179,4 +188,5 @@ def _snapshot_of(event: DisputeEvent) -> DisputeEventSnapshot:
         assessment=data if event.kind in ASSESSED else NULL,
         ruling=data if event.kind == DisputeEvent.Kind.RULED else NULL,
         adjustments=sorted(adjustment.public_id for adjustment in event.adjustments.all()),
+        photos=[PhotoSnapshot(*photo) for photo in photos_in(event)] or msgspec.UNSET,
     )

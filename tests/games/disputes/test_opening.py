@@ -40,10 +40,10 @@ def test_a_proposal_shows_each_seats_change_and_the_later_deals(opened):
     assert deals == [[(0, 0), (0, 0)], [(0, 1), (1, 0)], [(0, 2), (2, 0)]]
 
 
-def test_a_proposal_that_breaks_a_later_hand_says_so(viewer, recorder):
+def test_a_proposal_leaves_a_later_hand_that_names_its_dealer_alone(viewer, recorder):
     game = send(recorder, record(won(0), won(0, dealer=0)))
-    later = dispute(viewer, game, correction=won(1))["assessment"]["proposal"]["effect"]["hands"][1]
-    assert (later["before"]["status"], later["after"]["status"]) == ("verified", "illegal")
+    effect = dispute(viewer, game, correction=won(1))["assessment"]["proposal"]["effect"]
+    assert [hand["hand"] for hand in effect["hands"]] == [0]
 
 
 def test_mending_only_the_claim_moves_no_points(viewer, game):

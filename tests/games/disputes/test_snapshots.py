@@ -43,9 +43,9 @@ def test_disputes_come_back_whole_in_another_club(club, other_club, client_for, 
     assert other_club.changes.filter(kind="dispute", action="imported").count() == 2
 
 
-def test_any_number_of_disputes_takes_two_queries(written, django_assert_num_queries):
+def test_any_number_of_disputes_takes_three_queries(written, django_assert_num_queries):
     games = list(Game.objects.all())
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         take_dispute_snapshots(games)
 
 

@@ -1,9 +1,11 @@
 from games import engine
 from games.archive.corrections import correct_game
 from games.archive.submission import submit
-from games.disputes.discussion import open_dispute, withdraw
+from games.disputes.discussion import comment, open_dispute, withdraw
+from games.disputes.photos import read_photos
 from games.models import Role
 from tests.permissions.table import Row
+from tests.photos import picture
 from tests.records import record, reported
 
 ROWS = [
@@ -13,6 +15,14 @@ ROWS = [
     Row("POST", "games/{disputed_game_id}/disputes/preview/", Role.VIEWER, {"hand": 0}),
     Row("GET", "disputes/{dispute_id}/", Role.VIEWER),
     Row("GET", "disputes/{dispute_id}/history/", Role.VIEWER),
+    Row("GET", "disputes/{dispute_id}/photos/{photo_id}/", Role.VIEWER),
+    Row(
+        "POST",
+        "games/{disputed_game_id}/hands/0/correct/",
+        Role.REFEREE,
+        {"correction": reported(1), "reason": "Bo."},
+        201,
+    ),
     Row("POST", "disputes/{dispute_id}/comments/", Role.VIEWER, {"text": "I agree."}, 201),
     Row("POST", "disputes/{dispute_id}/ruling/", Role.REFEREE, {"outcome": "stands", "reason": "It is right."}),
     # Whoever opened a dispute may take these steps too. None of the table's callers did.
@@ -33,6 +43,7 @@ def populate(world):
     world.ids |= {
         "disputed_game_id": game.public_id,
         "dispute_id": current.public_id,
+        "photo_id": comment(current, actor, "", read_photos([picture()])).photos.get().public_id,
         "withdrawn_dispute_id": withdrawn.public_id,
         "outdated_dispute_id": outdated.public_id,
     }

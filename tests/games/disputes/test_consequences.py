@@ -1,0 +1,142 @@
+"""Rulings that replace earlier ones, and what is in force."""
+
+from itertools import product
+
+import pytest
+
+from games.archive.adjustments import adjustment_points
+from tests.games.disputes.helpers import GAME, dispute, look, rule, step
+from tests.games.disputes.test_rulings import stored
+from tests.records import act, answer, correct, logged, read, record, reported, send, won
+
+FIRST = {"corrected": {}, "voided": {}, "adjusted": {"points": [-10, 0, 0, 0]}}
+SECOND = {"stands": {}, "corrected": {"correction": won(2)}, "voided": {}, "adjusted": {"points": [-5, 0, 0, 0]}}
+
+
+def again(referee, opened, outcome, status=200, **body):
+    step(referee, opened, "reopen", reason="On appeal.")
+    return rule(referee, opened, outcome, status, **body)
+
+
+def in_force(ruled):
+    return [event["ruling"]["points"] or event["ruling"]["outcome"] for event in ruled["in_force"]]
+
+
+def penalties(club):
+    return sum(adjustment_points(club, "zongyang").values())
+
+
+def correct_hand(referee, game, index, hand, **more):
+    return act(referee, game, f"hands/{index}/correct", {"correction": hand, "reason": "A slip.", **more}, 201)
+
+
+@pytest.mark.parametrize(("first", "second"), list(product(FIRST, SECOND)))
+def test_a_replacing_ruling_leaves_only_its_own_effect(club, referee, game, opened, first, second):
+    rule(referee, opened, first, **FIRST[first])
+    ruled = again(referee, opened, second, replaces_earlier=True, **SECOND[second])
+    now = read(referee, game)
+    assert now["state"] == ("void" if second == "voided" else "finished")
+    assert penalties(club) == (-5 if second == "adjusted" else 0)
+    assert now["verdict"]["hands"][0]["winner"] == (2 if second == "corrected" else 0)
+    assert (now["digest"] == game["digest"]) == (second != "corrected")
+    assert ruled["in_force"] == ([] if second == "stands" else [ruled["decision"]])
+    assert again(referee, opened, "stands", replaces_earlier=True)["in_force"] == []
+    now = read(referee, game)
+    assert (now["state"], now["digest"], penalties(club)) == ("finished", game["digest"], 0)
+
+
+def test_by_default_a_ruling_adds_and_everything_is_listed(club, referee, game, opened):
+    rule(referee, opened, "corrected")
+    again(referee, opened, "adjusted", points=[-10, 0, 0, 0])
+    again(referee, opened, "corrected", correction=won(3))
+    again(referee, opened, "adjusted", points=[-5, 0, 0, 0])
+    ruled = again(referee, opened, "voided")
+    assert in_force(ruled) == ["corrected", [-10, 0, 0, 0], "corrected", [-5, 0, 0, 0], "voided"]
+    assert penalties(club) == -15
+    assert in_force(again(referee, opened, "voided", replaces_earlier=True)) == ["voided"]
+    assert (read(referee, game)["digest"], penalties(club)) == (game["digest"], 0)
+
+
+def test_what_a_referee_undid_directly_is_not_in_force(referee, game, opened):
+    [made] = rule(referee, opened, "adjusted", points=[-10, 0, 0, 0])["decision"]["adjustments"]
+    again(referee, opened, "corrected")
+    again(referee, opened, "voided")
+    answer(referee.post(f"/api/v1/clubs/riverside/adjustments/{made['id']}/cancel/", {"reason": "Harsh."}), 200)
+    act(referee, game, "restore", {"reason": "Harsh."})
+    correct(referee, game, GAME)
+    assert look(referee, opened)["in_force"] == []
+    assert again(referee, opened, "stands", replaces_earlier=True)["decision"]["ruling"]["new_revision"] is None
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        ([won(1), reported(0), reported(2)], [GAME["hands"][0], reported(0), reported(2)]),
+        ([won(3), reported(0), reported(1)], [won(3), reported(0), reported(1)]),
+        ([reported(3), won(1)], [reported(3), GAME["hands"][0]]),
+    ],
+)
+def test_corrections_made_since_are_kept(referee, game, opened, later, expected):
+    rule(referee, opened, "corrected")
+    correct(referee, game, record(*later, title="Final"))
+    step(referee, opened, "reopen", reason="On appeal.", hand=0)
+    rule(referee, opened, "stands", replaces_earlier=True)
+    now = read(referee, game)["record"]
+    assert ([hand.get("showdown", {}).get("seat", hand.get("winner")) for hand in now["hands"]], now["title"]) == (
+        [hand.get("showdown", {}).get("seat", hand.get("winner")) for hand in expected],
+        "Final",
+    )
+
+
+def test_undoing_keeps_the_deals_that_a_newer_correction_relies_on(referee):
+    game = send(referee, logged(hands=4))
+    winners = [hand["winner"] for hand in game["verdict"]["hands"]]
+    others = [reported(((winner or 0) + 1) % 4) for winner in winners]
+    opened = dispute(referee, game, hand=1, correction=others[1])
+    rule(referee, opened, "corrected")
+    correct_hand(referee, game, 0, others[0])
+    again(referee, opened, "stands", replaces_earlier=True)
+    hands = read(referee, game)["verdict"]["hands"]
+    assert [hand["deltas"] for hand in hands[1:]] == [hand["deltas"] for hand in game["verdict"]["hands"][1:]]
+
+
+def test_undoing_a_whole_record_brings_its_hands_back(referee, game, opened):
+    rule(referee, opened, "corrected", record=record(GAME["hands"][0]))
+    correct(referee, game, record(GAME["hands"][0], title="Final"))
+    again(referee, opened, "stands", replaces_earlier=True)
+    assert read(referee, game)["totals"] == game["totals"]
+
+
+@pytest.mark.parametrize("voided_by", ["a referee", "another dispute"])
+def test_someone_elses_voiding_is_not_undone_and_nothing_is_half_stored(referee, game, opened, voided_by):
+    other = dispute(referee, game)
+    rule(referee, opened, "adjusted", points=[-10, 0, 0, 0])
+    step(referee, opened, "reopen", reason="On appeal.")
+    if voided_by == "a referee":
+        act(referee, game, "void", {"reason": "Played twice."})
+    rule(referee, opened, "voided")
+    if voided_by == "another dispute":
+        rule(referee, other, "voided")
+    step(referee, opened, "reopen", reason="On appeal.")
+    before = stored()
+    assert rule(referee, opened, "stands", 409, replaces_earlier=True)["code"] == "game_void"
+    assert stored() == before
+
+
+def test_another_disputes_penalty_stays(club, referee, game, opened):
+    rule(referee, dispute(referee, game), "adjusted", points=[0, -3, 0, 0])
+    rule(referee, opened, "adjusted", points=[-10, 0, 0, 0], replaces_earlier=True)
+    again(referee, opened, "stands", replaces_earlier=True)
+    assert penalties(club) == -3
+
+
+def test_a_figure_is_corrected_from_the_hand_as_it_was_shown(referee):
+    def hand(points, paid):
+        return {"winner": 1, "claim": {"points": points, "deltas": [-paid - 2, 3 * paid + 2, -paid, -paid]}}
+
+    game = send(referee, record(hand(10, 10)))
+    opened = dispute(referee, game)
+    rule(referee, opened, "corrected", correction=hand(12, 12))
+    again(referee, opened, "corrected", correction=hand(15, 12), replaces_earlier=True)
+    now = read(referee, game)["verdict"]["hands"][0]
+    assert (now["points"], now["status"]) == (15, "unverified")
