@@ -1,8 +1,9 @@
 """A small client for the API, with nothing but the standard library.
 
-    python examples/client.py http://127.0.0.1:8000 TOKEN RECORD.json
+    python examples/client.py http://127.0.0.1:8000 TOKEN RECORD.json [--live]
 
-stores the record in the token's club, prints each player's total, and counts the club's games.
+stores the record in the token's club, prints each player's total, and counts the club's games. With --live it sends
+the record as an app at the table would: a sealed game, one move at a time.
 """
 
 import json
@@ -18,6 +19,8 @@ from urllib.parse import urljoin
 from urllib.request import Request, urlopen
 
 ATTEMPTS = 4
+# What is known of a hand only when it ends.
+ENDING = ("shown", "horses", "claim")
 
 
 class Refused(Exception):
@@ -70,10 +73,27 @@ class Client:
         return self._send(request, attempt + 1)
 
 
-def main(server: str, token: str, path: str) -> None:
+def stream(client: Client, games: str, record: dict[str, Any]) -> Any:
+    """Open a sealed game, send each hand's deal and then its moves, and finish the game."""
+    path = f"games/{client.post(games, record | {'hands': [], 'sealed': True})['id']}/"
+    for index, hand in enumerate(record["hands"]):
+        if not (moves := hand.get("moves")):
+            client.post(f"{path}hands/", hand)
+            continue
+        ending = {key: hand[key] for key in ENDING if key in hand}
+        client.post(f"{path}hands/", {key: hand[key] for key in hand if key not in ending} | {"moves": []})
+        for after, move in enumerate(moves):
+            # Without `record_anyway`, an illegal move is refused so that the players can put it right.
+            body = {"after": after, "moves": [move], "record_anyway": True}
+            client.post(f"{path}hands/{index}/moves/", body | ending if after == len(moves) - 1 else body)
+    return client.post(f"{path}finish/", {})
+
+
+def main(server: str, token: str, path: str, live: bool = False) -> None:
     client = Client(server, token)
     games = f"clubs/{client.get('me/')['clubs'][0]['slug']}/games/"
-    game = client.post(games, json.loads(Path(path).read_bytes()))
+    record = json.loads(Path(path).read_bytes())
+    game = stream(client, games, record) if live else client.post(games, record)
     print(f"Game {game['id']}: {game['verdict']['status']}")
     for player, total in zip(game["record"]["players"], game["verdict"]["totals"], strict=True):
         print(f"  {player}: {total:+}")
@@ -81,9 +101,9 @@ def main(server: str, token: str, path: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
+    if len(sys.argv) < 4 or sys.argv[4:] not in ([], ["--live"]):
         sys.exit(__doc__)
     try:
-        main(*sys.argv[1:])
+        main(*sys.argv[1:4], live=len(sys.argv) > 4)
     except (Refused, OSError) as error:
         sys.exit(str(error))

@@ -67,7 +67,7 @@ def typed_examples():
                 yield f'{name}{place}["content"]["application/json"]', json.dumps(example)
     for path in sorted((ROOT / "examples").glob("*-game.json")):
         yield 'components["schemas"]["GameIn"]', path.read_text(encoding="utf-8")
-    for page in (ROOT / "README.md", ROOT / "docs/api/guide.md"):
+    for page in (ROOT / "README.md", ROOT / "docs/api/guide.md", ROOT / "docs/api/live-games.md"):
         for path, body in re.findall(r"""curl [^']*?/([a-z]+)/"?\s[^']*?-d '(.*?)'""", page.read_text("utf-8"), re.S):
             kind = {"games": "GameIn", "seasons": "SeasonIn", "tokens": "TokenIn", "hands": "Hand", "moves": "MovesIn"}
             if path in kind:

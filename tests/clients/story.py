@@ -10,7 +10,15 @@ from pathlib import Path
 from zongyang_records_client import AuthenticatedClient, models
 from zongyang_records_client.api.changes import list_changes
 from zongyang_records_client.api.export import export_club
-from zongyang_records_client.api.games import get_case_file, get_game, list_games, submit_game
+from zongyang_records_client.api.games import (
+    add_hand,
+    add_moves,
+    finish_game,
+    get_case_file,
+    get_game,
+    list_games,
+    submit_game,
+)
 from zongyang_records_client.api.imports import get_import, start_import
 from zongyang_records_client.api.leaderboard import get_leaderboard
 from zongyang_records_client.api.me import get_me
@@ -86,7 +94,28 @@ def files(client):
     assert [json.loads(line)["type"] for line in lines].count("game") == 2
 
 
+def live_game(client, onlooker):
+    game = submit_game.sync(CLUB, client=client, body=models.GameIn(players=PLAYERS, sealed=True))
+    deal = ["12346789m 4s 234p EN", *["?" * 13] * 3]
+    add_hand.sync(game.id, client=client, body=models.Hand(indicator="3s", deal=deal, moves=[]))
+
+    def discard(after, seat, tile):
+        move = models.Move(models.MoveType.DISCARD, seat, tile)
+        return add_moves.sync(game.id, 0, client=client, body=models.MovesIn(after=after, moves=[move]))
+
+    assert discard(0, 0, "9s").fault.code == "tile_not_held"
+    assert discard(0, 0, "N").frame.open_discard == "N"
+    assert discard(5, 1, "N").move_count == 1
+    assert get_game.sync(game.id, client=onlooker).record.hands[0].deal[0] == ["?"] * 14
+    assert finish_game.sync(game.id, client=client).record.hands[0].deal[0][0] == "1m"
+
+    totals = submit_game.sync(CLUB, client=client, body=models.GameIn(players=PLAYERS[:3], totals=[5, -2, -3]))
+    assert (totals.evidence, totals.record.hands) == ("totals", [])
+
+
 if __name__ == "__main__":
-    app = connect(first_session(connect(os.environ["TOKEN"])))
+    owner = connect(os.environ["TOKEN"])
+    app = connect(first_session(owner))
     the_engine(app)
     files(app)
+    live_game(app, owner)

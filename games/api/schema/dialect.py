@@ -73,6 +73,10 @@ def _separate_answers(
     """Answers are stricter than requests. A type that is both, and differs, gets a second name ending in `Output`."""
     in_requests, in_answers = _reachable(components, sent), _reachable(components, answered)
     strict = {name: _as_answered(components[name], name in omit_defaults) for name in in_answers}
+    for schema in _within(*strict.values(), *answered):
+        # Generators ignore whatever stands beside a reference, so what it requires moves to the type itself.
+        if "required" in schema and (name := _referred(schema)):
+            strict[name]["required"] = list(dict.fromkeys([*strict[name]["required"], *schema.pop("required")]))
     differing = {name for name in in_answers if strict[name] != components[name]}
     renamed = {
         name: f"{name}Output"

@@ -55,6 +55,7 @@ def test_answers_have_lists_of_tiles_and_every_field_that_is_always_sent():
     assert components()["ShowdownOutput"]["properties"]["tiles"]["type"] == "array"
     assert {"type": "string"} in components()["Showdown"]["properties"]["tiles"]["anyOf"]
     assert {"items", "winner"} <= set(components()["HandVerdict"]["required"])
+    assert components()["RecordOutput"]["required"] == ["players", "hands"]
     assert components()["HandOutput"]["required"] == []
 
 
