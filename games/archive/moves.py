@@ -70,7 +70,7 @@ def watched_frame(game: Game) -> engine.Frame | None:
     """The last hand as an onlooker sees it, sealed or not. None if it has no move log."""
     draft = Draft.objects.only("live_data").filter(game=game).first()
     log = draft.live.log if draft and draft.live else last_log(content_of(game).record)
-    return log and engine.onlooker_frame(log)
+    return engine.onlooker_frame(log) if log else None
 
 
 def _last_hand(game: Game, actor: Actor) -> LiveHand:
@@ -117,7 +117,7 @@ def _in_request(fault: engine.ReadFault, after: int) -> engine.ReadFault:
 
 
 def _place(fault: engine.Fault | None) -> tuple[str, int | None] | None:
-    return fault and (fault.code, fault.move)
+    return (fault.code, fault.move) if fault else None
 
 
 def _refuse_fault(fault: engine.Fault | None, after: int) -> None:

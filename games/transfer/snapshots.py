@@ -95,7 +95,7 @@ def take_snapshots(games: Iterable[Game]) -> list[GameSnapshot]:
 
     for draft in drafts:
         player_ids = [public_ids[player_id] for player_id in draft.player_ids]
-        snapshots[draft.game_id].draft = DraftSnapshot(msgspec.Raw(unpack(draft.data)), player_ids, draft.author)
+        snapshots[draft.game_id].draft = DraftSnapshot(msgspec.Raw(draft.canonical), player_ids, draft.author)
     for revision in revisions:
         snapshot = snapshots[revision.game_id]
         snapshot.draft, snapshot.state = None, "void" if snapshot.state == "void" else "finished"

@@ -126,3 +126,10 @@ def test_a_move_touches_no_other_hand(recorder):
     of_draft = [query["sql"] for query in queries if "games_draft" in query["sql"]]
     assert of_draft
     assert [sql for sql in of_draft if '"data"' in sql or '"verdict_data"' in sql] == []
+
+
+@pytest.mark.parametrize("sealed", [False, True])
+def test_a_case_file_has_the_latest_move(recorder, viewer, sealed):
+    game = open_with(recorder, sealed=sealed)
+    play(recorder, game, 0, DISCARD)
+    assert b'"type":"discard"' in viewer.get(f"/api/v1/games/{game['id']}/case-file/").content
