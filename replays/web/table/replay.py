@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.utils.functional import cached_property
 from django.views.decorators.gzip import gzip_page
@@ -12,13 +13,23 @@ from games.archive.contents import Content, content_of
 from games.clubs.rates import throttle
 from games.common.limits import engine_language
 from games.common.problems import NotFound
-from replays.web.base import GamePage
+from replays.web.base import GamePage, Page
 
 # Seats in turn order, starting with the viewer's.
 SIDES = ("bottom", "right", "top", "left")
 
 
-class HandPage(GamePage):
+def sides_from(seat: int) -> list[tuple[str, int]]:
+    """Each side of the table with its seat, when `seat` is nearest."""
+    return [(side, (seat + turn) % len(SIDES)) for turn, side in enumerate(SIDES)]
+
+
+class HandPage(Page):
+    """A page about the hand `index` of `record`, which a subclass finds."""
+
+    record: engine.Record
+    index: int
+
     def number_in_query(self, name: str, below: int) -> int | None:
         text = self.request.GET.get(name, "")
         if text and not (re.fullmatch("[0-9]{1,9}", text) and int(text) < below):
@@ -26,50 +37,40 @@ class HandPage(GamePage):
         return int(text) if text else None
 
     @cached_property
-    def content(self) -> Content:
-        return content_of(self.game, self.number_in_query("revision", self.game.revision_number + 1), reader=self.actor)
-
-    @cached_property
     def seat(self) -> int | None:
         return self.number_in_query("seat", len(SIDES))
 
     @cached_property
     def replayer(self) -> engine.HandReplayer:
-        try:
-            return engine.HandReplayer(self.content.record, self.kwargs["number"] - 1)
-        except IndexError:
-            raise NotFound() from None
+        return engine.HandReplayer(self.record, self.index)
 
-
-# Each frame nearly repeats the last, so the page compresses well.
-@method_decorator(gzip_page, name="dispatch")
-class Replay(HandPage):
-    template_name = "replay/page.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        replay, record, index = self.replayer.replay(self.seat), self.content.record, self.kwargs["number"] - 1
-        # The accepted verdict is the one that counts, also when a newer engine would give another.
-        hand = self.content.verdict.hands[index]
+    def viewer_context(self, verdict: engine.HandVerdict) -> dict[str, Any]:
+        replay = self.replayer.replay(self.seat)
         frames = engine.to_builtins(replay.frames, engine_language())
         for frame in frames:
             del frame["legal_moves"]
-        return super().get_context_data(
-            layout=engine.layout_of(record.variant),
-            names=record.players,
-            hand_count=len(record.hands),
-            revision=self.content.revision,
-            replay=replay,
-            frames=frames,
-            sides=[(side, ((self.seat or 0) + turn) % len(SIDES)) for turn, side in enumerate(SIDES)],
-            hand=hand,
-            showdown=record.hands[index].showdown,
-            explanation=engine.explain_hand(record, index) if hand.mismatch else None,
-            missed_wins=[missed for missed in self.replayer.missed_wins() if self.seat in (None, missed.seat)],
-            **kwargs,
-        )
+        return {
+            "layout": engine.layout_of(self.record.variant),
+            "names": self.record.players,
+            "replay": replay,
+            "frames": frames,
+            "illegal_move": self._illegal_move(replay.error),
+            "sides": sides_from(self.seat or 0),
+            "hand": verdict,
+            "explanation": engine.explain_hand(self.record, self.index) if verdict.mismatch else None,
+            "missed_wins": [missed for missed in self.replayer.missed_wins() if self.seat in (None, missed.seat)],
+        }
+
+    def _illegal_move(self, fault: engine.Fault | None) -> dict[str, Any] | None:
+        moves = self.record.hands[self.index].moves
+        if fault is None or fault.move is None or not moves:
+            return None
+        move = moves[fault.move]
+        is_private = move.type == "draw" and self.seat not in (None, move.seat)
+        return {"type": move.type, "seat": move.seat, "tile": engine.UNSEEN if is_private else move.tile}
 
 
-class ReplayHints(HandPage):
+class HintsPage(HandPage):
     template_name = "replay/hints.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -81,4 +82,42 @@ class ReplayHints(HandPage):
         # With all hands showing, the hints are for whoever has just moved.
         seat = self.seat if self.seat is not None else frame.move.seat if frame.move else self.replayer.verdict.dealer
         hints = self.replayer.hints(move, seat)
-        return super().get_context_data(hints=hints, seat=seat, name=self.content.record.players[seat], **kwargs)
+        return super().get_context_data(hints=hints, seat=seat, name=self.record.players[seat], **kwargs)
+
+
+class StoredHandPage(GamePage, HandPage):
+    @cached_property
+    def content(self) -> Content:
+        return content_of(self.game, self.number_in_query("revision", self.game.revision_number + 1), reader=self.actor)
+
+    @cached_property
+    def record(self) -> engine.Record:  # type: ignore[override]
+        return self.content.record
+
+    @cached_property
+    def index(self) -> int:  # type: ignore[override]
+        number: int = self.kwargs["number"]
+        if not 1 <= number <= len(self.record.hands):
+            raise NotFound()
+        return number - 1
+
+
+# Each frame nearly repeats the last, so the page compresses well.
+@method_decorator(gzip_page, name="dispatch")
+class Replay(StoredHandPage):
+    template_name = "replay/page.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            # The accepted verdict is the one that counts, also when a newer engine would give another.
+            **self.viewer_context(self.content.verdict.hands[self.index]),
+            hints_url=reverse("replay-hints", args=[self.game.public_id, self.index + 1]),
+            hand_count=len(self.record.hands),
+            revision=self.content.revision,
+            showdown=self.record.hands[self.index].showdown,
+            **kwargs,
+        )
+
+
+class ReplayHints(StoredHandPage, HintsPage):
+    pass

@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -67,3 +68,51 @@ def test_a_showdown_shows_its_tiles_and_score(page, public_club, shot):
     expect(page.locator(".reading .tile")).to_have_count(14)
     expect(page.locator("#result h3")).to_have_text(f"{SCRIPT} 胡牌 6 分")
     shot(page, "replay-showdown")
+
+
+@pytest.fixture
+def phone(new_page):
+    page = new_page()
+    page.set_viewport_size({"width": 375, "height": 667})
+    return page
+
+
+def expect_all_in_view(page, *selectors):
+    """Each is whole on the screen, and lies above the next."""
+    for selector in selectors:
+        expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+    boxes = [page.locator(selector).bounding_box() for selector in selectors]
+    assert all(upper["y"] + upper["height"] <= lower["y"] for upper, lower in pairwise(boxes))
+
+
+def test_the_chosen_seat_and_its_hints_stay_in_view_when_the_seat_changes(phone, public_club, shot):
+    phone.goto(f"/games/{store(public_club, hands=[played_hand()]).public_id}/hands/1/?move=40")
+    phone.get_by_label("显示胡牌提示").check()
+    expect_all_in_view(phone, "#board", ".controls", "#hints")
+    phone.get_by_label("视角").select_option("2")
+    expect(phone.locator("#hints .name")).to_have_text("老周")
+    expect(phone.locator('.bottom[data-seat="2"] .concealed .tile').first).to_be_visible()
+    expect_all_in_view(phone, "#board", ".controls", "#hints")
+    shot(phone, "replay-hints")
+
+
+def test_a_link_to_an_illegal_move_shows_who_threw_what_and_why(phone, public_club, shot):
+    hand = played_hand()
+    index = next(n for n, move in enumerate(hand["moves"]) if n > 20 and move["type"] == "draw")
+    offender = (hand["moves"][index]["seat"] + 1) % 4
+    hand["moves"][index] = {"type": "discard", "seat": offender, "tile": "5m"}
+    phone.goto(f"/games/{store(public_club, hands=[hand]).public_id}/hands/1/?move={index + 1}")
+    expect_all_in_view(phone, "#board", ".controls", "#fault")
+    expect(phone.locator(".seat.acting")).to_have_attribute("data-seat", str(offender))
+    expect(phone.locator(".offending .river .illegal")).to_have_attribute("data-tile", "5m")
+    shot(phone, "replay-offender")
+    phone.get_by_label("上一步").click()
+    expect(phone.locator(".offending, .tile.illegal")).to_have_count(0)
+
+
+def test_a_dealers_name_in_a_side_seat_is_whole(phone, public_club):
+    game = store(public_club, players=["隔壁的欧阳老师", "乙", "丙", "丁"], hands=[played_hand()])
+    phone.goto(f"/games/{game.public_id}/hands/1/?seat=1")
+    expect(phone.locator(".left .dealer")).to_be_visible()
+    name = phone.locator(".left .name")
+    assert name.evaluate("(name) => name.scrollWidth <= name.clientWidth && name.scrollHeight <= name.clientHeight + 2")

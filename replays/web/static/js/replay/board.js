@@ -10,12 +10,13 @@ export class Board {
     this.faces = new Map([...tiles].map((tile) => [tile.dataset.tile, tile]));
   }
 
-  draw(frame) {
+  /** Highlights the seat `acting`. An `illegal` move that followed the frame is drawn on top of it. */
+  draw(frame, { illegal = null, acting = (illegal ?? frame.move)?.seat } = {}) {
     this.root.querySelector("[data-left]").textContent = frame.tiles_left;
     frame.seats.forEach((state, seat) => {
       const side = this.root.querySelector(`.seat[data-seat="${seat}"]`);
-      const hasMoved = frame.move?.seat === seat;
-      side.classList.toggle("acting", hasMoved);
+      side.classList.toggle("acting", seat === acting);
+      side.classList.toggle("offending", seat === illegal?.seat);
       side.querySelector(".concealed").replaceChildren(...this.#concealed(state));
 
       const groups = [...state.melds.map(({ tile, size }) => Array(size).fill(tile)), state.set_aside].filter((tiles) => tiles.length);
@@ -24,8 +25,15 @@ export class Board {
 
       const river = side.querySelector(".river");
       river.replaceChildren(...this.#tiles(state.discards));
-      if (hasMoved && frame.move.type === "discard") river.lastElementChild.classList.add("latest");
+      if (!illegal && frame.move?.seat === seat && frame.move.type === "discard") river.lastElementChild.classList.add("latest");
     });
+    if (illegal?.tile) this.#drawIllegal(illegal);
+  }
+
+  #drawIllegal({ type, seat, tile }) {
+    const [face] = this.#tiles([tile]);
+    face.classList.add("illegal");
+    this.root.querySelector(`.seat[data-seat="${seat}"] ${type === "discard" ? ".river" : ".melds"}`).append(face);
   }
 
   #concealed({ tiles, tile_count: count, drawn }) {

@@ -1,4 +1,4 @@
-// Steps through a hand's frames. An illegal move is an extra step, which shows the table as it stood before it.
+// Steps through a hand's frames. An illegal move is an extra step, drawn on the table as it stood before.
 import { fragment } from "../http.js";
 import { LiveRegion } from "../live.js";
 import { text } from "../texts.js";
@@ -9,6 +9,7 @@ const ADDRESS_PAUSE_MS = 100;
 const byId = (id) => document.getElementById(id);
 
 const frames = JSON.parse(byId("frames").textContent);
+const illegal = JSON.parse(byId("illegal-move").textContent);
 const board = new Board(byId("board"));
 const hints = new LiveRegion(byId("hints"));
 const links = [...byId("moves").querySelectorAll("a")];
@@ -22,7 +23,7 @@ let addressTimer = null;
 function show(wanted) {
   move = Math.max(0, Math.min(last, wanted));
   const frame = frames[move];
-  board.draw(frame ?? frames[frames.length - 1]);
+  board.draw(frame ?? frames[frames.length - 1], frame ? {} : { illegal });
   byId("caption").textContent = frame?.text ?? text("illegal-move");
   byId("position").textContent = `${move} / ${last}`;
   byId("scrub").value = move;
@@ -36,6 +37,7 @@ function show(wanted) {
   const dispute = byId("dispute");
   if (dispute) dispute.search = address({ move: move || "" }, dispute.search);
   if (move === last) pause();
+  if (move === last && illegal) showStage();
 }
 
 function address(changes, search = location.search) {
@@ -51,16 +53,16 @@ function markInList() {
 }
 
 function showHints() {
+  byId("viewer").classList.toggle("hinting", byId("hinting").checked);
   if (!byId("hinting").checked) return hints.clear();
   const query = address({ move: Math.min(move, frames.length - 1) });
   hints.update(() => fragment(byId("viewer").dataset.hintsUrl + query));
 }
 
-/** On a phone the controls stick to the foot of the screen, over the nearest hand. */
-function uncoverBoard() {
-  const { top, bottom } = byId("board").getBoundingClientRect();
-  const covered = bottom - document.querySelector(".controls").getBoundingClientRect().top;
-  if (covered > 0 && top > 0) scrollBy(0, Math.ceil(Math.min(covered, top)));
+/** Brings the table, its controls and any fault or hints under them into view together. */
+function showStage() {
+  const { top, bottom } = byId("stage").getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) scrollBy(0, top < 0 ? top : Math.ceil(Math.min(top, bottom - innerHeight)));
 }
 
 function pause() {
@@ -71,8 +73,8 @@ function pause() {
 
 function playOrPause() {
   if (player) return pause();
-  uncoverBoard();
   if (move === last) show(0);
+  showStage();
   player = setInterval(() => show(move + 1), STEP_MS);
   byId("play").textContent = text("pause");
 }
@@ -87,8 +89,7 @@ byId("viewer").addEventListener("click", (event) => {
   if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   jump(STEPS[control.dataset.go]?.() ?? Number(control.dataset.move));
-  if (control.closest(".transport")) uncoverBoard();
-  else byId("board").scrollIntoView({ block: "nearest" });
+  showStage();
 });
 
 document.addEventListener("keydown", (event) => {
@@ -101,9 +102,19 @@ document.addEventListener("keydown", (event) => {
 
 byId("play").addEventListener("click", playOrPause);
 byId("scrub").addEventListener("input", ({ target }) => jump(Number(target.value)));
-byId("hinting").addEventListener("change", showHints);
+byId("hinting").addEventListener("change", () => {
+  history.replaceState(null, "", address({ hints: byId("hinting").checked ? 1 : "" }));
+  showHints();
+  showStage();
+});
 // The server leaves out what that seat could not see.
 byId("seat").addEventListener("change", ({ target }) => location.replace(address({ seat: target.value, move })));
 
 byId("scrub").max = last;
-show(Number.parseInt(new URLSearchParams(location.search).get("move"), 10) || 0);
+const asked = new URLSearchParams(location.search);
+byId("hinting").checked = asked.has("hints");
+show(Number.parseInt(asked.get("move"), 10) || 0);
+if (asked.has("move")) {
+  history.scrollRestoration = "manual";
+  showStage();
+}
