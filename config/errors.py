@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
@@ -18,6 +19,7 @@ from rest_framework import exceptions
 
 from config.middleware import is_api
 from games import engine
+from games.api.core.authentication import origin_mismatch
 from games.api.core.rendering import StructRenderer
 from games.api.core.requests import too_large
 from games.api.problems import ProblemDocument
@@ -81,6 +83,11 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _respond(
         problems.BadRequest("bad_request", _("The request is malformed, or names a host that is not ours."))
     )
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    page = render_to_string("403_csrf.html", {"mismatch": origin_mismatch(request, reason)}, request)
+    return HttpResponse(page, status=HTTPStatus.FORBIDDEN)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -4,6 +4,7 @@ from celery import shared_task, signals
 from django.conf import settings
 from django.utils import timezone
 
+from games.transfer.backups import daily_backup_is_due, make_daily_backup
 from replays.audits.schedule import start_due_audits
 from replays.imports.uploads import drop_abandoned_uploads
 from replays.jobs import health
@@ -61,3 +62,8 @@ def start_nightly_audits() -> None:
 @periodic("replays.sweep_uploads", seconds=600)
 def sweep_uploads() -> None:
     drop_abandoned_uploads()
+
+
+@periodic("replays.back_up", seconds=900, when=daily_backup_is_due)
+def back_up() -> None:
+    make_daily_backup()

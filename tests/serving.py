@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
@@ -53,6 +54,11 @@ def serve(service_env):
     """serve(port) starts the real service (0 for any port), and returns its process and port."""
     with ExitStack() as started:
         yield lambda port, **options: started.enter_context(serving(service_env, port, **options))
+
+
+def unused_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def create_club(env, slug="riverside"):

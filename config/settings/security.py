@@ -26,6 +26,7 @@ ANYONE_CREATES_CLUBS: bool = env.bool("ZONGYANG_ANYONE_CREATES_CLUBS", default=F
 # Phones reach a club's own machine by whatever address the router gave it, and no link is ever sent by mail.
 ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["*"])
 CSRF_TRUSTED_ORIGINS = [origin.rstrip("/") for origin in env.list("ZONGYANG_CSRF_TRUSTED_ORIGINS", default=[])]
+CSRF_FAILURE_VIEW = "config.errors.csrf_failure"
 
 HTTPS: bool = env.bool("ZONGYANG_HTTPS", default=False)
 TRUSTED_PROXIES: int = env.int("ZONGYANG_TRUSTED_PROXIES", default=1 if HTTPS else 0)

@@ -169,10 +169,14 @@ class GameView(ClubView):
 
     @property
     def version_seen(self) -> int | None:
-        """What `If-Match` asks for. A proxy may have marked the tag weak; one that is not ours matches nothing."""
+        """What `If-Match` asks for. One that is not ours matches nothing.
+
+        A proxy that compresses may have marked the tag weak, or added the encoding to it, as in `"1-gzip"`.
+        """
         header = self.request.headers.get("If-Match", "").strip()
         if header in ("", "*"):
             return None
+        header = re.sub(r"[-;:+]{1,2}(?:gzip|deflate|br|zstd)\b", "", header)
         versions = [int(tag) for tag in re.findall(r'(?:^|,)\s*(?:W/)?"?([0-9]{1,18})(?:-[0-9]+)?"?\s*(?=,|$)', header)]
         return self.game.version if self.game.version in versions else max(versions, default=0)
 

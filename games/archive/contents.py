@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db.models import F, QuerySet
+from django.utils.functional import cached_property
 
 from games import engine
 from games.clubs.access import Actor

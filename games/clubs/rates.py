@@ -3,10 +3,12 @@
 import hashlib
 import ipaddress
 import logging
+import threading
 import time
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -23,6 +25,8 @@ COUNT_ONE = f"""
 """
 
 logger = logging.getLogger(__name__)
+_in_memory: dict[str, tuple[int, int]] = {}
+_memory_lock = threading.Lock()
 
 
 def throttle(request: HttpRequest, scope: str, subject: str | None = None) -> None:
@@ -31,15 +35,13 @@ def throttle(request: HttpRequest, scope: str, subject: str | None = None) -> No
     if not limit:
         return
     key = hashlib.sha256(f"{scope}\n{subject or client_address(request)}".encode(errors="replace")).hexdigest()
-    now = int(time.time())
     try:
-        requests, ends_at = _count(key, now)
+        requests, wait = _count(key, int(time.time()))
     except (OperationalError, InterfaceError) as error:
-        # The open endpoints need no database, so they keep working without it.
-        logger.warning("Rate limits are off while the database is unavailable: %s", error)
-        return
+        # The open endpoints need no database, and on a full disk passwords can still be tried.
+        logger.warning("Each process counts requests by itself while the database takes no writes: %s", error)
+        requests, wait = _count_in_memory(key, int(time.monotonic()))
     if requests > limit:
-        wait = ends_at - now
         detail = _("The limit is %(limit)d requests a minute. Try again in %(wait)d seconds.")
         raise TooManyRequests(
             "rate_limited", detail % {"limit": limit, "wait": wait}, headers={"Retry-After": str(wait)}
@@ -47,13 +49,26 @@ def throttle(request: HttpRequest, scope: str, subject: str | None = None) -> No
 
 
 def _count(key: str, now: int) -> tuple[int, int]:
+    """The requests in the key's window, and the seconds until it ends."""
     with connection.cursor() as cursor:
         cursor.execute(COUNT_ONE, [key, now + WINDOW_SECONDS])
         [(requests, ends_at)] = cursor.fetchall()
-    if ends_at <= now or requests == 1:
-        # The request that starts a window deletes all expired ones, including its own.
-        RateCount.objects.filter(ends_at__lte=now).delete()
-    return _count(key, now) if ends_at <= now else (requests, ends_at)
+    # A window that ends after this was started before the clock was set back.
+    latest_end = now + 2 * WINDOW_SECONDS
+    is_stale = not now < ends_at <= latest_end
+    if is_stale or requests == 1:
+        # The request that starts a window deletes all stale ones, including its own.
+        RateCount.objects.filter(Q(ends_at__lte=now) | Q(ends_at__gt=latest_end)).delete()
+    return _count(key, now) if is_stale else (requests, ends_at - now)
+
+
+def _count_in_memory(key: str, now: int) -> tuple[int, int]:
+    with _memory_lock:
+        for ended in [other for other, (_requests, ends_at) in _in_memory.items() if ends_at <= now]:
+            del _in_memory[ended]
+        requests, ends_at = _in_memory.get(key, (0, now + WINDOW_SECONDS))
+        _in_memory[key] = (requests + 1, ends_at)
+    return requests + 1, ends_at - now
 
 
 def client_address(request: HttpRequest) -> str:

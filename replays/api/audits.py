@@ -1,9 +1,8 @@
 """Starting and reading audits, and applying their findings."""
 
-from functools import cached_property
-
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils.functional import cached_property
 from rest_framework.request import Request
 
 from games.api.core.endpoints import Download, Page, endpoint

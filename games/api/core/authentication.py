@@ -34,7 +34,20 @@ class CookieAuthentication(BaseAuthentication):
 class _QuietCsrfCheck(CsrfViewMiddleware):
     def _reject(self, request: HttpRequest, reason: str) -> HttpResponse:
         detail = _("Reload the page and try again. A program sends its CSRF token as X-CSRFToken.")
-        raise Forbidden("csrf_failed", detail, reason=reason)
+        raise Forbidden("csrf_failed", origin_mismatch(request, reason) or detail, reason=reason)
+
+
+def origin_mismatch(request: HttpRequest, reason: str) -> str:
+    """The explanation of a CSRF failure that reloading cannot fix, or "". `reason` is Django's."""
+    if not (reason.startswith(("Origin", "Referer")) and "does not match" in reason):
+        return ""
+    detail = _(
+        "The request came from %(theirs)s, but this server takes its own address to be %(ours)s. If both are this "
+        "site, its proxy is not set up: it must pass on the Host and X-Forwarded-Proto headers, and for HTTPS the "
+        "server needs ZONGYANG_HTTPS=true."
+    )
+    theirs = request.headers.get("Origin") or "/".join(request.headers.get("Referer", "").split("/")[:3])
+    return detail % {"theirs": theirs[:200], "ours": f"{request.scheme}://{request.get_host()}"}
 
 
 def check_csrf(request: HttpRequest) -> None:

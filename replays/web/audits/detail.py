@@ -1,10 +1,10 @@
 """One audit: its progress, its findings, and applying them."""
 
-from functools import cached_property
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from msgspec import Struct
 

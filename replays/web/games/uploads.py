@@ -1,12 +1,12 @@
 """Importing a file of records, and the report on each entry."""
 
-from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 

@@ -1,11 +1,11 @@
 """Listing, creating, editing and deleting seasons."""
 
-from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from games.archive.seasons import create_season, delete_season, update_season

@@ -1,12 +1,12 @@
 """A club's players: the list, each one's statistics, renaming and merging."""
 
-from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from games.archive.players import create_player, merge_players, undo_merge, update_player

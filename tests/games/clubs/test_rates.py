@@ -3,6 +3,7 @@ from django.db import OperationalError, connection
 from django.db.models import F
 from django.test import RequestFactory
 
+from games.clubs import rates
 from games.clubs.rates import client_address, throttle
 from games.common.problems import TooManyRequests
 from games.models import RateCount
@@ -28,10 +29,11 @@ def test_each_address_and_scope_has_its_own_allowance(db):
     assert admitted(scope="sign_in")
 
 
-def test_the_allowance_returns_and_old_counts_go(db):
+@pytest.mark.parametrize("clock_moves", [60, -8 * 3600])
+def test_the_allowance_returns_and_old_counts_go(db, clock_moves):
     for address in ["192.0.2.1"] * 4 + ["192.0.2.2"]:
         admitted(address)
-    RateCount.objects.update(ends_at=F("ends_at") - 60)
+    RateCount.objects.update(ends_at=F("ends_at") - clock_moves)
     assert admitted()
     assert RateCount.objects.get().requests == 1
 
@@ -40,12 +42,15 @@ def test_racing_requests_are_all_counted(transactional_db):
     assert sorted(race(*[admitted] * 8)) == [False] * 5 + [True] * 3
 
 
-def test_requests_pass_while_the_database_is_down(db):
+def test_the_limits_hold_while_the_database_takes_no_writes(db, monkeypatch):
+    monkeypatch.setattr(rates, "_in_memory", {})
+
     def down(*args):
         raise OperationalError("connection refused")
 
     with connection.execute_wrapper(down):
-        assert admitted()
+        assert [admitted() for _ in range(4)] == [True, True, True, False]
+        assert admitted("192.0.2.2")
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,16 @@ import os
 import subprocess
 import sys
 import threading
+from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.utils import timezone
 
+from games.transfer import backups
 from tests.records import record
 from tests.transfers import fill, parsed, stored
 
@@ -70,3 +74,55 @@ def test_postgresql_is_sent_to_its_own_tools(tmp_path, monkeypatch):
     monkeypatch.setattr(connection, "vendor", "postgresql")
     with pytest.raises(CommandError, match="pg_dump"):
         call_command("backup", tmp_path)
+
+
+@pytest.fixture
+def back_up_after(transactional_db, settings, tmp_path, monkeypatch):
+    """back_up_after(hours) moves the clock, runs the daily task, and gives the ages of the backups in hours."""
+    settings.BACKUP_DIR, settings.BACKUPS_KEPT = tmp_path, 2
+    clock = SimpleNamespace(now=timezone.now().replace(microsecond=0))
+    monkeypatch.setattr(timezone, "now", lambda: clock.now)
+
+    def run(hours):
+        clock.now += timedelta(hours=hours)
+        backups.make_daily_backup()
+        return sorted((clock.now - made) / timedelta(hours=1) for made in backups.daily_backups().values())
+
+    return run
+
+
+@embedded
+def test_daily_backups_rotate_and_spare_other_files(back_up_after, tmp_path):
+    by_hand, abandoned = tmp_path / "zongyang-20200101T000000Z.sqlite3", tmp_path / "zongyang-daily-x.partial"
+    by_hand.touch()
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
+    assert [back_up_after(hours) for hours in (0, 23, 1, 24)] == [[0], [23], [0, 24], [0, 24]]
+    assert (by_hand.exists(), abandoned.exists()) == (True, False)
+
+
+@embedded
+def test_backups_go_on_after_the_clock_is_set_back(back_up_after):
+    assert [back_up_after(hours) for hours in (0, -8, -992, 1)] == [[0], [-8], [-1000, 0], [-999, 1]]
+
+
+@embedded
+def test_a_backup_that_would_fill_the_disk_is_not_made_and_the_old_ones_stay(back_up_after, monkeypatch):
+    back_up_after(0)
+    before = backups.daily_backups()
+    monkeypatch.setattr(backups.shutil, "disk_usage", lambda path: SimpleNamespace(free=1000))
+    with pytest.raises(OSError, match="too little space"):
+        back_up_after(24)
+    assert backups.daily_backups() == before
+
+
+@embedded
+def test_only_an_owner_is_shown_the_last_backup(back_up_after, club, member, client):
+    def page(role):
+        client.force_login(member(club, role))
+        return client.get(f"/clubs/{club.slug}/settings/").text
+
+    assert "No backup has been made" in page("owner")
+    back_up_after(0)
+    made = f"was made at {timezone.now().astimezone(club.zone):%Y-%m-%d %H:%M}"
+    assert (made in page("owner"), made in page("referee")) == (True, False)

@@ -1,0 +1,34 @@
+"""What a proxy in front of the service does to requests."""
+
+import pytest
+from django.test import Client
+
+from tests.records import record
+
+MISCONFIGURED = {"Host": "127.0.0.1:8000", "Origin": "https://mahjong.example"}
+
+
+def test_a_form_behind_a_misconfigured_proxy_names_the_cause(db):
+    answer = Client(enforce_csrf_checks=True).post("/sign-in/", headers=MISCONFIGURED)
+    assert answer.status_code == 403
+    assert "expired" not in answer.text
+    assert all(part in answer.text for part in ("https://mahjong.example", "http://127.0.0.1:8000", "ZONGYANG_HTTPS"))
+
+
+def test_so_does_the_api_for_a_signed_in_browser(club, member):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(member(club, "owner"))
+    problem = browser.post("/api/v1/clubs/riverside/games/", headers=MISCONFIGURED).json()
+    assert (problem["code"], "X-Forwarded-Proto" in problem["detail"]) == ("csrf_failed", True)
+
+
+@pytest.mark.parametrize("form", ['"{}-gzip"', 'W/"{}-br"', '"{}-zstd"', '"{};gzip"', '"{}--gzip"'])
+def test_an_etag_that_a_proxy_has_marked_as_compressed_still_counts(owner, form):
+    game = owner.post("/api/v1/clubs/riverside/games/", record())
+    version = int(game["ETag"].strip('"'))
+
+    def void(version):
+        path = f"/api/v1/games/{game.json()['id']}/void/"
+        return owner.post(path, {"reason": "Practice"}, headers={"If-Match": form.format(version)}).status_code
+
+    assert (void(version + 1), void(version)) == (412, 200)
