@@ -14,7 +14,7 @@ from games.archive.settings import update_club
 from games.clubs import directory
 from games.common.problems import Forbidden
 from games.models import Club, Role
-from games.models.clubs import DEFAULT_TIME_ZONE
+from games.models.clubs import DEFAULT_MIN_EVIDENCE, DEFAULT_TIME_ZONE
 
 # The service checks the values, so that rules sent without their variant get its advice and not a type error.
 HouseRules = Annotated[
@@ -29,6 +29,9 @@ HouseRules = Annotated[
         examples=[{"zongyang": {"max_pungs": 2}}],
     ),
 ]
+MinEvidence = Annotated[
+    engine.Evidence, Meta(description="The weakest evidence that counts outside a season. A new season starts with it.")
+]
 
 
 class ClubIn(msgspec.Struct, forbid_unknown_fields=True):
@@ -37,6 +40,7 @@ class ClubIn(msgspec.Struct, forbid_unknown_fields=True):
     time_zone: str = DEFAULT_TIME_ZONE
     is_public: bool = False
     house_rules: HouseRules = {}
+    min_evidence: MinEvidence = DEFAULT_MIN_EVIDENCE
 
 
 class ClubPatch(msgspec.Struct, forbid_unknown_fields=True):
@@ -44,6 +48,7 @@ class ClubPatch(msgspec.Struct, forbid_unknown_fields=True):
     time_zone: str | UnsetType = UNSET
     is_public: bool | UnsetType = UNSET
     house_rules: HouseRules | UnsetType = UNSET
+    min_evidence: MinEvidence | UnsetType = UNSET
 
 
 class ClubOut(msgspec.Struct):
@@ -55,14 +60,13 @@ class ClubOut(msgspec.Struct):
     is_public: bool
     is_demo: bool
     house_rules: HouseRules
+    min_evidence: MinEvidence
     created_at: datetime
     role: Role | None
 
     @classmethod
     def of(cls, club: Club, role: Role | None) -> Self:
-        return cls(
-            club.slug, club.name, club.time_zone, club.is_public, club.is_demo, club.house_rules, club.created_at, role
-        )
+        return cls(role=role, **{name: getattr(club, name) for name in cls.__struct_fields__ if name != "role"})
 
 
 class ClubList(ApiView):

@@ -25,7 +25,7 @@ class SeasonIn(msgspec.Struct, forbid_unknown_fields=True):
     ends_on: date
     house_rules: HouseRules = {}
     min_games: MinGames = 0
-    min_evidence: Evidence = "showdown"
+    min_evidence: Annotated[Evidence, Meta(description="By default, the club's.")] | UnsetType = UNSET
 
 
 class SeasonPatch(msgspec.Struct, forbid_unknown_fields=True):

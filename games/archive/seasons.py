@@ -7,10 +7,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.archive.settings import apply_settings
+from games.archive.settings import apply_settings, update_club
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
-from games.clubs.directory import HouseRules, amend_house_rules
+from games.clubs.directory import HouseRules, amend_house_rules, clean_evidence
 from games.common.problems import BadRequest, Conflict, NotFound
 from games.common.text import clean_name
 from games.models import Change, Club, Role, Season
@@ -37,10 +37,13 @@ def create_season(
     ends_on: date,
     house_rules: HouseRules | None = None,
     min_games: int = 0,
-    min_evidence: str = "showdown",
+    min_evidence: str | None = None,
 ) -> Season:
+    """With no `min_evidence`, the season starts with the club's."""
     actor.require(Role.OWNER)
     lock_club(club)
+    if min_evidence is None:
+        min_evidence = Club.objects.values_list("min_evidence", flat=True).get(pk=club.pk)
     season = Season(
         club=club, name=name, starts_on=starts_on, ends_on=ends_on, min_games=min_games, min_evidence=min_evidence
     )
@@ -62,6 +65,20 @@ def delete_season(season: Season, actor: Actor) -> None:
     _lock(season, actor)
     season.delete()
     apply_settings(season.club, Change.Kind.SEASON, "deleted", season.public_id, author=actor.name)
+
+
+@transaction.atomic
+def count_everything(club: Club, actor: Actor, first: date | None = None, last: date | None = None) -> None:
+    """Count every level of evidence on these days: in their seasons, and in the club unless one season has them all."""
+    actor.require(Role.OWNER)
+    lock_club(club)
+    first, last, weakest = first or date.min, last or date.max, engine.EVIDENCE[-1]
+    seasons = list(club.seasons.filter(starts_on__lte=last, ends_on__gte=first))
+    if not any(season.starts_on <= first and last <= season.ends_on for season in seasons):
+        update_club(club, actor, min_evidence=weakest)
+    for season in seasons:
+        if season.min_evidence != weakest:
+            update_season(season, actor, min_evidence=weakest)
 
 
 def _lock(season: Season, actor: Actor) -> None:
@@ -93,9 +110,7 @@ def _check_values(season: Season) -> None:
     if not 0 <= season.min_games <= MOST_MIN_GAMES:
         detail = _("Give a number from %(low)d to %(high)d.") % {"low": 0, "high": MOST_MIN_GAMES}
         raise BadRequest("out_of_range", detail, pointer="/min_games")
-    if season.min_evidence not in engine.EVIDENCE:
-        detail = _("Give one of %(choices)s.") % {"choices": ", ".join(engine.EVIDENCE)}
-        raise BadRequest("invalid_value", detail, pointer="/min_evidence")
+    clean_evidence(season.min_evidence)
 
 
 def _check_against_others(season: Season) -> None:

@@ -10,7 +10,7 @@ from django.db.models import OuterRef, Subquery
 from games.archive.policy import PLACED_FIELDS, Policy
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club, log_change
-from games.clubs.directory import HouseRules, amend_house_rules, clean_zone
+from games.clubs.directory import HouseRules, amend_house_rules, clean_evidence, clean_zone
 from games.common.text import clean_name
 from games.models import Change, Club, Game, Role, Seat
 
@@ -27,6 +27,7 @@ def update_club(
     time_zone: str | None = None,
     is_public: bool | None = None,
     house_rules: HouseRules | None = None,
+    min_evidence: str | None = None,
 ) -> Club:
     actor.require(Role.OWNER)
     lock_club(club)
@@ -36,12 +37,13 @@ def update_club(
         "time_zone": None if time_zone is None else clean_zone(time_zone),
         "is_public": is_public,
         "house_rules": amend_house_rules(club.house_rules, house_rules or {}),
+        "min_evidence": None if min_evidence is None else clean_evidence(min_evidence),
     }
     changed = [field for field, value in wanted.items() if value is not None and value != getattr(club, field)]
     for field in changed:
         setattr(club, field, wanted[field])
     club.save(update_fields=changed)
-    if "time_zone" in changed or "house_rules" in changed:
+    if {"time_zone", "house_rules", "min_evidence"}.intersection(changed):
         apply_settings(club, Change.Kind.CLUB, "updated", author=actor.name)
     elif changed:
         log_change(club, Change.Kind.CLUB, "updated", author=actor.name)

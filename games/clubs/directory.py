@@ -16,7 +16,7 @@ from games import engine
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_name
 from games.models import Club, Membership, Role, Token, User
-from games.models.clubs import DEFAULT_TIME_ZONE
+from games.models.clubs import DEFAULT_MIN_EVIDENCE, DEFAULT_TIME_ZONE
 from games.models.ids import new_public_id
 
 # The house rules of a club or a season, as {variant: {rule: value}}.
@@ -48,6 +48,7 @@ def create_club(
     is_public: bool = False,
     is_demo: bool = False,
     house_rules: HouseRules | None = None,
+    min_evidence: str = DEFAULT_MIN_EVIDENCE,
 ) -> Club:
     if not re.fullmatch(SLUG_PATTERN, slug):
         detail = _("A club's short name has up to 50 lower-case letters, digits and hyphens, such as “riverside”.")
@@ -59,6 +60,7 @@ def create_club(
         is_public=is_public,
         is_demo=is_demo,
         house_rules=amend_house_rules({}, house_rules or {}),
+        min_evidence=clean_evidence(min_evidence),
     )
     try:
         with transaction.atomic():
@@ -108,3 +110,10 @@ def clean_zone(name: str) -> str:
     if name not in time_zones():
         raise BadRequest("unknown_time_zone", _("Give a time zone such as Asia/Shanghai."), pointer="/time_zone")
     return name
+
+
+def clean_evidence(level: str) -> str:
+    if level not in engine.EVIDENCE:
+        detail = _("Give one of %(choices)s.") % {"choices": ", ".join(engine.EVIDENCE)}
+        raise BadRequest("invalid_value", detail, pointer="/min_evidence")
+    return level

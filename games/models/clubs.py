@@ -1,3 +1,4 @@
+from typing import Final
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -5,6 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 DEFAULT_TIME_ZONE = "Asia/Shanghai"
+# The weakest level of evidence, so that everything counts.
+DEFAULT_MIN_EVIDENCE: Final = "totals"
 
 
 class Role(models.TextChoices):
@@ -30,11 +33,13 @@ class Club(models.Model):
     time_zone = models.CharField(max_length=64, default=DEFAULT_TIME_ZONE)
     # {variant: {rule: value}}, holding only what the club has set.
     house_rules = models.JSONField(default=dict, blank=True)
+    # The weakest evidence that counts outside any season, and what a new season starts with.
+    min_evidence = models.CharField(max_length=8, default=DEFAULT_MIN_EVIDENCE)
     is_public = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
     # The number of the newest row in the change log.
     last_change = models.BigIntegerField(default=0)
-    # Takes a new value whenever the zone, the rules or a season changes.
+    # Takes a new value whenever the zone, the rules, `min_evidence` or a season changes.
     settings_version = models.IntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 

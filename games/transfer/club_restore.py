@@ -27,13 +27,15 @@ from games.transfer.outcomes import Outcome
 def restore_settings(club: Club, header: Header, actor: Actor) -> Outcome:
     club.refresh_from_db()
     exported = header.club
-    if (club.time_zone, club.house_rules) == (exported.time_zone, exported.house_rules):
+    if all(getattr(club, name) == getattr(exported, name) for name in ("time_zone", "house_rules", "min_evidence")):
         return Outcome("existing")
     if club.games.exists():
-        detail = _("The club already has games, so it keeps its own time zone and house rules. The file's differ.")
+        detail = _(
+            "The club already has games, so it keeps its time zone, house rules and least evidence. The file's differ."
+        )
         return Outcome("skipped", code="settings_kept", detail=detail)
     house_rules: HouseRules = {variant: {} for variant in engine.VARIANTS} | exported.house_rules
-    update_club(club, actor, time_zone=exported.time_zone, house_rules=house_rules)
+    update_club(club, actor, time_zone=exported.time_zone, house_rules=house_rules, min_evidence=exported.min_evidence)
     return Outcome("created")
 
 

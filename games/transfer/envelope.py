@@ -26,11 +26,13 @@ Kind = Literal["export", "case_file"]
 HouseRules = dict[str, dict[str, Any]]
 
 
-class ClubSettings(msgspec.Struct):
+class ClubSettings(msgspec.Struct, omit_defaults=True):
     slug: str
     name: str
     time_zone: str
     house_rules: HouseRules
+    # The default is what every club had in release 1.0, whose files lack this member.
+    min_evidence: str = "showdown"
 
 
 class Header(msgspec.Struct, tag="header"):

@@ -142,7 +142,7 @@ def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
 
 
 def _header(club: Club, kind: envelope.Kind, actor: Actor) -> Header:
-    settings = envelope.ClubSettings(club.slug, club.name, club.time_zone, club.house_rules)
+    settings = envelope.ClubSettings(club.slug, club.name, club.time_zone, club.house_rules, club.min_evidence)
     return Header(envelope.VERSION, kind, not actor.is_member, timezone.now() if kind == "export" else None, settings)
 
 

@@ -55,6 +55,8 @@ class AuditSummary(JobOut, kw_only=True):
     nightly: bool
     games_checked: int
     hands_checked: int
+    hands_not_rescored: Annotated[int, msgspec.Meta(description="What-if: wins with too little detail to rescore.")]
+    games_not_rescored: Annotated[int, msgspec.Meta(description="What-if: games that have only totals.")]
     findings: dict[FindingKind, int]
 
     @classmethod
@@ -65,6 +67,8 @@ class AuditSummary(JobOut, kw_only=True):
             nightly=audit.params["nightly"],
             games_checked=audit.progress,
             hands_checked=audit.summary.get("hands", 0),
+            hands_not_rescored=audit.summary.get("hands_not_rescored", 0),
+            games_not_rescored=audit.summary.get("games_not_rescored", 0),
             findings=audit.summary.get("findings", {}),
             **more,
         )

@@ -23,7 +23,7 @@ BATCH = 500
 class Report:
     """What one chunk of an audit has found so far."""
 
-    hands: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
     findings: list[Finding] = field(default_factory=list)
     deals: bytearray = field(default_factory=bytearray)
     tallies: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -63,6 +63,9 @@ def replay_game(game: StoredGame, report: Report) -> None:
     if game.state == Game.State.VOID:
         return
     _note_deals(game, record, verdict, report.deals)
+    if verdict.imbalance:
+        note = engine.Note.of("unbalanced", total=verdict.imbalance)
+        report.add(game, Finding.Kind.WRONG_SCORE, imbalance=verdict.imbalance, note=note)
     for number, hand in enumerate(verdict.hands):
         if kind := _fault_in(hand):
             claim, paid = record.hands[number].claim, engine.paid_deltas(record, verdict, number)
@@ -75,6 +78,8 @@ def replay_game(game: StoredGame, report: Report) -> None:
                 points=hand.points,
                 paid=paid,
                 owed=hand.deltas,
+                imbalance=hand.imbalance,
+                note=next((note for note in hand.notes if note.code in ("unbalanced", "winner_pays")), None),
             )
             for player, got, owed in zip(revision.players() or (), paid or hand.deltas, hand.deltas, strict=True):
                 if got != owed:
@@ -119,15 +124,15 @@ def _check_digest(game: StoredGame, revision: StoredRevision, report: Report) ->
 
 
 def _open(game: StoredGame, revision: StoredRevision, canonical: bytes, report: Report) -> engine.Record | None:
-    if revision.players() is None:
-        report.add(game, Finding.Kind.UNREADABLE, unreadable="players")
-        return None
     try:
         record = engine.load_record(canonical)
     except DAMAGE:
         report.add(game, Finding.Kind.UNREADABLE, unreadable="record")
         return None
-    report.hands += len(record.hands)
+    if len(revision.players() or ()) != len(record.players):
+        report.add(game, Finding.Kind.UNREADABLE, unreadable="players")
+        return None
+    report.counts["hands"] += len(record.hands)
     return record
 
 

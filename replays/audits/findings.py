@@ -1,6 +1,7 @@
 """An audit's findings, as sentences and as a spreadsheet. Hands count from 1 in both."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -27,6 +28,8 @@ def message_of(finding: Finding) -> str:
     details, revision = finding.details, {"revision": finding.revision}
     if details.error:
         return details.error.message.text(engine_language())
+    if details.note:
+        return details.note.message.text(engine_language())
     match finding.kind:
         case Finding.Kind.WRONG_SCORE:
             return _wrong_score(details)
@@ -97,8 +100,8 @@ def _rows(findings: QuerySet[Finding]) -> Iterator[list[Cell]]:
             row += [None if number is None else number + 1 for number in (finding.hand, finding.move)]
             row += [finding.get_kind_display(), finding.kind, message_of(finding)]
             seats = names.get((finding.game_id, finding.revision), [])
-            for name, difference in zip(seats, _differences(finding), strict=False):
-                row += [name, difference]
+            if len(seats) == 4:  # A game of totals may have more or fewer players than the sheet has seats.
+                row += chain.from_iterable(zip(seats, _differences(finding), strict=True))
             yield row
         if (cursor := page.next) is None:
             return

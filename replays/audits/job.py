@@ -81,7 +81,8 @@ def _check(step: Step, scope: AuditScope, pks: Sequence[int]) -> None:
             logger.exception("Game %d could not be replayed", game.pk)
             report.add(game, Finding.Kind.UNREADABLE, unreadable="replay")
     with step.complete(progress=len(pks)):
-        step.job.summary["hands"] = step.job.summary.get("hands", 0) + report.hands
+        for name, count in report.counts.items():
+            step.job.summary[name] = step.job.summary.get(name, 0) + count
         _store(step.job, report.findings)
         AuditPart.objects.create(job=step.job, deals=report.deals, tallies=report.tallies)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from django.db.models import FilteredRelation, Q, QuerySet
@@ -15,6 +15,7 @@ from games.models.blobs import unpack
 GAMES_PER_QUERY = 250
 # A blob that does not open, JSON of the wrong shape, or in SQLite a value of the wrong type.
 DAMAGE = (ValueError, TypeError, RecursionError)
+_PlayerIds = Annotated[list[int], msgspec.Meta(min_length=2, max_length=8)]
 
 
 class StoredRevision(NamedTuple):
@@ -37,7 +38,7 @@ class StoredRevision(NamedTuple):
         except DAMAGE:
             return None
 
-    def players(self) -> tuple[int, int, int, int] | None:
+    def players(self) -> list[int] | None:
         return read_players(self.player_ids)
 
 
@@ -76,9 +77,9 @@ def stored_games(pks: Sequence[int]) -> Iterator[StoredGame]:
             yield StoredGame(pk, number, state, season_id, revisions)
 
 
-def read_players(player_ids: object) -> tuple[int, int, int, int] | None:
+def read_players(player_ids: object) -> list[int] | None:
     try:
-        return msgspec.convert(player_ids, tuple[int, int, int, int])
+        return list(msgspec.convert(player_ids, _PlayerIds))
     except DAMAGE:
         return None
 

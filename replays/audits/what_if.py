@@ -14,7 +14,9 @@ from replays.standings.counting import least_evidence, seat_points
 class WhatIf:
     def __init__(self, club: Club, variant: str | None, rules: Mapping[str, Any]) -> None:
         self.variant, self.rules = variant, rules
-        self.least_evidence = {season.pk: least_evidence(season) for season in club.seasons.all()}
+        self.least_evidence = {
+            (season.pk if season else None): least_evidence(club, season) for season in (None, *club.seasons.all())
+        }
 
     def check(self, game: StoredGame, report: Report) -> None:
         record = check_integrity(game, report)
@@ -24,11 +26,17 @@ class WhatIf:
         if before is None:
             report.add(game, Finding.Kind.UNREADABLE, unreadable="verdict")
             return
+        if len(players) != len(before.totals):
+            return  # The integrity check has reported the list of players.
         # A game that was corrected to another variant after the audit chose it has left this leaderboard.
         if before.rules.variant != self.variant:
             return
         # A game whose record is damaged is still on the leaderboard, so it counts as it stands.
         after = engine.rescore(record, self.rules) if record else before
+        report.counts.update(
+            hands_not_rescored=sum(hand.has_note("not_rescored") for hand in after.hands),
+            games_not_rescored=int(after.evidence == "totals"),
+        )
         changes = [
             HandChange(number, HandOutcome.of(old), HandOutcome.of(new))
             for number, (old, new) in enumerate(zip(before.hands, after.hands, strict=True))
@@ -36,7 +44,7 @@ class WhatIf:
         ]
         for change in changes:
             report.add(game, Finding.Kind.SCORE_CHANGED, hand=change.hand, changes=[change])
-        evidence = self.least_evidence.get(game.season_id or 0) or least_evidence(None)
+        evidence = self.least_evidence.get(game.season_id) or self.least_evidence[None]
         if old_points := seat_points(before, evidence):
             for player, old, new in zip(players, old_points, seat_points(after, evidence) or old_points, strict=True):
                 report.tallies[player].update(games=1, before=old, after=new)

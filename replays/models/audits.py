@@ -44,6 +44,8 @@ class FindingDetails(msgspec.Struct, kw_only=True, omit_defaults=True):
     points: int | None = None
     paid: list[int] | None = None
     owed: list[int] | None = None
+    imbalance: int | None = None
+    note: engine.Note | None = None
     stored_digest: str | None = None
     expected_digest: str | None = None
     changes: list[HandChange] | None = None

@@ -4,27 +4,38 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from games import engine
-from games.models import Season
+from games.models import Club, Season
 
 Key = TypeVar("Key")
 
-USUAL_EVIDENCE = "showdown"
 
-
-def least_evidence(season: Season | None) -> str:
+def least_evidence(club: Club, season: Season | None) -> str:
     """A game is held to its own season's standard on every board, so that the boards add up."""
-    return season.min_evidence if season else USUAL_EVIDENCE
+    return (season or club).min_evidence
+
+
+def is_enough(evidence: str, least: str) -> bool:
+    return evidence in engine.EVIDENCE[: engine.EVIDENCE.index(least) + 1]
 
 
 def admitted_hands(verdict: engine.Verdict, least: str) -> list[engine.HandVerdict]:
-    enough = engine.EVIDENCE[: engine.EVIDENCE.index(least) + 1]
-    return [hand for hand in verdict.hands if hand.evidence in enough]
+    return [hand for hand in verdict.hands if is_enough(hand.evidence, least)]
 
 
 def seat_points(verdict: engine.Verdict, least: str) -> list[int] | None:
-    """What each seat nets on the board, or None if no hand has the evidence for the game to count as played."""
+    """What each seat nets on the board, or None if it does not count as a game played.
+
+    A game whose wins are all left out does not count, since its exhausted hands alone would rank everyone first.
+    """
+    if verdict.evidence == "totals":
+        return verdict.totals if is_enough("totals", least) else None
     hands = admitted_hands(verdict, least)
-    return [sum(deltas) for deltas in zip(*(hand.deltas for hand in hands), strict=True)] if hands else None
+    loses_a_result = any(
+        hand.winner is not None or any(hand.deltas) for hand in verdict.hands if not is_enough(hand.evidence, least)
+    )
+    if not hands or (loses_a_result and all(hand.winner is None for hand in hands)):
+        return None
+    return [sum(deltas) for deltas in zip(*(hand.deltas for hand in hands), strict=True)]
 
 
 def shared_ranks(scores: Mapping[Key, float]) -> dict[Key, int]:

@@ -57,7 +57,7 @@ decode_result = msgspec.json.Decoder(GameResult).decode
 
 def games_to_count() -> QuerySet[Game]:
     fields = ("public_id", "state", "ranked", "variant", "played_at", "day", "season__min_evidence")
-    return Game.objects.select_related("season").only(*fields)
+    return Game.objects.select_related("club", "season").only(*fields, "club__min_evidence")
 
 
 def results_of(games: Sequence[Game]) -> dict[int, GameResult]:
@@ -87,14 +87,14 @@ def _reason_left_out(game: Game) -> str:
 
 
 def _result(game: Game, verdict: engine.Verdict, players: list[int]) -> GameResult:
-    least = least_evidence(game.season)
+    least = least_evidence(game.club, game.season)
     hands, points = admitted_hands(verdict, least), seat_points(verdict, least)
     left_out = Counter(_UNPAID[hand.status] for hand in hands if hand.status in _UNPAID)
     left_out.update(low_evidence_hands=len(verdict.hands) - len(hands), low_evidence_games=int(points is None))
     result = GameResult(game.variant, game.day, game.season_id, dict(+left_out))
     if points is not None:
         result.players, result.points = players, points
-        result.hands = [_hand_result(hand) for hand in hands if hand.status not in _UNPAID]
+        result.hands = [_hand_result(hand) for hand in hands if hand.status not in _UNPAID and not hand.is_payment]
     return result
 
 
@@ -193,5 +193,5 @@ def _count(table: Table, key: int, values: list[int]) -> None:
 
 
 def _half_places(points: list[int], own: int) -> int:
-    """Seats that tie share the mean of their places, so a table's places always add up to 10."""
+    """Seats that tie share the mean of their places, so four players' places always add up to 10."""
     return 2 * sum(other > own for other in points) + points.count(own) + 1

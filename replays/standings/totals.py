@@ -19,7 +19,7 @@ from games.models import Club
 from games.models.blobs import unpack
 from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
 from replays.standings import ledger
-from replays.standings.ledger import METHOD, Curve, Difference, curve_of
+from replays.standings.ledger import METHOD, OLDEST_READABLE_METHOD, Curve, Difference, curve_of
 from replays.standings.scope import Scope
 from replays.standings.tallies import Figures, Profile, Tally, decode_result
 
@@ -53,7 +53,8 @@ def totals_of(scope: Scope) -> Iterator["Totals"]:
 class Totals:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self._ledgers = {ledger.state: ledger for ledger in Ledger.objects.filter(club=scope.club, method=METHOD)}
+        readable = Ledger.objects.filter(club=scope.club, method__range=(OLDEST_READABLE_METHOD, METHOD))
+        self._ledgers = {ledger.state: ledger for ledger in readable}
         self._live = self._ledgers.get(Ledger.State.LIVE)
         self._ends: list[tuple[date, date]] = []
         if scope.season:

@@ -2,7 +2,7 @@
 
 from games import engine
 from games.models import Club, Game
-from replays.standings.counting import admitted_hands, least_evidence
+from replays.standings.counting import is_enough, least_evidence
 
 
 def usual_variant(club: Club) -> str:
@@ -11,8 +11,12 @@ def usual_variant(club: Club) -> str:
     return next((name for name in engine.VARIANTS if played.filter(variant=name).exists()), engine.DEFAULT_VARIANT)
 
 
+def evidence_needed(game: Game, evidence: str) -> str | None:
+    """The least evidence that the leaderboard takes from this game, if `evidence` is less than that."""
+    least = least_evidence(game.club, game.season)
+    return None if is_enough(evidence, least) else least
+
+
 def evidence_lacking(game: Game, verdict: engine.Verdict) -> list[str | None]:
-    """For each hand, the least evidence that the leaderboard takes from this game, if the hand has less."""
-    least = least_evidence(game.season)
-    admitted = admitted_hands(verdict, least)
-    return [None if hand in admitted else least for hand in verdict.hands]
+    """`evidence_needed` for each hand."""
+    return [evidence_needed(game, hand.evidence) for hand in verdict.hands]

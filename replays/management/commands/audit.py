@@ -48,6 +48,9 @@ def print_report(job: Job, out: Any) -> None:
             for row in audit.standings
         )
         console.print(_table(["Player", "Points now", "Would be", "Rank now", "Would be"], standings))
+    if audit.hands_not_rescored or audit.games_not_rescored:
+        missed = f"hands {audit.hands_not_rescored}, games of totals {audit.games_not_rescored}"
+        console.print(f"Recorded in too little detail to rescore in full: {missed}.", soft_wrap=True)
     totals = f"games {audit.games_checked}, hands {audit.hands_checked}, findings {count}"
     console.print(f"Audit {audit.id} ({audit.status}): {totals}.", soft_wrap=True)
 

@@ -10,7 +10,7 @@ SPRING = {"name": "Spring", "starts_on": "2026-03-01", "ends_on": "2026-05-31"}
 
 def test_a_season_from_start_to_end(owner):
     made = owner.post(SEASONS, SPRING).json()
-    assert made == SPRING | {"id": made["id"], "house_rules": {}, "min_games": 0, "min_evidence": "showdown"}
+    assert made == SPRING | {"id": made["id"], "house_rules": {}, "min_games": 0, "min_evidence": "totals"}
     url = f"{SEASONS}{made['id']}/"
     change = {"ends_on": "2026-06-30", "min_evidence": "reported", "house_rules": {"zongyang": {"max_pungs": 2}}}
     assert owner.patch(url, change).json() == owner.get(url).json() == made | change

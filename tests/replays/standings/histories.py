@@ -57,7 +57,8 @@ class History:
         payments_only = {"winner": seat, "claim": {"deltas": [3 * points if s == seat else -points for s in range(4)]}}
         mis_scored = won(seat, claim={"points": 99})
         kinds = [won(seat), plain_win(seat), mis_scored, false_win(seat), reported(seat, points), payments_only]
-        return self.rng.choice([*kinds, EXHAUSTED])
+        paper = [{"claim": {"deltas": [points, -3, 0, 0]}}, {"winner": 1, "claim": {"deltas": [points, -points, 0, 0]}}]
+        return self.rng.choice([*kinds, EXHAUSTED, EXHAUSTED, self.rng.choice(paper)])
 
     def record(self):
         rules = self.rng.choice([None] * 4 + [{"base_points": 2}, {"variant": "hongzhong"}])
@@ -67,6 +68,9 @@ class History:
         if rules == {"variant": "hongzhong"}:
             hands = [{**EXHAUSTED, "kong_payments": [{"seat": 1}]}, reported(self.rng.randrange(4), 2)]
         played_at = f"{self.day()}T{self.rng.choice([1, 20]):02}:00:00+08:00"
+        if self.rng.random() < 0.2:
+            names = self.rng.sample(NAMES, self.rng.randint(2, 8))
+            return {"players": names, "totals": [self.rng.randint(-3, 3) for _ in names], "played_at": played_at}
         return record(*hands, players=self.rng.sample(NAMES, 4), played_at=played_at, rules=rules)
 
     def upload(self):
@@ -106,7 +110,7 @@ class History:
             "starts_on": start,
             "ends_on": start + timedelta(self.rng.randrange(60)),
             "min_games": self.rng.randrange(3),
-            "min_evidence": self.rng.choice(["reported", "reported", "showdown", "moves"]),
+            "min_evidence": self.rng.choice(["totals", "totals", "reported", "showdown", "moves"]),
             "house_rules": self.rng.choice([None, None, {"zongyang": {"base_points": 2}}]),
         }
 
@@ -121,7 +125,8 @@ class History:
 
     def edit_club(self):
         zone, base = self.rng.choice(["Asia/Shanghai", "UTC"]), self.rng.choice([0, 2])
-        update_club(self.club, ACTOR, time_zone=zone, house_rules={"zongyang": {"base_points": base}})
+        rules, least = {"zongyang": {"base_points": base}}, self.rng.choice(["totals", "showdown"])
+        update_club(self.club, ACTOR, time_zone=zone, house_rules=rules, min_evidence=least)
 
     def adjust(self):
         terms = {"points": self.rng.randint(-20, 20), "day": self.day(), "variant": self.rng.choice(engine.VARIANTS)}

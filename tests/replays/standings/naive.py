@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from games import engine
 
-STRENGTH = {"reported": 0, "showdown": 1, "moves": 2, "wall": 3}
+STRENGTH = {"totals": 0, "reported": 1, "showdown": 2, "observed": 3, "moves": 4, "wall": 5}
 
 
 def person(player):
@@ -16,6 +16,7 @@ def person(player):
 class Archive:
     def __init__(self, club):
         self.people = {player.pk: person(player) for player in club.players.all()}
+        self.min_evidence = type(club).objects.get(pk=club.pk).min_evidence
         self.seasons = list(club.seasons.all())
         self.adjustments = list(club.adjustments.filter(cancelled_at=None))
         self.games = [(game, game.revisions.order_by("number").last()) for game in club.games.all()]
@@ -41,22 +42,27 @@ class Sums:
         if game.state != "finished" or not game.ranked:
             self.left_out["unranked_games" if game.state == "finished" else f"{game.state}_games"] += 1
             return
-        least = next((s.min_evidence for s in archive.seasons if s.starts_on <= game.day <= s.ends_on), "showdown")
-        hands, played = [], False
-        for hand in engine.verify(revision.record).hands:
+        in_season = [each.min_evidence for each in archive.seasons if each.starts_on <= game.day <= each.ends_on]
+        least, record = (in_season or [archive.min_evidence])[0], revision.record
+        hands, figures, played, lost = [], [], False, False
+        if record.totals and least == "totals":
+            figures, played = [record.totals], True
+        for written, hand in zip(record.hands, engine.verify(record).hands, strict=True):
             if STRENGTH[hand.evidence] < STRENGTH[least]:
                 self.left_out["low_evidence_hands"] += 1
+                lost = lost or hand.winner is not None or hand.deltas != [0, 0, 0, 0]
                 continue
             played = True
+            figures.append(hand.deltas)
             if hand.status in ("illegal", "incomplete"):
                 self.left_out[f"{hand.status}_hands"] += 1
-            else:
+            elif hand.evidence != "reported" or written.winner is not None:
                 hands.append(hand)
-        if not played:
+        if not played or (lost and not [hand for hand in hands if hand.winner is not None]):
             self.left_out["low_evidence_games"] += 1
             return
         people = [archive.people[pk] for pk in revision.player_ids]
-        totals = {people[seat]: sum(hand.deltas[seat] for hand in hands) for seat in range(4)}
+        totals = {who: sum(row[seat] for row in figures) for seat, who in enumerate(people)}
         for seat, who in enumerate(people):
             self.seats[who].append((game.day, seat, hands, totals))
 
