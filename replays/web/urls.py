@@ -7,7 +7,7 @@ from replays.web.audits import listing as audits
 from replays.web.disputes import detail as dispute
 from replays.web.disputes import listing as disputes
 from replays.web.disputes import opening
-from replays.web.games import corrections, history, uploads
+from replays.web.games import corrections, hands, history, totals, uploads
 from replays.web.games import detail as game
 from replays.web.games import listing as games
 from replays.web.settings import club, credentials, house_rules, members, seasons
@@ -20,10 +20,12 @@ SEASON = "seasons/<slug:season_id>/"
 MEMBER = "members/<slug:member_id>/"
 of_club = [
     path("", games.Games.as_view(), name="club"),
+    path("totals/", totals.EnterTotals.as_view(), name="enter-totals"),
     path("uploads/", uploads.Uploads.as_view(), name="uploads"),
     path("uploads/<slug:job_id>/", uploads.UploadReport.as_view(), name="upload"),
     path("uploads/<slug:job_id>/cancel/", uploads.CancelUpload.as_view(), name="cancel-upload"),
     path("leaderboard/", leaderboard.Leaderboard.as_view(), name="leaderboard"),
+    path("leaderboard/count-everything/", leaderboard.CountEverything.as_view(), name="count-everything"),
     path("adjustments/", adjustments.Adjustments.as_view(), name="adjustments"),
     path("adjustments/<slug:adjustment_id>/cancel/", adjustments.CancelAdjustment.as_view(), name="cancel-adjustment"),
     path("players/", players.Players.as_view(), name="players"),
@@ -61,6 +63,8 @@ of_game = [
     path("history/", history.History.as_view(), name="game-history"),
     path("correct/", corrections.CorrectDetails.as_view(), name="correct-game"),
     path("hands/<int:number>/correct/", corrections.CorrectHand.as_view(), name="correct-hand"),
+    path("hands/new/", hands.AddHand.as_view(), name="add-hand"),
+    path("hands/<int:number>/remove/", hands.RemoveHand.as_view(), name="remove-hand"),
     path("manage/", game.ManageGame.as_view(), name="manage-game"),
 ]
 

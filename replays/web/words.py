@@ -28,6 +28,7 @@ EVIDENCE_NAMES = {
     "observed": pgettext_lazy("evidence", "Every move, some tiles unseen"),
     "showdown": pgettext_lazy("evidence", "Winning tiles"),
     "reported": pgettext_lazy("evidence", "Points only"),
+    "totals": pgettext_lazy("evidence", "Totals only"),
 }
 MELD_NAMES = {
     "pung": _("Pung"),
@@ -71,6 +72,8 @@ def variant_name(variant: str) -> str:
 
 
 def status_name(status: str) -> str:
+    if status == "unverified":  # "Unverified" reads as an error, though nothing is wrong.
+        return str(EVIDENCE_NAMES["reported"])
     return str(capfirst(say(engine.Message(f"status.{status}"))))
 
 

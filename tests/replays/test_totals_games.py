@@ -84,7 +84,7 @@ def test_an_audit_lists_figures_that_do_not_balance_and_a_winner_who_pays(refere
 def test_a_what_if_caps_points_only_hands_and_counts_what_it_cannot_rescore(referee):
     send(referee, totals(1, -1))
     send(referee, record(reported(1, 50)))
-    capped = referee.get(run(referee, "audits", {"rules": {"cap": 20}})).json()
+    capped = referee.get(run(referee, "audits", {"rules": {"max_points": 20}})).json()
     assert (capped["findings"], capped["games_not_rescored"]) == ({"score_changed": 1}, 1)
     other = referee.get(run(referee, "audits", {"rules": {"points": {"straight": 1}}})).json()
     assert (other["findings"], other["hands_not_rescored"]) == ({}, 1)

@@ -1,6 +1,6 @@
 """The form for a correction: changed figures, a changed move, or a replacement hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
@@ -11,6 +11,7 @@ from games import engine
 from games.archive.adjustments import MAX_POINTS
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
+from games.disputes.assessments import Correction, disputable_hands
 from replays.web import words
 from replays.web.disputes.exhibits import action_name, move_choices
 
@@ -33,26 +34,24 @@ _FIELDS = {"figures": ("claimed", "deltas"), "move": ("edit", "seat", "action", 
 class SeatsWidget(forms.MultiWidget):
     template_name = "disputes/seats_widget.html"
 
-    def __init__(self) -> None:
-        super().__init__([forms.NumberInput] * 4)
-        self.names: Sequence[str] = ()
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__([forms.NumberInput] * len(names))
+        self.names = names
 
     def decompress(self, value: Any) -> list[int | None]:
-        return [None] * 4
+        return [None] * len(self.names)
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         return super().get_context(name, value, attrs) | {"names": self.names}
 
 
 class SeatsField(forms.MultiValueField):
-    """A blank seat counts as 0. With all four blank, the value is None."""
+    """A blank seat counts as 0. With all blank, the value is None."""
 
-    widget = SeatsWidget
-
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, names: Sequence[str], **options: Any) -> None:
         messages = {"invalid": _("Enter whole numbers.")}
         seat = forms.IntegerField(min_value=-MAX_POINTS, max_value=MAX_POINTS, error_messages=messages)
-        super().__init__([seat] * 4, required=False, **options)
+        super().__init__([seat] * len(names), widget=SeatsWidget(names), required=False, **options)
 
     def compress(self, data_list: list[int | None]) -> list[int] | None:
         return [figure or 0 for figure in data_list] or None
@@ -63,7 +62,6 @@ class CorrectionForm(forms.Form):
 
     correction = forms.ChoiceField(label=_("Correction"), widget=forms.RadioSelect, required=False)
     claimed = forms.IntegerField(label=_("The hand's points"), min_value=0, max_value=MAX_POINTS, required=False)
-    deltas = SeatsField(label=_("What each seat won or paid"), help_text=_("Optional. Give a payment a minus sign."))
     move = forms.TypedChoiceField(label=_("Which move"), coerce=int, empty_value=None, required=False)
     edit = forms.ChoiceField(label=_("What to do with that move"), choices=EDITS, required=False)
     seat = forms.TypedChoiceField(label=_("Who moved"), coerce=int, empty_value=None, required=False)
@@ -74,17 +72,18 @@ class CorrectionForm(forms.Form):
     def __init__(self, *args: Any, record: engine.Record, index: int, move: int | None, **options: Any) -> None:
         """`index` and `move` count from 0."""
         super().__init__(*args, **options)
-        self.hand, self.variant = record.hands[index], record.variant
+        self.hand, self.variant, self.totals = disputable_hands(record)[index], record.variant, record.totals
+        label = _("Each player's total") if self.totals else _("What each seat won or paid")
+        advice = _("Give a loss a minus sign.") if self.totals else _("Optional. Give a payment a minus sign.")
+        self.fields["deltas"] = SeatsField(record.players, label=label, help_text=advice, initial=self.totals)
+        kinds = ["figures"] if self.totals else [kind for kind in CORRECTIONS if kind != "move" or self.hand.moves]
         self._offer(
-            correction=[(kind, label) for kind, label in CORRECTIONS.items() if kind != "move" or self.hand.moves],
+            correction=[(kind, CORRECTIONS[kind]) for kind in kinds],
             move=[("", _("The hand as a whole")), *move_choices(self.hand)],
-            seat=[(seat, f"{words.SEAT_NAMES[seat]} · {name}") for seat, name in enumerate(record.players)],
+            seat=enumerate(f"{wind} · {name}" for wind, name in zip(words.SEAT_NAMES, record.players, strict=False)),
             action=[(kind, action_name(kind)) for kind in ACTIONS],
             tile=[(name, words.tile_name(name)) for name in engine.TILE_NAMES],
         )
-        for field in self.fields.values():
-            if isinstance(field, SeatsField):
-                field.widget.names = record.players
         if claim := self.hand.claim:
             self.initial.update(claimed=claim.points, deltas=claim.deltas)
         if self.hand.moves and move is not None:
@@ -95,9 +94,9 @@ class CorrectionForm(forms.Form):
         self._offer(correction=[("none", label), *self.fields["correction"].choices])  # type: ignore[attr-defined]
         self.initial["correction"] = "none"
 
-    def _offer(self, **choices: Sequence[tuple[object, object]]) -> None:
+    def _offer(self, **choices: Iterable[tuple[object, object]]) -> None:
         for name, offered in choices.items():
-            self.fields[name].choices = offered  # type: ignore[attr-defined]
+            self.fields[name].choices = list(offered)  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         for kind, names in _FIELDS.items():
@@ -115,10 +114,12 @@ class CorrectionForm(forms.Form):
         number: int | None = self.cleaned_data["move"]
         return None if number is None else number - 1
 
-    def corrected_hand(self) -> engine.Hand | None:
+    def corrected_hand(self) -> Correction | None:
         builders = {"figures": self._with_figures, "move": self._with_move, "hand": self._entered}
         if self.cleaned_data["correction"] not in builders:
             return None
+        if self.totals:
+            return list(self.cleaned_data["deltas"] or [0] * len(self.totals))
         try:
             return self._read(engine.dump(builders[self.cleaned_data["correction"]]()))
         except engine.Unreadable as error:

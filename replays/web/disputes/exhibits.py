@@ -20,6 +20,8 @@ class Exhibit:
 
 
 def exhibit_of(record: engine.Record, index: int, move: int | None = None) -> Exhibit:
+    if record.totals:
+        return Exhibit(engine.Hand(), None, "", None)
     hand = record.hands[index]
     replay = engine.HandReplayer(record, index).replay()
     if move is None and replay.error:

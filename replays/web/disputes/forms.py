@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from games import engine
 from games.models import Dispute
 from replays.web.disputes.correction_form import CorrectionForm, SeatsField
 from replays.web.forms import TextField
@@ -32,8 +33,12 @@ class StepForm(forms.Form):
 
 class RulingForm(CorrectionForm, StepForm):
     outcome = forms.ChoiceField(label=_("Your ruling"), choices=Dispute.Outcome.choices, widget=forms.RadioSelect)
-    points = SeatsField(label=_("Bonus or penalty"), help_text=_("Give a penalty a minus sign."))
     reason = TextField(label=_("Reason for the ruling"), required=False)
+
+    def __init__(self, *args: Any, record: engine.Record, **options: Any) -> None:
+        super().__init__(*args, record=record, **options)
+        advice = _("Give a penalty a minus sign.")
+        self.fields["points"] = SeatsField(record.players, label=_("Bonus or penalty"), help_text=advice)
 
     def clean(self) -> None:
         outcome = self.cleaned_data.get("outcome")

@@ -38,10 +38,11 @@ class NewDispute(FormPage, GamePage):
     @cached_property
     def assessment(self) -> Assessment:
         place = read_query(self.request.GET, Place)
-        return assess(self.content, (place.hand or 0) - 1, place.move - 1 if place.move else None)
+        hand = 0 if self.game.evidence == "totals" else (place.hand or 0) - 1
+        return assess(self.content, hand, place.move - 1 if place.move else None)
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if read_query(request.GET, Place).hand is not None:
+        if read_query(request.GET, Place).hand is not None or self.game.evidence == "totals":
             return super().get(request)
         self.template_name = "disputes/choose.html"
         return self.render_to_response(self.get_context_data(hands=self.content.verdict.hands))

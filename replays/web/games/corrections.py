@@ -21,9 +21,8 @@ from replays.web.base import FormPage, GamePage
 from replays.web.disputes.correction_form import CorrectionForm
 from replays.web.disputes.exhibits import exhibit_of
 from replays.web.forms import ChoosingForm, ReasonField, player_choices
+from replays.web.games.totals import PointsField
 from replays.web.words import SEAT_NAMES
-
-SEATS = [f"seat{seat}" for seat in range(4)]
 
 
 class RevisingForm(ChoosingForm):
@@ -48,9 +47,16 @@ class DetailsForm(RevisingForm):
         shown = {"title": game.title, "played_at": game.played_at.replace(second=0, microsecond=0)}
         super().__init__(*args)
         self.initial = shown | {"revision": game.revision_number}
-        for seat, label, player in zip(SEATS, SEAT_NAMES, content.players, strict=True):
-            self.fields[seat] = forms.ChoiceField(label=label, choices=players, initial=player.main.public_id)
-        self.order_fields([*SEATS, "title", "played_at", "reason"])
+        totals, order = content.record.totals, []
+        self.seats = [f"seat{seat}" for seat in range(len(content.players))]
+        for seat, (name, player) in enumerate(zip(self.seats, content.players, strict=True)):
+            label = _("Player %(seat)d") % {"seat": seat + 1} if totals else SEAT_NAMES[seat]
+            self.fields[name] = forms.ChoiceField(label=label, choices=players, initial=player.main.public_id)
+            if totals:
+                label = _("Points %(seat)d") % {"seat": seat + 1}
+                self.fields[f"total{seat}"] = PointsField(label=label, initial=totals[seat])
+            order += [name, f"total{seat}"]
+        self.order_fields([*order, "title", "played_at", "reason"])
 
 
 class CorrectionPage(GamePage, FormPage):
@@ -110,10 +116,12 @@ class CorrectDetails(CorrectionPage):
 
     def save(self, form: DetailsForm) -> HttpResponse:
         given, before = form.cleaned_data, self.content.record
-        player_ids = [given[seat] if seat in form.changed_data else None for seat in SEATS]
+        player_ids = [given[seat] if seat in form.changed_data else None for seat in form.seats]
         chosen = self.club.players.in_bulk(filter(None, player_ids), field_name="public_id")
         names = [chosen[key].name if key else name for key, name in zip(player_ids, before.players, strict=True)]
         after = replace(before, players=names)
+        if before.totals:
+            after.totals = [given[f"total{seat}"] for seat in range(len(names))]
         if "title" in form.changed_data:
             after.title = given["title"] or None
         if "played_at" in form.changed_data:

@@ -58,7 +58,7 @@ class Games(ClubPage):
         form, cursor = GameFilter(self.request.GET, self.club), self.request.GET.get("cursor")
         page: Slice[Game] = Slice([], None, None)
         if form.is_valid():
-            page = page_of_games(self.club, form.query(), cursor, settings.PAGE_SIZE)
+            page = page_of_games(self.club, form.query(), cursor, settings.PAGE_SIZE, abandoned="state" in form.given)
         is_filtered = bool(form.errors or form.given)
         resumable = []
         if self.actor.can(Role.RECORDER) and not is_filtered and not cursor:

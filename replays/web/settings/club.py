@@ -2,15 +2,34 @@
 
 from typing import Any
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.archive.settings import update_club
 from games.models import Role
 from replays.demo.club import remove_demo
 from replays.web.accounts.forms import ClubForm
 from replays.web.base import Action, ClubPage, FormPage
+from replays.web.words import EVIDENCE_NAMES
+
+
+class LeastEvidenceField(forms.ChoiceField):
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("help_text", gettext_lazy("“Totals only” counts every game."))
+        super().__init__(label=gettext_lazy("Least evidence that counts"), choices=EVIDENCE_NAMES, **options)
+
+
+class SettingsForm(ClubForm):
+    min_evidence = LeastEvidenceField(
+        required=False,
+        help_text=gettext_lazy("For games outside a season, and for new seasons. “Totals only” counts every game."),
+    )
+
+    def clean_min_evidence(self) -> str | None:
+        return self.cleaned_data["min_evidence"] or None
 
 
 class SettingsPage(ClubPage):
@@ -23,12 +42,12 @@ class SettingsPage(ClubPage):
 class ClubSettings(SettingsPage, FormPage):
     template_name = "settings/club.html"
     tab = "club"
-    form_class = ClubForm
+    form_class = SettingsForm
 
     def form_options(self) -> dict[str, Any]:
-        return {"initial": {name: getattr(self.club, name) for name in ClubForm.base_fields}}
+        return {"initial": {name: getattr(self.club, name) for name in SettingsForm.base_fields}}
 
-    def save(self, form: ClubForm) -> HttpResponse:
+    def save(self, form: SettingsForm) -> HttpResponse:
         update_club(self.club, self.actor, **form.cleaned_data)
         return self.done(_("Saved."))
 

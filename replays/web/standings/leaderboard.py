@@ -4,13 +4,19 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.http import QueryDict
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from games.archive.seasons import count_everything
+from games.common.problems import BadRequest
+from games.models import Role
 from replays.standings.chart import read_chart
 from replays.standings.leaderboard import COLUMNS, LEFT_OUT, read_leaderboard
 from replays.standings.scope import BoardQuery, Scope
-from replays.web.base import ClubPage
+from replays.web.base import Action, ClubPage
 from replays.web.standings.charts import STYLES, draw_chart
 from replays.web.standings.scopes import ScopeForm
 
@@ -62,3 +68,19 @@ class Leaderboard(ClubPage):
             "freshness": board.freshness,
             "chart": draw_chart(chart.days, [(series.player.name, series.points) for series in chart.series]),
         }
+
+
+class CountEverything(Action):
+    """The board's button for an owner. The query is the board's, and says which days are meant."""
+
+    role = Role.OWNER
+
+    def act(self) -> str:
+        scope = ScopeForm(self.request.GET, self.club).scope()
+        if scope is None:
+            raise BadRequest("invalid_scope", _("This leaderboard no longer exists. Reload the page."))
+        count_everything(self.club, self.actor, scope.first, scope.last)
+        return _("Every hand and game now counts here. You can change that in the settings.")
+
+    def back(self) -> HttpResponse:
+        return redirect(reverse("leaderboard", args=[self.club.slug], query=self.request.GET))

@@ -6,19 +6,26 @@ from typing import Any
 from django import template
 
 from games import engine
-from games.disputes.assessments import Proposal
+from games.disputes.assessments import Proposal, disputable_hands
 from replays.web.disputes.exhibits import describe_move, move_choices
+from replays.web.ranking import evidence_needed
 
 register = template.Library()
+register.filter(evidence_needed)
 
 
-@register.inclusion_tag("disputes/proposal.html", name="proposal")
-def show_proposal(proposal: Proposal, record: engine.Record, index: int) -> dict[str, Any]:
-    old, new = record.hands[index], proposal.hand
+@register.inclusion_tag("disputes/proposal.html", name="proposal", takes_context=True)
+def show_proposal(context: template.Context, proposal: Proposal, record: engine.Record, index: int) -> dict[str, Any]:
+    old, new = disputable_hands(record)[index], proposal.hand
+    # Each hand to show, with its number if it is an added one.
+    hands = [] if proposal.added and old == new else [(0, new, proposal.verdict)]
+    hands += [(number, each.hand, each.verdict) for number, each in enumerate(proposal.added, len(record.hands) + 1)]
     both_logged = old.moves is not None and new.moves is not None
     return {
         "proposal": proposal,
+        "record": record,
         "names": record.players,
+        "hands": [(*shown, evidence_needed(context["game"], shown[2].evidence)) for shown in hands],
         "edits": _move_edits(old, new) if new.moves is not None else [],
         "drops_log": old.moves is not None and new.moves is None,
         "changes_deal": both_logged and _setup(old) != _setup(new),

@@ -16,7 +16,7 @@ from games import engine
 from replays.web import words
 
 BACK = "back"
-_TONES = {"illegal": "bad", "incomplete": "warn", "score_mismatch": "warn", "unverified": "info", "verified": "good"}
+_TONES = {"illegal": "bad", "incomplete": "warn", "score_mismatch": "warn", "unverified": "plain", "verified": "good"}
 
 
 def draw_tile(name: str | None, wild: str | None = None) -> SafeString:
@@ -96,8 +96,10 @@ def rule_url(rule: str) -> str:
 
 
 @register.simple_tag
-def status_badge(status: str) -> SafeString:
-    return format_html('<span class="badge {}">{}</span>', _TONES[status], words.STATUS_NAMES[status])
+def status_badge(status: str, evidence: str | None = None) -> SafeString:
+    is_totals = (status, evidence) == ("unverified", "totals")
+    name = words.EVIDENCE_NAMES["totals"] if is_totals else words.STATUS_NAMES[status]
+    return format_html('<span class="badge {}">{}</span>', _TONES[status], name)
 
 
 @register.inclusion_tag("mahjong/reading.html")
@@ -135,7 +137,7 @@ def hand_verdict(
         points, deltas = hand.mismatch.points, hand.mismatch.deltas
         claim = engine.Claim(points=points.claimed if points else None, deltas=deltas.claimed if deltas else None)
     # A reported hand's figures are the claim itself.
-    if not claim or hand.status == "unverified":
+    if not claim or (hand.evidence == "reported" and not hand.mismatch):
         claim = engine.Claim()
     return {
         "hand": hand,

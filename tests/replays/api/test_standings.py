@@ -8,6 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.archive.seasons import create_season
+from games.archive.settings import update_club
 from replays.standings.leaderboard import COLUMNS
 from replays.standings.upkeep import bring_up_to_date
 from tests.records import EXHAUSTED, PLAYERS, act, answer, correct, plain_win, record, reported, send, won
@@ -73,7 +74,8 @@ def test_every_column_of_a_game_worked_by_hand(get, referee, paper_season):
     ]
 
 
-def test_the_engines_figures_count_and_what_does_not_is_told(get, referee):
+def test_the_engines_figures_count_and_what_does_not_is_told(get, referee, club, actor):
+    update_club(club, actor, min_evidence="showdown")
     counted = send(referee, record(UNFINISHED, won(1, claim={"points": 99}), false_win(2), reported(3)))
     send(referee, record(reported()))
     send(referee, record(won(), rules={"base_points": 50}))

@@ -43,7 +43,9 @@ ROUTES = [
     Route(CLUB + "uploads/{import_id}/", RECORDER),
     # Someone else's upload: a recorder can cancel only their own.
     Route(CLUB + "uploads/{import_id}/cancel/", None, REFEREE),
+    Route(CLUB + "totals/", RECORDER, RECORDER),
     Route(CLUB + "leaderboard/", PUBLIC),
+    Route(CLUB + "leaderboard/count-everything/", None, OWNER),
     Route(CLUB + "adjustments/", PUBLIC, REFEREE),
     Route(CLUB + "adjustments/{adjustment_id}/cancel/", None, REFEREE),
     Route(CLUB + "players/", PUBLIC, RECORDER),
@@ -81,6 +83,8 @@ ROUTES = [
     Route(GAME + "manage/", REFEREE, REFEREE),
     Route(GAME + "correct/", REFEREE, REFEREE),
     Route(GAME + "hands/1/correct/", REFEREE, REFEREE),
+    Route(GAME + "hands/new/", REFEREE, REFEREE),
+    Route(GAME + "hands/1/remove/", REFEREE, REFEREE),
     Route(GAME + "hands/1/", PUBLIC),
     Route(GAME + "hands/1/hints/?move=1", PUBLIC),
     Route(GAME + "disputes/new/?hand=1", VIEWER, VIEWER),

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from games.archive.settings import update_club
 from games.models import Role
 from replays.standings.upkeep import bring_up_to_date
 from tests.records import reported, won
@@ -19,7 +20,8 @@ def _referee(client, club, member):
 
 
 @pytest.mark.parametrize(("hands", "left_out"), [([won(), reported()], 1), ([won(), won()], 0)])
-def test_hands_with_too_little_evidence_are_pointed_out(client, club, hands, left_out):
+def test_hands_with_too_little_evidence_are_pointed_out(client, club, hands, left_out, actor):
+    update_club(club, actor, min_evidence="showdown")
     game = store(club, hands=hands)
     bring_up_to_date(club)
     assert client.get(f"/games/{game.public_id}/").text.count("but not on the leaderboard") == left_out

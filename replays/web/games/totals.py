@@ -1,0 +1,107 @@
+"""Entering a finished game as its players' totals."""
+
+import unicodedata
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games import engine
+from games.archive.adjustments import MAX_POINTS
+from games.archive.submission import submit
+from games.common.limits import record_limits
+from games.models import Club, Role
+from replays.standings.counting import is_enough, least_evidence
+from replays.web.base import ClubPage, FormPage
+from replays.web.forms import VARIANTS, DayField, player_choices
+from replays.web.ranking import usual_variant
+
+FEWEST_PLAYERS, USUAL_PLAYERS, MOST_PLAYERS = 2, 4, 8
+
+
+class PointsField(forms.IntegerField):
+    """A text box, because a phone's number pad may have no minus sign. A Chinese keyboard's forms are accepted."""
+
+    widget = forms.TextInput({"autocomplete": "off"})
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=-MAX_POINTS, max_value=MAX_POINTS, **options)
+
+    def to_python(self, value: Any) -> int | None:
+        if isinstance(value, str):
+            value = unicodedata.normalize("NFKC", value).replace("\N{MINUS SIGN}", "-").replace(" ", "")
+        return super().to_python(value)
+
+
+class TotalsForm(forms.Form):
+    day = DayField(label=_("Played"))
+    variant = forms.ChoiceField(label=_("Variant"), choices=VARIANTS)
+    title = forms.CharField(label=_("Title"), required=False, max_length=200)
+    # The sum that the page warned of. Sending the same sum again stores the figures as they are.
+    accepted_sum = forms.IntegerField(required=False)
+
+    def __init__(self, *args: Any, club: Club) -> None:
+        super().__init__(*args, initial={"day": timezone.localdate(), "variant": usual_variant(club)})
+        self.known = {label: public_id for public_id, label in player_choices(club)}
+        for row in range(MOST_PLAYERS):
+            number = {"seat": row + 1}
+            name = forms.CharField(
+                label=_("Player %(seat)d") % number, required=False, max_length=settings.MAX_NAME_LENGTH
+            )
+            name.widget.attrs.update(list="known-players", autocomplete="off")
+            self.fields[f"name{row}"] = name
+            self.fields[f"total{row}"] = PointsField(label=_("Points %(seat)d") % number, required=False)
+
+    @property
+    def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"name{row}"], self[f"total{row}"]) for row in range(MOST_PLAYERS)]
+
+    @property
+    def has_further_rows(self) -> bool:
+        return any(field.value() for row in self.rows[USUAL_PLAYERS:] for field in row)
+
+    def clean(self) -> None:
+        self.results: list[tuple[str, int]] = []
+        for row in range(MOST_PLAYERS):
+            name, total = self.cleaned_data.get(f"name{row}"), self.cleaned_data.get(f"total{row}")
+            if name and total is not None:
+                self.results.append((name, total))
+            elif name and f"total{row}" not in self.errors:
+                self.add_error(f"total{row}", _("Give this player's total."))
+            elif total is not None and f"name{row}" not in self.errors:
+                self.add_error(f"name{row}", _("Say whose total this is."))
+        if not self.errors and len(self.results) < FEWEST_PLAYERS:
+            self.add_error(None, _("Give the totals of at least two players."))
+
+
+class EnterTotals(ClubPage, FormPage):
+    template_name = "games/totals.html"
+    section = "games"
+    role = Role.RECORDER
+    form_class = TotalsForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"club": self.club}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        today = timezone.localdate()
+        least = least_evidence(self.club, self.club.seasons.filter(starts_on__lte=today, ends_on__gte=today).first())
+        return super().get_context_data(needed_evidence=None if is_enough("totals", least) else least, **kwargs)
+
+    def save(self, form: TotalsForm) -> HttpResponse:
+        given = form.cleaned_data
+        names, totals = zip(*form.results, strict=True)
+        if sum(totals) not in (0, given["accepted_sum"]):
+            return self.show(form, imbalance=sum(totals))
+        body = {"played_at": given["day"].isoformat(), "rules": {"variant": given["variant"]}}
+        body |= {"players": list(names), "totals": list(totals)} | ({"title": given["title"]} if given["title"] else {})
+        record = engine.read_record(body, record_limits())
+        stored = submit(self.club, record, self.actor, player_ids=[form.known.get(name) for name in names])
+        message = gettext("The game is saved.")
+        if not stored.created:
+            message = gettext("The club already has this game. If these are another game's totals, give it a title.")
+        return self.done(message, "game", stored.game.public_id)
