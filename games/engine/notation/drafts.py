@@ -1,0 +1,156 @@
+"""Gathers the lines of one game into its fields and hands, as they were written."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from games.engine.messages import Message, excerpt
+from games.engine.notation.lines import LineFault, Place, content_lines, first_line_of, without_comment
+from games.engine.notation.seats import Seating
+from games.engine.notation.statements import Dealt, Field, HandStart, Statement, Step, read_statement
+from games.engine.notation.values import Setting
+from games.engine.notation.words import FIELDS, RECORD_FIELDS
+from games.engine.reader.faults import MOST_FAULTS, ReadFault, Unreadable, step
+from games.engine.record import Limits
+
+_LONGEST_LINE = 32_768  # characters, besides metadata: ample for any house rules
+_SPARE_LINES = 40  # a hand's fields, each given once
+_MOST_RULES = 100
+
+
+class Section(Struct):
+    """The fields of a game or of a hand. `places` also has those that were left blank."""
+
+    start: Place
+    fields: dict[str, Any] = {}
+    places: dict[str, Place] = {}  # by JSON Pointer, without its first slash
+
+
+class HandDraft(Section):
+    deal: dict[int, list[str] | None] = {}
+    steps: list[Step] = []
+    step_lines: list[Place] = []
+    time: str | None = None
+
+
+class Draft(Section):
+    rules: dict[str, Any] = {}
+    hands: list[HandDraft] = []
+
+
+class _Stop(LineFault):
+    """A fault after which the rest is not read."""
+
+
+def label(name: str) -> str:
+    """A field as a message names it, whichever language the log is in."""
+    return "{} {}".format(*FIELDS[name][1::-1]) if name in FIELDS else name
+
+
+def read_draft(data: bytes, limits: Limits, players: Sequence[str] = ()) -> Draft:
+    """Raises `Unreadable` with a fault for each line that cannot be read."""
+    drafter = _Drafter(first_line_of(data), limits, players)
+    faults: list[ReadFault] = []
+    for number, text in content_lines(data, limits):
+        place = Place(number, text, 0)
+        try:
+            drafter.add_line(place)
+        except LineFault as fault:
+            hands = drafter.draft.hands
+            faults.append(place.shifted(fault.at).fault(f"/hands/{len(hands) - 1}" if hands else "", fault.message))
+            if isinstance(fault, _Stop):
+                break
+            if len(faults) == MOST_FAULTS:
+                faults += Unreadable.because("too_many_faults", limit=MOST_FAULTS).faults
+                break
+    if faults:
+        raise Unreadable(faults)
+    return drafter.draft
+
+
+class _Drafter:
+    def __init__(self, first_line: int, limits: Limits, players: Sequence[str]) -> None:
+        self.draft = Draft(Place(first_line, "", 0))
+        self.limits = limits
+        self.seating = Seating(players)
+        self.lines_left = (limits.hands + 1) * (limits.moves + _SPARE_LINES)
+        self.statements: dict[str, Statement] = {}  # most lines of a long game are repeats
+
+    def add_line(self, place: Place) -> None:
+        if not self.draft.start.text:
+            self.draft.start = place
+        self.lines_left -= 1
+        if self.lines_left < 0:
+            raise _Stop(0, "too_large.values", hands=self.limits.hands, moves=self.limits.moves)
+        content = without_comment(place.text)
+        if len(content) > (longest := _LONGEST_LINE + self.limits.metadata_bytes):
+            raise LineFault(0, "invalid_line.too_long", limit=longest)
+        if (statement := self.statements.get(content)) is None:
+            statement = self.statements[content] = read_statement(content, self.seating)
+        self._add(statement, place)
+
+    def _add(self, statement: Statement, place: Place) -> None:
+        if isinstance(statement, list):
+            hand = self._hand(place)
+            hand.steps += statement
+            hand.step_lines += [place] * len(statement)
+            if len(hand.steps) > self.limits.moves:
+                raise _Stop(0, "too_many_moves", limit=self.limits.moves)
+        elif isinstance(statement, HandStart):
+            self._start_hand(place).time = statement.time
+            if statement.rest is not None:
+                self._add(statement.rest, place)
+        elif isinstance(statement, Dealt):
+            hand = self._hand(place)
+            _note_once(hand, f"deal/{statement.seat}", place.shifted(statement.at), Message("seat", seat=statement.seat))
+            hand.deal[statement.seat] = statement.tiles
+        else:
+            self._add_field(statement, place.shifted(statement.at))
+
+    def _add_field(self, field: Field, place: Place) -> None:
+        name, draft = field.name, self.draft
+        if name == "players" and (draft.hands or "totals" in draft.fields):
+            raise _Stop(0, "second_game")
+        if name == "rules":
+            draft.places.setdefault(name, place)
+            for setting in field.value or ():
+                self._add_rule(setting, place.shifted(setting.at))
+            return
+        of_game = name in RECORD_FIELDS or (name == "metadata" and not draft.hands)
+        section = draft if of_game else self._hand(place.shifted(0))
+        _note_once(section, name, place, Message("words", text=label(name)))
+        if field.value is not None:
+            section.fields[name] = field.value
+        if name == "players" and field.value:
+            self.seating, self.statements = Seating(field.value), {}
+
+    def _add_rule(self, setting: Setting, place: Place) -> None:
+        *outer, key = setting.path
+        owner = self.draft.rules.setdefault(outer[0], {}) if outer else self.draft.rules
+        if not isinstance(owner, dict) or key in owner:
+            raise LineFault(place.at, "duplicate_key", key=excerpt(".".join(setting.path)))
+        if len(owner) == _MOST_RULES or len(self.draft.rules) > _MOST_RULES:
+            raise _Stop(place.at, "invalid_line.settings", limit=_MOST_RULES)
+        owner[key] = setting.value
+        pointer = "rules"
+        for part in setting.path:
+            pointer = step(pointer, part)
+            self.draft.places.setdefault(pointer, place)
+
+    def _hand(self, place: Place) -> HandDraft:
+        """The first hand needs no line to start it."""
+        return self.draft.hands[-1] if self.draft.hands else self._start_hand(place)
+
+    def _start_hand(self, place: Place) -> HandDraft:
+        if len(self.draft.hands) == self.limits.hands:
+            raise _Stop(0, "too_many_hands", limit=self.limits.hands)
+        self.draft.hands.append(HandDraft(place))
+        return self.draft.hands[-1]
+
+
+def _note_once(section: Section, key: str, place: Place, name: Message) -> None:
+    if earlier := section.places.get(key):
+        wording = "duplicate_field.hand" if isinstance(section, HandDraft) else "duplicate_field"
+        raise LineFault(0, wording, line=earlier.line, parts=[name])
+    section.places[key] = place

@@ -1,0 +1,196 @@
+"""Completes a drafted hand (C3 to C6): its dealer, its unseen seats, and the tiles and draws that it leaves out."""
+
+from functools import cached_property
+from typing import Any
+
+from games.engine.messages import Message
+from games.engine.notation.drafts import HandDraft, label
+from games.engine.notation.draws import drawer_between
+from games.engine.notation.lines import Place
+from games.engine.notation.statements import Step
+from games.engine.notation.values import DEALT_SIZES
+from games.engine.notation.words import SHOWDOWN_FIELDS, VIDEO_TIME
+from games.engine.reader.faults import ReadFault
+from games.engine.record import Hand, Move
+from games.engine.spelling import parse_tiles
+from games.engine.tiles import COPIES, NAMES, SEATS, TILES, UNSEEN
+from games.engine.variants.base import Variant
+
+_OTHERS_HOLD, _DEALER_HOLDS = DEALT_SIZES
+_OWN_KONGS = ("暗杠", "加杠", "补杠")
+_CLAIM_PARTS = ("deltas", "items")
+
+
+class HandBuilder:
+    """`plain` is the hand's JSON form, unchecked. `due` is the dealer by S3, or None if that is not known."""
+
+    def __init__(self, draft: HandDraft, variant: Variant, due: int | None, pointer: str) -> None:
+        self.draft, self.variant, self.pointer = draft, variant, pointer
+        self.plain: dict[str, Any] = dict(draft.fields)
+        self.faults: list[ReadFault] = []
+        self.moves: list[Move] = []
+        self._sources: list[int] = []  # for each move, the index of the step that it came from
+        holders = [seat for seat, held in draft.deal.items() if held and len(held) == _DEALER_HOLDS]
+        self.dealer: int | None = holders[0] if holders else self.plain.get("dealer", due)
+        self.winner: int | None = self.plain.get("winner")
+        self._implies_draws = self.plain.pop("implied_draws", True)
+        if draft.time:
+            self.plain.setdefault("metadata", {VIDEO_TIME: draft.time})
+        self._gather_claim()
+        is_shown = not self.plain.keys().isdisjoint(("shown", *SHOWDOWN_FIELDS))
+        if draft.steps or draft.deal or "wall" in self.plain:
+            self._build_log()
+        elif is_shown:
+            self._build_showdown()
+        elif self.plain.keys() <= {"indicator", "dealer", "streak", "metadata"} and "indicator" in self.plain:
+            self._build_log()  # one that has only just begun
+
+    @property
+    def is_payment(self) -> bool:
+        return self.winner is None and "moves" not in self.plain and not self.plain.get("exhausted")
+
+    def place_of_move(self, index: int, *, tile: bool = False) -> Place:
+        source = self._sources[index]
+        step = self.draft.steps[source]
+        return self.draft.step_lines[source].shifted(step.tile_at if tile and step.tile else step.at)
+
+    def place_of(self, pointer: str) -> Place:
+        """Where the value at a JSON Pointer into the hand was written, or else the nearest line."""
+        path = pointer.split("/")[1:]
+        if path[:1] == ["moves"] and self.moves:
+            index = int(path[1]) if len(path) > 1 else len(self.moves) - 1
+            return self.place_of_move(index, tile=path[2:] == ["tile"])
+        if path[:1] == ["showdown"]:
+            path = [{"tiles": "shown", "seat": "winner"}.get(name, name) for name in path[1:]]
+        elif path[:1] == ["claim"] and path[1:2] and path[1] in self.draft.places:
+            path = path[1:]
+        places = self.draft.places
+        if place := places.get("/".join(path[:2])) or places.get("".join(path[:1])):
+            return place
+        if path == ["shown"] and (wins := [index for index, move in enumerate(self.moves) if move.type == "win"]):
+            return self.place_of_move(wins[0])
+        full = [seat for seat, held in self.draft.deal.items() if held and len(held) == _DEALER_HOLDS]
+        return places[f"deal/{full[-1]}"] if path in (["deal"], ["dealer"]) and full else self.draft.start
+
+    def _fault(self, field: str, wording: str, place: Place | None = None, **params: Any) -> None:
+        place = place or self.place_of(f"/{field}")
+        self.faults.append(place.fault(f"{self.pointer}/{field}", Message(wording, **params)))
+
+    def _gather_claim(self) -> None:
+        for name in _CLAIM_PARTS:
+            if name in self.plain:
+                if name in self.plain.get("claim", ()):
+                    self._fault(f"claim/{name}", "duplicate_key", key=label(name))
+                self.plain["claim"] = {**self.plain.get("claim", {}), name: self.plain.pop(name)}
+
+    def _build_showdown(self) -> None:
+        names = {"winner": "seat", "shown": "tiles"}
+        for name in sorted(names.keys() - self.plain.keys()):
+            self._fault(name, "required.line", key=label(name))
+        inside = [name for name in (*names, "indicator", "horses", *SHOWDOWN_FIELDS) if name in self.plain]
+        self.plain["showdown"] = {names.get(name, name): self.plain.pop(name) for name in inside}
+
+    def _build_log(self) -> None:
+        for name in SHOWDOWN_FIELDS:
+            if self.plain.pop(name, None) is not None:
+                self._fault(name, "mixed_evidence.log", key=label(name))
+        if self.draft.deal or "wall" not in self.plain:
+            self._complete_deal()
+        self._complete_moves()
+        self.plain["moves"] = self.moves
+        # A note of how the log ended is welcome, as long as the moves agree with it.
+        self.winner = self.moves[-1].seat if self.moves and self.moves[-1].type == "win" else None
+        if self.plain.pop("winner", self.winner) != self.winner:
+            self._fault("winner", "mixed_evidence.winner")
+        if self.plain.pop("exhausted", False) and self.winner is not None:
+            self._fault("exhausted", "mixed_evidence.exhausted")
+
+    def _complete_deal(self) -> None:
+        deal = self.draft.deal
+        if self.dealer is None:
+            self._fault("dealer", "required.line", key=label("dealer"))
+        elif len(deal.get(self.dealer) or ()) == _OTHERS_HOLD:
+            self._fault(f"deal/{self.dealer}", "wrong_count.dealer", seat=self.dealer)
+        self.plain["deal"] = [
+            deal.get(seat) or [UNSEEN] * (_DEALER_HOLDS if seat == self.dealer else _OTHERS_HOLD) for seat in SEATS
+        ]
+
+    def _complete_moves(self) -> None:
+        from_wall = "deal" not in self.plain
+        self._unnamed_draw = None if from_wall else UNSEEN
+        self._unseen = [seat for seat in SEATS if from_wall or UNSEEN in self.plain["deal"][seat]]
+        self._last_discard: str | None = None
+        self._pungs: set[tuple[int, str | None]] = set()
+        for index, step in enumerate(self.draft.steps):
+            first = len(self.moves)
+            for move in self._moves_of(step, index):
+                self._imply_draw(move, index)
+                self.moves.append(move)
+                self._sources.append(index)
+            if step.metadata is not None:
+                self.moves[-1].metadata = step.metadata  # type: ignore[assignment]  # raw JSON, encoded as it is
+            if step.time:
+                self._keep_time(step, index, first)
+        self._imply_draw(None, len(self.draft.steps))
+
+    def _imply_draw(self, move: Move | None, index: int) -> None:
+        seat = drawer_between(self.moves[-1] if self.moves else None, move)
+        if seat is not None and seat in self._unseen and self._implies_draws:
+            self.moves.append(Move("draw", seat, self._unnamed_draw))
+            self._sources.append(index if move and move.seat == seat else self._sources[-1])
+
+    def _keep_time(self, step: Step, index: int, first: int) -> None:
+        move = next(move for move in self.moves[first:] if move.seat == step.seat)
+        if move.metadata is not None:
+            self._step_fault(index, "invalid_line.time_and_metadata")
+        move.metadata = {VIDEO_TIME: step.time}
+
+    def _moves_of(self, step: Step, index: int) -> list[Move]:
+        if step.type == "win":
+            return self._win(step, index)
+        tile = step.tile or self._tile_left_out(step, index)
+        if step.type == "discard":
+            self._last_discard = tile
+        elif step.type == "pung":
+            self._pungs.add((step.seat, tile))
+        elif step.word == "补杠" and (step.seat, tile) not in self._pungs:
+            # Chinese needs no spaces, so with no pung to add to, these are two actions.
+            return [Move("bonus", step.seat, self._bonus_tile), Move("kong", step.seat, tile)]
+        return [Move(step.type, step.seat, tile)]
+
+    def _win(self, step: Step, index: int) -> list[Move]:
+        """A win may repeat the tile that it was declared on, and 自摸 is its draw too."""
+        win, last = Move("win", step.seat), self.moves[-1] if self.moves else None
+        just_drew = last is not None and (last.type, last.seat) == ("draw", step.seat)
+        if step.tile and step.word == "自摸" and not just_drew:
+            return [Move("draw", step.seat, step.tile), win]
+        if step.tile and (last is None or last.tile != step.tile):
+            self._step_fault(index, "invalid_value.winning_tile", step.tile_at)
+        return [win]
+
+    def _tile_left_out(self, step: Step, index: int) -> str | None:
+        if step.type == "bonus":
+            return self._bonus_tile
+        if step.type == "draw" and step.seat in self._unseen:
+            return self._unnamed_draw
+        is_open = bool(self.moves) and self.moves[-1].type == "discard"
+        is_claim = step.type in ("pung", "chow") or (step.type == "kong" and is_open and step.word not in _OWN_KONGS)
+        if is_claim and self._last_discard:
+            return self._last_discard
+        wording = {"draw": "draw", "discard": "discard", "kong": "kong"}.get(step.type, "claim")
+        self._step_fault(index, f"required.tile.{wording}", step.tile_at)
+        return None
+
+    @cached_property
+    def _bonus_tile(self) -> str:
+        """Where the hand has none, or cannot be read, any tile will do: the move is refused either way."""
+        variant, indicator = self.variant, TILES.get(self.plain.get("indicator", ""))
+        wall, dice = self.plain.get("wall", ()), self.plain.get("dice")
+        if len(wall) == len(variant.kinds) * COPIES and dice:
+            indicator = variant.deal_from_wall(Hand(dice=dice), parse_tiles(wall), self.dealer or 0).indicator
+        roles = variant.roles(indicator or 0)
+        return NAMES[roles.wild if roles.bonus is None else roles.bonus]
+
+    def _step_fault(self, index: int, wording: str, at: int | None = None) -> None:
+        place = self.draft.step_lines[index].shifted(self.draft.steps[index].at if at is None else at)
+        self._fault(f"moves/{len(self.moves)}", wording, place)

@@ -1,0 +1,195 @@
+"""Reads a record or a hand from text or from JSON, and names the lines of whatever is wrong with it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.engine import reader
+from games.engine.explaining import HandExplanation, RecordExplanation
+from games.engine.messages import Message
+from games.engine.notation.drafts import Draft, label, read_draft
+from games.engine.notation.hands import HandBuilder
+from games.engine.notation.lines import Place, is_text
+from games.engine.reader.faults import MOST_FAULTS, ReadFault, Unreadable
+from games.engine.record import DEFAULT_LIMITS, ExplainRequest, Hand, Limits, Record
+from games.engine.rules import DEFAULT_VARIANT
+from games.engine.variants.registry import variant_for
+from games.engine.verdict import Fault, HandVerdict, Verdict
+
+Answer = TypeVar("Answer", Verdict, RecordExplanation)
+T = TypeVar("T")
+
+# The JSON reader's messages that would puzzle someone who wrote text.
+_REWORDED = {
+    "required": "required.line",
+    "required.shown": "required.shown_line",
+    "required.winning_draw": "required.winning_draw_line",
+    "required.winner": "required.winner_line",
+    "no_evidence": "no_evidence.text",
+    "tile.unseen": "tile.unseen_line",
+}
+
+
+class Log(Struct):
+    """A record, and where its hands were written. One that came as JSON has no lines."""
+
+    record: Record
+    hands: Sequence[HandBuilder] = ()
+
+    def move_lines(self, hand_index: int) -> list[int]:
+        hand = self.hands[hand_index]
+        return [hand.place_of_move(index).line for index in range(len(hand.moves))]
+
+    def with_lines(self, answer: Answer) -> Answer:
+        """C7: the record's verdict or explanation, in which each illegal move names its line."""
+        if not self.hands:
+            return answer
+        return replace(answer, hands=[_with_lines(*pair) for pair in zip(answer.hands, self.hands, strict=True)])
+
+
+def read_log(data: reader.Source, limits: Limits = DEFAULT_LIMITS) -> Log:
+    if isinstance(data, bytes) and is_text(data):
+        return read_text(data, limits)
+    return Log(reader.read_record(data, limits))
+
+
+def read_record(data: reader.Source, limits: Limits = DEFAULT_LIMITS) -> Record:
+    """A game, as JSON or as text."""
+    return read_log(data, limits).record
+
+
+def read_hand(data: reader.Source, variant: str = DEFAULT_VARIANT, limits: Limits = DEFAULT_LIMITS) -> Hand:
+    """One hand, as JSON or as text."""
+    if isinstance(data, bytes) and is_text(data):
+        return read_hand_text(data, limits, rules={"variant": variant})[0]
+    return reader.read_hand(data, variant, limits)
+
+
+def read_explain_request(data: reader.Source, limits: Limits = DEFAULT_LIMITS) -> ExplainRequest | Record:
+    """One hand with its claim, or a whole record. Text is always a record."""
+    if isinstance(data, bytes) and is_text(data):
+        return read_text(data, limits).record
+    return reader.read_explain_request(data, limits)
+
+
+def read_text(
+    data: bytes,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    fill_rules: Callable[[Record], Record] | None = None,
+    may_be_open: bool = False,
+) -> Log:
+    """One game. With `may_be_open` it need have no hands.
+
+    `fill_rules` adds the house rules that the game will be played under, on which the dealer due can depend.
+    """
+    draft = read_draft(data, limits)
+    if "players" not in draft.fields:
+        raise _refusal(draft.places.get("players", draft.start), "/players", "required.players")
+    header = {**draft.fields, "rules": draft.rules}
+    if "totals" in header and not draft.hands:
+        return Log(_checked(lambda: reader.read_record(header, limits), draft, []))
+    # Every variant allows an exhausted hand, so one stands in while the rest is read.
+    game = _checked(lambda: reader.read_record({**header, "hands": [{"exhausted": True}]}, limits), draft, [])
+    game.hands = []
+    if not draft.hands and may_be_open:
+        return Log(game)
+    if not draft.hands:
+        raise _refusal(draft.places["players"], "/hands", "no_hands.text")
+    hands = _build_hands(draft, (fill_rules(game) if fill_rules else game).rules, game.first_dealer)
+    plain = {**header, "hands": [hand.plain for hand in hands]}
+    return Log(_checked(lambda: reader.read_record(plain, limits), draft, hands), hands)
+
+
+def read_hand_text(
+    data: bytes,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    rules: Mapping[str, Any] | None = None,
+    players: Sequence[str] = (),
+    dealer: int | None = None,
+) -> tuple[Hand, list[int]]:
+    """One hand under checked `rules`, finished or not, and the line of each move. `dealer` is the one due.
+
+    Of a game's own fields, only the players and the first dealer are used.
+    """
+    draft = read_draft(data, limits, players)
+    if len(draft.hands) != 1:
+        raise _refusal(draft.hands[1].start if draft.hands else draft.start, "", "not_one_hand")
+    variant = variant_for(rules or {})
+    built = HandBuilder(draft.hands[0], variant, draft.fields.get("first_dealer", dealer), "")
+    if built.faults:
+        raise Unreadable(built.faults)
+    try:
+        hand = reader.read_hand(built.plain, variant.name, limits)
+    except Unreadable as error:
+        raise Unreadable([_placed(fault, built.place_of(fault.pointer)) for fault in error.faults]) from None
+    return hand, [built.place_of_move(index).line for index in range(len(built.moves))]
+
+
+def _build_hands(draft: Draft, rules: Mapping[str, Any], due: int) -> list[HandBuilder]:
+    variant, hands = variant_for(rules), []
+    faults: list[ReadFault] = []
+    for index, drafted in enumerate(draft.hands):
+        hands.append(hand := HandBuilder(drafted, variant, due, f"/hands/{index}"))
+        faults += hand.faults
+        if len(faults) >= MOST_FAULTS:
+            break
+        due = due if hand.dealer is None else hand.dealer
+        if not hand.is_payment:
+            due, _ = variant.next_deal(due, 0, hand.winner)
+    if faults:
+        raise Unreadable(faults[:MOST_FAULTS])
+    return hands
+
+
+def _checked(read: Callable[[], T], draft: Draft, hands: list[HandBuilder]) -> T:
+    try:
+        return read()
+    except Unreadable as error:
+        raise Unreadable([_placed(fault, _place_of(fault.pointer, draft, hands)) for fault in error.faults]) from None
+
+
+def _place_of(pointer: str, draft: Draft, hands: list[HandBuilder]) -> Place:
+    path = pointer.split("/")[1:]
+    if path[:1] == ["hands"] and path[1:] and hands:
+        return hands[int(path[1])].place_of("/".join(["", *path[2:]]))
+    written = (draft.places.get("/".join(path[:end])) for end in range(len(path), 0, -1))
+    return next((place for place in written if place), draft.start)
+
+
+def _placed(fault: ReadFault, place: Place) -> ReadFault:
+    params = dict(fault.message.params)
+    if not fault.pointer.startswith("/rules") and fault.code in ("required", "mixed_evidence", "not_in_variant"):
+        params |= {name: label(params[name]) for name in ("key", "other_key") if name in params}
+    message = Message(_REWORDED.get(fault.message.code, fault.message.code), **params)
+    if fault.pointer == "/players" and fault.code == "invalid_value":
+        message = Message("invalid_value.names")
+    return place.fault(fault.pointer, message, fault.code)
+
+
+def _refusal(place: Place, pointer: str, wording: str) -> Unreadable:
+    return Unreadable([place.fault(pointer, Message(wording))])
+
+
+def _with_lines(answer: HandVerdict | HandExplanation, hand: HandBuilder) -> HandVerdict | HandExplanation:
+    if isinstance(answer, HandVerdict):
+        return replace(answer, error=_fault_with_line(answer.error, hand)) if answer.error else answer
+    if answer.obstacle is None:
+        return answer
+    obstacle = _fault_with_line(answer.obstacle, hand)
+    return replace(answer, obstacle=obstacle, message=_at_line(answer.message, obstacle.line))
+
+
+def _fault_with_line(fault: Fault, hand: HandBuilder) -> Fault:
+    if fault.move is not None:
+        place = hand.place_of_move(fault.move)
+    else:
+        place = hand.place_of("/dealer" if fault.code == "wrong_dealer" else "" if hand.moves else "/shown")
+    return replace(fault, line=place.line, message=_at_line(fault.message, place.line))
+
+
+def _at_line(message: Message, line: int | None) -> Message:
+    return Message("at_line", line=line, parts=[message])

@@ -1,0 +1,202 @@
+"""What one line says (C1): a field, the start of a hand, a seat's tiles, or a seat's actions."""
+
+import re
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec import Raw, Struct
+
+from games.engine.messages import excerpt
+from games.engine.notation.lines import LineFault
+from games.engine.notation.seats import SEAT_PATTERN, Seating
+from games.engine.notation.values import READERS, Value, dealt_tiles, json_at, one_tile
+from games.engine.notation.words import (
+    ACTIONS,
+    FIELDS,
+    SEAT_WORDS,
+    TIME_PATTERN,
+    any_of,
+    fold,
+    meanings,
+    underscored,
+)
+from games.engine.record import MoveType
+
+FIELD_NAMED, _ACTIONS = meanings(FIELDS), meanings(ACTIONS)
+# These outrank a player who has the same name. The others give way to that player's tiles or actions.
+_RESERVED = ("players", "played_at", "title", "external_id", "rules", "indicator", "dealer", "shown", "claim")
+_STAND_ALONE = ("exhausted", "heavenly")
+
+HAND_START_PATTERN = (
+    r"(?:第 *[0-9零〇一二两三四五六七八九十百]+ *[局把盘手]|(?:hand|round|局)(?![a-z]) *(?:no\.? *)?[0-9]*)"
+)
+ACTION_PATTERN = any_of(_ACTIONS)
+_GAP = r"[ ,;、。.!>→]*+"
+_TILE = rf"[0-9一二三四五六七八九] +[万萬筒饼餅条條索mps](?![a-z])|(?:(?!{ACTION_PATTERN}|{SEAT_PATTERN})[^ ,;、。.!>→@{{])*+"
+_STEP = re.compile(rf"(?P<word>{ACTION_PATTERN})[ :]*+(?P<tile>{_TILE}){_GAP}")
+_TIME = re.compile(rf"@ *({TIME_PATTERN})(?![0-9:]){_GAP}")
+_AFTER_SEAT = re.compile(r" *+(?P<colon>:?)[ ,、]*+")
+_FIELD = re.compile(rf"(?P<label>{any_of(FIELD_NAMED)}) *+(?P<colon>[:=]?)")
+_HAND_START = re.compile(rf"[-=*_~ ]*+{HAND_START_PATTERN}[-=*_~ :,.、。]*+")
+_ANY_ACTION = re.compile(rf"(?<![a-z])(?=[a-z]){ACTION_PATTERN}|(?=[^a-z]){ACTION_PATTERN}")
+_WORD = re.compile(r"[^ ]*")
+
+
+class Field(NamedTuple):
+    name: str
+    value: Any  # None where it was left blank
+    at: int
+
+
+class Dealt(NamedTuple):
+    seat: int
+    tiles: list[str] | None
+    at: int
+
+
+class Step(Struct, gc=False):
+    """An action as it was written. It may leave its tile out, and be several moves."""
+
+    type: MoveType
+    word: str
+    seat: int
+    tile: str | None
+    at: int
+    tile_at: int
+    time: str | None = None
+    metadata: Raw | None = None
+
+
+class HandStart(NamedTuple):
+    time: str | None
+    rest: "Statement | None"
+
+
+Statement: TypeAlias = Field | Dealt | HandStart | list[Step]
+
+
+def read_statement(line: str, seating: Seating) -> Statement:
+    """Raises `LineFault`."""
+    folded = fold(line).rstrip()
+    return _Line(line[: len(folded)], folded, seating).statement(len(folded) - len(folded.lstrip()))
+
+
+class _Line(Struct, gc=False):
+    text: str
+    folded: str
+    seating: Seating
+
+    def statement(self, at: int, *, may_start_hand: bool = True) -> Statement:
+        """A name can look like any other word, so each reading is tried. The one that gets furthest gives the fault."""
+        faults = []
+        for reading in self._readings(at, may_start_hand):
+            try:
+                return reading()
+            except LineFault as fault:
+                faults.append(fault)
+        raise max(faults, key=lambda fault: fault.at) if faults else self._unknown(at)
+
+    def _readings(self, at: int, may_start_hand: bool) -> Iterator[Callable[[], Statement]]:
+        label = _FIELD.match(self.folded, at)
+        if label and label["colon"] and FIELD_NAMED[underscored(label["label"])] in _RESERVED:
+            yield partial(self._field, label)
+            return
+        time = None
+        if self.folded.startswith("@", at) and (found := _TIME.match(self.folded, at)):
+            time, at = found[1], found.end()
+        for seat, end in self.seating.starting(self.text, self.folded, at):
+            yield partial(self._seat_line, seat, end, time)
+        if label and (label["colon"] or not _ANY_ACTION.search(self.folded, label.end()) or label["label"] == "melds"):
+            yield partial(self._field, label)
+        if may_start_hand and (start := _HAND_START.match(self.folded, at)):
+            yield partial(self._hand_start, start.end(), time)
+
+    def _value(self, at: int) -> Value:
+        return Value(self.text, self.folded, 0, self.seating).part(at)
+
+    def _field(self, label: re.Match[str]) -> Field:
+        name, value = FIELD_NAMED[underscored(label["label"])], self._value(label.end())
+        if value.text:
+            return Field(name, READERS[name](value), value.at)
+        if name in _STAND_ALONE and not label["colon"]:
+            return Field(name, True, label.start())
+        return Field(name, None, label.start())
+
+    def _hand_start(self, at: int, time: str | None) -> HandStart:
+        if found := _TIME.match(self.folded, at):
+            time, at = found[1], found.end()
+        return HandStart(time, self.statement(at, may_start_hand=False) if at < len(self.folded) else None)
+
+    def _seat_line(self, seat: int, end: int, time: str | None) -> Dealt | list[Step]:
+        gap = _AFTER_SEAT.match(self.folded, end)
+        assert gap
+        at = gap.end()
+        if _STEP.match(self.folded, at) or self.folded.startswith("@", at) or time:
+            return self._steps(seat, at, time)
+        if gap["colon"]:
+            return Dealt(seat, dealt_tiles(self._value(at)), at)
+        try:
+            if at < len(self.folded):
+                return Dealt(seat, dealt_tiles(self._value(at)), at)
+        except LineFault as fault:
+            if fault.message.code.startswith("wrong_count") and fault.message.params["count"] > 4:
+                raise
+        raise self._not_an_action(at)
+
+    def _steps(self, seat: int, at: int, time: str | None) -> list[Step]:
+        folded = self.folded
+        steps: list[Step] = []
+        first = 0  # of the present seat's steps
+        while at < len(folded):
+            if found := _STEP.match(folded, at):
+                word, tile, tile_at = found["word"], found["tile"], found.start("tile")
+                tile = one_tile(tile, tile_at, unseen=True) if tile else None
+                steps.append(Step(_ACTIONS[word], word, seat, tile, at, tile_at))
+                at = found.end()
+            elif folded[at] == "@":
+                if time or not (found := _TIME.match(folded, at)):
+                    raise LineFault(at, "invalid_line.second_time" if time else "invalid_value.video_time")
+                time, at = found[1], found.end()
+            elif len(steps) == first:
+                break
+            elif folded[at] == "{" and steps[-1].metadata is None:
+                steps[-1].metadata, at = json_at(self.text, at)
+                at = len(folded) - len(folded[at:].lstrip(" ,;"))
+            else:
+                steps[first].time, time, first = time, None, len(steps)
+                seat, at = self._next_seat(at)
+        if len(steps) == first:
+            raise self._not_an_action(at)
+        steps[first].time = time
+        return steps
+
+    def _next_seat(self, at: int) -> tuple[int, int]:
+        """Another seat's turn may follow on the same line."""
+        for seat, end in self.seating.starting(self.text, self.folded, at):
+            if (gap := _AFTER_SEAT.match(self.folded, end)) and _STEP.match(self.folded, gap.end()):
+                return seat, gap.end()
+        raise self._not_an_action(at)
+
+    def _word(self, at: int) -> str:
+        found = _WORD.match(self.folded, at)
+        return excerpt(self.text[at : found.end() if found else at])
+
+    def _not_an_action(self, at: int) -> LineFault:
+        if at == len(self.folded):
+            return LineFault(at, "unknown_action.none")
+        return LineFault(at, "unknown_action", text=self._word(at))
+
+    def _unknown(self, at: int) -> LineFault:
+        label, colon, _ = self.folded[at:].partition("@")[0].partition(":")
+        action = _ANY_ACTION.search(self.folded, at, at + len(label))
+        if colon and not action:
+            known = [*FIELD_NAMED, *meanings(SEAT_WORDS), *map(fold, self.seating.players)]
+            typed = excerpt(self.text[at : at + len(label)].strip())
+            if nearest := get_close_matches(label.strip()[:60], known, n=1, cutoff=0.5):
+                return LineFault(at, "unknown_field.nearest", text=typed, nearest=excerpt(nearest[0]))
+            return LineFault(at, "unknown_field", text=typed)
+        if action and action.start() > at:
+            return self.seating.unknown(self.text[at : action.start()].strip(), at)
+        return LineFault(at, "invalid_line.no_seat" if action else "invalid_line")
