@@ -29,15 +29,24 @@ from games.engine.fingerprints import deal_fingerprints
 from games.engine.frames import Frame
 from games.engine.judge import paid_deltas, score, verify
 from games.engine.messages import LANGUAGES, Message, excerpt, seat_initial, seat_name, tile_name
+from games.engine.notation.lines import is_text
+from games.engine.notation.reading import (
+    Log,
+    read_explain_request,
+    read_hand,
+    read_hand_text,
+    read_log,
+    read_record,
+    read_text,
+)
+from games.engine.notation.splitting import looks_like_log, split_games
+from games.engine.notation.writing import write_hand_text, write_text
 from games.engine.onlooker import is_in_progress, onlooker_frame, onlooker_log
 from games.engine.positions import Position, position
 from games.engine.reader import (
     read_as,
-    read_explain_request,
-    read_hand,
     read_hints_request,
     read_position_request,
-    read_record,
     read_rules,
     read_score_request,
 )
@@ -60,6 +69,7 @@ from games.engine.record import (
     ScoreRequest,
     Showdown,
 )
+from games.engine.repairs import Repair
 from games.engine.replay import HandReplayer, MissedWin, Replay
 from games.engine.rescoring import rescore
 from games.engine.rules import (
@@ -131,6 +141,7 @@ __all__ = [
     "KongPayment",
     "Layout",
     "Limits",
+    "Log",
     "Meld",
     "Message",
     "Mismatch",
@@ -145,6 +156,7 @@ __all__ = [
     "Record",
     "RecordExplanation",
     "Refusal",
+    "Repair",
     "Replay",
     "RequestExplanation",
     "Rules",
@@ -174,12 +186,14 @@ __all__ = [
     "hints",
     "is_false_win",
     "is_in_progress",
+    "is_text",
     "iso_time",
     "keep_later_deals",
     "layout_of",
     "load",
     "load_record",
     "load_verdict",
+    "looks_like_log",
     "names_of",
     "onlooker_frame",
     "onlooker_log",
@@ -189,11 +203,14 @@ __all__ = [
     "read_as",
     "read_explain_request",
     "read_hand",
+    "read_hand_text",
     "read_hints_request",
+    "read_log",
     "read_position_request",
     "read_record",
     "read_rules",
     "read_score_request",
+    "read_text",
     "rescore",
     "resolve_rules",
     "same_outcome",
@@ -202,6 +219,7 @@ __all__ = [
     "seat_initial",
     "seat_name",
     "short_notation",
+    "split_games",
     "tile_name",
     "to_builtins",
     "to_json",
@@ -210,5 +228,7 @@ __all__ = [
     "with_kongs_paid",
     "with_rules",
     "without_metadata",
+    "write_hand_text",
     "write_out",
+    "write_text",
 ]

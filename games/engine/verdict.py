@@ -51,13 +51,14 @@ class Refusal(Struct):
     message: Message
 
 
-class Fault(Struct):
-    """The first rule that a hand breaks. `move` counts from 0."""
+class Fault(Struct, omit_defaults=True):
+    """The first rule that a hand breaks. `move` counts from 0. The answer to a text log also has the `line`."""
 
     code: str
     move: int | None
     rule: str
     message: Message
+    line: int | None = None
 
     @classmethod
     def at(cls, move: int | None, refusal: Refusal) -> "Fault":

@@ -11,6 +11,7 @@ from games.engine.judge import outcomes, score, settle
 from games.engine.messages import Message
 from games.engine.outcome import Outcome, play_out
 from games.engine.record import Claim, ExplainRequest, Hand, Record, Showdown, ShownHand
+from games.engine.repairs import Budget, Repair, find_repairs
 from games.engine.tiles import SEATS
 from games.engine.variants.base import Variant
 from games.engine.variants.registry import variant_for
@@ -32,6 +33,7 @@ class HandExplanation(Struct, kw_only=True):
     """`explanations` come likeliest first. `obstacle` is what stood in the way of a win, or the illegal move.
 
     The `result` is `unchecked` for a hand with no tiles whose arithmetic holds.
+    `repairs` are the smallest changes that would make an illegal log legal. Show `repairs_note` with them.
     """
 
     result: Literal["no_claim", "right", "unchecked", "explained", "unexplained", "not_searched"]
@@ -41,6 +43,8 @@ class HandExplanation(Struct, kw_only=True):
     mismatch: Mismatch | None = None
     obstacle: Fault | None = None
     explanations: list[Explanation] = []
+    repairs: list[Repair] = []
+    repairs_note: Message | None = None
 
     @property
     def disagrees(self) -> bool:
@@ -71,9 +75,10 @@ def explain_record(record: Record) -> RecordExplanation:
         message = Message("note.unbalanced", total=total) if total else Message("explain.totals")
         return RecordExplanation([], message, total or None)
     variant = variant_for(record.rules)
-    hands, searched = [], 0
+    hands, searched, budget = [], 0, Budget()
     for hand, outcome in outcomes(variant, record):
-        hands.append(_explain(variant, hand, outcome, search=searched < MOST_HANDS_SEARCHED))
+        explanation = _explain(variant, hand, outcome, search=searched < MOST_HANDS_SEARCHED)
+        hands.append(_with_repairs(explanation, variant, hand, outcome, budget))
         searched += hands[-1].disagrees
     return RecordExplanation(hands)
 
@@ -83,7 +88,7 @@ def explain_hand(record: Record, hand_index: int) -> HandExplanation:
         raise IndexError(hand_index)
     variant = variant_for(record.rules)
     *_, (hand, outcome) = outcomes(variant, replace(record, hands=record.hands[: hand_index + 1]))
-    return _explain(variant, hand, outcome, search=True)
+    return _with_repairs(_explain(variant, hand, outcome, search=True), variant, hand, outcome, Budget())
 
 
 def explain_request(request: ExplainRequest) -> RequestExplanation:
@@ -142,6 +147,16 @@ def _explain(variant: Variant, hand: Hand, outcome: Outcome, *, search: bool) ->
     else:
         answer.message = Message("explain.one" if found else "explain.none")
     return answer
+
+
+def _with_repairs(
+    answer: HandExplanation, variant: Variant, hand: Hand, outcome: Outcome, budget: Budget
+) -> HandExplanation:
+    if hand.moves is None or outcome.fault is None or outcome.fault.code == "wrong_dealer":
+        return answer
+    repairs = find_repairs(variant, hand, outcome, budget)
+    note = "repairs.found" if repairs else "repairs.cut_short" if budget.is_spent else "repairs.none"
+    return replace(answer, repairs=repairs, repairs_note=Message(note))
 
 
 def _figures_as_written(answer: HandExplanation, verdict: HandVerdict) -> HandExplanation:

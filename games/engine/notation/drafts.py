@@ -103,7 +103,9 @@ class _Drafter:
                 self._add(statement.rest, place)
         elif isinstance(statement, Dealt):
             hand = self._hand(place)
-            _note_once(hand, f"deal/{statement.seat}", place.shifted(statement.at), Message("seat", seat=statement.seat))
+            _note_once(
+                hand, f"deal/{statement.seat}", place.shifted(statement.at), Message("seat", seat=statement.seat)
+            )
             hand.deal[statement.seat] = statement.tiles
         else:
             self._add_field(statement, place.shifted(statement.at))

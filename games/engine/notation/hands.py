@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import Any
 
+from games.engine.implied_draws import drawer_between
 from games.engine.messages import Message
 from games.engine.notation.drafts import HandDraft, label
-from games.engine.notation.draws import drawer_between
 from games.engine.notation.lines import Place
 from games.engine.notation.statements import Step
 from games.engine.notation.values import DEALT_SIZES

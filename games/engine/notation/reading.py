@@ -14,6 +14,7 @@ from games.engine.notation.hands import HandBuilder
 from games.engine.notation.lines import Place, is_text
 from games.engine.reader.faults import MOST_FAULTS, ReadFault, Unreadable
 from games.engine.record import DEFAULT_LIMITS, ExplainRequest, Hand, Limits, Record
+from games.engine.repairs import Repair
 from games.engine.rules import DEFAULT_VARIANT
 from games.engine.variants.registry import variant_for
 from games.engine.verdict import Fault, HandVerdict, Verdict
@@ -180,7 +181,13 @@ def _with_lines(answer: HandVerdict | HandExplanation, hand: HandBuilder) -> Han
     if answer.obstacle is None:
         return answer
     obstacle = _fault_with_line(answer.obstacle, hand)
-    return replace(answer, obstacle=obstacle, message=_at_line(answer.message, obstacle.line))
+    repairs = [_repair_with_line(repair, hand) for repair in answer.repairs]
+    return replace(answer, obstacle=obstacle, message=_at_line(answer.message, obstacle.line), repairs=repairs)
+
+
+def _repair_with_line(repair: Repair, hand: HandBuilder) -> Repair:
+    line = hand.place_of(repair.patch[0].path if repair.move is None else f"/moves/{repair.move}").line
+    return replace(repair, line=line, message=_at_line(repair.message, line))
 
 
 def _fault_with_line(fault: Fault, hand: HandBuilder) -> Fault:

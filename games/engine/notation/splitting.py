@@ -74,7 +74,11 @@ class _Game:
             if not _HEADING.match(line[0]):
                 break
             start = line.start()
-        if start == len(text) or self.size > self.limit or _headings(folded[:start]).isdisjoint(_headings(folded[start:])):
+        if (
+            start == len(text)
+            or self.size > self.limit
+            or _headings(folded[:start]).isdisjoint(_headings(folded[start:]))
+        ):
             return ""
         self.parts = [text[:start]]
         self.lines -= text.count("\n", start)

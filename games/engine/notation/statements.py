@@ -34,7 +34,8 @@ HAND_START_PATTERN = (
 )
 ACTION_PATTERN = any_of(_ACTIONS)
 _GAP = r"[ ,;、。.!>→]*+"
-_TILE = rf"[0-9一二三四五六七八九] +[万萬筒饼餅条條索mps](?![a-z])|(?:(?!{ACTION_PATTERN}|{SEAT_PATTERN})[^ ,;、。.!>→@{{])*+"
+_SPACED_TILE = "[0-9一二三四五六七八九] +[万萬筒饼餅条條索mps](?![a-z])"
+_TILE = rf"{_SPACED_TILE}|(?:(?!{ACTION_PATTERN}|{SEAT_PATTERN})[^ ,;、。.!>→@{{])*+"
 _STEP = re.compile(rf"(?P<word>{ACTION_PATTERN})[ :]*+(?P<tile>{_TILE}){_GAP}")
 _TIME = re.compile(rf"@ *({TIME_PATTERN})(?![0-9:]){_GAP}")
 _AFTER_SEAT = re.compile(r" *+(?P<colon>:?)[ ,、]*+")

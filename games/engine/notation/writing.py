@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from games.engine.implied_draws import drawer_between, unseen_seats, with_unseen_draws
 from games.engine.judge import verify
 from games.engine.notation import words
-from games.engine.notation.draws import drawer_between, unseen_seats, with_unseen_draws
 from games.engine.notation.values import DEALT_SIZES
 from games.engine.record import Claim, Hand, KongPayment, Move, Record, Showdown
 from games.engine.texts import CATALOGUE

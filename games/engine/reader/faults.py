@@ -3,18 +3,21 @@
 from typing import Any, NoReturn
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.engine.messages import Message
 
 MOST_FAULTS = 500
 
 
-class ReadFault(Struct):
-    """`pointer` is a JSON Pointer (RFC 6901) into what was sent."""
+class ReadFault(Struct, omit_defaults=True):
+    """`pointer` is a JSON Pointer (RFC 6901) into what was sent. In text, `line` and `column` count from 1."""
 
     pointer: str
     code: str
     message: Message
+    line: int | None = None
+    column: int | None = None
 
 
 class Unreadable(ValueError):
@@ -33,7 +36,7 @@ class Unreadable(ValueError):
         return cls([_fault("", Message(wording, **params))])
 
     def under(self, prefix: str) -> "Unreadable":
-        return Unreadable([ReadFault(prefix + fault.pointer, fault.code, fault.message) for fault in self.faults])
+        return Unreadable([replace(fault, pointer=prefix + fault.pointer) for fault in self.faults])
 
 
 class Faults:
@@ -75,9 +78,12 @@ def step(pointer: str, key: str | int) -> str:
     return f"{pointer}/{str(key)[:200].replace('~', '~0').replace('/', '~1')}"
 
 
+def fault_code(message: Message) -> str:
+    return "unknown_tile" if message.code.startswith("tile.") else message.code.partition(".")[0]
+
+
 def _fault(pointer: str, message: Message) -> ReadFault:
-    code = "unknown_tile" if message.code.startswith("tile.") else message.code.partition(".")[0]
-    return ReadFault(pointer, code, message)
+    return ReadFault(pointer, fault_code(message), message)
 
 
 def _lineage(pointer: str) -> list[str]:

@@ -4,15 +4,17 @@ Stored verdicts and explanations refer to these codes and their parameters. Rewo
 or add a parameter to one.
 """
 
-from games.engine.texts import explanations, play, reading, scoring
+from games.engine.texts import explanations, notation, play, reading, repairs, scoring
 from games.engine.variants.hongzhong import texts as hongzhong
 from games.engine.variants.zongyang import texts as zongyang
 
 CATALOGUE: dict[str, tuple[str, str]] = {
     **reading.TEXTS,
+    **notation.TEXTS,
     **play.TEXTS,
     **scoring.TEXTS,
     **explanations.TEXTS,
+    **repairs.TEXTS,
     **zongyang.TEXTS,
     **hongzhong.TEXTS,
 }

@@ -32,7 +32,7 @@ TEXTS = {
     "unknown_field": (
         "“{text}” is not a field, a seat or a player. Expected one such as players, rules, indicator, East, shown or "
         "claim. Start a remark with #.",
-        "“{text}”不是字段、座位或玩家的名字。应为玩家、时间、标题、规则、翻牌、庄家、东家、亮牌、报分等。备注请以 # 开头。",
+        "“{text}”不是字段、座位或玩家的名字。应为玩家、时间、规则、翻牌、东家、亮牌、报分等。备注请以 # 开头。",
     ),
     "unknown_field.nearest": (
         "“{text}” is not a field, a seat or a player. Expected one such as “{nearest}”. Start a remark with #.",
@@ -54,7 +54,10 @@ TEXTS = {
         f"Expected an action after the seat: {_ACTIONS[0]}.",
         f"座位后面应写动作：{_ACTIONS[1]}。",
     ),
-    "duplicate_field": ("{parts} is already given in line {line}. Keep one.", "{parts}在第 {line} 行已经写过，请只保留一处。"),
+    "duplicate_field": (
+        "{parts} is already given in line {line}. Keep one.",
+        "{parts}在第 {line} 行已经写过，请只保留一处。",
+    ),
     "duplicate_field.hand": (
         "This hand already has {parts} in line {line}. Keep one, or start the next hand with a line such as “hand 2”.",
         "这一局的{parts}在第 {line} 行已经写过。请只保留一处；如果是下一局，请先写一行“第2局”。",
@@ -152,7 +155,10 @@ TEXTS = {
         "Expected a name, = and a value, as in “max_pungs=2”; found “{text}”.",
         "应写成“名称=值”，如“max_pungs=2”，这里写的是“{text}”。",
     ),
-    "invalid_value.json": ("Expected valid JSON that ends on this line.", "这里应是一段完整有效的 JSON，写在同一行里。"),
+    "invalid_value.json": (
+        "Expected valid JSON that ends on this line.",
+        "这里应是一段完整有效的 JSON，写在同一行里。",
+    ),
     "invalid_value.video_time": (
         "Expected a time in the video, such as @12:40 or @1:02:05.",
         "“@”后面应写视频里的时间，如 @12:40 或 @1:02:05。",

@@ -1,0 +1,148 @@
+"""The smallest changes that make an illegal log legal. They are possible recording errors, never findings."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.engine.judge import settle
+from games.engine.messages import Message
+from games.engine.outcome import Outcome
+from games.engine.record import Hand, Move
+from games.engine.repairs.edits import Edit, MoveEdit, RepairKind
+from games.engine.repairs.patches import PatchStep, patch_between
+from games.engine.repairs.search import Attempt, Budget, Search
+from games.engine.tiles import UNSEEN
+from games.engine.variants.base import Variant
+from games.engine.verdict import HandVerdict, Status
+
+__all__ = ["Budget", "Repair", "find_repairs"]
+
+MOST_REPAIRS = 10
+_BY_LIKELIHOOD = 5  # the rest of the list goes first to results that these do not give
+_CLAIM_FIRST: tuple[Status, ...] = ("verified", "score_mismatch", "incomplete")
+
+
+class Repair(Struct, kw_only=True):
+    """`patch` (RFC 6902) turns the hand into one with this `status`, `winner` and `points`.
+
+    `kind` and `move` are the first slip's. `alternatives` counts the other tiles that would give the same result
+    there. The answer to a text log has the `line`.
+    """
+
+    kind: RepairKind
+    message: Message
+    move: int | None
+    line: int | None = None
+    patch: list[PatchStep]
+    alternatives: int
+    status: Status
+    winner: int | None
+    points: int
+
+
+class _Option(Struct):
+    attempt: Attempt
+    verdict: HandVerdict
+    alternatives: int
+
+    @property
+    def result(self) -> tuple[object, ...]:
+        return self.verdict.status, self.verdict.winner, self.verdict.points, *self.verdict.deltas
+
+    def rank(self) -> tuple[int, int, float]:
+        return _CLAIM_FIRST.index(self.verdict.status), len(self.attempt.changes), self.attempt.rarity
+
+
+def find_repairs(variant: Variant, hand: Hand, outcome: Outcome, budget: Budget) -> list[Repair]:
+    """For a checked log whose `outcome` has a fault. Those that bear out the table's claim come first."""
+    assert outcome.fault is not None
+    if budget.is_spent:
+        return []
+    bare = replace(hand, moves=[replace(move, metadata=None) for move in hand.moves or ()])
+    groups: dict[object, list[_Option]] = {}
+    for attempt in Search(variant, outcome.dealer, budget).legal_attempts(bare, outcome.fault):
+        table = attempt.table
+        ended = replace(
+            outcome, fault=None, winner=table.winner, score=table.score, kongs=table.kongs, complete=attempt.is_complete
+        )
+        option = _Option(attempt, settle(variant, attempt.hand, ended), 0)
+        groups.setdefault((attempt.site, option.result), []).append(option)
+    distinct: dict[bytes, _Option] = {}
+    for option in sorted(map(_representative, groups.values()), key=_Option.rank):
+        distinct.setdefault(msgspec.json.encode(option.attempt.hand), option)
+    return [_repair(option) for option in _shortlist(list(distinct.values()))]
+
+
+def _representative(options: list[_Option]) -> _Option:
+    """One for all the tiles that fit one place. Where several do, the log cannot say which, so "?" is best."""
+    hidden = [option for option in options if _hides(option.attempt.changes[-1].edit)]
+    named = [option for option in options if not _hides(option.attempt.changes[-1].edit)]
+    choices = hidden if hidden and len(named) != 1 else named
+    return replace(min(choices, key=_Option.rank), alternatives=len(choices) - 1)
+
+
+def _hides(edit: Edit) -> bool:
+    return any(move.tile == UNSEEN for move in edit.new) if isinstance(edit, MoveEdit) else edit.new == UNSEEN
+
+
+def _shortlist(ranked: list[_Option]) -> list[_Option]:
+    first_with: dict[object, int] = {}
+    for place, option in enumerate(ranked):
+        first_with.setdefault(option.result, place)
+    places = dict.fromkeys([*range(len(ranked))[:_BY_LIKELIHOOD], *first_with.values(), *range(len(ranked))])
+    return [ranked[place] for place in sorted(list(places)[:MOST_REPAIRS])]
+
+
+def _repair(option: _Option) -> Repair:
+    changes, verdict = option.attempt.changes, option.verdict
+    clauses, moves = [], []
+    for done, (edit, _, _) in enumerate(changes):
+        at = edit.at if isinstance(edit, MoveEdit) else None
+        for earlier, before, after in reversed(changes[:done]):  # to number the moves as the log has them
+            if at is not None and isinstance(earlier, MoveEdit) and at > earlier.at:
+                at = max(at + len(before.moves or ()) - len(after.moves or ()), earlier.at)
+        clauses.append(_clause(edit, at))
+        moves.append(at)
+    if option.alternatives:
+        clauses.append(Message("repair.alternatives", count=option.alternatives))
+    return Repair(
+        kind=changes[0].edit.kind,
+        message=Message("repair", parts=[*clauses, _result(verdict)]),
+        move=moves[0],
+        patch=[step for change in changes for step in patch_between(change.before, change.after)],
+        alternatives=option.alternatives,
+        status=verdict.status,
+        winner=verdict.winner,
+        points=verdict.points or 0,
+    )
+
+
+def _clause(edit: Edit, at: int | None) -> Message:
+    if not isinstance(edit, MoveEdit):
+        if edit.new == UNSEEN:
+            return Message("repair.deal.unseen", seat=edit.seat, tile=edit.old)
+        whose = {} if edit.seat is None else {"seat": edit.seat}
+        return Message(f"repair.{edit.field}", tile=edit.old, other_tile=edit.new, place=edit.index + 1, **whose)
+    details = {
+        "tile_changed": lambda: {"other_tile": edit.new[0].tile},
+        "seat_changed": lambda: {"other_seat": edit.new[0].seat},
+        "action_changed": lambda: {"action": edit.new[0].type},
+    }.get(edit.kind, dict)()
+    return Message(f"repair.{edit.kind}", number=(at or 0) + 1, parts=_in_words(edit.old or edit.new), **details)
+
+
+def _in_words(moves: Sequence[Move]) -> list[Message]:
+    return [
+        Message(f"repair.move.{move.type}", seat=move.seat, tile=move.tile)
+        if move.tile not in (None, UNSEEN)
+        else Message("repair.move.win" if move.type == "win" else "repair.move.unnamed_draw", seat=move.seat)
+        for move in moves
+    ]
+
+
+def _result(verdict: HandVerdict) -> Message:
+    if verdict.winner is not None:
+        return Message("repair.result.win", seat=verdict.winner, points=verdict.points)
+    return Message("repair.result.incomplete" if verdict.status == "incomplete" else "repair.result.exhausted")
