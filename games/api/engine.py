@@ -25,8 +25,10 @@ class Verify(OpenView):
         """Replay a game and check each win and its score.
 
         Illegal play and wrong scores are in the verdict. Only a record that cannot be read is refused.
+        The body may be in text notation.
         """
-        return engine.verify(engine.read_record(self.body, record_limits()))
+        log = engine.read_log(self.body, record_limits())
+        return log.with_lines(engine.verify(log.record))
 
 
 class ScoreHand(OpenView):
@@ -58,7 +60,13 @@ class Explain(OpenView):
         example={**_HAND, "claim": {"points": 6}},
     )
     def post(self, request: Request) -> engine.RequestExplanation | engine.RecordExplanation:
-        """Say why the table's figures differ from the engine's, for one hand or for a record."""
+        """Say why the table's figures differ from the engine's, for one hand or for a record.
+
+        An illegal log gets `repairs`: possible recording errors. A record may be in text notation.
+        """
+        if engine.is_text(self.body):
+            log = engine.read_log(self.body, record_limits())
+            return log.with_lines(engine.explain_record(log.record))
         return engine.explain(engine.read_explain_request(self.body, record_limits()))
 
 

@@ -14,6 +14,7 @@ from games.api import (
     invitations,
     members,
     moves,
+    notation,
     open_games,
     password_resets,
     players,
@@ -33,6 +34,8 @@ urlpatterns = [
     path("hints/", engine.WinHints.as_view(), name="hints"),
     path("explain/", engine.Explain.as_view(), name="explain"),
     path("position/", engine.Position.as_view(), name="position"),
+    path("convert/", notation.Convert.as_view(), name="convert"),
+    path("convert/hand/", notation.ConvertHand.as_view(), name="convert-hand"),
     path("rules/", engine.RuleList.as_view(), name="rules"),
     # Accounts and clubs
     path("schema/", Schema.as_view(), name="schema"),
@@ -91,6 +94,7 @@ urlpatterns = [
     # Exports
     path("clubs/<slug:slug>/export/", Export.as_view(), name="export"),
     path("games/<slug:game_id>/case-file/", CaseFile.as_view(), name="case-file"),
+    path("games/<slug:game_id>/text/", notation.GameText.as_view(), name="game-text"),
     # Disputes
     path("clubs/<slug:slug>/disputes/", disputes.ClubDisputes.as_view(), name="disputes"),
     path("games/<slug:game_id>/disputes/", disputes.GameDisputes.as_view(), name="game-disputes"),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from typing import Annotated, Any, NamedTuple
 
@@ -225,14 +225,22 @@ def _add_rows(rows: NewRows, game: Game, entry: Prepared, players: list[Player],
     return Content(game, revision, entry.judged.canonical, entry.verdict, [player.pk for player in players])
 
 
-def read_submission(data: bytes | Mapping[str, Any]) -> Submission:
+def read_submission(data: bytes | Mapping[str, Any], policy: Policy | None = None) -> Submission:
     """A record with `player_ids` beside its keys. One with no hands or totals opens a game."""
     limits = record_limits()
+    if isinstance(data, bytes) and engine.is_text(data):
+        return Submission(read_text_submission(data, policy).record, None)
     if isinstance(data, bytes) and _is_plain_record(data):
         return Submission(engine.read_record(data, limits), None)
     body = engine.read_as(data, dict[str, Any], limits)
     player_ids, record = body.pop("player_ids", None), read_unfinished(body)
     return Submission(record, read_player_ids(player_ids, len(record.players)))
+
+
+def read_text_submission(data: bytes, policy: Policy | None) -> engine.Log:
+    """Text may leave out the dealer, and who is due to deal depends on the club's rules."""
+    fill_rules = partial(policy.fill_rules, arrived_at=timezone.now()) if policy else None
+    return engine.read_text(data, record_limits(), fill_rules=fill_rules, may_be_open=True)
 
 
 def read_player_ids(given: object, count: int) -> PlayerIds | None:

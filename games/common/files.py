@@ -1,18 +1,20 @@
 """Splitting a file of records into entries: JSON Lines, a JSON array, or pretty-printed objects one after another.
 
-A broken entry does not spoil the lines after it, and memory is bounded by the size limit of one entry.
+A file in text notation has an entry for each game. A broken entry does not spoil the lines after it, and memory is
+bounded by the size limit of one entry.
 """
 
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, starmap
 from typing import NamedTuple, Protocol
 
 import msgspec
 
 from games.common.encodings import to_utf8 as to_utf8
 from games.common.encodings import utf8_chunks
-from games.engine import Limits, Unreadable
+from games.engine import Limits, Unreadable, is_text, looks_like_log, split_games
 
 _CHUNK_BYTES = 1 << 18
 _FIRST_LOOK = 1 << 12
@@ -36,12 +38,22 @@ class Readable(Protocol):
 
 class Entry(NamedTuple):
     line: int  # where it starts, from 1
-    data: bytes | Unreadable  # UTF-8, not yet checked to be JSON
+    data: bytes | Unreadable  # UTF-8, not yet checked to be a record
 
 
 def read_entries(stream: Readable, limits: Limits, encoding: str = "") -> Iterator[Entry]:
     chunks = utf8_chunks(iter(lambda: stream.read(_CHUNK_BYTES), b""), encoding)
+    head = next(chunks, b"")
+    chunks = chain([head], chunks)
+    # JSON Lines whose first line is damaged do not start as JSON either.
+    if is_text(head) and (b"\n{" not in head or is_text_log(head)):
+        return starmap(Entry, split_games(chunks, limits))
     return _Splitter(chunks, limits.record_bytes).entries()
+
+
+def is_text_log(head: bytes) -> bool:
+    """Whether a file that starts with this UTF-8 is in text notation, rather than JSON or a table."""
+    return is_text(head) and looks_like_log(head.decode(errors="replace"))
 
 
 class _Splitter:

@@ -13,12 +13,17 @@ from games.common.limits import engine_language
 logger = logging.getLogger(__name__)
 
 
-class FieldFault(msgspec.Struct, frozen=True):
-    """What is wrong with one field. `pointer` is a JSON Pointer into the body, or `/name` of a query parameter."""
+class FieldFault(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What is wrong with one field. `pointer` is a JSON Pointer into the body, or `/name` of a query parameter.
+
+    A fault in text notation has its `line` and `column`, from 1.
+    """
 
     pointer: str
     code: str
     message: str
+    line: int | None = None
+    column: int | None = None
 
 
 class Problem(Exception):
@@ -108,7 +113,10 @@ class Unavailable(Problem):
 
 def field_faults(error: engine.Unreadable) -> list[FieldFault]:
     language = engine_language()
-    return [FieldFault(fault.pointer, fault.code, fault.message.text(language)) for fault in error.faults]
+    return [
+        FieldFault(fault.pointer, fault.code, fault.message.text(language), fault.line, fault.column)
+        for fault in error.faults
+    ]
 
 
 def database_unavailable(error: Exception) -> Unavailable:

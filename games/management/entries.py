@@ -1,4 +1,4 @@
-"""What `verify`, `score`, `hints` and `explain` share: their input, one answer for each entry, and the exit status."""
+"""What the commands that read records and hands share: their input, one answer for each entry, and the exit status."""
 
 import io
 import os
@@ -52,7 +52,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
         return None
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("files", nargs="*", metavar="FILE", help="JSON or JSON Lines, or a gzip; - is stdin")
+        parser.add_argument("files", nargs="*", metavar="FILE", help="JSON, JSON Lines, text or a gzip; - is stdin")
         parser.add_argument("--encoding", type=text_encoding, help="such as gbk; default: detected")
         parser.add_argument("--json", action="store_true", help="print one JSON answer a line")
         parser.add_argument("--language", choices=engine.LANGUAGES, help="default: that of the locale")
@@ -85,17 +85,20 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
                 if report:
                     report.unreadable(unreadable)
                 else:
-                    self._print({"status": "unreadable", "valid": False, "errors": unreadable.faults}, language)
+                    self.print_unreadable(place, unreadable, language)
                 continue
             answer = self.answer(question)
             status = max(status, ALL_WELL if self.is_well(answer) else NOT_ALL_WELL)
             if report:
                 self.show(report, question, answer)
             else:
-                self._print(answer, language)
+                self.print_answer(answer, language)
         return status
 
-    def _print(self, answer: object, language: str) -> None:
+    def print_unreadable(self, place: str, unreadable: engine.Unreadable, language: str) -> None:
+        self.print_answer({"status": "unreadable", "valid": False, "errors": unreadable.faults}, language)
+
+    def print_answer(self, answer: object, language: str) -> None:
         # Some readers take U+2028 and its like for line ends.
         line = engine.to_json(answer, language).decode()
         self.stdout.write(line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085"))

@@ -42,7 +42,7 @@ class Report:
     def unreadable(self, unreadable: engine.Unreadable) -> None:
         self.line(_("Unreadable"), "bold red")
         for fault in unreadable.faults:
-            pointer = "".join(sign for sign in fault.pointer if sign.isprintable())
+            pointer = "" if fault.line else "".join(sign for sign in fault.pointer if sign.isprintable())
             self.line(f"  {pointer}{': ' if pointer else ''}{self._words(fault.message)}")
 
     def score(self, score: engine.Score) -> None:
@@ -93,6 +93,10 @@ class Report:
         self.line(explanation.message)
         for place, entry in enumerate(explanation.explanations, 1):
             self.line(f"  {place}. {self._words(entry.message)}")
+        if explanation.repairs_note:
+            self.line(explanation.repairs_note)
+        for place, repair in enumerate(explanation.repairs, 1):
+            self.line(f"  {place}. {self._words(repair.message)}")
 
     def _hand(self, number: int, hand: engine.HandVerdict, players: list[str]) -> None:
         title = _("Hand %(number)s") % {"number": number}

@@ -7,12 +7,15 @@ from games.management.entries import EntryCommand
 from games.management.hand_options import add_hand_options, hand_from_options
 from games.management.reports import Report
 
-Question: TypeAlias = engine.ExplainRequest | engine.Record
+Question: TypeAlias = engine.ExplainRequest | engine.Record | engine.Log
 Answer: TypeAlias = engine.RequestExplanation | engine.RecordExplanation
 
 
 class Command(EntryCommand[Question, Answer]):
-    help = "Say why a table's figures differ. Exits 0 if none does, 1 if any does, 2 if any entry is unreadable."
+    help = (
+        "Say why a table's figures differ, and what may have been recorded wrongly in an illegal log. "
+        "Exits 0 if nothing is wrong, 1 if something is, 2 if any entry is unreadable."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
@@ -25,9 +28,11 @@ class Command(EntryCommand[Question, Answer]):
         return hand_from_options(options, claim={name: value for name, value in figures.items() if value is not None})
 
     def read(self, data: bytes, limits: engine.Limits) -> Question:
-        return engine.read_explain_request(data, limits)
+        return engine.read_log(data, limits) if engine.is_text(data) else engine.read_explain_request(data, limits)
 
     def answer(self, question: Question) -> Answer:
+        if isinstance(question, engine.Log):
+            return question.with_lines(engine.explain_record(question.record))
         return engine.explain(question)
 
     def is_well(self, answer: Answer) -> bool:

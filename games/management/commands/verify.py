@@ -10,7 +10,7 @@ from games.management.reports import Report, show_case
 from games.transfer.case_files import Case, check_case
 from games.transfer.envelope import is_envelope, line_limits
 
-Question = engine.Record | Case
+Question = engine.Log | Case
 Answer = engine.Verdict | Case
 
 
@@ -31,11 +31,11 @@ class Command(EntryCommand[Question, Answer]):
             message = engine.Message("invalid_json.value", detail=problem.detail)
             return [(1, engine.Unreadable([engine.ReadFault("", problem.code, message)]))]
 
-    def read(self, data: bytes, limits: engine.Limits) -> engine.Record:
-        return engine.read_record(data, limits)
+    def read(self, data: bytes, limits: engine.Limits) -> engine.Log:
+        return engine.read_log(data, limits)
 
     def answer(self, question: Question) -> Answer:
-        return question if isinstance(question, Case) else engine.verify(question)
+        return question if isinstance(question, Case) else question.with_lines(engine.verify(question.record))
 
     def is_well(self, answer: Answer) -> bool:
         return answer.status in ("verified", "intact")
@@ -43,5 +43,5 @@ class Command(EntryCommand[Question, Answer]):
     def show(self, report: Report, question: Question, answer: Answer) -> None:
         if isinstance(answer, Case):
             show_case(report, answer)
-        elif isinstance(question, engine.Record):
-            report.verdict(question, answer)
+        elif isinstance(question, engine.Log):
+            report.verdict(question.record, answer)

@@ -47,7 +47,7 @@ class Caller:
 
 
 def play_a_season(call, club):
-    for name in ("verify", "score", "hints", "explain", "position", "getMe"):
+    for name in ("verify", "score", "hints", "explain", "position", "convert", "convertHand", "getMe"):
         call(name)
     season = call("createSeason")
     record = request_example("submitGame")

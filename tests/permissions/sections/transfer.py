@@ -2,13 +2,16 @@ import io
 
 from games.models import Role
 from replays.imports.lifecycle import start_import
-from tests.permissions.table import PUBLIC, Row
+from tests.permissions.table import ANYONE, PUBLIC, Row
 from tests.records import record
 from tests.transfers import json_lines
 
 ROWS = [
     Row("GET", "clubs/{slug}/export/", PUBLIC),
     Row("GET", "games/{game_id}/case-file/", PUBLIC),
+    Row("GET", "games/{game_id}/text/", PUBLIC),
+    Row("POST", "convert/", ANYONE, {"players": ["A", "B", "C", "D"], "hands": [{"exhausted": True}]}),
+    Row("POST", "convert/hand/", ANYONE, {"text": "indicator: 3s"}),
     Row("GET", "clubs/{slug}/imports/", Role.RECORDER),
     Row("POST", "clubs/{slug}/imports/", Role.RECORDER, record(), 202),
     Row("GET", "clubs/{slug}/imports/{import_id}/", Role.RECORDER),
