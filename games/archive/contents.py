@@ -43,7 +43,7 @@ def content_of(game: Game, number: int | None = None, *, reader: Actor | None = 
     """The game's current content, or revision `number`. A sealed hand is whole only for the `reader` who sealed it."""
     if number is None and game.revision_number == 0:
         if draft := Draft.objects.filter(game=game).first():
-            return draft_content(game, draft, reader and reader.credential)
+            return draft_content(game, draft, reader.credential if reader else None)
         game.refresh_from_db()  # Someone finished it just now.
     if number is None:
         number = game.revision_number

@@ -30,7 +30,7 @@ def text_of(response):
     if data.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(data)) as workbook:
             data = b"".join(map(workbook.read, workbook.namelist()))
-    return data.decode()
+    return data.decode(errors="replace")
 
 
 def test_a_visitor_sees_no_metadata_member_reason_or_dispute(club, anonymous, viewer):

@@ -19,7 +19,7 @@ from games.archive.seasons import find_season
 from games.clubs.access import Actor
 from games.management.base import ServiceCommand, club_named
 from games.models import Club, Player
-from replays.api.audit_shapes import AuditOut, FindingOut
+from replays.api.audits import AuditOut, FindingOut
 from replays.audits.findings import findings_of, message_of
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope
