@@ -8,7 +8,18 @@ from importlib import import_module
 from pathlib import Path
 from random import Random, SystemRandom
 
-BENCHMARKS = ("verifying", "scoring", "explaining", "posting", "moves", "auditing", "archives", "indexes", "limits")
+BENCHMARKS = (
+    "verifying",
+    "scoring",
+    "explaining",
+    "repairing",
+    "posting",
+    "moves",
+    "auditing",
+    "archives",
+    "indexes",
+    "limits",
+)
 _SCALED = ("posting", "auditing", "archives", "indexes")
 _RESULTS = {True: "met", False: "**missed**", None: ""}
 
