@@ -1,4 +1,4 @@
-# A throwaway PostgreSQL and Redis on loopback. Each function takes the directory that holds their files.
+# A throwaway PostgreSQL, PgBouncer and Redis on loopback. Each function takes the directory that holds their files.
 
 free_port() {
     python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
@@ -25,6 +25,29 @@ start_postgresql() {
     postgresql_url=postgres://zongyang@127.0.0.1:$port/postgres
 }
 
+# Call after start_postgresql. Sets $pgbouncer_port.
+start_pgbouncer() {
+    local home=$1/postgresql server=${postgresql_url##*:} user=()
+    pgbouncer_port=$(free_port)
+    # The reset after every transaction makes whatever relies on a session fail each time, not just under load.
+    cat >"$home/pgbouncer.ini" <<-END
+	[databases]
+	* = host=127.0.0.1 port=${server%/*} user=zongyang
+	[pgbouncer]
+	listen_addr = 127.0.0.1
+	listen_port = $pgbouncer_port
+	unix_socket_dir =
+	auth_type = any
+	pool_mode = transaction
+	server_reset_query_always = 1
+	server_idle_timeout = 1
+	logfile = $home/pgbouncer.log
+	pidfile = $home/pgbouncer.pid
+	END
+    if ((EUID == 0)); then user=(--user postgres); fi
+    /usr/sbin/pgbouncer --daemon --quiet "${user[@]}" "$home/pgbouncer.ini"
+}
+
 # Sets $redis_url.
 start_redis() {
     local port
@@ -39,6 +62,9 @@ start_redis() {
 }
 
 stop_servers() {
+    if [[ -e $1/postgresql/pgbouncer.pid ]]; then
+        kill "$(<"$1/postgresql/pgbouncer.pid")" || true
+    fi
     if [[ -e $1/postgresql/postmaster.pid ]]; then
         postgresql_tool pg_ctl stop --pgdata "$1/postgresql" --mode immediate --silent || true
     fi

@@ -1,5 +1,6 @@
 """The real service on the test database, while it is killed or loses that database."""
 
+import json
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -102,3 +103,34 @@ def test_with_the_database_down_the_api_answers_503_and_recovers_by_itself(relay
     assert api(f"{CLUB}games/", record(title="After"))[0] == 201
     assert games_on_the_board(api) == [2] * 4
     assert family(service.pid) == processes
+
+
+def test_two_imports_in_one_club_do_not_stop_another_clubs_leaderboard(token, other_club, actor, service_env, serve):
+    service_env |= {"ZONGYANG_WORKERS": "2", "ZONGYANG_JOB_TURN_SECONDS": "0.2", "ZONGYANG_JOB_LEASE_SECONDS": "20"}
+    _, port = serve(0)
+    api = partial(request, port, token)
+    neighbour = partial(request, port, issue_token(other_club, actor, name="Test", role=Role.OWNER)[1])
+    line = json.dumps(record(title="TITLE"))
+    files = ["\n".join(line.replace("TITLE", f"{name} {number}") for number in range(10_000)) for name in "ab"]
+    imports = [f"{CLUB}imports/{api(f'{CLUB}imports/', file)[1]['id']}/" for file in files]
+
+    def statuses():
+        return [api(path)[1]["status"] for path in imports]
+
+    wait_for(lambda: statuses() == ["running"] * 2, pause=0.1)
+    assert neighbour("clubs/hilltop/games/", record())[0] == 201
+    wait_for(lambda: neighbour("clubs/hilltop/leaderboard/")[1]["results"], pause=0.1)
+    assert statuses() == ["running"] * 2
+
+
+def test_an_audit_works_through_pgbouncer_in_transaction_mode(token, service_env, serve):
+    if not (port := os.environ.get("TEST_PGBOUNCER_PORT")):
+        pytest.skip("set TEST_PGBOUNCER_PORT to test through PgBouncer")
+    service_env["DATABASE_URL"] = database_url(HOST="127.0.0.1", PORT=port)
+    api = partial(request, serve(0)[1], token)
+    for number in range(5):
+        assert api(f"{CLUB}games/", record(title=f"Game {number}"))[0] == 201
+    path = f"{CLUB}audits/{api(f'{CLUB}audits/', {})[1]['id']}/"
+    wait_for(lambda: api(path)[1]["finished_at"], pause=0.1)
+    audit = api(path)[1]
+    assert (audit["status"], audit["games_checked"]) == ("done", 5)

@@ -7,37 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPResponse
 from pathlib import Path
-from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from tests.config.serving.conftest import LARGE_GAMES, MB
 from tests.records import record
-from tests.serving import create_club, environment, family, request, serving
+from tests.serving import family, request, serving
 from tests.workers import PATIENCE_SECONDS, wait_for
 
-MB = 1 << 20
 GAMES, IMPORTS, EXPORT = (f"/api/v1/clubs/riverside/{name}/" for name in ("games", "imports", "export"))
-LARGE_GAMES = 8
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """A server that drops nobody, with an export that is larger than a socket's buffers."""
-    env = environment(
-        tmp_path_factory.mktemp("web"),
-        ZONGYANG_WORKERS="0",
-        ZONGYANG_CLIENT_TIMEOUT_SECONDS="3600",
-        ZONGYANG_MAX_METADATA_BYTES=str(MB),
-        ZONGYANG_MAX_RECORD_BYTES=str(2 * MB),
-        ZONGYANG_MAX_IMPORT_BYTES=str(6 * MB),
-    )
-    with serving(env) as (process, port):
-        token = create_club(env)
-        for number in range(LARGE_GAMES):
-            game = record(title=f"Game {number}", metadata={"padding": "x" * (MB - 100)})
-            assert request(port, token, "clubs/riverside/games/", game)[0] == 201
-        yield SimpleNamespace(env=env, process=process, port=port, token=token)
 
 
 @pytest.fixture

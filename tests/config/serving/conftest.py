@@ -1,0 +1,28 @@
+from types import SimpleNamespace
+
+import pytest
+
+from tests.records import record
+from tests.serving import create_club, environment, request, serving
+
+MB = 1 << 20
+LARGE_GAMES = 16
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    """A server that drops nobody, with an export that is larger than a socket's buffers."""
+    env = environment(
+        tmp_path_factory.mktemp("web"),
+        ZONGYANG_WORKERS="0",
+        ZONGYANG_CLIENT_TIMEOUT_SECONDS="3600",
+        ZONGYANG_MAX_METADATA_BYTES=str(MB),
+        ZONGYANG_MAX_RECORD_BYTES=str(2 * MB),
+        ZONGYANG_MAX_IMPORT_BYTES=str(6 * MB),
+    )
+    with serving(env) as (process, port):
+        token = create_club(env)
+        for number in range(LARGE_GAMES):
+            game = record(title=f"Game {number}", metadata={"padding": "x" * (MB - 100)})
+            assert request(port, token, "clubs/riverside/games/", game)[0] == 201
+        yield SimpleNamespace(env=env, process=process, port=port, token=token)
