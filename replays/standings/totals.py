@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
-from functools import cached_property
 from typing import Annotated, TypeVar
 
 import msgspec
 from django.db.models import Q
+from django.utils.functional import cached_property
 from msgspec import Meta, Struct
 
 from games.common.transactions import snapshot_transaction
