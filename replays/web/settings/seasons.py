@@ -12,8 +12,7 @@ from games.archive.seasons import create_season, delete_season, update_season
 from games.models import Role, Season
 from replays.web.base import Action, FormPage, paged
 from replays.web.forms import DayField
-from replays.web.settings.club import SettingsPage
-from replays.web.words import EVIDENCE_NAMES
+from replays.web.settings.club import LeastEvidenceField, SettingsPage
 
 
 class SeasonForm(forms.Form):
@@ -26,12 +25,7 @@ class SeasonForm(forms.Form):
         min_value=0,
         help_text=_("Players with fewer are listed below the others, with no rank."),
     )
-    min_evidence = forms.ChoiceField(
-        label=_("Least evidence that counts"),
-        choices=EVIDENCE_NAMES,
-        initial="showdown",
-        help_text=_("Choose “Points only” if your tables write down the points but not the tiles."),
-    )
+    min_evidence = LeastEvidenceField()
 
 
 class Seasons(SettingsPage):
@@ -47,6 +41,9 @@ class NewSeason(SettingsPage, FormPage):
     role = Role.OWNER
     tab = "seasons"
     form_class = SeasonForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"initial": {"min_evidence": self.club.min_evidence}}
 
     def save(self, form: SeasonForm) -> HttpResponse:
         create_season(self.club, self.actor, **form.cleaned_data)
