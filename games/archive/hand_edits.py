@@ -19,7 +19,10 @@ Action = Literal["replace", "insert", "remove"]
 
 @dataclass(frozen=True)
 class HandEdit:
-    """An inserted hand goes before `index`. With `keep_deals`, later hands keep their dealer and streak (A5)."""
+    """An inserted hand goes before `index`.
+
+    Later hands that have a log or name their dealer keep the deal as it was played (A5). With `keep_deals`, all do.
+    """
 
     action: Action
     index: int
@@ -48,13 +51,12 @@ class Preview:
 
 
 def edited(record: engine.Record, edit: HandEdit) -> engine.Record:
-    after = _spliced(record, edit)
-    return engine.keep_later_deals(record, after, every_hand=True) if edit.keep_deals else after
+    return engine.keep_later_deals(record, _spliced(record, edit), every_hand=edit.keep_deals)
 
 
 def preview_of(record: engine.Record, before: engine.Verdict, edit: HandEdit) -> Preview:
-    recomputed = _spliced(record, edit)
-    kept = engine.keep_later_deals(record, recomputed, every_hand=True)
+    spliced = _spliced(record, edit)
+    recomputed, kept = (engine.keep_later_deals(record, spliced, every_hand=every) for every in (False, True))
     after = kept if edit.keep_deals else recomputed
     verdict = engine.verify(after)
     inserted, removed = (edit.index if edit.action == action else None for action in ("insert", "remove"))

@@ -52,6 +52,12 @@ def test_later_hands_can_keep_the_deals_that_they_were_played_with(recorder, gam
     assert deals(put(recorder, game, "hands/1/?keep_deals=true", reported(3, 5))) == deals(game)
 
 
+def test_a_later_hand_with_a_move_log_stays_legal(recorder):
+    game = played(recorder, logged(hands=3)["hands"])
+    after = act(recorder, game, "hands/0/remove", **ANY)
+    assert (after["status"], deals(after)) == ("verified", deals(game)[1:])
+
+
 def test_inserting_and_removing_undo_each_other(recorder, game):
     forfeit = {"claim": {"deltas": [-3, 1, 1, 1]}}
     preview = act(recorder, game, "hands/2/preview", {"action": "insert", "hand": forfeit})

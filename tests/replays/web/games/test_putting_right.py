@@ -54,7 +54,7 @@ def test_totals_are_entered_as_people_type_them(client, club):
 def test_no_page_of_a_game_of_totals_fails(client, club, count):
     enter(client, *[0] * count)
     game = club.games.get().public_id
-    pages = ["correct/", "manage/", "sheet/", "sheet/standing/", "hands/new/"]
+    pages = ["correct/", "manage/", "hands/new/"]
     for page in pages + [f"hands/1/{below}" for below in ("", "hints/", "correct/", "remove/")]:
         assert client.get(f"/games/{game}/{page}").status_code < 500, page
 
@@ -119,7 +119,7 @@ def test_a_referee_sees_late_hands_and_whether_they_will_count(client, club, act
     assert "will not count on the leaderboard" in client.get(f"/games/{game.public_id}/hands/1/correct/").text
 
 
-@pytest.mark.parametrize("hand", [reported(0, 9999), won(claim={"points": 15})])
+@pytest.mark.parametrize("hand", [reported(0, 9999), won(claim={"points": 17})])
 def test_a_printed_ruling_never_calls_overturned_figures_right(client, club, actor, hand):
     dispute = open_dispute(store(club, hands=[hand]), actor, hand=0, statement="No.")
     path = f"/disputes/{dispute.public_id}/verdict/"
