@@ -1,11 +1,12 @@
 """The entry point of both `manage.py` and the installed `zongyang` command."""
 
+import gc
 import os
 import sys
-from importlib import metadata
 from pathlib import Path
 
 import django
+from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
@@ -13,27 +14,39 @@ from games import engine
 
 HELP, VERSION = {"help", "--help", "-h"}, {"version", "--version"}
 # These only read their input, so they run anywhere and leave nothing behind.
-STATELESS_COMMANDS = {"verify", "score", "hints", "explain", *HELP, *VERSION}
+ENGINE_COMMANDS = {"verify", "score", "hints", "explain", "convert"}
 OWN_APPS = ("config", "games", "replays")
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     command, *arguments = sys.argv[1:] or ["help"]
-    if command in STATELESS_COMMANDS:
+    if command in ENGINE_COMMANDS | HELP | VERSION:
         os.environ["ZONGYANG_STATELESS"] = "true"
     try:
         if command in VERSION:
             print(_version())
         elif command in HELP and not arguments:
             sys.stdout.write(_overview(Path(sys.argv[0]).name))
+        elif command in ENGINE_COMMANDS:
+            _run_engine_command(command)
         else:
             execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"Configuration error: {error}")
 
 
+def _run_engine_command(name: str) -> None:
+    """Starting takes most of its time, so it loads no models."""
+    apps.populate([])
+    command = load_command_class("games", name)
+    gc.freeze()  # Spares the collector a walk through every module as the process exits.
+    command.run_from_argv(sys.argv)
+
+
 def _version() -> str:
+    from importlib import metadata  # Slow to import.
+
     try:
         release = metadata.version("zongyang-records")
     except metadata.PackageNotFoundError:

@@ -30,6 +30,8 @@ _GOES_ON = re.compile(rb'[ \t]*+[^\s,{\[\]\x1a\xef]|\s*+,\s*+"[^"\n]*+"\s*+:')
 _check_json = msgspec.json.Decoder(msgspec.Raw).decode
 # Only the end of a value is wanted, so nothing is kept of its objects and numbers.
 _scan_json = json.JSONDecoder(object_pairs_hook=len, parse_int=len).raw_decode
+_OPENS_ENVELOPE = re.compile(rb'"envelope"\s*:\s*-?\d')
+_OPENS_RECORD = re.compile(rb'"(?:players|hands|metadata)"\s*:')
 
 
 class Readable(Protocol):
@@ -153,3 +155,10 @@ def _is_json(data: bytes) -> bool:
     except (ValueError, RecursionError):
         return False
     return True
+
+
+def is_envelope(head: bytes) -> bool:
+    """Whether a file that starts with these HEAD_BYTES is an export or a case file, rather than records."""
+    text = to_utf8(head)
+    mark = _OPENS_ENVELOPE.search(text)
+    return mark is not None and not _OPENS_RECORD.search(text, 0, mark.start())

@@ -1,4 +1,4 @@
-"""The engine's answers and checked case files, for people at a terminal."""
+"""The engine's answers, for people at a terminal."""
 
 from collections.abc import Sequence
 from typing import IO, cast
@@ -10,8 +10,6 @@ from rich.console import Console
 from rich.table import Table
 
 from games import engine
-from games.models import Game
-from games.transfer.case_files import Case, GameSummary
 
 _COLOURS = {"verified": "green", "unverified": "yellow", "incomplete": "yellow"}
 
@@ -168,49 +166,3 @@ class Report:
 
 def _style(status: engine.Status) -> str:
     return f"bold {_COLOURS.get(status, 'red')}"
-
-
-def show_case(report: Report, case: Case) -> None:
-    title = _("Case file from %(club)s") if case.kind == "case_file" else _("Export of %(club)s. Games: %(games)d")
-    report.line(_plain(title % {"club": case.club, "games": case.games}), "bold")
-    if case.redacted:
-        report.line(_("This is a visitor's copy, without metadata, authors, reasons or disputes."))
-    if case.game:
-        _show_game(report, case.game)
-    if case.status == "altered":
-        report.line(_("Altered or damaged: this is not the file as it was written."), "bold red")
-    elif case.status == "engine_differs":
-        report.line(_("The checksums hold, but this version of the engine gives another verdict."), "bold yellow")
-    else:
-        report.line(_("Intact: every checksum holds, and replaying gives the same verdicts."), "bold green")
-    for finding in case.findings:
-        line = _("Line %(line)d") % {"line": finding.line} if finding.line else ""
-        place = f"{line} {finding.pointer}".strip()
-        report.line("  " + _plain(f"{place}: {finding.message}" if place else finding.message))
-    if case.digest:
-        report.line(_("File digest: %(digest)s") % {"digest": case.digest})
-        report.line(_("Anyone can write a file that agrees with itself. Compare this digest with one that you trust."))
-
-
-def _show_game(report: Report, game: GameSummary) -> None:
-    report.line(_("Game %(id)s") % {"id": game.id})
-    if game.state != Game.State.FINISHED:
-        report.line(_("This game was voided.") if game.state == Game.State.VOID else _("This game is not finished."))
-    for revision in game.revisions:
-        status = engine.Message(f"status.{revision.status}").text(report.language)
-        report.line(_("Revision %(number)d: %(status)s") % {"number": revision.number, "status": status}, "bold")
-        totals = ", ".join(f"{name} {total:+}" for name, total in zip(revision.players, revision.totals, strict=True))
-        report.line(f"  {totals}")
-        report.line("  " + _plain(f"{revision.created_at:%Y-%m-%d %H:%M %Z} {revision.author} {revision.reason}"))
-        report.line(f"  {revision.digest}")
-    for ruling in game.rulings:
-        words = {"number": ruling.revision, "outcome": ruling.outcome.label}
-        report.line(_("Ruling on revision %(number)d: %(outcome)s") % words, "bold")
-        report.line("  " + _plain(f"{ruling.created_at:%Y-%m-%d %H:%M %Z} {ruling.author} {ruling.reason}"))
-        if ruling.replaces_earlier:
-            report.line("  " + _("This ruling replaces the earlier ones."))
-
-
-def _plain(text: str) -> str:
-    """On one line, so that nothing in a file can pass for a line of the report."""
-    return "".join(sign if sign.isprintable() else " " for sign in text).strip()

@@ -1,6 +1,5 @@
 """The file format of exports and case files: its lines, its checksums and its reader. Needs no database."""
 
-import re
 from collections.abc import Iterable, Iterator
 from datetime import date
 from hashlib import sha256
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.submission import PublicId
-from games.common.files import to_utf8
+from games.common.files import is_envelope as is_envelope
 from games.common.problems import BadRequest
 from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, Time
 
@@ -173,21 +172,12 @@ def _decoded(members: dict[str, msgspec.Raw]) -> dict[str, Any]:
 
 
 _decode = msgspec.json.Decoder(Line).decode
-_OPENS_ENVELOPE = re.compile(rb'"envelope"\s*:\s*-?\d')
-_OPENS_RECORD = re.compile(rb'"(?:players|hands|metadata)"\s*:')
 
 
 class _Stamp(msgspec.Struct):
     type: str = ""
     envelope: int = VERSION
     checksum: str = ""
-
-
-def is_envelope(head: bytes) -> bool:
-    """Whether a file that starts with these HEAD_BYTES is an export or a case file, rather than records."""
-    text = to_utf8(head)
-    mark = _OPENS_ENVELOPE.search(text)
-    return mark is not None and not _OPENS_RECORD.search(text, 0, mark.start())
 
 
 class EnvelopeReader:

@@ -1,17 +1,23 @@
+"""Case files need Django's models, which take longer to load than a game takes to verify, so they load on demand."""
+
 from collections.abc import Iterable
 from io import BufferedReader
+from typing import TYPE_CHECKING, TypeAlias
+
+from django.apps import apps
+from django.conf import settings
 
 from games import engine
-from games.common.files import read_entries
-from games.common.problems import Problem
+from games.common.files import is_envelope
 from games.common.unpacking import HEAD_BYTES
 from games.management.entries import EntryCommand
-from games.management.reports import Report, show_case
-from games.transfer.case_files import Case, check_case
-from games.transfer.envelope import is_envelope, line_limits
+from games.management.reports import Report
 
-Question = engine.Log | Case
-Answer = engine.Verdict | Case
+if TYPE_CHECKING:
+    from games.transfer.case_files import Case
+
+Question: TypeAlias = "engine.Log | Case"
+Answer: TypeAlias = "engine.Verdict | Case"
 
 
 class Command(EntryCommand[Question, Answer]):
@@ -22,26 +28,28 @@ class Command(EntryCommand[Question, Answer]):
 
     def split(
         self, stream: BufferedReader, limits: engine.Limits, encoding: str
-    ) -> Iterable[tuple[int, bytes | engine.Unreadable | Question]]:
+    ) -> Iterable[tuple[int, "bytes | engine.Unreadable | Question"]]:
         if not is_envelope(stream.peek(HEAD_BYTES)[:HEAD_BYTES]):
             return super().split(stream, limits, encoding)
-        try:
-            return [(1, check_case(read_entries(stream, line_limits(limits), encoding), limits))]
-        except Problem as problem:
-            message = engine.Message("invalid_json.value", detail=problem.detail)
-            return [(1, engine.Unreadable([engine.ReadFault("", problem.code, message)]))]
+        if not apps.is_installed("games"):
+            apps.set_installed_apps(settings.INSTALLED_APPS)
+        from games.management.cases import read_case
+
+        return [(1, read_case(stream, limits, encoding))]
 
     def read(self, data: bytes, limits: engine.Limits) -> engine.Log:
         return engine.read_log(data, limits)
 
     def answer(self, question: Question) -> Answer:
-        return question if isinstance(question, Case) else question.with_lines(engine.verify(question.record))
+        return question.with_lines(engine.verify(question.record)) if isinstance(question, engine.Log) else question
 
     def is_well(self, answer: Answer) -> bool:
         return answer.status in ("verified", "intact")
 
     def show(self, report: Report, question: Question, answer: Answer) -> None:
-        if isinstance(answer, Case):
+        if not isinstance(answer, engine.Verdict):
+            from games.management.cases import show_case
+
             show_case(report, answer)
         elif isinstance(question, engine.Log):
             report.verdict(question.record, answer)
