@@ -44,17 +44,16 @@ class Effect(Struct, kw_only=True):
 def effect_of(
     before: engine.Verdict, after: engine.Verdict, *, inserted: int | None = None, removed: int | None = None
 ) -> Effect:
-    """Hands are compared by position. Name a hand that was `inserted` or `removed` to line up those after it."""
+    """Hands are compared by position. Name a hand that was `inserted` or `removed` to line up those after it.
+
+    Hands are numbered as in the longer of the two games.
+    """
     old: list[HandFigures | None] = [HandFigures.of(hand) for hand in before.hands]
     new: list[HandFigures | None] = [HandFigures.of(hand) for hand in after.hands]
     if inserted is not None:
         old.insert(inserted, None)
     if removed is not None:
         new.insert(removed, None)
-    hands = [
-        HandEffect(index - (removed is not None and index > removed), was, now)
-        for index, (was, now) in enumerate(zip_longest(old, new))
-        if was != now
-    ]
+    hands = [HandEffect(index, was, now) for index, (was, now) in enumerate(zip_longest(old, new)) if was != now]
     change = [now - was for was, now in zip(before.totals, after.totals, strict=True)]
     return Effect(totals_before=before.totals, totals_after=after.totals, change=change, hands=hands)

@@ -215,8 +215,9 @@ def _assessment_fits(found: Assessment, revisions: Sequence[CheckedRevision]) ->
     revision = revisions[found.revision - 1]
     try:
         check_place(revision.record, found.hand, found.move)
-        proposal = found.proposal
-        corrected = proposal and with_hand(revision.record, found.hand, proposal.correction, proposal.added_hands)
+        corrected = None
+        if proposal := found.proposal:
+            corrected = with_hand(revision.record, found.hand, proposal.correction, proposal.added_hands)
     except (Problem, engine.Unreadable, ValueError):
         return False
     verdicts = [verdict for verdict in revision.verdicts if hand_verdicts(verdict)[found.hand] == found.verdict]

@@ -45,7 +45,8 @@ class TotalsForm(forms.Form):
     accepted_sum = forms.IntegerField(required=False)
 
     def __init__(self, *args: Any, club: Club) -> None:
-        super().__init__(*args, initial={"day": timezone.localdate(), "variant": usual_variant(club)})
+        super().__init__(*args)
+        self.initial = {"day": timezone.localdate(), "variant": usual_variant(club)}
         self.known = {label: public_id for public_id, label in player_choices(club)}
         for row in range(MOST_PLAYERS):
             number = {"seat": row + 1}
