@@ -17,6 +17,16 @@ def with_corrected_hand(
     return engine.keep_later_deals(record, _replaced(record, index, hand), every_hand=keep_deals)
 
 
+def free_deals(record: engine.Record, index: int) -> int:
+    """How many hands after this one take their deal from the hand before. `keep_deals` matters only for those."""
+    return sum(hand.moves is None and hand.dealer is None and not hand.is_payment for hand in record.hands[index + 1 :])
+
+
+def without_deal(hand: engine.Hand) -> engine.Hand:
+    """For comparing hands, one of which may have had its deal kept."""
+    return replace(hand, dealer=None, streak=None)
+
+
 def with_deal_of(record: engine.Record, index: int, hand: engine.Hand) -> engine.Hand:
     """A deal that an earlier correction kept stays with the hand, unless the new hand states its own."""
     old = record.hands[index]

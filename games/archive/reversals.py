@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from games import engine
-from games.archive.hand_corrections import with_deal_of
+from games.archive.hand_corrections import with_deal_of, without_deal
 
 
 def reverted(current: engine.Record, before: engine.Record, after: engine.Record) -> engine.Record:
@@ -36,24 +36,20 @@ def _changed_runs(
     start = next((index for index, (old, new) in pairs if old != new), min(len(before), len(after)))
     if len(before) == len(after):
         for index in range(start, len(after)):
-            if index == start or _play(before[index]) != _play(after[index]):
+            if index == start or without_deal(before[index]) != without_deal(after[index]):
                 yield index, index + 1, [before[index]]
         return
     old_end, new_end = len(before), len(after)
-    while min(old_end, new_end) > start and _play(before[old_end - 1]) == _play(after[new_end - 1]):
+    while min(old_end, new_end) > start and without_deal(before[old_end - 1]) == without_deal(after[new_end - 1]):
         old_end, new_end = old_end - 1, new_end - 1
     yield start, new_end, before[start:old_end]
 
 
 def _find(current: Sequence[engine.Hand], after: Sequence[engine.Hand], start: int, end: int) -> int | None:
     """Where `after[start:end]` is now, if it is unchanged and cannot be mistaken for other hands."""
-    now, then = list(map(_play, current)), list(map(_play, after))
+    now, then = list(map(without_deal, current)), list(map(without_deal, after))
     run = then[start:end]
     if len(now) == len(then) or now[:end] == then[:end] != []:
         return start if now[start:end] == run else None
     places = [place for place in range(len(now)) if now[place : place + len(run)] == run]
     return places[0] if run and len(places) == 1 else None
-
-
-def _play(hand: engine.Hand) -> engine.Hand:
-    return replace(hand, dealer=None, streak=None)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
 from games.clubs.access import Actor
-from games.models import Dispute, Role
+from games.models import Club, Dispute, Role
 
 
 class Notices(NamedTuple):
@@ -31,11 +31,11 @@ def notices_for(memberships: Iterable[tuple[int, Actor]]) -> dict[int, Notices]:
     return {club_id: Notices(waiting, unread) for club_id, waiting, unread in counted}
 
 
-def is_unread(dispute: Dispute, actor: Actor) -> bool:
-    return dispute.unread_by_opener and dispute.opener == actor.key
+def unread_disputes(club: Club, actor: Actor) -> QuerySet[Dispute]:
+    return club.disputes.filter(unread_by_opener=True, opener=actor.key).select_related("game").order_by("pk")
 
 
 def mark_read(dispute: Dispute, actor: Actor) -> None:
     """Only the version that was shown counts as read."""
-    if is_unread(dispute, actor):
+    if dispute.unread_by_opener and dispute.opener == actor.key:
         Dispute.objects.filter(pk=dispute.pk, version=dispute.version).update(unread_by_opener=False)

@@ -100,5 +100,6 @@ urlpatterns = [
     path("clubs/<slug:slug>/disputes/", disputes.DisputeList.as_view(), name="club-disputes"),
     path("games/<slug:game_id>/disputes/new/", opening.NewDispute.as_view(), name="new-dispute"),
     path("disputes/<slug:dispute_id>/", dispute.DisputeDetail.as_view(), name="dispute"),
+    path("disputes/<slug:dispute_id>/photos/<slug:photo_id>/", dispute.PhotoFile.as_view(), name="dispute-photo"),
     path("disputes/<slug:dispute_id>/verdict/", dispute.PrintedVerdict.as_view(), name="dispute-verdict"),
 ]

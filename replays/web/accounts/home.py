@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from games.clubs.access import Actor
 from games.clubs.directory import can_create_club
-from games.models import Club, User
+from games.disputes.notices import notices_for
+from games.models import Club, Role, User
 from replays.web.base import Page, paged
 
 
@@ -14,8 +16,10 @@ class Home(Page):
         user = self.request.user if isinstance(self.request.user, User) else None
         own = list(user.memberships.select_related("club").order_by("club__is_demo", "pk")) if user else []
         others = Club.objects.filter(is_public=True).exclude(pk__in=[membership.club_id for membership in own])
+        notices = notices_for((each.club_id, Actor(Role(each.role), "", user)) for each in own)
         return super().get_context_data(
             memberships=own,
+            notices=[(each.club, notices[each.club_id]) for each in own if each.club_id in notices],
             page=paged(self.request, others, ["slug"]),
             can_create=user and can_create_club(user),
             has_no_owner=not user and not User.objects.exists(),

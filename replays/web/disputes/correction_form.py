@@ -151,5 +151,24 @@ class CorrectionForm(forms.Form):
         return replace(self._read(self.cleaned_data["entry"].encode()), metadata=self.hand.metadata)
 
 
+class LaterDealsForm(forms.Form):
+    """A referee's choice for the later hands that have no log and name no dealer."""
+
+    later_deals = forms.ChoiceField(
+        label=_("If this changes who deals the later hands"),
+        choices={
+            "follow": _("Work the dealers out again: only the writing was wrong"),
+            "keep": _("Keep the dealers: the table really played on that way"),
+        },
+        initial="follow",
+        widget=forms.RadioSelect,
+        required=False,
+    )
+
+    @property
+    def keep_deals(self) -> bool:
+        return self.cleaned_data.get("later_deals") == "keep"
+
+
 def _refusal(detail: object) -> BadRequest:
     return BadRequest("unreadable", detail, pointer="/correction")

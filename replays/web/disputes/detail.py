@@ -1,26 +1,32 @@
 """One dispute: its page with the steps that the reader may take, and its printed verdict."""
 
-from functools import cache, cached_property
+from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games import engine
 from games.archive.contents import content_of
+from games.archive.hand_corrections import free_deals
 from games.common.problems import BadRequest, Forbidden, Problem
 from games.disputes import discussion
 from games.disputes.assessments import Assessment
-from games.disputes.discussion import comment_once, preview_dispute
-from games.disputes.history import assessment_in, current_assessment, find_dispute, history_of, ruling_in
-from games.disputes.rulings import rule
+from games.disputes.consequences import uncorrected_record
+from games.disputes.discussion import comment_once
+from games.disputes.history import current_assessment, find_dispute
+from games.disputes.notices import mark_read
+from games.disputes.photos import photo_response
+from games.disputes.rulings import preview_correction, rule
 from games.models import Club, Dispute, Role
 from replays.web.base import ClubPage
 from replays.web.disputes import forms
 from replays.web.disputes.exhibits import exhibit_of
+from replays.web.disputes.timeline import net_adjustments, timeline_of
 from replays.web.forms import report
 from replays.web.middleware import as_problem
 
@@ -54,23 +60,19 @@ class DisputePage(ClubPage):
 
     @cached_property
     def assessment(self) -> Assessment:
-        return current_assessment(self.dispute)
-
-    def history(self) -> list[dict[str, Any]]:
-        """Each event has the record of its own revision, since a correction can change who sat where."""
-        record_at = cache(lambda number: content_of(self.dispute.game, number).record)
-        entries = []
-        for event in history_of(self.dispute).filter(version__lte=self.dispute.version):
-            found, ruling = assessment_in(event), ruling_in(event)
-            held = found or ruling
-            record = record_at(held.revision) if held else None
-            entries.append({"event": event, "assessment": found, "ruling": ruling, "record": record})
-        return entries
+        dispute, found = self.dispute, current_assessment(self.dispute)
+        if found.proposal and found.engine != engine.VERSION and dispute.state == Dispute.State.OPEN:
+            # A referee must see what the proposal would do now, not what an older release made of it.
+            with suppress(Problem, engine.Unreadable):
+                found.proposal = preview_correction(dispute, None)
+        return found
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         dispute, found = self.dispute, self.assessment
-        history = self.history()
-        rulings = [entry for entry in history if entry["ruling"]]
+        mark_read(dispute, self.actor)
+        history = timeline_of(dispute)
+        rulings = [entry for entry in history if entry.ruling]
+        decision = rulings[-1] if dispute.state == Dispute.State.RULED else None
         return super().get_context_data(
             dispute=dispute,
             game=dispute.game,
@@ -79,8 +81,9 @@ class DisputePage(ClubPage):
             record=self.record,
             names=self.record.players,
             history=history,
-            decision=rulings[-1] if dispute.state == Dispute.State.RULED else None,
-            ruled_before=bool(rulings),
+            decision=decision,
+            earlier=[entry for entry in rulings if entry.consequence and entry is not decision],
+            net_adjustments=net_adjustments(rulings),
             **kwargs,
         )
 
@@ -97,7 +100,7 @@ class DisputeDetail(DisputePage):
             raise BadRequest("unknown_step", _("That cannot be done to a dispute."))
         if step == "rule":
             self.actor.require(Role.REFEREE)
-        form, status = self.form(step, request.POST), 400
+        form, status = self.form(step, request.POST, request.FILES), 400
         try:
             if form.is_valid():
                 return self.preview(form) if step == "rule" and "preview" in request.POST else self.take(step, form)
@@ -116,10 +119,11 @@ class DisputeDetail(DisputePage):
         dispute, actor, given = self.dispute, self.actor, form.cleaned_data
         match step:
             case "comment":
-                comment_once(dispute, actor, given["text"])
+                comment_once(dispute, actor, given["text"], given["photos"])
             case "rule":
-                terms = {name: given[name] for name in ("reason", "points", "version")}
-                rule(dispute, actor, Dispute.Outcome(given["outcome"]), correction=form.corrected_hand(), **terms)
+                terms = {name: given[name] for name in ("reason", "points", "replaces_earlier", "version")}
+                terms |= {"correction": form.corrected_hand(), "keep_deals": form.keep_deals}
+                rule(dispute, actor, Dispute.Outcome(given["outcome"]), **terms)
             case "withdraw":
                 discussion.withdraw(dispute, actor, given["reason"], version=given["version"])
             case "reopen":
@@ -130,16 +134,15 @@ class DisputeDetail(DisputePage):
         return redirect("dispute", dispute.public_id)
 
     def preview(self, form: forms.RulingForm) -> HttpResponse:
-        found = self.assessment
-        if correction := form.corrected_hand():
-            found = preview_dispute(
-                self.dispute.game, hand=found.hand, correction=correction, base_revision=found.revision
-            )
-        return self.show({"rule": form}, preview=found.proposal)
+        replaces_earlier = form.cleaned_data["replaces_earlier"]
+        proposal = preview_correction(
+            self.dispute, form.corrected_hand(), keep_deals=form.keep_deals, replaces_earlier=replaces_earlier
+        )
+        return self.show({"rule": form}, preview=proposal)
 
-    def form(self, step: str, data: Any = None) -> Any:
+    def form(self, step: str, data: Any = None, files: Any = None) -> Any:
         if step in _PLAIN_FORMS:
-            return _PLAIN_FORMS[step](data, auto_id=f"{step}_%s")
+            return _PLAIN_FORMS[step](data, files, auto_id=f"{step}_%s")
         found = self.assessment
         form = forms.RulingForm(data, auto_id="rule_%s", record=self.record, index=found.hand, move=found.move)
         if found.proposal:
@@ -150,6 +153,12 @@ class DisputeDetail(DisputePage):
         shown = {step: sent.get(step) or self.form(step) for step in _SUCCESS_MESSAGES}
         dispute, actor = self.dispute, self.actor
         can_rule = actor.can(Role.REFEREE) and dispute.state == Dispute.State.OPEN and not dispute.is_outdated
+        if can_rule:
+            free_now = free_deals(self.record, dispute.hand)
+            free_at_first = free_deals(uncorrected_record(dispute), dispute.hand)
+            # If an earlier ruling kept the deals, one that replaces it starts from the same choice.
+            shown["rule"].initial["later_deals"] = "keep" if free_at_first > free_now else "follow"
+            more["asks_deals"] = bool(free_now or free_at_first)
         context = self.get_context_data(
             forms=shown, can_rule=can_rule, can_steer=discussion.can_steer(dispute, actor), **more
         )
@@ -158,3 +167,8 @@ class DisputeDetail(DisputePage):
 
 class PrintedVerdict(DisputePage):
     template_name = "disputes/verdict.html"
+
+
+class PhotoFile(DisputePage):
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return photo_response(request, self.dispute, self.kwargs["photo_id"])

@@ -7,11 +7,12 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.models import Dispute
-from replays.web.disputes.correction_form import CorrectionForm, SeatsField
+from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm, SeatsField
+from replays.web.disputes.photos_form import PhotosForm
 from replays.web.forms import TextField
 
 
-class OpeningForm(CorrectionForm):
+class OpeningForm(CorrectionForm, PhotosForm):
     # Not required here, so that a correction can be previewed before anything is written.
     statement = TextField(label=_("What do you think is wrong?"), required=False)
     revision = forms.IntegerField(widget=forms.HiddenInput)
@@ -21,8 +22,9 @@ class OpeningForm(CorrectionForm):
         self.offer_no_correction(_("I am not proposing one"))
 
 
-class CommentForm(forms.Form):
-    text = TextField(label=_("Your comment"))
+class CommentForm(PhotosForm):
+    # The service requires either text or a photo.
+    text = TextField(label=_("Your comment"), required=False)
 
 
 class StepForm(forms.Form):
@@ -31,9 +33,15 @@ class StepForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
 
 
-class RulingForm(CorrectionForm, StepForm):
+class RulingForm(CorrectionForm, LaterDealsForm, StepForm):
     outcome = forms.ChoiceField(label=_("Your ruling"), choices=Dispute.Outcome.choices, widget=forms.RadioSelect)
     reason = TextField(label=_("Reason for the ruling"), required=False)
+    replaces_earlier = forms.BooleanField(
+        label=_("Undo all that, and let this ruling take its place"),
+        help_text=_("Clear this to uphold the earlier ruling, or to add to it."),
+        initial=True,
+        required=False,
+    )
 
     def __init__(self, *args: Any, record: engine.Record, **options: Any) -> None:
         super().__init__(*args, record=record, **options)
@@ -43,7 +51,7 @@ class RulingForm(CorrectionForm, StepForm):
     def clean(self) -> None:
         outcome = self.cleaned_data.get("outcome")
         if outcome != Dispute.Outcome.CORRECTED:
-            self.cleaned_data["correction"] = "none"
+            self.cleaned_data |= {"correction": "none", "later_deals": "follow"}
         if outcome != Dispute.Outcome.ADJUSTED:
             self.cleaned_data["points"] = None
             self.errors.pop("points", None)

@@ -5,6 +5,7 @@ from typing import Any
 from games.api.core.requests import read_query
 from games.archive.contents import seated_players
 from games.disputes.history import ORDER, DisputeQuery, find_disputes
+from games.disputes.notices import unread_disputes
 from games.models import Dispute, Role
 from replays.web.base import ClubPage, paged
 
@@ -19,4 +20,7 @@ class DisputeList(ClubPage):
         found = paged(self.request, find_disputes(self.club, query), order=ORDER)
         players = seated_players(dispute.game for dispute in found.rows)
         rows = [(dispute, players[dispute.game_id]) for dispute in found.rows]
-        return super().get_context_data(query=query, page=found, rows=rows, states=Dispute.State.choices, **kwargs)
+        unread = unread_disputes(self.club, self.actor)
+        return super().get_context_data(
+            unread=unread, query=query, page=found, rows=rows, states=Dispute.State.choices, **kwargs
+        )

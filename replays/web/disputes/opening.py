@@ -1,9 +1,9 @@
 """Choosing a hand, and disputing it."""
 
-from functools import cached_property
 from typing import Annotated, Any
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
@@ -59,7 +59,8 @@ class NewDispute(FormPage, GamePage):
         }
         if "preview" in self.request.POST:
             return self.show(form, preview=preview_dispute(self.game, **about).proposal)
-        dispute = open_once(self.game, self.actor, statement=form.cleaned_data["statement"], **about)
+        statement, photos = form.cleaned_data["statement"], form.cleaned_data["photos"]
+        dispute = open_once(self.game, self.actor, statement=statement, photos=photos, **about)
         message = _("The dispute is open. Members can comment, and a referee will rule on it.")
         return self.done(message, "dispute", dispute.public_id)
 

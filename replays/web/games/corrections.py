@@ -12,13 +12,14 @@ from games import engine
 from games.archive.contents import Content, content_of
 from games.archive.corrections import correct_game
 from games.archive.editing import require_state
+from games.archive.hand_corrections import free_deals
 from games.archive.players import PlayerIds
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, NotFound
-from games.disputes.assessments import assess, with_hand
+from games.disputes.assessments import assess, propose, with_hand
 from games.models import Game, Role
 from replays.web.base import FormPage, GamePage
-from replays.web.disputes.correction_form import CorrectionForm
+from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm
 from replays.web.disputes.exhibits import exhibit_of
 from replays.web.forms import ChoosingForm, ReasonField, player_choices
 from replays.web.games.totals import PointsField
@@ -32,7 +33,7 @@ class RevisingForm(ChoosingForm):
     revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1)
 
 
-class HandForm(CorrectionForm, RevisingForm):
+class HandForm(CorrectionForm, LaterDealsForm, RevisingForm):
     pass
 
 
@@ -95,16 +96,22 @@ class CorrectHand(CorrectionPage):
         record = self.content.record
         exhibit, assessment = exhibit_of(record, self.index, None), assess(self.content, self.index)
         return super().get_context_data(
-            record=record, names=record.players, exhibit=exhibit, assessment=assessment, **kwargs
+            record=record,
+            names=record.players,
+            exhibit=exhibit,
+            assessment=assessment,
+            asks_deals=free_deals(record, self.index),
+            **kwargs,
         )
 
     def save(self, form: HandForm) -> HttpResponse:
         hand = form.corrected_hand()
         if hand is None:
             raise BadRequest("correction_required", _("Choose what to correct."), pointer="/correction")
+        corrected = with_hand(self.content.record, self.index, hand, keep_deals=form.keep_deals)
         if "preview" in self.request.POST:
-            return self.show(form, preview=assess(self.content, self.index, correction=hand).proposal)
-        return self.correct(form, with_hand(self.content.record, self.index, hand))
+            return self.show(form, preview=propose(self.content, corrected, self.index))
+        return self.correct(form, corrected)
 
 
 class CorrectDetails(CorrectionPage):

@@ -1,4 +1,4 @@
-"""Tags that show a proposed correction and the tiles of a refused win."""
+"""Tags for disputes: a proposed correction, changed moves, a refused win's tiles, and a member's notices."""
 
 from difflib import SequenceMatcher
 from typing import Any
@@ -6,7 +6,10 @@ from typing import Any
 from django import template
 
 from games import engine
+from games.clubs.access import Actor
 from games.disputes.assessments import Proposal, disputable_hands
+from games.disputes.notices import Notices, notices_for
+from games.models import Club
 from replays.web.disputes.exhibits import describe_move, move_choices
 from replays.web.ranking import evidence_needed
 
@@ -26,7 +29,7 @@ def show_proposal(context: template.Context, proposal: Proposal, record: engine.
         "record": record,
         "names": record.players,
         "hands": [(*shown, evidence_needed(context["game"], shown[2].evidence)) for shown in hands],
-        "edits": _move_edits(old, new) if new.moves is not None else [],
+        "old": old,
         "drops_log": old.moves is not None and new.moves is None,
         "changes_deal": both_logged and _setup(old) != _setup(new),
     }
@@ -38,6 +41,16 @@ def laid_down(hand: engine.Hand, verdict: engine.HandVerdict, names: list[str]) 
     shown = None if verdict.reading else hand.showdown
     melds = [[meld.tile] * (3 if meld.type == "pung" else 4) for meld in shown.melds] if shown else []
     return {"shown": shown, "melds": melds, "wild": verdict.wild, "names": names}
+
+
+@register.inclusion_tag("disputes/move_edits.html")
+def move_edits(old: engine.Hand | None, new: engine.Hand) -> dict[str, Any]:
+    return {"edits": _move_edits(old, new) if old and new.moves is not None else []}
+
+
+@register.simple_tag
+def dispute_notices(club: Club, actor: Actor) -> Notices:
+    return notices_for([(club.pk, actor)]).get(club.pk, Notices())
 
 
 def _setup(hand: engine.Hand) -> tuple[object, ...]:

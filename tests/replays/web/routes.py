@@ -94,6 +94,7 @@ ROUTES = [
     Route("/games/{open_game_id}/sheet/standing/", RECORDER),
     Route("/games/{open_game_id}/sheet/preview/", None, RECORDER),
     Route("/disputes/{dispute_id}/", VIEWER, VIEWER),
+    Route("/disputes/{dispute_id}/photos/{photo_id}/", VIEWER),
     Route("/disputes/{dispute_id}/verdict/", VIEWER),
 ]
 

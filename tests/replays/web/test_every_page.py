@@ -138,7 +138,7 @@ def test_what_people_wrote_stays_text(world, club, member):
     ]:
         rows.update(**dict.fromkeys(fields.split(), SCRIPT))
     client = browser(owner)
-    shown = {path: client.get(path).text for path in pages(world)}
+    shown = {path: client.get(path).content.decode(errors="replace") for path in pages(world)}
     assert [path for path, text in shown.items() if SCRIPT in text] == []
     assert sum("&lt;script&gt;alert" in text for text in shown.values()) > 30
 

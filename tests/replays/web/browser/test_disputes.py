@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from games.models import Game, Role
 from tests.examples import example
 from tests.games.disputes.helpers import GAME
+from tests.photos import picture
 from tests.records import send
 
 NAMES = ["阿芳", "<script>", "老周", "欧阳小梅"]
@@ -32,6 +33,8 @@ def test_a_dispute_is_opened_discussed_ruled_printed_and_reopened(page, new_page
     page.get_by_role("link", name="第 1 局").click()
     expect(page.locator(".notice.info").first).to_contain_text("一龙")
     page.get_by_label("你认为哪里不对？").fill("这一局是南家胡的。\n而且漏算了一龙。")
+    photo = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": picture(size=(400, 300)).read()}
+    page.get_by_label("照片").set_input_files(photo)
     page.get_by_label("胡牌的人或牌不对").check()
     page.locator('[data-winner][value="1"]').check()
     page.locator("[data-points]").fill("17")
@@ -39,11 +42,14 @@ def test_a_dispute_is_opened_discussed_ruled_printed_and_reopened(page, new_page
     expect(page.locator("#preview .effect strong")).to_have_text(["−68", "+66", "+1", "+1"])
     shot(page, "dispute-new")
     press(page, "提出争议")
-    page.get_by_label("你的留言").fill("有照片为证。")
+    expect(page.locator(".statement img")).to_have_js_property("naturalWidth", 400)
+    page.get_by_label("你的留言").fill("录像在https://example.com/v?t=90，请看。")
     press(page, "发表留言")
     expect(page.locator(".timeline li[data-kind]")).to_have_count(2)
 
-    referee = visit(Role.REFEREE, new_page(page.size), "/clubs/riverside/disputes/")
+    referee = visit(Role.REFEREE, new_page(page.size), "/")
+    shot(referee, "dispute-notice")
+    referee.get_by_role("link", name="1 起争议等待裁定").click()
     shot(referee, "dispute-list")
     referee.get_by_role("link", name="这一局是南家胡的").click()
     referee.get_by_label("更正牌谱").check()
@@ -59,7 +65,9 @@ def test_a_dispute_is_opened_discussed_ruled_printed_and_reopened(page, new_page
     expect(referee.get_by_role("button")).to_have_count(0)
     shot(referee, "dispute-verdict")
 
-    page.reload()
+    page.goto("/")
+    page.get_by_role("link", name="你提出的 1 起争议已有结果").click()
+    page.get_by_role("link", name="你提出的争议已有结果").click()
     page.get_by_text("重开这起争议").click()
     page.get_by_label("为什么要重开？").fill("还该罚分。")
     press(page, "确认重开")

@@ -191,7 +191,7 @@ def test_the_list_filters_and_pages_in_constant_queries(browse, referee, game, s
     for points in range(1, 9):
         dispute(referee, send(referee, record(reported(0, points))))
     client = browse(Role.VIEWER)
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(9):
         first = client.get("/clubs/riverside/disputes/")
     pages = [
         first,

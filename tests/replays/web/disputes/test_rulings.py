@@ -1,0 +1,129 @@
+"""Notices, ruling again, later deals and the printed verdict, on the pages."""
+
+import json
+
+import pytest
+from django.test import Client
+
+from games import engine
+from games.archive.adjustments import adjustment_points
+from games.disputes.history import current_assessment
+from games.models import Dispute, DisputeEvent, Game
+from games.models.blobs import pack
+from tests.games.disputes.helpers import GAME, dispute, rule, step
+from tests.records import logged, record, reported, send, won
+
+CLUB = "/clubs/riverside/"
+
+
+@pytest.fixture
+def browse(club, member):
+    def as_a(role):
+        client = Client()
+        client.force_login(member(club, role))
+        return client
+
+    return as_a
+
+
+def take(client, name, **fields):
+    now = Dispute.objects.latest("pk")
+    return client.post(f"/disputes/{now.public_id}/", {"step": name, "version": now.version, "reason": "So.", **fields})
+
+
+def page(client, below=""):
+    return client.get(f"/disputes/{Dispute.objects.latest('pk').public_id}/{below}")
+
+
+def counts(client):
+    """What the home page and the club's tab say."""
+    home = [tuple(found) for _club, found in client.get("/").context["notices"]]
+    tab = client.get(CLUB).text.partition('class="tab-count">')[2].partition("<")[0]
+    return home, tab
+
+
+def test_referees_are_told_of_a_dispute_and_its_opener_of_the_ruling(browse, recorder):
+    game, opener, other, referee = send(recorder, GAME), browse("viewer"), browse("recorder"), browse("referee")
+    for statement in ("One.", "Two."):
+        opener.post(f"/games/{game['id']}/disputes/new/?hand=1", {"revision": 1, "statement": statement})
+    assert list(map(counts, (referee, opener, other))) == [([(2, 0)], "2"), ([], ""), ([], "")]
+    take(referee, "rule", outcome="stands")
+    take(other, "comment", text="Good.")
+    page(other)
+    assert list(map(counts, (referee, opener, other))) == [([(1, 0)], "1"), ([(0, 1)], "1"), ([], "")]
+    assert "1 dispute of yours has been closed" in opener.get("/").text
+    assert "Your dispute has been closed" in opener.get(CLUB + "disputes/?state=open").text
+    page(opener)
+    assert counts(opener) == ([], "")
+    for closer, expected in [(opener, ""), (referee, "1")]:
+        take(opener, "reopen")
+        take(closer, "withdraw")
+        assert counts(opener)[1] == expected
+
+
+@pytest.mark.parametrize(("box", "total"), [({"replaces_earlier": "on"}, -5), ({}, -15)])
+def test_the_verdict_and_the_board_agree_after_a_second_ruling(browse, club, referee, box, total):
+    opened, client = dispute(referee, send(referee, GAME)), browse("referee")
+    assert "replaces_earlier" not in page(client).text
+    rule(referee, opened, "adjusted", points=[-10, 0, 0, 0])
+    take(client, "reopen")
+    assert 'id="rule_replaces_earlier" checked' in page(client).text
+    take(client, "rule", outcome="adjusted", points_0=-5, **box)
+    verdict = page(client, "verdict/")
+    assert list(adjustment_points(club, "zongyang").values()) == [total]
+    assert verdict.context["net_adjustments"] == [("Ann", total)]
+    signed_part = verdict.text.partition('class="signature"')[0]
+    assert [figure in signed_part for figure in ("−5", "−10", "−15")] == [True, not box, not box]
+
+
+def test_a_withdrawn_dispute_still_lists_what_is_in_force(browse, referee):
+    opened = dispute(referee, send(referee, GAME))
+    rule(referee, opened, "voided")
+    step(referee, opened, "reopen", reason="Harsh.")
+    step(referee, opened, "withdraw")
+    assert "Still in force" in page(browse("viewer"), "verdict/").text
+
+
+def test_the_verdict_leads_with_the_ruling_and_the_corrected_hand(browse, referee):
+    rule(referee, dispute(referee, send(referee, GAME), correction=won(1)), "corrected")
+    text = page(browse("viewer"), "verdict/").text
+    parts = ["I asked all four.", "Hand 1 as corrected", "Bo wins", "signature", "not what happened", "Ann wins"]
+    places = [text.index(part) for part in parts]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize("where", ["ruling", "direct"])
+@pytest.mark.parametrize(("choice", "changed"), [("follow", [0, 1]), ("keep", [0])])
+def test_the_preview_and_the_correction_follow_the_choice_of_deals(browse, referee, where, choice, changed):
+    game, client = send(referee, record(reported(0), reported(2))), browse("referee")
+    path = (
+        f"/disputes/{dispute(referee, game)['id']}/" if where == "ruling" else f"/games/{game['id']}/hands/1/correct/"
+    )
+    form = {"step": "rule", "version": 1, "revision": 1, "outcome": "corrected", "reason": "So."}
+    form |= {"correction": "hand", "entry": json.dumps(reported(1)), "later_deals": choice}
+    assert 'name="later_deals"' in client.get(path).text
+    effect = client.post(path, form | {"preview": ""}).context["preview"].effect
+    client.post(path, form)
+    assert ([hand.hand for hand in effect.hands], Game.objects.get().totals) == (changed, effect.totals_after)
+
+
+def test_there_is_no_choice_where_every_later_hand_has_a_log(browse, referee):
+    game = send(referee, logged(hands=2))
+    assert 'name="later_deals"' not in browse("referee").get(f"/games/{game['id']}/hands/1/correct/").text
+
+
+def test_ruling_again_starts_from_the_earlier_choice_of_deals(browse, referee):
+    opened, client = dispute(referee, send(referee, GAME), correction=won(1)), browse("referee")
+    rule(referee, opened, "corrected", keep_deals=True)
+    take(client, "reopen")
+    shown = page(client).context
+    assert (shown["asks_deals"], shown["forms"]["rule"]["later_deals"].value()) == (True, "keep")
+
+
+def test_a_proposal_from_an_older_engine_shows_what_it_would_do_now(browse, referee):
+    opened = dispute(referee, send(referee, GAME), correction=won(1))
+    stale = current_assessment(Dispute.objects.get())
+    stale.engine, stale.proposal.effect.change = "1.0.0", [1, 2, 3, 4]
+    DisputeEvent.objects.update(data=pack(engine.dump(stale)))
+    shown = page(browse("referee")).context["assessment"]
+    assert shown.proposal.effect.change == opened["assessment"]["proposal"]["effect"]["change"]
