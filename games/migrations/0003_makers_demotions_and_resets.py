@@ -4,14 +4,15 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+from django.db.migrations.state import StateApps
 
 import games.models.ids
 
 
-def find_makers(apps, schema_editor):
+def find_makers(apps: StateApps, schema_editor: object) -> None:
     """Release 1.0 kept only a maker's name: that of a member, or of the app's token that was used."""
     for club in apps.get_model("games", "Club").objects.all():
-        known = defaultdict(set)
+        known: defaultdict[str, set[int]] = defaultdict(set)
         for member in club.memberships.select_related("user"):
             for name in {member.user.username, member.user.display_name} - {""}:
                 known[name].add(member.user_id)
