@@ -13,6 +13,8 @@ BENCHMARKS = (
     "scoring",
     "explaining",
     "repairing",
+    "footprint",
+    "saving",
     "posting",
     "moves",
     "auditing",
@@ -20,7 +22,7 @@ BENCHMARKS = (
     "indexes",
     "limits",
 )
-_SCALED = ("posting", "auditing", "archives", "indexes")
+_SCALED = ("saving", "posting", "auditing", "archives", "indexes")
 _RESULTS = {True: "met", False: "**missed**", None: ""}
 
 

@@ -16,7 +16,7 @@ from typing import Any
 from benchmarks.costly_requests import LIMITS, PLAYERS, costly_hands, costly_records, encoded, logged, record
 from benchmarks.figures import Figure
 from benchmarks.servers import HOST
-from benchmarks.service import CLUB, Service
+from benchmarks.service import CLUB, WEB, Service
 
 MB = 1 << 20
 MEMORY_CAP = 512 * MB
@@ -31,13 +31,13 @@ class _WithDefaultLimits(Service):
 
     def timed(self, path: str, body: Any) -> tuple[int, bytes, float]:
         """The status, the answer, and the CPU seconds that the web server spent."""
-        before = self.busy_seconds("web process")
+        before = self.busy_seconds(WEB)
         with closing(HTTPConnection(HOST, self._port, timeout=60)) as connection:
             with suppress(ConnectionError):  # a refusal does not wait for the rest of the body
                 method = "GET" if body is None else "POST"
                 connection.request(method, path, body, {"Authorization": f"Bearer {self._token}"})
             response = connection.getresponse()
-            return response.status, response.read(), self.busy_seconds("web process") - before
+            return response.status, response.read(), self.busy_seconds(WEB) - before
 
 
 def run(rng: Random) -> Iterator[Figure]:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.figures import Figure, at_most
-from benchmarks.service import CLUB, Service
+from benchmarks.service import CLUB, WEB, Service
 from games import engine
 from games.engine.simulation import simulate_game
 
@@ -50,7 +50,7 @@ def _play(service: Service, path: str, index: int, hand: dict[str, Any]) -> tupl
     """The web server's processor seconds for all moves but the last, and for the last. The hand is then taken back."""
 
     def web_seconds() -> float:
-        return service.busy_seconds() - service.busy_seconds("celery")
+        return service.busy_seconds(WEB)
 
     service.call(path, hand | {"moves": []})
     *bodies, last = ({"after": after, "moves": [move]} for after, move in enumerate(hand["moves"]))

@@ -1,9 +1,8 @@
-"""Games verified and stored a second for 16 clients of one club."""
+"""Games verified and stored a second for 16 clients of one club, beside release 1.0."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPException
-from itertools import islice
 from os import cpu_count
 from pathlib import Path
 from random import Random
@@ -13,39 +12,43 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from uuid import uuid4
 
-from benchmarks.figures import Figure, beside
+from benchmarks.figures import Figure, at_least
 from benchmarks.records import fresh_records
+from benchmarks.release import CHECKOUT, release_checkout
 from benchmarks.servers import postgresql, redis
-from benchmarks.service import CLUB, Service
+from benchmarks.service import CLUB, WORKERS, Service
 
 CLIENTS = 16
-# Requests with and without a key take turns, so that a slow spell of the machine affects both. One more round warms up.
-ROUNDS = 5
-GAMES_A_ROUND = 400
+# The two releases take turns, so that a slow spell of the machine affects both. One more round warms up.
+ROUNDS = 4
+GAMES_A_ROUND = 160
 
 
 def run(rng: Random, scale: float) -> Iterator[Figure]:
-    records = fresh_records(rng, 2 * (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
-    with TemporaryDirectory() as folder:
-        yield from _measure("SQLite", Service(Path(folder, "sqlite")), records)
+    records = fresh_records(rng, (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
+    with TemporaryDirectory() as folder, release_checkout() as release:
+        checkouts = {"new": CHECKOUT, "old": release}
+        new, old = (Service(Path(folder, name), checkout=checkout) for name, checkout in checkouts.items())
+        yield from _measure("SQLite", new, old, records)
         with postgresql() as new_database, redis() as broker:
-            service = Service(Path(folder, "postgresql"), new_database("posting"), broker)
-            yield from _measure("PostgreSQL", service, records)
+            new, old = (
+                Service(Path(folder, f"postgresql-{name}"), new_database(name), broker, checkout)
+                for name, checkout in checkouts.items()
+            )
+            yield from _measure("PostgreSQL", new, old, records)
 
 
-def _measure(database: str, service: Service, records: Sequence[bytes]) -> Iterator[Figure]:
-    plain, keyed = _Load(service), _Load(service, keyed=True)
-    unsent, size = iter(records), len(records) // (2 * (ROUNDS + 1))
-    with service.serving():
-        for _ in range(ROUNDS + 1):
-            plain.post(list(islice(unsent, size)))
-            keyed.post(list(islice(unsent, size)))
-        lost = len(records) - _count_games(service)
-    yield Figure(f"POST of a game, {database}", f"{plain.rate():.0f} requests/s")
-    yield Figure("  processor time a request: web server, workers", plain.cost())
-    yield beside("  with an `Idempotency-Key`", keyed.rate(), plain.rate(), "requests/s")
-    errors = plain.errors + keyed.errors
-    yield Figure("  errors, games lost", f"{errors}, {lost}", f"{len(records):,} games", "0, 0", errors == lost == 0)
+def _measure(database: str, new: Service, old: Service, records: Sequence[bytes]) -> Iterator[Figure]:
+    now, then, size = _Load(new), _Load(old), len(records) // (ROUNDS + 1)
+    with new.serving(), old.serving():
+        for start in range(0, len(records), size):
+            now.post(records[start : start + size])
+            then.post(records[start : start + size])
+        lost = len(records) - _count_games(new)
+    what = f"POST of a game with an `Idempotency-Key`, {database}"
+    yield at_least(what, now.rate(), then.rate(), "requests/s", 0.8)
+    yield Figure("  processor time a request: web server, workers", now.cost(), then.cost())
+    yield Figure("  errors, games lost", f"{now.errors}, {lost}", "", "0, 0", now.errors == lost == 0)
 
 
 class _Round(NamedTuple):
@@ -56,21 +59,21 @@ class _Round(NamedTuple):
 
 
 class _Load:
-    def __init__(self, service: Service, *, keyed: bool = False) -> None:
-        self._service, self._keyed = service, keyed
+    def __init__(self, service: Service) -> None:
+        self._service = service
         self._rounds: list[_Round] = []
         self.errors = 0
 
     def post(self, bodies: Sequence[bytes]) -> None:
         busy = self._service.busy_seconds
-        waiting, in_all, in_workers, start = iter(bodies), busy(), busy("worker"), perf_counter()
+        waiting, in_all, in_workers, start = iter(bodies), busy(), busy(WORKERS), perf_counter()
         with ThreadPoolExecutor(CLIENTS) as clients:
             self.errors += sum(clients.map(self._post_each, [waiting] * CLIENTS))
-        seconds, by_then = perf_counter() - start, busy("worker")
+        seconds, by_then = perf_counter() - start, busy(WORKERS)
         self._service.wait_for_standings()
         # Work that the workers have put off is charged to the round that caused it.
-        seconds += (busy("worker") - by_then) / (cpu_count() or 1)
-        in_workers = busy("worker") - in_workers
+        seconds += (busy(WORKERS) - by_then) / (cpu_count() or 1)
+        in_workers = busy(WORKERS) - in_workers
         self._rounds.append(_Round(len(bodies), seconds, busy() - in_all - in_workers, in_workers))
 
     def rate(self) -> float:
@@ -89,7 +92,7 @@ class _Load:
         with self._service.client() as client:
             for body in bodies:
                 try:
-                    errors += client.send(f"{CLUB}/games/", body, uuid4().hex if self._keyed else "")[0] != 201
+                    errors += client.send(f"{CLUB}/games/", body, uuid4().hex)[0] != 201
                 except (OSError, HTTPException):
                     errors += 1
                     client.close()

@@ -17,18 +17,22 @@ import psycopg
 
 from benchmarks.client import Client
 from benchmarks.costs import Cost
+from benchmarks.release import CHECKOUT
 from benchmarks.servers import free_port, is_listening, running, wait_until
 
 SLUG = "bench"
 CLUB = f"/api/v1/clubs/{SLUG}"
-_MANAGE = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
+# In the titles of their processes, in this release and in 1.0.
+WEB, WORKERS = "web process|granian", "celery|zongyang: (worker|scheduler)"
 
 
 class Service:
-    def __init__(self, folder: Path, database_url: str = "", broker_url: str = "") -> None:
+    def __init__(self, folder: Path, database_url: str = "", broker_url: str = "", checkout: Path = CHECKOUT) -> None:
         """With no URLs it uses the embedded database and broker."""
         self._sqlite_file, self._database_url = folder / "zongyang.sqlite3", database_url
-        self._env = {name: value for name, value in os.environ.items() if not name.startswith(("ZONGYANG_", "DEBUG"))}
+        self._checkout, self._manage = checkout, [sys.executable, str(checkout / "manage.py")]
+        dropped = ("ZONGYANG_", "DEBUG", "PYTHONDONTWRITEBYTECODE")
+        self._env = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
         self._env |= {
             "DJANGO_SETTINGS_MODULE": "config.settings",
             "DATABASE_URL": database_url,
@@ -38,12 +42,12 @@ class Service:
             "ZONGYANG_MAX_IMPORT_BYTES": str(1 << 40),  # A million hands are several gigabytes of JSON.
         }
         self.manage("migrate")
-        created = subprocess.check_output([*_MANAGE, "createclub", SLUG, "--public", "--json"], env=self._env)
+        created = subprocess.check_output([*self._manage, "createclub", SLUG, "--public", "--json"], env=self._env)
         self._token = json.loads(created)["token"]
 
     def manage(self, *arguments: str | Path) -> Cost:
         start, peak = perf_counter(), 0
-        with running([*_MANAGE, *arguments], env=self._env) as process:
+        with running([*self._manage, *arguments], env=self._env) as process:
             while process.poll() is None:
                 peak = max(peak, _peak_bytes(process.pid))
                 with suppress(subprocess.TimeoutExpired):
@@ -52,16 +56,32 @@ class Service:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         return Cost(perf_counter() - start, peak)
 
+    def seconds_to_run(self, *arguments: str) -> float:
+        start = perf_counter()
+        subprocess.run([*self._manage, *arguments], env=self._env, check=True, stdout=subprocess.DEVNULL)
+        return perf_counter() - start
+
+    def seconds_to_first_answer(self) -> float:
+        start = perf_counter()
+        with self._listening(workers=2):
+            self.call(f"{CLUB}/games/")
+            return perf_counter() - start
+
     @contextmanager
     def serving(self, workers: int = 2) -> Iterator[None]:
         """Every process is new, and has started up before the block does."""
-        self._port = free_port()
-        command = [*_MANAGE, "serve", "--no-demo", "--port", str(self._port)]
-        with running(command, env=self._env | {"ZONGYANG_WORKERS": str(workers)}) as process:
-            self._supervisor = psutil.Process(process.pid)
-            wait_until(lambda: is_listening(self._port), 60)
+        with self._listening(workers):
             self.wait_for_standings()
             wait_until(self._is_idle, 60)
+            yield
+
+    @contextmanager
+    def _listening(self, workers: int) -> Iterator[None]:
+        self._port = free_port()
+        command = [*self._manage, "serve", "--no-demo", "--port", str(self._port)]
+        with running(command, env=self._env | {"ZONGYANG_WORKERS": str(workers)}, cwd=self._checkout) as process:
+            self._supervisor = psutil.Process(process.pid)
+            wait_until(lambda: is_listening(self._port), 60, pause=0.01)
             yield
 
     def client(self) -> "closing[Client]":
@@ -78,6 +98,13 @@ class Service:
         """Of whichever of its processes has held the most."""
         return max(_peak_bytes(child.pid) for child in self._supervisor.children(recursive=True))
 
+    def proportional_bytes(self) -> int:
+        """Of all its processes. A page that several share counts once."""
+        return sum(process.memory_full_info().pss for process in self._processes())
+
+    def written_bytes(self) -> int:
+        return sum(process.io_counters().write_bytes for process in self._processes())
+
     def stored_bytes(self) -> int:
         """The whole database, with its indexes and free space."""
         if not self._database_url:
@@ -93,10 +120,13 @@ class Service:
             server.execute("VACUUM ANALYZE")
             server.execute("CHECKPOINT")
 
-    def busy_seconds(self, program: str = "") -> float:
-        """The processor time used so far by those of its processes that run this program, or by all."""
-        children = self._supervisor.children(recursive=True)
-        return float(sum(sum(child.cpu_times()[:2]) for child in children if program in " ".join(child.cmdline())))
+    def busy_seconds(self, title: str = "") -> float:
+        """The processor time used so far by WEB, by WORKERS, or by all its processes."""
+        chosen = (process for process in self._processes() if re.search(title, " ".join(process.cmdline())))
+        return float(sum(sum(process.cpu_times()[:2]) for process in chosen))
+
+    def _processes(self) -> list[psutil.Process]:
+        return [self._supervisor, *self._supervisor.children(recursive=True)]
 
     def _is_idle(self) -> bool:
         before = self.busy_seconds()
