@@ -86,6 +86,7 @@ from games.engine.scoring.holding import HAND_SIZE
 from games.engine.spelling import UnknownTileError, parse_tiles
 from games.engine.tiles import NAMES as TILE_NAMES
 from games.engine.tiles import SUITS, UNSEEN, names_of, short_notation
+from games.engine.turns import due_move, is_opening, tiles_held
 from games.engine.variants.base import ITEM_NAMES
 from games.engine.variants.hongzhong.rules import HongzhongRules
 from games.engine.variants.zongyang.rules import ZongyangRules
@@ -176,6 +177,7 @@ __all__ = [
     "deal_fingerprints",
     "describe_rules",
     "digest",
+    "due_move",
     "dump",
     "dump_verdict",
     "excerpt",
@@ -186,6 +188,7 @@ __all__ = [
     "hints",
     "is_false_win",
     "is_in_progress",
+    "is_opening",
     "is_text",
     "iso_time",
     "keep_later_deals",
@@ -221,6 +224,7 @@ __all__ = [
     "short_notation",
     "split_games",
     "tile_name",
+    "tiles_held",
     "to_builtins",
     "to_json",
     "unpaid_kongs",

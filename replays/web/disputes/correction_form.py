@@ -1,4 +1,4 @@
-"""The form for a correction: changed figures, a changed move, or a replacement hand."""
+"""The form for a correction: changed figures, a changed move, a replacement hand, or a recorded log."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -19,6 +19,7 @@ CORRECTIONS = {
     "figures": _("The table's figures were written down wrongly"),
     "move": _("A move was written down wrongly"),
     "hand": _("The winner or the tiles were different"),
+    "log": _("The move log that I entered in the recorder"),
 }
 EDITS = {
     "replace": _("Replace it"),
@@ -28,7 +29,12 @@ EDITS = {
 }
 ACTIONS = ("draw", "discard", "pung", "kong", "bonus", "win")
 # The fields of each kind of correction. Values left in the other kinds' fields are ignored.
-_FIELDS = {"figures": ("claimed", "deltas"), "move": ("edit", "seat", "action", "tile"), "hand": ("entry",)}
+_FIELDS = {
+    "figures": ("claimed", "deltas"),
+    "move": ("edit", "seat", "action", "tile"),
+    "hand": ("entry",),
+    "log": ("log",),
+}
 
 
 class SeatsWidget(forms.MultiWidget):
@@ -68,6 +74,7 @@ class CorrectionForm(forms.Form):
     action = forms.ChoiceField(label=_("What they did"), required=False)
     tile = forms.ChoiceField(label=_("Which tile"), required=False)
     entry = forms.CharField(widget=forms.HiddenInput, required=False)
+    log = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, *args: Any, record: engine.Record, index: int, move: int | None, **options: Any) -> None:
         """`index` and `move` count from 0."""
@@ -76,7 +83,8 @@ class CorrectionForm(forms.Form):
         label = _("Each player's total") if self.totals else _("What each seat won or paid")
         advice = _("Give a loss a minus sign.") if self.totals else _("Optional. Give a payment a minus sign.")
         self.fields["deltas"] = SeatsField(record.players, label=label, help_text=advice, initial=self.totals)
-        kinds = ["figures"] if self.totals else [kind for kind in CORRECTIONS if kind != "move" or self.hand.moves]
+        possible = {"move": bool(self.hand.moves), "log": bool(self["log"].value())}
+        kinds = ["figures"] if self.totals else [kind for kind in CORRECTIONS if possible.get(kind, True)]
         self._offer(
             correction=[(kind, CORRECTIONS[kind]) for kind in kinds],
             move=[("", _("The hand as a whole")), *move_choices(self.hand)],
@@ -115,7 +123,7 @@ class CorrectionForm(forms.Form):
         return None if number is None else number - 1
 
     def corrected_hand(self) -> Correction | None:
-        builders = {"figures": self._with_figures, "move": self._with_move, "hand": self._entered}
+        builders = {"figures": self._with_figures, "move": self._with_move, "hand": self._entered, "log": self._logged}
         if self.cleaned_data["correction"] not in builders:
             return None
         if self.totals:
@@ -149,6 +157,9 @@ class CorrectionForm(forms.Form):
         if not self.cleaned_data["entry"]:
             raise _refusal(_("Finish entering the hand first."))
         return replace(self._read(self.cleaned_data["entry"].encode()), metadata=self.hand.metadata)
+
+    def _logged(self) -> engine.Hand:
+        return replace(self._read(self.cleaned_data["log"].encode()), metadata=self.hand.metadata)
 
 
 class LaterDealsForm(forms.Form):

@@ -1,0 +1,1 @@
+"""The recorder: entering a move log by tapping or typing."""

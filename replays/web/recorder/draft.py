@@ -1,0 +1,385 @@
+"""A move log being entered: what each tap does to it.
+
+The page keeps only the list of taps, and sends all of it each time. A tap gets its meaning here, from the taps before
+it, so it means the same however late it arrives, and undoing one is dropping it.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from games import engine
+from games.common.limits import record_limits
+from replays.web.recorder.patches import patched
+from replays.web.words import say
+
+UNSEEN = engine.UNSEEN
+Action = Literal["draw", "discard", "pung", "kong", "bonus", "win", "chow"]
+# What the next tile is for. In "move" it completes `Draft.intent`, and in "kong" it is the tile of a seat's own kong.
+Stage = Literal["indicator", "deal", "play", "kong", "move", "winning_tile", "shown"]
+
+
+class Tap(Struct, forbid_unknown_fields=True):
+    """`do` names a method of `Draft`, which reads whichever of the other fields it needs."""
+
+    do: Literal[
+        "pick", "take_out", "ask_indicator", "ask_deal", "set_dealer", "set_streak", "resume", "claim", "declare",
+        "ask_move", "set_seat", "set_action", "change", "insert", "remove", "ask_shown", "keep", "read", "repair",
+        "clear",
+    ]  # fmt: skip
+    tile: str = UNSEEN
+    seat: Annotated[int, Meta(ge=0, le=3)] | None = None
+    action: Action = "discard"
+    number: Annotated[int, Meta(ge=0)] = 0
+    text: str = ""
+    patch: list[dict[str, Any]] = []
+
+
+class Refused(Exception):
+    """A tap that cannot be used where it falls."""
+
+
+def blank_hand(variant: str, dealer: int) -> engine.Hand:
+    """Nothing seen and nothing played. Any indicator serves until one is chosen, since a hand must have one."""
+    deal: list[str | list[str]] = [[UNSEEN] * (engine.HAND_SIZE - (seat != dealer)) for seat in range(4)]
+    indicator = None if engine.layout_of(variant).fixed_wild else engine.TILE_NAMES[0]
+    return engine.Hand(indicator=indicator, deal=deal, moves=[])
+
+
+class Draft:
+    """`start` is a checked record of one logged hand. In a game's draft, the players, rules and deal due are fixed."""
+
+    def __init__(self, start: engine.Record, *, is_blank: bool, in_game: bool) -> None:
+        self._start, self.in_game = start, in_game
+        self.layout = engine.layout_of(start.variant)
+        self._load(start.hands[0], is_blank=is_blank)
+
+    def _load(self, hand: engine.Hand, *, is_blank: bool = False) -> None:
+        self._hand = hand
+        self.moves = list(hand.moves or ())
+        self.deal = [list(held) for held in hand.deal or ()]  # empty if the wall is recorded
+        self.horses = list(hand.horses or ())
+        self.dealer = self._bare_position().verdict.dealer
+        self.lacks_indicator = is_blank and not self.layout.fixed_wild
+        self.stage: Stage = "indicator" if self.lacks_indicator else "deal" if is_blank else "play"
+        self.seat = self.dealer  # whose tiles are being entered
+        self.laid_down: list[str] = []
+        self.intent = engine.Move("discard", self.dealer)
+        self.cursor: int | None = None  # moves are entered before this one, or else at the end
+        self.is_changing = False  # the move at the cursor is being changed
+        self.kept: int | None = None  # the illegal move that was confirmed
+
+    def apply(self, taps: Sequence[Tap]) -> dict[int, str]:
+        """Returns why each refused tap was refused, by its index."""
+        refusals = {}
+        for index, tap in enumerate(taps):
+            try:
+                getattr(self, tap.do)(tap)
+            except Refused as refusal:
+                refusals[index] = str(refusal)
+        return refusals
+
+    def record(self, moves: Sequence[engine.Move] | None = None) -> engine.Record:
+        """Not checked: an edit can leave a win whose tiles nobody saw."""
+        moves = list(self.moves if moves is None else moves)
+        is_won = any(move.type == "win" for move in moves)
+        hand = replace(
+            self._hand,
+            deal=[list(held) for held in self.deal] or None,
+            moves=moves,
+            shown=self._hand.shown if is_won else None,
+            horses=(self.horses or None) if is_won else None,
+        )
+        return replace(self._start, hands=[hand])
+
+    @property
+    def played(self) -> list[engine.Move]:
+        return self.moves[: self.cursor]
+
+    @property
+    def due(self) -> engine.Move | None:
+        """The next move that takes a tap. An unseen seat's draw takes none."""
+        return engine.due_move(self.played + self._unseen_draws(), self.dealer)
+
+    @property
+    def takes_horses(self) -> bool:
+        return self.stage == "play" and self.due is None and self.layout.has_horses and bool(self.deal)
+
+    @property
+    def tray(self) -> list[str] | None:
+        """The tiles being entered as a group, with a `?` for each empty place."""
+        if self.stage == "deal":
+            return self.deal[self.seat]
+        return self.laid_down if self.stage == "shown" else self.horses if self.takes_horses else None
+
+    def is_seen(self, seat: int) -> bool:
+        return not self.deal or any(tile != UNSEEN for tile in self.deal[seat])
+
+    # Tiles
+
+    def pick(self, tap: Tap) -> None:
+        tile = tap.tile
+        is_draw = self.intent.type == "draw" if self.stage == "move" else self.stage == "play" and self._draw_is_due()
+        if tile not in self.layout.wilds and not (tile == UNSEEN and is_draw and self.deal):
+            raise Refused(_("Choose a tile here. Only a draw can be marked as unseen."))
+        match self.stage:
+            case "indicator":
+                self._hand, self.lacks_indicator = replace(self._hand, indicator=tile), False
+                self.stage = "deal"
+            case "deal":
+                _fill(self.deal[self.seat], tile)
+            case "shown":
+                _fill(self.laid_down, tile)
+                self._finish_win()
+            case "winning_tile":
+                self._name_winning_tile(tile)
+            case "kong":
+                self._declare_with("kong", tile)
+            case "move":
+                if self.intent.type == "win":
+                    raise Refused(_("A win takes no tile. Choose another action first."))
+                self._put(replace(self.intent, tile=tile))
+            case "play" if self.takes_horses:
+                self.horses.append(tile)
+            case "play":
+                if tile != UNSEEN:
+                    self._add(*self._unseen_draws())
+                self._add(replace(self._require_due(), tile=tile))
+
+    def take_out(self, tap: Tap) -> None:
+        tray = self.tray
+        if tray is None or tap.tile not in tray:
+            raise Refused(_("That tile is no longer there."))
+        tray.remove(tap.tile)
+        if tray is not self.horses:
+            tray.append(UNSEEN)
+
+    # The deal
+
+    def ask_indicator(self, tap: Tap) -> None:
+        self._require(bool(self.deal) and not self.layout.fixed_wild)
+        self._go_to("indicator")
+
+    def ask_deal(self, tap: Tap) -> None:
+        self._require(bool(self.deal))
+        self._go_to("deal")
+        self.seat = self.seat if tap.seat is None else tap.seat
+
+    def set_dealer(self, tap: Tap) -> None:
+        self._require(bool(self.deal) and not self.in_game)
+        held = self.deal[self.dealer]
+        held.remove(UNSEEN if UNSEEN in held else held[-1])
+        self.dealer = tap.seat or 0
+        self.deal[self.dealer].append(UNSEEN)
+        self._hand = replace(self._hand, dealer=None)
+        self._start = replace(self._start, first_dealer=self.dealer)
+
+    def set_streak(self, tap: Tap) -> None:
+        self._require(self.layout.counts_streak and not self.in_game and tap.number <= record_limits().rule_value)
+        self._hand = replace(self._hand, streak=None)
+        self._start = replace(self._start, first_streak=tap.number)
+
+    # The play
+
+    def resume(self, tap: Tap) -> None:
+        """Goes on from the end of the log."""
+        if self.lacks_indicator:
+            raise Refused(_("Choose the indicator first."))
+        self._go_to("play")
+
+    def claim(self, tap: Tap) -> None:
+        played = self.played
+        if self.stage != "play" or tap.action not in ("pung", "kong") or not played or played[-1].type != "discard":
+            raise Refused(_("There is no discard to claim."))
+        self._add(engine.Move(tap.action, tap.seat or 0, played[-1].tile))
+
+    def declare(self, tap: Tap) -> None:
+        """A bonus tile, own kong or win, by the seat whose turn it is unless a bonus names another."""
+        self._require(self.stage == "play" and tap.action in ("bonus", "kong", "win"))
+        seat = (self.due or self._require_due()).seat
+        if tap.action == "kong":
+            self.stage = "kong"
+        elif tap.action == "bonus":
+            bonus_tile = self._bare_position().bonus_tile
+            self._require(bonus_tile is not None)
+            self._declare_with("bonus", bonus_tile, tap.seat)
+        else:
+            self.seat = seat
+            if seat != self._require_due().seat:
+                self._add(*self._unseen_draws())  # another seat's replacement, before the dealer wins
+            if self._draw_is_due() or self._drew_unseen(seat):
+                self.stage = "winning_tile"
+            else:
+                self._begin_win()
+
+    def keep(self, tap: Tap) -> None:
+        self.kept = tap.number
+
+    # Any move, anywhere
+
+    def ask_move(self, tap: Tap) -> None:
+        self._require(self.stage == "play")
+        self.stage, self.intent = "move", self.due or engine.Move("discard", self.played[-1].seat)
+
+    def change(self, tap: Tap) -> None:
+        self._require(tap.number < len(self.moves))
+        self.stage, self.cursor, self.is_changing, self.intent = "move", tap.number, True, self.moves[tap.number]
+
+    def set_seat(self, tap: Tap) -> None:
+        self._revise(replace(self.intent, seat=tap.seat or 0))
+
+    def set_action(self, tap: Tap) -> None:
+        keeps_tile = tap.action != "win" and self.intent.tile != UNSEEN
+        self._revise(replace(self.intent, type=tap.action, tile=self.intent.tile if keeps_tile else None))
+
+    def insert(self, tap: Tap) -> None:
+        self._require(self.is_changing)
+        self.stage, self.is_changing = "play", False
+
+    def remove(self, tap: Tap) -> None:
+        self._require(self.is_changing)
+        del self.moves[len(self.played)]
+        self._go_to("play")
+
+    def ask_shown(self, tap: Tap) -> None:
+        self._require(bool(self._hand.shown and self.moves) and self.moves[-1].type == "win")
+        self._go_to("shown")
+        self.cursor, self.is_changing = len(self.moves) - 1, True
+        self.seat, self.laid_down = self.moves[-1].seat, list(self._hand.shown or ())
+
+    # The whole log
+
+    def read(self, tap: Tap) -> None:
+        start, limits = self._start, record_limits()
+        try:
+            if self.in_game:
+                context = {"rules": start.rules, "players": start.players, "dealer": start.first_dealer}
+                hand, _lines = engine.read_hand_text(tap.text.encode(), limits, **context)  # type: ignore[arg-type]
+                record = replace(start, hands=[hand])
+            else:
+                record = engine.read_record(tap.text.encode(), limits)
+        except engine.Unreadable as error:
+            raise Refused(explained(error)) from None
+        if not is_one_log(record) or record.variant != start.variant:
+            raise Refused(_("The text must be the move log of one hand, in the kind of mahjong being recorded."))
+        self._start = record
+        self._load(record.hands[0])
+
+    def repair(self, tap: Tap) -> None:
+        try:
+            hand = patched(engine.to_builtins(self.record().hands[0]), tap.patch)
+            repaired = engine.read_hand(hand, self.layout.variant, record_limits())
+        except (LookupError, TypeError, ValueError, engine.Unreadable):
+            repaired = None
+        if repaired is None or repaired.moves is None:
+            raise Refused(_("The log has changed since that repair was suggested."))
+        self._load(repaired)
+
+    def clear(self, tap: Tap) -> None:
+        kept = {"claim": self._hand.claim, "streak": self._hand.streak, "metadata": self._hand.metadata}
+        dealer = self._start.first_dealer if self._hand.streak is None else self.dealer
+        self._load(replace(blank_hand(self.layout.variant, dealer), **kept if self.in_game else {}), is_blank=True)
+
+    def _go_to(self, stage: Stage) -> None:
+        self.stage, self.cursor, self.is_changing = stage, None, False
+
+    def _add(self, *moves: engine.Move) -> None:
+        if len(self.moves) + len(moves) > record_limits().moves:
+            raise Refused(_("The log cannot hold any more moves."))
+        place = len(self.played)
+        self.moves[place:place] = moves
+        if self.cursor is not None:
+            self.cursor += len(moves)
+
+    def _put(self, move: engine.Move) -> None:
+        """Replaces the move being changed, or adds one."""
+        if self.is_changing:
+            self.moves[len(self.played)] = move
+            self._go_to("play")
+        else:
+            self._add(move)
+            self.stage = "play"
+
+    def _revise(self, intent: engine.Move) -> None:
+        self._require(self.stage == "move")
+        self.intent = intent
+        if intent.type == "win":
+            self.seat = intent.seat
+            self._begin_win()
+        elif self.is_changing and intent.tile:
+            self.moves[len(self.played)] = intent
+
+    def _declare_with(self, action: Action, tile: str | None, seat: int | None = None) -> None:
+        self._add(*self._unseen_draws())
+        due = self._require_due()
+        if due.type == "draw" and seat is None:
+            # The draw was skipped, so the tile declared is the one drawn.
+            self._add(replace(due, tile=tile))
+        self._put(engine.Move(action, due.seat if seat is None else seat, tile))
+
+    def _name_winning_tile(self, tile: str) -> None:
+        if self._drew_unseen(self.seat):
+            self.moves[len(self.played) - 1] = replace(self.played[-1], tile=tile)
+        else:
+            self._add(replace(self._require_due(), tile=tile))
+        self._begin_win()
+
+    def _begin_win(self) -> None:
+        held = engine.tiles_held(self.deal[self.seat], self.played, self.seat) if self.deal else []
+        self.stage, self.laid_down = "shown", held if UNSEEN in held else []
+        self._finish_win()
+
+    def _finish_win(self) -> None:
+        if UNSEEN not in self.laid_down:
+            metadata = self.moves[len(self.played)].metadata if self.is_changing else None
+            self._put(engine.Move("win", self.seat, metadata=metadata))
+            self._hand = replace(self._hand, shown=self.laid_down or None)
+
+    def _unseen_draws(self) -> list[engine.Move]:
+        due = engine.due_move(self.played, self.dealer)
+        return [replace(due, tile=UNSEEN)] if due and due.type == "draw" and not self.is_seen(due.seat) else []
+
+    def _draw_is_due(self) -> bool:
+        due = engine.due_move(self.played, self.dealer)
+        return due is not None and due.type == "draw"
+
+    def _drew_unseen(self, seat: int) -> bool:
+        return any((move.type, move.seat, move.tile) == ("draw", seat, UNSEEN) for move in self.played[-1:])
+
+    def _bare_position(self) -> engine.Position:
+        return position_of(self.record([]))
+
+    def _require_due(self) -> engine.Move:
+        due = engine.due_move(self.played, self.dealer)
+        if due is None:
+            raise Refused(_("The hand is over. To change it, undo or choose a move."))
+        return due
+
+    def _require(self, condition: bool) -> None:
+        if not condition:
+            raise Refused(_("That cannot be done at this point."))
+
+
+def position_of(record: engine.Record) -> engine.Position:
+    """The table at the end of a record's only hand."""
+    request = engine.PositionRequest(
+        hand=record.hands[0], rules=record.rules, dealer=record.first_dealer, streak=record.first_streak
+    )
+    return engine.position(engine.read_position_request(engine.dump(request), record_limits()))
+
+
+def is_one_log(record: engine.Record) -> bool:
+    return len(record.hands) == 1 and record.hands[0].moves is not None
+
+
+def explained(error: engine.Unreadable) -> str:
+    return "\n".join(say(fault.message) for fault in error.faults)
+
+
+def _fill(tray: list[str], tile: str) -> None:
+    if UNSEEN not in tray:
+        raise Refused(_("This hand is full. Tap one of its tiles to take it out."))
+    tray[tray.index(UNSEEN)] = tile

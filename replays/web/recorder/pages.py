@@ -1,0 +1,134 @@
+"""The recorder's pages: on its own, for a hand of a game, for a dispute, and the replay of what was entered."""
+
+from typing import Any
+
+from django.urls import reverse
+from django.utils.decorators import method_decorator
+from django.utils.functional import cached_property
+from django.utils.translation import gettext as _
+from django.views.decorators.gzip import gzip_page
+from msgspec.structs import replace
+
+from games import engine
+from games.archive.contents import content_of
+from games.clubs.rates import throttle
+from games.common.problems import NotFound
+from games.models import Dispute, Game, Role
+from replays.web.base import GamePage, Page
+from replays.web.disputes.detail import DisputePage
+from replays.web.disputes.exhibits import action_name
+from replays.web.recorder import links
+from replays.web.recorder.draft import blank_hand
+from replays.web.table.address import variant_in
+from replays.web.table.replay import HandPage, HintsPage
+from replays.web.words import rules_in_words
+
+_ACTIONS = ("draw", "discard", "pung", "kong", "bonus", "win", "chow")
+
+
+class Recorder(Page):
+    template_name = "recorder/page.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        if packed := self.request.GET.get("log"):
+            start = links.unpack(packed)
+        else:
+            variant = variant_in(self.request.GET)
+            players = [_("Player %(number)d") % {"number": number} for number in (1, 2, 3, 4)]
+            start = engine.Record(players=players, rules={"variant": variant}, hands=[blank_hand(variant, 0)])
+        context = _recorder_context(start, is_blank=not packed, in_game=False)
+        return super().get_context_data(**context, variants=engine.VARIANTS, back=reverse("home"), **kwargs)
+
+
+class GameRecorder(GamePage):
+    """For a hand of a game, or the next one of an open game."""
+
+    template_name = "recorder/page.html"
+    role = Role.VIEWER
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        record, index = content_of(self.game, reader=self.actor).record, self.kwargs["number"] - 1
+        is_open, count = self.game.state == Game.State.OPEN, len(record.hands)
+        if not 0 <= index < count + is_open:
+            raise NotFound()
+        on_sheet = is_open and self.actor.can(Role.RECORDER)
+        return super().get_context_data(
+            **_hand_context(record, index),
+            back=reverse("sheet" if on_sheet else "game", args=[self.game.public_id]),
+            on_sheet=on_sheet,
+            is_new=index == count,
+            **kwargs,
+        )
+
+
+class DisputeRecorder(DisputePage):
+    """Starts from the log in the address, which is how a comment links to one, or else from the proposal's."""
+
+    template_name = "recorder/page.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        record, found, dispute = self.record, self.assessment, self.dispute
+        if not record.hands:
+            raise NotFound()
+        log = found.proposal.hand if found.proposal else None
+        if packed := self.request.GET.get("log"):
+            linked = links.unpack(packed)
+            log = linked.hands[0] if linked.variant == record.variant else None
+        return super().get_context_data(
+            **_hand_context(record, found.hand, log),
+            back=reverse("dispute", args=[dispute.public_id]),
+            can_rule=self.actor.can(Role.REFEREE) and dispute.state == Dispute.State.OPEN and not dispute.is_outdated,
+            **kwargs,
+        )
+
+
+class LinkedHandPage(HandPage):
+    index = 0
+
+    @cached_property
+    def record(self) -> engine.Record:  # type: ignore[override]
+        return links.unpack(self.request.GET.get("log", ""))
+
+
+@method_decorator(gzip_page, name="dispatch")
+class LinkedReplay(LinkedHandPage):
+    template_name = "recorder/replay.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        throttle(self.request, "open")
+        context = self.viewer_context(self.replayer.verdict)
+        rules = rules_in_words(self.record.rules)
+        return super().get_context_data(**context, hints_url=reverse("recorder-hints"), rules=rules, **kwargs)
+
+
+class LinkedHints(LinkedHandPage, HintsPage):
+    pass
+
+
+def _hand_context(record: engine.Record, index: int, log: engine.Hand | None = None) -> dict[str, Any]:
+    """One hand as a game that starts there. A hand with no log starts blank, and keeps what the table claimed."""
+    before = engine.verify(replace(record, hands=record.hands[:index]))
+    stored = record.hands[index] if index < len(record.hands) else None
+    log = next((hand for hand in (log, stored) if hand and hand.moves is not None), None)
+    hand = log or blank_hand(record.variant, before.next_dealer)
+    if stored and not log and not stored.is_payment:
+        if stored.streak is not None and stored.dealer is not None:  # A5
+            hand = replace(blank_hand(record.variant, stored.dealer), streak=stored.streak)
+        hand = replace(hand, claim=stored.claim, metadata=stored.metadata)
+    start = engine.Record(
+        players=record.players,
+        rules=record.rules,
+        first_dealer=before.next_dealer,
+        first_streak=before.next_streak,
+        hands=[hand],
+    )
+    return _recorder_context(start, is_blank=log is None, in_game=True) | {"number": index + 1, "index": index}
+
+
+def _recorder_context(start: engine.Record, *, is_blank: bool, in_game: bool) -> dict[str, Any]:
+    return {
+        "setting": {"start": engine.to_builtins(start), "is_blank": is_blank, "in_game": in_game},
+        "layout": engine.layout_of(start.variant),
+        "seats": range(4),
+        "actions": [(action, action_name(action)) for action in _ACTIONS],
+    }

@@ -1,0 +1,172 @@
+// The recorder. It turns touches into taps and shows the server's answer; what a tap means is decided there.
+import { Palette } from "../editor/palette.js";
+import { Board } from "../replay/board.js";
+import { Stored } from "../sheet/storage.js";
+import { text } from "../texts.js";
+import { Taps } from "./taps.js";
+import { Uses } from "./uses.js";
+
+// The search for repairs is slow, so it waits for a pause in the tapping.
+const REPAIRS_PAUSE_MS = 600;
+const byId = (id) => document.getElementById(id);
+const root = byId("recorder");
+const all = (selector) => [...root.querySelectorAll(selector)];
+
+const setting = JSON.parse(byId("setting").textContent);
+const variant = setting.start.rules.variant;
+const place = `recorder:${location.pathname}:${new URLSearchParams(location.search).get("log") ?? variant}`;
+const store = new Stored(place);
+const typed = new Stored(`${place}:text`);
+// The last result of the recorder on its own, which a game's recorder offers to take over.
+const earlier = new Stored(`recorder:earlier:${variant}`);
+
+const taps = new Taps(root.dataset.url, setting, store, { waiting, answered, failed });
+const palette = new Palette(root.querySelector("[data-palette]"), (tile) => taps.add({ do: "pick", tile }));
+const uses = new Uses(byId("uses"), { onSaved: () => (store.value = null), onProblem: (problem) => warn(problem.message) });
+const markup = new Map();
+let board = null;
+let wasOver = false;
+let repairsTimer = null;
+
+function waiting(count) {
+  root.dataset.busy = "";
+  byId("waiting").textContent = count > 1 ? text("waiting", { count }) : "";
+  uses.withdraw();
+  clearTimeout(repairsTimer);
+  for (const list of all("[data-repairs]")) list.replaceChildren();
+}
+
+function failed(problem, willRetry) {
+  warn(willRetry ? text("retrying") : problem.message);
+}
+
+function answered(answer, { view, refusals, isCurrent }) {
+  const reasons = [...refusals].filter(([tap]) => tap.do !== "read").map(([, reason]) => reason);
+  warn(reasons.pop() ?? (store.isLasting ? "" : text("not-lasting")));
+  drawTable(answer);
+  if (view !== "text") fill(root.querySelector(`[data-panel="${view}"]`), answer.panel);
+  for (const [tap, reason] of refusals) if (tap.do === "read") return refuseText(reason);
+  if (!isCurrent) return;
+
+  delete root.dataset.busy;
+  byId("waiting").textContent = "";
+  if (taps.list.some((tap) => tap.do === "read" && tap.text === typed.value) && view !== "text") forgetTyping();
+  if (view === "text" && typed.value === null) byId("text").value = answer.text;
+  byId("text").readOnly = false;
+  if (view === "moves") root.querySelector('[data-for="moves"]').scrollTop = 1e6;
+  if (view === "result") uses.offer(answer);
+  if (answer.record && !setting.in_game) earlier.value = answer.text;
+  repairsTimer = setTimeout(listRepairs, REPAIRS_PAUSE_MS);
+
+  const hasEnded = answer.is_over && !wasOver;
+  wasOver = answer.is_over;
+  if (hasEnded && view === "table") show("result");
+}
+
+function drawTable(answer) {
+  if (fill(byId("table"), answer.board)) board = new Board(byId("board"));
+  board.draw(answer.frame, { illegal: answer.illegal, acting: answer.acting });
+  byId("prompt").textContent = answer.prompt;
+  byId("last-move").textContent = answer.last_move;
+  palette.showIndicator(answer.indicator);
+  for (const [tile, key] of palette.keys) key.classList.toggle("unlikely", answer.playable?.includes(tile) === false);
+
+  // The buttons never move or lock: on a slow connection the finger is ahead of what the screen knows.
+  for (const deck of all("[data-deck]")) deck.hidden = deck.dataset.deck !== answer.deck;
+  for (const button of all("[data-offer]")) {
+    const isOffered = answer.offers.includes(button.dataset.offer);
+    button.classList.toggle("offered", isOffered);
+    if (button.closest(".choosing")) button.setAttribute("aria-pressed", isOffered);
+  }
+  for (const button of all("[data-changing]")) button.hidden = !answer.is_changing;
+  byId("stop-inserting").hidden = !answer.is_inserting;
+  byId("opening").hidden = !answer.is_opening;
+  byId("claims").hidden = answer.is_opening;
+  for (const field of all("#dealer, #streak")) if (field !== document.activeElement) field.value = answer.frame.verdict[field.id];
+}
+
+/** Returns whether anything changed. Unchanged markup is left alone, since a finger may be on it. */
+function fill(region, html) {
+  if (markup.get(region) === html) return false;
+  markup.set(region, html);
+  region.innerHTML = html;
+  return true;
+}
+
+async function listRepairs() {
+  const list = root.querySelector(`[data-panel="${taps.view}"] [data-repairs]`);
+  if (!list) return;
+  const asked = taps.list;
+  try {
+    const { panel } = await taps.ask("repairs");
+    if (asked === taps.list) list.innerHTML = panel;
+  } catch (problem) {
+    warn(problem.message);
+  }
+}
+
+function warn(message) {
+  byId("trouble").textContent = message;
+  byId("trouble").hidden = !message;
+}
+
+function show(view) {
+  const isLeavingText = taps.view === "text" && view !== "text";
+  taps.view = root.dataset.view = view;
+  for (const part of all("[data-for]")) part.hidden = part.dataset.for !== view;
+  for (const tab of all(".recorder-bar [data-show]")) tab.setAttribute("aria-pressed", tab.dataset.show === view);
+  // Typing into the text of an older log would undo the taps made since.
+  byId("text").readOnly = typed.value === null;
+  if (typed.value !== null) byId("text").value = typed.value;
+  if (isLeavingText && typed.value !== null) taps.add({ do: "read", text: typed.value });
+  else taps.refresh();
+}
+
+function refuseText(reason) {
+  byId("text-fault").textContent = reason;
+  byId("text-fault").hidden = false;
+  show("text");
+}
+
+function forgetTyping() {
+  typed.value = null;
+  byId("text-fault").hidden = true;
+}
+
+function tapOf({ do: verb, tile, action, seat, number, patch }) {
+  return { do: verb, tile, action, seat: seat && Number(seat), number: number && Number(number), patch: patch && JSON.parse(patch) };
+}
+
+root.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (!button) return;
+  if (button.dataset.show) show(button.dataset.show);
+  else if (button.matches("[data-undo]")) taps.undo();
+  else if (button.dataset.do) {
+    taps.add(tapOf(button.dataset));
+    if (taps.view === "moves") show("table");
+  }
+});
+
+byId("text").addEventListener("input", ({ target }) => (typed.value = target.value));
+byId("revert").addEventListener("click", () => {
+  forgetTyping();
+  show("text");
+});
+byId("clear").addEventListener("click", () => {
+  if (!confirm(text("clear"))) return;
+  taps.replace([{ do: "clear" }]);
+  show("table");
+});
+byId("dealer")?.addEventListener("change", ({ target }) => taps.add({ do: "set_dealer", seat: Number(target.value) }));
+byId("streak")?.addEventListener("change", ({ target }) => taps.add({ do: "set_streak", number: Math.min(Math.max(0, Math.floor(target.value)), 1e6) }));
+byId("trouble").addEventListener("click", () => warn(""));
+if (byId("adopt") && earlier.value) {
+  byId("adopt").hidden = false;
+  byId("adopt").addEventListener("click", () => {
+    typed.value = earlier.value;
+    taps.add({ do: "read", text: typed.value });
+  });
+}
+
+show(typed.value === null ? "table" : "text");

@@ -1,0 +1,60 @@
+// What is done with a finished log: links, forms, downloads, and saving it to an open game.
+import { element } from "../dom.js";
+import { api, newKey } from "../http.js";
+
+const SAVED_FILE_MS = 60000;
+
+export class Uses {
+  #answer = null;
+  #key = null;
+
+  /** `onSaved()` follows a save to the game, and `onProblem(problem)` a refusal. */
+  constructor(root, { onSaved, onProblem }) {
+    this.root = root;
+    for (const button of root.querySelectorAll("[data-download]")) button.addEventListener("click", () => this.#download(button.dataset.download));
+    root.querySelector("#save")?.addEventListener("click", ({ currentTarget: button }) => {
+      button.disabled = true;
+      this.#save(button.dataset).then(
+        () => {
+          onSaved();
+          location.assign(button.dataset.back);
+        },
+        (problem) => {
+          button.disabled = false;
+          onProblem(problem);
+        },
+      );
+    });
+  }
+
+  /** Nothing can be used while the screen is behind the taps. */
+  withdraw() {
+    this.root.disabled = true;
+  }
+
+  offer(answer) {
+    this.root.hidden = this.root.disabled = !answer.record;
+    if (!answer.record) return;
+    // The same log keeps its key, so that a second try after a lost answer stores it once.
+    if (answer.text !== this.#answer?.text) this.#key = newKey();
+    this.#answer = answer;
+    for (const field of this.root.querySelectorAll("[data-hand]")) field.value = JSON.stringify(answer.record.hands[0]);
+    for (const carrier of this.root.querySelectorAll("[data-link]")) {
+      const address = `${location.origin}${carrier.dataset.link}?log=${answer.link}`;
+      if (carrier.matches("a")) carrier.href = address;
+      else carrier.value = `${carrier.dataset.words}\n${address}`;
+    }
+  }
+
+  #save({ method, url, etag }) {
+    const headers = { "If-Match": etag, ...(method === "POST" && { "Idempotency-Key": this.#key }) };
+    return api(method, url, { body: this.#answer.record.hands[0], headers });
+  }
+
+  #download(kind) {
+    const [content, type] = kind === "json" ? [JSON.stringify(this.#answer.record), "application/json"] : [this.#answer.text, "text/plain"];
+    const href = URL.createObjectURL(new Blob([content], { type: `${type};charset=utf-8` }));
+    element("a", { href, download: `hand.${kind}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), SAVED_FILE_MS);
+  }
+}
