@@ -1,6 +1,5 @@
 """The feed that clients poll to keep a copy of a club up to date."""
 
-from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -8,36 +7,36 @@ from rest_framework.request import Request
 
 from games.api.core.endpoints import Page, endpoint
 from games.api.core.views import ClubView
-from games.api.revisions import MembersOnly
-from games.models import Change, Role
+from games.clubs.feed import ChangeOut, FeedPosition, check_position, latest_position, visible_changes
+from games.models import Role
+
+ChangeNumber = Annotated[int, Meta(ge=0, le=2**53, description="The `number` of the last change that you have.")]
 
 
 class ChangeQuery(Struct):
-    after: Annotated[int, Meta(ge=0, le=2**53, description="The `number` of the last change that you have.")] = 0
-
-
-class ChangeOut(Struct):
-    number: int
-    kind: Change.Kind
-    action: Annotated[str, Meta(description="Such as `created`, `corrected` or `merged`. More may be added.")]
-    subject: Annotated[str | None, Meta(description="The id of the game, player, season, adjustment or dispute.")]
-    author: MembersOnly
-    created_at: datetime
+    after: ChangeNumber = 0
+    after_id: Annotated[str, Meta(description="The `id` of that change. It lets a restored backup be noticed.")] = ""
 
 
 class ChangeList(ClubView):
-    @endpoint("listChanges", role=Role.VIEWER, public=True, query=ChangeQuery, returns=Page[ChangeOut])
+    @endpoint("listChanges", role=Role.VIEWER, public=True, query=ChangeQuery, returns=Page[ChangeOut], problems=(410,))
     def get(self, request: Request) -> Page[ChangeOut]:
         """List what has changed in a club, oldest first.
 
-        Numbers are in commit order, so a client that always asks for those after its last misses none.
+        Numbers are in commit order, so a client that always asks for those after its last misses none. If that change
+        was lost when a backup was restored, the answer is 410 `position_lost`, and the client must start again.
         """
-        changes = self.club.changes.filter(number__gt=self.read_query(ChangeQuery).after)
-        if not self.actor.is_member:
-            changes = changes.exclude(kind=Change.Kind.DISPUTE)
-        return self.paginate(changes, self._present, order=("number",))
+        query = self.read_query(ChangeQuery)
+        check_position(self.club, query.after, query.after_id)
+        changes = visible_changes(self.club, self.actor).filter(number__gt=query.after)
+        return self.paginate(changes, lambda each: ChangeOut.of(each, with_author=self.actor.is_member), ("number",))
 
-    def _present(self, change: Change) -> ChangeOut:
-        author = change.author if self.actor.is_member else None
-        kind = Change.Kind(change.kind)
-        return ChangeOut(change.number, kind, change.action, change.subject or None, author, change.created_at)
+
+class LatestPosition(ClubView):
+    @endpoint("getFeedPosition", role=Role.VIEWER, public=True, returns=FeedPosition)
+    def get(self, request: Request) -> FeedPosition:
+        """Read where the feed ends now.
+
+        Ask for this before copying a club, and follow the feed from it afterwards.
+        """
+        return latest_position(self.club, self.actor)

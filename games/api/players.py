@@ -1,11 +1,12 @@
 """A club's players."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Self
 
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from rest_framework.request import Request
 
 from games.api.core.endpoints import Page, endpoint
@@ -15,17 +16,21 @@ from games.archive.players import create_player, find_player, merge_players, nam
 from games.archive.submission import PublicId
 from games.models import Player, PlayerName, Role
 
+ExternalId = Annotated[str, Meta(description="Their id in your system. Unique in the club, and shown only to members.")]
+
 
 class PlayerIn(Struct, forbid_unknown_fields=True):
     name: str
     aliases: list[str] = []
+    external_id: ExternalId | None = None
 
 
 class PlayerPatch(Struct, forbid_unknown_fields=True):
-    """`aliases` replaces the list. A rename without it keeps the old name as an alias."""
+    """`aliases` replaces the list. A rename without it keeps the old name as an alias. Null clears `external_id`."""
 
     name: str | None = None
     aliases: list[str] | None = None
+    external_id: ExternalId | UnsetType | None = UNSET
 
 
 class MergeIn(Struct, forbid_unknown_fields=True):
@@ -35,20 +40,23 @@ class MergeIn(Struct, forbid_unknown_fields=True):
 class PlayerQuery(Struct):
     name: Annotated[str, Meta(description="A name or alias, matched as in a record.")] | None = None
     merged: Annotated[bool, Meta(description="True lists those who were merged into another instead.")] = False
+    external_id: ExternalId | None = None
 
 
 class PlayerOut(Struct):
     id: str
     name: str
     aliases: list[str]
+    external_id: ExternalId | None
     merged_into: PlayerRef | None
     created_at: datetime
 
     @classmethod
-    def of(cls, player: Player) -> Self:
+    def of(cls, player: Player, *, for_member: bool = True) -> Self:
         aliases = [spelling.name for spelling in player.names.all() if spelling.is_alias]
         merged_into = PlayerRef.of(player.merged_into) if player.merged_into else None
-        return cls(player.public_id, player.name, aliases, merged_into, player.created_at)
+        external_id = player.external_id if for_member else None
+        return cls(player.public_id, player.name, aliases, external_id or None, merged_into, player.created_at)
 
 
 class PlayerView(ClubView):
@@ -66,16 +74,22 @@ class PlayerList(PlayerView):
         """List a club's players, oldest first."""
         query = self.read_query(PlayerQuery)
         players = self.players().filter(merged_into__isnull=not query.merged)
-        if query.name:
-            named = self.club.players.filter(names__key=name_key(query.name))
+        if query.name or query.external_id:
+            named = self.club.players.all()
+            if query.name:
+                named = named.filter(names__key=name_key(query.name))
+            if query.external_id:
+                self.actor.require(Role.VIEWER)
+                named = named.filter(external_id=query.external_id.strip())
             players = players.filter(pk__in=[player.pk if query.merged else player.main_id for player in named])
-        return self.paginate(players, PlayerOut.of, order=("pk",))
+        return self.paginate(players, partial(PlayerOut.of, for_member=self.actor.is_member), order=("pk",))
 
     @endpoint(
         "createPlayer",
         role=Role.RECORDER,
         body=PlayerIn,
         returns={201: PlayerOut},
+        problems=(409,),
         example={"name": "Player A", "aliases": ["A"]},
     )
     def post(self, request: Request) -> PlayerOut:
@@ -84,20 +98,32 @@ class PlayerList(PlayerView):
         A new name in a record makes one too, so this is mostly for a second player of the same name.
         """
         given = self.read(PlayerIn)
-        return PlayerOut.of(create_player(self.club, given.name, self.actor.name, given.aliases))
+        return PlayerOut.of(
+            create_player(self.club, given.name, self.actor.name, given.aliases, given.external_id or "")
+        )
 
 
 class PlayerDetail(PlayerView):
     @endpoint("getPlayer", role=Role.VIEWER, public=True, returns=PlayerOut)
     def get(self, request: Request) -> PlayerOut:
         """Read a player."""
-        return PlayerOut.of(self.player())
+        return PlayerOut.of(self.player(), for_member=self.actor.is_member)
 
-    @endpoint("updatePlayer", role=Role.REFEREE, body=PlayerPatch, returns=PlayerOut, example={"name": "Player E"})
+    @endpoint(
+        "updatePlayer",
+        role=Role.REFEREE,
+        body=PlayerPatch,
+        returns=PlayerOut,
+        problems=(409,),
+        example={"name": "Player E"},
+    )
     def patch(self, request: Request) -> PlayerOut:
-        """Rename a player or set their aliases. No record changes."""
+        """Rename a player, or set their aliases or external id. No record changes."""
         changes = self.read(PlayerPatch)
-        update_player(self.player(), self.actor.name, name=changes.name, aliases=changes.aliases)
+        external_id = None if changes.external_id is UNSET else changes.external_id or ""
+        update_player(
+            self.player(), self.actor.name, name=changes.name, aliases=changes.aliases, external_id=external_id
+        )
         return PlayerOut.of(self.player())
 
 

@@ -13,7 +13,7 @@ class ProblemDocument(Struct):
 
     - `candidates`: `ambiguous_player`, `same_player_twice`
     - `game`, the other game's id: `external_id_taken`, `duplicate_game`, `sat_at_one_table`
-    - `player`, the id of whom they count as: `already_merged`
+    - `player`, the other player's id: `already_merged`, `external_id_taken`
     - `season`, the other season's id: `seasons_overlap`
     - `etag`, the current one: `game_changed`, `precondition_required`
     - `revision`, the current one: `outdated_revision`, `nothing_changed`

@@ -21,6 +21,7 @@ from games.api import (
     revisions,
     seasons,
     tokens,
+    whole_games,
 )
 from games.api.schema.views import Docs, Schema
 from games.api.transfer import CaseFile, Export
@@ -62,6 +63,7 @@ urlpatterns = [
     path("clubs/<slug:slug>/seasons/<slug:season_id>/", seasons.SeasonDetail.as_view(), name="season"),
     # The archive
     path("clubs/<slug:slug>/games/", games.GameList.as_view(), name="games"),
+    path("clubs/<slug:slug>/games/whole/", whole_games.WholeGameList.as_view(), name="whole-games"),
     path("games/<slug:game_id>/", games.GameDetail.as_view(), name="game"),
     path("games/<slug:game_id>/hands/", open_games.Hands.as_view(), name="hands"),
     path("games/<slug:game_id>/hands/preview/", open_games.HandPreview.as_view(), name="hand-preview"),
@@ -87,6 +89,7 @@ urlpatterns = [
     path("clubs/<slug:slug>/players/<slug:player_id>/merge/", players.Merge.as_view(), name="merge"),
     path("clubs/<slug:slug>/players/<slug:player_id>/unmerge/", players.Unmerge.as_view(), name="unmerge"),
     path("clubs/<slug:slug>/changes/", changes.ChangeList.as_view(), name="changes"),
+    path("clubs/<slug:slug>/changes/position/", changes.LatestPosition.as_view(), name="feed-position"),
     # Adjustments
     path("clubs/<slug:slug>/adjustments/", adjustments.AdjustmentList.as_view(), name="adjustments"),
     path(ADJUSTMENT, adjustments.AdjustmentDetail.as_view(), name="adjustment"),

@@ -52,6 +52,23 @@ def content_of(game: Game, number: int | None = None, *, reader: Actor | None = 
     verdict = Verdict.objects.select_related("revision").get(
         revision__game=game, revision__number=number, accepted=True
     )
+    return _revision_content(game, verdict)
+
+
+def contents_of(games: Sequence[Game], reader: Actor) -> list[Content]:
+    """Each game's current content, in two queries. Call it in the snapshot in which the games were read."""
+    ids = [game.pk for game in games]
+    verdicts = {each.revision.game_id: each for each in current_verdicts(ids).select_related("revision")}
+    drafts = Draft.objects.in_bulk(ids)
+    return [
+        _revision_content(game, verdicts[game.pk])
+        if game.revision_number
+        else draft_content(game, drafts[game.pk], reader.credential)
+        for game in games
+    ]
+
+
+def _revision_content(game: Game, verdict: Verdict) -> Content:
     revision = verdict.revision
     revision.game = game
     return Content(game, revision, revision.canonical, verdict.verdict, revision.player_ids)

@@ -37,11 +37,12 @@ def find_player(club: Club, public_id: str, pointer: str = "/player") -> Player:
 
 
 @transaction.atomic
-def create_player(club: Club, name: str, author: str, aliases: Sequence[str] = ()) -> Player:
+def create_player(club: Club, name: str, author: str, aliases: Sequence[str] = (), external_id: str = "") -> Player:
     """Make a player, also when another has the name."""
     player = Player(club=club, name=clean_name(name, "/name"))
     names = names_of(player, _clean_aliases(aliases))
     lock_club(club)
+    player.external_id = _free_external_id(player, external_id)
     player.save()
     PlayerName.objects.bulk_create(names)
     log_changes(club, [player_change(player, "created", author)])
@@ -50,7 +51,12 @@ def create_player(club: Club, name: str, author: str, aliases: Sequence[str] = (
 
 @transaction.atomic
 def update_player(
-    player: Player, author: str, *, name: str | None = None, aliases: Sequence[str] | None = None
+    player: Player,
+    author: str,
+    *,
+    name: str | None = None,
+    aliases: Sequence[str] | None = None,
+    external_id: str | None = None,
 ) -> Player:
     """`aliases` replaces the list. Without it the old name becomes an alias, so that old score sheets still match."""
     lock_club(player.club)
@@ -62,6 +68,9 @@ def update_player(
     if name is not None:
         player.name = clean_name(name, "/name")
         player.save(update_fields=["name"])
+    if external_id is not None:
+        player.external_id = _free_external_id(player, external_id)
+        player.save(update_fields=["external_id"])
     PlayerName.objects.filter(player=player).delete()
     PlayerName.objects.bulk_create(names_of(player, aliases))
     log_changes(player.club, [player_change(player, "updated", author)])
@@ -81,6 +90,15 @@ def names_of(player: Player, aliases: Sequence[str] = ()) -> list[PlayerName]:
 
 def player_change(player: Player, action: str, author: str) -> Change:
     return Change(kind=Change.Kind.PLAYER, action=action, subject=player.public_id, author=author)
+
+
+def _free_external_id(player: Player, external_id: str) -> str:
+    external_id = clean_name(external_id, "/external_id", required=False)
+    holders = Player.objects.filter(club=player.club_id, external_id=external_id).exclude(pk=player.pk)
+    if external_id and (other := holders.first()):
+        detail = _("%(name)s already has this external_id.") % {"name": other.name}
+        raise Conflict("external_id_taken", detail, pointer="/external_id", player=other.public_id)
+    return external_id
 
 
 def _clean_aliases(aliases: Sequence[str]) -> list[str]:

@@ -39,6 +39,7 @@ class GameQuery(Struct, kw_only=True):
     min_points: Annotated[int, Meta(ge=0, le=2**53, description="Some hand was worth this much.")] | None = None
     ranked: bool | None = None
     external_id: str | None = None
+    id: Annotated[list[str], Meta(max_length=200, description="A game's id. Repeat it for several games.")] = []
 
 
 def page_of_games(
@@ -88,6 +89,7 @@ def _what(club: Club, query: GameQuery, game: str) -> Q:
         "variant": query.variant,
         "evidence": query.evidence,
         "ranked": query.ranked,
+        "public_id__in": query.id or None,
     }
     if query.external_id:
         keys = GameKey.objects.filter(club=club, key=external_key(query.external_id))

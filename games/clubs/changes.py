@@ -11,7 +11,11 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.dispatch import Signal
 
+from games.clubs.change_marks import read_mark, write_mark
 from games.models import Change, Club, Game
+
+# Also left unused after a restore, since a mark lags after a crash or when another machine made the last changes.
+MARK_MARGIN = 10_000
 
 # Sent with `club_id` once a change is committed.
 club_changed = Signal()
@@ -39,9 +43,12 @@ def log_changes(club: Club, changes: Sequence[Change]) -> None:
     if not changes:
         return
     _advance(club, len(changes))
+    if (lost := read_mark(club) - (club.last_change - len(changes))) > 0:
+        _advance(club, lost + MARK_MARGIN)
     for number, change in enumerate(changes, club.last_change - len(changes) + 1):
         change.club_id, change.number = club.pk, number
     Change.objects.bulk_create(changes)
+    transaction.on_commit(partial(write_mark, club, club.last_change))
     transaction.on_commit(partial(club_changed.send_robust, sender=Change, club_id=club.pk))
 
 

@@ -1,3 +1,5 @@
+from base64 import b32encode
+from hashlib import sha256
 from typing import TypeAlias
 
 from django.db import models
@@ -14,10 +16,15 @@ class ChangeKind(models.TextChoices):
     CLUB = "club"
     ADJUSTMENT = "adjustment"
     DISPUTE = "dispute"
+    AUDIT = "audit"
+    IMPORT = "import"
 
 
 class Change(models.Model):
-    """A row of a club's change log, which workers and clients follow. Numbers have no gaps and are in commit order."""
+    """A row of a club's change log, which workers and clients follow. Numbers are in commit order.
+
+    They have a gap only where a restored backup lost some.
+    """
 
     Kind: TypeAlias = ChangeKind
 
@@ -35,3 +42,9 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return f"{self.number}: {self.kind} {self.action}"
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells this change from another that got the same number after a backup was restored. Clients store it."""
+        facts = f"{self.number} {self.created_at.timestamp():.6f} {self.kind} {self.action} {self.subject}"
+        return b32encode(sha256(facts.encode()).digest()[:10]).decode().lower()

@@ -11,6 +11,8 @@ class Player(models.Model):
     public_id = PublicIdField()
     club = models.ForeignKey(Club, models.CASCADE, related_name="players")
     name = models.TextField()
+    # Their id in some other system, such as a membership number. Only members see it.
+    external_id = models.TextField(blank=True, default="")
     # A merge only links the two players, which is what lets it be undone. `counts_as` is the end of a chain of merges.
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="merged_players")
     counts_as = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="+")
@@ -24,6 +26,9 @@ class Player(models.Model):
                 | models.Q(merged_into__isnull=False, counts_as__isnull=False),
             ),
             models.CheckConstraint(name="player_not_merged_into_self", condition=~models.Q(counts_as=models.F("id"))),
+            models.UniqueConstraint(
+                name="player_external_id_once", fields=["club", "external_id"], condition=~models.Q(external_id="")
+            ),
         ]
 
     def __str__(self) -> str:

@@ -70,9 +70,12 @@ def restore_players(club: Club, line: PlayersLine, author: str) -> Cast:
         if each.id not in players:
             new[each.id] = _new_player(club, each, f"/players/{place}")
             names += names_of(new[each.id], [clean_name(alias, f"/players/{place}/aliases") for alias in each.aliases])
+    updated = [player for player in _give_external_ids(club, line.players, players | new) if player.pk]
+    Player.objects.bulk_update(updated, ["external_id"], batch_size=500)
     Player.objects.bulk_create(new.values())
     PlayerName.objects.bulk_create(names)
     log_changes(club, [player_change(player, "imported", author) for player in new.values()])
+    log_changes(club, [player_change(player, "updated", author) for player in updated])
     players |= new
     # The far end of a chain of merges goes first, because nobody can be merged into a merged player.
     for public_id in sorted(new, key=lambda public_id: -_merge_depth(public_id, exported)):
@@ -83,10 +86,15 @@ def restore_players(club: Club, line: PlayersLine, author: str) -> Cast:
 
 
 def _find(club: Club, exported: list[ExportedPlayer]) -> dict[str, Player]:
-    """By id; or by name and the moment of joining, which every copy keeps; or by a name that only one player has."""
+    """By id, by external id, by name and the moment of joining (which every copy keeps), or by an unshared name."""
     known = {player.public_id: player for player in club.players.select_related("counts_as")}
     found = {each.id: player for each in exported if (player := known.get(each.id) or known.get(_id_in(club, each)))}
     taken = {player.pk for player in found.values()}
+    external = {player.external_id: player for player in known.values() if player.pk not in taken}
+    for each in exported:
+        if each.id not in found and each.external_id and (same := external.pop(each.external_id, None)):
+            found[each.id] = same
+            taken.add(same.pk)
     joined = {(player.name, player.created_at): player for player in known.values() if player.pk not in taken}
     for each in exported:
         if each.id not in found and (twin := joined.pop((each.name, each.created_at), None)):
@@ -101,10 +109,24 @@ def _find(club: Club, exported: list[ExportedPlayer]) -> dict[str, Player]:
         key = name_key(each.name)
         if each.id not in found and uses[key] <= 1 and len(bearers[key]) == 1:
             [player] = bearers[key]
-            if player.pk not in taken:
+            # Their external ids differ if both have one, so they are two people with one name.
+            if player.pk not in taken and not (each.external_id and player.external_id):
                 found[each.id] = player
                 taken.add(player.pk)
     return found
+
+
+def _give_external_ids(club: Club, exported: list[ExportedPlayer], players: dict[str, Player]) -> list[Player]:
+    """Set the file's external id on each player who has none, unless it is taken. Returns those players, unsaved."""
+    taken = {"", *club.players.values_list("external_id", flat=True)}
+    changed = []
+    for place, each in enumerate(exported):
+        external_id = clean_name(each.external_id, f"/players/{place}/external_id", required=False)
+        if external_id not in taken and not players[each.id].external_id:
+            players[each.id].external_id = external_id
+            taken.add(external_id)
+            changed.append(players[each.id])
+    return changed
 
 
 def _new_player(club: Club, exported: ExportedPlayer, pointer: str) -> Player:

@@ -34,7 +34,7 @@ class ClubSettings(msgspec.Struct, omit_defaults=True):
     min_evidence: str = "showdown"
 
 
-class Header(msgspec.Struct, tag="header"):
+class Header(msgspec.Struct, tag="header", omit_defaults=True):
     envelope: int
     kind: Kind
     # A visitor's copy: no metadata, authors, reasons or disputes.
@@ -42,6 +42,9 @@ class Header(msgspec.Struct, tag="header"):
     # None in a case file, so that two people who download it can compare digests.
     exported_at: Time | None
     club: ClubSettings
+    # The number and id of the newest change that an export includes and its reader may see.
+    last_change: int | None = None
+    last_change_id: str | None = None
 
 
 class SeasonLine(msgspec.Struct, tag="season"):
@@ -53,12 +56,13 @@ class SeasonLine(msgspec.Struct, tag="season"):
     min_evidence: str
 
 
-class ExportedPlayer(msgspec.Struct):
+class ExportedPlayer(msgspec.Struct, omit_defaults=True):
     id: PublicId
     name: str
     aliases: list[str]
     merged_into: PublicId | None
     created_at: Time
+    external_id: str = ""
 
 
 class PlayersLine(msgspec.Struct, tag="players"):

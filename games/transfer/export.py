@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.clubs.access import Actor
+from games.clubs.feed import latest_position
 from games.common.transactions import snapshot_transaction
 from games.models import Adjustment, Club, Game, Player, PlayerName, Season
 from games.models.blobs import DamagedBlob
@@ -65,6 +66,8 @@ WITHHELD = "-"
 def redacted(line: Line) -> Line:
     if isinstance(line, GameLine):
         return GameLine(_game(line.game), [_adjustment(each) for each in line.adjustments], disputes=[])
+    if isinstance(line, PlayersLine):
+        return PlayersLine([replace(player, external_id="") for player in line.players])
     return _adjustment(line) if isinstance(line, AdjustmentLine) else line
 
 
@@ -143,7 +146,11 @@ def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
 
 def _header(club: Club, kind: envelope.Kind, actor: Actor) -> Header:
     settings = envelope.ClubSettings(club.slug, club.name, club.time_zone, club.house_rules, club.min_evidence)
-    return Header(envelope.VERSION, kind, not actor.is_member, timezone.now() if kind == "export" else None, settings)
+    header = Header(envelope.VERSION, kind, not actor.is_member, None, settings)
+    if kind == "case_file":
+        return header
+    position = latest_position(club, actor)
+    return replace(header, exported_at=timezone.now(), last_change=position.after, last_change_id=position.after_id)
 
 
 def _season_line(season: Season) -> SeasonLine:
@@ -154,11 +161,13 @@ def _players_line(players: QuerySet[Player]) -> PlayersLine:
     aliases: defaultdict[int, list[str]] = defaultdict(list)
     for alias in PlayerName.objects.filter(player__in=players, is_alias=True).order_by("pk"):
         aliases[alias.player_id].append(alias.name)
-    rows = players.order_by("pk").values_list("pk", "public_id", "name", "merged_into__public_id", "created_at")
+    rows = players.order_by("pk").values_list(
+        "pk", "public_id", "name", "merged_into__public_id", "created_at", "external_id"
+    )
     return PlayersLine(
         [
-            envelope.ExportedPlayer(public_id, name, aliases[pk], into, since)
-            for pk, public_id, name, into, since in rows
+            envelope.ExportedPlayer(public_id, name, aliases[pk], into, since, external_id)
+            for pk, public_id, name, into, since, external_id in rows
         ]
     )
 

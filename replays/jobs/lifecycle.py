@@ -14,7 +14,8 @@ from django.db.models import Exists, F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from games.models import Club
+from games.clubs.changes import log_change
+from games.models import Change, Club
 from replays.jobs.leases import held, unfinished
 from replays.jobs.queue import enqueue
 from replays.models.jobs import Chunk, Job
@@ -146,13 +147,15 @@ def cancel_job(job: Job) -> Job:
 
 @transaction.atomic
 def end_job(job: Job, status: Job.Status, error: str = "") -> None:
-    """Does nothing to a job that has already ended."""
+    """Does nothing to a job that has already ended. The end of an audit or an import goes in the club's feed."""
     ended = unfinished(job.pk).update(status=status, error=error, finished_at=timezone.now())
     job.refresh_from_db()
     if ended:
         job.chunks.all().delete()
         if clean_up := kind_of(job).clean_up:
             clean_up(job)
+        if job.kind in (Change.Kind.AUDIT, Change.Kind.IMPORT):
+            log_change(job.club, job.kind, status, job.public_id, author=job.requested_by)
 
 
 def issue_ticket(job: Job) -> str | None:

@@ -15,7 +15,6 @@ from django.utils.functional import cached_property
 from msgspec import Meta, Struct
 
 from games.common.transactions import snapshot_transaction
-from games.models import Club
 from games.models.blobs import unpack
 from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
 from replays.standings import ledger
@@ -68,7 +67,7 @@ class Totals:
 
     def freshness(self) -> Freshness:
         position = self._live.position if self._live else 0
-        pending = Club.objects.values_list("last_change", flat=True).get(pk=self.scope.club.pk) - position
+        pending = self.scope.club.changes.filter(number__gt=position).count()
         updated_at = self._live.updated_at if self._live else None
         return Freshness(pending == 0, pending, position, updated_at, Ledger.State.BUILDING in self._ledgers)
 

@@ -85,7 +85,8 @@ def _scan(ledger: Ledger) -> Work:
 
 
 def _follow(ledger: Ledger, club: Club) -> Work:
-    position = min(ledger.position + BATCH_GAMES, club.last_change)
+    waiting = club.changes.filter(number__gt=ledger.position).order_by("number").values_list("number", flat=True)
+    position = max(waiting[:BATCH_GAMES], default=club.last_change)
     changes = club.changes.filter(number__gt=ledger.position, number__lte=position, kind=Change.Kind.GAME)
     game_ids = set(changes.values_list("game", flat=True))
     posting = Posting(ledger, results_of(list(games_to_count().filter(pk__in=game_ids))))

@@ -11,6 +11,7 @@ REASON = {"reason": "Because."}
 
 ROWS = [
     Row("GET", "clubs/{slug}/games/", PUBLIC),
+    Row("GET", "clubs/{slug}/games/whole/", PUBLIC),
     Row("POST", "clubs/{slug}/games/", Role.RECORDER, record(won(3)), 201),
     Row("GET", "games/{game_id}/", PUBLIC),
     Row("POST", "games/{open_game_id}/hands/", Role.RECORDER, won(), 201, {"If-Match": "*"}),
@@ -44,6 +45,7 @@ ROWS = [
     ),
     Row("POST", "clubs/{slug}/players/{merged_player_id}/unmerge/", Role.REFEREE),
     Row("GET", "clubs/{slug}/changes/", PUBLIC),
+    Row("GET", "clubs/{slug}/changes/position/", PUBLIC),
 ]
 
 

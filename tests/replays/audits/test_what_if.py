@@ -37,7 +37,7 @@ def test_it_shows_which_hands_change_and_how_ranks_move_and_changes_nothing(stor
         (1, 2),
         (2, 1),
     ]
-    assert Change.objects.count() == changes
+    assert [change.kind for change in Change.objects.order_by("number")[changes:]] == ["audit"]
 
 
 @pytest.mark.parametrize(("variant", "rules"), [("zongyang", {"base_points": 5}), ("hongzhong", {"horses": 0})])
