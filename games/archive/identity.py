@@ -2,12 +2,14 @@
 
 A game keeps every key that it ever had, and a club holds each key once, so a retry finds its game after the club's
 rules changed and after the game was corrected or voided. The keys are stored and exported: never change their form.
+Only undoing an import releases keys.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC
+from datetime import UTC, time
 from hashlib import sha256
+from typing import Any
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -33,16 +35,63 @@ class Identity:
         return self.content | {self.external} if self.external else self.content
 
 
-def identify(sent: engine.Record, stored: engine.Record, import_key: str = "") -> Identity:
+@dataclass(frozen=True, slots=True)
+class ImportKey:
+    """What a file adds to the identity of a record, which may be one of several that are written alike."""
+
+    # The file's digest and the record's place in it, which is all that release 1.0 knew.
+    place: str = ""
+    # Among the file's identical records, from 1.
+    copy: int = 1
+    # For a spreadsheet: the row's digest, and in our own the game's id in the club that it came from.
+    row: str = ""
+    origin: str = ""
+
+
+def identify(sent: engine.Record, stored: engine.Record, import_key: ImportKey | None = None) -> Identity:
     """`stored` is `sent` with every rule written out. Either may be what a client sends next time."""
+    if import_key and import_key.row:
+        row = _hashed("row", f"{import_key.copy}:{import_key.row}")
+        return Identity(frozenset({ORIGIN + import_key.origin if import_key.origin else row}), None)
+    if import_key and import_key.copy > 1 and sent.played_at:
+        return Identity(copy_keys([sent, stored], import_key.copy), None)
     external = external_key(sent.external_id) if sent.external_id else None
     if not (external or import_key or _is_distinctive(sent)):
         return Identity(frozenset(), None)
-    play = engine.digest(_normalised(sent))
+    play = play_digest(sent)
     as_sent, as_stored = (_hashed("record", f"{play}:{_rules_text(record)}") for record in (sent, stored))
-    if external or _is_distinctive(sent):
+    if external or _is_distinctive(sent) or not import_key:
         return Identity(frozenset({as_sent, as_stored}), external)
-    return Identity(frozenset({_hashed("import", f"{import_key}:{as_sent}")}), None)
+    by_place = _hashed("import", f"{import_key.place}:{as_sent}")
+    return Identity(copy_keys([sent, stored], import_key.copy) | {by_place}, None)
+
+
+def counts_copies(record: engine.Record) -> bool:
+    """Whether two such records in one file are two games: it has no id, no move log and no time of day."""
+    has_time = record.played_time is not None and record.played_time.time() != time.min
+    return not (record.external_id or has_time or any(hand.moves for hand in record.hands))
+
+
+def copy_keys(forms: Sequence[engine.Record], copy: int) -> frozenset[str]:
+    """`forms` is one record, with its rules written in different ways."""
+    play = play_digest(forms[0])
+    return frozenset(_hashed("copy", f"{copy}:{play}:{_rules_text(record)}") for record in forms)
+
+
+def play_digest(record: engine.Record) -> str:
+    return engine.digest(_normalised(record))
+
+
+def row_digest(record: Mapping[str, Any], *, dated: bool) -> str:
+    """For a record made from a spreadsheet. The order of its columns, its remarks and its title do not matter."""
+    names = [name_key(name) for name in record["players"]]
+    seats = sorted(range(len(names)), key=names.__getitem__)
+    results: list[object] = [record["totals"][seat] for seat in seats] if "totals" in record else []
+    for hand in record.get("hands", ()):
+        claim = hand.get("claim", {})
+        deltas = [claim["deltas"][seat] for seat in seats] if "deltas" in claim else None
+        results.append([names[hand["winner"]] if "winner" in hand else None, claim.get("points"), deltas])
+    return sha256(msgspec.json.encode([record.get("played_at") if dated else None, sorted(names), results])).hexdigest()
 
 
 def external_key(external_id: str) -> str:

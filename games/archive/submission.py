@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from games import engine
 from games.archive.contents import Content
-from games.archive.identity import Identity, KnownGames, identify
+from games.archive.identity import Identity, ImportKey, KnownGames, identify
 from games.archive.players import PlayerIds, Roster, player_change
 from games.archive.policy import Policy, seats_of, summarise
 from games.clubs.access import Actor
@@ -69,7 +69,7 @@ class Prepared:
 
     sent: engine.Record
     player_ids: PlayerIds | None
-    import_key: str
+    import_key: ImportKey | None
     policy: Policy
     arrived_at: datetime
     judged: Judged
@@ -130,11 +130,11 @@ def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: Playe
 
 
 def prepare(
-    record: engine.Record, policy: Policy, *, player_ids: PlayerIds | None = None, import_key: str = ""
+    record: engine.Record, policy: Policy, *, player_ids: PlayerIds | None = None, import_key: ImportKey | None = None
 ) -> Prepared:
     """Do the work that needs no database, before the club is locked.
 
-    `import_key` is the record's position in an imported file, which identifies a record that has no date or moves.
+    `import_key` tells apart records in an imported file that have no move log or time of day.
     """
     arrived_at = timezone.now()
     judged = judge(policy.fill_rules(record, arrived_at))
@@ -168,6 +168,7 @@ def store(
     lock_club(club)
     batch = _under_current_settings(club, batch)
     known = KnownGames(club, (entry.identity for entry in batch), seen)
+    known.add_originals(entry.identity for entry in batch)
     roster = Roster(club, ((entry.record.players, entry.player_ids) for entry in batch))
     results = [_admit(club, entry, known, roster) for entry in batch]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 _CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "gb18030"]
+_LONG_HEAD = 4096
 _CHINESE = ("gb2312", "gbk", "gb18030")
 # The detector samples its input evenly, and would miss four names among a thousand moves.
 _LONG_ASCII = re.compile(rb"([\x01-\x7f]{16})(?:[\x01-\x7f]{4})++")
@@ -16,6 +17,11 @@ codecs.register_error("zongyang-mark", lambda error: ("\udcff", error.end))
 
 def to_utf8(body: bytes, encoding: str = "") -> bytes:
     return b"".join(utf8_chunks([body], encoding))
+
+
+def head_as_utf8(head: bytes, encoding: str = "") -> bytes:
+    """For the start of a file, which may end inside a character."""
+    return to_utf8(_whole_characters(head) if len(head) > _LONG_HEAD else head, encoding)
 
 
 def utf8_chunks(chunks: Iterable[bytes], encoding: str = "") -> Iterator[bytes]:

@@ -12,8 +12,7 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
-from games.common.encodings import to_utf8 as to_utf8
-from games.common.encodings import utf8_chunks
+from games.common.encodings import head_as_utf8, utf8_chunks
 from games.engine import Limits, Unreadable, is_text, looks_like_log, split_games
 
 _CHUNK_BYTES = 1 << 18
@@ -75,7 +74,11 @@ class _Splitter:
                 in_array = not in_array
                 self._take(1)
             else:
-                yield Entry(self.line, self._entry(in_array))
+                entry = Entry(self.line, self._entry(in_array))
+                # A broken last entry runs to the end of the file, and takes the array's bracket with it.
+                if in_array and isinstance(entry.data, bytes) and not self._fill(1):
+                    in_array = not entry.data.rstrip().endswith(b"]")
+                yield entry
         if in_array:
             yield Entry(self.line, Unreadable.because("invalid_json.truncated"))
 
@@ -159,6 +162,6 @@ def _is_json(data: bytes) -> bool:
 
 def is_envelope(head: bytes) -> bool:
     """Whether a file that starts with these HEAD_BYTES is an export or a case file, rather than records."""
-    text = to_utf8(head)
+    text = head_as_utf8(head)
     mark = _OPENS_ENVELOPE.search(text)
     return mark is not None and not _OPENS_RECORD.search(text, 0, mark.start())

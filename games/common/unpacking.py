@@ -23,8 +23,13 @@ PADDING = b"\0\xef\xbb\xbf\xff\xfe"
 # The zip reader holds a list of every member, which takes about ten times this much memory.
 MAX_DIRECTORY_BYTES = 16 << 20
 
-_GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
-_OTHER_ARCHIVES = (b"Rar!\x1a", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh", b"\x28\xb5\x2f\xfd", b"\xd0\xcf\x11\xe0", *_ZIP)
+ZIP = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
+OLE = b"\xd0\xcf\x11\xe0"  # the container of xls
+
+_GZIP = b"\x1f\x8b"
+_WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".et")
+_OTHER_ARCHIVES = (b"Rar!\x1a", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh", b"\x28\xb5\x2f\xfd", OLE, *ZIP)
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
@@ -42,6 +47,7 @@ class Part:
 
     name: str
     _open: Callable[[], AbstractContextManager[IO[bytes]]]
+    is_workbook: bool = False
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -68,33 +74,36 @@ class Surveyor:
                 digest.update(chunk)
                 self.total += len(chunk)
                 _check_size(self.total)
-        if head.startswith((_GZIP, *_OTHER_ARCHIVES)) or head[257:262] == b"ustar":
+        if not part.is_workbook and (head.startswith((_GZIP, *_OTHER_ARCHIVES)) or head[257:262] == b"ustar"):
             raise _unsupported()
         return Survey(self.total - start, digest.hexdigest(), head)
 
 
 def parts_of(file: IO[bytes]) -> Iterator[Part]:
     """In a zip, by name. `file` must be seekable, and only one part can be open at a time."""
-    if _rewound(file).read(4) not in _ZIP:
-        yield Part("", lambda: nullcontext(_rewound(file)))
+    if (start := _rewound(file).read(4)) not in ZIP:
+        yield Part("", lambda: nullcontext(_rewound(file)), is_workbook=start == OLE)
         return
     try:
         archive = zipfile.ZipFile(cast(IO[bytes], _SmallReads(file)))
     except (*_DAMAGE, OSError) as error:
         raise _damaged(error) from error
+    if not _WORKBOOK_MEMBERS.isdisjoint(archive.NameToInfo):
+        yield Part("", lambda: nullcontext(_rewound(file)), is_workbook=True)
+        return
     if "[Content_Types].xml" in archive.NameToInfo:
         raise _unsupported()
     members = [(name, member) for member in archive.infolist() if not _is_clutter(name := _name_of(member))]
     _check_size(sum(member.file_size for _name, member in members))
     for name, member in sorted(members, key=lambda named: named[0]):
-        yield Part(name, partial(_open_member, archive, member))
+        yield Part(name, partial(_open_member, archive, member), name.lower().endswith(_WORKBOOK_ENDINGS))
 
 
 @contextmanager
 def unpacked(stream: io.BufferedReader) -> Iterator[io.BufferedReader]:
     """For reading once through, as from a pipe. A gzip is undone on the way; a zip cannot be read so."""
     start = stream.peek(4)[:4]
-    if start in _ZIP:
+    if start in ZIP:
         raise OSError(_("it is a zip, so unpack it first"))
     try:
         yield io.BufferedReader(gzip.GzipFile(fileobj=stream, mode="rb")) if start.startswith(_GZIP) else stream
@@ -162,4 +171,7 @@ def _damaged(error: Exception) -> BadRequest:
 
 
 def _unsupported() -> BadRequest:
-    return BadRequest("unsupported_file", _("This kind of file cannot be imported. Send JSON, a gzip of it, or a zip."))
+    return BadRequest(
+        "unsupported_file",
+        _("This kind of file cannot be imported. Send a spreadsheet, JSON, or a gzip or zip of those."),
+    )

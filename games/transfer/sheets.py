@@ -1,7 +1,7 @@
 """A club's games and hands as spreadsheet rows. Hands count from 1, as they do on pages."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date
 from itertools import chain
 from typing import Literal
 
@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.contents import current_revisions, current_verdicts, seated_players
+from games.archive.labels import EVIDENCE_NAMES, STATE_NAMES, status_name
 from games.common.limits import engine_language
 from games.common.spreadsheets import Cell, Sheet
 from games.common.transactions import snapshot_transaction
@@ -19,24 +20,70 @@ from games.transfer.export import Progress, in_batches
 
 Table = Literal["games", "hands"]
 SEATS = 4
+_ABOUT_A_GAME = "id played_at title season variant state ranked"
 
 
 def sheet_of(club: Club, table: Table, advance: Progress = lambda games: None) -> Sheet:
-    about_game = [_("Game"), _("Played at"), _("Title"), _("Season"), _("Variant"), _("State"), _("Ranked")]
-    seats = _seat_headings(range(1, SEATS + 1))
+    seats = list(seat_headings(range(1, SEATS + 1)).values())
     if table == "games":
-        header = [*about_game, _("Verdict"), _("Number of hands"), *seats, _("External id"), _("Revision"), _("Digest")]
+        header = [*_headed(f"{_ABOUT_A_GAME} status hand_count"), *seats, *_headed("external_id revision digest")]
         # Further players of games that have only totals come last, so that no other column ever moves.
         most = Seat.objects.filter(game__club=club, game__evidence="totals").aggregate(last=Max("seat"))["last"] or 0
-        header += _seat_headings(range(SEATS + 1, most + 2))
+        header += seat_headings(range(SEATS + 1, most + 2)).values()
         return Sheet(_("List of games"), header, _game_rows(club, max(most + 1, SEATS), advance))
-    about_hand = [_("Hand number"), _("Verdict"), _("Evidence"), _("Dealer"), _("Streak"), _("Wild"), _("Winner")]
-    header = [*about_game, *about_hand, _("Points"), _("Scoring items"), *seats, _("Fault")]
-    return Sheet(_("List of hands"), header, _hand_rows(club, engine_language(), advance))
+    header = [*_headed(f"{_ABOUT_A_GAME} hand status evidence dealer streak wild winner points items"), *seats]
+    return Sheet(_("List of hands"), [*header, *_headed("fault")], _hand_rows(club, engine_language(), advance))
 
 
-def _seat_headings(numbers: range) -> list[str]:
-    return [label % {"seat": seat} for seat in numbers for label in (_("Player %(seat)d"), _("Points %(seat)d"))]
+def headings() -> dict[str, str]:
+    """By a key for each column. Imports recognise our own spreadsheets by these, so they must not change."""
+    return {
+        "id": _("Game"),
+        "played_at": _("Played at"),
+        "title": _("Title"),
+        "season": _("Season"),
+        "variant": _("Variant"),
+        "state": _("State"),
+        "ranked": _("Ranked"),
+        "status": _("Verdict"),
+        "hand_count": _("Number of hands"),
+        "external_id": _("External id"),
+        "revision": _("Revision"),
+        "digest": _("Digest"),
+        "hand": _("Hand number"),
+        "evidence": _("Evidence"),
+        "dealer": _("Dealer"),
+        "streak": _("Streak"),
+        "wild": _("Wild"),
+        "winner": _("Winner"),
+        "points": _("Points"),
+        "items": _("Scoring items"),
+        "fault": _("Fault"),
+    }
+
+
+def seat_headings(numbers: range) -> dict[str, str]:
+    labels = {"player": _("Player %(seat)d"), "points": _("Points %(seat)d")}
+    return {f"{key}_{seat}": label % {"seat": seat} for seat in numbers for key, label in labels.items()}
+
+
+def word_for(column: str, code: str | bool | None) -> Cell:
+    """Under Chinese headings, a word. Under English ones the code stays, which programs may rely on."""
+    if code is None or engine_language() != "zh":
+        return code
+    if isinstance(code, bool):
+        return _("Yes") if code else _("No")
+    if column == "wild":
+        return engine.tile_name(code, "zh")
+    if column == "status":
+        return status_name(code)
+    if column == "variant":
+        return engine.Message(f"variant.{code}").text("zh")
+    return str((STATE_NAMES if column == "state" else EVIDENCE_NAMES)[code])
+
+
+def _headed(keys: str) -> list[str]:
+    return list(map(headings().__getitem__, keys.split()))
 
 
 def _game_rows(club: Club, most_players: int, advance: Progress) -> Iterator[list[Cell]]:
@@ -46,7 +93,14 @@ def _game_rows(club: Club, most_players: int, advance: Progress) -> Iterator[lis
             seats = list(_seats(players[game.pk], game.totals))
             seats += [None] * (2 * most_players - len(seats))
             stored: list[Cell] = [game.external_id, game.revision_number, digests.get(game.pk)]
-            yield [*_about(game, club), game.status, game.hand_count, *seats[: 2 * SEATS], *stored, *seats[2 * SEATS :]]
+            yield [
+                *_about(game, club),
+                word_for("status", game.status),
+                game.hand_count,
+                *seats[: 2 * SEATS],
+                *stored,
+                *seats[2 * SEATS :],
+            ]
 
 
 def _hand_rows(club: Club, language: str, advance: Progress) -> Iterator[list[Cell]]:
@@ -59,7 +113,7 @@ def _hand_rows(club: Club, language: str, advance: Progress) -> Iterator[list[Ce
             try:
                 hands = engine.load_verdict(unpack(verdicts[game.pk])).hands
             except ValueError:
-                yield [*about, None, "unreadable"]
+                yield [*about, None, _("Damaged") if language == "zh" else "unreadable"]
                 continue
             for number, hand in enumerate(hands, 1):
                 yield [*about, number, *_hand_cells(hand, players[game.pk], language)]
@@ -69,7 +123,13 @@ def _hand_cells(hand: engine.HandVerdict, players: list[Player], language: str) 
     winner = None if hand.winner is None else players[hand.winner].name
     items = ", ".join(f"{item.name.text(language)} {item.points}" for item in hand.items)
     fault = hand.error.message.text(language) if hand.error else None
-    setting: list[Cell] = [hand.status, hand.evidence, players[hand.dealer].name, hand.streak, hand.wild]
+    setting: list[Cell] = [
+        word_for("status", hand.status),
+        word_for("evidence", hand.evidence),
+        players[hand.dealer].name,
+        hand.streak,
+        word_for("wild", hand.wild),
+    ]
     return [*setting, winner, hand.points, items, *_seats(players, hand.deltas), fault]
 
 
@@ -81,9 +141,15 @@ def _batches(club: Club, advance: Progress) -> Iterator[tuple[list[Game], dict[i
 
 
 def _about(game: Game, club: Club) -> list[Cell]:
-    played_at: datetime = game.played_at.astimezone(club.zone)
     season = game.season.name if game.season else None
-    return [game.public_id, played_at, game.title, season, game.variant, game.state, game.ranked]
+    is_ranked = game.ranked and game.state == Game.State.FINISHED
+    words = [word_for("variant", game.variant), word_for("state", game.state), word_for("ranked", is_ranked)]
+    return [game.public_id, _played_at(game, club), game.title, season, *words]
+
+
+def _played_at(game: Game, club: Club) -> date | None:
+    """An undated game is filed under the time of its upload, which is not when it was played."""
+    return game.played_at.astimezone(club.zone) if game.stated_time else None
 
 
 def _seats(players: list[Player], points: Sequence[int]) -> Iterator[Cell]:

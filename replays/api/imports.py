@@ -24,13 +24,19 @@ from rest_framework.response import Response
 from games.api.core.endpoints import Download, Page, endpoint
 from games.api.core.requests import CHUNK_BYTES, body_chunks, read_query, refuse_strays
 from games.api.core.views import ClubView
+from games.api.game_states import ReasonIn
 from games.common.encodings import stated_encoding
 from games.common.problems import BadRequest, FieldFault
+from games.common.spreadsheets import MEDIA_TYPES
 from games.models import Role
 from games.transfer.envelope import MEDIA_TYPE
 from replays.api.jobs import JobOut, job_fields
-from replays.imports.lifecycle import cancel_import, imports_of, staged_import
-from replays.imports.results import ImportCounts, counts_of
+from replays.imports.lifecycle import Plan, cancel_import, imports_of, staged_import
+from replays.imports.matches import lookalikes, read_matches
+from replays.imports.results import ImportCounts, PlayerTotal, counts_of, flagged, questions_of, readings_of, totals_of
+from replays.imports.sheets.description import SheetReading
+from replays.imports.sheets.options import Question, SheetOptions
+from replays.imports.undo import added_by, left_behind, void_import
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 
@@ -77,26 +83,61 @@ def _parse_form(request: HttpRequest, body: IO[bytes]) -> Form:
         raise BadRequest("invalid_form", _("The multipart form cannot be read.")) from error
 
 
-class ImportQuery(msgspec.Struct):
+class ImportQuery(SheetOptions, kw_only=True):
     dry_run: Annotated[bool, msgspec.Meta(description="Give every result, and store nothing.")] = False
     name: Annotated[str, msgspec.Meta(description="The file's name, to tell imports apart.")] = ""
+    match: Annotated[list[str], msgspec.Meta(description="`NAME=PLAYER`: a name in the file means this player.")] = []
 
 
 class ImportOut(JobOut, kw_only=True):
-    """`progress` and `total` are bytes of the unpacked file."""
+    """`progress` and `total` are bytes of the unpacked file. Each question is answered by the parameter `option`."""
 
     file_name: str
     dry_run: bool
     counts: ImportCounts
+    questions: list[Question]
+    voided: bool
 
     @classmethod
     def of(cls, job: Job) -> Self:
-        name, dry_run = job.params["name"], job.params["dry_run"]
-        return cls(**job_fields(job), file_name=name, dry_run=dry_run, counts=counts_of(job))
+        return cls(
+            **job_fields(job),
+            file_name=job.params["name"],
+            dry_run=job.params["dry_run"],
+            counts=counts_of(job),
+            questions=questions_of(job),
+            voided=job.summary.get("is_voided", False),
+        )
+
+
+class Lookalike(msgspec.Struct):
+    name: str
+    player_id: str
+    player_name: str
+
+
+class ImportSummaryOut(msgspec.Struct):
+    """`left_behind` has games from earlier imports of the same file that this one no longer holds."""
+
+    sheets: list[SheetReading]
+    players: list[PlayerTotal]
+    lookalikes: list[Lookalike]
+    left_behind: list[str]
+
+
+class VoidedOut(msgspec.Struct):
+    voided: int
+
+
+class ImportFault(FieldFault, frozen=True):
+    """`place` is the pointer in words, and `line` is a line of the file."""
+
+    place: str = ""
 
 
 class ImportResultQuery(msgspec.Struct):
     status: ImportResult.Status | None = None
+    flagged: Annotated[bool, msgspec.Meta(description="Only entries with a fault or a warning.")] = False
 
 
 class ImportResultOut(msgspec.Struct):
@@ -104,24 +145,28 @@ class ImportResultOut(msgspec.Struct):
 
     number: int
     file: str | None
+    sheet: str | None
     line: int | None
     type: str
+    played_at: str | None
+    players: list[str]
+    totals: list[int]
     status: ImportResult.Status
     game_id: str | None
     verdict: str | None
     new_players: list[str]
     code: str | None
     detail: str | None
-    errors: list[FieldFault]
+    errors: list[ImportFault]
 
     @classmethod
     def of(cls, result: ImportResult) -> Self:
         values = {name: getattr(result, name) for name in cls.__struct_fields__}
         values.update({name: None for name, value in values.items() if value == ""})
-        return cls(**values)
+        return cls(**values | {"errors": msgspec.convert(result.errors, list[ImportFault])})
 
 
-FILE = Download(MEDIA_TYPE, "application/octet-stream", "application/gzip", "application/zip")
+FILE = Download(MEDIA_TYPE, "application/octet-stream", "application/gzip", "application/zip", *MEDIA_TYPES.values())
 
 
 class ImportList(ClubView):
@@ -134,7 +179,7 @@ class ImportList(ClubView):
         "startImport", role=Role.RECORDER, body=FILE, query=ImportQuery, returns={202: ImportOut}, calls_once=True
     )
     def post(self, request: Request) -> object:
-        """Import JSON Lines, a JSON array, a gzip of either, or a zip of such files.
+        """Import a spreadsheet, JSON Lines, a JSON array, text logs, or a gzip or zip of such files.
 
         The file is the whole body, or the one file of a `multipart/form-data` form. One bad entry does not stop the
         rest, and importing again adds nothing. Only an owner can import an export or a case file.
@@ -143,13 +188,17 @@ class ImportList(ClubView):
             asked = request.query_params.copy()
             for field, values in fields.lists():
                 if field != "csrfmiddlewaretoken":
-                    asked.appendlist(field, values[-1])
+                    asked.setlist(field, [*asked.getlist(field), *(values if field == "match" else values[-1:])])
             refuse_strays(asked, [ImportQuery])
             query = read_query(asked, ImportQuery)
+            stated = {option: getattr(query, option) for option in SheetOptions.__struct_fields__}
+            options = SheetOptions(**stated | {"encoding": query.encoding or encoding})
+            plan = Plan(query.name or name, query.dry_run, options, read_matches(self.club, query.match))
             sent = f"{query.dry_run}:{_sha256(file)}" if self.idempotency_key else ""
-            with staged_import(
-                self.club, self.actor, file, name=query.name or name, dry_run=query.dry_run, encoding=encoding
-            ) as start:
+            sent += (
+                msgspec.json.encode([options, query.match]).decode() if query.match or options != SheetOptions() else ""
+            )
+            with staged_import(self.club, self.actor, file, plan) as start:
                 return self.once(sent, lambda: self._accepted(start()))
 
     def _accepted(self, job: Job) -> Response:
@@ -174,10 +223,44 @@ class ImportResults(ImportView):
     @endpoint("listImportResults", role=Role.RECORDER, query=ImportResultQuery, returns=Page[ImportResultOut])
     def get(self, request: Request) -> Page[ImportResultOut]:
         """List what became of each entry so far, in the file's order."""
-        results = self.job.import_results.all()
-        if status := self.read_query(ImportResultQuery).status:
-            results = results.filter(status=status)
+        query = self.read_query(ImportResultQuery)
+        results = flagged(self.job) if query.flagged else self.job.import_results.all()
+        if query.status:
+            results = results.filter(status=query.status)
         return self.paginate(results, ImportResultOut.of, order=("number",))
+
+
+class ImportSummary(ImportView):
+    @endpoint("getImportSummary", role=Role.RECORDER, returns=ImportSummaryOut)
+    def get(self, request: Request) -> ImportSummaryOut:
+        """Read how each sheet and column was understood, each player's total, and which new names look familiar."""
+        job = self.job
+        totals = totals_of(job)
+        alike = lookalikes(self.club, [total.name for total in totals if total.is_new and job.params["dry_run"]])
+        pairs = [Lookalike(name, player.public_id, player.name) for name in alike for player in alike[name]]
+        missing = left_behind(job).values_list("public_id", flat=True)[: settings.MAX_PAGE_SIZE] if job.is_over else []
+        return ImportSummaryOut(readings_of(job), totals, pairs, list(missing))
+
+
+class ImportGames(ImportView):
+    @endpoint("listImportGames", role=Role.RECORDER, returns=Page[ImportResultOut])
+    def get(self, request: Request) -> Page[ImportResultOut]:
+        """List the games that an import added."""
+        return self.paginate(added_by(self.job), ImportResultOut.of, order=("number",))
+
+
+class ImportVoid(ImportView):
+    @endpoint(
+        "voidImport",
+        role=Role.REFEREE,
+        body=ReasonIn,
+        returns=VoidedOut,
+        problems=(409,),
+        example={"reason": "The wrong columns were chosen."},
+    )
+    def post(self, request: Request) -> VoidedOut:
+        """Void every game that an import added. The file can then be imported afresh."""
+        return VoidedOut(void_import(self.job, self.actor, reason=self.read(ReasonIn).reason))
 
 
 class ImportCancel(ImportView):

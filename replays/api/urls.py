@@ -1,7 +1,15 @@
 from django.urls import path
 
 from replays.api import audits, frames
-from replays.api.imports import ImportCancel, ImportDetail, ImportList, ImportResults
+from replays.api.imports import (
+    ImportCancel,
+    ImportDetail,
+    ImportGames,
+    ImportList,
+    ImportResults,
+    ImportSummary,
+    ImportVoid,
+)
 from replays.api.standings import ChartView, LeaderboardView, StatisticsView
 
 HAND = "games/<slug:game_id>/hands/<int:hand>/"
@@ -32,4 +40,7 @@ urlpatterns = [
     path("clubs/<slug:slug>/imports/<slug:import_id>/", ImportDetail.as_view(), name="import"),
     path("clubs/<slug:slug>/imports/<slug:import_id>/results/", ImportResults.as_view(), name="import-results"),
     path("clubs/<slug:slug>/imports/<slug:import_id>/cancel/", ImportCancel.as_view(), name="import-cancel"),
+    path("clubs/<slug:slug>/imports/<slug:import_id>/summary/", ImportSummary.as_view(), name="import-summary"),
+    path("clubs/<slug:slug>/imports/<slug:import_id>/games/", ImportGames.as_view(), name="import-games"),
+    path("clubs/<slug:slug>/imports/<slug:import_id>/void/", ImportVoid.as_view(), name="import-void"),
 ]

@@ -1,128 +1,183 @@
-"""An imported file as a stream of items, each read and replayed so that storing it is quick."""
+"""Reading an upload once through, as items that hold all that is needed to store each entry later."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections import Counter
+from collections.abc import Iterator
 from typing import IO
 
+import msgspec
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.identity import ImportKey, counts_copies, play_digest, row_digest
 from games.archive.policy import Policy
-from games.archive.submission import Prepared, prepare, read_submission
-from games.common.files import read_entries
+from games.archive.submission import read_submission
+from games.common.encodings import head_as_utf8
+from games.common.files import is_text_log, read_entries
 from games.common.limits import record_limits
-from games.common.problems import BadRequest, Problem
+from games.common.problems import BadRequest, Problem, TooLarge
 from games.common.unpacking import PADDING, Part, Survey, Surveyor, parts_of
 from games.transfer import envelope
-from games.transfer.envelope import EnvelopeReader, damaged_game, is_envelope
-from games.transfer.game_restore import ReadyGame, make_ready
+from games.transfer.envelope import EnvelopeReader, is_envelope
 from games.transfer.outcomes import Outcome
-
-Work = (
-    Prepared
-    | ReadyGame
-    | envelope.Header
-    | envelope.SeasonLine
-    | envelope.PlayersLine
-    | envelope.AdjustmentLine
-    | Outcome
-)
-CurrentPolicy = Callable[[], Policy]
+from replays.imports.faults import refusal
+from replays.imports.sheets.description import SheetReading
+from replays.imports.sheets.options import Question, SheetOptions
+from replays.imports.sheets.reader import read_spreadsheet
+from replays.imports.sheets.records import Entry
 
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
-_JSON_START = re.compile(rb"(\x841\x953)?\s*(\[\s*)?\{")  # perhaps after the byte-order mark of GB18030
+# An array or an object, perhaps after the byte-order mark of GB18030, or else an object on a later line.
+_JSON = re.compile(rb'\A(\x841\x953)?\s*(\{|\[(?![^\]{\n]*\] ?\S))|\n[ \t]*\{\s*"')
+_MOVE_LOG = re.compile(rb'"moves"\s*:\s*\[\s*\{')
+_SHORTEST_LOG = 400
 
 
-@dataclass(slots=True)
-class Item:
-    """`make` does the slow work, which an import that resumes can skip."""
+class Item(msgspec.Struct, omit_defaults=True):
+    """One entry. It has `data` to store, unless reading it has already given its `outcome`."""
 
     file: str
-    line: int | None
     type: str
-    size: int
-    make: Callable[[], Work]
-    # In an envelope, the players that its ids refer to.
-    players: envelope.PlayersLine | None = None
+    line: int | None = None
+    size: int = 0
+    data: bytes = b""
+    outcome: Outcome | None = None
+    key: ImportKey | None = None
+    # For a row of a spreadsheet: its sheet, what to call it, and the codes and texts of its warnings.
+    sheet: str = ""
+    played_at: str = ""
+    players: list[str] = []
+    notes: list[tuple[str, str]] = []
+    # In an envelope, the number of the entry that lists its players.
+    players_entry: int | None = None
 
-    def work(self) -> Work:
-        try:
-            return self.make()
-        except (Problem, engine.Unreadable) as refusal:
-            return Outcome.of(refusal)
 
+class ItemReader:
+    """`readings` and `questions` are complete once `items` is exhausted."""
 
-def read_items(file: IO[bytes], policy: CurrentPolicy, encoding: str) -> Iterator[Item]:
-    surveyor = Surveyor()
-    for part in parts_of(file):
+    def __init__(self, options: SheetOptions, policy: Policy) -> None:
+        self.options, self.policy = options, policy
+        self.readings: list[SheetReading] = []
+        self.questions: list[Question] = []
+        self._count = 0
+        self._undated: Counter[str] = Counter()
+
+    def items(self, file: IO[bytes]) -> Iterator[Item]:
+        surveyor = Surveyor()
+        for part in parts_of(file):
+            for item in self._items_in(part, surveyor):
+                yield item
+                self._count += 1
+
+    def _items_in(self, part: Part, surveyor: Surveyor) -> Iterator[Item]:
         try:
             survey = surveyor.survey(part)
         except BadRequest as problem:
-            yield _settled(part, Outcome.of(problem))
-            continue
-        if is_envelope(survey.head):
-            yield from _envelope_items(part, encoding)
-        elif not part.name or _JSON_NAME.search(part.name) or _JSON_START.match(survey.head.translate(None, PADDING)):
-            yield from _record_items(part, survey, policy, encoding)
-        else:
-            yield _settled(part, Outcome("skipped", code="not_json", detail=_("This file is not JSON.")))
+            return iter([Item(part.name, "file", outcome=Outcome.of(problem))])
+        if is_spreadsheet(part, survey, self.options.encoding):
+            return self._rows(part, survey)
+        return self._envelope(part) if is_envelope(survey.head) else self._records(part, survey)
+
+    def _records(self, part: Part, survey: Survey) -> Iterator[Item]:
+        place, dated = -1, Counter[str]()
+        with part.open() as stream:
+            for place, (line, data) in enumerate(read_entries(stream, record_limits(), self.options.encoding)):
+                item = Item(part.name, "record", line)
+                try:
+                    if not isinstance(data, bytes):
+                        raise data
+                    item.size, item.data = len(data), memoryview(data).tobytes()
+                    item.key = ImportKey(f"{survey.sha256}:{part.name}:{place}", self._copy_number(data, dated))
+                except engine.Unreadable as unreadable:
+                    item.outcome = refusal(unreadable, item.data, line)
+                yield item
+        if place < 0:
+            outcome = Outcome("refused", code="empty_file", detail=_("The file holds no records."))
+            yield Item(part.name, "file", outcome=outcome)
+
+    def _copy_number(self, data: bytes, dated: Counter[str]) -> int:
+        """Which of several identical records this is. Undated ones are counted through all the files of a zip."""
+        if len(data) > _SHORTEST_LOG and _MOVE_LOG.search(data):
+            return 1  # Most of what is imported, and too slow to read twice.
+        record = read_submission(data, self.policy).record
+        if not counts_copies(record):
+            return 1
+        counts, digest = dated if record.played_at else self._undated, play_digest(record)[:20]
+        counts[digest] += 1
+        return counts[digest]
+
+    def _rows(self, part: Part, survey: Survey) -> Iterator[Item]:
+        try:
+            with part.open() as stream:
+                book = read_spreadsheet(stream, self.options)
+        except (BadRequest, TooLarge) as problem:
+            is_stray = part.name and not part.is_workbook and problem.code == "unsupported_file"
+            yield Item(part.name, "file", outcome=_no_results(part) if is_stray else Outcome.of(problem))
+            return
+        if book.entries or book.questions or part.is_workbook:
+            self.readings += [msgspec.structs.replace(reading, file=part.name) for reading in book.readings]
+        asked = {question.option for question in self.questions if question.required}
+        self.questions += [question for question in book.questions if question.option not in asked]
+        if book.is_undecided:
+            detail = " ".join(question.message for question in book.questions if question.required)
+            yield Item(part.name, "file", outcome=Outcome("refused", code="needs_answers", detail=detail))
+        elif not book.entries:
+            yield Item(part.name, "file", outcome=_no_results(part))
+        copies = Counter[str]()
+        for entry in book.entries:
+            yield _row_item(part, entry, survey.size // len(book.entries), copies)
+
+    def _envelope(self, part: Part) -> Iterator[Item]:
+        reader, players_entry = EnvelopeReader(), None
+        with part.open() as stream:
+            for number, data in read_entries(stream, envelope.line_limits(record_limits()), self.options.encoding):
+                try:
+                    if not isinstance(data, bytes):
+                        raise data
+                    line = reader.read(data)
+                except (Problem, engine.Unreadable) as error:
+                    yield Item(part.name, "line", number, outcome=Outcome.of(error))
+                    if reader.header is None:
+                        return  # Nothing says how to read the rest.
+                    continue
+                if isinstance(line, envelope.Header | envelope.PlayersLine):
+                    players_entry = self._count if isinstance(line, envelope.PlayersLine) else None
+                if not isinstance(line, envelope.End):
+                    yield Item(part.name, envelope.type_of(line), number, len(data), data, players_entry=players_entry)
+        try:
+            reader.finish()
+        except Problem as problem:
+            yield Item(part.name, "file", outcome=Outcome.of(problem))
 
 
-def _record_items(part: Part, survey: Survey, policy: CurrentPolicy, encoding: str) -> Iterator[Item]:
-    place = -1
-    with part.open() as stream:
-        for place, (line, data) in enumerate(read_entries(stream, record_limits(), encoding)):
-            if isinstance(data, bytes):
-                key = f"{survey.sha256}:{part.name}:{place}"
-                yield Item(part.name, line, "record", len(data), partial(_prepare, data, key, policy))
-            else:
-                yield _settled(part, Outcome.of(data), line, "record")
-    if place < 0:
-        yield _settled(part, Outcome("refused", code="empty_file", detail=_("The file holds no records.")))
+def is_spreadsheet(part: Part, survey: Survey, encoding: str = "") -> bool:
+    """Whatever is not JSON or a text log is tried as a spreadsheet."""
+    if part.is_workbook:
+        return True
+    if _JSON_NAME.search(part.name) or _JSON.search(survey.head.translate(None, PADDING)):
+        return False
+    return not is_text_log(head_as_utf8(survey.head, encoding))
 
 
-def _prepare(data: bytes, key: str, policy: CurrentPolicy) -> Prepared:
-    record, player_ids = read_submission(data)
-    if not record.hands:
-        raise engine.Unreadable.because("no_hands").under("/hands")
-    return prepare(record, policy(), player_ids=player_ids, import_key=key)
+def _row_item(part: Part, entry: Entry, size: int, copies: Counter[str]) -> Item:
+    item = Item(part.name, "row", entry.row, size, sheet=entry.sheet, played_at=entry.played_at)
+    item.players = list(entry.players)
+    if entry.record is None:
+        code, text = entry.notes[0]
+        item.outcome = Outcome("refused" if entry.is_refused else "skipped", code=code, detail=text)
+        return item
+    digest = row_digest(entry.record, dated=entry.is_dated)
+    copies[digest] += 1
+    item.data, item.notes = msgspec.json.encode(entry.record), list(entry.notes)
+    item.key = ImportKey(copy=copies[digest], row=digest, origin=entry.origin)
+    return item
 
 
-def _envelope_items(part: Part, encoding: str) -> Iterator[Item]:
-    reader = EnvelopeReader()
-    with part.open() as stream:
-        for number, data in read_entries(stream, envelope.line_limits(record_limits()), encoding):
-            try:
-                if not isinstance(data, bytes):
-                    raise data
-                line = reader.read(data)
-            except (Problem, engine.Unreadable) as refusal:
-                yield _settled(part, Outcome.of(refusal), number, "line")
-                if reader.header is None:
-                    return  # Nothing says how to read the rest.
-                continue
-            if not isinstance(line, envelope.End):
-                yield Item(part.name, number, envelope.type_of(line), len(data), partial(_ready, line), reader.players)
-    try:
-        reader.finish()
-    except Problem as problem:
-        yield _settled(part, Outcome.of(problem))
-
-
-def _ready(
-    line: envelope.Header
-    | envelope.SeasonLine
-    | envelope.PlayersLine
-    | envelope.GameLine
-    | envelope.DamagedLine
-    | envelope.AdjustmentLine,
-) -> Work:
-    if isinstance(line, envelope.DamagedLine):
-        raise damaged_game(line)
-    return make_ready(line) if isinstance(line, envelope.GameLine) else line
-
-
-def _settled(part: Part, outcome: Outcome, line: int | None = None, kind: str = "file") -> Item:
-    return Item(part.name, line, kind, 0, lambda: outcome)
+def _no_results(part: Part) -> Outcome:
+    if part.name and not part.is_workbook:
+        return Outcome("skipped", code="not_json", detail=_("This file holds neither records nor a table of results."))
+    detail = _(
+        "No results were found. A sheet needs a row of headings, and under it a row for each game with a column for "
+        "each player, or with names beside figures, or else a row for each player in each game."
+    )
+    return Outcome("refused", code="no_results", detail=detail)

@@ -1,58 +1,101 @@
-"""The import job. Its cursor is the number of entries that have a result; progress is in unpacked bytes."""
+"""The import job. It stages the file's items, and then stores them in batches.
+
+Its cursor is the number of entries that have a result. Progress is in unpacked bytes.
+"""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import islice
 from typing import IO
 from urllib.parse import unquote_to_bytes, urlsplit
 
+import msgspec
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
+from games.archive.old_imports import add_copy_keys
 from games.archive.policy import Policy
-from replays.imports.items import Item, read_items
+from replays.imports.items import Item, ItemReader
+from replays.imports.lifecycle import options_of
+from replays.imports.matches import keep_matches
 from replays.imports.results import counts_of, save_results
-from replays.imports.storage import Batch, Storer
+from replays.imports.staging import drop_stored, in_batches, stage, staged_items
+from replays.imports.storage import Storer
 from replays.imports.uploads import open_upload
 from replays.jobs.lifecycle import Interrupted, JobFailed, JobKind, Step
 from replays.models.imports import Upload
 from replays.models.jobs import Job
 
-BATCH_ENTRIES = 200
-BATCH_BYTES = 2 << 20
+# On SQLite a batch holds the only write lock, so it is small.
+BATCH_ENTRIES = 25
+BATCH_BYTES = 1 << 20
 # Without a bound, a small gzip of nonsense would become hundreds of millions of results.
 MOST_REFUSALS_AHEAD = 10_000
+MOST_READINGS = 200
 
 NOT_WHOLE = gettext_noop(
     "The export is not whole. The lines that are intact were read; import a whole copy for the rest."
 )
 NONSENSE = gettext_noop("The import was stopped, because over ten thousand more entries were refused than taken.")
+NEEDS_ANSWERS = gettext_noop("This spreadsheet can be read in more than one way, so nothing was stored.")
 
 
 def run(step: Step) -> None:
     job = step.job
-    done = step.cursor.get("entries", 0)
-    storer = Storer(job)
-    policy_at = lru_cache(maxsize=1)(lambda version: Policy.current(job.club))
-    with translation.override(job.params["language"]), _open(job) as file:
-        items = read_items(file, lambda: policy_at(job.club.settings_version), job.params.get("encoding", ""))
-        for batch in _batches(islice(items, done, None)):
-            taken = [item for item, _work in batch]
-            progress = min(sum(item.size for item in taken), (job.total or 0) - job.progress)
-            with step.save(progress, cursor={"entries": done + len(batch)}):
-                save_results(job, done, taken, storer.store(batch))
-            done += len(batch)
-            if 2 * counts_of(job).refused - done > MOST_REFUSALS_AHEAD:
-                raise JobFailed(NONSENSE)
+    with translation.override(job.params["language"]):
+        if not step.cursor.get("is_staged"):
+            _stage(step)
+        _store(step)
     if job.import_results.filter(code__in=["cut_short", "wrong_file_digest"]).exists():
         raise JobFailed(NOT_WHOLE)
+    if job.import_results.filter(number=0, code="needs_answers", file="").exists():
+        raise JobFailed(NEEDS_ANSWERS)
     with step.complete((job.total or 0) - job.progress):
-        pass
+        keep_matches(job)
 
 
 def clean_up(job: Job) -> None:
-    Upload.objects.filter(job=job).delete()
+    if not job.params.get("is_preview"):
+        Upload.objects.filter(job=job).delete()
+    job.staged_items.all().delete()
     job.rehearsed_keys.all().delete()
+
+
+def _stage(step: Step) -> None:
+    job, reader = step.job, ItemReader(options_of(step.job), Policy.current(step.job.club))
+    add_copy_keys(job.club)
+    with _open(job) as file:
+        stage(job, _while_sensible(reader.items(file)))
+    with step.save(cursor=step.cursor | {"is_staged": True}):
+        job.summary["questions"] = msgspec.to_builtins(reader.questions[:MOST_READINGS])
+        job.summary["sheets"] = msgspec.to_builtins(reader.readings[:MOST_READINGS])
+
+
+def _store(step: Step) -> None:
+    job, done = step.job, step.cursor.get("entries", 0)
+    storer = Storer(job)
+    _stop_if_nonsense(job, done)
+    for items in in_batches(staged_items(job, done), BATCH_ENTRIES, BATCH_BYTES):
+        batch = [(item, storer.prepare(item)) for item in items]
+        progress = min(sum(item.size for item in items), (job.total or 0) - job.progress)
+        with step.save(progress, cursor={"is_staged": True, "entries": done + len(batch)}):
+            save_results(job, done, batch, storer.store(batch))
+            drop_stored(job, done + len(batch))
+        done += len(batch)
+        _stop_if_nonsense(job, done)
+
+
+def _while_sensible(items: Iterator[Item]) -> Iterator[Item]:
+    """Ends only after the point at which `_stop_if_nonsense` fails the job."""
+    refusals_ahead = 0
+    for item in items:
+        yield item
+        refusals_ahead += 1 if item.outcome and item.outcome.status == "refused" else -1
+        if refusals_ahead > MOST_REFUSALS_AHEAD + 2 * BATCH_ENTRIES:
+            return
+
+
+def _stop_if_nonsense(job: Job, done: int) -> None:
+    if 2 * counts_of(job).refused - done > MOST_REFUSALS_AHEAD:
+        raise JobFailed(NONSENSE)
 
 
 def _open(job: Job) -> IO[bytes]:
@@ -61,18 +104,6 @@ def _open(job: Job) -> IO[bytes]:
     if upload := Upload.objects.filter(job=job).first():
         return open_upload(upload)
     raise Interrupted  # The job was cancelled.
-
-
-def _batches(items: Iterator[Item]) -> Iterator[Batch]:
-    batch, size = [], 0
-    for item in items:
-        batch.append((item, item.work()))
-        size += item.size
-        if len(batch) == BATCH_ENTRIES or size >= BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 IMPORT = JobKind(run=run, clean_up=clean_up)

@@ -1,64 +1,100 @@
 """Starting and cancelling imports. A file that cannot be imported at all is refused here, before there is a job."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
+import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.clubs.access import Actor
-from games.common.problems import BadRequest, Forbidden
+from games.common.encodings import text_encoding
+from games.common.problems import BadRequest, Conflict, Forbidden
 from games.common.unpacking import PADDING, Surveyor, parts_of
 from games.models import Club, Role
 from games.transfer.envelope import is_envelope
+from replays.imports.items import is_spreadsheet
+from replays.imports.sheets.options import SheetOptions
 from replays.imports.uploads import staged
 from replays.jobs.lifecycle import cancel_job, start_job
+from replays.models.imports import Upload
 from replays.models.jobs import Job
 
 KIND = "import"
 MAX_FILE_NAME = 200
 
 
+@dataclass(frozen=True)
+class Plan:
+    """How to import a file. `matches` gives the player's id for some of its names."""
+
+    name: str = ""
+    dry_run: bool = False
+    options: SheetOptions = field(default_factory=SheetOptions)
+    matches: Mapping[str, str] = field(default_factory=dict)
+    # On the site, a dry run keeps its file so that it can be confirmed, and a spreadsheet always gets one.
+    preview: bool = False
+
+
+class _Contents(NamedTuple):
+    size: int
+    has_spreadsheet: bool
+
+
 def imports_of(club: Club) -> QuerySet[Job]:
     return Job.objects.filter(club=club, kind=KIND)
 
 
-def start_import(
-    club: Club, actor: Actor, file: IO[bytes], *, name: str = "", dry_run: bool = False, encoding: str = ""
-) -> Job:
-    with staged_import(club, actor, file, name=name, dry_run=dry_run, encoding=encoding) as start:
+def options_of(job: Job) -> SheetOptions:
+    return msgspec.convert(job.params.get("options", {}), SheetOptions)
+
+
+def start_import(club: Club, actor: Actor, file: IO[bytes], plan: Plan | None = None) -> Job:
+    with staged_import(club, actor, file, plan or Plan()) as start:
         return start()
 
 
 @contextmanager
-def staged_import(
-    club: Club, actor: Actor, file: IO[bytes], *, name: str = "", dry_run: bool = False, encoding: str = ""
-) -> Iterator[Callable[[], Job]]:
+def staged_import(club: Club, actor: Actor, file: IO[bytes], plan: Plan) -> Iterator[Callable[[], Job]]:
     """Does the slow part, and gives the quick one to a caller who needs it inside a transaction of their own."""
-    total = _inspect(file, actor)
+    contents = _inspect(file, actor)
+    params = _params(actor, plan, dry_run=plan.dry_run or (plan.preview and contents.has_spreadsheet))
     with staged(file) as upload:
 
         @transaction.atomic
         def start() -> Job:
-            upload.job = start_job(
-                club, KIND, _params(actor, name, dry_run, encoding), requested_by=actor.name, total=total
-            )
+            upload.job = start_job(club, KIND, params, requested_by=actor.name, total=contents.size)
             upload.save(update_fields=["job"])
             return upload.job
 
         yield start
 
 
-def import_here(club: Club, actor: Actor, path: Path, *, name: str, dry_run: bool = False, encoding: str = "") -> Job:
+def import_here(club: Club, actor: Actor, path: Path, plan: Plan) -> Job:
     """A job for this process to run, straight from a file on its own disk."""
     with path.open("rb") as file:
-        total = _inspect(file, actor)
-    params = _params(actor, name, dry_run, encoding) | {"path": path.resolve().as_uri()}
+        total = _inspect(file, actor).size
+    params = _params(actor, plan, dry_run=plan.dry_run) | {"path": path.resolve().as_uri()}
     return start_job(club, KIND, params, requested_by=actor.name, total=total, here=True)
+
+
+@transaction.atomic
+def follow_preview(job: Job, actor: Actor, plan: Plan) -> Job:
+    """Import a preview's file, or preview it again with other answers."""
+    # The file may be an export, which was checked against the role that its uploader had then.
+    actor.require(Role(job.params["role"]) if job.params["actor"] == actor.key else Role.OWNER)
+    params = _params(actor, plan, dry_run=plan.dry_run)
+    following = start_job(job.club, KIND, params, requested_by=actor.name, total=job.total)
+    if not job.is_over or not Upload.objects.filter(job=job).update(job=following):
+        raise Conflict("preview_gone", _("This preview has expired or has been used. Upload the file again."))
+    job.summary["followed_by"] = following.public_id
+    job.save(update_fields=["summary"])
+    return following
 
 
 def cancel_import(job: Job, actor: Actor) -> Job:
@@ -67,22 +103,28 @@ def cancel_import(job: Job, actor: Actor) -> Job:
     return cancel_job(job)
 
 
-def _params(actor: Actor, name: str, dry_run: bool, encoding: str) -> dict[str, Any]:
-    name = "".join(sign for sign in name[:MAX_FILE_NAME] if sign.isprintable())
+def _params(actor: Actor, plan: Plan, *, dry_run: bool) -> dict[str, Any]:
+    options = plan.options
+    try:
+        options = msgspec.structs.replace(options, encoding=options.encoding and text_encoding(options.encoding))
+    except ValueError:
+        detail = _("“%(name)s” is not an encoding. Try utf-8, gbk or big5.") % {"name": options.encoding}
+        raise BadRequest("unknown_encoding", detail, pointer="/encoding") from None
     return {
-        "name": name,
+        "name": "".join(sign for sign in plan.name[:MAX_FILE_NAME] if sign.isprintable()),
         "dry_run": dry_run,
-        "encoding": encoding,
+        "is_preview": dry_run and plan.preview,
+        "options": msgspec.to_builtins(options),
+        "matches": dict(plan.matches),
         "actor": actor.key,
         "role": actor.role,
         "language": get_language(),
     }
 
 
-def _inspect(file: IO[bytes], actor: Actor) -> int:
-    """The unpacked size."""
+def _inspect(file: IO[bytes], actor: Actor) -> _Contents:
     actor.require(Role.RECORDER)
-    surveyor, is_empty = Surveyor(), True
+    surveyor, is_empty, has_spreadsheet = Surveyor(), True, False
     for part in parts_of(file):
         try:
             survey = surveyor.survey(part)
@@ -92,9 +134,11 @@ def _inspect(file: IO[bytes], actor: Actor) -> int:
             is_empty = False  # One bad file in a zip gets a result of its own.
             continue
         is_empty = is_empty and survey.size == len(survey.head) and not survey.head.translate(None, PADDING).strip()
-        if is_envelope(survey.head) and not actor.can(Role.OWNER):
+        if is_spreadsheet(part, survey):
+            has_spreadsheet = True
+        elif is_envelope(survey.head) and not actor.can(Role.OWNER):
             detail = _("Only an owner can restore an export, since it carries authors, seasons and rulings.")
             raise Forbidden("role_required", detail, required_role=Role.OWNER.value)
     if is_empty:
         raise BadRequest("empty_file", _("The file holds no records."))
-    return surveyor.total
+    return _Contents(surveyor.total, has_spreadsheet)

@@ -1,26 +1,41 @@
-"""Storing a batch of items, or in a dry run finding out what that would do."""
+"""Preparing and storing a batch of items, or in a dry run finding out what that would do."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+import msgspec
 from django.db import transaction
 
 from games import engine
 from games.archive.players import name_key
-from games.archive.submission import Prepared, store
+from games.archive.policy import Policy
+from games.archive.submission import Prepared, prepare, read_submission, store
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.problems import Problem
 from games.models import Game, Player, Role
 from games.transfer.club_restore import restore_players, restore_season, restore_settings
-from games.transfer.envelope import AdjustmentLine, Header, PlayersLine, SeasonLine
-from games.transfer.game_restore import ReadyGame, restore_adjustment, restore_lines
+from games.transfer.envelope import (
+    AdjustmentLine,
+    DamagedLine,
+    GameLine,
+    Header,
+    Line,
+    PlayersLine,
+    SeasonLine,
+    damaged_game,
+)
+from games.transfer.game_restore import ReadyGame, make_ready, restore_adjustment, restore_lines
 from games.transfer.outcomes import Outcome
-from replays.imports.items import Item, Work
+from replays.imports.faults import refusal
+from replays.imports.items import Item
+from replays.imports.staging import staged_items
+from replays.jobs.lifecycle import Interrupted
 from replays.models.imports import RehearsedKey
 from replays.models.jobs import Job
 
+Work = Prepared | ReadyGame | Line | Outcome
 Batch = Sequence[tuple[Item, Work]]
 
 
@@ -53,7 +68,25 @@ class Storer:
         self.job = job
         self.club = job.club
         self.actor = Actor(Role(job.params["role"]), job.requested_by)
-        self._matched: tuple[PlayersLine | None, Mapping[str, Player]] = (None, {})
+        self.matches = {name_key(name): player for name, player in job.params.get("matches", {}).items()}
+        self._policy = Policy.current(self.club)
+        self._matched: tuple[int | None, Mapping[str, Player]] = (None, {})
+
+    def prepare(self, item: Item) -> Work:
+        """The slow part, which needs no lock."""
+        try:
+            if item.outcome:
+                return item.outcome
+            if item.key:
+                return self._prepare_record(item)
+            line: Line = msgspec.json.decode(item.data, type=Line)
+            if isinstance(line, DamagedLine):
+                raise damaged_game(line)
+            return make_ready(line) if isinstance(line, GameLine) else line
+        except Problem as problem:
+            return Outcome.of(problem)
+        except engine.Unreadable as unreadable:
+            return refusal(unreadable, item.data, item.line)
 
     def store(self, batch: Batch) -> list[Outcome]:
         """Call inside a transaction."""
@@ -69,9 +102,20 @@ class Storer:
         rehearsal.conclude(outcomes)
         return outcomes
 
+    def _prepare_record(self, item: Item) -> Prepared:
+        if self._policy.version != self.club.settings_version:
+            self._policy = Policy.current(self.club)
+        record, player_ids = read_submission(item.data, self._policy)
+        if not record.hands and not record.totals:
+            raise engine.Unreadable.because("no_hands").under("/hands")
+        if self.matches:
+            given = zip(record.players, player_ids or [None] * len(record.players), strict=True)
+            player_ids = [public_id or self.matches.get(name_key(name)) for name, public_id in given]
+        return prepare(record, self._policy, player_ids=player_ids, import_key=item.key)
+
     def _store(self, batch: Batch, seen: dict[str, str] | None) -> list[Outcome]:
         outcomes: list[Outcome] = []
-        for (kind, _matched), group in groupby(batch, lambda pair: (type(pair[1]), id(pair[0].players))):
+        for (kind, _matched), group in groupby(batch, lambda pair: (type(pair[1]), pair[0].players_entry)):
             pairs = list(group)
             works: list[Any] = [work for _item, work in pairs]
             if kind is Outcome:
@@ -97,15 +141,20 @@ class Storer:
                 case PlayersLine():
                     names = [player.name for player in restore_players(self.club, line, self.actor.name).new_players]
                     return Outcome("created" if names else "existing", new_players=names)
-        except (Problem, engine.Unreadable) as refusal:
-            return Outcome.of(refusal)
+        except (Problem, engine.Unreadable) as error:
+            return Outcome.of(error)
         raise TypeError(f"Cannot restore a {type(line).__name__}")
 
     def _players(self, item: Item) -> Mapping[str, Player]:
         """Looked up rather than remembered, since another worker may have stored them, or a dry run not at all."""
-        if item.players and item.players is not self._matched[0]:
+        if item.players_entry is None:
+            return {}
+        if item.players_entry != self._matched[0]:
+            if (listing := next(staged_items(self.job, item.players_entry), None)) is None:
+                raise Interrupted  # The job was cancelled.
             try:
-                self._matched = (item.players, restore_players(self.club, item.players, self.actor.name).players)
+                line = msgspec.json.decode(listing.data, type=PlayersLine)
+                self._matched = (item.players_entry, restore_players(self.club, line, self.actor.name).players)
             except Problem:
-                self._matched = (item.players, {})  # Their own line's result says why.
+                self._matched = (item.players_entry, {})  # Their own line's result says why.
         return self._matched[1]

@@ -13,6 +13,7 @@ from replays.models.imports import Upload, UploadPiece
 
 PIECE_BYTES = 1 << 20
 STAGING_TIME = timedelta(hours=1)
+PREVIEW_TIME = timedelta(days=1)
 
 
 @contextmanager
@@ -32,7 +33,8 @@ def staged(file: IO[bytes]) -> Iterator[Upload]:
 
 
 def drop_abandoned_uploads() -> None:
-    """Those whose web server was killed while it staged them."""
+    """Those whose web server was killed while it staged them, and previews that nobody confirmed."""
+    Upload.objects.filter(job__finished_at__lt=timezone.now() - PREVIEW_TIME).delete()
     Upload.objects.filter(job=None, created_at__lt=timezone.now() - STAGING_TIME).delete()
 
 

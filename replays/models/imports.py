@@ -8,7 +8,7 @@ from replays.models.jobs import Job
 
 
 class Upload(models.Model):
-    """A file that waits in the database, where a worker on any machine can read it. It goes when its job ends."""
+    """A file that waits in the database, where a worker on any machine can read it. It goes with its job."""
 
     # None while the pieces are being written.
     job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="upload")
@@ -31,6 +31,22 @@ class UploadPiece(models.Model):
         return f"piece {self.number} of upload {self.upload_id}"
 
 
+class StagedItems(models.Model):
+    """The entries of an import from number `first` up to `end`, read from the file and waiting to be stored."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="staged_items", db_index=False)
+    first = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    is_kept = models.BooleanField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="staged_items_once", fields=["job", "end"])]
+
+    def __str__(self) -> str:
+        return f"entries {self.first} to {self.end} of job {self.job_id}"
+
+
 class ImportResultStatus(models.TextChoices):
     CREATED = "created", _("Added")
     EXISTING = "existing", _("Already there")
@@ -46,8 +62,12 @@ class ImportResult(models.Model):
     job = models.ForeignKey(Job, models.CASCADE, related_name="import_results", db_index=False)
     number = models.PositiveIntegerField()
     file = models.TextField(blank=True)
+    sheet = models.TextField(blank=True, default="")
     line = models.PositiveBigIntegerField(null=True)
     type = models.CharField(max_length=10)
+    played_at = models.TextField(blank=True, default="")
+    players = models.JSONField(default=list)
+    totals = models.JSONField(default=list)
     status = models.CharField(max_length=10, choices=Status)
     game_id = models.CharField(max_length=16, blank=True)
     verdict = models.CharField(max_length=20, blank=True)

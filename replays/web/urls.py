@@ -24,6 +24,7 @@ of_club = [
     path("uploads/", uploads.Uploads.as_view(), name="uploads"),
     path("uploads/<slug:job_id>/", uploads.UploadReport.as_view(), name="upload"),
     path("uploads/<slug:job_id>/cancel/", uploads.CancelUpload.as_view(), name="cancel-upload"),
+    path("uploads/<slug:job_id>/undo/", uploads.UndoUpload.as_view(), name="undo-upload"),
     path("leaderboard/", leaderboard.Leaderboard.as_view(), name="leaderboard"),
     path("leaderboard/count-everything/", leaderboard.CountEverything.as_view(), name="count-everything"),
     path("adjustments/", adjustments.Adjustments.as_view(), name="adjustments"),

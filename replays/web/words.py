@@ -4,14 +4,16 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.utils.functional import lazy
-from django.utils.text import capfirst
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
+from games.archive.labels import EVIDENCE_NAMES as EVIDENCE_NAMES
+from games.archive.labels import STATE_NAMES as STATE_NAMES
+from games.archive.labels import status_name as status_name
 from games.common.limits import engine_language, record_limits
 from games.common.problems import NotFound
-from games.models import Game, GameEvent, Role
+from games.models import GameEvent, Role
 
 
 def _seat_words(words_for: Callable[[int, str], str]) -> tuple[str, ...]:
@@ -22,14 +24,6 @@ def _seat_words(words_for: Callable[[int, str], str]) -> tuple[str, ...]:
 
 SEAT_NAMES = _seat_words(engine.seat_name)
 SEAT_INITIALS = _seat_words(engine.seat_initial)
-EVIDENCE_NAMES = {
-    "wall": pgettext_lazy("evidence", "Wall and moves"),
-    "moves": pgettext_lazy("evidence", "Every move"),
-    "observed": pgettext_lazy("evidence", "Every move, some tiles unseen"),
-    "showdown": pgettext_lazy("evidence", "Winning tiles"),
-    "reported": pgettext_lazy("evidence", "Points only"),
-    "totals": pgettext_lazy("evidence", "Totals only"),
-}
 MELD_NAMES = {
     "pung": _("Pung"),
     "claimed_kong": _("Claimed kong"),
@@ -49,11 +43,6 @@ ROLE_POWERS = {
     Role.REFEREE.value: _("Also corrects and voids games, rules on disputes and runs audits."),
     Role.OWNER.value: _("Also manages members, seasons and house rules."),
 }
-STATE_NAMES = {
-    Game.State.OPEN.value: pgettext_lazy("game", "In progress"),
-    Game.State.FINISHED.value: pgettext_lazy("game", "Finished"),
-    Game.State.VOID.value: pgettext_lazy("game", "Void"),
-}
 EVENT_NAMES = {
     GameEvent.Kind.VOIDED.value: _("The game was voided"),
     GameEvent.Kind.RESTORED.value: _("The game was restored"),
@@ -69,12 +58,6 @@ def say(message: engine.Message) -> str:
 
 def variant_name(variant: str) -> str:
     return say(engine.Message(f"variant.{variant}"))
-
-
-def status_name(status: str) -> str:
-    if status == "unverified":  # "Unverified" reads as an error, though nothing is wrong.
-        return str(EVIDENCE_NAMES["reported"])
-    return str(capfirst(say(engine.Message(f"status.{status}"))))
 
 
 STATUS_NAMES: dict[str, str] = {status: lazy(status_name, str)(status) for status in engine.STATUSES}

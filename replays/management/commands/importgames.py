@@ -1,9 +1,11 @@
+import shlex
 import shutil
 import sys
 import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,72 +13,146 @@ import msgspec
 from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
+from games import engine
 from games.clubs.access import Actor
 from games.common.encodings import text_encoding
 from games.common.problems import Problem
 from games.management.base import ServiceCommand, club_named
 from games.models import Club
 from replays.api.imports import ImportResultOut
-from replays.imports.lifecycle import import_here
-from replays.imports.results import counts_of
+from replays.imports.lifecycle import Plan, import_here
+from replays.imports.matches import lookalikes, read_matches
+from replays.imports.results import counts_of, questions_of, readings_of, totals_of
+from replays.imports.sheets.dates import ORDERS
+from replays.imports.sheets.options import Question, SheetOptions
+from replays.imports.undo import left_behind
+from replays.imports.wording import game_in, place_of, remarks_on
 from replays.management.progress import run_with_progress_bar
+from replays.models.imports import ImportResult
 from replays.models.jobs import Job
+
+FIRST_GAMES = 5
+MOST_LEFT_BEHIND = 20
 
 
 class Command(ServiceCommand):
     help = (
-        "Import JSON Lines, a JSON array, a gzip or zip of those, or an export. "
+        "Import a spreadsheet, JSON Lines, a JSON array, text logs, a gzip or zip of those, or an export. "
         "Exits 0 if every entry was taken, 1 if any was refused, 2 if a whole file was."
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", help="the club")
         parser.add_argument("files", nargs="+", metavar="FILE", help="- reads standard input")
-        parser.add_argument("--dry-run", action="store_true", help="give every result, and store nothing")
-        parser.add_argument("--encoding", type=text_encoding, help="such as gbk; default: detected")
+        parser.add_argument("--dry-run", action="store_true", help="show a preview, and store nothing")
         parser.add_argument("--json", action="store_true", help="print each entry's result as a line of JSON")
+        parser.add_argument("--encoding", type=text_encoding, help="such as gbk; default: detected")
+        parser.add_argument("--match", action="append", metavar="NAME=PLAYER", help="a name means this player")
+        sheets = parser.add_argument_group("spreadsheets")
+        sheets.add_argument("--points", metavar="PATTERN", help="the headings that hold the figures, such as 'Net-*'")
+        sheets.add_argument("--start", type=int, metavar="N", help="a starting stack, taken off each figure")
+        sheets.add_argument("--running", action="store_true", help="the figures are running totals")
+        sheets.add_argument("--scale", type=int, metavar="N", help="multiply each figure, for decimals")
+        sheets.add_argument("--rows", choices=("games", "hands"), help="what one row is; default: games")
+        sheets.add_argument("--date-column", metavar="NAME", help="the heading of the dates of play")
+        sheets.add_argument("--date-order", choices=ORDERS, help="how to read a date such as 3/4/2026")
+        sheets.add_argument("--default-date", metavar="DATE", help="for rows with no usable date")
+        sheets.add_argument("--sheet", metavar="NAME", help="read only this sheet of a workbook")
 
     def handle(self, *args: Any, slug: str, files: list[str], **options: Any) -> None:
         club = club_named(slug, returncode=2)
-        if status := max([self.import_file(club, name, options) for name in files]):
+        plan = Plan("", options["dry_run"], _sheet_options(options), read_matches(club, options["match"] or ()))
+        if status := max([self.import_file(club, name, plan, options["json"]) for name in files]):
             sys.exit(status)
 
-    def import_file(self, club: Club, name: str, options: dict[str, Any]) -> int:
+    def import_file(self, club: Club, name: str, plan: Plan, as_json: bool) -> int:
         try:
             with _on_disk(name) as path:
-                job = import_here(
-                    club,
-                    Actor.operator(),
-                    path,
-                    name=Path(name).name,
-                    dry_run=options["dry_run"],
-                    encoding=options["encoding"] or "",
-                )
+                job = import_here(club, Actor.operator(), path, replace(plan, name=Path(name).name))
                 run_with_progress_bar(job, _("Importing"))
         except (Problem, OSError) as error:
             self.stderr.write(f"{name}: {getattr(error, 'strerror', None) or error}")
             return 2
-        if options["json"]:
+        whole_file = job.import_results.filter(number=0, type="file", file="", status="refused").first()
+        if as_json:
             for result in job.import_results.order_by("number").iterator():
                 self.stdout.write(msgspec.json.encode(ImportResultOut.of(result)).decode())
         else:
-            self.report(name, job)
+            self.report(name, job, whole_file)
         if job.status == Job.Status.CANCELLED:
             raise CommandError(_("Stopped. What was stored stays, and importing again adds the rest."))
-        if job.error:
-            self.stderr.write(f"{name}: {_(job.error)}")
-        return int(bool(job.error or counts_of(job).refused))
+        if job.error or whole_file:
+            self.stderr.write(f"{name}: {_(job.error) if job.error else whole_file and whole_file.detail}")
+        for question in questions_of(job):
+            self.stderr.write(f"{name}: {question.message} {_flags(question)}".rstrip())
+        return 2 if whole_file else int(bool(job.error or counts_of(job).refused))
 
-    def report(self, name: str, job: Job) -> None:
+    def report(self, name: str, job: Job, whole_file: ImportResult | None) -> None:
+        if job.params["dry_run"]:
+            self.preview(job)
+        for reading in readings_of(job):
+            if reading.skipped:
+                place = ":".join(filter(None, (name, reading.file, reading.sheet)))
+                self.stdout.write(f"{place}: {ImportResult.Status.SKIPPED.label}: {reading.skipped}")
+        if whole_file:
+            return
         for result in job.import_results.exclude(code="").order_by("number").iterator():
-            place = ":".join(str(step) for step in (name, result.file, result.line) if step)
-            faults = [f"{fault['pointer']} {fault['message']}".strip() for fault in result.errors]
-            for message in faults or [result.detail]:
-                self.stdout.write(f"{place}: {result.get_status_display()}: {message}")
+            place = ":".join(str(step) for step in (name, result.file, result.sheet, result.line) if step)
+            game = f" ({game})" if (game := game_in(result)) else ""
+            for remark in remarks_on(result):
+                self.stdout.write(f"{place}: {result.get_status_display()}: {remark}{game}")
+        for old in left_behind(job)[:MOST_LEFT_BEHIND]:
+            message = _(
+                "Game %(id)s of %(day)s came from this file and is no longer in it. If its row was fixed, void it."
+            )
+            self.stdout.write(f"{name}: {message % {'id': old.public_id, 'day': old.day}}")
         counts = _("%(created)d added, %(existing)d already there, %(refused)d refused, %(skipped)d skipped.")
         self.stdout.write(f"{name}: {counts % msgspec.structs.asdict(counts_of(job))}")
         if job.params["dry_run"]:
             self.stdout.write(_("This was a dry run: nothing was stored."))
+        elif counts_of(job).created:
+            self.stdout.write(_("To undo it: %(command)s") % {"command": f"voidimport {job.club.slug} {job.public_id}"})
+
+    def preview(self, job: Job) -> None:
+        for reading in readings_of(job):
+            if not reading.skipped:
+                self.stdout.write(" ".join(filter(None, (reading.file, reading.sheet, reading.summary))))
+                for column in reading.columns:
+                    self.stdout.write(f"  {column.column} {column.heading}: {column.meaning}")
+        if first := job.import_results.exclude(totals=[]).order_by("number")[:FIRST_GAMES]:
+            self.stdout.write(_("The first games"))
+            for result in first:
+                self.stdout.write(f"  {place_of(result)}: {game_in(result)}")
+        if totals := totals_of(job):
+            self.stdout.write(_("Each player's total"))
+        alike = lookalikes(job.club, [total.name for total in totals if total.is_new])
+        for total in totals:
+            remarks = [_("New name")] if total.is_new else []
+            remarks += [f"--match {shlex.quote(f'{total.name}={each.name}')} ?" for each in alike.get(total.name, ())]
+            self.stdout.write("  ".join(["", f"{total.name} {total.points:+d}", *remarks]))
+
+
+def _sheet_options(options: dict[str, Any]) -> SheetOptions:
+    given = {name: options[name] for name in SheetOptions.__struct_fields__ if options[name] is not None}
+    if "default_date" in given:
+        given["default_date"] = (engine.iso_time(str(given["default_date"])) or "")[:10]
+    try:
+        return msgspec.convert(given, SheetOptions)
+    except msgspec.ValidationError as error:
+        raise CommandError(str(error).replace("$.", "--").replace("_", "-"), returncode=2) from error
+
+
+def _flags(question: Question) -> str:
+    """The options that would answer a question."""
+    if not question.option:
+        return ""
+    flag = "--" + question.option.replace("_", "-")
+    values = [choice.value for choice in question.choices] or [question.suggestion]
+    if values == [""]:
+        values = {"default_date": ["YYYY-MM-DD"], "points": ["PATTERN"], "date_column": ["NAME"], "running": []}.get(
+            question.option, ["N"]
+        )
+    return f"({' | '.join(f'{flag} {shlex.quote(value)}' for value in values) or flag})"
 
 
 @contextmanager

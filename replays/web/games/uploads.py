@@ -1,10 +1,10 @@
-"""Importing a file of records, and the report on each entry."""
+"""Importing a file: the upload, its preview and report, and undoing it."""
 
+from itertools import zip_longest
 from typing import Any
 
-from django import forms
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
@@ -12,12 +12,19 @@ from msgspec import Struct
 
 from games.api.core.requests import read_query
 from games.models import Role
-from replays.imports.lifecycle import cancel_import, imports_of, start_import
-from replays.imports.results import counts_of
-from replays.models.imports import ImportResult
+from replays.imports.job import NEEDS_ANSWERS
+from replays.imports.lifecycle import Plan, cancel_import, follow_preview, imports_of, options_of, start_import
+from replays.imports.results import counts_of, flagged, questions_of, readings_of, totals_of
+from replays.imports.sheets.options import SheetOptions
+from replays.imports.undo import added_by, left_behind, void_import
+from replays.imports.wording import place_of, remarks_on
+from replays.models.imports import ImportResult, Upload
 from replays.models.jobs import Job
 from replays.web.base import Action, ClubPage, FormPage, paged
+from replays.web.games.upload_forms import PreviewForm, UndoForm, UploadForm
 
+FIRST_ENTRIES = 5
+FIRST_FLAGGED = 10
 # An export holds these beside its games.
 ENTRY_NAMES = {
     "club": _("Club settings"),
@@ -28,16 +35,9 @@ ENTRY_NAMES = {
 }
 
 
-class UploadForm(forms.Form):
-    file = forms.FileField(
-        label=_("File of records"),
-        help_text=_("JSON, JSON Lines, or a zip or gzip of them. Uploading a file again adds nothing twice."),
-    )
-    dry_run = forms.BooleanField(label=_("Only check the file, and store nothing"), required=False)
-
-
 class ResultQuery(Struct):
     status: ImportResult.Status | None = None
+    flagged: bool = False
 
 
 class Uploads(ClubPage, FormPage):
@@ -47,13 +47,14 @@ class Uploads(ClubPage, FormPage):
     form_class = UploadForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        page = paged(self.request, imports_of(self.club))
+        page = paged(self.request, imports_of(self.club).exclude(summary__has_key="followed_by"))
         uploads = [(job, _tally(job)) for job in page.rows]
         return super().get_context_data(page=page, uploads=uploads, limit=settings.MAX_IMPORT_BYTES, **kwargs)
 
     def save(self, form: UploadForm) -> HttpResponse:
-        file = form.cleaned_data["file"]
-        job = start_import(self.club, self.actor, file, name=file.name, dry_run=form.cleaned_data["dry_run"])
+        file, name, encoding = form.content()
+        plan = Plan(name, form.cleaned_data["dry_run"], SheetOptions(encoding=encoding), preview=True)
+        job = start_import(self.club, self.actor, file, plan)
         return redirect("upload", self.club.slug, job.public_id)
 
 
@@ -66,21 +67,85 @@ class UploadPage(ClubPage):
         return get_object_or_404(imports_of(self.club), public_id=self.kwargs["job_id"])
 
 
-class UploadReport(UploadPage):
+class UploadReport(UploadPage, FormPage):
+    """The report on an import. That of a preview also has the form that answers its questions or confirms it."""
+
     template_name = "uploads/report.html"
+    form_class = PreviewForm
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._following() or super().get(request, *args, **kwargs)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._following() or super().post(request, *args, **kwargs)
+
+    def form_options(self) -> dict[str, Any]:
+        return {"job": self.job}
+
+    def save(self, form: PreviewForm) -> HttpResponse:
+        # What is stored must be what was shown, so changed answers get a preview of their own.
+        is_confirmed = "confirm" in self.request.POST and form.options == options_of(self.job)
+        plan = Plan(self.job.params["name"], not is_confirmed, form.options, form.matches, preview=True)
+        return redirect("upload", self.club.slug, follow_preview(self.job, self.actor, plan).public_id)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        status, results = read_query(self.request.GET, ResultQuery).status, self.job.import_results.all()
-        page = paged(self.request, results.filter(status=status) if status else results, ["number"])
-        return super().get_context_data(
-            job=self.job,
-            tally=_tally(self.job),
-            chosen_status=status,
-            page=page,
-            results=[(result, ENTRY_NAMES.get(result.type)) for result in page.rows],
-            can_cancel=self.job.params["actor"] == self.actor.key or self.actor.can(Role.REFEREE),
-            **kwargs,
-        )
+        job, query = self.job, read_query(self.request.GET, ResultQuery)
+        is_own = job.params["actor"] == self.actor.key
+        context = {"job": job, "can_cancel": is_own or self.actor.can(Role.REFEREE)}
+        if job.is_over:
+            results = flagged(job) if query.flagged else job.import_results.all()
+            results = results.filter(status=query.status) if query.status else results
+            is_kept = job.status != Job.Status.CANCELLED and Upload.objects.filter(job=job).exists()
+            is_open = is_kept and (is_own or self.actor.can(Role.OWNER))
+            is_first_look = not self.request.GET
+            page = paged(self.request, results, ["number"], FIRST_ENTRIES if is_first_look else 0)
+            context |= self._summary() | {
+                "is_open": is_open,
+                "query": query,
+                "page": page,
+                "results": list(map(_entry, page.rows)),
+                "can_undo": self.actor.can(Role.REFEREE)
+                and not job.summary.get("is_voided")
+                and added_by(job).exists(),
+            }
+        return super().get_context_data(**context | kwargs)
+
+    def _summary(self) -> dict[str, Any]:
+        job = self.job
+        questions, totals = questions_of(job), totals_of(job)
+        return {
+            "tally": _tally(job),
+            "counts": counts_of(job),
+            "questions": questions,
+            "is_undecided": job.error == NEEDS_ANSWERS,
+            "readings": readings_of(job),
+            "totals": totals,
+            "new_names": [total.name for total in totals if total.is_new],
+            "flagged_count": flagged(job).count(),
+            "first_flagged": list(map(_entry, flagged(job).order_by("number")[:FIRST_FLAGGED])),
+            "totals_agree": job.import_results.filter(code="totals_agree").exists()
+            and not flagged(job).filter(code="totals_differ").exists(),
+            "left_behind": left_behind(job)[:FIRST_FLAGGED],
+        }
+
+    def _following(self) -> HttpResponse | None:
+        """A preview that has been answered leads to what came of it, so that a second tap does no harm."""
+        following = self.job.summary.get("followed_by")
+        return redirect("upload", self.club.slug, following) if following else None
+
+
+class UndoUpload(UploadPage, FormPage):
+    template_name = "uploads/undo.html"
+    role = Role.REFEREE
+    form_class = UndoForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(job=self.job, count=added_by(self.job).count(), **kwargs)
+
+    def save(self, form: UndoForm) -> HttpResponse:
+        count = void_import(self.job, self.actor, reason=form.cleaned_data["reason"])
+        message = _("Games voided: %(count)d. The file can be imported afresh.") % {"count": count}
+        return self.done(message, "upload", self.club.slug, self.job.public_id)
 
 
 class CancelUpload(UploadPage, Action):
@@ -90,6 +155,17 @@ class CancelUpload(UploadPage, Action):
 
     def back(self) -> HttpResponse:
         return redirect("upload", self.club.slug, self.job.public_id)
+
+
+def _entry(result: ImportResult) -> dict[str, Any]:
+    return {
+        "result": result,
+        "kind": ENTRY_NAMES.get(result.type),
+        "place": place_of(result),
+        "when": result.played_at[:16].replace("T", " "),
+        "players": list(zip_longest(result.players, result.totals)),
+        "remarks": remarks_on(result),
+    }
 
 
 def _tally(job: Job) -> list[tuple[str, object, int]]:

@@ -1,6 +1,7 @@
 import pytest
 
 from games import engine
+from games.archive.identity import ImportKey
 from games.archive.players import create_player
 from games.archive.policy import Policy
 from games.archive.settings import update_club
@@ -86,14 +87,15 @@ def test_an_undated_record_with_no_moves_may_repeat_unless_it_has_a_key(recorder
     assert Game.objects.count() == 3
 
 
-def test_such_a_record_is_also_known_by_its_place_in_a_file(club):
+def test_such_a_record_is_also_known_by_which_copy_it_is_in_a_file(club):
     sheet = engine.read_record(record(played_at=None))
 
-    def import_file(name):
-        batch = [prepare(sheet, Policy.of(club), import_key=f"{name}:{place}") for place in range(2)]
+    def import_file(name, copies):
+        batch = [prepare(sheet, Policy.of(club), import_key=ImportKey(f"{name}:{n}", n + 1)) for n in range(copies)]
         return [result.created for result in store(club, batch, "importer")]
 
-    assert [import_file(name) for name in "aab"] == [[True, True], [False, False], [True, True]]
+    assert [import_file("a", 2), import_file("a", 2)] == [[True, True], [False, False]]
+    assert import_file("edited", 3) == [False, False, True]
 
 
 def test_a_known_external_id_with_other_content_points_to_the_game(recorder):

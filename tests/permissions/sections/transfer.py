@@ -16,6 +16,10 @@ ROWS = [
     Row("POST", "clubs/{slug}/imports/", Role.RECORDER, record(), 202),
     Row("GET", "clubs/{slug}/imports/{import_id}/", Role.RECORDER),
     Row("GET", "clubs/{slug}/imports/{import_id}/results/", Role.RECORDER),
+    Row("GET", "clubs/{slug}/imports/{import_id}/summary/", Role.RECORDER),
+    Row("GET", "clubs/{slug}/imports/{import_id}/games/", Role.RECORDER),
+    # The import is still waiting for a worker.
+    Row("POST", "clubs/{slug}/imports/{import_id}/void/", Role.REFEREE, {"reason": "The wrong file."}, 409),
     # Someone else's import: a recorder can cancel only their own.
     Row("POST", "clubs/{slug}/imports/{import_id}/cancel/", Role.REFEREE),
 ]

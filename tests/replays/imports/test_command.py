@@ -23,7 +23,7 @@ def test_a_report_for_people(club, tmp_path, capsys):
     path.write_bytes(json_lines([record(), record(won(7))]))
     status, out, _ = run(capsys, "riverside", path, "--dry-run")
     assert (status, club.games.count()) == (1, 0)
-    assert f"{path}:2: Refused: /hands/0/showdown/seat" in out
+    assert f"{path}:2: Refused: hand 1, winning hand, seat: " in out
     assert "1 added, 0 already there, 1 refused" in out
 
 

@@ -42,11 +42,15 @@ def test_each_form_gives_the_same_games_and_only_once(club, recorder, form):
     assert not Upload.objects.exists() and not UploadPiece.objects.exists()  # noqa: PT018
 
 
-def test_a_record_that_may_repeat_is_known_by_its_place(club, recorder):
+def test_a_record_that_may_repeat_is_counted_through_the_upload(club, recorder):
     sheet = json_lines([RECORDS[2]])
     imported(recorder, sheet * 2)
     assert column(imported(recorder, gzip.compress(sheet * 2)), "status") == ["existing"] * 2
-    assert column(imported(recorder, zipped({"a.json": sheet, "b.json": sheet})), "status") == ["created"] * 2
+    assert column(imported(recorder, zipped(dict.fromkeys(["a.json", "b.json", "c.json"], sheet))), "status") == [
+        "existing",
+        "existing",
+        "created",
+    ]
 
 
 def test_bad_entries_are_named_and_stop_nothing(club, recorder):
@@ -70,7 +74,12 @@ def test_a_dry_run_foretells_the_results_and_stores_nothing(club, recorder, monk
     monkeypatch.setattr(import_job, "BATCH_ENTRIES", 2)
     data = LINES + json_lines([RECORDS[0], record(won(7)), record(external_id="x"), record(won(1), external_id="x")])
     rehearsed = imported(recorder, data, "?dry_run=true")
-    assert (club.games.count(), club.players.count(), Change.objects.count(), RehearsedKey.objects.count()) == (0,) * 4
+    assert (
+        club.games.count(),
+        club.players.count(),
+        Change.objects.exclude(kind="import").count(),
+        RehearsedKey.objects.count(),
+    ) == (0,) * 4
     assert (rehearsed["dry_run"], set(column(rehearsed, "game_id"))) == (True, {None})
     real = imported(recorder, data)
     assert column(real, "status") == [*["created"] * 3, "existing", "refused", "created", "refused"]
@@ -117,7 +126,7 @@ REFUSED = {
     "short zip": (FORMS["zip"][:-30], 400, "damaged_archive"),
     "tar": (tar_of(LINES), 400, "unsupported_file"),
     "rar": (b"Rar!\x1a\x07\x00", 400, "unsupported_file"),
-    "xlsx": (zipped({"[Content_Types].xml": b"<a/>"}), 400, "unsupported_file"),
+    "docx": (zipped({"[Content_Types].xml": b"<a/>"}), 400, "unsupported_file"),
     "large": (BOMB, 413, "too_large"),
     "gzip bomb": (gzip.compress(LINES + BOMB), 413, "too_large"),
     "zip bomb": (zipped({f"{n}.json": BOMB[:30_000] for n in range(4)}), 413, "too_large"),
@@ -146,8 +155,8 @@ def test_no_damage_to_an_archive_is_a_server_error_or_changes_a_record(club, rec
 
 def test_a_file_of_nonsense_is_given_up(recorder, monkeypatch):
     monkeypatch.setattr(import_job, "MOST_REFUSALS_AHEAD", 100)
-    job = imported(recorder, gzip.compress(b"x\n" * 100_000))
-    assert (job["status"], job["counts"]["refused"]) == ("failed", import_job.BATCH_ENTRIES)
+    job = imported(recorder, gzip.compress(b"{x\n" * 100_000))
+    assert (job["status"], job["counts"]["refused"]) == ("failed", 100 + import_job.BATCH_ENTRIES)
 
 
 def test_a_form_can_carry_the_file(club, recorder, member):

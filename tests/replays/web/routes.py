@@ -40,7 +40,8 @@ ROUTES = [
     Route(CLUB, PUBLIC),
     Route(CLUB + "sheet/", RECORDER),
     Route(CLUB + "uploads/", RECORDER, RECORDER),
-    Route(CLUB + "uploads/{import_id}/", RECORDER),
+    Route(CLUB + "uploads/{import_id}/", RECORDER, RECORDER),
+    Route(CLUB + "uploads/{import_id}/undo/", REFEREE, REFEREE),
     # Someone else's upload: a recorder can cancel only their own.
     Route(CLUB + "uploads/{import_id}/cancel/", None, REFEREE),
     Route(CLUB + "totals/", RECORDER, RECORDER),

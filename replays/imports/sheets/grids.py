@@ -1,0 +1,159 @@
+"""A spreadsheet file as grids of text: one for delimited text, and one for each sheet of a workbook."""
+
+import csv
+import io
+import re
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from games.common.encodings import to_utf8
+from games.common.problems import BadRequest, TooLarge
+from games.common.unpacking import OLE, ZIP
+from replays.imports.sheets import workbook_process
+from replays.imports.sheets.cells import figure_in
+from replays.imports.sheets.dates import date_in
+from replays.imports.sheets.options import Choice, Question, Undecided
+
+MAX_FILE_BYTES = 32 << 20
+MAX_UNPACKED_BYTES = 128 << 20
+MAX_CELLS = 3_000_000
+MAX_ROWS = 250_000
+MAX_COLUMNS = 1000
+WORKBOOK_MEMORY = 768 << 20
+WORKBOOK_SECONDS = 120
+
+_DELIMITERS = "\t;,|， "
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_RULED_LINE = re.compile(r"[-=_:+*| ]{3,}")
+ENCODINGS = {"gb18030": "简体中文 (GBK)", "big5": "繁體中文 (Big5)", "cp932": "日本語 (Shift JIS)", "cp1252": "Western"}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`rows` has each row that is not empty, with its number. A row ends at its last cell that is not empty."""
+
+    name: str
+    rows: list[tuple[int, list[str]]]
+
+    def cell_name(self, row: int, column: int) -> str:
+        return f"{self.name}!{column_letter(column)}{row}" if self.name else f"{column_letter(column)}{row}"
+
+
+def column_letter(column: int) -> str:
+    return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def read_grids(stream: IO[bytes], encoding: str) -> list[Grid]:
+    data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise _too_large()
+    sheets = _workbook(data) if data.startswith((OLE, *ZIP)) else [("", _delimited(_text(data, encoding)))]
+    grids, room = [], MAX_ROWS
+    for name, rows in sheets:
+        grids.append(Grid(name, list(islice(_filled(iter(rows)), room + 1))))
+        if (room := room - len(grids[-1].rows)) < 0:
+            raise _too_large()
+    # Short rows are read as if they were as long as the longest.
+    if sum(len(grid.rows) * max((len(cells) for _row, cells in grid.rows), default=0) for grid in grids) > MAX_CELLS:
+        raise _too_large()
+    return grids
+
+
+def _filled(rows: Iterator[list[str]]) -> Iterator[tuple[int, list[str]]]:
+    for number, row in enumerate(rows, 1):
+        cells = [sys.intern(cell.strip()[: workbook_process.MAX_CELL_LENGTH]) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(cells) > MAX_COLUMNS:
+            raise _too_large()
+        if not all(not cell or _RULED_LINE.fullmatch(cell) for cell in cells):
+            yield number, cells
+
+
+def _workbook(data: bytes) -> list[tuple[str, list[list[str]]]]:
+    if data.startswith(ZIP):
+        try:
+            members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            raise _unreadable() from error
+        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            raise _too_large()
+    limits = map(str, (MAX_CELLS, 2 * MAX_FILE_BYTES, WORKBOOK_MEMORY))
+    command = [sys.executable, "-P", workbook_process.__file__, *limits]
+    try:
+        done = subprocess.run(command, input=data, capture_output=True, timeout=WORKBOOK_SECONDS, check=False)
+    except subprocess.TimeoutExpired as error:
+        raise _too_large() from error
+    if done.returncode == workbook_process.TOO_LARGE or b"memory allocation" in done.stderr:
+        raise _too_large()
+    if done.returncode == workbook_process.PASSWORD:
+        raise BadRequest("unsupported_file", _("This workbook has a password. Save a copy without one."))
+    if done.returncode:
+        raise _unreadable()
+    return msgspec.json.decode(done.stdout, type=list[tuple[str, list[list[str]]]])
+
+
+def _text(data: bytes, encoding: str) -> str:
+    utf8 = to_utf8(data, encoding)
+    if not encoding and len(_CONTROL.findall(utf8, 0, 1000)) > 3:
+        raise BadRequest("unsupported_file", _("This is neither a spreadsheet nor a file of records."))
+    try:
+        return utf8.decode().replace("\x1a", "")
+    except UnicodeDecodeError as error:
+        message = _("Row %(row)d has characters that cannot be read. Which encoding was the file saved in?")
+        choices = [Choice(*pair) for pair in ENCODINGS.items()]
+        raise Undecided(
+            Question("encoding", message % {"row": utf8.count(b"\n", 0, error.start) + 1}, choices)
+        ) from None
+
+
+def _delimited(text: str) -> Iterator[list[str]]:
+    # csv.Sniffer is misled by titles and by decimal commas. The right delimiter leaves the most figures and dates.
+    delimiter = max(_DELIMITERS, key=lambda candidate: _readable_cells(text[:20_000], candidate))
+    if text.count(delimiter) + text.count("\n") > MAX_CELLS:
+        raise _too_large()
+    number = 0
+    try:
+        for row in _split(text, delimiter):
+            # An unclosed quotation mark would swallow the rows after it.
+            if any("\n" in cell and _readable_cells(cell.partition("\n")[2], delimiter) > 1 for cell in row):
+                raise csv.Error
+            number += 1
+            yield row
+    except csv.Error as error:
+        detail = _("Row %(row)d has a quotation mark that is never closed, or a cell that is far too long.")
+        raise BadRequest("unreadable_sheet", detail % {"row": number + 1}) from error
+
+
+def _split(text: str, delimiter: str) -> Iterator[list[str]]:
+    if delimiter == "，":  # Typed text mixes the two commas.
+        text, delimiter = text.replace("，", ","), ","
+    return csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+
+
+def _readable_cells(text: str, delimiter: str) -> int:
+    rows = (row for row in _split(text, delimiter) if len(row) > 1)
+    return sum(figure_in(cell) is not None or date_in(cell) is not None for row in rows for cell in row)
+
+
+def _too_large() -> TooLarge:
+    detail = _(
+        "This spreadsheet is too large. The limits are %(file)d MB (%(unpacked)d MB unpacked), %(rows)s rows, "
+        "%(columns)s columns and %(cells)s cells, counting the empty ones between them. "
+        "Split it, or delete stray cells."
+    )
+    sizes = {"file": MAX_FILE_BYTES >> 20, "unpacked": MAX_UNPACKED_BYTES >> 20}
+    counts = {"rows": f"{MAX_ROWS:,}", "columns": f"{MAX_COLUMNS:,}", "cells": f"{MAX_CELLS:,}"}
+    return TooLarge("too_large", detail % (sizes | counts))
+
+
+def _unreadable() -> BadRequest:
+    return BadRequest("unsupported_file", _("This is not a workbook, or it is damaged. Save it again as xlsx or CSV."))

@@ -1,0 +1,146 @@
+"""The Chinese and English words by which headings and row labels are recognised."""
+
+import re
+from enum import Enum, auto
+
+from replays.imports.sheets.cells import fold
+
+
+class Topic(Enum):
+    DATE = auto()
+    YEAR = auto()
+    MONTH = auto()
+    INDEX = auto()
+    GAME = auto()
+    HAND = auto()
+    TITLE = auto()
+    REMARK = auto()
+    WINNER = auto()
+    DEALER = auto()
+    STREAK = auto()
+    NAME = auto()
+    PLACE = auto()
+    TOTAL = auto()
+    POINTS = auto()
+    OTHER = auto()
+
+
+_NUMBER = r"(?: ?(?:no|nr|num|number|id|#|编号|序号|号|数|次))?"
+_TOPICS = {
+    Topic.DATE: r"(?:.* )?(?:date|time|timestamp|datetime)(?: .*)?|day|when|played(?: at| on)?|(?:created|started) at"
+    r"|.*(?:日期|时间|時間|日付|日時).*|日|日子|比赛日",
+    Topic.YEAR: r"year|年|年份|年度",
+    Topic.MONTH: r"month|月|月份",
+    Topic.INDEX: r"#|no|nr|num|number|id|index|row|seq|序号?|序號|编号|編號|行号",
+    Topic.GAME: rf"(?:game|match|session|table|hanchan|evening|night|week"
+    rf"|场|場|场次|桌|台|对局|牌局|半庄|半荘|将|期){_NUMBER}"
+    r"|第几[场桌]",
+    Topic.HAND: rf"(?:hand|round|deal|局|盘|盤|把|手|轮|輪|圈|回合|回){_NUMBER}|第几[局盘把轮]",
+    Topic.TITLE: r"title|event|tournament|标题|赛事|比赛|活动|(?:赛事|比赛|活动)名称",
+    Topic.REMARK: r"remarks?|notes?|comments?|memo|description|备注.*|備註|備考|说明|注|附注",
+    Topic.WINNER: r"winner|won by|赢家|胜者|[胡和]牌(?:者|人|玩家)?|[胡和]家",
+    Topic.DEALER: r"dealer|banker|庄家?|莊家?|坐庄",
+    Topic.STREAK: r"streak|honba|连庄数?",
+    Topic.NAME: r"(?:player|member|user|nick) ?(?:name|id)?|name|who"
+    r"|(?:玩家|选手|会员|队员|牌友)(?:姓名|名称|名)?|姓名|名字|昵称|人员"
+    r"|名前|選手",
+    Topic.PLACE: r"(?:final )?(?:place|placing|placement|rank|ranking|position|pos)|名次|排名|顺位|順位|位次|着順",
+    Topic.TOTAL: r"(?:grand |row |running |zero )?(?:totals?|sum|check|checksum|cumulative|running|balance|diff)"
+    r"(?: (?:check|score|points))?"
+    r"|.{0,4}(?:合计|合計|总计|總計|小计|累计|累計).{0,3}"
+    r"|总分|总和|总积分|总得分|求和|校验和?|核对|验算|检查|平衡|差额|误差",
+    Topic.POINTS: r"(?:(?:final|net|raw|end|game|adjusted) )?(?:scores?|points?|pts?|net|results?|chips|stack)"
+    r"|end|final|delta"
+    r"|change|profit|gain|winnings|amount|uma|p/l|\+/|win/loss"
+    r"|(?:最终|本局|本场|当日|净)?(?:得分|分数|分數|积分|積分|点数|點數|得点|成绩|战绩|输赢|盈亏)"
+    r"|分|净胜分?|净分|胜负|筹码|金额|结果|素点|收支",
+    Topic.OTHER: r"location|venue|host|room|season|weekday|duration|minutes|seat"
+    r"|(?:.* )?(?:wind|team)|loser|discarder|type"
+    r"|(?:table )?fees?|stakes?|rate|multiplier|players|hands|games|rounds|count"
+    r"|(?:number|no) of .*|average|avg|recorder"
+    r"|地点|场地|房间号?|赛季|星期|周|时长|座位|方位|风位|圈风|.*队伍?"
+    r"|输家|[点放]炮(?:者|人)?|自摸|.*[台桌茶房水餐地]费|茶水|抽水"
+    r"|底分|倍[数率]|番[数型]|牌型|.*人数|总局数|平均分?|记[录分][人员]|胜率",
+}
+_PATTERNS = {topic: re.compile(words) for topic, words in _TOPICS.items()}
+_UNIT = re.compile(r" ?[(\[].*[)\]]$")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_SEATS = (
+    r"east|e|[东東][家风位]?|first|1st|第?一[位名]?|冠军|1",
+    r"south|s|南[家风位]?|second|2nd|第?二[位名]?|亚军|2",
+    r"west|w|西[家风位]?|third|3rd|第?三[位名]?|季军|3",
+    r"north|n|北[家风位]?|fourth|4th|last|第?四[位名]?|殿军|4",
+    *"5678",
+)
+_SEAT = re.compile("|".join(rf"(?<![a-z\d])({words})(?![a-z\d])" for words in _SEATS))
+_BESIDE_A_SEAT = re.compile(r"(?:player|name|seat|place|p|玩家|选手|姓名|名字|座位|第|位|名|号|家| )*")
+_LETTERED_SEAT = re.compile(r"(?:player|name|玩家|选手) ?[a-h]")
+
+_TOTALS_ROW = re.compile(
+    r"\b(?:(?:sub)?totals?|sum|net|overall)\b|合计|合計|总计|總計|小计|总分|总和|汇总|总积分|总成绩|总输赢|共计|净胜|结算"
+)
+_STATISTICS_ROW = re.compile(
+    r"\b(?:average|avg|mean|median|max|min|best|worst|rank|ranking|count|wins|games|cumulative|std)\b"
+    r"|平均|场均|最高|最低|最大|最小|排名|名次|[场局次]数|胜率|胜场|累计|累計"
+)
+_START_ROW = re.compile(
+    r"\b(?:start|starting|initial|opening|buy.?in|(?:brought|carried) forward)\b|起始|初始|开始|起点|期初|结转|本金"
+)
+_EXHAUSTED = re.compile(r"流局?|[黄荒](?:庄|牌|了)?|臭庄|和局|draw|drawn|exhausted|wash|no winner")
+_SUMMARY_SHEET = re.compile(
+    r"total|summary|standing|leaderboard|ranking|stat|cumulative|汇总|总[计分表榜]|合计|累计|排[名行]|统计|积分榜"
+)
+_NOT_THE_DAY_OF_PLAY = re.compile(r"export|print|generat|updat|creat|as of|since|导出|打印|制表|更新|截[至止]|统计")
+
+
+def topic_of(heading: str) -> Topic | None:
+    words = _words(heading)
+    words = _UNIT.sub("", words) or words.strip("()[]")
+    return next((topic for topic, pattern in _PATTERNS.items() if pattern.fullmatch(words)), None)
+
+
+def seat_in(heading: str) -> int | None:
+    """The seat or finishing place that a heading mentions, from 0: `East end`, `Net-E`, `玩家1`."""
+    found = _SEAT.search(_words(heading))
+    return found.lastindex - 1 if found and found.lastindex else None
+
+
+def is_seat(heading: str) -> bool:
+    """Whether the heading says no more than a seat: `East`, `Player 1`, `第一名`."""
+    words = _words(heading)
+    rest, count = _SEAT.subn("", words)
+    return bool(count and _BESIDE_A_SEAT.fullmatch(rest)) or bool(_LETTERED_SEAT.fullmatch(words))
+
+
+def is_totals_label(cell: str) -> bool:
+    return _TOTALS_ROW.search(_label(cell)) is not None
+
+
+def is_statistics_label(cell: str) -> bool:
+    return _STATISTICS_ROW.search(_label(cell)) is not None
+
+
+def is_start_label(cell: str) -> bool:
+    return _START_ROW.search(_label(cell)) is not None
+
+
+def says_exhausted(cell: str) -> bool:
+    return _EXHAUSTED.fullmatch(fold(cell)) is not None
+
+
+def is_summary_title(title: str) -> bool:
+    return _SUMMARY_SHEET.search(fold(title)) is not None
+
+
+def may_date_the_play(title: str) -> bool:
+    return _NOT_THE_DAY_OF_PLAY.search(fold(title)) is None
+
+
+def _words(heading: str) -> str:
+    words = " ".join(re.sub(r"[-_.:]|(?<=[a-z])(?=\d)", " ", fold(_CAMEL_CASE.sub(" ", heading))).split())
+    return _label(words)
+
+
+def _label(cell: str) -> str:
+    """Chinese words are spaced out for looks, as in 合 计."""
+    return re.sub(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])", "", fold(cell))

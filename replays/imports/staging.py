@@ -1,0 +1,59 @@
+"""The items of an import, kept in the database until they are stored.
+
+A job runs in short turns, on any worker. The file is read only once, so that each turn can start at its cursor.
+"""
+
+import zlib
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from replays.imports.items import Item
+from replays.jobs.leases import unfinished
+from replays.jobs.lifecycle import Interrupted, worker_is_stopping
+from replays.models.imports import StagedItems
+from replays.models.jobs import Job
+
+PAGE_ITEMS = 200
+PAGE_BYTES = 2 << 20
+
+
+def stage(job: Job, items: Iterable[Item]) -> None:
+    """An attempt that is repeated writes the same pages again, so it needs no cursor."""
+    first = 0
+    for page in in_batches(items, PAGE_ITEMS, PAGE_BYTES):
+        # An envelope's games come back to the page that has its players.
+        is_kept = any(item.type == "players" for item in page)
+        data = zlib.compress(msgspec.msgpack.encode(page), 1)
+        with transaction.atomic():
+            if worker_is_stopping.is_set() or not unfinished(job.pk).update(touched_at=timezone.now()):
+                raise Interrupted
+            row = StagedItems(job=job, first=first, end=first + len(page), is_kept=is_kept, data=data)
+            StagedItems.objects.bulk_create([row], ignore_conflicts=True)
+        first += len(page)
+
+
+def staged_items(job: Job, number: int) -> Iterator[Item]:
+    """From the item with this number onwards."""
+    while page := job.staged_items.filter(end__gt=number).order_by("end").first():
+        yield from msgspec.msgpack.decode(zlib.decompress(page.data), type=list[Item])[number - page.first :]
+        number = page.end
+
+
+def drop_stored(job: Job, count: int) -> None:
+    """The games that follow can then use the space."""
+    job.staged_items.filter(end__lte=count, is_kept=False).delete()
+
+
+def in_batches(items: Iterable[Item], most_items: int, most_bytes: int) -> Iterator[list[Item]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += len(item.data)
+        if len(batch) == most_items or size >= most_bytes:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

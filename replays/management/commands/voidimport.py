@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+from django.utils.translation import gettext as _
+
+from games.clubs.access import Actor
+from games.management.base import ServiceCommand, club_named
+from replays.imports.lifecycle import imports_of
+from replays.imports.undo import void_import
+
+
+class Command(ServiceCommand):
+    help = "Void every game that an import added, so that its file can be imported afresh."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the club")
+        parser.add_argument("id", help="the import's id, which importgames prints")
+        parser.add_argument("--reason", help="kept in each game's history")
+
+    def handle(self, *args: Any, slug: str, **options: Any) -> None:
+        if (job := imports_of(club_named(slug)).filter(public_id=options["id"]).first()) is None:
+            raise CommandError(_("The club has no import with this id."))
+        count = void_import(job, Actor.operator(), reason=options["reason"] or _("The import was undone."))
+        self.stdout.write(_("Games voided: %(count)d. The file can be imported afresh.") % {"count": count})

@@ -1,0 +1,162 @@
+"""The same two games, written down in many ways."""
+
+import pytest
+
+from tests.replays.imports.sheets.books import net, notes, read, records
+
+NET = {"甲": 22, "乙": 14, "丙": -22, "丁": -14}
+ONE, TWO = "30,-10,-14,-6", "-8,24,-8,-8"
+HEAD, GAMES = "日期,甲,乙,丙,丁", f"2026/3/1,{ONE} | 2026/3/8,{TWO}"
+SEATED = "2026/3/1,甲,30,乙,-10,丙,-14,丁,-6 | 2026/3/8,乙,24,甲,-8,丁,-8,丙,-8"
+GROUPED = f"2026/3/1,甲,乙,丙,丁,{ONE} | 2026/3/8,甲,乙,丙,丁,{TWO}"
+PLACED = "2026/3/1,1,30,3,-10,4,-14,2,-6 | 2026/3/8,2,-8,1,24,2,-8,2,-8"
+PLAYS = [("2026/3/1", *pair) for pair in zip(NET, ONE.split(","), strict=True)]
+PLAYS += [("2026/3/8", *pair) for pair in zip(NET, TWO.split(","), strict=True)]
+
+
+def long(header, row, plays=PLAYS):
+    rows = [
+        row.format(day=day, name=name, points=points, n=n + 1, game=day[-1])
+        for n, (day, name, points) in enumerate(plays)
+    ]
+    return " | ".join([header, *rows])
+
+
+SHEETS = {
+    "titles": f"江边棋牌社 | 记录人,老王 | 年份,2026 | ,,,, | {HEAD} | {GAMES} | 制表：老王",
+    "sep line": f"sep=; | {HEAD} | {GAMES}".replace(",", ";"),
+    "tabs": f"{HEAD} | {GAMES}".replace(",", "\t"),
+    "spaces": f"{HEAD} | {GAMES}".replace(",", "  "),
+    "typed commas": f"日期，甲，乙，丙，丁 | 2026/3/1，30,-10，-14，-6 | 2026/3/8，{TWO}",
+    "markdown": f"|{HEAD}| | |---|---|---|---|---| | |2026/3/1,{ONE}| | |2026/3/8,{TWO}|".replace(",", "|"),
+    "margins": ",, | ,,日期,,甲 , 乙,,丙,丁, | ,,2026/3/1,,30,-10,,-14,-6 | ,,2026/3/8,,-8,24,,-8,-8",
+    "signs": f"{HEAD} | 2026/3/1,＋３０,(10),14-,−6 | 2026/3/8,输8,24分,-8.0,'-8",
+    "absent players": f"{HEAD},戊,己 | 2026/3/1,{ONE},请假, | 2026/3/8,{TWO},—,/",
+    "newest first": f"{HEAD} | 2026/3/8,{TWO} | 2026/3/1,{ONE}",
+    "no date heading": f",甲,乙,丙,丁 | {GAMES}",
+    "sums and fees": f"序号,{HEAD},合计,台费,地点 | 1,2026/3/1,{ONE},0,20,茶馆 | 2,2026/3/8,{TWO},0,20,老王家",
+    "an unknown number": f"{HEAD},包厢 | 2026/3/1,{ONE},201 | 2026/3/8,{TWO},305",
+    "unheaded numbers": f",{HEAD} | 0,2026/3/1,{ONE} | 1,2026/3/8,{TWO}",
+    "unused lines": f"序号,{HEAD},校验 | 1,2026/3/1,{ONE},0 | 2,2026/3/8,{TWO},0 | 3,,,,,,0 | 4,,0,0,0,0,0",
+    "statistics": f"{HEAD} | {GAMES} | 合 计,22,14,-22,-14 | 平均,11,7.5,-11,-7 | 排名,1,2,4,3",
+    "bare totals": f"{HEAD} | {GAMES} | ,22,14,-22,-14",
+    "totals on top": f"{HEAD} | Total,22,14,-22,-14 | {GAMES}",
+    "subtotals": f"{HEAD} | 2026/3/1,{ONE} | 3月小计,{ONE} | 2026/3/8,{TWO} | 小计,{TWO} | 总计,22,14,-22,-14",
+    "a remark about totals": f"日期,备注,甲,乙,丙,丁 | 2026/3/1,合计有误,{ONE} | 2026/3/8,,{TWO}",
+    "repeated header": f"{HEAD} | 2026/3/1,{ONE} | {HEAD} | 2026/3/8,{TWO}",
+    "two tables": f"一组 | {HEAD} | 2026/3/1,{ONE} | ,, | 二组 | 日期,乙,甲,丙,丁 | 2026/3/8,24,-8,-8,-8",
+    "a summary below": f"{HEAD} | {GAMES} | ,, | 名次,姓名,总分 | 1,甲,22 | 2,乙,14 | 3,丁,-14 | 4,丙,-22",
+    "a summary beside": f"{HEAD},,姓名,总分"
+    f" | 2026/3/1,{ONE},,甲,22 | 2026/3/8,{TWO},,乙,14 | ,,,,,,丙,-22 | ,,,,,,丁,-14",
+    "dates as subheadings": f"局,甲,乙,丙,丁 | 2026年3月1日 | 1,{ONE} | 2026年3月8日 | 1,{TWO}",
+    "the year in the title": f"2026年战绩 | {HEAD} | 3月1日,{ONE} | 3月8日,{TWO}",
+    "split dates": f"年,月,日,甲,乙,丙,丁 | 2026,3,1,{ONE} | 2026,3,8,{TWO}",
+    "a group heading": f"日期,得分,,, | ,甲,乙,丙,丁 | {GAMES}",
+    "a row of units": f"{HEAD} | ,分,分,分,分 | {GAMES}",
+    "seats under names": f"{HEAD} | ,东,南,西,北 | {GAMES}",
+    "units in headings": f"日期,甲(分),乙(分),丙(分),丁(分) | {GAMES}",
+    "scores in headings": f"日期,甲得分,乙得分,丙得分,丁得分 | {GAMES}",
+    "merged names": f"日期,甲,,乙,,丙,,丁, | ,名次,得分,名次,得分,名次,得分,名次,得分 | {PLACED}",
+    "places beside": f"Date,甲 rank,甲,乙 rank,乙,丙 rank,丙,丁 rank,丁 | {PLACED}",
+    "cumulative beside": f"{HEAD},甲累计,乙累计,丙累计,丁累计 | 2026/3/1,{ONE},{ONE} | 2026/3/8,{TWO},22,14,-22,-14",
+    "cumulative group": "日期,本场,,,,累计,,,"
+    f" | ,甲,乙,丙,丁,甲,乙,丙,丁 | 2026/3/1,{ONE},{ONE} | 2026/3/8,{TWO},22,14,-22,-14",
+    "winds": f"日期,东家,得分,南家,得分,西家,得分,北家,得分 | {SEATED}",
+    "numbered": f"date,player1,score1,player2,score2,player3,score3,player4,score4 | {SEATED}",
+    "camel case": "Date,EastPlayer,EastScore,SouthPlayer,SouthScore,WestPlayer,WestScore,NorthPlayer,NorthScore"
+    f" | {SEATED}",
+    "p1": f"Date,P1,P1 pts,P2,P2 pts,P3,P3 pts,P4,P4 pts | {SEATED}",
+    "finishing order": "Date,1st Place,1st Place Score,2nd Place,2nd Place Score,3rd Place,"
+    "3rd Place Score,4th Place,4th Place Score"
+    f" | {SEATED}",
+    "winner first": f"Date,Winner,Score,Second,Score,Third,Score,Fourth,Score | {SEATED}",
+    "name and score": f"Date,Name,Score,Name,Score,Name,Score,Name,Score | {SEATED}",
+    "merged winds": f"日期,东,,南,,西,,北, | ,姓名,分数,姓名,分数,姓名,分数,姓名,分数 | {SEATED}",
+    "bare winds": f"日期,东,,南,,西,,北, | {SEATED}",
+    "odd headings": f"Date,a,b,c,d,f,g,h,i | {SEATED}",
+    "no header": SEATED,
+    "grouped": f"日期,玩家1,玩家2,玩家3,玩家4,分数1,分数2,分数3,分数4 | {GROUPED}",
+    "grouped winds": f"日期,东,南,西,北,东分,南分,西分,北分 | {GROUPED}",
+    "the same winds twice": f"Date,E,S,W,N,E,S,W,N | {GROUPED}",
+    "grouped under two rows": f"日期,选手,,,,得分,,, | ,东,南,西,北,东,南,西,北 | {GROUPED}",
+    "figures first": "Date,Score 1,Score 2,Score 3,Score 4,Player 1,Player 2,Player 3,Player 4"
+    f" | 2026/3/1,{ONE},甲,乙,丙,丁 | 2026/3/8,{TWO},甲,乙,丙,丁",
+    "another order": "Date,E,S,W,N,Net N,Net W,Net S,Net E"
+    " | 2026/3/1,甲,乙,丙,丁,-6,-14,-10,30 | 2026/3/8,甲,乙,丙,丁,-8,-8,24,-8",
+    "seats with totals": f"日期,东家,得分,南家,得分,西家,得分,北家,得分 | {SEATED} | 合计,,54,,-18,,-22,,-14",
+    "long": long("game_id,date,player,seat,score,rank", "{game},{day},{name},E,{points},1"),
+    "long with no game": long("日期,姓名,输赢", "{day},{name},{points}"),
+    "long with row numbers": long("序号,日期,选手,积分", "{n},{day},{name},{points}"),
+    "long by player": long("日期,桌号,姓名,得分", "{day},1,{name},{points}", sorted(PLAYS, key=lambda play: play[1])),
+    "long with odd headings": long("哪天,谁,多少", "{day},{name},{points}"),
+    "long with totals": long("日期,姓名,得分", "{day},{name},{points}") + " | 合计,,0",
+    "long and merged": "场次,日期,姓名,得分"
+    " | 1,2026/3/1,甲,30 | ,,乙,-10 | ,,丙,-14 | ,,丁,-6 | 2,2026/3/8,甲,-8 | ,,乙,24 | ,,丙,-8 | ,,丁,-8",
+}
+
+
+@pytest.mark.parametrize("name", SHEETS)
+def test_each_way_gives_the_same_games_with_no_question(name):
+    book = read(SHEETS[name])
+    assert book.questions == []
+    assert (net(book), [record["played_at"] for record in records(book)]) == (NET, ["2026-03-01", "2026-03-08"])
+    assert {code for _row, code in notes(book)} <= {"totals_agree", "totals_unchecked", "not_a_game"}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "Ann Li,Bo Li,Cy Li,Di Li",
+        "小王,小李,老王,老李",
+        "Player A,Player B,Player C,Player D",
+        "Max,May,Fan,Han",
+        "A,B,C,D",
+        "东,南,西,北",
+        "王一,王二,王三,王四",
+    ],
+)
+def test_names_that_look_like_something_else(names):
+    expected = dict(zip(names.split(","), NET.values(), strict=True))
+    assert net(read(f"Date,{names} | {GAMES}")) == expected
+    plays = [(day, dict(zip(NET, expected, strict=True))[name], points) for day, name, points in PLAYS]
+    assert net(read(long("Date,Name,Score", "{day},{name},{points}", plays))) == expected
+
+
+def test_a_long_sheet_splits_an_evening_where_its_games_balance():
+    plays = [
+        ("2026/3/1", name, points) for name, points in zip("甲乙丙丁戊甲乙丙", f"{ONE},{TWO}".split(","), strict=True)
+    ]
+    book = read(long("日期,姓名,得分", "{day},{name},{points}", plays))
+    assert [record["players"] for record in records(book)] == [list("甲乙丙丁"), list("戊甲乙丙")]
+
+
+def test_an_evening_has_two_to_eight_players():
+    book = read(
+        "日期,A,B,C,D,F,G,H,I,J | 2026/3/1,1,-1 | 2026/3/2,1,1,1,1,1,1,1,-7 | 2026/3/3,1,1,1,1,1,1,1,1,-8 | 2026/3/4,-5"
+    )
+    assert [len(record["players"]) for record in records(book)] == [2, 8]
+    assert notes(book) == [(4, "player_count"), (5, "player_count")]
+
+
+def test_a_bad_row_stops_only_itself():
+    book = read(
+        f"{HEAD} | 2026/3/1,{ONE} | 2026/3/2,3O,-10,-14,-6 | 2026/2/30,{ONE} | 2026/3/3,a,b,c,d | 2026/3/8,{TWO}"
+    )
+    assert (net(book), notes(book)) == (NET, [(3, "not_a_number"), (4, "no_date"), (5, "not_a_number")])
+    assert "B3 has “3O”" in next(entry for entry in book.entries if entry.row == 3).notes[0].text
+
+
+def test_a_bad_row_of_a_long_sheet_keeps_its_whole_game_out():
+    book = read(long("日期,姓名,得分", "{day},{name},{points}").replace(",24", ",二四"))
+    assert (len(records(book)), notes(book)) == (1, [(6, "not_a_number")])
+
+
+def test_wrong_totals_are_reported_by_player():
+    book = read(f"{HEAD} | {GAMES} | 合计,22,15,-22,-14")
+    assert (net(book), notes(book)) == (NET, [(4, "totals_differ")])
+    assert "乙 has 15 here and 14 by the rows" in book.entries[-1].notes[0].text
+
+
+def test_remarks_are_kept_from_visitors_as_metadata():
+    [record] = records(read(f"{HEAD},赛事,备注 | 2026/3/1,{ONE},春季赛,换人"))
+    assert (record["title"], record["metadata"]) == ("春季赛", {"remarks": "换人"})
