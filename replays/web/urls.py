@@ -12,7 +12,7 @@ from replays.web.games import detail as game
 from replays.web.games import listing as games
 from replays.web.settings import club, credentials, house_rules, members, seasons
 from replays.web.standings import adjustments, leaderboard, players
-from replays.web.table import calculator, replay, rules, sheet, watch
+from replays.web.table import calculator, replay, rules, seating, sheet, watch
 
 AUDIT = "audits/<slug:audit_id>/"
 PLAYER = "players/<slug:player_id>/"
@@ -86,12 +86,14 @@ urlpatterns = [
     path("calculator/result/", calculator.CalculatorResult.as_view(), name="calculator-result"),
     path("calculator/tiles/", calculator.spell_tiles, name="spell-tiles"),
     path("rules/", rules.Rules.as_view(), name="rules"),
-    path("clubs/<slug:slug>/sheet/", sheet.NewSheet.as_view(), name="new-sheet"),
+    path("clubs/<slug:slug>/sheet/", seating.NewSheet.as_view(), name="new-sheet"),
     path("games/<slug:game_id>/watch/", watch.Watch.as_view(), name="watch"),
     path("games/<slug:game_id>/watch/update/", watch.WatchUpdate.as_view(), name="watch-update"),
     path("games/<slug:game_id>/sheet/", sheet.Sheet.as_view(), name="sheet"),
     path("games/<slug:game_id>/sheet/standing/", sheet.SheetStanding.as_view(), name="sheet-standing"),
     path("games/<slug:game_id>/sheet/preview/", sheet.SheetPreview.as_view(), name="sheet-preview"),
+    path("games/<slug:game_id>/sheet/review/", sheet.SheetReview.as_view(), name="sheet-review"),
+    path("games/<slug:game_id>/sheet/seats/", seating.Reseat.as_view(), name="sheet-seats"),
     path("games/<slug:game_id>/hands/<int:number>/", replay.Replay.as_view(), name="replay"),
     path("games/<slug:game_id>/hands/<int:number>/hints/", replay.ReplayHints.as_view(), name="replay-hints"),
     # Clubs and games

@@ -1,7 +1,6 @@
 """A line chart of running totals. Coordinates are percentages, so it fits any width without scaling its text."""
 
 from collections.abc import Sequence
-from datetime import date
 from itertools import count
 from typing import NamedTuple
 
@@ -28,20 +27,20 @@ class Line(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    days: Sequence[date]
+    steps: Sequence[str]
     lines: list[Line]
     levels: list[tuple[str, int]]
-    dates: list[tuple[str, date]]
+    labels: list[tuple[str, str]]
 
 
-def draw_chart(days: Sequence[date], series: Sequence[tuple[str, Sequence[int]]]) -> Drawing | None:
-    """Each series is a name and its points at the end of each day. Days are evenly spaced, and lines start at 0."""
-    if not days or not series:
+def draw_chart(steps: Sequence[object], series: Sequence[tuple[str, Sequence[int]]]) -> Drawing | None:
+    """Each series is a name and its points after each step: a day or a hand. Lines start at 0."""
+    if not steps or not series:
         return None
     levels = _levels([0, *(value for _name, points in series for value in points)])
 
     def x(step: int) -> str:
-        return f"{100 * step / len(days):.2f}"
+        return f"{100 * step / len(steps):.2f}"
 
     def y(value: int) -> str:
         return f"{100 * (levels[-1] - value) / (levels[-1] - levels[0]):.2f}"
@@ -49,10 +48,13 @@ def draw_chart(days: Sequence[date], series: Sequence[tuple[str, Sequence[int]]]
     lines = []
     for (name, points), style in zip(series, STYLES, strict=False):
         places = [(x(step), y(value)) for step, value in enumerate([0, *points])]
-        marks = places[: 0 : -(len(days) // MAX_MARKS + 1)]
+        marks = places[: 0 : -(len(steps) // MAX_MARKS + 1)]
         lines.append(Line(name, points, " ".join(map(",".join, places)), marks, *style))
-    dated = sorted({1, (len(days) + 1) // 2, len(days)})
-    return Drawing(days, lines, [(y(level), level) for level in levels], [(x(step), days[step - 1]) for step in dated])
+    names = [str(step) for step in steps]
+    labelled = sorted({1, (len(steps) + 1) // 2, len(steps)})
+    return Drawing(
+        names, lines, [(y(level), level) for level in levels], [(x(step), names[step - 1]) for step in labelled]
+    )
 
 
 def _levels(values: Sequence[int]) -> range:

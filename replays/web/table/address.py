@@ -79,6 +79,12 @@ def seating_in(query: Mapping[str, Any]) -> dict[str, Any]:
     return {field: _value(query.get(field) or "0") for field in ("seat", "dealer", "streak")}
 
 
+def kongs_in(query: Mapping[str, Any]) -> list[dict[str, object]]:
+    """Such as `kongs=0,1:2`: all pay for East's kong, and West for South's."""
+    kongs = [kong.partition(":") for kong in query.get("kongs", "").split(",") if kong]
+    return [{"seat": _value(seat)} | ({"from": _value(payer)} if payer else {}) for seat, _colon, payer in kongs]
+
+
 def claim_in(query: Mapping[str, Any]) -> dict[str, Any] | None:
     return {"points": _value(query["claim"])} if query.get("claim") else None
 

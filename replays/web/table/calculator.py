@@ -13,6 +13,7 @@ from replays.web.base import Page
 from replays.web.middleware import as_problem
 from replays.web.table import address
 from replays.web.table.address import example_address
+from replays.web.words import SEAT_NAMES
 
 # A placeholder that lets the tiles be read before an indicator is chosen.
 _SOME_INDICATOR = "1m"
@@ -40,26 +41,39 @@ class CalculatorResult(Page):
         if hints.now is None or (self.layout.needs_winning_tile and not (hand.winning_tile or hand.complete_as_dealt)):
             return {"hints": hints}
         seating = address.seating_in(self.request.GET)
-        score = engine.score(engine.read_score_request(stated | seating, record_limits()))
+        request = self.read_request(stated | seating)
+        score = engine.score(request)
         if hints.now.valid and not score.valid and self.layout.has_horses and not hand.horses:
             return {"hints": hints, "score": hints.now, "horses_wanted": score.error}
         result = {"hints": hints, "score": score, "seating": seating}
+        if self.layout.pays_kongs:
+            result["unpaid_kongs"] = engine.unpaid_kongs(request.melds, seating["seat"], request.kong_payments)
         if claim := address.claim_in(self.request.GET):
-            question = engine.read_explain_request(stated | seating | {"claim": claim}, record_limits())
+            question = engine.read_explain_request(engine.to_builtins(request) | {"claim": claim}, record_limits())
             result["explanation"] = engine.explain(question)
         return result
+
+    def read_request(self, stated: dict[str, Any]) -> engine.ScoreRequest:
+        """The winner's kongs are paid even if the address does not list them."""
+        request = engine.read_score_request(
+            stated | {"kong_payments": address.kongs_in(self.request.GET)}, record_limits()
+        )
+        if self.layout.pays_kongs:
+            request.kong_payments = engine.with_kongs_paid(request.melds, stated["seat"], request.kong_payments)
+        return request
 
 
 class Calculator(CalculatorResult):
     template_name = "calculator/page.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        context = super().get_context_data(variants=engine.VARIANTS, seats=range(4), **kwargs)
+        context = super().get_context_data(variants=engine.VARIANTS, seats=range(4), seat_names=SEAT_NAMES, **kwargs)
         [described] = [
             each for each in engine.describe_rules(record_limits()).variants if each.id == self.layout.variant
         ]
         context["options"] = [rule for rule in described.house_rules if rule.type in ("integer", "boolean", "choice")]
         context["shown"] = msgspec.json.encode(context.get("hand", {})).decode()
+        context["kong_payments"] = msgspec.json.encode(address.kongs_in(self.request.GET)).decode()
         return context
 
 

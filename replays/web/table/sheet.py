@@ -1,73 +1,81 @@
 """The score sheet. These views only draw it: its script writes through the API, as any other client does."""
 
-from collections import Counter
-from typing import Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
-from django.conf import settings
-from django.db.models import F, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct
 
 from games import engine
-from games.archive.contents import content_of, seated_players
-from games.archive.open_games import preview_hand
+from games.api.core.requests import read_query
+from games.archive.contents import content_of
+from games.archive.hand_edits import Action, HandEdit, Preview, preview_of
+from games.archive.open_games import takes_late_hands
 from games.common.limits import record_limits
-from games.models import Club, Game, Role, Seat
-from replays.web.base import ClubPage, GamePage
-from replays.web.ranking import evidence_lacking, usual_variant
+from games.models import Game, Role
+from replays.web.base import GamePage
+from replays.web.ranking import evidence_lacking, evidence_needed
+from replays.web.words import say
 
-# Anyone else is found by typing their name.
-PLAYERS_OFFERED = 500
-OPEN_GAMES_SHOWN = 20
+_SEATS = range(4)
+# A hand for each way that one can end, by the name that scoreboard.js gives it.
+_ENDINGS = {
+    **{str(seat): engine.Hand(winner=seat, claim=engine.Claim(points=0)) for seat in _SEATS},
+    "exhausted": engine.Hand(exhausted=True),
+    "payment": engine.Hand(claim=engine.Claim(deltas=[0, 0, 0, 0])),
+}
 
 
-class NewSheet(ClubPage):
-    template_name = "sheet/new.html"
+class Row(NamedTuple):
+    verdict: engine.HandVerdict
+    needed_evidence: str | None
+    # The hand as JSON, unless it has a move log, which the controls would drop.
+    editable: str | None
+
+
+class SheetPage(GamePage):
     role = Role.RECORDER
     section = "sheet"
 
+
+class StandingPage(SheetPage):
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if self.game.evidence == "totals":
+            return redirect("game", self.game.public_id)
+        return super().get(request, *args, **kwargs)
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        games = list(Game.objects.filter(club=self.club, state=Game.State.OPEN).order_by("-pk")[:OPEN_GAMES_SHOWN])
-        seated = seated_players(games)
+        content = content_of(self.game)
+        record, verdict = content.record, content.verdict
+        lacking = evidence_lacking(self.game, verdict)
+        editable = [_json(hand) if hand.moves is None else None for hand in record.hands]
         return super().get_context_data(
-            open_games=[(game, seated[game.pk]) for game in games],
-            players=_regulars(self.club),
-            variants=engine.VARIANTS,
-            usual_variant=usual_variant(self.club),
-            seats=range(4),
-            name_length=settings.MAX_NAME_LENGTH,
+            record=record,
+            verdict=verdict,
+            names=record.players,
+            names_json=_json(record.players),
+            rows=[Row(*row) for row in zip(verdict.hands, lacking, editable, strict=True)],
+            late_hands=self.fate_of_late_hands(),
             **kwargs,
         )
 
-
-def _regulars(club: Club) -> list[tuple[str, str]]:
-    """Ids and names, whoever played last first. Namesakes are told apart, since a record needs four different names."""
-    last_played = Seat.objects.filter(player=OuterRef("pk")).order_by("-played_at").values("played_at")[:1]
-    players = club.players.filter(merged_into=None).alias(last_played=Subquery(last_played))
-    rows = players.order_by(F("last_played").desc(nulls_last=True), "pk").values_list("public_id", "name")
-    offered = list(rows[:PLAYERS_OFFERED])
-    bearers = Counter(name for _id, name in offered)
-    return [(key, name if bearers[name] == 1 else f"{name} #{key[:4]}") for key, name in offered]
+    def fate_of_late_hands(self) -> str:
+        if takes_late_hands(self.game):
+            return "added"
+        return "refused" if self.game.state == Game.State.VOID else "referred"
 
 
-class Sheet(GamePage):
+class Sheet(StandingPage):
     template_name = "sheet/page.html"
-    role = Role.RECORDER
-    section = "sheet"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        content = content_of(self.game, reader=self.actor)
-        hands = content.record.hands
-        return super().get_context_data(
-            layout=engine.layout_of(self.game.variant),
-            names=content.record.players,
-            verdict=content.verdict,
-            last_hand=msgspec.json.encode(hands[-1]).decode() if hands and hands[-1].moves is None else "{}",
-            **kwargs,
-        )
+        context = super().get_context_data(points_count=not evidence_needed(self.game, "reported"), **kwargs)
+        return context | {"next_deals": _json(next_deals(context["record"]))}
 
 
-class SheetStanding(Sheet):
+class SheetStanding(StandingPage):
     """The totals and hands so far, or nothing if they are still those that the page has `seen`."""
 
     template_name = "sheet/standing.html"
@@ -78,17 +86,77 @@ class SheetStanding(Sheet):
         return super().get(request, *args, **kwargs)
 
 
-class SheetPreview(GamePage):
+class Place(Struct):
+    """Where a hand would go, counting from 0. By default, at the end."""
+
+    action: Action = "insert"
+    hand: Annotated[int, Meta(ge=0)] | None = None
+    keep_deals: bool = False
+
+
+class SheetPreview(SheetPage):
+    """The posted hand's score, and any question to ask before it is saved. The game may have ended meanwhile."""
+
     template_name = "sheet/preview.html"
-    role = Role.RECORDER
     http_method_names = ["post"]
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        try:
-            content = preview_hand(self.game, engine.read_hand(request.body, self.game.variant, record_limits()))
-        except engine.Unreadable as error:
-            return self.render_to_response({"faults": error.faults})
-        record, hand = content.record, content.verdict.hands[-1]
-        explanation = engine.explain_hand(record, len(record.hands) - 1) if hand.mismatch else None
-        context = {"hand": hand, "names": record.players, "claim": record.hands[-1].claim, "explanation": explanation}
-        return self.render_to_response(context | {"needed_evidence": evidence_lacking(self.game, content.verdict)[-1]})
+        place, content = read_query(request.GET, Place), content_of(self.game)
+        index = len(content.record.hands) if place.hand is None else place.hand
+        hand = None
+        if place.action != "remove":
+            try:
+                hand = engine.read_hand(request.body, self.game.variant, record_limits())
+            except engine.Unreadable as error:
+                return self.render_to_response({"faults": " ".join(say(fault.message) for fault in error.faults)})
+        preview = preview_of(content.record, content.verdict, HandEdit(place.action, index, hand, place.keep_deals))
+        context = {"preview": preview, "names": preview.record.players}
+        return self.render_to_response(context | (self.describe(preview, index) if hand else {}))
+
+    def describe(self, preview: Preview, index: int) -> dict[str, Any]:
+        hand, verdict = preview.record.hands[index], preview.verdict.hands[index]
+        cautions = engine.cautions(hand, preview.record.rules)
+        explanation = engine.explain_hand(preview.record, index) if verdict.mismatch else None
+        # These change what is paid. A miscount by the table does not, since the engine's figures stand.
+        doubts = [say(note.message) for note in (*cautions, *verdict.notes) if note.code != "deal_restated"]
+        remarks = [say(note.message) for note in (*cautions, *verdict.notes)]
+        if verdict.error:
+            remarks.insert(0, say(verdict.error.message))
+            doubts = [remarks[0], _("Nobody will be paid for this hand."), *doubts]
+        elif explanation:
+            remarks.append(
+                say(explanation.explanations[0].message if explanation.explanations else explanation.message)
+            )
+        return {
+            "hand": verdict,
+            "claim": hand.claim,
+            "cautions": cautions,
+            "explanation": explanation,
+            "remarks": remarks,
+            "question": " ".join(doubts),
+            "needed_evidence": evidence_lacking(self.game, preview.verdict)[index],
+        }
+
+
+class SheetReview(SheetPreview):
+    """What replacing, inserting or removing a hand does to the totals and to later hands."""
+
+    template_name = "sheet/review.html"
+
+
+def next_deals(record: engine.Record) -> list[dict[str, dict[str, int]]]:
+    """For each dealer and each ending, the next deal. The page follows this table while it has no connection."""
+
+    def after(dealer: int, hand: engine.Hand) -> dict[str, int]:
+        fresh, continued = (
+            engine.verify(msgspec.structs.replace(record, first_dealer=dealer, first_streak=streak, hands=[hand]))
+            for streak in (0, 1)
+        )
+        keeps_streak = continued.next_streak > fresh.next_streak
+        return {"dealer": fresh.next_dealer, "keeps_streak": keeps_streak, "adds": fresh.next_streak}
+
+    return [{ending: after(dealer, hand) for ending, hand in _ENDINGS.items()} for dealer in _SEATS]
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

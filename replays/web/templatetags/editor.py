@@ -12,10 +12,23 @@ from replays.web.words import MELD_NAMES
 register = template.Library()
 
 
+@register.inclusion_tag("editor/palette.html")
+def tile_palette(variant: str, can_clear: bool = False) -> dict[str, Any]:
+    layout = engine.layout_of(variant)
+    keys = [(tile, wild, layout.bonus_tiles.get(tile)) for tile, wild in layout.wilds.items()]
+    return {"layout": layout, "keys": keys, "can_clear": can_clear}
+
+
 @register.inclusion_tag("editor/tiles.html")
-def tile_editor(variant: str, name: str = "hand") -> dict[str, Any]:
-    """One player's tiles and circumstances."""
-    return {"layout": engine.layout_of(variant), "name": name, "melds": MELD_NAMES, "hand_size": engine.HAND_SIZE}
+def tile_editor(variant: str, name: str = "hand", peek: bool = False) -> dict[str, Any]:
+    """One player's tiles and circumstances. `peek` makes room for the calculator's result under the palette."""
+    layout = engine.layout_of(variant)
+    return {"layout": layout, "name": name, "peek": peek, "melds": MELD_NAMES, "hand_size": engine.HAND_SIZE}
+
+
+@register.inclusion_tag("editor/kongs.html")
+def kong_list(variant: str, names: Sequence[str]) -> dict[str, Any]:
+    return {"names": names, "payers": msgspec.json.encode(engine.layout_of(variant).kong_payers).decode()}
 
 
 @register.inclusion_tag("editor/entry.html")
@@ -25,3 +38,9 @@ def hand_entry(
     """One hand of a record, kept as JSON in the hidden field `name`, which is empty while the hand is unfinished."""
     value = msgspec.json.encode(hand).decode() if isinstance(hand, engine.Hand) else hand or ""
     return {"layout": engine.layout_of(variant), "names": names, "name": name, "value": value}
+
+
+@register.inclusion_tag("editor/entry.html")
+def sheet_entry(variant: str, names: Sequence[str], points_count: bool) -> dict[str, Any]:
+    """The same controls fitted to one screen. They start on points only, if such hands count on the leaderboard."""
+    return hand_entry(variant, names) | {"on_sheet": True, "points_count": points_count}

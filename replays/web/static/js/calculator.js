@@ -1,5 +1,6 @@
 // Keeps the address equal to the controls, and asks the server what that address is worth.
 import { setField } from "./dom.js";
+import { KongList } from "./editor/kongs.js";
 import { TileEditor } from "./editor/tiles.js";
 import { fragment } from "./http.js";
 import { LiveRegion } from "./live.js";
@@ -9,24 +10,27 @@ const table = document.getElementById("table");
 const peek = document.getElementById("peek");
 const result = new LiveRegion(document.getElementById("result"));
 const editor = new TileEditor(page.querySelector("[data-editor]"));
+const kongs = page.querySelector("[data-kongs]") && new KongList(page.querySelector("[data-kongs]"), update);
+const winner = () => Number(table.elements.seat.value);
 
 function address() {
   const { tiles, horses = [], melds = [], winning_tile, ...circumstances } = editor.value;
   const fields = {
-    ...Object.fromEntries([...table.elements].filter((field) => field.value !== field.dataset.default).map(({ name, value }) => [name, value])),
+    ...Object.fromEntries([...table.elements].filter((field) => field.name && field.value !== field.dataset.default).map(({ name, value }) => [name, value])),
     tiles: tiles.join(""),
     melds: melds.map(({ type, tile }) => `${type}:${tile}`).join(","),
     winning_tile: editor.count >= editor.size && winning_tile,
     horses: horses.join(""),
+    kongs: kongs?.payments.map(({ seat, from }) => (from === undefined ? seat : `${seat}:${from}`)).join(","),
     ...circumstances,
   };
   return `?${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
 }
 
 async function update() {
+  kongs?.follow(winner(), editor.value.melds);
   const query = address();
   history.replaceState(null, "", query);
-  peek.hidden = true;
   if (await result.update(() => fragment(page.dataset.resultUrl + query))) showHeadline();
 }
 
@@ -42,8 +46,15 @@ for (const [name, value] of new URLSearchParams(location.search)) {
   setField(field, value);
   field.closest("details")?.setAttribute("open", "");
 }
+if (kongs) kongs.state = kongs.stateFor(JSON.parse(page.dataset.kongPayments), winner(), editor.value.melds);
+kongs?.follow(winner(), editor.value.melds);
 showHeadline();
 
+// House rules hold for the next hand too, so they stay.
+page.addEventListener("clear", () => {
+  for (const field of table.querySelectorAll("[data-seating] [name]")) field.value = field.dataset.default ?? "";
+  if (kongs) kongs.state = {};
+});
 page.addEventListener("edit", update);
 table.addEventListener("input", update);
 table.addEventListener("submit", (event) => event.preventDefault());

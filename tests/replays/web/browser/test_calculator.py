@@ -37,7 +37,7 @@ def test_a_hand_is_hinted_scored_explained_and_shared(page, new_page, shot):
     friend = new_page(page.size, "en")
     friend.goto(page.url)
     expect(friend.locator("#result .payments strong")).to_have_text(["−14", "+36", "−11", "−11"])
-    expect(friend.locator(".tray button")).to_have_count(12)
+    expect(friend.locator(".held button")).to_have_count(12)
     expect(friend.get_by_label("The table said")).to_have_value("3")
     shot(friend, "calculator-score")
     friend.get_by_role("button", name="Remove Pung 1 dots").click()
@@ -71,3 +71,27 @@ def test_an_example_in_the_rules_opens_in_the_calculator(page, shot):
     expect(page.locator("#result .points")).to_have_text(total)
     page.get_by_role("button", name="复制这手牌的链接").click()
     expect(page.get_by_role("button", name="已复制")).to_be_visible()
+
+
+def test_kongs_are_paid_and_clearing_forgets_the_hand_but_not_the_rules(new_page):
+    page = new_page()
+    hand = "tiles=345p678s99s&melds=concealed_kong:1m,claimed_kong:2m&horses=2p3s&seat=1&claim=9"
+    page.goto(f"/calculator/?variant=hongzhong&rule_horses_without_wild=2&{hand}")
+    payments = page.locator("#result .payments strong")
+    expect(payments).to_have_text(["−2", "+6", "−2", "−2"])
+    expect(page.locator("#result")).to_contain_text("二万的杠是谁点的")
+    page.get_by_label("谁点的杠？").select_option("1:3")
+    expect(payments).to_have_text(["−2", "+7", "−2", "−3"])
+    page.reload()
+    expect(page.get_by_label("谁点的杠？")).to_have_value("1:3")
+    page.get_by_role("button", name="清空").click()
+    assert page.url.endswith("/calculator/?variant=hongzhong&rule_horses_without_wild=2")
+
+
+def test_the_headline_never_covers_the_palette(new_page):
+    page = new_page()
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.goto("/calculator/?indicator=S&tiles=234m567m345p67p99p")
+    expect(page.locator("#peek")).to_be_visible()
+    palette, headline = page.locator(".palette").bounding_box(), page.locator("#peek").bounding_box()
+    assert headline["y"] >= palette["y"] + palette["height"]

@@ -1,22 +1,36 @@
-// One hand of a record: winning tiles, points only, or exhausted. Its root fires "entry" on every change.
+// One hand of a record: points only, winning tiles, exhausted, or a payment. Its root fires "entry" on every change.
 import { text } from "../texts.js";
+import { KongList } from "./kongs.js";
 import { TileEditor } from "./tiles.js";
 
-const BLANK = { kind: "tiles", winner: "", shown: {}, typed: "", points: "", deltas: ["", "", "", ""], kongs: [], kept: {} };
+const SEATS = [0, 1, 2, 3];
+const MAX_KEYPAD_DIGITS = 5;
+// `winner` is the chosen seat, which for a payment is the payer. An empty `payee` means each of the other three.
+const BLANK = { winner: "", payee: "", shown: {}, typed: "", points: "", deltas: ["", "", "", ""], dealer: "", streak: "", kept: {} };
 const isWhole = (figure) => /^-?\d+$/.test(figure);
+const isCount = (figure) => /^\d+$/.test(figure);
+const figureIn = (field) => field.value.normalize("NFKC").trim();
 
 class HandEntry {
+  // After loading a hand, the first key replaces its points instead of extending them.
+  #replacePoints = false;
+
   constructor(root) {
     this.root = root;
-    this.editor = new TileEditor(root.querySelector("[data-editor]"));
-    this.points = root.querySelector("[data-points]");
+    this.editor = new TileEditor(this.#one("[data-editor]"));
+    this.kongs = this.#one("[data-kongs]") && new KongList(this.#one("[data-kongs]"), () => this.#changed());
+    this.points = this.#one("[data-points]");
+    this.dealer = this.#one("[data-dealer]");
+    this.streak = this.#one("[data-streak]");
     this.deltas = this.#all("[data-delta]");
-    this.output = root.querySelector("[data-hand]");
+    this.output = this.#one("[data-hand]");
+
     for (const type of ["edit", "input"]) root.addEventListener(type, () => this.#changed());
-    root.querySelector("[data-add-kong]")?.addEventListener("click", () => {
-      this.#addKong({ seat: 0 });
-      this.#changed();
-    });
+    root.addEventListener("clear", () => this.reset(this.state.kind));
+    this.dealer.addEventListener("input", () => (this.streak.value = this.dealer.value && (this.streak.value || "0")));
+    for (const key of this.#all("[data-key]")) key.addEventListener("click", () => this.#press(key.dataset.key));
+    for (const kind of this.#all("[data-kind]")) kind.addEventListener("click", () => this.showMore(false));
+    this.#one("[data-more]")?.addEventListener("click", () => this.showMore(root.dataset.open !== "more"));
     this.load(this.output.value ? JSON.parse(this.output.value) : {});
     root.disabled = false;
   }
@@ -24,108 +38,157 @@ class HandEntry {
   /** Everything that has been entered, finished or not, as plain data. */
   get state() {
     return {
-      kind: this.root.querySelector("[data-kind]:checked").value,
-      winner: this.root.querySelector("[data-winner]:checked")?.value ?? "",
+      ...Object.fromEntries(["kind", "winner", "payee"].map((name) => [name, this.#one(`[data-${name}]:checked`)?.value ?? ""])),
       shown: this.editor.value,
       typed: this.editor.typed.value,
-      points: this.points.value,
+      points: figureIn(this.points),
       deltas: this.deltas.map((field) => field.value),
-      kongs: this.#all(".kong").map((row) => {
-        const [seat, payer] = [...row.querySelectorAll("select")].map((field) => field.value);
-        return { seat: Number(seat), ...(payer && { from: Number(payer) }) };
-      }),
+      dealer: this.dealer.value,
+      streak: figureIn(this.streak),
+      ...this.kongs?.state,
       kept: this.kept,
     };
   }
 
   set state(given) {
-    const state = { ...BLANK, ...given };
-    for (const radio of this.#all("[data-kind]")) radio.checked = radio.value === state.kind;
-    for (const radio of this.#all("[data-winner]")) radio.checked = radio.value === state.winner;
+    const state = { ...BLANK, kind: this.root.dataset.firstKind, ...given };
+    for (const name of ["kind", "winner", "payee"]) {
+      for (const radio of this.#all(`[data-${name}]`)) radio.checked = radio.value === state[name];
+    }
     this.editor.value = state.shown;
     this.editor.typed.value = state.typed;
-    this.points.value = state.points;
+    for (const name of ["points", "dealer", "streak"]) this[name].value = state[name];
     this.deltas.forEach((field, seat) => (field.value = state.deltas[seat]));
-    this.root.querySelector("[data-payments]").open = state.deltas.some(Boolean);
-    for (const row of this.#all(".kong")) row.remove();
-    for (const kong of state.kongs) this.#addKong(kong);
+    if (this.kongs) this.kongs.state = state;
     this.kept = state.kept;
+    this.#replacePoints = false;
+    this.showMore(state.deltas.some(Boolean) && state.kind !== "tiles" && !state.points);
     this.#changed();
   }
 
+  reset(kind = this.root.dataset.firstKind) {
+    this.state = { kind };
+  }
+
   /** Starts from a record's hand. What these controls do not edit is kept as it was. */
-  load({ showdown, exhausted, winner, claim, kong_payments: kongs = [], dealer, metadata }) {
+  load({ showdown, exhausted, winner, claim, kong_payments: payments = [], dealer, streak, metadata }) {
+    const kind = exhausted ? "exhausted" : showdown ? "tiles" : winner !== undefined ? "points" : claim?.deltas && "payment";
     this.state = {
-      kind: exhausted ? "exhausted" : winner === undefined ? "tiles" : "points",
+      ...(kind && { kind }),
       winner: String(showdown?.seat ?? winner ?? ""),
       shown: showdown ?? {},
       points: String(claim?.points ?? ""),
       deltas: claim?.deltas?.map(String) ?? BLANK.deltas,
-      kongs,
-      kept: { dealer, metadata, items: claim?.items },
+      dealer: String(dealer ?? ""),
+      streak: String(streak ?? ""),
+      ...this.kongs?.stateFor(payments, showdown?.seat, showdown?.melds),
+      kept: { metadata, items: claim?.items },
+      ...(kind === "payment" && paymentIn(claim.deltas)),
     };
+    this.#replacePoints = true;
+  }
+
+  /** On a phone's score sheet, the less used fields take the place of the keypad or the palette. */
+  showMore(isOpen) {
+    this.root.dataset.open = isOpen ? "more" : "main";
+    this.#one("[data-more]")?.setAttribute("aria-expanded", isOpen);
   }
 
   get isBlank() {
-    const { kind, winner, shown, typed, points, deltas, kongs } = this.state;
-    const entered = [kind === "exhausted", winner, typed, points, ...deltas, kongs.length, shown.tiles.length];
+    const { kind, winner, shown, typed, points, deltas, dealer, kongs = [] } = this.state;
+    const entered = [kind === "exhausted", winner, typed, points, ...deltas, dealer, kongs.length, shown.tiles.length];
     return !entered.some(Boolean) && Object.keys(shown).length === 1;
   }
 
-  get missing() {
-    const { kind, winner, points, deltas } = this.state;
-    if (deltas.some(Boolean) && !deltas.every(isWhole)) return "deltas";
+  /** A sentence that asks for what is missing, or "" once the hand is complete. */
+  get advice() {
+    return this.#missing ? text(`missing-${this.#missing}`) : "";
+  }
+
+  get #missing() {
+    const { kind, winner, payee, points, deltas, dealer, streak } = this.state;
+    const hasDeltas = deltas.some(Boolean);
+    if (hasDeltas && !deltas.every(isWhole)) return "deltas";
+    if (streak && !(dealer && isCount(streak))) return "deal";
     if (kind === "exhausted") return null;
-    if (!winner) return "winner";
-    if (this.points.validity.badInput || (points && !(isWhole(points) && points >= 0))) return "whole-points";
-    if (kind === "points") return points || deltas[0] ? null : "points";
-    return this.editor.missing;
+    if (kind === "payment" && hasDeltas) return points ? "one-payment" : null;
+    if (!winner) return kind === "payment" ? "payer" : "winner";
+    if (points && !isCount(points)) return "whole-points";
+    if (kind === "payment") return payee === winner ? "payee" : Number(points) ? null : "amount";
+    if (kind === "points" && !points && !hasDeltas) return "points";
+    if (kind === "points" && !points && this.kongs?.payments.length) return "points-for-kongs";
+    return (kind === "tiles" && this.editor.missing) || (this.kongs?.lacksDiscarder ? "discarder" : null);
   }
 
   /** The hand as a record holds it, or null while something is missing. */
   get hand() {
-    if (this.missing) return null;
-    const { kind, winner, shown, points, deltas, kongs, kept } = this.state;
-    const won = kind !== "exhausted";
+    if (this.#missing) return null;
+    const { kind, winner, payee, shown, points, deltas, dealer, streak, kept } = this.state;
+    const seat = Number(winner);
+    const won = kind === "tiles" || kind === "points";
     const claim = {
       ...(won && points && { points: Number(points) }),
+      ...(kind === "payment" && { deltas: paymentDeltas(winner, payee, Number(points)) }),
       ...(deltas[0] && { deltas: deltas.map(Number) }),
       ...(won && kept.items && { items: kept.items }),
     };
-    const seat = Number(winner);
+    const kongs = kind === "payment" ? [] : (this.kongs?.payments ?? []);
     return {
       ...{ tiles: { showdown: { ...shown, seat } }, points: { winner: seat }, exhausted: { exhausted: true } }[kind],
-      ...(kind !== "points" && kongs.length > 0 && { kong_payments: kongs }),
+      ...(kongs.length > 0 && { kong_payments: kongs }),
       ...(Object.keys(claim).length > 0 && { claim }),
-      dealer: kept.dealer,
+      ...(dealer && { dealer: Number(dealer) }),
+      ...(streak && { streak: Number(streak) }),
       metadata: kept.metadata,
     };
+  }
+
+  #one(selector) {
+    return this.root.querySelector(selector);
   }
 
   #all(selector) {
     return [...this.root.querySelectorAll(selector)];
   }
 
-  #addKong({ seat, from = "" }) {
-    const row = this.root.querySelector("[data-kong]").content.firstElementChild.cloneNode(true);
-    const [maker, payer] = row.querySelectorAll("select");
-    [maker.value, payer.value] = [seat, from];
-    row.querySelector("button").addEventListener("click", () => {
-      row.remove();
-      this.#changed();
-    });
-    this.root.querySelector("[data-kongs]").append(row);
+  #press(key) {
+    if (key === "clear") return this.reset(this.state.kind);
+    const digits = this.points.value;
+    if (key === "back") this.points.value = digits.slice(0, -1);
+    else if (this.#replacePoints || digits === "0") this.points.value = key;
+    else if (digits.length < MAX_KEYPAD_DIGITS) this.points.value += key;
+    this.#replacePoints = false;
+    this.#changed();
   }
 
   #changed() {
-    const { hand, missing, state } = this;
-    for (const part of this.#all("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(state.kind);
-    // A hidden field that is out of range would stop its form without a word.
-    this.points.disabled = state.kind === "exhausted";
-    Object.assign(this.root.querySelector("[data-missing]"), { hidden: !missing, textContent: missing && text(`missing-${missing}`) });
+    const { kind, winner, shown, points, deltas, dealer } = this.state;
+    this.kongs?.follow(winner && kind !== "exhausted" ? Number(winner) : null, shown.melds);
+    this.root.dataset.entry = kind;
+    for (const part of this.#all("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(kind);
+    for (const radio of this.#all("[data-winner]")) radio.disabled = kind === "exhausted";
+    // The phone's own keyboard would cover the keypad and the Save button.
+    this.points.inputMode = kind === "tiles" ? "numeric" : "none";
+    this.#one("[data-more]")?.classList.toggle("in-use", [dealer, ...deltas, kind === "tiles" && points].some(Boolean));
+    const { hand, advice } = this;
+    Object.assign(this.#one("[data-missing]") ?? {}, { hidden: !advice, textContent: advice });
     this.output.value = hand ? JSON.stringify(hand) : "";
     this.root.dispatchEvent(new Event("entry", { bubbles: true }));
   }
+}
+
+function paymentDeltas(payer, payee, amount) {
+  const deltas = SEATS.map((seat) => (String(seat) !== payer && ["", String(seat)].includes(payee) ? amount : 0));
+  deltas[payer] = -deltas.reduce((sum, delta) => sum + delta);
+  return deltas;
+}
+
+/** The controls that give these deltas, if any do. */
+function paymentIn(deltas) {
+  const amount = Math.max(...deltas);
+  const winner = String(deltas.findIndex((delta) => delta < 0));
+  const payee = ["", String(deltas.indexOf(amount))].find((each) => String(paymentDeltas(winner, each, amount)) === String(deltas));
+  return amount > 0 && payee !== undefined && { winner, payee, points: String(amount), deltas: BLANK.deltas };
 }
 
 export const entries = [...document.querySelectorAll("[data-entry]")].map((root) => new HandEntry(root));

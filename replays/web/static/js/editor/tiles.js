@@ -1,27 +1,34 @@
-// One player's tiles and circumstances. It counts tiles and judges nothing. Its root fires "edit" on every change.
+// One player's tiles and circumstances. It counts tiles and judges nothing.
+// Its root fires "edit" on every change, and "clear" when the user asks to start again.
 import { setField } from "../dom.js";
 import { api } from "../http.js";
 import { text } from "../texts.js";
+import { Palette } from "./palette.js";
 import { Tray } from "./tray.js";
 
 const BLANK = { indicator: null, tiles: [], melds: [], winning_tile: null, bonus_tiles: 0, chain: 0, wild_run: 0, heavenly: false, horses: [] };
 const MELD_SIZE = 3;
 
 export class TileEditor {
+  // Whether the last tap set a bonus tile aside.
+  #justSetAside = false;
+
   constructor(root) {
     this.root = root;
     this.size = Number(root.dataset.size);
     this.typed = root.querySelector("[data-typed]");
     this.fields = Object.fromEntries([...root.querySelectorAll("[data-field]")].map((field) => [field.dataset.field, field]));
-    this.tray = new Tray(root, (list, index) => this.#remove(list, index));
+    this.palette = new Palette(root.querySelector("[data-palette]"), (tile) => this.#pick(tile));
+    this.tray = new Tray(root, this.palette, (list, index) => this.#remove(list, index));
 
     root.querySelector(".targets").addEventListener("change", () => this.#draw());
     root.querySelector("[data-spell]").addEventListener("click", () => this.#spell());
     root.querySelector("[data-clear]").addEventListener("click", () => {
       this.value = {};
+      root.dispatchEvent(new Event("clear", { bubbles: true }));
       this.#changed();
     });
-    for (const [tile, key] of this.tray.keys) key.addEventListener("click", () => this.#pick(tile));
+    this.tray.part("offer").addEventListener("click", () => this.#moveBonusTile());
     for (const field of Object.values(this.fields)) field.addEventListener("change", () => this.#read(field));
     this.typed.addEventListener("change", () => this.#spell());
     this.typed.addEventListener("keydown", (event) => {
@@ -35,13 +42,14 @@ export class TileEditor {
   /** The fields of a score request, without those that are empty. */
   get value() {
     const stated = Object.entries(this.hand).filter(([, value]) => (Array.isArray(value) ? value.length : value));
-    return { ...Object.fromEntries(stated), tiles: this.tray.sorted(this.hand.tiles) };
+    return { ...Object.fromEntries(stated), tiles: this.palette.sorted(this.hand.tiles) };
   }
 
   set value(shown) {
     const fields = Object.entries(BLANK).map(([field, blank]) => [field, shown[field] ?? blank]);
     this.hand = JSON.parse(JSON.stringify(Object.fromEntries(fields)));
     this.typed.value = "";
+    this.#justSetAside = false;
     this.#complain("");
     this.#aim();
     this.#draw();
@@ -79,24 +87,49 @@ export class TileEditor {
   }
 
   #pick(tile) {
-    if (!this.#hasRoom()) return;
     const target = this.#aimedAt;
-    if (target === "indicator") this.hand.indicator = tile;
+    const isBonus = target === "tiles" && tile === this.palette.bonus;
+    if (isBonus) this.hand.bonus_tiles++;
+    else if (!this.#hasRoom()) return;
+    else if (target === "indicator") this.hand.indicator = tile;
     else if (target === "horses") this.hand.horses.push(tile);
-    else if (target === "tiles") this.#hold([...this.hand.tiles, tile]);
+    else if (target === "tiles") this.hand.tiles.push(tile);
     else this.hand.melds.push({ type: target, tile });
+    if (!isBonus && target !== "indicator") this.#markWinningTile();
     if (target !== "horses" && (target !== "tiles" || this.count >= this.size)) this.#aim();
-    this.#changed();
+    this.#changed(isBonus);
   }
 
-  #hold(tiles) {
-    this.hand.tiles = tiles;
-    this.hand.winning_tile = this.fields.winning_tile ? tiles[tiles.length - 1] : null;
+  /** The last tile of a full hand is the winning one, unless there is one already: replacing another must not move it. */
+  #markWinningTile() {
+    const { hand } = this;
+    if (this.fields.winning_tile && !hand.winning_tile && this.count >= this.size) hand.winning_tile = hand.tiles[hand.tiles.length - 1];
+  }
+
+  /** A bonus tile is nearly always set aside, so a tap does that and the hand is offered as the alternative. */
+  get #offer() {
+    if (this.#justSetAside) return this.count < this.size ? "hold" : null;
+    return this.hand.tiles.includes(this.palette.bonus) ? "set-aside" : null;
+  }
+
+  #moveBonusTile() {
+    const { hand, palette } = this;
+    if (this.#offer === "hold") {
+      hand.bonus_tiles--;
+      hand.tiles.push(palette.bonus);
+      this.#markWinningTile();
+      this.#changed();
+    } else {
+      hand.bonus_tiles++;
+      this.#remove("tiles", hand.tiles.indexOf(palette.bonus));
+    }
   }
 
   #remove(list, index) {
-    this.hand[list].splice(index, 1);
-    if (!this.hand.tiles.includes(this.hand.winning_tile)) this.hand.winning_tile = null;
+    const { hand } = this;
+    if (list === "bonus") hand.bonus_tiles--;
+    else hand[list === "winning" ? "tiles" : list].splice(index, 1);
+    if (list === "winning" || !hand.tiles.includes(hand.winning_tile)) hand.winning_tile = null;
     this.#target(list === "horses" ? "horses" : "tiles").checked = true;
     this.#changed();
     // The button that had the focus is gone.
@@ -118,7 +151,8 @@ export class TileEditor {
     this.#complain(fault);
     if (fault) return;
     this.typed.value = "";
-    this.#hold(tiles);
+    Object.assign(this.hand, { tiles, winning_tile: null });
+    this.#markWinningTile();
     this.#aim();
     this.#changed();
   }
@@ -128,20 +162,23 @@ export class TileEditor {
     this.typed.setAttribute("aria-invalid", Boolean(fault));
   }
 
-  #changed() {
+  #changed(justSetAside = false) {
+    this.#justSetAside = justSetAside;
     this.#draw();
     this.root.dispatchEvent(new Event("edit", { bubbles: true }));
   }
 
   #draw() {
-    const { hand, tray, fields } = this;
-    const complete = this.count >= this.size;
-    tray.draw(hand, complete && hand.tiles.includes(hand.winning_tile) ? hand.winning_tile : null);
+    const { hand, palette, tray, fields } = this;
+    palette.showIndicator(hand.indicator);
+    tray.draw(hand);
     tray.part("count").textContent = text("tile-count", { count: this.count, size: this.size });
-    const advice = ["indicator", "tiles", "horses"].includes(this.#aimedAt) ? this.#aimedAt : "meld";
-    tray.part("advice").textContent = text(`advice-${this.#hasRoom() ? advice : "full"}`);
+    const offer = this.#offer;
+    const aim = ["indicator", "tiles", "horses"].includes(this.#aimedAt) ? this.#aimedAt : "meld";
+    tray.part("advice").textContent = text(`advice-${offer ?? (this.#hasRoom() ? aim : "full")}`, { tile: palette.names.get(palette.bonus) });
+    Object.assign(tray.part("offer"), { hidden: !offer, textContent: offer && text(`offer-${offer}`) });
 
-    const held = [...new Set(tray.sorted(hand.tiles))].map((tile) => new Option(tray.names.get(tile), tile));
+    const held = [...new Set(palette.sorted(hand.tiles))].map((tile) => new Option(palette.names.get(tile), tile));
     fields.winning_tile?.replaceChildren(new Option(text("not-chosen"), ""), ...held);
     for (const [name, field] of Object.entries(fields)) {
       if (name === "heavenly") field.checked = hand.heavenly;

@@ -1,59 +1,47 @@
-// Draws the hand that is being entered. Tiles are copied from the palette, which also says what is wild.
+// Draws the hand that is being entered. Tapping anything in it removes it.
 import { element } from "../dom.js";
 import { text } from "../texts.js";
 
+// A link can state any number of bonus tiles. The engine refuses too many, and the tray stays small.
+const MAX_BONUS_TILES_DRAWN = 8;
+
 export class Tray {
-  constructor(root, onRemove) {
-    this.root = root;
-    this.onRemove = onRemove;
-    this.keys = new Map([...root.querySelectorAll("[data-pick]")].map((key) => [key.dataset.pick, key]));
-    this.names = new Map([...this.keys].map(([tile, key]) => [tile, key.firstElementChild.getAttribute("aria-label")]));
+  constructor(root, palette, onRemove) {
+    Object.assign(this, { root, palette, onRemove });
   }
 
   part(name) {
     return this.root.querySelector(`[data-show="${name}"]`);
   }
 
-  sorted(tiles) {
-    const order = [...this.keys.keys()];
-    return [...tiles].sort((one, other) => order.indexOf(one) - order.indexOf(other));
-  }
+  draw({ indicator, tiles, melds, horses, bonus_tiles: bonusCount, winning_tile: winningTile }) {
+    const { palette } = this;
+    this.part("indicator")?.replaceChildren(palette.face(indicator));
+    this.part("wild").replaceChildren(palette.face(palette.wild));
 
-  /** `winningTile` is set apart from the rest, if given. */
-  draw({ indicator, tiles, melds, horses }, winningTile) {
-    const wild = this.root.dataset.fixedWild || this.keys.get(indicator)?.dataset.wild;
-    for (const [tile, { firstElementChild: face }] of this.keys) {
-      const name = this.names.get(tile);
-      face.classList.toggle("wild", tile === wild);
-      face.setAttribute("aria-label", tile === wild ? text("wild-tile", { tile: name }) : name);
-    }
-    this.part("indicator")?.replaceChildren(this.#face(indicator));
-    this.part("wild").replaceChildren(this.#face(wild));
-
-    const rest = this.sorted(tiles);
-    if (winningTile) rest.splice(rest.indexOf(winningTile), 1);
-    const held = rest.map((tile) => this.#button("tiles", tiles.indexOf(tile), [tile]));
-    if (winningTile) {
-      const button = this.#button("tiles", tiles.lastIndexOf(winningTile), [winningTile]);
-      held.push(element("span", { className: "winning" }, button, text("winning-mark")));
-    }
-    this.part("tiles").replaceChildren(...held);
+    const rest = palette.sorted(tiles);
+    const winning = tiles.includes(winningTile) ? rest.splice(rest.indexOf(winningTile), 1) : [];
+    this.part("tiles").replaceChildren(
+      ...melds.map(({ type, tile }, index) => this.#button("melds", index, tile, this.#targetName(type))),
+      ...rest.map((tile) => this.#button("tiles", tiles.indexOf(tile), tile)),
+      ...winning.map((tile) => this.#button("winning", tiles.indexOf(tile), tile, text("winning-mark"))),
+    );
+    const aside = Array(Math.min(bonusCount, MAX_BONUS_TILES_DRAWN)).fill(palette.bonus);
     this.part("extras").replaceChildren(
-      ...melds.map(({ type, tile }, index) => this.#button("melds", index, Array(type === "pung" ? 3 : 4).fill(tile), type)),
-      ...horses.map((tile, index) => this.#button("horses", index, [tile], index ? null : "horses")),
+      ...aside.map((tile, index) => this.#button("bonus", index, tile, index ? "" : text("set-aside"))),
+      ...horses.map((tile, index) => this.#button("horses", index, tile, index ? "" : this.#targetName("horses"))),
     );
   }
 
-  #face(tile) {
-    return (this.keys.get(tile) ?? this.root.querySelector("[data-back]").content).firstElementChild.cloneNode(true);
+  #targetName(target) {
+    return this.root.querySelector(`.targets [value="${target}"] + span`).textContent;
   }
 
-  #button(list, index, tiles, target) {
-    const caption = target ? this.root.querySelector(`.targets [value="${target}"] + span`).textContent : "";
-    const button = element("button", { type: "button", onclick: () => this.onRemove(list, index) });
+  #button(list, index, tile, caption = "") {
+    const button = element("button", { type: "button", className: `in-${list}`, onclick: () => this.onRemove(list, index) });
     if (caption) button.append(element("span", { className: "caption" }, caption));
-    button.append(...tiles.map((tile) => this.#face(tile)));
-    button.setAttribute("aria-label", text("remove", { what: `${caption} ${this.names.get(tiles[0])}`.trim() }));
+    button.append(this.palette.face(tile));
+    button.setAttribute("aria-label", text("remove", { what: `${caption} ${this.palette.names.get(tile) ?? ""}`.trim() }));
     return button;
   }
 }

@@ -1,7 +1,13 @@
 // Hands on their way to the server, in order. Each is stored before it is sent and removed only once it is acknowledged.
 //
-// A hand keeps one Idempotency-Key, so sending it again after a lost answer adds nothing. It also keeps the ETag of the
-// sheet that its writer was looking at, so that it is held back if another device wrote first.
+// An item has these fields. Phones keep items across upgrades, so only the first three may be relied on.
+//   hand      the hand as a record holds it
+//   key       its Idempotency-Key, so that sending it again after a lost response adds nothing
+//   etag      the sheet that its writer saw, so that it is held back if another device wrote first
+//   checked   the server had no question about it, or the writer has answered the question
+//   question  what the server asks before it is stored
+//   refusal   why the server would not store it
+//   late      the Idempotency-Key of its batch, once it is being added to a game that has ended
 import { api, newKey } from "../http.js";
 import { Stored } from "./storage.js";
 
@@ -11,11 +17,14 @@ const REFUSALS = [400, 409, 412, 413, 422];
 export class Outbox {
   /** Why the last attempt got no verdict either way, or null. */
   obstacle = null;
-  #sending = false;
+  isSending = false;
+  /** The key of the item that is being edited, which must not be sent meanwhile. */
+  paused = null;
 
-  constructor(game, url, { onSaved, onChange }) {
+  /** `check(hand)` resolves to the server's question about a hand, if it has one. */
+  constructor(game, url, { check, onSaved, onLate, onChange }) {
     this.stored = new Stored(`outbox:${game}`, []);
-    Object.assign(this, { url, onSaved, onChange });
+    Object.assign(this, { url, check, onSaved, onLate, onChange });
   }
 
   get items() {
@@ -26,42 +35,96 @@ export class Outbox {
     this.#store([...this.items, { ...item, key: newKey() }]);
   }
 
-  remove(key) {
-    this.#store(this.items.filter((item) => item.key !== key));
+  /** The ETag stays, so if an earlier attempt was stored after all, this one is held back instead of being added twice. */
+  replace(key, hand, checked) {
+    this.#store(this.items.map((item) => (item.key === key ? { hand, checked, etag: item.etag, key: newKey() } : item)));
   }
 
-  /** After our own write took the sheet from one ETag to the next, what waits behind it follows on. */
+  remove(...keys) {
+    this.#store(this.items.filter((item) => !keys.includes(item.key)));
+  }
+
+  /** Our own write took the sheet from one ETag to the next, so the items behind it follow. */
   follow(from, to) {
     this.#store(this.items.map((item) => (item.etag === from ? { ...item, etag: to } : item)));
   }
 
-  /** The writer has seen the sheet at `etag` and still wants the first hand. Those behind it are asked about in turn. */
-  insist(etag) {
-    const [first, ...rest] = this.items;
-    this.#store([{ ...first, etag, refusal: null }, ...rest]);
+  /** The writer has answered the item's question, and wants it stored as it is. */
+  approve(key) {
+    this.#update([key], { checked: true, question: null });
   }
 
-  async flush() {
-    if (this.#sending) return;
-    this.#sending = true;
-    this.obstacle = null;
-    while (this.items.length && !this.items[0].refusal && !this.obstacle) await this.#send(this.items[0]);
-    this.#sending = false;
+  /** The writer has seen the sheet at `etag` and still wants the item. Those behind it are asked about in turn. */
+  insist(key, etag) {
+    this.#update([key], { etag, refusal: null });
+  }
+
+  /** Adds all the items to a game that has ended, unless the server has a question about one. */
+  async sendLate() {
+    await this.#exclusively(async () => {
+      for (const item of this.items) if (!item.checked) await this.#check(item);
+      if (this.items.every((item) => item.checked)) this.#update(keysOf(this.items), { late: newKey(), refusal: null });
+    });
+    await this.flush();
+  }
+
+  flush() {
+    return this.#exclusively(async () => {
+      for (let item; (item = this.items[0]) && !item.refusal && !item.question && item.key !== this.paused; ) {
+        if (item.late) await this.#sendBatch(this.items.filter(({ late }) => late === item.late));
+        else if (item.checked) await this.#send(item);
+        else await this.#check(item);
+      }
+    });
+  }
+
+  async #exclusively(work) {
+    if (this.isSending) return;
+    this.isSending = true;
+    try {
+      await work();
+      this.obstacle = null;
+    } catch (problem) {
+      this.obstacle = problem;
+    }
+    this.isSending = false;
     this.onChange();
   }
 
+  async #check({ key, hand }) {
+    const question = await this.#attempt([key], () => this.check(hand));
+    if (question !== null) this.#update([key], { question, checked: !question });
+  }
+
   async #send({ key, etag, hand }) {
-    let game;
-    try {
-      game = await api("POST", this.url, { body: hand, headers: { "Idempotency-Key": key, "If-Match": etag } });
-    } catch (problem) {
-      const refusal = { status: problem.status, detail: problem.message };
-      if (REFUSALS.includes(problem.status)) this.#store(this.items.map((item) => (item.key === key ? { ...item, refusal } : item)));
-      else this.obstacle = problem;
-      return;
-    }
+    const headers = { "Idempotency-Key": key, "If-Match": etag };
+    const game = await this.#attempt([key], () => api("POST", `${this.url}hands/`, { body: hand, headers }));
+    if (!game) return;
     this.remove(key);
-    this.onSaved(etag, game);
+    this.onSaved(key, etag, game);
+  }
+
+  async #sendBatch(items) {
+    const request = { body: { hands: items.map(({ hand }) => hand) }, headers: { "Idempotency-Key": items[0].late } };
+    const answer = await this.#attempt(keysOf(items), () => api("POST", `${this.url}late-hands/`, request));
+    if (!answer) return;
+    this.remove(...keysOf(items));
+    this.onLate(answer);
+  }
+
+  /** Resolves to the response, or to null after noting a refusal on the items. Any other failure is thrown. */
+  async #attempt(keys, request) {
+    try {
+      return await request();
+    } catch (problem) {
+      if (!REFUSALS.includes(problem.status)) throw problem;
+      this.#update(keys, { refusal: { status: problem.status, detail: problem.message }, late: null });
+      return null;
+    }
+  }
+
+  #update(keys, fields) {
+    this.#store(this.items.map((item) => (keys.includes(item.key) ? { ...item, ...fields } : item)));
   }
 
   #store(items) {
@@ -69,3 +132,5 @@ export class Outbox {
     this.onChange();
   }
 }
+
+const keysOf = (items) => items.map(({ key }) => key);

@@ -18,8 +18,23 @@ export class Standing {
     return Number(this.#facts.hands);
   }
 
-  get lastHand() {
-    return JSON.parse(this.#facts.lastHand);
+  /** What becomes of hands that arrive after the game has ended: "added", "referred" or "refused". */
+  get lateHands() {
+    return this.#facts.lateHands;
+  }
+
+  get names() {
+    return JSON.parse(this.#facts.names);
+  }
+
+  /** The dealer and streak of the next hand. */
+  get deal() {
+    return { dealer: Number(this.#facts.dealer), streak: Number(this.#facts.streak) };
+  }
+
+  /** Each seat's total, as the server wrote it. */
+  get totals() {
+    return [...this.root.querySelector("[data-totals]").content.cloneNode(true).children];
   }
 
   get drawnEtag() {
@@ -34,6 +49,11 @@ export class Standing {
     // An answer that is still on its way was drawn before this write.
     this.#asked++;
     if (this.etag === from) this.etag = to;
+  }
+
+  /** Takes the hand count and deal from the response to our own write, since the next refresh may not get through. */
+  advance({ hands, next_dealer: dealer, next_streak: streak }) {
+    if (hands.length > this.handCount) Object.assign(this.#facts, { hands: hands.length, dealer, streak });
   }
 
   /** Resolves to whether anything changed. A failure leaves what is there, for the next attempt to replace. */

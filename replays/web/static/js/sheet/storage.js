@@ -1,9 +1,20 @@
+const PREFIX = "zongyang:";
+
+/** The rest of each stored name that starts with `start`. */
+export function storedNames(start) {
+  try {
+    return Object.keys(localStorage).filter((name) => name.startsWith(PREFIX + start)).map((name) => name.slice(PREFIX.length + start.length));
+  } catch {
+    return [];
+  }
+}
+
 /** A JSON value that outlives a reload. Where the browser refuses to store it, it lasts as long as the page. */
 export class Stored {
   #unstored;
 
   constructor(name, empty = null) {
-    this.name = `zongyang:${name}`;
+    this.name = PREFIX + name;
     this.empty = empty;
   }
 

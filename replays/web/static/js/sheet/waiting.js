@@ -1,35 +1,59 @@
-// Shows the hands that have not reached the server, why, and what can be done about it.
+// Lists the hands that have not reached the server, why, and what can be done about each.
 import { element } from "../dom.js";
 import { text } from "../texts.js";
 
-export function drawWaiting(panel, outbox, entry) {
-  const { items, obstacle } = outbox;
-  const refusal = items[0]?.refusal;
-  panel.hidden = !items.length;
-  panel.querySelector("ol").replaceChildren(...items.map(({ hand }) => element("li", {}, summary(hand, entry))));
-  panel.querySelector("[data-reason]").textContent = reason(refusal, obstacle);
-  const offered = {
-    retry: !refusal && obstacle,
-    insist: refusal?.status === 412,
-    // A changed hand joins the end of the queue, which would put it after later ones.
-    edit: refusal && items.length === 1,
-    drop: refusal,
-  };
-  for (const [action, shown] of Object.entries(offered)) panel.querySelector(`[data-${action}]`).hidden = !shown;
+export class WaitingList {
+  #drawn = "";
+
+  constructor(panel, names, palette) {
+    Object.assign(this, { panel, names, palette });
+  }
+
+  draw({ items, obstacle }, standing) {
+    // Redrawing an unchanged list would take a button from under a finger.
+    const facts = JSON.stringify([items, obstacle?.message, standing.drawnEtag]);
+    if (facts === this.#drawn) return;
+    this.#drawn = facts;
+
+    const { panel } = this;
+    const refusal = items[0]?.refusal;
+    const isLate = Boolean(refusal) && !standing.isOpen;
+    panel.hidden = !items.length;
+    panel.classList.toggle("needs-answer", items.some((item) => item.refusal || item.question));
+    panel.querySelector("ol").replaceChildren(...items.map((item) => this.#row(item, standing)));
+    panel.querySelector("[data-reason]").textContent = isLate ? text(`late-${standing.lateHands}`) : reason(items[0], obstacle);
+    panel.querySelector('[data-action="retry"]').hidden = !obstacle || Boolean(refusal);
+    const late = panel.querySelector('[data-action="send-late"]');
+    late.hidden = !isLate || standing.lateHands === "refused";
+    late.textContent = text(standing.lateHands === "added" ? "add-late" : "refer-late");
+  }
+
+  #row({ key, hand, question, refusal, late }, standing) {
+    const row = this.panel.querySelector("template").content.firstElementChild.cloneNode(true);
+    row.dataset.key = key;
+    const tiles = (hand.showdown?.tiles ?? []).map((tile) => this.palette.face(tile));
+    // The palette marks the wild of the hand being entered, not of this one.
+    for (const tile of tiles) tile.classList.remove("wild");
+    row.prepend(element("p", { className: "summary" }, this.#summary(hand)), element("p", { className: "tiles" }, ...tiles));
+    Object.assign(row.querySelector(".notice"), { hidden: !question, textContent: question });
+    // A batch that is on its way may already be stored, so it can no longer be changed.
+    const offered = { approve: question, insist: refusal?.status === 412 && standing.isOpen, "change-waiting": !late, drop: !late };
+    for (const button of row.querySelectorAll("button")) button.hidden = !offered[button.dataset.action];
+    return row;
+  }
+
+  #summary({ exhausted, showdown, winner = showdown?.seat, claim }) {
+    const figures = claim?.deltas?.map((delta, seat) => `${this.names[seat]} ${delta}`).join(" / ");
+    return [
+      winner === undefined ? text(exhausted ? "summary-exhausted" : "summary-payment") : text("summary-win", { name: this.names[winner] }),
+      claim?.points === undefined ? figures : text("summary-points", claim),
+    ].filter(Boolean).join(" · ");
+  }
 }
 
-function reason(refusal, obstacle) {
+function reason({ refusal, question } = {}, obstacle) {
   if (refusal) return refusal.status === 412 ? text("overtaken") : refusal.detail;
+  if (question) return text("questioned");
   if (!obstacle) return text("sending");
   return obstacle.status === 0 || obstacle.status >= 500 ? text("kept") : `${obstacle.message} ${text("kept-refused")}`;
-}
-
-function summary({ exhausted, showdown, winner = showdown?.seat, claim }, entry) {
-  if (exhausted) return text("summary-exhausted");
-  const name = entry.root.querySelector(`[data-winner][value="${winner}"] + span .name`).textContent;
-  return [
-    text("summary-win", { name }),
-    claim?.points !== undefined && text("summary-points", claim),
-    showdown?.tiles.map((tile) => entry.editor.tray.names.get(tile)).join(" "),
-  ].filter(Boolean).join(" · ");
 }

@@ -1,0 +1,63 @@
+// The line above the Save button: what is still to be entered, or what the server makes of the hand.
+import { element } from "../dom.js";
+import { fragment, Problem } from "../http.js";
+import { LiveRegion } from "../live.js";
+import { text } from "../texts.js";
+
+export class Preview {
+  /** Whether the last request failed, so that it is worth repeating. */
+  failed = false;
+  #scored = null;
+
+  /** `onPayments` is given the four payments of the hand that is shown, or nothing. */
+  constructor(region, url, onPayments) {
+    this.live = new LiveRegion(region);
+    Object.assign(this, { region, url, onPayments });
+  }
+
+  /** What to ask before saving the hand that is shown: "" for nothing, or null if it has not been scored. */
+  get question() {
+    return this.#scored?.dataset.question ?? null;
+  }
+
+  get isUnreadable() {
+    return Boolean(this.#scored) && this.#scored.dataset.status === "unreadable";
+  }
+
+  say(sentence, tone = "") {
+    this.live.clear();
+    this.#reset();
+    this.region.append(element("p", { className: `outcome ${tone}` }, sentence));
+  }
+
+  /** `place` is the query that names an earlier hand, if this is not the next one. */
+  async score(hand, place = "") {
+    this.#reset();
+    const answer = await this.live.update(() => fragment(this.url + place, { method: "POST", body: hand }));
+    if (!answer) return;
+    this.#scored = this.region.querySelector("[data-status]");
+    if (!this.#scored) {
+      const status = answer.problem?.status ?? 0;
+      this.say(status === 0 || status >= 500 ? text("unscored") : answer.problem.message, "warning");
+      this.failed = true;
+      return;
+    }
+    this.onPayments([...this.#scored.querySelector("[data-payments]").content.cloneNode(true).children]);
+    this.#scored.open = matchMedia("(min-width: 56rem)").matches;
+  }
+
+  /** Resolves to the question about a hand that was saved without being scored, or "" if there is none. */
+  async check(hand) {
+    const answer = element("template", { innerHTML: await fragment(this.url, { method: "POST", body: hand }) });
+    const scored = answer.content.querySelector("[data-status]");
+    // Not our response: a Wi-Fi captive portal, for example.
+    if (!scored) throw new Problem(0, { detail: text("no-connection") });
+    return scored.dataset.question;
+  }
+
+  #reset() {
+    this.#scored = null;
+    this.failed = false;
+    this.onPayments();
+  }
+}

@@ -1,0 +1,121 @@
+"""Who sits where: starting a score sheet, and correcting the seating of an open game."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.db.models import F, OuterRef, Subquery
+from django.http import HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from games import engine
+from games.archive.contents import Content, content_of, seated_players
+from games.archive.editing import require_state
+from games.archive.hand_edits import Seating
+from games.archive.open_games import preview_seating, reseat
+from games.models import Club, Game, Role, Seat
+from replays.web.base import ClubPage, FormPage, GamePage
+from replays.web.ranking import usual_variant
+from replays.web.words import SEAT_NAMES
+
+# Anyone else is found by typing their name.
+PLAYERS_OFFERED = 500
+OPEN_GAMES_SHOWN = 20
+_SEAT_FIELDS = [f"seat{seat}" for seat in range(4)]
+
+
+class NewSheet(ClubPage):
+    template_name = "sheet/new.html"
+    role = Role.RECORDER
+    section = "sheet"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        games = list(Game.objects.filter(club=self.club, state=Game.State.OPEN).order_by("-pk")[:OPEN_GAMES_SHOWN])
+        seated = seated_players(games)
+        return super().get_context_data(
+            open_games=[(game, seated[game.pk]) for game in games],
+            players=regulars(self.club),
+            variants=engine.VARIANTS,
+            usual_variant=usual_variant(self.club),
+            seats=range(4),
+            name_length=settings.MAX_NAME_LENGTH,
+            **kwargs,
+        )
+
+
+class SeatingForm(forms.Form):
+    first_dealer = forms.TypedChoiceField(
+        label=_("First dealer"),
+        choices=[("", _("No change")), *enumerate(SEAT_NAMES)],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    move_results = forms.BooleanField(
+        label=_("Each player's results move with them"),
+        required=False,
+        help_text=_(
+            "Tick this if the right four were entered in the wrong order. Otherwise results stay with the seats."
+        ),
+    )
+
+    def __init__(self, *args: Any, content: Content) -> None:
+        record = content.record
+        super().__init__(*args)
+        self.dealer_name = record.players[record.first_dealer]
+        self.regulars = {name: key for key, name in regulars(content.game.club)}
+        self.seated = {name: player.public_id for name, player in zip(record.players, content.players, strict=True)}
+        for field, label, name in zip(_SEAT_FIELDS, SEAT_NAMES, record.players, strict=True):
+            self.fields[field] = forms.CharField(
+                label=label, initial=name, widget=forms.TextInput({"list": "regulars"})
+            )
+
+    @property
+    def seat_fields(self) -> list[forms.BoundField]:
+        return [self[field] for field in _SEAT_FIELDS]
+
+    def seating(self) -> Seating:
+        given = self.cleaned_data
+        names = [given[field] for field in _SEAT_FIELDS]
+        player_ids = [(self.regulars | self.seated).get(name) for name in names]
+        dealer = given["first_dealer"]
+        if dealer is None and given["move_results"] and self.dealer_name in names:
+            dealer = names.index(self.dealer_name)
+        return Seating(names, player_ids, dealer, given["move_results"])
+
+
+class Reseat(GamePage, FormPage):
+    """Once the game has hands, a seating is saved only after its effect has been shown."""
+
+    template_name = "sheet/seats.html"
+    role = Role.RECORDER
+    section = "sheet"
+    form_class = SeatingForm
+
+    @cached_property
+    def content(self) -> Content:
+        require_state(self.game, Game.State.OPEN)
+        return content_of(self.game)
+
+    def form_options(self) -> dict[str, Any]:
+        return {"content": self.content}
+
+    def save(self, form: SeatingForm) -> HttpResponse:
+        seating = form.seating()
+        reviewed = f"{self.game.version} {seating}"
+        if self.game.hand_count and self.request.POST.get("reviewed") != reviewed:
+            return self.show(form, preview=preview_seating(self.game, seating), reviewed=reviewed)
+        reseat(self.game, seating, self.actor, version=self.game.version)
+        return self.done(_("The seating is corrected."), "sheet", self.game.public_id)
+
+
+def regulars(club: Club) -> list[tuple[str, str]]:
+    """Ids and names, most recently played first. Namesakes get a suffix, since a record needs four different names."""
+    last_played = Seat.objects.filter(player=OuterRef("pk")).order_by("-played_at").values("played_at")[:1]
+    players = club.players.filter(merged_into=None).alias(last_played=Subquery(last_played))
+    rows = players.order_by(F("last_played").desc(nulls_last=True), "pk").values_list("public_id", "name")
+    offered = list(rows[:PLAYERS_OFFERED])
+    name_counts = Counter(name for _id, name in offered)
+    return [(key, name if name_counts[name] == 1 else f"{name} #{key[:4]}") for key, name in offered]

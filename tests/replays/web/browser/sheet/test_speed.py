@@ -1,0 +1,110 @@
+"""On a 375×667 screen, a hand is entered and saved without scrolling."""
+
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.records import reported
+from tests.replays.web.browser.sheet.steps import (
+    SIX_POINT_TAPS,
+    choose,
+    enter_tiles,
+    expect_payments,
+    expect_status,
+    expect_totals,
+    open_game,
+    save,
+    stored_deltas,
+    tap,
+)
+
+# Every control of the screen that is drawn but is outside the viewport, or covered by something else.
+OUT_OF_REACH = """() => [...document.querySelectorAll("#desk :is(button, input, select, summary)")]
+    .filter((control) => control.offsetParent)
+    .filter((control) => {
+        const { top, bottom, left, right } = control.getBoundingClientRect();
+        const fits = top >= 0 && left >= 0 && bottom <= innerHeight && right <= innerWidth;
+        return !fits || !control.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+    })
+    .map((control) => control.outerHTML.slice(0, 80))"""
+
+
+def assert_all_in_reach(page):
+    assert (page.evaluate("scrollY"), page.evaluate(OUT_OF_REACH)) == (0, [])
+
+
+def touch(page, selector):
+    """Unlike Playwright's own tap, this never scrolls."""
+    box = page.locator(selector).bounding_box()
+    page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def test_points_only_takes_four_taps_whatever_came_before(phone, club, shot):
+    game = open_game(club)
+    page = phone(game)
+    expect_status(page, "请选择胡牌的人")
+    shot(page, "sheet-blank")
+    four_taps = ['[data-winner][value="1"]', '[data-key="1"]', '[data-key="5"]', "#save"]
+    for control in four_taps:
+        touch(page, control)
+    expect_status(page, "第 1 局已保存")
+    enter_tiles(page, 2, SIX_POINT_TAPS)
+    save(page)
+    expect_status(page, "第 2 局已保存")
+    for control in four_taps:
+        touch(page, control)
+    expect_status(page, "第 3 局已保存")
+    assert stored_deltas(game) == [[-15, 45, -15, -15], [-6, -6, 18, -6], [-15, 45, -15, -15]]
+    assert_all_in_reach(page)
+
+
+@pytest.mark.parametrize("locale", ["zh-CN", "en"])
+def test_tiles_are_entered_and_saved_on_one_screen(phone, club, shot, locale):
+    game = open_game(club, reported(seat=0, points=5))
+    page = phone(game, locale)
+    expect_totals(page, "+15", "−5", "−5", "−5")
+    touch(page, '[data-kind][value="tiles"]')
+    touch(page, '[data-winner][value="2"]')
+    palette = page.locator(".palette").bounding_box()
+    for tile in SIX_POINT_TAPS.replace("3p", "F 3p").split():
+        touch(page, f'[data-pick="{tile}"]')
+        assert page.locator(".palette").bounding_box() == palette
+    expect_payments(page, "−8", "−7", "+22", "−7")
+    shot(page, "sheet-tiles")
+    assert_all_in_reach(page)
+    touch(page, "[data-more]")
+    shot(page, "sheet-more")
+    assert_all_in_reach(page)
+    touch(page, "#save")
+    expect_totals(page, "+7", "−12", "+17", "−12")
+
+
+@pytest.mark.parametrize("variant", ["zongyang", "hongzhong"])
+def test_every_way_of_entering_fits(phone, club, shot, variant):
+    page = phone(open_game(club, rules={"variant": variant}))
+    choose(page, "winner", 0)
+    if variant == "hongzhong":
+        choose(page, "kind", "tiles")
+        for meld, tile in [("concealed_kong", "1m"), ("added_kong", "2m")]:
+            page.locator(f'.targets [value="{meld}"]').check()
+            tap(page, tile)
+        tap(page, "3p 4p 5p 6s 7s 8s 9s 9s 1p 2p 5s 6p 7p 8p")
+        expect_status(page, "胡牌")
+    for kind in ["tiles", "points", "exhausted", "payment"]:
+        choose(page, "kind", kind)
+        shot(page, f"sheet-{variant}-{kind}")
+        assert_all_in_reach(page)
+
+
+def test_long_totals_stay_apart(phone, club, shot):
+    page = phone(
+        open_game(club, reported(seat=0, points=888), reported(seat=1, points=111), reported(seat=2, points=9))
+    )
+    expect(page.locator(".chart polyline")).to_have_count(4)
+    shot(page, "sheet-history")
+    for figures in [".totals strong span", ".history tfoot span"]:
+        boxes = [figure.bounding_box() for figure in page.locator(figures).all()]
+        gaps = [right["x"] - left["x"] - left["width"] for left, right in pairwise(boxes)]
+        assert len(gaps) == 3
+        assert min(gaps) >= 8
