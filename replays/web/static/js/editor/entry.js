@@ -88,7 +88,7 @@ class HandEntry {
     this.#replacePoints = true;
   }
 
-  /** On a phone's score sheet, the less used fields take the place of the keypad or the palette. */
+  /** On the score sheet, the less used fields take the place of the keypad or the palette. */
   showMore(isOpen) {
     this.root.dataset.open = isOpen ? "more" : "main";
     this.#one("[data-more]")?.setAttribute("aria-expanded", isOpen);

@@ -88,7 +88,7 @@ function onSaved(key, etag, saved) {
   const number = saved.verdict.hands.length;
   // It was already on its way when the edit began.
   if (editing?.key === key) editing = { action: "replace", index: number - 1, etag: saved.etag };
-  else if (entry.isBlank && !editing) announce("success", text("saved", { number }));
+  else if (!editing && (news || entry.isBlank)) announce("success", text("saved", { number }));
   draw();
 }
 

@@ -25,9 +25,12 @@ export class Preview {
   }
 
   say(sentence, tone = "") {
+    const line = element("p", { className: `outcome ${tone}` }, sentence);
+    // A screen reader would read an unchanged line again.
+    if (!this.region.hasAttribute("aria-busy") && line.isEqualNode(this.region.firstChild)) return;
     this.live.clear();
     this.#reset();
-    this.region.append(element("p", { className: `outcome ${tone}` }, sentence));
+    this.region.append(line);
   }
 
   /** `place` is the query that names an earlier hand, if this is not the next one. */
@@ -43,7 +46,6 @@ export class Preview {
       return;
     }
     this.onPayments([...this.#scored.querySelector("[data-payments]").content.cloneNode(true).children]);
-    this.#scored.open = matchMedia("(min-width: 56rem)").matches;
   }
 
   /** Resolves to the question about a hand that was saved without being scored, or "" if there is none. */

@@ -21,7 +21,7 @@ export class WaitingList {
     panel.hidden = !items.length;
     panel.classList.toggle("needs-answer", items.some((item) => item.refusal || item.question));
     panel.querySelector("ol").replaceChildren(...items.map((item) => this.#row(item, standing)));
-    panel.querySelector("[data-reason]").textContent = isLate ? text(`late-${standing.lateHands}`) : reason(items[0], obstacle);
+    panel.querySelector("[data-reason]").textContent = isLate ? lateReason(refusal, standing) : reason(items[0], obstacle);
     panel.querySelector('[data-action="retry"]').hidden = !obstacle || Boolean(refusal);
     const late = panel.querySelector('[data-action="send-late"]');
     late.hidden = !isLate || standing.lateHands === "refused";
@@ -49,6 +49,10 @@ export class WaitingList {
       claim?.points === undefined ? figures : text("summary-points", claim),
     ].filter(Boolean).join(" · ");
   }
+}
+
+function lateReason(refusal, standing) {
+  return `${refusal.status === 412 ? "" : refusal.detail} ${text(`late-${standing.lateHands}`)}`.trim();
 }
 
 function reason({ refusal, question } = {}, obstacle) {

@@ -39,16 +39,14 @@ def test_a_game_is_recorded_from_start_to_finish(page, club, scorer, sign_in, sh
     press(page, "开始记分")
 
     enter_tiles(page, 0, "S")
-    if page.size == "phone":
-        press(page, "更多")
+    press(page, "更多")
     page.locator("[data-typed]").fill("234m567m345p99p678p")
     page.keyboard.press("Enter")
     expect(page.locator("[data-typed]")).to_have_value("")
     page.locator("[data-points]").fill("5")
     page.reload()
     expect_payments(page, "+18", "−6", "−6", "−6")
-    if page.size == "phone":
-        page.locator("#preview summary").click()
+    page.locator("#preview summary").click()
     expect(page.locator("#preview .badge", has_text="算分有误")).to_be_visible()
     shot(page, "sheet-preview")
     save(page)
