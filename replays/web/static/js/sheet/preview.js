@@ -35,7 +35,8 @@ export class Preview {
 
   /** `place` is the query that names an earlier hand, if this is not the next one. */
   async score(hand, place = "") {
-    this.#reset();
+    // On a slow connection, the score of what was entered before must not stay on show.
+    if (!this.failed) this.say(text("scoring"));
     const answer = await this.live.update(() => fragment(this.url + place, { method: "POST", body: hand }));
     if (!answer) return;
     this.#scored = this.region.querySelector("[data-status]");
@@ -45,6 +46,7 @@ export class Preview {
       this.failed = true;
       return;
     }
+    this.failed = false;
     this.onPayments([...this.#scored.querySelector("[data-payments]").content.cloneNode(true).children]);
   }
 
