@@ -124,9 +124,7 @@ class SheetPreview(SheetPage):
             remarks.insert(0, say(verdict.error.message))
             doubts = [remarks[0], _("Nobody will be paid for this hand."), *doubts]
         elif explanation:
-            remarks.append(
-                say(explanation.explanations[0].message if explanation.explanations else explanation.message)
-            )
+            remarks.append(_in_brief(explanation))
         return {
             "hand": verdict,
             "claim": hand.claim,
@@ -156,6 +154,13 @@ def next_deals(record: engine.Record) -> list[dict[str, dict[str, int]]]:
         return {"dealer": fresh.next_dealer, "keeps_streak": keeps_streak, "adds": fresh.next_streak}
 
     return [{ending: after(dealer, hand) for ending, hand in _ENDINGS.items()} for dealer in _SEATS]
+
+
+def _in_brief(explanation: engine.HandExplanation) -> str:
+    if not explanation.explanations:
+        return say(explanation.message)
+    likeliest = say(explanation.explanations[0].message)
+    return likeliest if len(explanation.explanations) == 1 else _("Most likely: %(reason)s") % {"reason": likeliest}
 
 
 def _json(value: object) -> str:

@@ -47,6 +47,7 @@ export class KongList {
     this.#melds = seat === null ? [] : melds.filter(({ type }) => this.payers[type]);
     const stated = [...this.#stated, null].map((payment, index) => this.#statedBox(payment, index));
     this.root.replaceChildren(...this.#melds.map((meld) => this.#meldBox(meld)), ...stated);
+    this.root.classList.toggle("crowded", this.root.children.length > 4);
   }
 
   get payments() {

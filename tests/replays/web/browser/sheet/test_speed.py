@@ -90,6 +90,8 @@ def test_every_way_of_entering_fits(phone, club, shot, variant):
             page.locator(f'.targets [value="{meld}"]').check()
             tap(page, tile)
         tap(page, "3p 4p 5p 6s 7s 8s 9s 9s 1p 2p 5s 6p 7p 8p")
+        for kong in ["1:", "2:3", "3:0"]:
+            page.locator(".kongs select").last.select_option(kong)
         expect_status(page, "胡牌")
     for kind in ["tiles", "points", "exhausted", "payment"]:
         choose(page, "kind", kind)
