@@ -1,7 +1,7 @@
 """The costliest bodies known that stay within the default limits, each aimed at one part of the reader or engine."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
@@ -66,6 +66,36 @@ def costly_records() -> Iterator[tuple[str, bytes]]:
     for tiles in _TANGLES:
         hands = [{"showdown": {"seat": 0, **_tangle(tiles)}, "claim": claim}] * LIMITS.hands
         yield f"{tiles} with excludes", record(hands, rules=_EXCLUDES)
+    yield "false wins to repair", record(_false_wins(), rules={**_EXCLUDES, "minimum_points": 10_000})
+    yield from _costly_texts()
+
+
+def _false_wins() -> list[Any]:
+    """Each wrong tile is tried as every other, and each try ends in scoring a hand of many readings."""
+    win = [{"type": "win", "seat": 0}]
+    deals = [[tiles, *["?" * 13] * 3] for tiles in reversed(_TANGLES)]
+    return [{"indicator": "6m", "streak": 0, "deal": deals[hand % 2], "moves": win} for hand in range(LIMITS.hands)]
+
+
+def _costly_texts() -> Iterator[tuple[str, bytes]]:
+    def text(line: Callable[[int], str], lines: int = LIMITS.moves // 2) -> bytes:
+        hands = (
+            "hand\nindicator: 3s\n" + "".join(line(hand * lines + at) for at in range(lines))
+            for hand in range(LIMITS.hands)
+        )
+        return ("players: A, B, C, D\n" + "".join(hands)).encode()
+
+    gaps = ("".join(gap) for gap in product(" ,、;", repeat=9))
+    yield "text: every line different", text(lambda at: f"D 打 東風{next(gaps)}\n", LIMITS.moves)
+    yield (
+        "text: a time on every line",
+        text(lambda at: f"{'ABCD'[at % 4]} discard 1m @{at // 3600}:{at // 60 % 60}:{at % 60}\n"),
+    )
+    yield "text: metadata on every move", text(lambda at: f'East draw E {{"at":{at}}}\n', 470)
+    yield "text: a fault at the end of long lines", text(lambda at: f"East {'win ' * 4000}{at}\n", 1)
+    yield "text: blank lines", text(lambda at: "\n#\n\n" * 30)
+    yield "text: long unknown lines", text(lambda at: f"{at}{'d' * 15_000}:\n", 2)
+    yield "text: long tiles", text(lambda at: f"East draw {at:0>9}{'1' * 15_000}m\n", 2)
 
 
 def costly_hands() -> Iterator[tuple[str, dict[str, Any]]]:

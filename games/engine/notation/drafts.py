@@ -11,12 +11,14 @@ from games.engine.notation.seats import Seating
 from games.engine.notation.statements import Dealt, Field, HandStart, Statement, Step, read_statement
 from games.engine.notation.values import Setting
 from games.engine.notation.words import FIELDS, RECORD_FIELDS
-from games.engine.reader.faults import MOST_FAULTS, ReadFault, Unreadable, step
+from games.engine.reader.faults import ReadFault, Unreadable, step
 from games.engine.record import Limits
 
 _LONGEST_LINE = 32_768  # characters, besides metadata: ample for any house rules
 _SPARE_LINES = 40  # a hand's fields, each given once
 _MOST_RULES = 100
+_MOST_FAULTS = 100
+_LINES_REMEMBERED = 4096
 
 
 class Section(Struct):
@@ -61,8 +63,8 @@ def read_draft(data: bytes, limits: Limits, players: Sequence[str] = ()) -> Draf
             faults.append(place.shifted(fault.at).fault(f"/hands/{len(hands) - 1}" if hands else "", fault.message))
             if isinstance(fault, _Stop):
                 break
-            if len(faults) == MOST_FAULTS:
-                faults += Unreadable.because("too_many_faults", limit=MOST_FAULTS).faults
+            if len(faults) == _MOST_FAULTS:
+                faults += Unreadable.because("too_many_faults", limit=_MOST_FAULTS).faults
                 break
     if faults:
         raise Unreadable(faults)
@@ -87,7 +89,9 @@ class _Drafter:
         if len(content) > (longest := _LONGEST_LINE + self.limits.metadata_bytes):
             raise LineFault(0, "invalid_line.too_long", limit=longest)
         if (statement := self.statements.get(content)) is None:
-            statement = self.statements[content] = read_statement(content, self.seating)
+            statement = read_statement(content, self.seating)
+            if len(self.statements) < _LINES_REMEMBERED:
+                self.statements[content] = statement
         self._add(statement, place)
 
     def _add(self, statement: Statement, place: Place) -> None:

@@ -177,7 +177,7 @@ class HandBuilder:
         is_claim = step.type in ("pung", "chow") or (step.type == "kong" and is_open and step.word not in _OWN_KONGS)
         if is_claim and self._last_discard:
             return self._last_discard
-        wording = {"draw": "draw", "discard": "discard", "kong": "kong"}.get(step.type, "claim")
+        wording = step.type if step.type in ("draw", "kong") else "claim"
         self._step_fault(index, f"required.tile.{wording}", step.tile_at)
         return None
 

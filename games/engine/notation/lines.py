@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from games.engine.messages import Message, excerpt
 from games.engine.notation.words import BLANK
@@ -21,7 +23,7 @@ class FilePart(bytes):
     first_line = 1
 
 
-class Place(NamedTuple):
+class Place(Struct, gc=False):
     line: int  # from 1
     text: str
     at: int  # from 0

@@ -89,7 +89,7 @@ def read_text(
     draft = read_draft(data, limits)
     if "players" not in draft.fields:
         raise _refusal(draft.places.get("players", draft.start), "/players", "required.players")
-    header = {**draft.fields, "rules": draft.rules}
+    header = draft.fields | ({"rules": draft.rules} if draft.rules else {})
     if "totals" in header and not draft.hands:
         return Log(_checked(lambda: reader.read_record(header, limits), draft, []))
     # Every variant allows an exhausted hand, so one stands in while the rest is read.

@@ -10,7 +10,8 @@ from games.engine.notation.words import ACTIONS, SEAT_WORDS, SHORT_SEATS, any_of
 _SEATS, _SHORT = meanings(SEAT_WORDS), meanings(SHORT_SEATS)
 SEAT_PATTERN = any_of(_SEATS)
 _SEAT = re.compile(SEAT_PATTERN)
-_SHORT_SEAT = re.compile(rf"{any_of(_SHORT)}(?=[ :,、]|$|{any_of(meanings(ACTIONS))})")
+_ACTION = any_of(meanings(ACTIONS))
+_SHORT_SEAT = re.compile(rf"{any_of(_SHORT)}(?=[ :,、]|$|{_ACTION})")
 _RUNS_ON = re.compile("[a-z][a-z]|[0-9][0-9]")
 
 
@@ -19,6 +20,15 @@ class Seating:
         self.players = list(players[: len(SEAT_WORDS)])
         named = [(fold(name).strip(), seat) for seat, name in enumerate(self.players)]
         self._names = sorted([(name, seat) for name, seat in named if name], key=lambda entry: -len(entry[0]))
+        folded = [name for name, _ in self._names]
+        plain = {name: seat for name, seat in self._names if folded.count(name) == 1 and not re.search("[:=]", name)}
+        self._seat_of = plain | _SEATS
+        self._mover = re.compile(rf"({SEAT_PATTERN}|{any_of(self._seat_of, spaced=False)}) *+(?={_ACTION})")
+
+    def mover(self, folded: str) -> tuple[int, int] | None:
+        """A shortcut for the usual line: the seat that it starts with, and where its first action follows."""
+        found = self._mover.match(folded)
+        return (self._seat_of[found[1]], found.end()) if found else None
 
     def starting(self, line: str, folded: str, at: int) -> Iterator[tuple[int, int]]:
         """Each seat that the text at `at` may name, with the end of its word.

@@ -8,7 +8,7 @@ from itertools import chain
 from games.engine.notation.lines import CONTENT_LINE, FilePart, with_newlines
 from games.engine.notation.seats import SEAT_PATTERN
 from games.engine.notation.statements import ACTION_PATTERN, FIELD_NAMED, HAND_START_PATTERN
-from games.engine.notation.words import FIELDS, any_of, fold, underscored
+from games.engine.notation.words import ACTIONS, FIELDS, any_of, fold, underscored
 from games.engine.reader.faults import Unreadable
 from games.engine.record import Limits
 
@@ -23,7 +23,9 @@ _LANDMARK = re.compile(rf"^ *+(?:(?P<players>{_PLAYERS} *+[:=])|{HAND_START_PATT
 _HEADING = re.compile(rf"^ *+{_field_line('played_at', 'title', 'external_id', 'rules')}", re.MULTILINE)
 _PLAYERS_LINE = re.compile(rf"^ *+{_PLAYERS} *+: *+[^ ,;\n]", re.MULTILINE)
 _SECOND_SIGN = re.compile(rf"^ *+(?:{HAND_START_PATTERN}[ :]*+(?:#|$)|{any_of(FIELDS['totals'])} *+:)", re.MULTILINE)
-_PLAY_LINE = re.compile(rf"^ *+(?:{_PLAY})", re.MULTILINE)
+# A discard that ends its line. "东家胡" alone could head a column.
+_DISCARD = rf"{SEAT_PATTERN}[^,;\n]{{0,80}}{any_of(ACTIONS['discard'])} *+[^ ,;\n]{{1,3}} *+(?:[#@]|$)"
+_PLAY_LINE = re.compile(rf"^ *+(?:{_INDICATOR} *+:|{_DISCARD})", re.MULTILINE)
 _TAIL = 4096  # characters at the end of a game in which the next one's heading is looked for
 
 

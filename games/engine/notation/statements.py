@@ -14,7 +14,9 @@ from games.engine.notation.seats import SEAT_PATTERN, Seating
 from games.engine.notation.values import READERS, Value, dealt_tiles, json_at, one_tile
 from games.engine.notation.words import (
     ACTIONS,
+    CHINESE_TILES,
     FIELDS,
+    RECORD_FIELDS,
     SEAT_WORDS,
     TIME_PATTERN,
     any_of,
@@ -23,10 +25,12 @@ from games.engine.notation.words import (
     underscored,
 )
 from games.engine.record import MoveType
+from games.engine.tiles import NAMES, UNSEEN
 
 FIELD_NAMED, _ACTIONS = meanings(FIELDS), meanings(ACTIONS)
 # These outrank a player who has the same name. The others give way to that player's tiles or actions.
-_RESERVED = ("players", "played_at", "title", "external_id", "rules", "indicator", "dealer", "shown", "claim")
+_RESERVED = (*RECORD_FIELDS, "indicator", "dealer", "shown", "claim", "melds", "horses")
+_MOST_STEPS = 300  # on one line: more than a whole hand has
 _STAND_ALONE = ("exhausted", "heavenly")
 
 HAND_START_PATTERN = (
@@ -42,6 +46,7 @@ _AFTER_SEAT = re.compile(r" *+(?P<colon>:?)[ ,、]*+")
 _FIELD = re.compile(rf"(?P<label>{any_of(FIELD_NAMED)}) *+(?P<colon>[:=]?)")
 _HAND_START = re.compile(rf"[-=*_~ ]*+{HAND_START_PATTERN}[-=*_~ :,.、。]*+")
 _ANY_ACTION = re.compile(rf"(?<![a-z])(?=[a-z]){ACTION_PATTERN}|(?=[^a-z]){ACTION_PATTERN}")
+_USUAL_TILES = {fold(spelling): name for name in NAMES for spelling in (name, name.translate(CHINESE_TILES))}
 _WORD = re.compile(r"[^ ]*")
 
 
@@ -81,7 +86,13 @@ Statement: TypeAlias = Field | Dealt | HandStart | list[Step]
 def read_statement(line: str, seating: Seating) -> Statement:
     """Raises `LineFault`."""
     folded = fold(line).rstrip()
-    return _Line(line[: len(folded)], folded, seating).statement(len(folded) - len(folded.lstrip()))
+    parser = _Line(line[: len(folded)], folded, seating)
+    if mover := seating.mover(folded):
+        try:
+            return parser.steps(*mover, None)
+        except LineFault:
+            pass  # another reading may fit
+    return parser.statement(len(folded) - len(folded.lstrip()))
 
 
 class _Line(Struct, gc=False):
@@ -109,7 +120,7 @@ class _Line(Struct, gc=False):
             time, at = found[1], found.end()
         for seat, end in self.seating.starting(self.text, self.folded, at):
             yield partial(self._seat_line, seat, end, time)
-        if label and (label["colon"] or not _ANY_ACTION.search(self.folded, label.end()) or label["label"] == "melds"):
+        if label and (label["colon"] or not _ANY_ACTION.search(self.folded, label.end())):
             yield partial(self._field, label)
         if may_start_hand and (start := _HAND_START.match(self.folded, at)):
             yield partial(self._hand_start, start.end(), time)
@@ -135,7 +146,7 @@ class _Line(Struct, gc=False):
         assert gap
         at = gap.end()
         if _STEP.match(self.folded, at) or self.folded.startswith("@", at) or time:
-            return self._steps(seat, at, time)
+            return self.steps(seat, at, time)
         if gap["colon"]:
             return Dealt(seat, dealt_tiles(self._value(at)), at)
         try:
@@ -146,15 +157,15 @@ class _Line(Struct, gc=False):
                 raise
         raise self._not_an_action(at)
 
-    def _steps(self, seat: int, at: int, time: str | None) -> list[Step]:
+    def steps(self, seat: int, at: int, time: str | None) -> list[Step]:
         folded = self.folded
         steps: list[Step] = []
         first = 0  # of the present seat's steps
         while at < len(folded):
             if found := _STEP.match(folded, at):
-                word, tile, tile_at = found["word"], found["tile"], found.start("tile")
-                tile = one_tile(tile, tile_at, unseen=True) if tile else None
-                steps.append(Step(_ACTIONS[word], word, seat, tile, at, tile_at))
+                if len(steps) == _MOST_STEPS:
+                    raise LineFault(at, "invalid_line.actions", limit=_MOST_STEPS)
+                steps.append(_step(found, seat))
                 at = found.end()
             elif folded[at] == "@":
                 if time or not (found := _TIME.match(folded, at)):
@@ -201,3 +212,15 @@ class _Line(Struct, gc=False):
         if action and action.start() > at:
             return self.seating.unknown(self.text[at : action.start()].strip(), at)
         return LineFault(at, "invalid_line.no_seat" if action else "invalid_line")
+
+
+def _step(found: re.Match[str], seat: int) -> Step:
+    (word, spelling), tile_at = found.groups(), found.start("tile")
+    action, tile = _ACTIONS[word], _USUAL_TILES.get(spelling)
+    if spelling and tile is None:
+        tile = one_tile(spelling, tile_at)
+    if tile == UNSEEN and action != "draw":
+        raise LineFault(tile_at, "tile.unseen_line")
+    if tile is None and action == "discard":
+        raise LineFault(tile_at, "required.tile.discard")
+    return Step(action, word, seat, tile, found.start(), tile_at)

@@ -14,10 +14,11 @@ from games.engine.notation.words import ANSWERS, MELDS, NONE, NOT_SEEN, PAID_BY,
 from games.engine.rules import ITEM_IDS, VARIANTS
 from games.engine.spelling import UnknownTileError, parse_tile, parse_tiles
 from games.engine.texts import CATALOGUE
-from games.engine.tiles import names_of
+from games.engine.tiles import UNSEEN, names_of
 
 DEALT_SIZES = (13, 14)
 _LONGEST_LIST = 1000  # characters of tiles, figures, melds or payments: ample for a whole wall
+_LONGEST_TILE = 32
 _MOST_SETTINGS = 100
 
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
@@ -46,6 +47,7 @@ _VARIANTS = {
     for chinese in [CATALOGUE[f"variant.{variant}"][1]]
     for word in (variant, chinese, chinese.removesuffix("麻将"))
 }
+_check_json = msgspec.json.Decoder().decode
 _scan_json = json.JSONDecoder(object_pairs_hook=len, parse_int=len, parse_constant=int).raw_decode
 
 
@@ -87,15 +89,19 @@ def json_at(line: str, start: int, offset: int = 0) -> tuple[msgspec.Raw, int]:
     """The JSON that starts here, left for the JSON reader to check, and where it ends."""
     try:
         end = _scan_json(line, start)[1]
-        msgspec.json.decode(line[start:end])
+        written = line[start:end].encode()
+        _check_json(written)
     except (ValueError, RecursionError) as error:
         raise LineFault(offset + getattr(error, "pos", start), "invalid_value.json") from None
-    return msgspec.Raw(line[start:end].encode()), end
+    return msgspec.Raw(written), end
 
 
-def one_tile(spelling: str, at: int, *, unseen: bool = False) -> str:
+def one_tile(spelling: str, at: int) -> str:
+    """A tile's name, or "?"."""
+    if len(spelling) > _LONGEST_TILE:
+        raise LineFault(at, "tile.unknown", text=excerpt(spelling))
     try:
-        return names_of([parse_tile(spelling.replace(" ", ""), unseen=unseen)])[0]
+        return names_of([parse_tile(spelling.replace(" ", ""), unseen=True)])[0]
     except UnknownTileError as error:
         raise LineFault(at, error.message) from None
 
@@ -112,6 +118,8 @@ def dealt_tiles(value: Value) -> list[str] | None:
 
 def _tiles(value: Value, *, unseen: bool = False) -> list[str]:
     value.check_length()
+    if not unseen and UNSEEN in value.folded:
+        raise LineFault(value.at + value.folded.index(UNSEEN), "tile.unseen_line")
     if value.folded in NONE:
         return []
     # Digits and their suit are joined, so that each word can be read by itself and a fault can name it.

@@ -37,7 +37,7 @@ HAND_FIELDS: dict[str, Spellings] = {
     "winner": ("winner", "胡家", "赢家", "贏家"),
     "shown": ("shown", "亮牌"),
     **SHOWDOWN_FIELDS,
-    "horses": ("horses", "翻码", "翻碼", "码"),
+    "horses": ("horses", "翻码", "翻碼", "码", "马", "翻马"),
     "exhausted": ("exhausted", "荒庄", "荒莊", "流局"),
     "kong_payments": ("kong_payments", "杠分", "槓分"),
     "claim": ("claim", "报分", "報分"),
@@ -74,6 +74,7 @@ NONE: Spellings = ("none", "无", "無", "null")
 PAID_BY: Spellings = ("from", "杠", "槓")
 NOT_SEEN: Spellings = ("unseen", "未知", "?")
 HAND_START: Spellings = ("hand {}", "第{}局")
+CHINESE_TILES = str.maketrans("mpsESWNCFP", "万筒条东南西北中发白")
 
 VIDEO_TIME = "video_time"  # C6: the key in a move's metadata
 TIME_PATTERN = r"[0-9]{1,3}(?::[0-5]?[0-9]){1,2}(?:\.[0-9]{1,3})?"
@@ -90,17 +91,17 @@ BLANK = rf" \f\v{_INVISIBLE}\-=_*~—＝－"
 
 def fold(text: str) -> str:
     """C1: lower case and half-width. The length stays, so a column in the result is one in the text."""
-    return text.translate(_FOLDED).lower()
+    return text.lower() if text.isascii() and text.isprintable() else text.translate(_FOLDED).lower()
 
 
 def meanings(vocabulary: Mapping[T, Spellings]) -> dict[str, T]:
     return {fold(word): meaning for meaning, words in vocabulary.items() for word in words}
 
 
-def any_of(words: Iterable[str]) -> str:
-    """A pattern for folded words, longest first. An English one must end there, and may have a space for a "_"."""
+def any_of(words: Iterable[str], *, spaced: bool = True) -> str:
+    """A pattern for folded words, longest first. An English one must end there. If `spaced`, " " matches "_"."""
     patterns = [
-        re.escape(word).replace("_", "[_ -]") + ("(?![a-z])" if "a" <= word[-1] <= "z" else "")
+        re.escape(word).replace("_", "[_ -]" if spaced else "_") + ("(?![a-z])" if "a" <= word[-1] <= "z" else "")
         for word in sorted(words, key=len, reverse=True)
     ]
     return f"(?:{'|'.join(patterns)})"

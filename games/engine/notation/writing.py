@@ -16,7 +16,6 @@ from games.engine.record import Claim, Hand, KongPayment, Move, Record, Showdown
 from games.engine.texts import CATALOGUE
 from games.engine.tiles import UNSEEN, short_notation
 
-_CHINESE_TILES = str.maketrans("mpsESWNCFP", "万筒条东南西北中发白")
 _NEEDS_QUOTES = re.compile(r'["#＃]')
 _SEPARATES_NAMES = re.compile("[,，、､]")
 _TIME = re.compile(words.TIME_PATTERN)
@@ -147,7 +146,7 @@ class _Writer:
         return None if answer is None else self.word(words.ANSWERS[answer])
 
     def _tile(self, tile: str | None) -> str | None:
-        return tile.translate(_CHINESE_TILES) if tile and self.chinese else tile
+        return tile.translate(words.CHINESE_TILES) if tile and self.chinese else tile
 
     def _tiles(self, tiles: Sequence[str] | None) -> str | None:
         if tiles is None:

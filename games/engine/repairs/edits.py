@@ -101,10 +101,13 @@ class Suspects:
             yield from self._missed_turns(end)
         if self.fault.code in _ORDER_FAULTS:
             return
+        if self.is_false_win:
+            yield from self._misread_at_win("shown")
+            yield from self._misread_at_win("horses")
         for at in range(-1 if end is None else end, -1, -1):
             yield from self._misread_moves(at)
             yield from self._missed_bonus(at)
-        yield from self._misread_fields()
+        yield from self._misread_at_deal()
 
     def _rearrangements(self, at: int, distance: float) -> Iterator[Site]:
         move, turn = self.moves[at], self._turn(at)
@@ -193,7 +196,14 @@ class Suspects:
                 return
             old, tiles, given_up = old + following, [tile for tile in tiles if tile != UNSEEN], None
 
-    def _misread_fields(self) -> Iterator[Site]:
+    def _misread_at_win(self, field: Literal["shown", "horses"]) -> Iterator[Site]:
+        listed = getattr(self.hand, field) or []
+        for tile in dict.fromkeys(listed):
+            yield Site(
+                _refilled(TileEdit("tile_changed", 0.3, field, None, listed.index(tile), tile, tile), self.kinds)
+            )
+
+    def _misread_at_deal(self) -> Iterator[Site]:
         hand = self.hand
         for seat, held in enumerate(hand.deal or ()):
             for tile in dict.fromkeys(tile for tile in held if tile != UNSEEN):
@@ -203,11 +213,6 @@ class Suspects:
         if hand.indicator:
             edit = TileEdit("tile_changed", 0.5, "indicator", None, 0, hand.indicator, hand.indicator)
             yield Site(_refilled(edit, self.kinds))
-        for field in ("shown", "horses") if self.is_false_win else ():
-            listed = getattr(hand, field) or []
-            for tile in dict.fromkeys(listed):
-                edit = TileEdit("tile_changed", 0.3, field, None, listed.index(tile), tile, tile)  # type: ignore[arg-type]
-                yield Site(_refilled(edit, self.kinds))
         for index, tile in enumerate(hand.wall or () if self.fault.move is None else ()):
             if tile in self.fault_tiles:
                 yield Site(_refilled(TileEdit("tile_changed", 0.3, "wall", None, index, tile, tile), self.kinds))

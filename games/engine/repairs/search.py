@@ -18,7 +18,7 @@ _LEADS_FOLLOWED = 3
 
 # The budget is in moves replayed. The rest of the work is charged at about what it costs beside a move.
 MOVES_A_REQUEST = 500_000
-_COPY, _DEAL, _SCORE = 20, 50, 250
+_COPY, _DEAL, _NO_SHAPE, _SCORE = 20, 50, 80, 300
 
 
 class Budget:
@@ -126,8 +126,9 @@ class Search:
                 table.play(moves[index])
         except IllegalMove as illegal:
             fault = Fault.at(index, illegal.refusal)
-        was_scored = table.winner is not None or (fault is not None and moves[index].type == "win")
-        self.budget.left -= index - start + _SCORE * was_scored
+        self.budget.left -= index - start
+        if table.winner is not None or (fault and moves[index].type == "win"):
+            self.budget.left -= _NO_SHAPE if fault and fault.code in ("no_winning_shape", "shown_differs") else _SCORE
         return table, fault
 
 

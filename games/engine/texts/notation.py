@@ -20,6 +20,7 @@ TEXTS = {
         "动作前面应先写座位或玩家的名字，如“东家 打 3万”。",
     ),
     "invalid_line.too_long": ("Expected up to {limit:,} characters.", "这里最多写 {limit:,} 个字符。"),
+    "invalid_line.actions": ("Expected up to {limit} actions on one line.", "一行最多写 {limit} 个动作。"),
     "invalid_line.settings": ("Expected up to {limit} settings.", "最多写 {limit} 项。"),
     "invalid_line.second_time": (
         "Expected one time for a seat's actions. Start a new line for another.",
