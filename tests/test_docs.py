@@ -88,6 +88,17 @@ def test_the_command_examples(monkeypatch):
         call_command(*wrong_claim)
 
 
+def test_the_text_logs(monkeypatch, capsys):
+    page = "docs/rules/text-notation.md"
+    *logs, paper = (engine.read_record(log.encode()) for log in blocks("README.md", "text") + blocks(page, "text"))
+    assert [(verdict.status, verdict.hands[0].points) for verdict in map(engine.verify, logs)] == [("verified", 18)] * 3
+    assert [hand.status for hand in engine.verify(paper).hands] == ["verified", "unverified", "verified", "unverified"]
+    monkeypatch.chdir(ROOT)
+    for line in blocks(page, "sh")[0].splitlines():
+        call_command(*shlex.split(line)[1:])
+    assert engine.read_record(capsys.readouterr().out.splitlines()[-1].encode()) == logs[1]
+
+
 def test_the_format_examples():
     record, observed, request, fault = map(json.loads, blocks("docs/rules/record-format.md", "json"))
     assert [hand.status for hand in engine.verify(engine.read_record(record)).hands] == [
