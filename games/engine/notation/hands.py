@@ -1,13 +1,11 @@
-"""Completes a drafted hand (C3 to C6): its dealer, its unseen seats, and the tiles and draws that it leaves out."""
+"""Completes a drafted hand (C3, C8): its dealer, its unseen seats, and which level of evidence its fields make."""
 
-from functools import cached_property
 from typing import Any
 
-from games.engine.implied_draws import drawer_between
 from games.engine.messages import Message
 from games.engine.notation.drafts import HandDraft, label
 from games.engine.notation.lines import Place
-from games.engine.notation.statements import Step
+from games.engine.notation.moves import MoveLog
 from games.engine.notation.values import DEALT_SIZES
 from games.engine.notation.words import SHOWDOWN_FIELDS, VIDEO_TIME
 from games.engine.reader.faults import ReadFault
@@ -17,7 +15,6 @@ from games.engine.tiles import COPIES, NAMES, SEATS, TILES, UNSEEN
 from games.engine.variants.base import Variant
 
 _OTHERS_HOLD, _DEALER_HOLDS = DEALT_SIZES
-_OWN_KONGS = ("暗杠", "加杠", "补杠")
 _CLAIM_PARTS = ("deltas", "items")
 
 
@@ -29,7 +26,7 @@ class HandBuilder:
         self.plain: dict[str, Any] = dict(draft.fields)
         self.faults: list[ReadFault] = []
         self.moves: list[Move] = []
-        self._sources: list[int] = []  # for each move, the index of the step that it came from
+        self._sources: list[int] = []
         holders = [seat for seat, held in draft.deal.items() if held and len(held) == _DEALER_HOLDS]
         self.dealer: int | None = holders[0] if holders else self.plain.get("dealer", due)
         self.winner: int | None = self.plain.get("winner")
@@ -97,7 +94,6 @@ class HandBuilder:
         if self.draft.deal or "wall" not in self.plain:
             self._complete_deal()
         self._complete_moves()
-        self.plain["moves"] = self.moves
         # A note of how the log ended is welcome, as long as the moves agree with it.
         self.winner = self.moves[-1].seat if self.moves and self.moves[-1].type == "win" else None
         if self.plain.pop("winner", self.winner) != self.winner:
@@ -116,72 +112,16 @@ class HandBuilder:
         ]
 
     def _complete_moves(self) -> None:
-        from_wall = "deal" not in self.plain
-        self._unnamed_draw = None if from_wall else UNSEEN
-        self._unseen = [seat for seat in SEATS if from_wall or UNSEEN in self.plain["deal"][seat]]
-        self._last_discard: str | None = None
-        self._pungs: set[tuple[int, str | None]] = set()
-        for index, step in enumerate(self.draft.steps):
-            first = len(self.moves)
-            for move in self._moves_of(step, index):
-                self._imply_draw(move, index)
-                self.moves.append(move)
-                self._sources.append(index)
-            if step.metadata is not None:
-                self.moves[-1].metadata = step.metadata  # type: ignore[assignment]  # raw JSON, encoded as it is
-            if step.time:
-                self._keep_time(step, index, first)
-        self._imply_draw(None, len(self.draft.steps))
+        deal = self.plain.get("deal")
+        unseen = [seat for seat in SEATS if deal is None or UNSEEN in deal[seat]]
+        log = MoveLog(unseen, None if deal is None else UNSEEN, self._bonus_tile(), self._implies_draws)
+        log.add_steps(self.draft.steps)
+        self.plain["moves"] = self.moves = log.moves
+        self._sources = log.sources
+        for move, step, fault in log.faults:
+            place = self.draft.step_lines[step].shifted(fault.at)
+            self.faults.append(place.fault(f"{self.pointer}/moves/{move}", fault.message))
 
-    def _imply_draw(self, move: Move | None, index: int) -> None:
-        seat = drawer_between(self.moves[-1] if self.moves else None, move)
-        if seat is not None and seat in self._unseen and self._implies_draws:
-            self.moves.append(Move("draw", seat, self._unnamed_draw))
-            self._sources.append(index if move and move.seat == seat else self._sources[-1])
-
-    def _keep_time(self, step: Step, index: int, first: int) -> None:
-        move = next(move for move in self.moves[first:] if move.seat == step.seat)
-        if move.metadata is not None:
-            self._step_fault(index, "invalid_line.time_and_metadata")
-        move.metadata = {VIDEO_TIME: step.time}
-
-    def _moves_of(self, step: Step, index: int) -> list[Move]:
-        if step.type == "win":
-            return self._win(step, index)
-        tile = step.tile or self._tile_left_out(step, index)
-        if step.type == "discard":
-            self._last_discard = tile
-        elif step.type == "pung":
-            self._pungs.add((step.seat, tile))
-        elif step.word == "补杠" and (step.seat, tile) not in self._pungs:
-            # Chinese needs no spaces, so with no pung to add to, these are two actions.
-            return [Move("bonus", step.seat, self._bonus_tile), Move("kong", step.seat, tile)]
-        return [Move(step.type, step.seat, tile)]
-
-    def _win(self, step: Step, index: int) -> list[Move]:
-        """A win may repeat the tile that it was declared on, and 自摸 is its draw too."""
-        win, last = Move("win", step.seat), self.moves[-1] if self.moves else None
-        just_drew = last is not None and (last.type, last.seat) == ("draw", step.seat)
-        if step.tile and step.word == "自摸" and not just_drew:
-            return [Move("draw", step.seat, step.tile), win]
-        if step.tile and (last is None or last.tile != step.tile):
-            self._step_fault(index, "invalid_value.winning_tile", step.tile_at)
-        return [win]
-
-    def _tile_left_out(self, step: Step, index: int) -> str | None:
-        if step.type == "bonus":
-            return self._bonus_tile
-        if step.type == "draw" and step.seat in self._unseen:
-            return self._unnamed_draw
-        is_open = bool(self.moves) and self.moves[-1].type == "discard"
-        is_claim = step.type in ("pung", "chow") or (step.type == "kong" and is_open and step.word not in _OWN_KONGS)
-        if is_claim and self._last_discard:
-            return self._last_discard
-        wording = step.type if step.type in ("draw", "kong") else "claim"
-        self._step_fault(index, f"required.tile.{wording}", step.tile_at)
-        return None
-
-    @cached_property
     def _bonus_tile(self) -> str:
         """Where the hand has none, or cannot be read, any tile will do: the move is refused either way."""
         variant, indicator = self.variant, TILES.get(self.plain.get("indicator", ""))
@@ -190,7 +130,3 @@ class HandBuilder:
             indicator = variant.deal_from_wall(Hand(dice=dice), parse_tiles(wall), self.dealer or 0).indicator
         roles = variant.roles(indicator or 0)
         return NAMES[roles.wild if roles.bonus is None else roles.bonus]
-
-    def _step_fault(self, index: int, wording: str, at: int | None = None) -> None:
-        place = self.draft.step_lines[index].shifted(self.draft.steps[index].at if at is None else at)
-        self._fault(f"moves/{len(self.moves)}", wording, place)

@@ -125,11 +125,13 @@ def _clause(edit: Edit, at: int | None) -> Message:
             return Message("repair.deal.unseen", seat=edit.seat, tile=edit.old)
         whose = {} if edit.seat is None else {"seat": edit.seat}
         return Message(f"repair.{edit.field}", tile=edit.old, other_tile=edit.new, place=edit.index + 1, **whose)
-    details = {
-        "tile_changed": lambda: {"other_tile": edit.new[0].tile},
-        "seat_changed": lambda: {"other_seat": edit.new[0].seat},
-        "action_changed": lambda: {"action": edit.new[0].type},
-    }.get(edit.kind, dict)()
+    details: dict[str, object] = {}
+    if edit.kind == "tile_changed":
+        details["other_tile"] = edit.new[0].tile
+    elif edit.kind == "seat_changed":
+        details["other_seat"] = edit.new[0].seat
+    elif edit.kind == "action_changed":
+        details["action"] = edit.new[0].type
     return Message(f"repair.{edit.kind}", number=(at or 0) + 1, parts=_in_words(edit.old or edit.new), **details)
 
 

@@ -44,7 +44,7 @@ class Attempt(NamedTuple):
     """A replay after `changes`. Those of one `site` differ only in their last edit's tiles."""
 
     changes: tuple[Change, ...]
-    site: object
+    site: Site
     table: Table
     fault: Fault | None
 
@@ -67,7 +67,8 @@ class Search:
 
     def legal_attempts(self, hand: Hand, fault: Fault, made: tuple[Change, ...] = ()) -> list[Attempt]:
         """Every single edit that makes the log legal. With none, those that get furthest are edited again."""
-        legal, leads = [], {}
+        legal = []
+        leads: dict[Site, tuple[tuple[int, float], Attempt]] = {}
         for attempt in self._attempts(hand, fault, made):
             if attempt.fault is None:
                 legal.append(attempt)

@@ -39,7 +39,8 @@ def test_the_answer_to_a_stored_illegal_log_names_the_line(recorder, club):
 
 def test_the_dealer_due_follows_the_clubs_rules(owner, club):
     assert (
-        owner.patch(f"/api/v1/clubs/{club.slug}/", {"rules": {"zongyang": {"winner_deals": True}}}).status_code == 200
+        owner.patch(f"/api/v1/clubs/{club.slug}/", {"house_rules": {"zongyang": {"winner_deals": True}}}).status_code
+        == 200
     )
     text = "players: A B C D\nwinner: West\nclaim: 5\nhand 2\nindicator: 3s\nWest discard 1m"
     hand = post(owner, f"clubs/{club.slug}/games/", text).json()["verdict"]["hands"][1]

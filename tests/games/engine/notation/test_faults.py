@@ -115,8 +115,7 @@ def test_the_limits_are_those_of_json(limit, text, code):
 def test_damaged_text_is_read_or_refused_and_never_crashes():
     rng = Random(1)
     showdown = (
-        "玩家: 甲 乙 丙 丁\n规则: 红中\n"
-        "胡家: 乙\n亮牌: 123456789万中中\n副露: 碰 1筒\n翻码: 1234万\n杠分: 甲 杠 乙"
+        "玩家: 甲 乙 丙 丁\n规则: 红中\n胡家: 乙\n亮牌: 123456789万中中\n副露: 碰 1筒\n翻码: 1234万\n杠分: 甲 杠 乙"
     )
     paper = 'players: A B C D\nwinner: A\nclaim: 3\nitems: win=1\nmetadata: {"a": 1}\nhand\ndice: 1 2 3 4\nwall: 1m'
     samples = [CHINESE, ENGLISH, showdown, paper, "players: A B\ntotals: 1 -1\nrules: points.hard=2"]
