@@ -23,7 +23,7 @@ from games.archive.contents import Content, content_of, seated_players
 from games.archive.drafts import open_sealed
 from games.archive.policy import Policy, items_in
 from games.archive.search import GameQuery, Variant, page_of_games
-from games.archive.submission import Prepared, SeatIds, prepare, read_submission, submit_prepared
+from games.archive.submission import Prepared, SeatIds, prepare, read_submission, read_text_submission, submit_prepared
 from games.clubs.access import Actor
 from games.common.limits import record_limits
 from games.models import Change, Club, Game, Player, Role
@@ -205,11 +205,13 @@ class GameList(ClubView):
         """Verify and store a game, or open one.
 
         A record that can be read is stored, however illegal its play. One that the club already has answers 200.
+        The body may be in text notation.
         """
-        body, sealed = self._without_sealed()
-        record, player_ids = read_submission(body)
-        entry = prepare(record, Policy.of(self.club), player_ids=player_ids)
-        return self.once(self.body, lambda: self._submit(entry, sealed))
+        (body, sealed), policy = self._without_sealed(), Policy.of(self.club)
+        log = read_text_submission(self.body, policy) if engine.is_text(self.body) else None
+        record, player_ids = (log.record, None) if log else read_submission(body)
+        entry = prepare(record, policy, player_ids=player_ids)
+        return self.once(self.body, lambda: self._submit(entry, sealed, log))
 
     def _without_sealed(self) -> tuple[bytes | dict[str, Any], bool]:
         """`sealed` stands beside a JSON record's keys. Most bodies lack it, and are not decoded twice."""
@@ -219,10 +221,12 @@ class GameList(ClubView):
         sealing = engine.read_as({"sealed": body.pop("sealed", None)}, _Sealing, record_limits())
         return body, bool(sealing.sealed)
 
-    def _submit(self, entry: Prepared, sealed: bool) -> Response:
+    def _submit(self, entry: Prepared, sealed: bool, log: engine.Log | None) -> Response:
         stored = (open_sealed if sealed else submit_prepared)(self.club, entry, self.actor)
         content = stored.content or content_of(stored.game, reader=self.actor)
         content = replace(content, new_players=stored.new_players)
+        if log and content.canonical == entry.judged.canonical:  # not if the game has since been corrected
+            content = replace(content, verdict=log.with_lines(content.verdict))
         headers = {"ETag": stored.game.etag, "Location": reverse("api:game", args=[stored.game.public_id])}
         return Response(
             present_game(content, self.actor, stored.players), 201 if stored.created else 200, headers=headers
