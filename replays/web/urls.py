@@ -7,7 +7,7 @@ from replays.web.audits import listing as audits
 from replays.web.disputes import detail as dispute
 from replays.web.disputes import listing as disputes
 from replays.web.disputes import opening
-from replays.web.games import corrections, hands, history, totals, uploads
+from replays.web.games import corrections, hands, history, notation, totals, uploads
 from replays.web.games import detail as game
 from replays.web.games import listing as games
 from replays.web.settings import club, credentials, house_rules, members, seasons
@@ -61,6 +61,7 @@ of_club = [
 ]
 of_game = [
     path("", game.GameDetail.as_view(), name="game"),
+    path("text/", notation.GameText.as_view(), name="game-text"),
     path("history/", history.History.as_view(), name="game-history"),
     path("correct/", corrections.CorrectDetails.as_view(), name="correct-game"),
     path("hands/<int:number>/correct/", corrections.CorrectHand.as_view(), name="correct-hand"),

@@ -81,6 +81,7 @@ ROUTES = [
     Route(CLUB + "disputes/", VIEWER),
     Route(GAME, PUBLIC),
     Route(GAME + "history/", PUBLIC),
+    Route(GAME + "text/", PUBLIC),
     Route(GAME + "manage/", REFEREE, REFEREE),
     Route(GAME + "correct/", REFEREE, REFEREE),
     Route(GAME + "hands/1/correct/", REFEREE, REFEREE),
