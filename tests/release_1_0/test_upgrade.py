@@ -52,6 +52,12 @@ def test_every_answer_is_the_same(call):
     # Release 1.0 called the figures of a hand with no tiles right, though only their arithmetic can be checked.
     corrected = [each for each in found if each.endswith("/explain/ /result was 'right', and is 'unchecked'")]
     assert len(corrected) == 2
+    # Its spreadsheets marked void and open games as ranked, and gave an undated game the time of its upload.
+    in_sheets = [each for each in found if "/export/?format=" in each]
+    unranked = [each for each in in_sheets if each.endswith("/Ranked was 'TRUE', and is 'FALSE'")]
+    undated = [each for each in in_sheets if "/Played at was " in each and each.endswith("and is ''")]
+    assert (len(unranked), len(undated)) == (6, 10)
+    corrected += unranked + undated
     assert_none(each for each in found if each not in corrected)
 
 

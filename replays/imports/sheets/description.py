@@ -43,6 +43,8 @@ def describe(layout: Layout, calendar: Calendar, *, hands: bool) -> SheetReading
         kinds[layout.kind],
         _("The figures are for single hands.") if hands else _("The figures are for whole games."),
     ]
+    if layout.table.grid.is_turned:
+        sentences[0] = _("A row for each player and a column for each game. Below, “row 2” means column B, and so on.")
     if calendar.title_day and not calendar.written:
         sentences.append(_("The date, %(date)s, is taken from the title.") % {"date": calendar.title_day})
     table = layout.table
@@ -75,5 +77,7 @@ def _columns(layout: Layout, calendar: Calendar, hands: bool) -> Iterator[Column
     for column in layout.table.columns:
         if column.heading or column.values:
             yield ColumnReading(
-                column_letter(column.index), column.heading, *roles.get(column, ("ignored", _("Not used")))
+                str(column.index + 1) if layout.table.grid.is_turned else column_letter(column.index),
+                column.heading,
+                *roles.get(column, ("ignored", _("Not used"))),
             )

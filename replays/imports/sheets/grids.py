@@ -42,8 +42,12 @@ class Grid:
 
     name: str
     rows: list[tuple[int, list[str]]]
+    # Its rows are the columns of the sheet.
+    is_turned: bool = False
 
     def cell_name(self, row: int, column: int) -> str:
+        if self.is_turned:
+            row, column = column + 1, row - 1
         return f"{self.name}!{column_letter(column)}{row}" if self.name else f"{column_letter(column)}{row}"
 
 

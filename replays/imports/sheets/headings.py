@@ -86,6 +86,7 @@ _STATISTICS_ROW = re.compile(
 _START_ROW = re.compile(
     r"\b(?:start|starting|initial|opening|buy.?in|(?:brought|carried) forward)\b|起始|初始|开始|起点|期初|结转|本金"
 )
+_FEE = re.compile("fee|费|茶水|抽水")
 _EXHAUSTED = re.compile(r"流局?|[黄荒](?:庄|牌|了)?|臭庄|和局|draw|drawn|exhausted|wash|no winner")
 _SUMMARY_SHEET = re.compile(
     r"total|summary|standing|leaderboard|ranking|stat|cumulative|汇总|总[计分表榜]|合计|累计|排[名行]|统计|积分榜"
@@ -110,6 +111,10 @@ def is_seat(heading: str) -> bool:
     words = _words(heading)
     rest, count = _SEAT.subn("", words)
     return bool(count and _BESIDE_A_SEAT.fullmatch(rest)) or bool(_LETTERED_SEAT.fullmatch(words))
+
+
+def is_fee(heading: str) -> bool:
+    return _FEE.search(fold(heading)) is not None
 
 
 def is_totals_label(cell: str) -> bool:

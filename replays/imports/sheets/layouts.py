@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import combinations, groupby, pairwise
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from django.utils.translation import gettext as _
 
 from replays.imports.sheets.cells import count_in, figure_in, fold, name_in, quoted
 from replays.imports.sheets.families import Family, disjoint, families_of, matching, only_one
-from replays.imports.sheets.headings import Topic, is_seat, seat_in, topic_of
+from replays.imports.sheets.headings import Topic, is_fee, is_seat, seat_in, topic_of
 from replays.imports.sheets.options import Choice, NoResults, Question, SheetOptions, Undecided
 from replays.imports.sheets.tables import SAMPLE_ROWS, Column, Kind, Table
 
@@ -165,6 +166,7 @@ def _wide(table: Table, columns: Sequence[Column], options: SheetOptions) -> Lay
     totals = families_of([column for column in named if column.topic is Topic.TOTAL])
     measured = {column for family in totals if family.topic for column in family.members}
     players = [column for column in named if column.topic is None or column in measured]
+    players = _with_namesakes(table, players, named)
     if options.points and options.points.strip() != "*":
         members = matching(named, options.points).members
         members = {column: name for column, name in members.items() if column in players or name == column.heading}
@@ -210,6 +212,15 @@ def _measures(players: Sequence[Column]) -> list[Family]:
     elif not any(family.topic for family in families) and len(families[0].members) < 3:
         return []
     return families
+
+
+def _with_namesakes(table: Table, players: list[Column], columns: Sequence[Column]) -> list[Column]:
+    """Adds players whose names are also headings, such as 周 or Uma, where the rows balance only with them."""
+    others = [each for each in columns if each not in players and each.values and each.topic is not Topic.TOTAL]
+    others = [column for column in others if not is_fee(column.heading)][:_MOST_SUSPECTS]
+    groups = [(), *combinations(others, 1), *combinations(others, 2)]
+    share, extra = max(((_balanced_share(table, [*players, *each]), each) for each in groups), key=itemgetter(0))
+    return sorted([*players, *extra], key=lambda column: column.index) if share > 0.6 and players else players
 
 
 def _without_strays(table: Table, players: list[Column]) -> list[Column]:

@@ -19,7 +19,7 @@ from replays.imports.sheets.options import Choice, NoResults, Question, SheetOpt
 from replays.imports.sheets.own import own_layout
 from replays.imports.sheets.records import Entry, RecordMaker
 from replays.imports.sheets.rows import Role, Row, RowReader
-from replays.imports.sheets.tables import Table, find_tables
+from replays.imports.sheets.tables import Table, find_tables, upright
 from replays.imports.sheets.totals import check_totals, mark_unlabelled_totals
 
 
@@ -113,7 +113,7 @@ def read_spreadsheet(stream: IO[bytes], options: SheetOptions) -> Spreadsheet:
     except Undecided as undecided:
         book.ask(*undecided.questions)
         return book
-    tables = _lay_out([table for grid in grids for table in find_tables(grid)], options, book)
+    tables = _lay_out([table for grid in grids for table in find_tables(upright(grid))], options, book)
     if question := settle_orders([each.calendar for each in tables]):
         book.ask(question)
     for each in tables:

@@ -9,7 +9,7 @@ from itertools import pairwise, zip_longest
 
 from replays.imports.sheets.cells import figure_in, fold, is_absent, plain
 from replays.imports.sheets.dates import date_in, time_in
-from replays.imports.sheets.grids import Grid
+from replays.imports.sheets.grids import MAX_COLUMNS, Grid
 from replays.imports.sheets.headings import Topic, is_seat, says_exhausted, topic_of
 
 Line = tuple[int, list[str]]
@@ -60,6 +60,20 @@ class Table:
         return self.grid.cell_name(self.header_row, column.index)
 
 
+def upright(grid: Grid) -> Grid:
+    """A sheet with a row for each player and a column for each date is turned, to be read as a wide one."""
+    for place, (_number, cells) in enumerate(grid.rows[:_LOOKAHEAD]):
+        dates = sum(date_in(cell) is not None for cell in cells)
+        if _count_figures(cells):
+            break
+        below = [cells for _number, cells in grid.rows[place + 1 : place + 1 + _LOOKAHEAD]]
+        if dates > 1 and any(map(_count_figures, below)) and not any(date_in(cell) for row in below for cell in row):
+            first = next(index for index, cell in enumerate(cells) if date_in(cell))
+            if any(map(_is_name, below[0][:first])):
+                return _turned(grid, place, first)
+    return grid
+
+
 def find_tables(grid: Grid) -> Iterator[Table]:
     """A sheet may have a table for each month, one under another. A header that is only repeated starts none."""
     rows = grid.rows
@@ -83,6 +97,23 @@ def find_tables(grid: Grid) -> Iterator[Table]:
         title = "\n".join(" ".join(cells) for _number, cells in titles[-_LOOKAHEAD:])
         lines = [rows[place] for place in range(start + 1, end) if place not in repeats]
         yield _table(grid, title, rows[start][0], headings, labels, lines)
+
+
+def _is_name(cell: str) -> bool:
+    return not is_absent(cell) and figure_in(cell) is None
+
+
+def _turned(grid: Grid, header: int, first_date: int) -> Grid:
+    """Keeps every row and column in its place, so that cells are still named as the user sees them."""
+    top, rows = grid.rows[header][0], dict(grid.rows[header:])
+    if max(rows) > MAX_COLUMNS:
+        return grid
+    names = max(index for index in range(first_date) if _is_name((grid.rows[header + 1][1] + [""] * first_date)[index]))
+    columns = zip_longest(*(rows.get(number, ()) for number in range(1, max(rows) + 1)), fillvalue="")
+    turned = [(index + 1, list(cells)) for index, cells in enumerate(columns) if index == names or index >= first_date]
+    turned[0][1][top - 1] = "date"
+    title = [(0, [" ".join(cell for _number, cells in grid.rows[:header] for cell in cells)])]
+    return Grid(grid.name, [line for line in title + turned if any(line[1])], is_turned=True)
 
 
 def _is_header(rows: Sequence[Line], place: int) -> bool:

@@ -39,6 +39,8 @@ def main(max_cells: int, max_text: int, max_memory: int) -> int:
     except MemoryError:
         return TOO_LARGE
     except CalamineError as error:
+        if "limit exceeded" in str(error):  # calamine's own cap on a rectangle, which is far above ours
+            return TOO_LARGE
         return PASSWORD if isinstance(error, PasswordError) else UNREADABLE
     if len(output) > max_text:
         return TOO_LARGE

@@ -61,6 +61,8 @@ SHEETS = {
     "cumulative beside": f"{HEAD},甲累计,乙累计,丙累计,丁累计 | 2026/3/1,{ONE},{ONE} | 2026/3/8,{TWO},22,14,-22,-14",
     "cumulative group": "日期,本场,,,,累计,,,"
     f" | ,甲,乙,丙,丁,甲,乙,丙,丁 | 2026/3/1,{ONE},{ONE} | 2026/3/8,{TWO},22,14,-22,-14",
+    "players in rows": "2026年战绩 | 序号,姓名,3月1日,3月8日,合计 | 1,甲,30,-8,22 | 2,乙,-10,24,14 | 3,丙,-14,-8,-22"
+    " | 4,丁,-6,-8,-14 | ,合计,0,0,0",
     "winds": f"日期,东家,得分,南家,得分,西家,得分,北家,得分 | {SEATED}",
     "numbered": f"date,player1,score1,player2,score2,player3,score3,player4,score4 | {SEATED}",
     "camel case": "Date,EastPlayer,EastScore,SouthPlayer,SouthScore,WestPlayer,WestScore,NorthPlayer,NorthScore"
@@ -111,6 +113,8 @@ def test_each_way_gives_the_same_games_with_no_question(name):
         "Player A,Player B,Player C,Player D",
         "Max,May,Fan,Han",
         "A,B,C,D",
+        "赵,周,王队,李",
+        "Uma,Bo,Cy,Di",
         "东,南,西,北",
         "王一,王二,王三,王四",
     ],

@@ -1,0 +1,70 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.utils import timezone
+
+from games.models import Role
+from replays.imports.uploads import drop_abandoned_uploads
+from replays.jobs.running import run_here
+from replays.models.jobs import Job
+from tests.records import record
+from tests.transfers import json_lines
+
+URL = "/clubs/riverside/uploads/"
+CELLS = "\t甲\t乙\t丙\t<b>丁\n2026/3/1\t9\t-3\t-3\t-3"
+
+
+@pytest.fixture
+def browser(club, member):
+    def sign_in():
+        client = Client(headers={"Accept-Language": "en"})
+        client.force_login(member(club, Role.RECORDER))
+        return client
+
+    return sign_in
+
+
+def send(client, url, **fields):
+    """The address of the report, once its job has run."""
+    response = client.post(url, fields)
+    assert response.status_code == 302, response.text
+    for job in Job.objects.filter(kind="import"):
+        run_here(job)
+    return response.url
+
+
+def test_a_sheet_is_stored_only_when_confirmed_and_only_once(club, browser):
+    client = browser()
+    preview = send(client, URL, cells=CELLS)
+    assert ("&lt;b&gt;丁" in client.get(preview).text, club.games.count()) == (True, 0)
+    assert browser().post(preview, {"confirm": ""}).status_code == 403
+    done = send(client, preview, confirm="", encoding="utf-8")
+    assert (send(client, preview, confirm="", encoding="utf-8"), club.games.count()) == (done, 1)
+
+
+def test_changed_answers_are_previewed_before_they_are_stored(club, browser):
+    client = browser()
+    again = send(client, send(client, URL, cells=CELLS), confirm="", encoding="utf-8", scale=10)
+    assert ("+90" in client.get(again).text, club.games.count()) == (True, 0)
+
+
+def test_a_checked_file_of_records_can_be_confirmed(club, browser):
+    client = browser()
+    preview = send(client, URL, file=SimpleUploadedFile("a.jsonl", json_lines([record()])), dry_run="on")
+    send(client, preview, confirm="")
+    assert club.games.count() == 1
+
+
+def test_a_preview_expires(club, browser):
+    client = browser()
+    preview = send(client, URL, cells=CELLS)
+    Job.objects.update(finished_at=timezone.now() - timedelta(days=2))
+    drop_abandoned_uploads()
+    response = client.post(preview, {"confirm": "", "encoding": "utf-8"})
+    assert (response.status_code, "has expired" in response.text, Job.objects.count()) == (409, True, 1)
+
+
+def test_something_must_be_sent(browser):
+    assert "Choose a file or paste cells" in browser().post(URL, {"cells": " "}).text
