@@ -57,7 +57,7 @@ class HandPage(Page):
             "illegal_move": self._illegal_move(replay.error),
             "sides": sides_from(self.seat or 0),
             "hand": verdict,
-            "explanation": engine.explain_hand(self.record, self.index) if verdict.mismatch else None,
+            "explanation": engine.explain_hand(self.record, self.index) if verdict.mismatch or verdict.error else None,
             "missed_wins": [missed for missed in self.replayer.missed_wins() if self.seat in (None, missed.seat)],
         }
 
