@@ -75,7 +75,7 @@ def explain_record(record: Record) -> RecordExplanation:
         message = Message("note.unbalanced", total=total) if total else Message("explain.totals")
         return RecordExplanation([], message, total or None)
     variant = variant_for(record.rules)
-    hands, searched, budget = [], 0, Budget()
+    hands, searched, budget = [], 0, Budget(sum(len(hand.moves or ()) for hand in record.hands))
     for hand, outcome in outcomes(variant, record):
         explanation = _explain(variant, hand, outcome, search=searched < MOST_HANDS_SEARCHED)
         hands.append(_with_repairs(explanation, variant, hand, outcome, budget))

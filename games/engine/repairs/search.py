@@ -18,14 +18,14 @@ _LEADS_FOLLOWED = 3
 
 # The budget is in moves replayed. The rest of the work is charged at about what it costs beside a move.
 MOVES_A_REQUEST = 500_000
-_COPY, _DEAL, _NO_SHAPE, _SCORE = 20, 50, 80, 300
+_READ, _COPY, _DEAL, _NO_SHAPE, _SCORE = 3, 20, 50, 80, 300
 
 
 class Budget:
-    """Shared by the hands of one request."""
+    """Shared by the hands of one request. Reading a long record has used some of it already."""
 
-    def __init__(self, moves: int = MOVES_A_REQUEST) -> None:
-        self.left = moves
+    def __init__(self, moves_read: int = 0) -> None:
+        self.left = MOVES_A_REQUEST - _READ * moves_read
 
     @property
     def is_spent(self) -> bool:
