@@ -10,6 +10,8 @@ import msgspec
 from games import engine
 from games.archive.adjustments import cancel_adjustment, make_adjustment
 from games.archive.corrections import correct_game, set_ranked, void_game
+from games.archive.meet_games import move_game
+from games.archive.meets import create_meet
 from games.archive.open_games import add_hand
 from games.archive.players import create_player, merge_players, update_player
 from games.archive.seasons import create_season
@@ -28,8 +30,8 @@ REFEREE = Actor.operator("Referee Wu")
 
 
 def stored(club, body):
-    sent, player_ids = read_submission(body)
-    return submit(club, sent, REFEREE, player_ids=player_ids).game
+    sent, player_ids, meet = read_submission(body)
+    return submit(club, sent, REFEREE, player_ids=player_ids, meet=meet).game
 
 
 def disputed_game(club):
@@ -49,7 +51,8 @@ def fill(club):
     update_club(club, REFEREE, time_zone="Europe/London", house_rules={"zongyang": {"base_points": 2}})
     spring = {"starts_on": date(2026, 3, 1), "ends_on": date(2026, 5, 31), "min_games": 1, "min_evidence": "reported"}
     create_season(club, REFEREE, name="春季", house_rules={"zongyang": {"base_points": 3}}, **spring)
-    disputed_game(club)
+    create_meet(club, REFEREE, "No games yet")
+    move_game(disputed_game(club), create_meet(club, REFEREE, "周五牌局").public_id, REFEREE)
     stored(club, logged() | {"played_at": "2026-01-05T20:00:00"})
     update_club(club, REFEREE, house_rules={"zongyang": {"base_points": 4}})
     void_game(stored(club, record(won(1), external_id="void")), REFEREE, reason="secret-7")

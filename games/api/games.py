@@ -21,15 +21,25 @@ from games.api.core.endpoints import Page, endpoint
 from games.api.core.views import ClubView
 from games.archive.contents import Content, content_of, seated_players
 from games.archive.drafts import open_sealed
+from games.archive.meet_games import move_game
 from games.archive.policy import Policy, items_in
 from games.archive.search import GameQuery, Variant, page_of_games
-from games.archive.submission import Prepared, SeatIds, prepare, read_submission, read_text_submission, submit_prepared
+from games.archive.submission import (
+    MeetKey,
+    Prepared,
+    SeatIds,
+    Submission,
+    prepare,
+    read_submission,
+    read_text_submission,
+    submit_prepared,
+)
 from games.clubs.access import Actor
 from games.common.limits import record_limits
 from games.models import Change, Club, Game, Player, Role
 from games.models.games import State
 
-SHOWN_IN_GAMES = (Change.Kind.PLAYER, Change.Kind.SEASON, Change.Kind.CLUB)
+SHOWN_IN_GAMES = (Change.Kind.PLAYER, Change.Kind.SEASON, Change.Kind.MEET, Change.Kind.CLUB)
 
 IF_MATCH = OpenApiParameter(
     "If-Match", str, OpenApiParameter.HEADER, description="The game's `ETag` as last seen. If it has changed: 412."
@@ -58,6 +68,11 @@ class SeasonRef(Struct):
     name: str
 
 
+class MeetRef(Struct):
+    id: str
+    name: str
+
+
 class GameSummary(Struct, kw_only=True):
     """A game without its moves."""
 
@@ -69,6 +84,7 @@ class GameSummary(Struct, kw_only=True):
     played_at: Annotated[datetime, Meta(description="The record's time, or else when it arrived.")]
     day: Annotated[date, Meta(description="In the club's zone.")]
     season: SeasonRef | None
+    meet: MeetRef | None
     players: Annotated[list[PlayerRef], Meta(description="In seat order, by today's names and after merges.")]
     variant: Variant
     status: engine.Status
@@ -93,6 +109,7 @@ class GameSummary(Struct, kw_only=True):
             played_at=game.played_at,
             day=game.day,
             season=SeasonRef(game.season.public_id, game.season.name) if game.season else None,
+            meet=MeetRef(game.meet.public_id, game.meet.name) if game.meet else None,
             players=[PlayerRef.of(player.main) for player in players],
             variant=game.variant,
             status=cast(engine.Status, game.status),
@@ -150,7 +167,18 @@ class GameIn(engine.Record, kw_only=True):
 
     hands: list[engine.Hand] = []
     player_ids: SeatIds | None = None
+    meet: MeetKey | None = None
     sealed: Annotated[bool, Meta(description="Hide the tiles of each hand from others while it is played.")] = False
+
+
+class SubmitQuery(Struct):
+    meet: Annotated[str, Meta(description="A meet's id or name, for a record that names none, as text cannot.")] = ""
+
+
+class GamePatch(Struct, forbid_unknown_fields=True):
+    """What is kept beside the record, and so changes with no new revision."""
+
+    meet: MeetKey | None
 
 
 class _Sealing(Struct):
@@ -163,7 +191,7 @@ class GameView(ClubView):
     game: Game
 
     def find_club(self) -> Club:
-        games = Game.objects.select_related("club", "season")
+        games = Game.objects.select_related("club", "season", "meet")
         self.game = get_object_or_404(games, public_id=self.kwargs["game_id"])
         return self.game.club
 
@@ -196,6 +224,7 @@ class GameList(ClubView):
         "submitGame",
         role=Role.RECORDER,
         body=GameIn,
+        query=SubmitQuery,
         returns={201: GameOut, 200: GameOut},
         problems=(409,),
         example=RECORD_EXAMPLE,
@@ -209,8 +238,9 @@ class GameList(ClubView):
         """
         (body, sealed), policy = self._without_sealed(), Policy.of(self.club)
         log = read_text_submission(self.body, policy) if engine.is_text(self.body) else None
-        record, player_ids = (log.record, None) if log else read_submission(body)
-        entry = prepare(record, policy, player_ids=player_ids)
+        record, player_ids, meet = Submission(log.record, None) if log else read_submission(body)
+        meet = meet or self.read_query(SubmitQuery).meet or None
+        entry = prepare(record, policy, player_ids=player_ids, meet=meet)
         return self.once(self.body, lambda: self._submit(entry, sealed, log))
 
     def _without_sealed(self) -> tuple[bytes | dict[str, Any], bool]:
@@ -243,11 +273,25 @@ class GameDetail(GameView):
         content = content_of(self.game, reader=self.actor)
         return Response(present_game(content, self.actor), headers={"ETag": etag})
 
+    @endpoint(
+        "updateGame",
+        role=Role.RECORDER,
+        body=GamePatch,
+        returns=GameOut,
+        parameters=[IF_MATCH],
+        problems=(412,),
+        example={"meet": None},
+    )
+    def patch(self, request: Request) -> Response:
+        """Move a game into a meet, or with null out of its meet."""
+        move_game(self.game, self.read(GamePatch).meet, self.actor, version=self.version_seen)
+        return self.answer(content_of(self.game, reader=self.actor))
+
     def _etag(self) -> str:
-        """The game's version, and the last change since then to a player, season or setting that it may show."""
+        """The game's version, and the last change since then to a player, season, meet or setting that it may show."""
         written = self.game.changes.aggregate(last=Max("number", default=0))["last"]
         since = self.club.changes.filter(number__gt=written, kind__in=SHOWN_IN_GAMES).exclude(
-            kind=Change.Kind.PLAYER, action="created"
+            kind__in=[Change.Kind.PLAYER, Change.Kind.MEET], action="created"
         )
         last = since.order_by("-number").values_list("number", flat=True).first()
         return f'"{self.game.version}-{last}"' if last else self.game.etag

@@ -12,6 +12,7 @@ from games.api import (
     hand_corrections,
     hand_edits,
     invitations,
+    meets,
     members,
     moves,
     notation,
@@ -20,6 +21,7 @@ from games.api import (
     players,
     revisions,
     seasons,
+    sharing,
     tokens,
     whole_games,
 )
@@ -90,6 +92,12 @@ urlpatterns = [
     path("clubs/<slug:slug>/players/<slug:player_id>/unmerge/", players.Unmerge.as_view(), name="unmerge"),
     path("clubs/<slug:slug>/changes/", changes.ChangeList.as_view(), name="changes"),
     path("clubs/<slug:slug>/changes/position/", changes.LatestPosition.as_view(), name="feed-position"),
+    # Meets and sharing
+    path("clubs/<slug:slug>/meets/", meets.MeetList.as_view(), name="meets"),
+    path("clubs/<slug:slug>/meets/<slug:meet_id>/", meets.MeetDetail.as_view(), name="meet"),
+    path("clubs/<slug:slug>/meets/<slug:meet_id>/share/", sharing.MeetLink.as_view(), name="meet-link"),
+    path("games/<slug:game_id>/swap/", meets.Swap.as_view(), name="swap"),
+    path("games/<slug:game_id>/share/", sharing.GameLink.as_view(), name="game-link"),
     # Adjustments
     path("clubs/<slug:slug>/adjustments/", adjustments.AdjustmentList.as_view(), name="adjustments"),
     path(ADJUSTMENT, adjustments.AdjustmentDetail.as_view(), name="adjustment"),

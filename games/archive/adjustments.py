@@ -14,7 +14,7 @@ from games.clubs.access import Actor
 from games.clubs.changes import lock_club, log_changes
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_name, clean_text
-from games.models import Adjustment, Change, Club, Game, Player, Role
+from games.models import Adjustment, Change, Club, Game, Meet, Player, Role
 
 MAX_POINTS = 1_000_000_000
 ORDER = ("-day", "-pk")
@@ -80,18 +80,21 @@ def find_adjustments(
     variant: str | None = None,
     first: date | None = None,
     last: date | None = None,
+    meet: Meet | None = None,
 ) -> QuerySet[Adjustment]:
-    """Cancelled ones too. A player's include those of everyone merged into them."""
-    wanted = {"variant": variant, "day__gte": first, "day__lte": last}
+    """Cancelled ones too. A player's include those of everyone merged into them, and a meet's are its games'."""
+    wanted = {"variant": variant, "day__gte": first, "day__lte": last, "game__meet": meet}
     found = Adjustment.objects.filter(club=club, **{name: value for name, value in wanted.items() if value})
     if player:
         found = found.filter(Q(player=player.main_id) | Q(player__counts_as=player.main_id))
     return found.select_related("player__counts_as", "game")
 
 
-def adjustment_points(club: Club, variant: str, first: date | None = None, last: date | None = None) -> dict[int, int]:
+def adjustment_points(
+    club: Club, variant: str, first: date | None = None, last: date | None = None, meet: Meet | None = None
+) -> dict[int, int]:
     """What stands, summed by the primary key of the player it counts for."""
-    standing = find_adjustments(club, variant=variant, first=first, last=last).filter(cancelled_at=None)
+    standing = find_adjustments(club, variant=variant, first=first, last=last, meet=meet).filter(cancelled_at=None)
     by_player = standing.values(main=Coalesce("player__counts_as", "player")).annotate(total=Sum("points"))
     return dict(by_player.values_list("main", "total"))
 

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from games import engine
 from games.archive.identity import external_key
+from games.archive.meets import find_meet
 from games.archive.players import find_player
 from games.archive.seasons import find_season
 from games.common.paging import Slice, slice_of
@@ -31,6 +32,7 @@ class GameQuery(Struct, kw_only=True):
     date_from: Annotated[date, Meta(description="The first day, in the club's zone.")] | None = None
     date_to: Annotated[date, Meta(description="The last day, in the club's zone.")] | None = None
     season: Annotated[str, Meta(description="A season's id or name.")] | None = None
+    meet: Annotated[str, Meta(description="A meet's id or name.")] | None = None
     state: State | None = None
     status: engine.Status | None = None
     variant: Variant | None = None
@@ -45,14 +47,14 @@ class GameQuery(Struct, kw_only=True):
 def page_of_games(
     club: Club, query: GameQuery, cursor: str | None, size: int, *, abandoned: bool = True
 ) -> Slice[Game]:
-    """Newest first, each with its season. Without `abandoned`, games that were voided with no hands are left out."""
+    """Newest first, with their seasons and meets. Without `abandoned`, games voided with no hands are left out."""
     players = [find_player(club, public_id).main_id for public_id in query.player]
     when = _when(club, query.date_from, query.date_to)
     if query.season:
         season = find_season(club, query.season)
         when &= _when(club, season.starts_on, season.ends_on)
     if not players:
-        games = Game.objects.filter(when, _what(club, query, ""), club=club).select_related("season")
+        games = Game.objects.filter(when, _what(club, query, ""), club=club).select_related("season", "meet")
         if not abandoned:
             games = games.exclude(state=Game.State.VOID, revision_number=0, hand_count=0)
         return slice_of(games, ("-played_at", "-id"), cursor, size)
@@ -65,7 +67,7 @@ def page_of_games(
     # Only the columns of the seats' index, so that comparing two players' seats opens none of the rows.
     places: Any = seats.values_list("played_at", "game_id", named=True)
     found = slice_of(places, ("-played_at", "-game_id"), cursor, size)
-    by_id = Game.objects.select_related("season").in_bulk([place.game_id for place in found.rows])
+    by_id = Game.objects.select_related("season", "meet").in_bulk([place.game_id for place in found.rows])
     return Slice([by_id[place.game_id] for place in found.rows], found.next, found.previous)
 
 
@@ -89,6 +91,7 @@ def _what(club: Club, query: GameQuery, game: str) -> Q:
         "variant": query.variant,
         "evidence": query.evidence,
         "ranked": query.ranked,
+        "meet": find_meet(club, query.meet) if query.meet else None,
         "public_id__in": query.id or None,
     }
     if query.external_id:

@@ -1,6 +1,6 @@
 """Storing a new game: read the record, verify it with no lock held, then write it in one transaction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, partial
@@ -14,13 +14,14 @@ from django.utils import timezone
 from games import engine
 from games.archive.contents import Content
 from games.archive.identity import Identity, ImportKey, KnownGames, identify
+from games.archive.meets import find_meet
 from games.archive.players import PlayerIds, Roster, player_change
 from games.archive.policy import Policy, seats_of, summarise
 from games.clubs.access import Actor
 from games.clubs.changes import game_change, lock_club, log_changes
 from games.common.limits import record_limits
 from games.common.problems import Problem
-from games.models import Change, Club, Draft, Game, GameEvent, GameKey, Player, Revision, Role, Seat, Verdict
+from games.models import Change, Club, Draft, Game, GameEvent, GameKey, Meet, Player, Revision, Role, Seat, Verdict
 from games.models.blobs import pack
 
 PublicId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
@@ -28,11 +29,13 @@ SeatIds = Annotated[
     list[PublicId | None],
     msgspec.Meta(min_length=2, max_length=8, description="An id for each of the players, or null to go by the name."),
 ]
+MeetKey = Annotated[str, msgspec.Meta(min_length=1, description="The id or name of one of the club's meets.")]
 
 
 class Submission(NamedTuple):
     record: engine.Record
     player_ids: PlayerIds | None
+    meet: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +77,7 @@ class Prepared:
     arrived_at: datetime
     judged: Judged
     identity: Identity
+    meet: str | None = None
 
     @property
     def record(self) -> engine.Record:
@@ -124,13 +128,20 @@ class NewRows:
         log_changes(club, self.changes)
 
 
-def submit(club: Club, record: engine.Record, actor: Actor, *, player_ids: PlayerIds | None = None) -> Stored:
+def submit(
+    club: Club, record: engine.Record, actor: Actor, *, player_ids: PlayerIds | None = None, meet: str | None = None
+) -> Stored:
     """Verify and store a record, or find the game that it already is. With no hands or totals, it opens a game."""
-    return submit_prepared(club, prepare(record, Policy.of(club), player_ids=player_ids), actor)
+    return submit_prepared(club, prepare(record, Policy.of(club), player_ids=player_ids, meet=meet), actor)
 
 
 def prepare(
-    record: engine.Record, policy: Policy, *, player_ids: PlayerIds | None = None, import_key: ImportKey | None = None
+    record: engine.Record,
+    policy: Policy,
+    *,
+    player_ids: PlayerIds | None = None,
+    import_key: ImportKey | None = None,
+    meet: str | None = None,
 ) -> Prepared:
     """Do the work that needs no database, before the club is locked.
 
@@ -139,7 +150,7 @@ def prepare(
     arrived_at = timezone.now()
     judged = judge(policy.fill_rules(record, arrived_at))
     identity = identify(record, judged.record, import_key)
-    return Prepared(record, player_ids, import_key, policy, arrived_at, judged, identity)
+    return Prepared(record, player_ids, import_key, policy, arrived_at, judged, identity, meet)
 
 
 def judge(record: engine.Record) -> Judged:
@@ -170,7 +181,8 @@ def store(
     known = KnownGames(club, (entry.identity for entry in batch), seen)
     known.add_originals(entry.identity for entry in batch)
     roster = Roster(club, ((entry.record.players, entry.player_ids) for entry in batch))
-    results = [_admit(club, entry, known, roster) for entry in batch]
+    meets = cache(partial(find_meet, club))
+    results = [_admit(club, entry, known, roster, meets) for entry in batch]
 
     roster.save()
     rows = NewRows(keys=known.new_keys)
@@ -187,26 +199,32 @@ def _under_current_settings(club: Club, batch: Sequence[Prepared]) -> Sequence[P
     if all(entry.policy.version == club.settings_version for entry in batch):
         return batch
     policy = Policy.of(club)
-    return [prepare(entry.sent, policy, player_ids=entry.player_ids, import_key=entry.import_key) for entry in batch]
+    return [
+        prepare(entry.sent, policy, player_ids=entry.player_ids, import_key=entry.import_key, meet=entry.meet)
+        for entry in batch
+    ]
 
 
-def _admit(club: Club, entry: Prepared, known: KnownGames, roster: Roster) -> Stored | Problem:
+def _admit(
+    club: Club, entry: Prepared, known: KnownGames, roster: Roster, meets: Callable[[str], Meet]
+) -> Stored | Problem:
     try:
         # A repeat is looked for first, so that a retry succeeds even if one of its names has become ambiguous.
         if game := known.find(entry.identity):
             result = Stored(game, created=False)
         else:
+            meet = meets(entry.meet) if entry.meet else None
             players, new_players = roster.seat(entry.record.players, entry.player_ids)
-            result = Stored(_new_game(club, entry), created=True, new_players=new_players, players=players)
+            result = Stored(_new_game(club, entry, meet), created=True, new_players=new_players, players=players)
     except Problem as problem:
         return problem
     known.remember(entry.identity, result.game)
     return result
 
 
-def _new_game(club: Club, entry: Prepared) -> Game:
+def _new_game(club: Club, entry: Prepared, meet: Meet | None) -> Game:
     state, number = (Game.State.FINISHED, 1) if entry.record.hands or entry.record.totals else (Game.State.OPEN, 0)
-    game = Game(club=club, state=state, revision_number=number, created_at=entry.arrived_at)
+    game = Game(club=club, state=state, revision_number=number, created_at=entry.arrived_at, meet=meet)
     summarise(game, entry.record, entry.verdict)
     entry.policy.admit(game)
     return game
@@ -227,15 +245,17 @@ def _add_rows(rows: NewRows, game: Game, entry: Prepared, players: list[Player],
 
 
 def read_submission(data: bytes | Mapping[str, Any], policy: Policy | None = None) -> Submission:
-    """A record with `player_ids` beside its keys. One with no hands or totals opens a game."""
+    """A record with `player_ids` and `meet` beside its keys. One with no hands or totals opens a game."""
     limits = record_limits()
     if isinstance(data, bytes) and engine.is_text(data):
         return Submission(read_text_submission(data, policy).record, None)
     if isinstance(data, bytes) and _is_plain_record(data):
         return Submission(engine.read_record(data, limits), None)
     body = engine.read_as(data, dict[str, Any], limits)
-    player_ids, record = body.pop("player_ids", None), read_unfinished(body)
-    return Submission(record, read_player_ids(player_ids, len(record.players)))
+    player_ids, meet = body.pop("player_ids", None), body.pop("meet", None)
+    record = read_unfinished(body)
+    meet = engine.read_as({"meet": meet}, _Placing, limits).meet
+    return Submission(record, read_player_ids(player_ids, len(record.players)), meet)
 
 
 def read_text_submission(data: bytes, policy: Policy | None) -> engine.Log:
@@ -273,7 +293,12 @@ def read_unfinished(body: Mapping[str, Any]) -> engine.Record:
     return msgspec.structs.replace(record, hands=[])
 
 
+class _Placing(msgspec.Struct):
+    meet: MeetKey | None = None
+
+
 class _Outline(msgspec.Struct):
+    meet: msgspec.Raw = msgspec.Raw()
     player_ids: msgspec.Raw = msgspec.Raw()
     hands: list[msgspec.Raw] | None = None
 
@@ -285,9 +310,9 @@ def _seating_of(count: int) -> Any:
 
 
 def _is_plain_record(data: bytes) -> bool:
-    """Whether it has hands and no `player_ids`, so that the engine can read the bytes directly."""
+    """Whether it has hands and nothing beside the record's keys, so that the engine can read the bytes directly."""
     try:
         outline = msgspec.json.decode(data, type=_Outline)
     except (ValueError, RecursionError):
         return True  # The record's reader says what is wrong with it.
-    return bool(outline.hands) and not outline.player_ids
+    return bool(outline.hands) and not outline.player_ids and not outline.meet

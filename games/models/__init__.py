@@ -3,11 +3,13 @@ from games.models.changes import Change
 from games.models.clubs import Club, Role
 from games.models.disputes import Dispute, DisputeEvent, DisputePhoto
 from games.models.games import Game, GameEvent, GameKey, Seat
+from games.models.meets import Meet
 from games.models.people import Demotion, Invitation, Membership, PasswordReset, Token, User
 from games.models.players import Player, PlayerName
 from games.models.requests import RateCount, StoredAnswer
 from games.models.revisions import Draft, Revision, Verdict
 from games.models.seasons import Season
+from games.models.shares import ShareLink
 
 __all__ = [
     "Adjustment",
@@ -22,6 +24,7 @@ __all__ = [
     "GameEvent",
     "GameKey",
     "Invitation",
+    "Meet",
     "Membership",
     "PasswordReset",
     "Player",
@@ -31,6 +34,7 @@ __all__ = [
     "Role",
     "Season",
     "Seat",
+    "ShareLink",
     "StoredAnswer",
     "Token",
     "User",

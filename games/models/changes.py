@@ -16,6 +16,7 @@ class ChangeKind(models.TextChoices):
     CLUB = "club"
     ADJUSTMENT = "adjustment"
     DISPUTE = "dispute"
+    MEET = "meet"
     AUDIT = "audit"
     IMPORT = "import"
 

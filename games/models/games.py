@@ -6,6 +6,7 @@ from django.utils import timezone
 from games import engine
 from games.models.clubs import Club
 from games.models.ids import PublicIdField
+from games.models.meets import Meet
 from games.models.players import Player
 from games.models.seasons import Season
 
@@ -34,6 +35,11 @@ class Game(models.Model):
     ranked_override = models.BooleanField(null=True, blank=True)
     # The club's house rules that this game is measured against, kept so that a later change cannot unrank it.
     club_rules = models.TextField(default="{}")
+    meet = models.ForeignKey(Meet, models.SET_NULL, null=True, blank=True, related_name="games", db_index=False)
+    # The game that was finished to swap a player into this one.
+    previous = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="next_games", db_index=False
+    )
 
     # Derived from the record and its accepted verdict, by archive.policy.summarise.
     title = models.TextField(blank=True)
@@ -65,6 +71,9 @@ class Game(models.Model):
             models.Index(name="game_by_variant", fields=["club", "variant", "played_at", "id"]),
             models.Index(name="game_by_evidence", fields=["club", "evidence", "played_at", "id"]),
             models.Index(name="game_unranked", fields=["club", "played_at", "id"], condition=models.Q(ranked=False)),
+            models.Index(
+                name="game_by_meet", fields=["meet", "played_at", "id"], condition=models.Q(meet__isnull=False)
+            ),
         ]
         constraints = [
             models.CheckConstraint(
@@ -72,7 +81,10 @@ class Game(models.Model):
                 condition=models.Q(state="open", revision_number=0)
                 | models.Q(state="finished", revision_number__gt=0)
                 | models.Q(state="void"),
-            )
+            ),
+            models.UniqueConstraint(
+                name="game_followed_once", fields=["previous"], condition=models.Q(previous__isnull=False)
+            ),
         ]
 
     def __str__(self) -> str:

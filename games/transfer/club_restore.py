@@ -1,4 +1,4 @@
-"""Restoring a club's settings, seasons and players. What the club has set for itself is never overwritten."""
+"""Restoring a club's settings, meets, seasons and players. What the club has set for itself is never overwritten."""
 
 import base64
 from collections import Counter, defaultdict
@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import asdict
 
 from games import engine
+from games.archive.meets import import_meet
 from games.archive.players import merge_players, name_key, names_of, player_change
 from games.archive.seasons import create_season
 from games.archive.settings import update_club
@@ -18,13 +19,15 @@ from games.clubs.access import Actor
 from games.clubs.changes import lock_club, log_changes
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_name
-from games.models import Club, Player, PlayerName
+from games.models import Club, Meet, Player, PlayerName
 from games.transfer.checks import check_times
-from games.transfer.envelope import ExportedPlayer, Header, HouseRules, PlayersLine, SeasonLine
+from games.transfer.envelope import ExportedMeet, ExportedPlayer, Header, HouseRules, PlayersLine, SeasonLine
 from games.transfer.outcomes import Outcome
 
 
 def restore_settings(club: Club, header: Header, actor: Actor) -> Outcome:
+    for meet in header.meets or ():
+        restore_meet(club, meet, actor.name)
     club.refresh_from_db()
     exported = header.club
     if all(getattr(club, name) == getattr(exported, name) for name in ("time_zone", "house_rules", "min_evidence")):
@@ -37,6 +40,11 @@ def restore_settings(club: Club, header: Header, actor: Actor) -> Outcome:
     house_rules: HouseRules = {variant: {} for variant in engine.VARIANTS} | exported.house_rules
     update_club(club, actor, time_zone=exported.time_zone, house_rules=house_rules, min_evidence=exported.min_evidence)
     return Outcome("created")
+
+
+def restore_meet(club: Club, exported: ExportedMeet, author: str) -> Meet:
+    check_times([exported.created_at], "/meet/created_at")
+    return import_meet(club, exported.name, exported.created_at, author)
 
 
 def restore_season(club: Club, line: SeasonLine, actor: Actor) -> Outcome:

@@ -34,6 +34,11 @@ class ClubSettings(msgspec.Struct, omit_defaults=True):
     min_evidence: str = "showdown"
 
 
+class ExportedMeet(msgspec.Struct):
+    name: str
+    created_at: Time
+
+
 class Header(msgspec.Struct, tag="header", omit_defaults=True):
     envelope: int
     kind: Kind
@@ -42,6 +47,8 @@ class Header(msgspec.Struct, tag="header", omit_defaults=True):
     # None in a case file, so that two people who download it can compare digests.
     exported_at: Time | None
     club: ClubSettings
+    # Every meet of an exported club, also those with no games.
+    meets: list[ExportedMeet] | msgspec.UnsetType = msgspec.UNSET
     # The number and id of the newest change that an export includes and its reader may see.
     last_change: int | None = None
     last_change_id: str | None = None
@@ -91,6 +98,8 @@ class GameLine(msgspec.Struct, tag="game"):
     game: GameSnapshot
     adjustments: list[AdjustmentLine]
     disputes: list[DisputeSnapshot]
+    # Left out where there is none, so that such a game's case file keeps its digest.
+    meet: ExportedMeet | msgspec.UnsetType = msgspec.UNSET
 
 
 class DamagedLine(msgspec.Struct, tag="damaged"):

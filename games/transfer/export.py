@@ -7,19 +7,20 @@ from hashlib import sha256
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from msgspec import Raw
+from msgspec import UNSET, Raw
 from msgspec.structs import replace
 
 from games import engine
 from games.clubs.access import Actor
 from games.clubs.feed import latest_position
 from games.common.transactions import snapshot_transaction
-from games.models import Adjustment, Club, Game, Player, PlayerName, Season
+from games.models import Adjustment, Club, Game, Meet, Player, PlayerName, Season
 from games.models.blobs import DamagedBlob
 from games.transfer import envelope
 from games.transfer.envelope import (
     AdjustmentLine,
     DamagedLine,
+    ExportedMeet,
     GameLine,
     Header,
     Line,
@@ -65,7 +66,7 @@ WITHHELD = "-"
 
 def redacted(line: Line) -> Line:
     if isinstance(line, GameLine):
-        return GameLine(_game(line.game), [_adjustment(each) for each in line.adjustments], disputes=[])
+        return GameLine(_game(line.game), [_adjustment(each) for each in line.adjustments], [], line.meet)
     if isinstance(line, PlayersLine):
         return PlayersLine([replace(player, external_id="") for player in line.players])
     return _adjustment(line) if isinstance(line, AdjustmentLine) else line
@@ -134,11 +135,12 @@ def _written(found: Iterable[Line], actor: Actor) -> Iterator[bytes]:
 
 
 def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
-    yield _header(Club.objects.get(pk=club.pk), "export", actor)
+    meets = list(map(_exported_meet, club.meets.order_by("pk")))
+    yield replace(_header(Club.objects.get(pk=club.pk), "export", actor), meets=meets or UNSET)
     yield from map(_season_line, club.seasons.order_by("starts_on"))
     yield _players_line(club.players.all())
     with_photos = set(club.disputes.filter(events__photos__isnull=False).values_list("game", flat=True))
-    for games in in_batches(club.games.all(), with_photos):
+    for games in in_batches(club.games.select_related("meet"), with_photos):
         yield from _game_lines(games)
         advance(len(games))
     yield from map(_adjustment_line, _adjustments().filter(club=club, game=None).iterator())
@@ -151,6 +153,10 @@ def _header(club: Club, kind: envelope.Kind, actor: Actor) -> Header:
         return header
     position = latest_position(club, actor)
     return replace(header, exported_at=timezone.now(), last_change=position.after, last_change_id=position.after_id)
+
+
+def _exported_meet(meet: Meet) -> ExportedMeet:
+    return ExportedMeet(meet.name, meet.created_at)
 
 
 def _season_line(season: Season) -> SeasonLine:
@@ -195,7 +201,7 @@ def _game_lines(games: list[Game]) -> list[GameLine | DamagedLine]:
     for adjustment in _adjustments().filter(game__in=games):
         adjustments[adjustment.game_id].append(_adjustment_line(adjustment))
     return [
-        GameLine(snapshot, adjustments[game.pk], disputes[game.pk])
+        GameLine(snapshot, adjustments[game.pk], disputes[game.pk], _exported_meet(game.meet) if game.meet else UNSET)
         for game, snapshot in zip(games, snapshots, strict=True)
     ]
 

@@ -1,7 +1,7 @@
 """Restoring a game from an envelope with its history, adjustments and disputes: all of it, or none."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -33,7 +33,8 @@ from games.transfer.checks import (
     check_times,
     read_stored_record,
 )
-from games.transfer.envelope import AdjustmentLine, GameLine
+from games.transfer.club_restore import restore_meet
+from games.transfer.envelope import AdjustmentLine, ExportedMeet, GameLine
 from games.transfer.outcomes import Outcome
 from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, player_ids_in, take_snapshots
 
@@ -47,6 +48,7 @@ class CheckedGame:
     draft: Judged | None
     record: engine.Record
     identity: Identity
+    meet: ExportedMeet | None = None
 
     @property
     def overruled(self) -> bool:
@@ -62,7 +64,7 @@ class ReadyGame(NamedTuple):
 def make_ready(line: GameLine) -> ReadyGame:
     """The slow part, which needs no database."""
     check_photos(line.disputes)
-    return ReadyGame(line, check_game(line.game))
+    return ReadyGame(line, replace(check_game(line.game), meet=line.meet or None))
 
 
 def restore_lines(club: Club, batch: Sequence[ReadyGame], players: Mapping[str, Player], author: str) -> list[Outcome]:
@@ -148,6 +150,7 @@ def _restore(
         created_at=snapshot.created_at,
         ranked_override=snapshot.ranked_override,
         club_rules=snapshot.club_rules,
+        meet=restore_meet(known.club, entry.meet, author) if entry.meet else None,
     )
     summarise(game, entry.record, entry.draft.verdict if entry.draft else entry.replayed[-1])
     policy.place(game)

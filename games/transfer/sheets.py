@@ -30,7 +30,10 @@ def sheet_of(club: Club, table: Table, advance: Progress = lambda games: None) -
         # Further players of games that have only totals come last, so that no other column ever moves.
         most = Seat.objects.filter(game__club=club, game__evidence="totals").aggregate(last=Max("seat"))["last"] or 0
         header += seat_headings(range(SEATS + 1, most + 2)).values()
-        return Sheet(_("List of games"), header, _game_rows(club, max(most + 1, SEATS), advance))
+        # After them comes the meet, in a club that has any.
+        has_meets = club.meets.exists()
+        header += _headed("meet") if has_meets else []
+        return Sheet(_("List of games"), header, _game_rows(club, max(most + 1, SEATS), has_meets, advance))
     header = [*_headed(f"{_ABOUT_A_GAME} hand status evidence dealer streak wild winner points items"), *seats]
     return Sheet(_("List of hands"), [*header, *_headed("fault")], _hand_rows(club, engine_language(), advance))
 
@@ -42,6 +45,7 @@ def headings() -> dict[str, str]:
         "played_at": _("Played at"),
         "title": _("Title"),
         "season": _("Season"),
+        "meet": _("Meet"),
         "variant": _("Variant"),
         "state": _("State"),
         "ranked": _("Ranked"),
@@ -86,7 +90,7 @@ def _headed(keys: str) -> list[str]:
     return list(map(headings().__getitem__, keys.split()))
 
 
-def _game_rows(club: Club, most_players: int, advance: Progress) -> Iterator[list[Cell]]:
+def _game_rows(club: Club, most_players: int, has_meets: bool, advance: Progress) -> Iterator[list[Cell]]:
     for games, players in _batches(club, advance):
         digests = dict(current_revisions([game.pk for game in games]).values_list("game_id", "digest"))
         for game in games:
@@ -100,6 +104,7 @@ def _game_rows(club: Club, most_players: int, advance: Progress) -> Iterator[lis
                 *seats[: 2 * SEATS],
                 *stored,
                 *seats[2 * SEATS :],
+                *([game.meet.name if game.meet else None] if has_meets else []),
             ]
 
 
@@ -135,7 +140,7 @@ def _hand_cells(hand: engine.HandVerdict, players: list[Player], language: str) 
 
 def _batches(club: Club, advance: Progress) -> Iterator[tuple[list[Game], dict[int, list[Player]]]]:
     with snapshot_transaction():
-        for games in in_batches(club.games.select_related("season")):
+        for games in in_batches(club.games.select_related("season", "meet")):
             yield games, seated_players(games)
             advance(len(games))
 

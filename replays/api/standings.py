@@ -11,7 +11,7 @@ from rest_framework.request import Request
 
 from games.api.core.endpoints import Download, Page, endpoint
 from games.api.core.views import ClubView
-from games.api.games import SeasonRef
+from games.api.games import MeetRef, SeasonRef
 from games.archive.search import Variant
 from games.common.problems import BadRequest
 from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
@@ -44,6 +44,7 @@ class StatisticsQuery(ScopeQuery, kw_only=True):
 class LeaderboardOut(Struct, kw_only=True):
     variant: Variant
     season: SeasonRef | None
+    meet: MeetRef | None
     date_from: date | None
     date_to: date | None
     min_games: int
@@ -66,7 +67,7 @@ class LeaderboardView(ClubView):
         returns={200: (LeaderboardOut, Download(*MEDIA_TYPES.values()))},
     )
     def get(self, request: Request) -> LeaderboardOut | StreamingHttpResponse:
-        """Rank a club's players over all time, a season or a range of dates.
+        """Rank a club's players over all time, a season, a meet or a range of dates.
 
         The engine's figures count, not the claims. `left_out` says what does not count, and `freshness` whether the
         workers have counted the latest changes.
@@ -80,6 +81,7 @@ class LeaderboardView(ClubView):
         return LeaderboardOut(
             variant=scope.variant,
             season=SeasonRef(scope.season.public_id, scope.season.name) if scope.season else None,
+            meet=MeetRef(scope.meet.public_id, scope.meet.name) if scope.meet else None,
             date_from=scope.first,
             date_to=scope.last,
             min_games=scope.min_games,

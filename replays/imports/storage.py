@@ -105,13 +105,13 @@ class Storer:
     def _prepare_record(self, item: Item) -> Prepared:
         if self._policy.version != self.club.settings_version:
             self._policy = Policy.current(self.club)
-        record, player_ids = read_submission(item.data, self._policy)
+        record, player_ids, meet = read_submission(item.data, self._policy)
         if not record.hands and not record.totals:
             raise engine.Unreadable.because("no_hands").under("/hands")
         if self.matches:
             given = zip(record.players, player_ids or [None] * len(record.players), strict=True)
             player_ids = [public_id or self.matches.get(name_key(name)) for name, public_id in given]
-        return prepare(record, self._policy, player_ids=player_ids, import_key=item.key)
+        return prepare(record, self._policy, player_ids=player_ids, import_key=item.key, meet=meet)
 
     def _store(self, batch: Batch, seen: dict[str, str] | None) -> list[Outcome]:
         outcomes: list[Outcome] = []

@@ -44,7 +44,9 @@ def find_players(scope: Scope, public_ids: Sequence[str], pointer: str) -> list[
 def chart_in(totals: Totals, players: Sequence[Player]) -> Chart:
     scope = totals.scope
     parts = totals.curves({player.pk for player in players})
-    adjustments = find_adjustments(scope.club, variant=scope.variant, first=scope.first, last=scope.last)
+    adjustments = find_adjustments(
+        scope.club, variant=scope.variant, first=scope.first, last=scope.last, meet=scope.meet
+    )
     standing = adjustments.annotate(main=Coalesce("player__counts_as", "player")).filter(cancelled_at=None)
     for player_id, day, points in standing.filter(main__in=parts).values_list("main", "day", "points"):
         parts[player_id].append(Curve({day.toordinal(): points}))

@@ -92,7 +92,7 @@ def read_leaderboard(scope: Scope, sort: Column = "net_points", order: Order | N
 def standings_in(totals: Totals) -> list[Standing]:
     """Everyone with a game or an adjustment."""
     scope, figures = totals.scope, totals.figures()
-    adjusted = adjustment_points(scope.club, scope.variant, scope.first, scope.last)
+    adjusted = adjustment_points(scope.club, scope.variant, scope.first, scope.last, scope.meet)
     return [
         standing(Contestant(public_id, name), figures.get(pk) or Figures(), adjusted.get(pk, 0), scope.min_games)
         for pk, public_id, name in scope.club.players.values_list("pk", "public_id", "name")
@@ -148,7 +148,8 @@ def leaderboard_sheet(rows: Iterable[Standing]) -> Sheet:
 
 
 def file_name(scope: Scope) -> str:
-    when = [scope.season.name] if scope.season else [str(day) for day in (scope.first, scope.last) if day]
+    named = scope.season or scope.meet
+    when = [named.name] if named else [str(day) for day in (scope.first, scope.last) if day]
     return "-".join([scope.club.slug, "leaderboard", scope.variant, *when])
 
 

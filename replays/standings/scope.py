@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
 from games import engine
+from games.archive.meets import find_meet
 from games.archive.search import Variant
 from games.archive.seasons import find_season
 from games.common.problems import BadRequest
-from games.models import Club, Season
+from games.models import Club, Meet, Season
 
 Column = Literal[
     "net_points",
@@ -30,10 +31,11 @@ Order = Literal["asc", "desc"]
 
 
 class ScopeQuery(Struct, kw_only=True):
-    """All time, unless a season or dates are given."""
+    """All time, unless a season, a meet or dates are given."""
 
     variant: Variant = engine.DEFAULT_VARIANT
     season: Annotated[str, Meta(description="A season's id or name. Not together with dates.")] | None = None
+    meet: Annotated[str, Meta(description="A meet's id or name. Not together with a season or dates.")] | None = None
     date_from: Annotated[date, Meta(description="The first day, in the club's zone.")] | None = None
     date_to: Annotated[date, Meta(description="The last day, in the club's zone.")] | None = None
     min_games: (
@@ -49,7 +51,7 @@ class BoardQuery(ScopeQuery, kw_only=True):
 
 @dataclass(frozen=True)
 class Scope:
-    """With a season, `first` and `last` are its days."""
+    """With a season, `first` and `last` are its days. A meet has neither: its games count whenever they were played."""
 
     club: Club
     variant: str = engine.DEFAULT_VARIANT
@@ -57,12 +59,17 @@ class Scope:
     first: date | None = None
     last: date | None = None
     min_games: int = 0
+    meet: Meet | None = None
 
 
 def scope_of(club: Club, query: ScopeQuery) -> Scope:
     first, last = query.date_from, query.date_to
     if first and last and first > last:
         raise BadRequest("invalid_dates", _("The last day cannot come before the first."), pointer="/date_to")
+    if query.meet:
+        if query.season or first or last:
+            raise BadRequest("meet_and_dates", _("Give a meet without a season or dates."), pointer="/meet")
+        return Scope(club, query.variant, min_games=query.min_games or 0, meet=find_meet(club, query.meet))
     if not query.season:
         return Scope(club, query.variant, None, first, last, query.min_games or 0)
     if first or last:

@@ -1,6 +1,7 @@
 """Reading a scope's totals from the live ledger.
 
 All time and a season are one row a player. A range of dates is its whole months, plus the games of its two ends.
+A meet is its games alone.
 """
 
 from collections import Counter, defaultdict
@@ -55,15 +56,18 @@ class Totals:
         readable = Ledger.objects.filter(club=scope.club, method__range=(OLDEST_READABLE_METHOD, METHOD))
         self._ledgers = {ledger.state: ledger for ledger in readable}
         self._live = self._ledgers.get(Ledger.State.LIVE)
-        self._ends: list[tuple[date, date]] = []
+        self._loose: list[Q] = [Q(game_id__in=scope.meet.games.values("pk"))] if scope.meet else []
         if scope.season:
             between = (ledger.season_span(scope.season.pk),) * 2
         elif scope.first or scope.last:
-            between, self._ends = ledger.split_range(scope.first or date.min, scope.last or date.max)
+            between, ends = ledger.split_range(scope.first or date.min, scope.last or date.max)
+            self._loose = [Q(day__range=days) for days in ends]
         else:
             between = (ledger.ALL_TIME,) * 2
         span = Q(span=between[0]) if between[0] == between[1] else Q(span__range=between)
-        self._rows = Q(span, ledger=self._live, variant=scope.variant) if self._live else Q(pk__in=[])
+        self._rows = (
+            Q(span, ledger=self._live, variant=scope.variant) if self._live and not scope.meet else Q(pk__in=[])
+        )
 
     def freshness(self) -> Freshness:
         position = self._live.position if self._live else 0
@@ -72,7 +76,7 @@ class Totals:
         return Freshness(pending == 0, pending, position, updated_at, Ledger.State.BUILDING in self._ledgers)
 
     def figures(self) -> dict[int, Figures]:
-        found = {player: tally.figures() for player, tally in self._partial_months.tallies.items()}
+        found = {player: tally.figures() for player, tally in self._loose_games.tallies.items()}
         for player, figures in self._stored("figures", _decode_figures):
             found[player] = found[player] + figures if player in found else figures
         return found
@@ -80,22 +84,22 @@ class Totals:
     def profile(self, player: int) -> Profile:
         parts: list[Profile] = [profile for _, profile in self._stored("tally", _unpack_profile, [player])]
         profile = parts.pop() if parts else Profile()
-        for part in [*parts, self._partial_months.tallies.get(player, Profile())]:
+        for part in [*parts, self._loose_games.tallies.get(player, Profile())]:
             profile.add(part)
         return profile
 
     def curves(self, players: Collection[int]) -> dict[int, list[Curve]]:
         """The parts of each player's curve."""
         found = defaultdict(list)
-        for player in self._partial_months.tallies.keys() & players:
-            found[player].append(curve_of(self._partial_months.tallies[player]))
+        for player in self._loose_games.tallies.keys() & players:
+            found[player].append(curve_of(self._loose_games.tallies[player]))
         for player, curve in self._stored("curve", _decode_curve, players):
             found[player].append(curve)
         return {player: found[player] for player in players}
 
     def left_out(self) -> Counter[str]:
         stored = LeftOutTotal.objects.filter(self._rows).values_list("counts", flat=True)
-        return sum(map(Counter, stored), self._partial_months.left_out)
+        return sum(map(Counter, stored), self._loose_games.left_out)
 
     def _stored(
         self, column: str, decode: Callable[[bytes], T], players: Collection[int] | None = None
@@ -104,11 +108,11 @@ class Totals:
         return ((player, decode(data)) for player, data in rows.values_list("player_id", column))
 
     @cached_property
-    def _partial_months(self) -> Difference:
-        """The games at the ends of a date range, which no month's totals cover exactly."""
+    def _loose_games(self) -> Difference:
+        """The games that no stored total covers exactly: a meet's, or those at the ends of a date range."""
         found = Difference()
-        for days in self._ends if self._live else []:
-            entries = LedgerEntry.objects.filter(ledger=self._live, day__range=days).values_list("data", flat=True)
+        for games in self._loose if self._live else []:
+            entries = LedgerEntry.objects.filter(games, ledger=self._live).values_list("data", flat=True)
             for result in map(decode_result, entries.iterator()):
                 if result.variant == self.scope.variant:
                     found.left_out.update(result.left_out)

@@ -10,11 +10,17 @@ from replays.web.disputes import opening
 from replays.web.games import corrections, hands, history, notation, totals, uploads
 from replays.web.games import detail as game
 from replays.web.games import listing as games
+from replays.web.meets import games as meet_games
+from replays.web.meets import pages as meets
+from replays.web.results import pages as results
+from replays.web.results import shared
 from replays.web.settings import club, credentials, house_rules, members, seasons
 from replays.web.standings import adjustments, leaderboard, players
 from replays.web.table import calculator, replay, rules, seating, sheet, watch
 
 AUDIT = "audits/<slug:audit_id>/"
+MEET = "meets/<slug:meet_id>/"
+SHARED_GAME = "shared/<slug:secret>/games/<slug:game_id>/"
 PLAYER = "players/<slug:player_id>/"
 SEASON = "seasons/<slug:season_id>/"
 MEMBER = "members/<slug:member_id>/"
@@ -25,6 +31,12 @@ of_club = [
     path("uploads/<slug:job_id>/", uploads.UploadReport.as_view(), name="upload"),
     path("uploads/<slug:job_id>/cancel/", uploads.CancelUpload.as_view(), name="cancel-upload"),
     path("uploads/<slug:job_id>/undo/", uploads.UndoUpload.as_view(), name="undo-upload"),
+    path("meets/", meets.Meets.as_view(), name="meets"),
+    path(MEET, meets.MeetDetail.as_view(), name="meet"),
+    path(MEET + "edit/", meets.EditMeet.as_view(), name="edit-meet"),
+    path(MEET + "delete/", meets.DeleteMeet.as_view(), name="delete-meet"),
+    path(MEET + "result/", results.MeetCard.as_view(), name="meet-result"),
+    path("shared/", results.ShareLinks.as_view(), name="share-links"),
     path("leaderboard/", leaderboard.Leaderboard.as_view(), name="leaderboard"),
     path("leaderboard/count-everything/", leaderboard.CountEverything.as_view(), name="count-everything"),
     path("adjustments/", adjustments.Adjustments.as_view(), name="adjustments"),
@@ -67,6 +79,9 @@ of_game = [
     path("hands/<int:number>/correct/", corrections.CorrectHand.as_view(), name="correct-hand"),
     path("hands/new/", hands.AddHand.as_view(), name="add-hand"),
     path("hands/<int:number>/remove/", hands.RemoveHand.as_view(), name="remove-hand"),
+    path("meet/", meet_games.MoveGame.as_view(), name="move-game"),
+    path("swap/", meet_games.Swap.as_view(), name="swap"),
+    path("result/", results.GameCard.as_view(), name="game-result"),
     path("manage/", game.ManageGame.as_view(), name="manage-game"),
 ]
 
@@ -100,6 +115,11 @@ urlpatterns = [
     # Clubs and games
     path("clubs/<slug:slug>/", include(of_club)),
     path("games/<slug:game_id>/", include(of_game)),
+    # Share links
+    path("shared/<slug:secret>/", shared.SharedResult.as_view(), name="shared"),
+    path(SHARED_GAME, shared.SharedResult.as_view(), name="shared-game"),
+    path(SHARED_GAME + "hands/<int:number>/", shared.SharedReplay.as_view(), name="shared-replay"),
+    path(SHARED_GAME + "hands/<int:number>/hints/", shared.SharedHints.as_view(), name="shared-hints"),
     # Disputes
     path("clubs/<slug:slug>/disputes/", disputes.DisputeList.as_view(), name="club-disputes"),
     path("games/<slug:game_id>/disputes/new/", opening.NewDispute.as_view(), name="new-dispute"),

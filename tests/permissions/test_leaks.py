@@ -13,8 +13,8 @@ DOWNLOADS = [f"export/?format={form}&table={table}" for form in ("csv", "xlsx") 
 def public_urls(club):
     """Every public row of the table, for every game and each of its revisions and hands."""
     ids = {"slug": club.slug, "frame": 0}
-    for name, rows in (("player", club.players), ("season", club.seasons), ("adjustment", club.adjustments)):
-        ids[f"{name}_id"] = rows.earliest("pk").public_id
+    for name in ("player", "season", "meet", "adjustment"):
+        ids[f"{name}_id"] = getattr(club, f"{name}s").earliest("pk").public_id
     places = [
         {"game_id": game.public_id, "number": number, "hand": hand}
         for game in club.games.all()

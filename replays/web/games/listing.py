@@ -14,6 +14,7 @@ from games.models import Club, Game, Role
 from replays.web import words
 from replays.web.base import ClubPage
 from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, LongSelect, player_choices, season_choices
+from replays.web.meets.choices import meet_choices
 from replays.web.words import STATE_NAMES, item_name
 
 OPEN_GAMES_SHOWN = 6
@@ -25,6 +26,7 @@ class GameFilter(ChoosingForm):
     date_from = DayField(label=_("First day"), required=False)
     date_to = DayField(label=_("Last day"), required=False)
     season = forms.ChoiceField(label=_("Season"), required=False)
+    meet = forms.ChoiceField(label=_("Meet"), required=False, widget=LongSelect)
     variant = forms.ChoiceField(label=_("Variant"), choices=ANY + VARIANTS, required=False)
     status = forms.ChoiceField(label=_("Verdict"), choices=[*ANY, *words.STATUS_NAMES.items()], required=False)
     state = forms.ChoiceField(label=_("State"), choices=[*ANY, *STATE_NAMES.items()], required=False)
@@ -42,6 +44,7 @@ class GameFilter(ChoosingForm):
         self.offer("player", players)
         self.offer("partner", players)
         self.offer("season", ANY + season_choices(club))
+        self.offer("meet", ANY + meet_choices(club))
         self.offer("item", ANY + [(item, item_name(item)) for item in engine.ITEM_IDS])
 
     def query(self) -> GameQuery:

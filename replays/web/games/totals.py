@@ -18,6 +18,7 @@ from games.models import Club, Role
 from replays.standings.counting import is_enough, least_evidence
 from replays.web.base import ClubPage, FormPage
 from replays.web.forms import VARIANTS, DayField, player_choices
+from replays.web.meets.choices import MeetField
 from replays.web.ranking import usual_variant
 
 FEWEST_PLAYERS, USUAL_PLAYERS, MOST_PLAYERS = 2, 4, 8
@@ -44,8 +45,9 @@ class TotalsForm(forms.Form):
     # The sum that the page warned of. Sending the same sum again stores the figures as they are.
     accepted_sum = forms.IntegerField(required=False)
 
-    def __init__(self, *args: Any, club: Club) -> None:
+    def __init__(self, *args: Any, club: Club, meet: str = "") -> None:
         super().__init__(*args)
+        self.fields["meet"] = MeetField(club, initial=meet)
         self.initial = {"day": timezone.localdate(), "variant": usual_variant(club)}
         self.known = {label: public_id for public_id, label in player_choices(club)}
         for row in range(MOST_PLAYERS):
@@ -86,7 +88,7 @@ class EnterTotals(ClubPage, FormPage):
     form_class = TotalsForm
 
     def form_options(self) -> dict[str, Any]:
-        return {"club": self.club}
+        return {"club": self.club, "meet": self.request.GET.get("meet", "")}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         today = timezone.localdate()
@@ -101,7 +103,8 @@ class EnterTotals(ClubPage, FormPage):
         body = {"played_at": given["day"].isoformat(), "rules": {"variant": given["variant"]}}
         body |= {"players": list(names), "totals": list(totals)} | ({"title": given["title"]} if given["title"] else {})
         record = engine.read_record(body, record_limits())
-        stored = submit(self.club, record, self.actor, player_ids=[form.known.get(name) for name in names])
+        player_ids = [form.known.get(name) for name in names]
+        stored = submit(self.club, record, self.actor, player_ids=player_ids, meet=given["meet"])
         message = gettext("The game is saved.")
         if not stored.created:
             message = gettext("The club already has this game. If these are another game's totals, give it a title.")

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.paginator import Paginator
+from django.db.models import Max, Min
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -79,7 +80,10 @@ class CountEverything(Action):
         scope = ScopeForm(self.request.GET, self.club).scope()
         if scope is None:
             raise BadRequest("invalid_scope", _("This leaderboard no longer exists. Reload the page."))
-        count_everything(self.club, self.actor, scope.first, scope.last)
+        first, last = scope.first, scope.last
+        if scope.meet:
+            first, last = scope.meet.games.aggregate(Min("day"), Max("day")).values()
+        count_everything(self.club, self.actor, first, last)
         return _("Every hand and game now counts here. You can change that in the settings.")
 
     def back(self) -> HttpResponse:

@@ -10,7 +10,8 @@ from games.common.problems import BadRequest
 from games.models import Club
 from replays.standings.leaderboard import COLUMNS
 from replays.standings.scope import BoardQuery, Order, Scope, scope_of
-from replays.web.forms import VARIANTS, ChoosingForm, DayField, report, season_choices
+from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, LongSelect, report, season_choices
+from replays.web.meets.choices import meet_choices
 from replays.web.ranking import usual_variant
 
 _AUTO_SUBMIT = {"data-submit": True}
@@ -19,6 +20,7 @@ _AUTO_SUBMIT = {"data-submit": True}
 class ScopeForm(ChoosingForm):
     variant = forms.ChoiceField(label=_("Variant"), choices=VARIANTS, required=False, widget=forms.Select(_AUTO_SUBMIT))
     season = forms.ChoiceField(label=_("Season"), required=False, widget=forms.Select(_AUTO_SUBMIT))
+    meet = forms.ChoiceField(label=_("Meet"), required=False, widget=LongSelect(_AUTO_SUBMIT))
     date_from = DayField(label=_("First day"), required=False)
     date_to = DayField(label=_("Last day"), required=False)
     min_games = forms.IntegerField(label=_("Games needed for a rank"), min_value=0, max_value=10**6, required=False)
@@ -28,13 +30,18 @@ class ScopeForm(ChoosingForm):
     def __init__(self, data: QueryDict, club: Club) -> None:
         data = data.copy()
         data["variant"] = data.get("variant") or usual_variant(club)
-        # A chosen season overrides any dates left in the form.
-        if data.get("season"):
+        # A chosen meet overrides the season, and either overrides any dates left in the form.
+        if data.get("meet"):
+            data["season"] = ""
+        if data.get("season") or data.get("meet"):
             data["date_from"] = data["date_to"] = ""
         super().__init__(data)
         self.club = club
         unseasoned = _("Chosen days") if self.has_dates else _("All time")
         self.offer("season", [("", unseasoned), *season_choices(club)])
+        meets = meet_choices(club)
+        self.has_meets = bool(meets)
+        self.offer("meet", [*ANY, *meets])
 
     @property
     def has_dates(self) -> bool:

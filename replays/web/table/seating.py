@@ -17,6 +17,7 @@ from games.archive.hand_edits import Seating
 from games.archive.open_games import preview_seating, reseat
 from games.models import Club, Game, Role, Seat
 from replays.web.base import ClubPage, FormPage, GamePage
+from replays.web.meets.choices import current_meet, meet_choices
 from replays.web.ranking import usual_variant
 from replays.web.words import SEAT_NAMES
 
@@ -39,6 +40,8 @@ class NewSheet(ClubPage):
             players=regulars(self.club),
             variants=engine.VARIANTS,
             usual_variant=usual_variant(self.club),
+            meets=meet_choices(self.club),
+            chosen_meet=self.request.GET.get("meet") or current_meet(self.club),
             seats=range(4),
             name_length=settings.MAX_NAME_LENGTH,
             **kwargs,

@@ -13,6 +13,7 @@ from games.api.core.requests import read_query
 from games.archive.contents import content_of
 from games.archive.hand_edits import Action, HandEdit, Preview, preview_of
 from games.archive.open_games import takes_late_hands
+from games.archive.results import result_of
 from games.common.limits import record_limits
 from games.models import Game, Role
 from replays.web.base import GamePage
@@ -57,6 +58,8 @@ class StandingPage(SheetPage):
             names=record.players,
             names_json=_json(record.players),
             rows=[Row(*row) for row in zip(verdict.hands, lacking, editable, strict=True)],
+            evening=self.game.meet and result_of(self.game.meet, with_open=True),
+            next_game=self.game.next_games.first(),
             late_hands=self.fate_of_late_hands(),
             **kwargs,
         )

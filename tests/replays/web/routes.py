@@ -8,6 +8,7 @@ from tests.permissions.table import ANYONE, PUBLIC, SIGNED_IN
 VIEWER, RECORDER, REFEREE, OWNER = Role
 CLUB, GAME = "/clubs/{slug}/", "/games/{game_id}/"
 AUDIT, SEASON = CLUB + "audits/{audit_id}/", CLUB + "seasons/{season_id}/"
+MEET, SHARED_GAME = CLUB + "meets/{meet_id}/", "/shared/{share_secret}/games/{game_id}/"
 
 
 class Route(NamedTuple):
@@ -45,6 +46,12 @@ ROUTES = [
     # Someone else's upload: a recorder can cancel only their own.
     Route(CLUB + "uploads/{import_id}/cancel/", None, REFEREE),
     Route(CLUB + "totals/", RECORDER, RECORDER),
+    Route(CLUB + "meets/", PUBLIC, RECORDER),
+    Route(MEET, PUBLIC),
+    Route(MEET + "edit/", RECORDER, RECORDER),
+    Route(MEET + "delete/", None, REFEREE),
+    Route(MEET + "result/", PUBLIC, RECORDER),
+    Route(CLUB + "shared/", VIEWER),
     Route(CLUB + "leaderboard/", PUBLIC),
     Route(CLUB + "leaderboard/count-everything/", None, OWNER),
     Route(CLUB + "adjustments/", PUBLIC, REFEREE),
@@ -82,6 +89,13 @@ ROUTES = [
     Route(GAME, PUBLIC),
     Route(GAME + "history/", PUBLIC),
     Route(GAME + "text/", PUBLIC),
+    Route(GAME + "result/", PUBLIC, RECORDER),
+    Route(GAME + "meet/", RECORDER, RECORDER),
+    Route("/games/{open_game_id}/swap/", RECORDER, RECORDER),
+    Route("/shared/{share_secret}/", ANYONE),
+    Route(SHARED_GAME, ANYONE),
+    Route(SHARED_GAME + "hands/1/", ANYONE),
+    Route(SHARED_GAME + "hands/1/hints/?move=1", ANYONE),
     Route(GAME + "manage/", REFEREE, REFEREE),
     Route(GAME + "correct/", REFEREE, REFEREE),
     Route(GAME + "hands/1/correct/", REFEREE, REFEREE),

@@ -130,6 +130,8 @@ def test_what_people_wrote_stays_text(world, club, member):
         (club.players.get(name="Ann").names.filter(is_alias=False), "name"),
         (club.games, "title external_id"),
         (club.seasons, "name"),
+        (club.meets, "name"),
+        (club.share_links, "created_by"),
         (club.tokens, "name"),
         (club.invitations, "note"),
         (club.adjustments, "reason author"),

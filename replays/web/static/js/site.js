@@ -21,6 +21,7 @@ function copy(button, value) {
   const field = Object.assign(document.createElement("textarea"), { value, readOnly: true, className: "visually-hidden" });
   button.after(field);
   field.select();
+  field.setSelectionRange(0, value.length); // On iOS, select() alone selects nothing.
   const copied = document.execCommand("copy");
   field.remove();
   button.focus();

@@ -183,6 +183,10 @@ const ACTIONS = {
     synchronise();
   },
   reseat: (button) => hasWaitingHands() || location.assign(button.dataset.url),
+  swap(button) {
+    if (hasWaitingHands() || ((draft.value || editing) && !confirm(text("confirm-swap-unsaved")))) return;
+    location.assign(button.dataset.url);
+  },
   async finish() {
     if (hasWaitingHands() || !confirm(text(draft.value || editing ? "confirm-finish-unsaved" : "confirm-finish"))) return;
     if (!(await write("POST", "finish/"))) return;

@@ -7,7 +7,7 @@ const form = document.getElementById("start");
 const controls = document.getElementById("controls");
 const refusal = document.getElementById("refusal");
 const seats = [...form.elements.player];
-const others = [form.elements.variant, form.elements.dealer, form.elements.heading];
+const others = [form.elements.variant, form.elements.dealer, form.elements.heading, form.elements.meet];
 const regulars = [...form.querySelectorAll("[data-player]")];
 const draft = new Stored(`start:${form.dataset.gamesUrl}`);
 // The seat being typed in, whose text narrows the list.
@@ -54,13 +54,14 @@ for (const regular of regulars) {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!draft.value) changed();
-  const [variant, dealer, title] = others.map((field) => field.value.trim());
+  const [variant, dealer, title, meet] = others.map((field) => field.value.trim());
   const body = {
     players: seats.map((seat) => seat.value.trim()),
     player_ids: seats.map((seat) => seat.dataset.id || null),
     rules: { variant },
     first_dealer: Number(dealer),
     ...(title && { title }),
+    ...(meet && { meet }),
   };
   controls.disabled = true;
   try {
@@ -79,8 +80,15 @@ window.addEventListener("pageshow", (event) => event.persisted && location.reloa
 
 if (draft.value) {
   const { values, ids } = draft.value;
+  const { meet } = form.elements;
+  const offered = meet.value;
   [...seats, ...others].forEach((field, index) => (field.value = values[index]));
   seats.forEach((seat, index) => (seat.dataset.id = ids[index] ?? ""));
+  // The meet that the address names outranks the draft's, which may also have been deleted since.
+  if (meet.selectedIndex < 0 || (meet.value !== offered && new URLSearchParams(location.search).has("meet"))) {
+    meet.value = offered;
+    changed();
+  }
   offer();
 }
 controls.disabled = false;

@@ -1,0 +1,144 @@
+"""Meets, and swapping a player."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Annotated, Any, Self
+
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.views import ClubView
+from games.api.games import IF_MATCH, GameOut, GameView, PlayerRef
+from games.archive import meets
+from games.archive.contents import content_of
+from games.archive.meet_games import swap_players
+from games.archive.results import Total, result_of
+from games.archive.submission import MeetKey, SeatIds
+from games.common.transactions import snapshot_transaction
+from games.models import Meet, Role
+
+
+class MeetIn(Struct, forbid_unknown_fields=True):
+    name: Annotated[str, Meta(description="Different from the club's other meets.")]
+
+
+class MeetSummary(Struct, kw_only=True):
+    """Void games are not counted."""
+
+    id: str
+    name: str
+    created_at: datetime
+    game_count: int
+    open_games: int
+    first_day: date | None
+    last_day: date | None
+
+    @classmethod
+    def of(cls, meet: Meet, **more: Any) -> Self:
+        """`meet` comes from `summarised_meets`."""
+        return cls(id=meet.public_id, **{name: getattr(meet, name) for name in _SUMMARY_FIELDS}, **more)
+
+
+_SUMMARY_FIELDS = MeetSummary.__struct_fields__[1:]
+
+
+class MeetTotal(Struct):
+    rank: int
+    player: PlayerRef
+    net_points: Annotated[int, Meta(description="`table_points` plus `adjustment_points`.")]
+    table_points: int
+    adjustment_points: int
+    games: int
+
+    @classmethod
+    def of(cls, total: Total) -> Self:
+        points = total.points, total.table_points, total.adjustment_points
+        return cls(total.rank, PlayerRef.of(total.player), *points, total.games)
+
+
+class MeetOut(MeetSummary, kw_only=True):
+    totals: Annotated[list[MeetTotal], Meta(description="Best first, with open and unranked games and both variants.")]
+
+
+class SwapIn(Struct, forbid_unknown_fields=True):
+    players: Annotated[list[str], Meta(min_length=4, max_length=4, description="The next game's, in seat order.")]
+    player_ids: SeatIds | None = None
+    meet: MeetKey | None = None
+
+
+class MeetView(ClubView):
+    def meet(self) -> Meet:
+        return get_object_or_404(self.club.meets, public_id=self.kwargs["meet_id"])
+
+    def present(self, meet: Meet) -> MeetOut:
+        with snapshot_transaction():
+            meet = get_object_or_404(meets.summarised_meets(self.club), pk=meet.pk)
+            return MeetOut.of(meet, totals=list(map(MeetTotal.of, result_of(meet, with_open=True).totals)))
+
+
+class MeetList(MeetView):
+    @endpoint("listMeets", public=True, returns=Page[MeetSummary])
+    def get(self, request: Request) -> Page[MeetSummary]:
+        """List meets, newest first."""
+        return self.paginate(meets.summarised_meets(self.club), MeetSummary.of, meets.ORDER)
+
+    @endpoint(
+        "createMeet",
+        role=Role.RECORDER,
+        body=MeetIn,
+        returns={201: MeetOut},
+        problems=(409,),
+        example={"name": "春节赛"},
+    )
+    def post(self, request: Request) -> MeetOut:
+        """Add a meet: a club night or a tournament. Games join it by `meet`."""
+        return self.present(meets.create_meet(self.club, self.actor, self.read(MeetIn).name))
+
+
+class MeetDetail(MeetView):
+    @endpoint("getMeet", public=True, returns=MeetOut)
+    def get(self, request: Request) -> MeetOut:
+        """Read a meet with everyone's total so far."""
+        return self.present(self.meet())
+
+    @endpoint(
+        "updateMeet", role=Role.RECORDER, body=MeetIn, returns=MeetOut, problems=(409,), example={"name": "元宵赛"}
+    )
+    def patch(self, request: Request) -> MeetOut:
+        """Rename a meet."""
+        return self.present(meets.rename_meet(self.meet(), self.actor, self.read(MeetIn).name))
+
+    @endpoint("deleteMeet", role=Role.REFEREE)
+    def delete(self, request: Request) -> None:
+        """Delete a meet. Its games stay."""
+        meets.delete_meet(self.meet(), self.actor)
+
+
+class Swap(GameView):
+    @endpoint(
+        "swapPlayers",
+        role=Role.RECORDER,
+        body=SwapIn,
+        returns={201: GameOut, 200: GameOut},
+        parameters=[IF_MATCH],
+        problems=(409, 412),
+        example={"players": ["Player A", "Player E", "Player C", "Player D"]},
+    )
+    def post(self, request: Request) -> Response:
+        """Finish an open game and open the next with other players, in one step.
+
+        The answer is the next game. It has the same rules, ranking and meet, and starts with the dealer and streak
+        that were due. A meet is made if there is none. Sending the same players again answers 200 with that game.
+        """
+        swap = self.read(SwapIn)
+        stored = swap_players(
+            self.game, swap.players, self.actor, player_ids=swap.player_ids, meet=swap.meet, version=self.version_seen
+        )
+        content = replace(content_of(stored.game, reader=self.actor), new_players=stored.new_players)
+        response = self.answer(content, 201 if stored.created else 200)
+        response["Location"] = reverse("api:game", args=[stored.game.public_id])
+        return response

@@ -1,0 +1,89 @@
+"""Everyone's total over one game or a meet, as the players would add it up.
+
+Unlike a leaderboard, this takes unranked games, every level of evidence and both variants, and needs no worker.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import QuerySet
+
+from games.archive.contents import seated_players
+from games.models import Adjustment, Game, Meet, Player
+
+
+@dataclass
+class Total:
+    player: Player
+    table_points: int = 0
+    adjustment_points: int = 0
+    games: int = 0
+    # Equal points share a rank, and the next is skipped.
+    rank: int = 0
+
+    @property
+    def points(self) -> int:
+        return self.table_points + self.adjustment_points
+
+
+@dataclass(frozen=True)
+class Result:
+    """`games` are those that were added up, oldest first, each with its players. `totals` has the best first."""
+
+    games: list[tuple[Game, list[Player]]]
+    totals: list[Total]
+    # Whether or not they were added up.
+    open_games: int
+
+    @property
+    def days(self) -> list[date]:
+        """The first and last day, or the only one."""
+        days = sorted({game.day for game, _players in self.games})
+        return days[:1] + days[1:][-1:]
+
+    @property
+    def variants(self) -> list[str]:
+        return list(dict.fromkeys(game.variant for game, _players in self.games))
+
+    @property
+    def hand_count(self) -> int:
+        return sum(game.hand_count for game, _players in self.games)
+
+    @property
+    def has_adjustments(self) -> bool:
+        return any(total.adjustment_points for total in self.totals)
+
+    @property
+    def has_unranked_games(self) -> bool:
+        return not all(game.ranked for game, _players in self.games)
+
+
+def games_of(subject: Game | Meet) -> QuerySet[Game]:
+    return subject.games.all() if isinstance(subject, Meet) else Game.objects.filter(pk=subject.pk)
+
+
+def result_of(subject: Game | Meet, *, with_open: bool = False) -> Result:
+    """Void games count for nothing. The penalties and bonuses are those that were given in the subject's games."""
+    played = list(games_of(subject).exclude(state=Game.State.VOID).order_by("played_at", "pk"))
+    added = [game for game in played if with_open or game.state == Game.State.FINISHED]
+    seated = seated_players(added)
+    totals: dict[int, Total] = {}
+    for game in added:
+        for player, points in zip(seated[game.pk], game.totals, strict=False):
+            total = totals.setdefault(player.pk, Total(player))
+            total.table_points += points
+            total.games += 1
+    adjustments = Adjustment.objects.filter(game__in=games_of(subject), cancelled_at=None)
+    for adjustment in adjustments.select_related("player__counts_as"):
+        player = adjustment.player.main
+        totals.setdefault(player.pk, Total(player)).adjustment_points += adjustment.points
+    open_games = sum(game.state == Game.State.OPEN for game in played)
+    return Result([(game, seated[game.pk]) for game in added], _ranked(list(totals.values())), open_games)
+
+
+def _ranked(totals: list[Total]) -> list[Total]:
+    totals.sort(key=lambda total: (-total.points, total.player.name, total.player.pk))
+    first_at: dict[int, int] = {}
+    for place, total in enumerate(totals, 1):
+        total.rank = first_at.setdefault(total.points, place)
+    return totals

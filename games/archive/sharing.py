@@ -1,0 +1,55 @@
+"""Links that show a finished game's or a meet's result to people outside the club."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from games.archive.editing import lock_game, require_state
+from games.archive.meets import lock_meet
+from games.archive.results import games_of
+from games.clubs.access import Actor
+from games.clubs.changes import lock_club
+from games.clubs.credentials import new_secret
+from games.common.problems import NotFound
+from games.models import Game, Meet, Role, ShareLink
+
+
+def link_to(subject: Game | Meet) -> ShareLink | None:
+    return ShareLink.objects.filter(**_naming(subject)).first()
+
+
+@transaction.atomic
+def share(subject: Game | Meet, actor: Actor) -> tuple[ShareLink, bool]:
+    """The subject's one link, and whether it was made just now."""
+    actor.require(Role.RECORDER)
+    if isinstance(subject, Game):
+        lock_game(subject)
+        require_state(subject, Game.State.FINISHED)
+    else:
+        lock_meet(subject)
+    made = {"club": subject.club, "secret": new_secret(""), "created_by": actor.name}
+    return ShareLink.objects.get_or_create(defaults=made, **_naming(subject))
+
+
+@transaction.atomic
+def revoke_link(subject: Game | Meet, actor: Actor) -> None:
+    """Sharing again makes a new link, so the old one never works again."""
+    actor.require(Role.RECORDER)
+    lock_club(subject.club)
+    ShareLink.objects.filter(**_naming(subject)).delete()
+
+
+def find_link(secret: str) -> ShareLink:
+    """A revoked link, and one to a game that is void, look like any unknown address."""
+    link = ShareLink.objects.select_related("club", "game", "meet").filter(secret=secret).first()
+    if link is None or (link.game and link.game.state != Game.State.FINISHED):
+        raise NotFound()
+    return link
+
+
+def shared_games(link: ShareLink) -> QuerySet[Game]:
+    """All that a link opens. An open game is never among them, so neither is a sealed hand."""
+    return games_of(link.subject).filter(state=Game.State.FINISHED)
+
+
+def _naming(subject: Game | Meet) -> dict[str, Game | Meet]:
+    return {"game" if isinstance(subject, Game) else "meet": subject}

@@ -1,0 +1,1 @@
+"""Meets, and the games in them."""

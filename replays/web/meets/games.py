@@ -1,0 +1,109 @@
+"""Moving a game into a meet, and swapping a player at the table."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.functional import cached_property
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.archive.contents import Content, content_of
+from games.archive.editing import require_state
+from games.archive.meet_games import move_game, swap_players
+from games.archive.meets import create_meet
+from games.archive.results import result_of
+from games.common.problems import PreconditionFailed
+from games.models import Game, Role
+from replays.web.base import FormPage, GamePage
+from replays.web.forms import ChoosingForm, player_choices
+from replays.web.meets.choices import MeetField, current_meet
+
+
+class MoveForm(forms.Form):
+    name = forms.CharField(label=_("Or a new meet"), required=False, max_length=settings.MAX_NAME_LENGTH)
+
+    def __init__(self, *args: Any, game: Game) -> None:
+        super().__init__(*args)
+        self.fields = {"meet": MeetField(game.club, initial=game.meet.public_id if game.meet else ""), **self.fields}
+
+
+class MoveGame(GamePage, FormPage):
+    template_name = "meets/move.html"
+    role = Role.RECORDER
+    form_class = MoveForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"game": self.game}
+
+    @transaction.atomic
+    def save(self, form: MoveForm) -> HttpResponse:
+        name = form.cleaned_data["name"]
+        meet = create_meet(self.club, self.actor, name).public_id if name else form.cleaned_data["meet"]
+        move_game(self.game, meet, self.actor)
+        if meet:
+            return self.done(gettext("The game is now in this meet."), "meet", self.club.slug, meet)
+        return self.done(gettext("The game is now in no meet."), "game", self.game.public_id)
+
+
+class SwapForm(ChoosingForm):
+    seat = forms.TypedChoiceField(label=_("Who leaves"), coerce=int, widget=forms.RadioSelect)
+    players = forms.CharField(
+        label=_("Who takes the seat"),
+        max_length=settings.MAX_NAME_LENGTH,
+        widget=forms.TextInput({"list": "known-players", "autocomplete": "off"}),
+    )
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, content: Content) -> None:
+        game = content.game
+        super().__init__(*args, initial={"version": game.version})
+        self.offer("seat", enumerate(content.record.players))
+        self.known = {label: public_id for public_id, label in player_choices(game.club)}
+        seated = {player.main.public_id for player in content.players}
+        self.others = [label for label, public_id in self.known.items() if public_id not in seated]
+        if game.meet_id is None and (meet := MeetField(game.club, _("A new meet"), current_meet(game.club))).has_meets:
+            self.fields["meet"] = meet
+
+
+class Swap(GamePage, FormPage):
+    template_name = "meets/swap.html"
+    section = "sheet"
+    role = Role.RECORDER
+    form_class = SwapForm
+
+    @cached_property
+    def content(self) -> Content:
+        return content_of(self.game)
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if following := self.game.next_games.first():
+            return redirect("sheet", following.public_id)
+        require_state(self.game, Game.State.OPEN)
+        return super().get(request, *args, **kwargs)
+
+    def form_options(self) -> dict[str, Any]:
+        return {"content": self.content}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        result = result_of(self.game.meet or self.game, with_open=True)
+        return super().get_context_data(result=result, **kwargs)
+
+    def save(self, form: SwapForm) -> HttpResponse:
+        seat, name = form.cleaned_data["seat"], form.cleaned_data["players"]
+        names: list[str] = list(self.content.record.players)
+        ids: list[str | None] = [player.public_id for player in self.content.players]
+        leaver, names[seat], ids[seat] = names[seat], name, form.known.get(name)
+        meet, version = form.cleaned_data.get("meet"), form.cleaned_data["version"]
+        try:
+            stored = swap_players(self.game, names, self.actor, player_ids=ids, meet=meet, version=version)
+        except PreconditionFailed as problem:
+            # The form comes back with the totals as they are now, and may then be sent again.
+            form.data = {**self.request.POST.dict(), "version": self.game.version}
+            form.add_error(None, gettext("Another device has changed this game. Check the totals and swap again."))
+            return self.show(form, status=problem.status)
+        message = gettext("%(name)s takes over from %(leaver)s.") % {"name": name, "leaver": leaver}
+        return self.done(message, "sheet", stored.game.public_id)

@@ -1,0 +1,1 @@
+"""Result cards, and the links that show them outside the club."""

@@ -1,0 +1,72 @@
+import pytest
+from django.utils import translation
+
+from games.archive.meets import create_meet
+from games.models import Game, Role
+from replays.standings.upkeep import bring_up_to_date
+from replays.web.results.cards import Card
+from tests.records import PLAYERS, act, record, reported, send
+
+
+@pytest.fixture
+def phone(client, club, member):
+    client.force_login(member(club, Role.RECORDER))
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = "en"
+    return client
+
+
+@pytest.fixture
+def meet(club, actor):
+    return create_meet(club, actor, "Friday")
+
+
+def test_a_game_is_moved_into_a_new_meet_and_out_again(club, phone, recorder, meet):
+    path = f"/games/{send(recorder, record())['id']}/meet/"
+    assert "already has a meet" in phone.post(path, {"name": "Friday"}).content.decode()
+    phone.post(path, {"meet": meet.public_id, "name": "Cup"})
+    assert Game.objects.get().meet.name == "Cup"
+    phone.post(path, {"meet": ""})
+    assert Game.objects.get().meet is None
+
+
+def test_totals_are_entered_into_a_meet_and_its_pages_show_only_those(club, phone, recorder, meet):
+    send(recorder, record())
+    form = {"day": "2026-03-14", "variant": "zongyang", "name0": "Eve", "total0": "9", "name1": "Fay", "total1": "-9"}
+    assert f'value="{meet.public_id}" selected' in phone.get(f"/clubs/riverside/totals/?meet={meet.public_id}").text
+    phone.post("/clubs/riverside/totals/", form | {"meet": meet.public_id})
+    bring_up_to_date(club)
+    games = phone.get(f"/clubs/riverside/?meet={meet.public_id}").context["games"]
+    board = phone.get(f"/clubs/riverside/leaderboard/?meet={meet.public_id}")
+    assert [[player.name for player in players] for _game, players in games] == [["Eve", "Fay"]]
+    assert [row.player.name for row in board.context["page"]] == ["Eve", "Fay"]
+    assert f"meet={meet.public_id}&amp;format=xlsx" in board.text
+
+
+def test_a_swap_from_a_stale_page_is_asked_again_and_a_double_tap_is_harmless(club, phone, recorder):
+    game = act(recorder, send(recorder, {"players": PLAYERS}), "hands", reported(), 201)
+    path, form = f"/games/{game['id']}/swap/", {"seat": 1, "players": "Eve", "version": 1}
+    stale = phone.post(path, form)
+    assert (stale.status_code, club.games.count()) == (412, 1)
+    form["version"] = stale.context["form"]["version"].value()
+    assert phone.post(path, form | {"players": "Cai"}).status_code == 400
+    places = {phone.post(path, form)["Location"], phone.post(path, form)["Location"], phone.get(path)["Location"]}
+    assert places == {f"/games/{club.games.get(state='open').public_id}/sheet/"}
+
+
+def test_the_text_has_everyone_with_shared_ranks_and_the_link(club, recorder, meet):
+    for time, points in (("2026-03-14T23:00", {"甲": 5, "乙": -5}), ("2026-03-15T01:00", {"丙": 5, "乙": -5, "丁": 0})):
+        send(recorder, {"played_at": time, "players": list(points), "totals": list(points.values()), "meet": "Friday"})
+    send(recorder, {"players": PLAYERS, "meet": "Friday"})
+    with translation.override("en"):
+        title, summary, *lines = Card(meet, "http://club/shared/x/").text.splitlines()
+    assert title == "Friday"
+    assert summary.startswith("2026-03-14 – 2026-03-15")
+    assert summary.endswith("2 games")
+    assert lines == [
+        "1. 丙 +5",
+        "1. 甲 +5",
+        "3. 丁 0",
+        "4. 乙 -10",
+        "1 game is still being played, and is not included.",
+        "http://club/shared/x/",
+    ]
