@@ -1,4 +1,7 @@
 from celery import Celery
+from kombu.transport import TRANSPORT_ALIASES
+
+TRANSPORT_ALIASES["sqla"] = "replays.jobs.broker:Transport"
 
 app = Celery("zongyang")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -19,19 +19,19 @@ class EmbeddedBroker:
 
     def waiting(self):
         with closing(sqlite3.connect(self.path)) as database:
-            return database.execute("SELECT count(*) FROM kombu_message").fetchone()[0]
+            return database.execute("SELECT count(*) FROM message").fetchone()[0]
 
     def empty(self):
         with closing(sqlite3.connect(self.path)) as database, database:
-            database.execute("DELETE FROM kombu_message")
+            database.execute("DELETE FROM message")
 
     @contextmanager
     def down(self):
         """Every use fails with the error that a locked or full disk gives, without the wait."""
         with closing(sqlite3.connect(self.path, isolation_level=None)) as database:
-            database.execute("ALTER TABLE kombu_message RENAME payload TO out_of_reach")
+            database.execute("ALTER TABLE message RENAME payload TO out_of_reach")
             yield
-            database.execute("ALTER TABLE kombu_message RENAME out_of_reach TO payload")
+            database.execute("ALTER TABLE message RENAME out_of_reach TO payload")
 
     def close(self):
         pass

@@ -6,11 +6,14 @@ import socket
 import sqlite3
 import sys
 import tempfile
+import threading
 from functools import partial
 from importlib import import_module
+from typing import IO
 
 from django.conf import settings
 from django.core.management import call_command
+from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import DatabaseError, connections
 from django.urls import reverse
 
@@ -21,8 +24,9 @@ from replays.celery import app
 from replays.demo.club import offer_demo
 from replays.first_run import pending_secret
 from replays.jobs.broker import prepare_broker
+from replays.jobs.schedule import run_scheduler
 
-CELERY_MODULES = ("celery.apps.beat", "celery.apps.worker", "celery.worker.consumer", "celery.concurrency.solo")
+CELERY_MODULES = ("celery.apps.worker", "celery.worker.consumer", "celery.concurrency.solo")
 # Unlike /tmp, it is on a disk on every system. Uploads and downloads wait there.
 LARGE_TEMPORARY_FILES = "/var/tmp"
 
@@ -40,15 +44,14 @@ def run_service(listener: socket.socket, *, with_demo: bool) -> None:
             sys.exit(1)
     finally:
         preparation.kill()
-    from config.wsgi import application
-
     # Otherwise each child's garbage collector would write to every shared page.
     gc.freeze()
     with tempfile.TemporaryFile() as memory_lock:
-        web = partial(serve_web, application, listener, memory_lock)
-        children = [Child(f"web process {n}", web) for n in range(1, settings.SERVE_WEB_PROCESSES + 1)]
-        children += [Child(f"worker {n}", partial(_work, n)) for n in range(1, settings.SERVE_WORKERS + 1)]
-        supervise([*children, Child("scheduler", _schedule)])
+        webs, workers = range(1, settings.SERVE_WEB_PROCESSES + 1), range(1, settings.SERVE_WORKERS + 1)
+        supervise(
+            [Child(f"web process {n}", partial(_answer, n, listener, memory_lock)) for n in webs]
+            + [Child(f"worker {n}", partial(_work, n)) for n in workers]
+        )
 
 
 def _prepare(listener: socket.socket, with_demo: bool) -> None:
@@ -70,6 +73,7 @@ def _prepare(listener: socket.socket, with_demo: bool) -> None:
 
 
 def _import_everything() -> None:
+    get_internal_wsgi_application()
     reverse("healthz")  # Imports every view, and builds the table of URLs.
     os.environ["CELERY_SKIP_CHECKS"] = "true"  # The command has run Django's checks already.
     app.loader.import_default_modules()
@@ -78,13 +82,14 @@ def _import_everything() -> None:
         import_module(module)
 
 
+def _answer(number: int, listener: socket.socket, memory_lock: IO[bytes]) -> None:
+    if number == 1:  # A process of its own would take 35 MB.
+        threading.Thread(target=run_scheduler, name="scheduler", daemon=True).start()
+    serve_web(get_internal_wsgi_application(), listener, memory_lock)
+
+
 def _work(number: int) -> None:
-    os.nice(10)  # On a small machine, a phone's request goes before an audit.
     name = f"worker{number}@{socket.gethostname()}"
     worker = app.Worker(hostname=name, quiet=True, without_mingle=True, without_gossip=True)
     worker.start()
     sys.exit(worker.exitcode)
-
-
-def _schedule() -> None:
-    app.Beat(quiet=True).run()

@@ -1,54 +1,76 @@
-"""The embedded broker is Kombu's SQLAlchemy transport on an SQLite file. Every workaround that it needs is here."""
+"""The embedded broker: a Kombu transport on an SQLite file, at an address such as `sqla+sqlite:///data/broker.sqlite3`.
+
+It stands in for Kombu's SQLAlchemy transport, which never deletes a message and adds 50 MB to `serve`. The file holds
+only wake-ups, which the sweep sends again if they are lost, so it is not synced and is replaced if it is damaged.
+"""
 
 import logging
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
 from django.conf import settings
-
-from replays.celery import app
+from kombu.transport import virtual
+from kombu.utils import json
 
 logger = logging.getLogger(__name__)
 
 URL_PREFIX = "sqla+sqlite:///"
-POLL_SECONDS = 0.2
-# Small pages and no indexes keep a message to a few kB of writes. The queue is always short.
-FILE_FORMAT = "PRAGMA page_size=1024; PRAGMA journal_mode=WAL"
-# Kombu only hides a delivered message, so without the trigger its file would grow for ever.
-SCHEMA_CHANGES = """
-    DROP INDEX IF EXISTS ix_kombu_message_timestamp;
-    DROP INDEX IF EXISTS ix_kombu_message_timestamp_id;
-    DROP INDEX IF EXISTS ix_kombu_message_visible;
-    CREATE TRIGGER IF NOT EXISTS delete_delivered AFTER UPDATE OF visible ON kombu_message WHEN NOT NEW.visible
-    BEGIN DELETE FROM kombu_message WHERE id = NEW.id; END
+SCHEMA = """
+    PRAGMA journal_mode=WAL;
+    PRAGMA synchronous=NORMAL;
+    CREATE TABLE IF NOT EXISTS message (id INTEGER PRIMARY KEY, queue TEXT NOT NULL, payload TEXT NOT NULL);
 """
+TAKE_OLDEST = "DELETE FROM message WHERE id = (SELECT min(id) FROM message WHERE queue = ?) RETURNING payload"
+
+
+class Channel(virtual.Channel):  # type: ignore[misc]
+    def __init__(self, connection: "Transport", **options: Any) -> None:
+        super().__init__(connection, **options)
+        self._database = _open(connection.client.hostname.removeprefix("sqlite:///"))
+
+    def _put(self, queue: str, message: Any, **options: Any) -> None:
+        self._database.execute("INSERT INTO message (queue, payload) VALUES (?, ?)", [queue, json.dumps(message)])
+
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        if not (taken := self._database.execute(TAKE_OLDEST, [queue]).fetchall()):
+            raise Empty
+        return json.loads(taken[0][0])
+
+    def _size(self, queue: str) -> int:
+        return int(self._database.execute("SELECT count(*) FROM message WHERE queue = ?", [queue]).fetchone()[0])
+
+    def _purge(self, queue: str) -> int:
+        return self._database.execute("DELETE FROM message WHERE queue = ?", [queue]).rowcount
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._database.close()
+
+
+class Transport(virtual.Transport):  # type: ignore[misc]
+    Channel = Channel
+    can_parse_url = True
+    driver_type = "sql"
+    driver_name = "sqlite"
+    polling_interval = 0.1
+    # After one of these a worker connects again.
+    connection_errors = (*virtual.Transport.connection_errors, sqlite3.Error)
 
 
 def prepare_broker() -> None:
-    """Call before starting several workers, which would race to create the tables. Other brokers need nothing."""
+    """Call before starting several processes, which would race to replace a damaged file."""
     if not settings.CELERY_BROKER_URL.startswith(URL_PREFIX):
         return
     path = settings.CELERY_BROKER_URL.removeprefix(URL_PREFIX)
-    _discard_if_damaged(path)
-    with closing(sqlite3.connect(path, timeout=30)) as database:
-        database.executescript(FILE_FORMAT)
-        with app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
-            channel: Any = connection.default_channel
-            # As a transport option this would be passed on to SQLAlchemy, which refuses it.
-            type(channel.connection).polling_interval = POLL_SECONDS
-            channel.queue_declare(settings.CELERY_TASK_DEFAULT_QUEUE)
-            channel.session.close()
-        database.executescript(SCHEMA_CHANGES)
-
-
-def _discard_if_damaged(path: str) -> None:
-    """The file holds only wake-up messages, and the sweep sends again those that are still needed."""
     try:
-        with closing(sqlite3.connect(path, timeout=30)) as database:
+        with closing(_open(path)) as database:
             [finding] = database.execute("PRAGMA quick_check(1)").fetchone()
-    except sqlite3.OperationalError:  # Locked or out of reach, which is not damage.
+    except sqlite3.OperationalError:  # Locked, full or out of reach, which is not damage.
         raise
     except sqlite3.DatabaseError as error:
         finding = str(error)
@@ -56,3 +78,10 @@ def _discard_if_damaged(path: str) -> None:
         logger.warning("Replacing the damaged broker file %s (%s). No work is lost.", path, finding)
         for suffix in ("-wal", "-shm", ""):
             Path(path + suffix).unlink(missing_ok=True)
+        _open(path).close()
+
+
+def _open(path: str) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
+    database.executescript(SCHEMA)
+    return database

@@ -1,13 +1,13 @@
-"""Periodic tasks, and the scheduler that `celery beat` runs to send them."""
+"""Periodic tasks, and the scheduler that sends them."""
 
 import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from celery import beat, shared_task
-from django.db import Error, close_old_connections
+from django.db import close_old_connections
 
 from replays.jobs.queue import send
 
@@ -47,19 +47,29 @@ class Scheduler(beat.Scheduler):
     """Celery's own stops when the clock is set back, and keeps a file that a crash can damage."""
 
     def tick(self, *args: Any, **options: Any) -> float:
-        """Send what is due, and return the seconds until the next is."""
-        for task in _schedule.values():
-            if time.monotonic() >= task.due_at:
-                task.due_at = time.monotonic() + task.seconds
-                if _has_work(task):
-                    send(task.name, expires=max(task.seconds, TICK_LIFETIME_SECONDS))
-        return max(min(task.due_at for task in _schedule.values()) - time.monotonic(), 0)
+        return _send_due_tasks()
+
+
+def run_scheduler() -> NoReturn:
+    """The same without `celery beat`, for a thread."""
+    while True:
+        time.sleep(_send_due_tasks())
+
+
+def _send_due_tasks() -> float:
+    """Returns the seconds until the next is due."""
+    for task in _schedule.values():
+        if time.monotonic() >= task.due_at:
+            task.due_at = time.monotonic() + task.seconds
+            if _has_work(task):
+                send(task.name, expires=max(task.seconds, TICK_LIFETIME_SECONDS))
+    return max(min(task.due_at for task in _schedule.values()) - time.monotonic(), 0)
 
 
 def _has_work(task: _Periodic) -> bool:
     try:
         close_old_connections()
         return bool(task.when())
-    except (Error, OSError) as error:
+    except Exception as error:
         logger.warning("Could not tell whether %s has work: %s", task.name, error)
         return False

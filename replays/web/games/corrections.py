@@ -1,10 +1,10 @@
 """A referee corrects a game, which adds a revision."""
 
-from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.http import HttpResponse
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 

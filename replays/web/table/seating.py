@@ -1,13 +1,13 @@
 """Who sits where: starting a score sheet, and correcting the seating of an open game."""
 
 from collections import Counter
-from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.db.models import F, OuterRef, Subquery
 from django.http import HttpResponse
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from games import engine

@@ -18,7 +18,7 @@ def test_serve_restarts_children_leaves_no_orphans_and_stops_cleanly(serve):
     wait_for(lambda: health(port), pause=0.1)
 
     processes = family(first.pid)
-    assert len(processes) == 4
+    assert len(processes) == 3
     first.kill()
     wait_for(lambda: not processes & running().keys(), pause=0.1)
 

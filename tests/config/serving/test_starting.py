@@ -39,7 +39,7 @@ def test_a_killed_migration_leaves_nothing_and_a_damaged_broker_is_replaced(serv
     (tmp_path / "broker.sqlite3").write_bytes(b"not a database" * 1000)
 
     serve(0)
-    assert "kombu_message" in tables(tmp_path / "broker.sqlite3")
+    assert "message" in tables(tmp_path / "broker.sqlite3")
     [backup] = wait_for(lambda: list(tmp_path.glob("backups/*.sqlite3")), pause=0.1)
     assert "games_game" in tables(backup)
 
