@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣", "-"))
 _ABSENT = re.compile(r"[-_/\\.x×~ー]*|n/?a|nan|null|none|absent|dnp|out|缺席?|请假|休息?|未到|未参[加赛]|没来|轮空|无")
 _FIGURE = re.compile(
@@ -14,6 +14,7 @@ _FIGURE = re.compile(
     r"(?P<trailing>-?) ?(?:分|点|元|块|番|pts?\.?|points?)?",
     re.ASCII,
 )
+_EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,15})?e[-+]?[01]?\d", re.ASCII)
 _COUNTED = re.compile(r"(?:第|#|no\.?|game|hand|round|g|h|r)? ?(\d{1,18}) ?[局场把盘轮圈.]?", re.ASCII)
 _PADDED_NAME = re.compile(r"([\u4e00-\u9fff]) ([\u4e00-\u9fff])")
 # A program that prints binary fractions in full writes 10.5 as 10.499999999999998.
@@ -28,7 +29,7 @@ def fold(cell: str) -> str:
 
 def plain(cell: str) -> str:
     """On one line, with nothing invisible."""
-    return " ".join(_INVISIBLE.sub("", cell).split())
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
 
 
 def name_in(cell: str) -> str:
@@ -45,6 +46,8 @@ def is_absent(cell: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def figure_in(cell: str) -> Decimal | None:
     text = fold(cell).removeprefix("'")
+    if _EXPONENT.fullmatch(text):
+        return Decimal(text)
     bracketed = text.startswith("(") and text.endswith(")")
     if not (found := _FIGURE.fullmatch(text[1:-1] if bracketed else text)):
         return None

@@ -13,7 +13,7 @@ from replays.imports.sheets.dates import ORDERS, Written, date_in, day_in_title,
 from replays.imports.sheets.grids import column_letter
 from replays.imports.sheets.headings import Topic, may_date_the_play
 from replays.imports.sheets.layouts import Layout
-from replays.imports.sheets.options import Choice, DateOrder, Question, SheetOptions, Undecided
+from replays.imports.sheets.options import Answer, DateOrder, Question, SheetOptions, Undecided
 from replays.imports.sheets.tables import Column, Kind
 
 _DITTO = frozenset(('"', "''", "〃", "同上", "ditto", "”", "↑"))
@@ -85,7 +85,7 @@ class Calendar:
         text = next(text for text, found in self.written.items() if found.is_ambiguous and found.has_year)
         row = next(row for row, cells in self.table.lines if self._text(cells) == text)
         days = self.written[text].days
-        choices = [Choice(order, date_format(days[order])) for order in ORDERS if order in days]
+        choices = [Answer(order, date_format(days[order])) for order in ORDERS if order in days]
         message = _("Cell %(cell)s has “%(text)s”, which could be %(dates)s. Which is it?")
         dates = _(" or ").join(choice.label for choice in choices)
         return Question(
@@ -167,7 +167,7 @@ def _date_column(layout: Layout, options: SheetOptions) -> Column | None:
         cells = _(", ").join(f"{table.heading_cell(column)} “{quoted(column.heading)}”" for column in found)
         message = _("Which column holds the date of play? It could be %(cells)s.") % {"cells": cells}
     names = [column.heading or column_letter(column.index) for column in found]
-    raise Undecided(Question("date_column", message, [Choice(name, name) for name in names]))
+    raise Undecided(Question("date_column", message, [Answer(name, name) for name in names]))
 
 
 def _split_date(layout: Layout) -> list[Column]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from replays.imports.sheets.cells import fold, quoted
 from replays.imports.sheets.headings import Topic, is_seat, topic_of
-from replays.imports.sheets.options import Choice, Question, Undecided
+from replays.imports.sheets.options import Answer, Question, Undecided
 from replays.imports.sheets.tables import Column, Table
 
 MAX_STARS = 3
@@ -88,7 +88,7 @@ def only_one(table: Table, families: Sequence[Family]) -> Family:
     rivals = sorted(rivals or families, key=lambda family: next(iter(family.members)).index)
     firsts = [next(iter(family.members)) for family in rivals]
     cells = _(", ").join(f"{table.heading_cell(column)} “{quoted(column.heading)}”" for column in firsts)
-    choices = [Choice(each.pattern, _(", ").join(column.heading for column in each.members)) for each in rivals]
+    choices = [Answer(each.pattern, _(", ").join(column.heading for column in each.members)) for each in rivals]
     raise Undecided(
         Question("points", _("Which columns hold the points? It could be %(cells)s.") % {"cells": cells}, choices)
     )
@@ -111,9 +111,14 @@ def _match(pattern: str, column: Column) -> str:
         return ""
     for heading in (column.heading, column.label):
         for text, words in ((heading, pieces), (fold(heading), map(fold, pieces))):
-            if found := re.fullmatch("(.*)".join(map(re.escape, words)), text, re.IGNORECASE):
+            if found := re.fullmatch("(.*)".join(map(_loosely, words)), text, re.IGNORECASE):
                 return next(filter(None, map(_trimmed, found.groups())), "" if found.groups() else column.heading)
     return ""
+
+
+def _loosely(piece: str) -> str:
+    """`Net-*` also finds `Net E` and `net_e`."""
+    return "[-_ ]".join(map(re.escape, re.split("[-_ ]", piece)))
 
 
 def _trimmed(name: str) -> str:

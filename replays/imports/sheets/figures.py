@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from replays.imports.sheets.cells import written
 from replays.imports.sheets.grids import Grid
 from replays.imports.sheets.grouping import SEATS, sittings
-from replays.imports.sheets.options import MAX_SCALE, Choice, Question, SheetOptions
+from replays.imports.sheets.options import MAX_SCALE, Answer, Question, SheetOptions
 from replays.imports.sheets.rows import Role, Row
 
 # Stacks may be a little off their total, as when counters are left on the table.
@@ -31,7 +31,7 @@ def questions_about(rows: Sequence[Row], grid: Grid, options: SheetOptions) -> I
         message = _(
             "Cell %(cell)s is the only figure in its row, as if only the winner's points were written. What is a row?"
         )
-        choices = [Choice("hands", _("One hand")), Choice("games", _("A whole game or evening"))]
+        choices = [Answer("hands", _("One hand")), Answer("games", _("A whole game or evening"))]
         yield Question("rows", message % {"cell": _first_cell(lone_winners[0], grid)}, choices, "hands")
     elif options.start is None and 2 * len(lone_winners) <= len(results):
         yield from _about_stacks(readable, results, grid, options)

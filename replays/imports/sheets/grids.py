@@ -20,7 +20,7 @@ from games.common.unpacking import OLE, ZIP
 from replays.imports.sheets import workbook_process
 from replays.imports.sheets.cells import figure_in
 from replays.imports.sheets.dates import date_in
-from replays.imports.sheets.options import Choice, Question, Undecided
+from replays.imports.sheets.options import Answer, Question, Undecided
 
 MAX_FILE_BYTES = 32 << 20
 MAX_UNPACKED_BYTES = 128 << 20
@@ -113,7 +113,7 @@ def _text(data: bytes, encoding: str) -> str:
         return utf8.decode().replace("\x1a", "")
     except UnicodeDecodeError as error:
         message = _("Row %(row)d has characters that cannot be read. Which encoding was the file saved in?")
-        choices = [Choice(*pair) for pair in ENCODINGS.items()]
+        choices = [Answer(*pair) for pair in ENCODINGS.items()]
         raise Undecided(
             Question("encoding", message % {"row": utf8.count(b"\n", 0, error.start) + 1}, choices)
         ) from None

@@ -41,7 +41,9 @@ def sittings(rows: Sequence[Row]) -> Iterator[list[Row]]:
     """The hands of each game. A new day, game number, starting stack, first hand or fifth player starts another."""
     game: list[Row] = []
     players: set[str] = set()
-    for row in rows:
+    # Dashes above the starting stacks are a ruled line, not a hand.
+    first = next((place for place, row in enumerate(rows) if row.scores or row.fault), 0)
+    for row in rows[first:] if rows and rows[first].role is Role.START else rows:
         names = {fold(score.name) for score in row.scores}
         if game and (_starts_another(game, row) or len(players | names) > max(SEATS, len(players))):
             yield game

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from replays.imports.sheets.cells import count_in, figure_in, fold, name_in, quoted
 from replays.imports.sheets.families import Family, disjoint, families_of, matching, only_one
 from replays.imports.sheets.headings import Topic, is_fee, is_seat, seat_in, topic_of
-from replays.imports.sheets.options import Choice, NoResults, Question, SheetOptions, Undecided
+from replays.imports.sheets.options import Answer, NoResults, Question, SheetOptions, Undecided
 from replays.imports.sheets.tables import SAMPLE_ROWS, Column, Kind, Table
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 8
@@ -51,6 +51,8 @@ class Layout:
 def find_layout(table: Table, options: SheetOptions) -> Layout:
     columns = [column for column in table.columns if fold(column.heading) != (fold(options.date_column) or None)]
     figures = [column for column in columns if column.kind is Kind.FIGURE]
+    if not figures:
+        raise NoResults(_("No players with figures were found."))
     names = _name_columns(table, columns)
     layout = _seats(table, names, figures, options) if names else _long(table, columns, options)
     return layout or _wide(table, columns, options)
@@ -192,7 +194,8 @@ def _is_mistyped(column: Column, columns: Sequence[Column]) -> bool:
         return False
     players = [each.index for each in columns if each.kind is Kind.FIGURE and each.topic is None]
     is_among_them = bool(players) and players[0] < column.index < players[-1] and column.values.total() < 3
-    return is_among_them or (any(figure_in(cell) is not None for cell in column.values) and column.values.total() < 6)
+    figures = sum(count for cell, count in column.values.items() if figure_in(cell) is not None)
+    return is_among_them or 5 * figures >= column.values.total()
 
 
 def _measures(players: Sequence[Column]) -> list[Family]:
@@ -273,6 +276,6 @@ def _no_match(table: Table, options: SheetOptions) -> Undecided:
     figures = [column for column in table.columns if column.kind is Kind.FIGURE and column.heading]
     message = _("“%(pattern)s” does not pick one column of figures for each player. Row %(row)d has: %(headings)s.")
     headings = _(", ").join(quoted(column.heading) for column in figures[:40])
-    choices = [Choice(family.pattern, family.pattern) for family in disjoint(families_of(figures)) if family.topic]
+    choices = [Answer(family.pattern, family.pattern) for family in disjoint(families_of(figures)) if family.topic]
     values = {"pattern": quoted(options.points), "row": table.header_row, "headings": headings}
     return Undecided(Question("points", message % values, choices))

@@ -26,7 +26,7 @@ class SheetOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
     encoding: Annotated[str, Meta(max_length=40, description="Such as `gbk`. By default it is detected.")] = ""
 
 
-class Choice(msgspec.Struct, frozen=True):
+class Answer(msgspec.Struct, frozen=True):
     value: str
     label: str
 
@@ -36,7 +36,7 @@ class Question(msgspec.Struct):
 
     option: str
     message: str
-    choices: list[Choice] = []
+    choices: list[Answer] = []
     suggestion: str = ""
     required: bool = True
 

@@ -15,7 +15,7 @@ from replays.imports.sheets.grids import Grid, read_grids
 from replays.imports.sheets.grouping import in_order_of_play, join_players
 from replays.imports.sheets.headings import is_summary_title
 from replays.imports.sheets.layouts import MIN_PLAYERS, Layout, find_layout
-from replays.imports.sheets.options import Choice, NoResults, Question, SheetOptions, Undecided
+from replays.imports.sheets.options import Answer, NoResults, Question, SheetOptions, Undecided
 from replays.imports.sheets.own import own_layout
 from replays.imports.sheets.records import Entry, RecordMaker
 from replays.imports.sheets.rows import Role, Row, RowReader
@@ -133,7 +133,7 @@ def _chosen(grids: list[Grid], name: str, book: Spreadsheet) -> list[Grid]:
     chosen = [grid for grid in grids if grid.name == name] or [grid for grid in grids if fold(grid.name) == fold(name)]
     if not chosen:
         message = _("The workbook has no sheet named “%(name)s”. Which sheet should be read?") % {"name": quoted(name)}
-        raise Undecided(Question("sheet", message, [Choice(grid.name, grid.name) for grid in grids]))
+        raise Undecided(Question("sheet", message, [Answer(grid.name, grid.name) for grid in grids]))
     reason = _("Another sheet was chosen.")
     book.readings += [SheetReading(sheet=grid.name, skipped=reason) for grid in grids if grid is not chosen[0]]
     return chosen[:1]

@@ -89,8 +89,11 @@ class RowReader:
 
     def is_unlabelled(self, row: Row) -> bool:
         """Whether it lacks the date or the number that the other rows have."""
-        columns = [*self.numbering, *filter(None, [self.calendar.column]), *self.name_columns]
-        return bool(columns) and not any(column.cell(row.cells) for column in columns)
+        columns = [*self.numbering, *filter(None, [self.calendar.column])]
+        if not columns and not self.name_columns:
+            return False
+        is_numbered = any(any(map(str.isdigit, column.cell(row.cells))) for column in columns)
+        return not is_numbered and not any(column.cell(row.cells) for column in self.name_columns)
 
     def _game_columns(self) -> list[Column]:
         """The columns whose cells stay the same over the rows of one game."""

@@ -11,6 +11,7 @@ from replays.imports.sheets.options import SheetOptions
 from replays.imports.sheets.rows import Note, Role, Row
 
 _MOST_DIFFERENCES = 8
+_TOO_MANY_FOR_CHANCE = 6
 
 
 class Sums:
@@ -38,28 +39,33 @@ class Sums:
 
 
 def mark_unlabelled_totals(rows: Sequence[Row], is_unlabelled: Callable[[Row], bool]) -> None:
-    """A row with no label is one of totals if it has no date or number either, and sums the rows above it."""
+    """A row with no label is one of totals if it has no date or number either, and sums other rows.
+
+    Where dates are written only once an evening, a game could do that by chance. Then only the last row can be one.
+    """
     whole, section, count = Sums(), Sums(), 0
+    found, has_bare_games = [], False
     for place, row in enumerate(rows):
-        is_last_and_apart = 0 < place == len(rows) - 1 and (count > 3 or row.number > rows[place - 1].number + 1)
-        if row.role is Role.RESULT and (
-            is_unlabelled(row) or (is_last_and_apart and not row.counts and not row.when.day)
-        ):
-            is_sum = any(row.figures.values()) and any(_agrees(row, sums.written) for sums in (whole, section))
-            is_nameless = not row.scores and place == len(rows) - 1
-            row.role = Role.TOTALS if (is_sum and count > 1) or is_nameless else row.role
-        if row.role is Role.TOTALS:
+        is_bare = row.role is Role.RESULT and is_unlabelled(row)
+        is_sum = (
+            count > 1 and any(row.figures.values()) and (_agrees(row, whole.written) or _agrees(row, section.written))
+        )
+        if row.role is Role.RESULT and 0 < place == len(rows) - 1 and (is_bare or not (row.counts or row.when.day)):
+            stands_out = count >= _TOO_MANY_FOR_CHANCE or row.number > rows[place - 1].number + 1
+            if (is_sum and stands_out) or (is_bare and row.fault and not row.scores):
+                row.role = Role.TOTALS
+        if row.role is Role.TOTALS or (is_bare and is_sum):
+            found.append(row)
             section = Sums()
-        whole.add(row)
-        section.add(row)
-        count += row.role is Role.RESULT
-    if (
-        len(rows) > 2
-        and is_unlabelled(rows[0])
-        and any(rows[0].figures.values())
-        and _agrees(rows[0], Sums(rows[1:]).written)
-    ):
-        rows[0].role = Role.TOTALS
+        elif is_bare and place == 0 and len(rows) > 2 and _agrees(row, Sums(rows[1:]).written):
+            found.append(row)
+        elif row.role is Role.RESULT:
+            has_bare_games |= is_bare
+            whole.add(row)
+            section.add(row)
+            count += not row.fault and any(row.figures.values())
+    for row in () if has_bare_games else found:
+        row.role = Role.TOTALS
 
 
 def check_totals(rows: Sequence[Row], options: SheetOptions) -> None:

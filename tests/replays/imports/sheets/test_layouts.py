@@ -31,6 +31,8 @@ SHEETS = {
     "markdown": f"|{HEAD}| | |---|---|---|---|---| | |2026/3/1,{ONE}| | |2026/3/8,{TWO}|".replace(",", "|"),
     "margins": ",, | ,,日期,,甲 , 乙,,丙,丁, | ,,2026/3/1,,30,-10,,-14,-6 | ,,2026/3/8,,-8,24,,-8,-8",
     "signs": f"{HEAD} | 2026/3/1,＋３０,(10),14-,−6 | 2026/3/8,输8,24分,-8.0,'-8",
+    "exponents": f"{HEAD} | 2026/3/1,3.0E+01,-1e1,-14,-6 | 2026/3/8,{TWO}",
+    "totals with an odd label": f"序号,{HEAD} | 1,2026/3/1,{ONE} | 2,2026/3/8,{TWO} | 本月,,22,14,-22,-14",
     "absent players": f"{HEAD},戊,己 | 2026/3/1,{ONE},请假, | 2026/3/8,{TWO},—,/",
     "newest first": f"{HEAD} | 2026/3/8,{TWO} | 2026/3/1,{ONE}",
     "no date heading": f",甲,乙,丙,丁 | {GAMES}",
@@ -153,6 +155,10 @@ def test_a_bad_row_stops_only_itself():
 def test_a_bad_row_of_a_long_sheet_keeps_its_whole_game_out():
     book = read(long("日期,姓名,得分", "{day},{name},{points}").replace(",24", ",二四"))
     assert (len(records(book)), notes(book)) == (1, [(6, "not_a_number")])
+
+
+def test_a_game_that_happens_to_equal_the_sum_above_it_is_a_game():
+    assert len(records(read(f"{HEAD} | 2026/3/1,3,-1,-1,-1 | ,3,-1,-1,-1 | ,6,-2,-2,-2"))) == 3
 
 
 def test_wrong_totals_are_reported_by_player():

@@ -1,18 +1,18 @@
 """A secretary imports a sheet on a phone, in Chinese, finds a mistake and undoes it."""
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from games.archive.players import create_player
 from games.models import Role
 from replays.jobs.running import run_here
 from replays.models.jobs import Job
-from tests.conftest import PASSWORD
 
 CELLS = "日期\t老张\t李四\t王五\t赵六\t备注\n3/4/2026\t130\t90\t85\t95\n5/4/2026\t112\t96\t96\t98\t换人"
 CELLS += "\n合计\t242\t186\t181\t193"
 
 
-def test_paste_answer_match_confirm_and_undo(page, club, member, shot):
+def test_paste_answer_match_confirm_and_undo(page, club, member, sign_in, shot):
     def press(name):
         with page.expect_navigation():
             page.get_by_role("button", name=name).click()
@@ -21,10 +21,8 @@ def test_paste_answer_match_confirm_and_undo(page, club, member, shot):
             page.reload()
 
     create_player(club, "张三", "Wu")
-    page.goto("/clubs/riverside/uploads/")
-    page.get_by_label("用户名").fill(member(club, Role.REFEREE).username)
-    page.get_by_label("密码").fill(PASSWORD)
-    page.keyboard.press("Enter")
+    sign_in(page, member(club, Role.REFEREE))
+    page.goto(reverse("uploads", args=[club.slug]))
     page.get_by_label("粘贴单元格").fill(CELLS)
     shot(page, "import-paste")
     press("上传")
