@@ -12,6 +12,8 @@ from replays.web.games import detail as game
 from replays.web.games import listing as games
 from replays.web.meets import games as meet_games
 from replays.web.meets import pages as meets
+from replays.web.recorder import pages as recorder
+from replays.web.recorder.screen import RecorderScreen
 from replays.web.results import pages as results
 from replays.web.results import shared
 from replays.web.settings import club, credentials, house_rules, members, seasons
@@ -112,6 +114,13 @@ urlpatterns = [
     path("games/<slug:game_id>/sheet/seats/", seating.Reseat.as_view(), name="sheet-seats"),
     path("games/<slug:game_id>/hands/<int:number>/", replay.Replay.as_view(), name="replay"),
     path("games/<slug:game_id>/hands/<int:number>/hints/", replay.ReplayHints.as_view(), name="replay-hints"),
+    # The recorder
+    path("recorder/", recorder.Recorder.as_view(), name="recorder"),
+    path("recorder/screen/", RecorderScreen.as_view(), name="recorder-screen"),
+    path("recorder/replay/", recorder.LinkedReplay.as_view(), name="recorder-replay"),
+    path("recorder/replay/hints/", recorder.LinkedHints.as_view(), name="recorder-hints"),
+    path("games/<slug:game_id>/hands/<int:number>/record/", recorder.GameRecorder.as_view(), name="record-hand"),
+    path("disputes/<slug:dispute_id>/record/", recorder.DisputeRecorder.as_view(), name="record-for-dispute"),
     # Clubs and games
     path("clubs/<slug:slug>/", include(of_club)),
     path("games/<slug:game_id>/", include(of_game)),

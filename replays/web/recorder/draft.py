@@ -13,8 +13,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.common.limits import record_limits
-from replays.web.recorder.patches import patched
-from replays.web.words import say
+from replays.web.recorder.logs import blank_hand, explained, is_one_log, patched, position_of
 
 UNSEEN = engine.UNSEEN
 Action = Literal["draw", "discard", "pung", "kong", "bonus", "win", "chow"]
@@ -40,13 +39,6 @@ class Tap(Struct, forbid_unknown_fields=True):
 
 class Refused(Exception):
     """A tap that cannot be used where it falls."""
-
-
-def blank_hand(variant: str, dealer: int) -> engine.Hand:
-    """Nothing seen and nothing played. Any indicator serves until one is chosen, since a hand must have one."""
-    deal: list[str | list[str]] = [[UNSEEN] * (engine.HAND_SIZE - (seat != dealer)) for seat in range(4)]
-    indicator = None if engine.layout_of(variant).fixed_wild else engine.TILE_NAMES[0]
-    return engine.Hand(indicator=indicator, deal=deal, moves=[])
 
 
 class Draft:
@@ -258,7 +250,8 @@ class Draft:
             if self.in_game:
                 context = {"rules": start.rules, "players": start.players, "dealer": start.first_dealer}
                 hand, _lines = engine.read_hand_text(tap.text.encode(), limits, **context)  # type: ignore[arg-type]
-                record = replace(start, hands=[hand])
+                streak = self._hand.streak if hand.streak is None else hand.streak  # A5: not the log's to change
+                record = replace(start, hands=[replace(hand, streak=streak)])
             else:
                 record = engine.read_record(tap.text.encode(), limits)
         except engine.Unreadable as error:
@@ -361,22 +354,6 @@ class Draft:
     def _require(self, condition: bool) -> None:
         if not condition:
             raise Refused(_("That cannot be done at this point."))
-
-
-def position_of(record: engine.Record) -> engine.Position:
-    """The table at the end of a record's only hand."""
-    request = engine.PositionRequest(
-        hand=record.hands[0], rules=record.rules, dealer=record.first_dealer, streak=record.first_streak
-    )
-    return engine.position(engine.read_position_request(engine.dump(request), record_limits()))
-
-
-def is_one_log(record: engine.Record) -> bool:
-    return len(record.hands) == 1 and record.hands[0].moves is not None
-
-
-def explained(error: engine.Unreadable) -> str:
-    return "\n".join(say(fault.message) for fault in error.faults)
 
 
 def _fill(tray: list[str], tile: str) -> None:

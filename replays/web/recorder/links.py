@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
-from replays.web.recorder.draft import is_one_log
+from replays.web.recorder.logs import is_one_log
 
 _LARGEST_LOG = 64 * 1024  # bytes, once expanded
 

@@ -1,11 +1,11 @@
 """The recorder's pages: on its own, for a hand of a game, for a dispute, and the replay of what was entered."""
 
-from typing import Any
+from typing import Any, get_args
 
 from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.utils.functional import cached_property
-from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.gzip import gzip_page
 from msgspec.structs import replace
 
@@ -18,12 +18,11 @@ from replays.web.base import GamePage, Page
 from replays.web.disputes.detail import DisputePage
 from replays.web.disputes.exhibits import action_name
 from replays.web.recorder import links
-from replays.web.recorder.draft import blank_hand
+from replays.web.recorder.draft import Action
+from replays.web.recorder.logs import blank_hand
 from replays.web.table.address import variant_in
 from replays.web.table.replay import HandPage, HintsPage
 from replays.web.words import rules_in_words
-
-_ACTIONS = ("draw", "discard", "pung", "kong", "bonus", "win", "chow")
 
 
 class Recorder(Page):
@@ -34,7 +33,7 @@ class Recorder(Page):
             start = links.unpack(packed)
         else:
             variant = variant_in(self.request.GET)
-            players = [_("Player %(number)d") % {"number": number} for number in (1, 2, 3, 4)]
+            players = pgettext("four unnamed players", "A B C D").split()
             start = engine.Record(players=players, rules={"variant": variant}, hands=[blank_hand(variant, 0)])
         context = _recorder_context(start, is_blank=not packed, in_game=False)
         return super().get_context_data(**context, variants=engine.VARIANTS, back=reverse("home"), **kwargs)
@@ -57,7 +56,6 @@ class GameRecorder(GamePage):
             back=reverse("sheet" if on_sheet else "game", args=[self.game.public_id]),
             on_sheet=on_sheet,
             is_new=index == count,
-            **kwargs,
         )
 
 
@@ -130,5 +128,5 @@ def _recorder_context(start: engine.Record, *, is_blank: bool, in_game: bool) ->
         "setting": {"start": engine.to_builtins(start), "is_blank": is_blank, "in_game": in_game},
         "layout": engine.layout_of(start.variant),
         "seats": range(4),
-        "actions": [(action, action_name(action)) for action in _ACTIONS],
+        "actions": [(action, action_name(action)) for action in get_args(Action)],
     }

@@ -19,7 +19,8 @@ from games.common.problems import BadRequest
 from replays.web import words
 from replays.web.disputes.exhibits import describe_move
 from replays.web.recorder import links
-from replays.web.recorder.draft import Draft, Tap, explained, is_one_log, position_of
+from replays.web.recorder.draft import Draft, Tap
+from replays.web.recorder.logs import explained, is_one_log, position_of
 from replays.web.table.replay import sides_from
 
 MAX_TAPS = 1500
@@ -57,7 +58,7 @@ class Screen:
         self.record = draft.record()
         self.unreadable = ""
         # A move that is being changed is shown on the table.
-        shown = draft.moves[: len(draft.played) + (draft.is_changing and draft.stage == "move")]
+        self.moves = shown = draft.moves[: len(draft.played) + (draft.is_changing and draft.stage == "move")]
         try:
             self.record = engine.read_record(engine.dump(self.record), record_limits())
             self.position = position_of(draft.record(shown))
@@ -80,7 +81,7 @@ class Screen:
         return {
             "deck": self._deck(),
             "prompt": self._prompt(),
-            "last_move": _numbered(len(draft.played), draft.played[-1]) if draft.played else "",
+            "last_move": f"{len(self.moves)}. {describe_move(self.moves[-1])}" if self.moves else "",
             "board": self._board(),
             "frame": engine.to_builtins(replace(self.position, legal_moves=[], after_unseen_draw=[])),
             "illegal": engine.to_builtins(illegal),
@@ -182,7 +183,7 @@ class Screen:
     def _panel(self, view: str) -> str:
         draft = self.draft
         if view == "moves":
-            return self._render("moves", moves=[(move, describe_move(move)) for move in draft.moves])
+            return self._render("moves", moves=[describe_move(move) for move in draft.moves])
         if view == "result":
             verdict = engine.verify(self.record).hands[0] if self.is_usable else None
             explanation = engine.explain_hand(self.record, 0) if verdict and verdict.mismatch else None
@@ -200,7 +201,3 @@ class Screen:
 def _lacks_horses(fault: engine.Fault) -> bool:
     message = fault.message
     return message.code == "impossible.horses" and message.params["count"] < message.params["needed"]
-
-
-def _numbered(number: int, move: engine.Move) -> str:
-    return f"{number}. {describe_move(move)}"

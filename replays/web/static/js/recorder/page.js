@@ -133,6 +133,12 @@ function forgetTyping() {
   byId("text-fault").hidden = true;
 }
 
+function restart() {
+  if (!confirm(text("clear"))) return;
+  taps.replace([{ do: "clear" }]);
+  show("table");
+}
+
 function tapOf({ do: verb, tile, action, seat, number, patch }) {
   return { do: verb, tile, action, seat: seat && Number(seat), number: number && Number(number), patch: patch && JSON.parse(patch) };
 }
@@ -142,6 +148,7 @@ root.addEventListener("click", ({ target }) => {
   if (!button) return;
   if (button.dataset.show) show(button.dataset.show);
   else if (button.matches("[data-undo]")) taps.undo();
+  else if (button.matches("[data-restart]")) restart();
   else if (button.dataset.do) {
     taps.add(tapOf(button.dataset));
     if (taps.view === "moves") show("table");
@@ -152,11 +159,6 @@ byId("text").addEventListener("input", ({ target }) => (typed.value = target.val
 byId("revert").addEventListener("click", () => {
   forgetTyping();
   show("text");
-});
-byId("clear").addEventListener("click", () => {
-  if (!confirm(text("clear"))) return;
-  taps.replace([{ do: "clear" }]);
-  show("table");
 });
 byId("dealer")?.addEventListener("change", ({ target }) => taps.add({ do: "set_dealer", seat: Number(target.value) }));
 byId("streak")?.addEventListener("change", ({ target }) => taps.add({ do: "set_streak", number: Math.min(Math.max(0, Math.floor(target.value)), 1e6) }));
