@@ -9,6 +9,9 @@ class ReplaysConfig(AppConfig):
         if settings.STATELESS:  # Nothing will change, and Celery is slow to import.
             return
         from games.clubs.changes import club_changed
+        from games.clubs.members import owner_leaving
         from replays.standings.signals import request_refresh
+        from replays.webhooks.subscriptions import switch_off_made_by
 
         club_changed.connect(request_refresh)
+        owner_leaving.connect(switch_off_made_by)

@@ -15,6 +15,7 @@ from replays.jobs.running import sweep, sweep_is_due, work_on
 from replays.jobs.schedule import periodic
 from replays.standings.signals import REFRESH_TASK
 from replays.standings.upkeep import clubs_behind, refresh
+from replays.webhooks.delivery import due_webhooks, start_deliveries
 
 
 @signals.worker_init.connect
@@ -52,6 +53,11 @@ def refresh_standings(club_id: int) -> None:
 def sweep_standings() -> None:
     for club_id in clubs_behind().values_list("pk", flat=True):
         send(REFRESH_TASK, club_id)
+
+
+@periodic("replays.deliver_webhooks", seconds=1, when=lambda: due_webhooks().exists())
+def deliver_webhooks() -> None:
+    start_deliveries()
 
 
 @periodic("replays.start_nightly_audits", seconds=60)

@@ -1,5 +1,7 @@
 """Celery, background jobs and the processes of `serve`."""
 
+from ipaddress import ip_network
+
 from .environment import DATA_DIR, env, make_data_dir
 
 
@@ -38,6 +40,14 @@ JOB_MAX_ATTEMPTS: int = env.positive("ZONGYANG_JOB_MAX_ATTEMPTS", default=5)
 
 AUDIT_CHUNK_HANDS: int = env.int("ZONGYANG_AUDIT_CHUNK_HANDS", default=4000)
 NIGHTLY_AUDITS_KEPT: int = env.int("ZONGYANG_NIGHTLY_AUDITS_KEPT", default=30)
+
+try:
+    WEBHOOK_ALLOWED_NETWORKS = [ip_network(each) for each in env.list("ZONGYANG_WEBHOOK_ALLOWED_NETWORKS", default=[])]
+except ValueError as error:
+    raise env.refusal("ZONGYANG_WEBHOOK_ALLOWED_NETWORKS", "addresses or networks such as 192.168.1.0/24") from error
+WEBHOOK_TIMEOUT_SECONDS: float = env.positive("ZONGYANG_WEBHOOK_TIMEOUT_SECONDS", default=15.0)
+WEBHOOK_RETRY_SECONDS: float = env.positive("ZONGYANG_WEBHOOK_RETRY_SECONDS", default=5.0)
+WEBHOOK_MAX_ATTEMPTS: int = env.positive("ZONGYANG_WEBHOOK_MAX_ATTEMPTS", default=18)
 
 SERVE_WORKERS: int = env.int("ZONGYANG_WORKERS", default=2)
 SERVE_WEB_PROCESSES: int = env.positive("ZONGYANG_WEB_PROCESSES", default=2)

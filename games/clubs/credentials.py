@@ -21,16 +21,21 @@ Issued = TypeVar("Issued", bound=IssuedSecret)
 
 @transaction.atomic
 def issue(issued: IssuedSecret, secret: str, club: Club, actor: Actor, least: Role) -> None:
-    """Save it with its makers. The actor is checked again under the lock, so nothing slips past their removal."""
+    """Save it with its makers."""
+    lock_as(club, actor, least)
+    issued.secret_hash, issued.created_by = hash_secret(secret), actor.name
+    issued.save()
+    issued.makers.add(*makers_of(actor))
+
+
+def lock_as(club: Club, actor: Actor, least: Role) -> None:
+    """Take the club's lock and check the actor again, so that nothing slips past their removal."""
     lock_club(club)
     token = actor.token and live(Token.objects.filter(pk=actor.token.pk)).first()
     if actor.token and not token:
         raise Unauthenticated("token_revoked", _("This token has been revoked."))
     if actor.user or token:
         actor_in(club, actor.user, token, least=least)
-    issued.secret_hash, issued.created_by = hash_secret(secret), actor.name
-    issued.save()
-    issued.makers.add(*makers_of(actor))
 
 
 def makers_of(actor: Actor) -> set[int]:

@@ -5,6 +5,7 @@ Removing or demoting a member also closes the ways back in: older invitations, a
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,6 +14,9 @@ from games.clubs.changes import lock_club
 from games.clubs.credentials import live, makers_of, revoke_all
 from games.common.problems import Conflict, Forbidden, NotFound
 from games.models import Club, Demotion, Membership, PasswordReset, Role, Token, User
+
+# Sent with `membership`, in the transaction that removes an owner or lowers their role.
+owner_leaving = Signal()
 
 
 def add_member(club: Club, user: User, role: str) -> Membership:
@@ -77,6 +81,8 @@ def _take_rights(membership: Membership, actor: Actor, new_role: Role | None, ke
         raise Forbidden("own_tokens", _("Only another owner can keep the tokens that you made."))
     revoke_all(club.invitations.filter(makers=membership.user_id))
     revoke_all(PasswordReset.objects.filter(membership__club=club, makers=membership.user_id))
+    if membership.role == Role.OWNER:
+        owner_leaving.send(Membership, membership=membership)
     if not keep_tokens:
         still_allowed = [role for role in Role if new_role and new_role.includes(role)]
         revoke_all(tokens_made_by(membership).exclude(Q(role__in=still_allowed, membership=None)))

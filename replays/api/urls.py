@@ -1,6 +1,6 @@
 from django.urls import path
 
-from replays.api import audits, frames
+from replays.api import audits, frames, webhooks
 from replays.api.imports import (
     ImportCancel,
     ImportDetail,
@@ -15,6 +15,8 @@ from replays.api.standings import ChartView, LeaderboardView, StatisticsView
 HAND = "games/<slug:game_id>/hands/<int:hand>/"
 AUDITS = "clubs/<slug:slug>/audits/"
 AUDIT = AUDITS + "<slug:audit_id>/"
+WEBHOOKS = "clubs/<slug:slug>/webhooks/"
+WEBHOOK = WEBHOOKS + "<slug:webhook_id>/"
 
 urlpatterns = [
     # Replays
@@ -35,6 +37,11 @@ urlpatterns = [
     path(AUDIT + "apply/", audits.ApplyAll.as_view(), name="audit-apply"),
     path(AUDIT + "findings/", audits.FindingList.as_view(), name="findings"),
     path(AUDIT + "findings/<slug:finding_id>/apply/", audits.ApplyOne.as_view(), name="finding-apply"),
+    # Webhooks
+    path(WEBHOOKS, webhooks.WebhookList.as_view(), name="webhooks"),
+    path(WEBHOOK, webhooks.WebhookDetail.as_view(), name="webhook"),
+    path(WEBHOOK + "test/", webhooks.WebhookTest.as_view(), name="webhook-test"),
+    path(WEBHOOK + "deliveries/", webhooks.DeliveryList.as_view(), name="webhook-deliveries"),
     # Imports
     path("clubs/<slug:slug>/imports/", ImportList.as_view(), name="imports"),
     path("clubs/<slug:slug>/imports/<slug:import_id>/", ImportDetail.as_view(), name="import"),

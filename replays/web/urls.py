@@ -16,7 +16,7 @@ from replays.web.recorder import pages as recorder
 from replays.web.recorder.screen import RecorderScreen
 from replays.web.results import pages as results
 from replays.web.results import shared
-from replays.web.settings import club, credentials, house_rules, members, seasons
+from replays.web.settings import club, credentials, house_rules, members, seasons, webhooks
 from replays.web.standings import adjustments, leaderboard, players
 from replays.web.table import calculator, replay, rules, seating, sheet, watch
 
@@ -72,6 +72,11 @@ of_club = [
     path("invitations/<slug:invitation_id>/revoke/", credentials.RevokeInvitation.as_view(), name="revoke-invitation"),
     path("tokens/", credentials.Tokens.as_view(), name="tokens"),
     path("tokens/<slug:token_id>/revoke/", credentials.RevokeToken.as_view(), name="revoke-token"),
+    path("webhooks/", webhooks.Webhooks.as_view(), name="webhooks"),
+    path("webhooks/<slug:webhook_id>/", webhooks.WebhookDetail.as_view(), name="webhook"),
+    path("webhooks/<slug:webhook_id>/test/", webhooks.SendTest.as_view(), name="test-webhook"),
+    path("webhooks/<slug:webhook_id>/switch/", webhooks.SwitchWebhook.as_view(), name="switch-webhook"),
+    path("webhooks/<slug:webhook_id>/delete/", webhooks.DeleteWebhook.as_view(), name="delete-webhook"),
 ]
 of_game = [
     path("", game.GameDetail.as_view(), name="game"),

@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 
 from zongyang_records_client import AuthenticatedClient, models
-from zongyang_records_client.api.changes import list_changes
+from zongyang_records_client.api.changes import get_feed_position, list_changes
 from zongyang_records_client.api.export import export_club
 from zongyang_records_client.api.games import (
     add_hand,
@@ -17,6 +17,7 @@ from zongyang_records_client.api.games import (
     get_case_file,
     get_game,
     list_games,
+    list_whole_games,
     submit_game,
 )
 from zongyang_records_client.api.imports import get_import, start_import
@@ -26,6 +27,7 @@ from zongyang_records_client.api.score import score
 from zongyang_records_client.api.seasons import create_season
 from zongyang_records_client.api.tokens import create_token
 from zongyang_records_client.api.verify import verify
+from zongyang_records_client.api.webhooks import create_webhook, delete_webhook, update_webhook
 from zongyang_records_client.types import File
 
 CLUB = "riverside"
@@ -113,9 +115,26 @@ def live_game(client, onlooker):
     assert (totals.evidence, totals.record.hands) == ("totals", [])
 
 
+def staying_in_sync(client):
+    position = get_feed_position.sync(CLUB, client=client)
+    game = submit_game.sync(CLUB, client=client, body=models.GameIn(players=PLAYERS, totals=[1, 2, -3, 0]))
+    page = list_changes.sync(CLUB, client=client, after=position.after, after_id=position.after_id)
+    whole = list_whole_games.sync(CLUB, client=client, id=[change.subject for change in page.results])
+    assert [found.digest for found in whole.results] == [game.digest]
+    assert list_changes.sync(CLUB, client=client, after=position.after, after_id="other").code == "position_lost"
+
+    # Nothing changes while it exists, so nothing is sent.
+    hook = create_webhook.sync(CLUB, client=client, body=models.WebhookIn("https://receiver.invalid/"))
+    assert hook.secret.startswith("whsec_")
+    off = update_webhook.sync(CLUB, hook.id, client=client, body=models.WebhookPatch(enabled=False))
+    assert off.disabled_reason == "owner"
+    assert delete_webhook.sync_detailed(CLUB, hook.id, client=client).status_code == 204
+
+
 if __name__ == "__main__":
     owner = connect(os.environ["TOKEN"])
     app = connect(first_session(owner))
     the_engine(app)
     files(app)
     live_game(app, owner)
+    staying_in_sync(owner)

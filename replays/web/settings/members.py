@@ -60,6 +60,9 @@ class MemberDetail(MemberPage, SettingsPage):
             roles=Role.choices,
             reset_hours=RESET_HOURS,
             tokens=list(tokens_made_by(member)),
+            webhooks=self.club.webhooks.filter(makers=member.user, disabled_reason="")
+            if self.actor.can(Role.OWNER)
+            else [],
             own_links=list(links.filter(makers=member.user)),
             other_links=[] if is_self else list(links.exclude(makers=member.user)),
             **new,

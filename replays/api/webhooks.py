@@ -1,0 +1,151 @@
+"""A club's webhooks, and the log of their deliveries."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+from django.shortcuts import get_object_or_404
+from msgspec import Meta, Struct
+from rest_framework.request import Request
+
+from games.api.changes import ChangeNumber
+from games.api.core.endpoints import Page, endpoint
+from games.api.core.views import ClubView
+from games.api.tokens import Secret
+from games.models import Role
+from replays.models.webhooks import Delivery, DeliveryOutcome, DisabledReason, Webhook
+from replays.webhooks import subscriptions
+
+
+class WebhookIn(Struct, forbid_unknown_fields=True):
+    """Without `after`, it sends the changes from now on."""
+
+    url: str
+    after: ChangeNumber | None = None
+
+
+class WebhookPatch(Struct, forbid_unknown_fields=True):
+    url: str | None = None
+    enabled: bool | None = None
+
+
+class WebhookOut(Struct):
+    id: str
+    url: str
+    enabled: bool
+    disabled_reason: DisabledReason | None
+    after: Annotated[int, Meta(description="The number of the last change that the receiver accepted.")]
+    pending_changes: int
+    failures: Annotated[int, Meta(description="Failed attempts since the last success.")]
+    retry_at: datetime | None
+    created_by: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, webhook: Webhook, /, **more: Any) -> Self:
+        return cls(
+            id=webhook.public_id,
+            url=webhook.url,
+            enabled=webhook.enabled,
+            disabled_reason=None if webhook.enabled else DisabledReason(webhook.disabled_reason),
+            after=webhook.position,
+            pending_changes=subscriptions.waiting_changes(webhook),
+            failures=webhook.failures,
+            retry_at=webhook.retry_at if webhook.enabled else None,
+            created_by=webhook.created_by,
+            created_at=webhook.created_at,
+            **more,
+        )
+
+
+class NewWebhookOut(WebhookOut):
+    secret: Secret
+
+
+class DeliveryOut(Struct):
+    """One attempt to send a message. A test has no `first_change` or `last_change`."""
+
+    id: str
+    outcome: DeliveryOutcome
+    first_change: int | None
+    last_change: int | None
+    http_status: int | None
+    milliseconds: int | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, delivery: Delivery) -> Self:
+        return cls(
+            id=delivery.public_id,
+            outcome=DeliveryOutcome(delivery.outcome),
+            first_change=delivery.first_change,
+            last_change=delivery.last_change,
+            http_status=delivery.http_status,
+            milliseconds=delivery.milliseconds,
+            created_at=delivery.created_at,
+        )
+
+
+class WebhookList(ClubView):
+    @endpoint("listWebhooks", role=Role.OWNER, returns=Page[WebhookOut])
+    def get(self, request: Request) -> Page[WebhookOut]:
+        """List a club's webhooks, without their secrets."""
+        return self.paginate(self.club.webhooks.all(), WebhookOut.of)
+
+    @endpoint(
+        "createWebhook",
+        role=Role.OWNER,
+        body=WebhookIn,
+        returns={201: NewWebhookOut},
+        problems=(409, 410),
+        secrets=["secret"],
+        example={"url": "https://scores.example.com/zongyang"},
+    )
+    def post(self, request: Request) -> NewWebhookOut:
+        """Have the club's changes sent to an address.
+
+        They are sent in order and at least once, signed with `secret` by the Standard Webhooks scheme.
+        """
+        given = self.read(WebhookIn)
+        webhook = subscriptions.create_webhook(self.club, self.actor, given.url, given.after)
+        return NewWebhookOut.of(webhook, secret=webhook.secret)
+
+
+class WebhookView(ClubView):
+    def webhook(self) -> Webhook:
+        return get_object_or_404(self.club.webhooks, public_id=self.kwargs["webhook_id"])
+
+
+class WebhookDetail(WebhookView):
+    @endpoint("getWebhook", role=Role.OWNER, returns=WebhookOut)
+    def get(self, request: Request) -> WebhookOut:
+        """Read a webhook, without its secret."""
+        return WebhookOut.of(self.webhook())
+
+    @endpoint("updateWebhook", role=Role.OWNER, body=WebhookPatch, returns=WebhookOut, example={"enabled": True})
+    def patch(self, request: Request) -> WebhookOut:
+        """Change a webhook's address, or switch it off or on.
+
+        It goes on from the last change that was accepted, so none is lost.
+        """
+        given = self.read(WebhookPatch)
+        subscriptions.update_webhook(self.webhook(), self.actor, url=given.url, enabled=given.enabled)
+        return WebhookOut.of(self.webhook())
+
+    @endpoint("deleteWebhook", role=Role.OWNER)
+    def delete(self, request: Request) -> None:
+        """Delete a webhook and its log."""
+        subscriptions.delete_webhook(self.webhook())
+
+
+class WebhookTest(WebhookView):
+    @endpoint("testWebhook", role=Role.OWNER, returns={202: DeliveryOut})
+    def post(self, request: Request) -> DeliveryOut:
+        """Have a test message sent. Its outcome appears among the deliveries."""
+        return DeliveryOut.of(subscriptions.request_test(self.webhook()))
+
+
+class DeliveryList(WebhookView):
+    @endpoint("listDeliveries", role=Role.OWNER, returns=Page[DeliveryOut])
+    def get(self, request: Request) -> Page[DeliveryOut]:
+        """List a webhook's recent attempts, newest first."""
+        return self.paginate(self.webhook().deliveries.all(), DeliveryOut.of)

@@ -1,0 +1,1 @@
+"""Sending a club's changes to the addresses that its owners give."""

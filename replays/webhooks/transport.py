@@ -1,0 +1,95 @@
+"""One POST to a checked address, within a fixed time.
+
+It uses `http.client`, which follows no redirect and takes no proxy from the environment.
+"""
+
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+from http.client import HTTPConnection, HTTPException
+from typing import NamedTuple
+
+from django.conf import settings
+
+from replays.models.webhooks import DeliveryOutcome
+from replays.webhooks.addresses import DEFAULT_PORTS, PrivateAddress, Target, resolve, target_of
+
+
+class Result(NamedTuple):
+    outcome: DeliveryOutcome
+    http_status: int | None = None
+
+
+def post(url: str, headers: Mapping[str, str], body: bytes) -> Result:
+    target, deadline = target_of(url), time.monotonic() + settings.WEBHOOK_TIMEOUT_SECONDS
+    try:
+        with _connect(resolve(target), target.port, deadline) as connection, _cut_off(connection, deadline):
+            status = _exchange(connection, target, headers, body)
+    except PrivateAddress:
+        return Result(DeliveryOutcome.PRIVATE_ADDRESS)
+    except socket.gaierror:
+        return Result(DeliveryOutcome.UNKNOWN_HOST)
+    except TimeoutError:
+        return Result(DeliveryOutcome.TIMED_OUT)
+    except ssl.SSLError:
+        return Result(DeliveryOutcome.TLS_FAILED)
+    except (OSError, HTTPException):
+        return Result(DeliveryOutcome.UNREACHABLE)
+    outcomes = {2: DeliveryOutcome.DELIVERED, 3: DeliveryOutcome.REDIRECTED}
+    return Result(outcomes.get(status // 100, DeliveryOutcome.REFUSED), status)
+
+
+def _connect(addresses: Sequence[str], port: int, deadline: float) -> socket.socket:
+    """The addresses share the time, so that a dead one leaves some for the next."""
+    address, *others = addresses
+    if (seconds := deadline - time.monotonic()) <= 0:
+        raise TimeoutError
+    try:
+        connection = socket.create_connection((address, port), seconds / len(addresses))
+    except OSError:
+        if not others:
+            raise
+        return _connect(others, port, deadline)
+    connection.settimeout(seconds)
+    return connection
+
+
+@contextmanager
+def _cut_off(connection: socket.socket, deadline: float) -> Iterator[None]:
+    """A socket's timeout starts again with every byte, so a receiver that trickles must be cut off from outside."""
+
+    def cut() -> None:
+        with suppress(OSError):
+            handle.shutdown(socket.SHUT_RDWR)
+
+    with connection.dup() as handle:  # TLS takes over the original.
+        timer = threading.Timer(deadline - time.monotonic(), cut)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
+            if time.monotonic() >= deadline:
+                raise TimeoutError
+
+
+def _exchange(connection: socket.socket, target: Target, headers: Mapping[str, str], body: bytes) -> int:
+    """The answer's status. Its body is never read, so a webhook cannot be used to fetch a page."""
+    with closing(HTTPConnection(target.host, target.port)) as http:
+        http.default_port = DEFAULT_PORTS["https" if target.is_https else "http"]
+        # With a socket given, it makes no connection of its own.
+        http.sock = _tls().wrap_socket(connection, server_hostname=target.host) if target.is_https else connection
+        http.request("POST", target.path, body, {**headers, "Connection": "close"})
+        with http.getresponse() as response:
+            return response.status
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return ssl.create_default_context()
