@@ -9,8 +9,40 @@ from games.common.problems import Problem
 from tests.replays.imports.sheets.books import read
 from tests.replays.imports.sheets.test_layouts import SHEETS
 
-ODD = ["", "-", "0", "合计", "起始", "流局", "日期", "姓名", "得分", "甲", "1e19", "9" * 18, "0.5", "3/4", "2/29", "²", "٣", "\0"]
-ODD += ["2026/3/1 7:30", "2026-03-01T07:30Z", "3月5日", "年", "月", "Winner", "East", "*", '"', "\n", "99:99", "0000年0月0日"]
+ODD = [
+    "",
+    "-",
+    "0",
+    "合计",
+    "起始",
+    "流局",
+    "日期",
+    "姓名",
+    "得分",
+    "甲",
+    "1e19",
+    "9" * 18,
+    "0.5",
+    "3/4",
+    "2/29",
+    "²",
+    "٣",
+    "\0",
+]
+ODD += [
+    "2026/3/1 7:30",
+    "2026-03-01T07:30Z",
+    "3月5日",
+    "年",
+    "月",
+    "Winner",
+    "East",
+    "*",
+    '"',
+    "\n",
+    "99:99",
+    "0000年0月0日",
+]
 OPTIONS = [{"rows": "hands"}, {"running": True}, {"start": 100}, {"points": "*分"}, {"points": "*"}, {"scale": 10}]
 OPTIONS += [{"default_date": "2026-01-01"}, {"date_column": "B"}, {"date_order": "ymd"}]
 
