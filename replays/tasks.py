@@ -2,6 +2,7 @@
 
 from celery import shared_task, signals
 from django.conf import settings
+from django.dispatch import receiver
 from django.utils import timezone
 
 from games.transfer.backups import daily_backup_is_due, make_daily_backup
@@ -9,7 +10,7 @@ from replays.audits.schedule import start_due_audits
 from replays.imports.uploads import drop_abandoned_uploads
 from replays.jobs import health
 from replays.jobs.broker import prepare_broker
-from replays.jobs.lifecycle import WORK_TASK, worker_is_stopping
+from replays.jobs.lifecycle import WORK_TASK, giving_way, worker_is_stopping
 from replays.jobs.queue import send
 from replays.jobs.running import sweep, sweep_is_due, work_on
 from replays.jobs.schedule import periodic
@@ -58,6 +59,12 @@ def sweep_standings() -> None:
 @periodic("replays.deliver_webhooks", seconds=1, when=lambda: due_webhooks().exists())
 def deliver_webhooks() -> None:
     start_deliveries()
+
+
+@receiver(giving_way)
+def refresh_standings_meanwhile(**_: object) -> None:
+    for club_id in clubs_behind().values_list("pk", flat=True):
+        refresh(club_id)
 
 
 @periodic("replays.start_nightly_audits", seconds=60)

@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.submission import PublicId
-from games.common.files import is_envelope as is_envelope
 from games.common.problems import BadRequest
 from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, Time
 

@@ -13,12 +13,12 @@ from games.archive.identity import ImportKey, counts_copies, play_digest, row_di
 from games.archive.policy import Policy
 from games.archive.submission import read_submission
 from games.common.encodings import head_as_utf8
-from games.common.files import is_text_log, read_entries
+from games.common.files import is_envelope, is_text_log, read_entries
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Problem, TooLarge
 from games.common.unpacking import PADDING, Part, Survey, Surveyor, parts_of
 from games.transfer import envelope
-from games.transfer.envelope import EnvelopeReader, is_envelope
+from games.transfer.envelope import EnvelopeReader
 from games.transfer.outcomes import Outcome
 from replays.imports.faults import refusal
 from replays.imports.sheets.description import SheetReading

@@ -63,7 +63,7 @@ def _stage(step: Step) -> None:
     job, reader = step.job, ItemReader(options_of(step.job), Policy.current(step.job.club))
     add_copy_keys(job.club)
     with _open(job) as file:
-        stage(job, _while_sensible(reader.items(file)))
+        stage(job, _giving_way(step, _while_sensible(reader.items(file))))
     with step.save(cursor=step.cursor | {"is_staged": True}):
         job.summary["questions"] = msgspec.to_builtins(reader.questions[:MOST_READINGS])
         job.summary["sheets"] = msgspec.to_builtins(reader.readings[:MOST_READINGS])
@@ -81,6 +81,12 @@ def _store(step: Step) -> None:
             drop_stored(job, done + len(batch))
         done += len(batch)
         _stop_if_nonsense(job, done)
+
+
+def _giving_way(step: Step, items: Iterator[Item]) -> Iterator[Item]:
+    for item in items:
+        step.give_way()
+        yield item
 
 
 def _while_sensible(items: Iterator[Item]) -> Iterator[Item]:

@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 
 from games.clubs.access import Actor
 from games.common.encodings import text_encoding
+from games.common.files import is_envelope
 from games.common.problems import BadRequest, Conflict, Forbidden
 from games.common.unpacking import PADDING, Surveyor, parts_of
 from games.models import Club, Role
-from games.transfer.envelope import is_envelope
 from replays.imports.items import is_spreadsheet
 from replays.imports.sheets.options import SheetOptions
 from replays.imports.uploads import staged

@@ -11,6 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -21,11 +22,13 @@ from replays.jobs.queue import enqueue
 from replays.models.jobs import Chunk, Job
 
 WORK_TASK = "replays.work_on_job"
-# A turn lasts at least this many times as long as it took to reach its first save, so resuming cannot dominate.
+# A resumed turn lasts at least this many times as long as it took to reach its first save, so resuming cannot dominate.
 TURN_PER_RESUMPTION = 3
 Cursor = dict[str, Any]
 
 worker_is_stopping = threading.Event()
+# Sent by a job that cannot stop yet. Receivers do the short work that would otherwise wait for a free worker.
+giving_way = Signal()
 
 
 class Interrupted(BaseException):
@@ -43,8 +46,8 @@ class Step:
         self.job: Job = chunk.job
         self.cursor: Cursor = chunk.cursor
         self.is_complete = False
-        self._started_at = time.monotonic()
-        self._turn_seconds: float | None = None
+        self._started_at = self._gave_way_at = time.monotonic()
+        self._turn_seconds: float | None = None if chunk.cursor else settings.JOB_TURN_SECONDS
 
     @contextmanager
     def save(self, progress: int = 0, cursor: Cursor | None = None) -> Iterator[None]:
@@ -79,6 +82,12 @@ class Step:
                 else:
                     end_job(self.job, Job.Status.DONE)
         self.is_complete = True
+
+    def give_way(self) -> None:
+        """Call often, and outside a transaction, during long work that has no cursor from which to resume."""
+        if not self.job.runs_in_command and time.monotonic() - self._gave_way_at > settings.JOB_TURN_SECONDS:
+            giving_way.send_robust(Step)
+            self._gave_way_at = time.monotonic()
 
     def add_chunks(self, cursors: Iterable[Cursor]) -> None:
         """Add work that any worker may take. Call it inside `save` or `complete`."""

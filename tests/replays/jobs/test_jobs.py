@@ -1,6 +1,7 @@
 """The machinery on its own, with small job kinds that count."""
 
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 from django.utils import timezone
@@ -9,6 +10,7 @@ from replays.jobs import health, leases, lifecycle, running
 from replays.jobs.lifecycle import JobFailed, JobKind, cancel_job, start_job, worker_is_stopping
 from replays.jobs.running import run_here, sweep
 from replays.models.jobs import Chunk, Job
+from replays.standings.upkeep import clubs_behind
 from tests.workers import wait_for
 
 KIND = None
@@ -228,3 +230,18 @@ def test_after_the_clock_is_set_back_a_dead_workers_job_resumes_within_a_lease(s
     now += timedelta(seconds=settings.JOB_LEASE_SECONDS)
     sweep()
     assert [job_id for job_id, _ in sent] == [job.pk]
+
+
+def test_a_job_that_cannot_yield_keeps_the_leaderboards_current_meanwhile(start, settings, other_club, monkeypatch):
+    import_module("replays.tasks")  # As a worker does.
+    settings.JOB_TURN_SECONDS = 0
+    monkeypatch.setattr("replays.standings.upkeep.TASK_SECONDS", 600)
+    behind = []
+
+    def read_a_long_file(step):
+        behind.append(other_club in clubs_behind())
+        step.give_way()
+        behind.append(other_club in clubs_behind())
+
+    running.run_chunk(leases.claim(start(read_a_long_file).pk))
+    assert behind == [True, False]
