@@ -13,6 +13,7 @@ BENCHMARKS = (
     "scoring",
     "explaining",
     "repairing",
+    "rating",
     "footprint",
     "saving",
     "posting",

@@ -76,6 +76,23 @@ class PlayerTotal(models.Model):
         return f"total of player {self.player_id}"
 
 
+class RatingTotal(models.Model):
+    """The ratings of all the players of a span, which depend on each other. See standings.rating."""
+
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="ratings", db_index=False)
+    variant = models.CharField(max_length=20)
+    span = models.BigIntegerField()
+    # The first is fitted to the second, and is empty for a month. The second is compressed.
+    ratings = models.BinaryField()
+    sums = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="rating_total_once", fields=["ledger", "variant", "span"])]
+
+    def __str__(self) -> str:
+        return f"ratings of span {self.span}"
+
+
 class LeftOutTotal(models.Model):
     """How many games and hands of a span do not count, by reason."""
 

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from games.archive.adjustments import adjustment_points
 from games.common.spreadsheets import Cell, Sheet
 from replays.standings.counting import shared_ranks
+from replays.standings.rating import Rating
 from replays.standings.scope import Column, Order, Scope
 from replays.standings.tallies import Figures
 from replays.standings.totals import Freshness, Totals, totals_of
@@ -17,6 +18,8 @@ from replays.standings.totals import Freshness, Totals, totals_of
 DECIMALS = 4
 COLUMNS = {
     "net_points": _("Net points"),
+    "rating": _("Rating"),
+    "points_per_hand": _("Points per hand"),
     "table_points": _("Table points"),
     "adjustment_points": _("Adjustments"),
     "games": _("Games played"),
@@ -28,6 +31,13 @@ COLUMNS = {
     "longest_streak": _("Longest dealer streak"),
     "mean_place": _("Mean place"),
 }
+# In a spreadsheet these come last, so that the columns of release 1.0 keep their places.
+_LAST_COLUMNS = {
+    "rating": COLUMNS["rating"],
+    "rating_uncertainty": _("Rating uncertainty"),
+    "points_per_hand": COLUMNS["points_per_hand"],
+}
+_FIRST_COLUMNS = {column: label for column, label in COLUMNS.items() if column not in _LAST_COLUMNS}
 LEFT_OUT = {
     "open_games": _("Games in progress"),
     "void_games": _("Voided games"),
@@ -50,7 +60,7 @@ class Standing(Struct, kw_only=True):
 
     rank: Annotated[int | None, Meta(description="By the sorted column. Null with too few games or no value.")] = None
     player: Contestant
-    qualified: Annotated[bool, Meta(description="Whether the player has the games needed for a rank.")]
+    qualified: Annotated[bool, Meta(description="Whether they have `min_games`. A rank also needs at least one game.")]
     net_points: Annotated[int, Meta(description="`table_points` plus `adjustment_points`.")]
     table_points: int
     adjustment_points: int
@@ -62,6 +72,9 @@ class Standing(Struct, kw_only=True):
     best_hand: int | None
     longest_streak: int
     mean_place: float | None
+    rating: Annotated[float | None, Meta(description="Estimated points a hand against this board's average opponents.")]
+    rating_uncertainty: Annotated[float | None, Meta(description="One standard deviation of `rating`.")]
+    points_per_hand: Annotated[float | None, Meta(description="Table points a hand, without games of totals only.")]
 
 
 class LeftOut(Struct):
@@ -91,16 +104,19 @@ def read_leaderboard(scope: Scope, sort: Column = "net_points", order: Order | N
 
 def standings_in(totals: Totals) -> list[Standing]:
     """Everyone with a game or an adjustment."""
-    scope, figures = totals.scope, totals.figures()
+    scope, figures, ratings = totals.scope, totals.figures(), totals.ratings()
     adjusted = adjustment_points(scope.club, scope.variant, scope.first, scope.last, scope.meet)
     return [
-        standing(Contestant(public_id, name), figures.get(pk) or Figures(), adjusted.get(pk, 0), scope.min_games)
+        standing(Contestant(public_id, name), scope.min_games, figures.get(pk), ratings.get(pk), adjusted.get(pk, 0))
         for pk, public_id, name in scope.club.players.values_list("pk", "public_id", "name")
         if pk in figures or pk in adjusted
     ]
 
 
-def standing(player: Contestant, figures: Figures, adjusted: int, min_games: int) -> Standing:
+def standing(
+    player: Contestant, min_games: int, figures: Figures | None = None, rating: Rating | None = None, adjusted: int = 0
+) -> Standing:
+    figures, rating = figures or Figures(), rating or Rating()
     return Standing(
         player=player,
         qualified=figures.games >= min_games,
@@ -115,6 +131,9 @@ def standing(player: Contestant, figures: Figures, adjusted: int, min_games: int
         best_hand=figures.best_hand if figures.scored_wins else None,
         longest_streak=figures.longest_streak,
         mean_place=ratio(figures.half_places, 2 * figures.games),
+        rating=rating.value,
+        rating_uncertainty=rating.uncertainty,
+        points_per_hand=rating.points_per_hand,
     )
 
 
@@ -125,7 +144,7 @@ def ranked(standings: Iterable[Standing], sort: Column = "net_points", order: Or
     values = {row.player.id: value for row in rows if (value := getattr(row, sort)) is not None}
     merit = {player: value if best_first == "desc" else -value for player, value in values.items()}
     ranks = shared_ranks(
-        {row.player.id: merit[row.player.id] for row in rows if row.qualified and row.player.id in merit}
+        {row.player.id: merit[row.player.id] for row in rows if row.qualified and row.games and row.player.id in merit}
     )
     direction = 1 if (order or best_first) == "asc" else -1
 
@@ -143,8 +162,8 @@ def ratio(part: int, whole: int) -> float | None:
 
 
 def leaderboard_sheet(rows: Iterable[Standing]) -> Sheet:
-    header = [gettext("Rank"), gettext("Player"), *map(str, COLUMNS.values()), gettext("Player id")]
-    return Sheet(gettext("Leaderboard"), header, map(_cells, rows))
+    header = [_("Rank"), _("Player"), *_FIRST_COLUMNS.values(), _("Player id"), *_LAST_COLUMNS.values()]
+    return Sheet(gettext("Leaderboard"), list(map(str, header)), map(_cells, rows))
 
 
 def file_name(scope: Scope) -> str:
@@ -154,5 +173,7 @@ def file_name(scope: Scope) -> str:
 
 
 def _cells(row: Standing) -> list[Cell]:
-    figures = [getattr(row, column) for column in COLUMNS]
-    return [row.rank, row.player.name, *(value and round(value, DECIMALS) for value in figures), row.player.id]
+    def rounded(columns: Iterable[str]) -> list[Cell]:
+        return [(value := getattr(row, column)) and round(value, DECIMALS) for column in columns]
+
+    return [row.rank, row.player.name, *rounded(_FIRST_COLUMNS), row.player.id, *rounded(_LAST_COLUMNS)]

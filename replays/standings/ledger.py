@@ -13,13 +13,16 @@ from msgspec import Struct
 from msgspec.json import encode
 
 from games.models.blobs import pack, unpack
-from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
+from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal, RatingTotal
+from replays.standings.rating import RatingSums, fit_ratings
 from replays.standings.tallies import GameResult, Tally, decode_result
 
 # Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
-METHOD = 3
+METHOD = 4
 # Ledgers from this method on are stored alike, so they are served until their rebuild ends.
 OLDEST_READABLE_METHOD = 2
+# Older ones have no ratings meanwhile.
+OLDEST_RATED_METHOD = 4
 # A span is a number: 0 for all time, negative for a season, and positive for a month.
 ALL_TIME = 0
 # The most points that a curve has, however long the history.
@@ -101,6 +104,7 @@ class Difference:
 
     tallies: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
     left_out: Counter[str] = field(default_factory=Counter)
+    rating_sums: RatingSums = field(default_factory=RatingSums)
 
 
 class Posting:
@@ -111,6 +115,7 @@ class Posting:
         self.entries: list[LedgerEntry] = []
         self.totals: list[PlayerTotal] = []
         self.left_out: list[LeftOutTotal] = []
+        self.ratings: list[RatingTotal] = []
         self.emptied: list[Q] = []
         self._differences: defaultdict[tuple[str, int], Difference] = defaultdict(Difference)
 
@@ -127,6 +132,7 @@ class Posting:
             (variant, span), difference = self._differences.popitem()
             self._total(variant, span, difference.tallies)
             self._leave_out(variant, span, difference.left_out)
+            self._rate(variant, span, difference.rating_sums)
 
     def save(self) -> None:
         span = ["ledger", "variant", "span"]
@@ -142,6 +148,9 @@ class Posting:
         LeftOutTotal.objects.bulk_create(
             self.left_out, update_conflicts=True, unique_fields=span, update_fields=["counts"]
         )
+        RatingTotal.objects.bulk_create(
+            self.ratings, update_conflicts=True, unique_fields=span, update_fields=["sums", "ratings"]
+        )
         for emptied in self.emptied:
             self.ledger.totals.filter(emptied).delete()
 
@@ -149,6 +158,7 @@ class Posting:
         tallies = {player: Tally.of(result, seat) for seat, player in enumerate(result.players)}
         for span in spans_holding(result.day, result.season_id):
             difference = self._differences[result.variant, span]
+            result.count_in(difference.rating_sums, sign)
             for reason, count in result.left_out.items():
                 difference.left_out[reason] += sign * count
             for player, tally in tallies.items():
@@ -174,6 +184,20 @@ class Posting:
             stored = self.ledger.left_out.filter(variant=variant, span=span).first()
             counts = Counter(stored.counts if stored else {}) + difference
             self.left_out.append(LeftOutTotal(ledger=self.ledger, variant=variant, span=span, counts=counts))
+
+    def _rate(self, variant: str, span: int, difference: RatingSums) -> None:
+        if difference != RatingSums():
+            stored = self.ledger.ratings.filter(variant=variant, span=span).values_list("sums", flat=True).first()
+            sums = unpack_rating_sums(stored) if stored else RatingSums()
+            sums.add(difference)
+            # A month is only read as part of a range of dates, which has a fit of its own.
+            ratings = encode(fit_ratings(sums)) if span <= ALL_TIME else b""
+            key = {"ledger_id": self.ledger.pk, "variant": variant, "span": span}
+            self.ratings.append(RatingTotal(sums=pack(encode(sums)), ratings=ratings, **key))
+
+
+def unpack_rating_sums(blob: bytes) -> RatingSums:
+    return msgspec.json.decode(unpack(blob), type=RatingSums)
 
 
 def curve_of(tally: Tally) -> Curve:

@@ -16,6 +16,8 @@ from games.models import Club, Meet, Season
 
 Column = Literal[
     "net_points",
+    "rating",
+    "points_per_hand",
     "table_points",
     "adjustment_points",
     "games",

@@ -10,7 +10,7 @@ from games.models import Player
 from replays.standings.chart import chart_in
 from replays.standings.leaderboard import Contestant, Standing, ranked, ratio, standing, standings_in
 from replays.standings.scope import Scope
-from replays.standings.tallies import Figures, Profile, column_sums
+from replays.standings.tallies import Profile, column_sums
 from replays.standings.totals import Freshness, totals_of
 
 MAX_OPPONENTS = 50
@@ -71,7 +71,7 @@ def read_statistics(scope: Scope, player: Player, opponent: Player | None = None
     with totals_of(scope) as totals:
         profile, chart = totals.profile(player.pk), chart_in(totals, [player])
         own_rows = (row for row in ranked(standings_in(totals)) if row.player.id == player.public_id)
-        row = next(own_rows, None) or standing(contestant, Figures(), 0, scope.min_games)
+        row = next(own_rows, None) or standing(contestant, scope.min_games)
         rivalries = _rivalries(profile, opponent)
     hands, wins, points = column_sums(profile.dealt, 3)
     return PlayerStatistics(

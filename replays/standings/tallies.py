@@ -20,6 +20,7 @@ from games.archive.contents import current_verdicts
 from games.models import Game, Seat
 from games.models.blobs import unpack
 from replays.standings.counting import admitted_hands, least_evidence, seat_points
+from replays.standings.rating import HANDS_OF_TOTALS, RatingSums
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +51,11 @@ class GameResult(Struct, array_like=True):
     players: list[int] = []
     points: list[int] = []
     hands: list[HandResult] = []
+    # Its weight in ratings, in hands.
+    length: int = 0
+
+    def count_in(self, sums: RatingSums, sign: int = 1) -> None:
+        sums.count(dict(zip(self.players, self.points, strict=True)), self.length, len(self.hands), sign)
 
 
 decode_result = msgspec.json.Decoder(GameResult).decode
@@ -95,6 +101,8 @@ def _result(game: Game, verdict: engine.Verdict, players: list[int]) -> GameResu
     if points is not None:
         result.players, result.points = players, points
         result.hands = [_hand_result(hand) for hand in hands if hand.status not in _UNPAID and not hand.is_payment]
+        paid = sum(hand.status not in _UNPAID for hand in hands)
+        result.length = HANDS_OF_TOTALS if verdict.evidence == "totals" else paid
     return result
 
 

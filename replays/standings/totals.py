@@ -17,9 +17,10 @@ from msgspec import Meta, Struct
 
 from games.common.transactions import snapshot_transaction
 from games.models.blobs import unpack
-from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
+from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal, RatingTotal
 from replays.standings import ledger
 from replays.standings.ledger import METHOD, OLDEST_READABLE_METHOD, Curve, Difference, curve_of
+from replays.standings.rating import Rating, RatingSums, fit_ratings
 from replays.standings.scope import Scope
 from replays.standings.tallies import Figures, Profile, Tally, decode_result
 
@@ -27,6 +28,7 @@ T = TypeVar("T")
 
 _decode_figures = msgspec.json.Decoder(Figures).decode
 _decode_curve = msgspec.json.Decoder(Curve).decode
+_decode_ratings = msgspec.json.Decoder(dict[int, Rating]).decode
 
 
 def _unpack_profile(blob: bytes) -> Profile:
@@ -81,6 +83,19 @@ class Totals:
             found[player] = found[player] + figures if player in found else figures
         return found
 
+    def ratings(self) -> dict[int, Rating]:
+        """Workers have fitted all time and each season. Any other scope is fitted here, from their sums."""
+        if not self._live or self._live.method < ledger.OLDEST_RATED_METHOD:
+            return {}
+        stored = RatingTotal.objects.filter(self._rows)
+        if fitted := stored.filter(span__lte=ledger.ALL_TIME).values_list("ratings", flat=True).first():
+            return _decode_ratings(fitted)
+        sums = RatingSums()
+        sums.add(self._loose_games.rating_sums)
+        for month in stored.values_list("sums", flat=True):
+            sums.add(ledger.unpack_rating_sums(month))
+        return fit_ratings(sums)
+
     def profile(self, player: int) -> Profile:
         parts: list[Profile] = [profile for _, profile in self._stored("tally", _unpack_profile, [player])]
         profile = parts.pop() if parts else Profile()
@@ -116,6 +131,7 @@ class Totals:
             for result in map(decode_result, entries.iterator()):
                 if result.variant == self.scope.variant:
                     found.left_out.update(result.left_out)
+                    result.count_in(found.rating_sums)
                     for seat, player in enumerate(result.players):
                         found.tallies[player].add(Tally.of(result, seat))
         return found

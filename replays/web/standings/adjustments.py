@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
+from games import engine
 from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
 from games.models import Club, Role
 from replays.web.base import Action, ClubPage, FormPage, paged
@@ -23,9 +24,9 @@ class AdjustmentForm(ChoosingForm):
     day = DayField(label=_("Day"), required=False, help_text=_("Today, if left empty."))
     reason = ReasonField()
 
-    def __init__(self, *args: Any, club: Club) -> None:
+    def __init__(self, *args: Any, club: Club, variant: str | None) -> None:
         super().__init__(*args)
-        self.initial["variant"] = usual_variant(club)
+        self.initial["variant"] = variant if variant in engine.VARIANTS else usual_variant(club)
         self.offer("player", [("", _("Choose…")), *player_choices(club)])
 
 
@@ -36,7 +37,7 @@ class Adjustments(ClubPage, FormPage):
     form_class = AdjustmentForm
 
     def form_options(self) -> dict[str, Any]:
-        return {"club": self.club}
+        return {"club": self.club, "variant": self.request.GET.get("variant")}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(page=paged(self.request, find_adjustments(self.club), ORDER), **kwargs)

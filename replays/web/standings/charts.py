@@ -51,7 +51,7 @@ def draw_chart(steps: Sequence[object], series: Sequence[tuple[str, Sequence[int
         marks = places[: 0 : -(len(steps) // MAX_MARKS + 1)]
         lines.append(Line(name, points, " ".join(map(",".join, places)), marks, *style))
     names = [str(step) for step in steps]
-    labelled = sorted({1, (len(steps) + 1) // 2, len(steps)})
+    labelled = sorted({1, len(steps)})  # A phone has no room for a third date.
     return Drawing(
         names, lines, [(y(level), level) for level in levels], [(x(step), names[step - 1]) for step in labelled]
     )

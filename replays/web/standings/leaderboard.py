@@ -22,7 +22,7 @@ from replays.web.standings.charts import STYLES, draw_chart
 from replays.web.standings.scopes import ScopeForm
 
 # A phone shows these and the sorted one.
-NARROW_COLUMNS = ("net_points", "games")
+NARROW_COLUMNS = ("net_points", "rating", "games")
 
 
 class Heading(NamedTuple):

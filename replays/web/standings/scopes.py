@@ -30,6 +30,9 @@ class ScopeForm(ChoosingForm):
     def __init__(self, data: QueryDict, club: Club) -> None:
         data = data.copy()
         data["variant"] = data.get("variant") or usual_variant(club)
+        # Days that were typed and sent with their own button replace the season.
+        if data.get("show") and (data.get("date_from") or data.get("date_to")):
+            data["season"] = ""
         # A chosen meet overrides the season, and either overrides any dates left in the form.
         if data.get("meet"):
             data["season"] = ""

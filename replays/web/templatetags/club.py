@@ -2,6 +2,8 @@
 
 import segno
 from django import template
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
 
 from replays.jobs.health import worker_is_alive
 from replays.standings.leaderboard import Standing
@@ -26,9 +28,31 @@ def figure(standing: Standing, column: str) -> str:
         return NOTHING
     if column in ("net_points", "table_points", "adjustment_points"):
         return signed(value)
+    if column == "rating":
+        return format_html('{}<small class="margin">±{}</small>', _decimal(value), f"{standing.rating_uncertainty:.2f}")
+    if column == "points_per_hand":
+        return _decimal(value)
     if column == "win_rate":
         return percent(value)
     return format(value, {"mean_winning_points": ".1f", "mean_place": ".2f"}.get(column, "d"))
+
+
+def _decimal(value: float) -> str:
+    shown = round(value, 2)
+    return f"{shown:+.2f}".replace("-", "−") if shown else "0.00"
+
+
+@register.filter
+def adjustment_note(points: int) -> str:
+    return (_("incl. penalty %(points)s") if points < 0 else _("incl. bonus %(points)s")) % {"points": abs(points)}
+
+
+@register.filter
+def place_name(place: float) -> str:
+    """Players who tie share the mean of their places, which may lie between two."""
+    if place == int(place):
+        return _("Place %(place)s") % {"place": int(place)}
+    return _("Tied %(higher)s–%(lower)s") % {"higher": int(place), "lower": int(place) + 1}
 
 
 @register.filter

@@ -61,6 +61,9 @@ def test_every_column_of_a_game_worked_by_hand(get, referee, paper_season):
         "best_hand": 10,
         "longest_streak": 3,
         "mean_place": 1,
+        "points_per_hand": 8.5,
+        "rating": round(34 / (300 + 4 + 4 / 3), 4),
+        "rating_uncertainty": round(((34**2 + 8**2 + 2 * 21**2) / 16 * 0.75 / (300 + 4 + 4 / 3)) ** 0.5, 4),
     }
     assert column(board, "net_points")[1:] == [("Bo", 8), ("Cai", -21), ("Dan", -21)]
     assert column(board, "rank")[1:] == [("Bo", 2), ("Cai", 3), ("Dan", 3)]

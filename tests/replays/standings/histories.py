@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from django.db import transaction
 
 from games import engine
-from games.archive import adjustments, corrections, open_games, players, seasons
+from games.archive import adjustments, corrections, meet_games, meets, open_games, players, seasons
 from games.archive.settings import update_club
 from games.archive.submission import read_submission, submit
 from games.clubs.access import Actor
@@ -36,7 +36,7 @@ class History:
         weights = {
             self.upload: 8, self.correct: 3, self.void: 2, self.restore: 2, self.set_ranked: 1, self.open: 1,
             self.finish: 1, self.merge: 3, self.unmerge: 1, self.add_season: 2, self.edit_season: 1,
-            self.delete_season: 0.5, self.edit_club: 1, self.adjust: 2, self.cancel: 1,
+            self.delete_season: 0.5, self.edit_club: 1, self.adjust: 2, self.cancel: 1, self.move_to_meet: 3,
         }  # fmt: skip
         (event,) = self.rng.choices(list(weights), weights.values())
         self.club.refresh_from_db()
@@ -131,6 +131,10 @@ class History:
     def adjust(self):
         terms = {"points": self.rng.randint(-20, 20), "day": self.day(), "variant": self.rng.choice(engine.VARIANTS)}
         adjustments.make_adjustment(self.club, ACTOR, player=self.pick(self.club.players), reason="Agreed.", **terms)
+
+    def move_to_meet(self):
+        meet = self.club.meets.first() or meets.create_meet(self.club, ACTOR, "Friday")
+        meet_games.move_game(self.pick(self.club.games), meet.public_id, ACTOR)
 
     def cancel(self):
         adjustments.cancel_adjustment(self.pick(self.club.adjustments), ACTOR, reason="A mistake.")

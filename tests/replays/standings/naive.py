@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from games import engine
+from tests.replays.standings.naive_rating import ratings
 
 STRENGTH = {"totals": 0, "reported": 1, "showdown": 2, "observed": 3, "moves": 4, "wall": 5}
 
@@ -27,6 +28,7 @@ class Sums:
         self.scope = scope
         self.left_out = Counter()
         self.seats = defaultdict(list)
+        self.tables = []
         self.adjustments = defaultdict(list)
         for adjustment in filter(self.covers, archive.adjustments):
             self.adjustments[archive.people[adjustment.player_id]].append((adjustment.day, adjustment.points))
@@ -35,6 +37,9 @@ class Sums:
                 self.count(archive, game, revision)
 
     def covers(self, dated):
+        game = getattr(dated, "game", dated)
+        if self.scope.meet and (game is None or game.meet_id != self.scope.meet.pk):
+            return False
         first, last = self.scope.first or dated.day, self.scope.last or dated.day
         return dated.variant == self.scope.variant and first <= dated.day <= last
 
@@ -45,6 +50,7 @@ class Sums:
         in_season = [each.min_evidence for each in archive.seasons if each.starts_on <= game.day <= each.ends_on]
         least, record = (in_season or [archive.min_evidence])[0], revision.record
         hands, figures, played, lost = [], [], False, False
+        unpaid_before = self.left_out["illegal_hands"] + self.left_out["incomplete_hands"]
         if record.totals and least == "totals":
             figures, played = [record.totals], True
         for written, hand in zip(record.hands, engine.verify(record).hands, strict=True):
@@ -63,14 +69,18 @@ class Sums:
             return
         people = [archive.people[pk] for pk in revision.player_ids]
         totals = {who: sum(row[seat] for row in figures) for seat, who in enumerate(people)}
+        unpaid = self.left_out["illegal_hands"] + self.left_out["incomplete_hands"] - unpaid_before
+        self.tables.append((totals, 16 if record.totals else len(figures) - unpaid))
         for seat, who in enumerate(people):
             self.seats[who].append((game.day, seat, hands, totals))
 
     def rows(self):
         rows = {who: self.row(who) for who in {*self.seats, *self.adjustments}}
-        nets = [row["net_points"] for row in rows.values() if row["qualified"]]
-        for row in rows.values():
-            row["rank"] = 1 + sum(net > row["net_points"] for net in nets) if row["qualified"] else None
+        nets = {who: row["net_points"] for who, row in rows.items() if row["qualified"] and row["games"]}
+        rated = ratings(self.tables)
+        for who, row in rows.items():
+            row["rating"], row["rating_uncertainty"] = rated.get(who, (None, None))
+            row["rank"] = 1 + sum(net > row["net_points"] for net in nets.values()) if who in nets else None
         return rows
 
     def row(self, who):
@@ -84,6 +94,7 @@ class Sums:
             "net_points": table + adjusted,
             "table_points": table,
             "adjustment_points": adjusted,
+            "points_per_hand": sum(t[who] for *_, some, t in games if some) / len(hands) if hands else None,
             "games": len(games),
             "hands": len(hands),
             "wins": len(wins),

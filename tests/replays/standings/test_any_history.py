@@ -24,6 +24,8 @@ def scopes(club, history):
     yield Scope(club, first=history.day())
     yield Scope(club, last=history.day(), min_games=2)
     yield Scope(club, "zongyang", None, *sorted([history.day(), history.day()]))
+    for meet in club.meets.all():
+        yield Scope(club, meet=meet)
     for season in club.seasons.all():
         yield scope_of(club, ScopeQuery(season=season.public_id))
 
@@ -60,6 +62,11 @@ def stored_rows(club):
             for total in ledger.totals.all()
         },
         {(total.variant, total.span): total.counts for total in ledger.left_out.all() if total.counts},
+        {
+            (total.variant, total.span): (total.ratings and decode(total.ratings), sums)
+            for total in ledger.ratings.all()
+            if any(sums := decode(unpack(total.sums)))
+        },
     )
 
 

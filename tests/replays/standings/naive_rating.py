@@ -1,0 +1,44 @@
+"""Ratings as a textbook regression, with a row for each seat and dense matrices, sharing no code with the product's."""
+
+import pytest
+
+
+def ratings(games):
+    """From each game's points by player, and its hands. Uncertainty allows for every opponent, not just 12."""
+    games = [(totals, hands) for totals, hands in games if hands]
+    people = sorted({who for totals, _ in games for who in totals})
+    normal = {a: {b: 300.0 * (a == b) for b in people} for a in people}
+    right = dict.fromkeys(people, 0.0)
+    squares = seat_hands = 0
+    for totals, hands in games:
+        seats = len(totals)
+        # Only seats - 1 of a game's results are free, since they add up to nothing.
+        weight = (seats - 1) / seats / hands
+        for who, points in totals.items():
+            result = points - sum(totals.values()) / seats
+            design = {other: hands if other == who else -hands / (seats - 1) for other in totals}
+            for a in design:
+                right[a] += weight * design[a] * result
+                for b in design:
+                    normal[a][b] += weight * design[a] * design[b]
+            squares, seat_hands = squares + result**2, seat_hands + hands
+    if not squares:
+        return {}
+    values, found = solve(normal, right), {}
+    for who in people:
+        met = {other for totals, _ in games if who in totals for other in totals}
+        contrast = {other: (other == who) - 1 / len(people) for other in met}
+        variance = sum(contrast[other] * value for other, value in solve(normal, contrast).items())
+        figures = values[who], (variance * squares / seat_hands) ** 0.5
+        found[who] = [pytest.approx(figure, abs=1e-4) for figure in figures]
+    return found
+
+
+def solve(matrix, right):
+    """Gauss-Jordan elimination, on the rows and columns that `right` names."""
+    rows = {a: {**{b: matrix[a][b] for b in right}, "=": right[a]} for a in right}
+    for pivot in right:
+        rows[pivot] = {key: value / rows[pivot][pivot] for key, value in rows[pivot].items()}
+        for other in right.keys() - {pivot}:
+            rows[other] = {key: value - rows[other][pivot] * rows[pivot][key] for key, value in rows[other].items()}
+    return {a: row["="] for a, row in rows.items()}
