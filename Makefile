@@ -5,7 +5,7 @@ JOBS ?= auto
 BIN := .venv/bin
 CATALOGUE := config/locale/zh_Hans/LC_MESSAGES/django
 
-.PHONY: run test setup lint clients bench messages
+.PHONY: run test setup lint scripts clients bench messages
 
 run: .venv/requirements.installed
 	exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT) $(ARGS)
@@ -22,6 +22,11 @@ lint: setup
 	$(BIN)/python -m mypy
 	$(BIN)/lint-imports
 	$(BIN)/python manage.py makemigrations --check --dry-run
+
+# Checks the site's scripts against the oldest supported browsers. Needs Node.js 18.18 or later.
+scripts: .venv/scripts/installed
+	cp tests/scripts/eslint.config.mjs .venv/scripts
+	.venv/scripts/node_modules/.bin/eslint --config .venv/scripts/eslint.config.mjs replays/web/static/js
 
 # Generates both API clients and uses them. Needs Node.js 18 or later.
 clients: setup .venv/clients/installed
@@ -46,6 +51,10 @@ $(BIN)/pip:
 	$(BIN)/python -m venv $(@D)
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
 	cp tests/clients/package*.json $(@D) && cd $(@D) && npm ci --no-audit --no-fund --ignore-scripts
+	@touch $@
+
+.venv/scripts/installed: tests/scripts/package-lock.json
+	mkdir -p $(@D) && cp tests/scripts/package*.json $(@D) && cd $(@D) && npm ci --no-audit --no-fund --ignore-scripts
 	@touch $@
 
 .venv/%.installed: %.txt requirements.txt | $(BIN)/pip

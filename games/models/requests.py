@@ -5,7 +5,7 @@ from django.utils import timezone
 
 
 class StoredAnswer(models.Model):
-    """The answer to a request with an `Idempotency-Key`, kept for its retries."""
+    """The answer to a request with an `Idempotency-Key`, or to a form, kept for its retries."""
 
     # A hash of the caller and their key.
     key = models.CharField(max_length=64, unique=True)

@@ -1,6 +1,7 @@
 """Base views for all pages. They check access with the same function as the API."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -22,6 +23,7 @@ from games.common.problems import BadRequest, Conflict, Forbidden, NotFound, Pro
 from games.models import Club, Game, Role
 from replays.web.forms import report
 from replays.web.middleware import as_problem
+from replays.web.repeats import act_once
 
 
 class Page(TemplateView):
@@ -30,6 +32,9 @@ class Page(TemplateView):
         # PostgreSQL cannot compare text that contains a NUL character.
         if "%00" in request.get_full_path():
             raise BadRequest("nul_in_address", _("The address holds a character that is not allowed."))
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        return act_once(request, partial(super().dispatch, request, *args, **kwargs))
 
 
 class ClubPage(Page):

@@ -1,5 +1,6 @@
 """Form rendering, shared fields, and showing a service's errors on a form."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -16,6 +17,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
+from games.archive.adjustments import MAX_POINTS
 from games.common.problems import Problem
 from games.models import Club
 from replays.web.middleware import as_problem
@@ -44,6 +46,29 @@ class TextField(CharField):
 
 class DayField(forms.DateField):
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+
+
+class SignedInput(forms.TextInput):
+    """A number pad with a ± button beside it, because a phone's pad may have no minus key."""
+
+    template_name = "forms/signed.html"
+
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__({"inputmode": "numeric", "autocomplete": "off", **(attrs or {})})
+
+
+class PointsField(forms.IntegerField):
+    """A gain or a loss. The digits and signs of a Chinese keyboard are accepted."""
+
+    widget = SignedInput
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=-MAX_POINTS, max_value=MAX_POINTS, **options)
+
+    def to_python(self, value: Any) -> int | None:
+        if isinstance(value, str):
+            value = unicodedata.normalize("NFKC", value).replace("\N{MINUS SIGN}", "-").replace(" ", "")
+        return super().to_python(value)
 
 
 class LongSelect(forms.Select):

@@ -64,9 +64,14 @@ def answer_once(attempt: Attempt, endpoint: Endpoint, write: Callable[[], HttpRe
             transaction.set_rollback(True)
             return answer
         answer = _keep(stored, answer, endpoint)
-    if stored.pk % PRUNE_EVERY == 0:
-        StoredAnswer.objects.filter(created_at__lt=timezone.now() - timedelta(days=settings.IDEMPOTENCY_DAYS)).delete()
+    prune_answers(stored)
     return answer
+
+
+def prune_answers(newest: StoredAnswer) -> None:
+    """Delete the expired answers, once in PRUNE_EVERY calls."""
+    if newest.pk % PRUNE_EVERY == 0:
+        StoredAnswer.objects.filter(created_at__lt=timezone.now() - timedelta(days=settings.IDEMPOTENCY_DAYS)).delete()
 
 
 def _keep(stored: StoredAnswer, answer: HttpResponseBase, endpoint: Endpoint) -> HttpResponse:

@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from games.clubs.directory import time_zones
 from games.models.clubs import DEFAULT_TIME_ZONE
+from replays.web.time_zones import zone_choices
 
 _AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 _USERNAME = forms.TextInput({"autocomplete": "username", **_AS_TYPED})
@@ -66,9 +66,9 @@ class ClubForm(forms.Form):
     name = forms.CharField(label=_("Club name"))
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
-        choices=lambda: [(zone, zone) for zone in sorted(time_zones())],
+        choices=zone_choices,
         initial=DEFAULT_TIME_ZONE,
-        help_text=_("Days and seasons go by it. Asia/Shanghai is Beijing time."),
+        help_text=_("Days and seasons go by it."),
     )
     is_public = forms.BooleanField(
         label=_("Anyone may read the games and the leaderboard"),

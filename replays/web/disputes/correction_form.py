@@ -14,6 +14,7 @@ from games.common.problems import BadRequest
 from games.disputes.assessments import Correction, disputable_hands
 from replays.web import words
 from replays.web.disputes.exhibits import action_name, move_choices
+from replays.web.forms import PointsField, SignedInput
 
 CORRECTIONS = {
     "figures": _("The table's figures were written down wrongly"),
@@ -41,7 +42,7 @@ class SeatsWidget(forms.MultiWidget):
     template_name = "disputes/seats_widget.html"
 
     def __init__(self, names: Sequence[str]) -> None:
-        super().__init__([forms.NumberInput] * len(names))
+        super().__init__([SignedInput] * len(names))
         self.names = names
 
     def decompress(self, value: Any) -> list[int | None]:
@@ -55,8 +56,7 @@ class SeatsField(forms.MultiValueField):
     """A blank seat counts as 0. With all blank, the value is None."""
 
     def __init__(self, names: Sequence[str], **options: Any) -> None:
-        messages = {"invalid": _("Enter whole numbers.")}
-        seat = forms.IntegerField(min_value=-MAX_POINTS, max_value=MAX_POINTS, error_messages=messages)
+        seat = PointsField(error_messages={"invalid": _("Enter whole numbers.")})
         super().__init__([seat] * len(names), widget=SeatsWidget(names), required=False, **options)
 
     def compress(self, data_list: list[int | None]) -> list[int] | None:

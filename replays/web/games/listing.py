@@ -34,7 +34,9 @@ class GameFilter(ChoosingForm):
     min_points = forms.IntegerField(label=_("A hand worth at least"), min_value=0, max_value=10**9, required=False)
     evidence = forms.ChoiceField(label=_("Evidence"), choices=[*ANY, *words.EVIDENCE_NAMES.items()], required=False)
     ranked = forms.NullBooleanField(
-        label=_("Ranking"), widget=forms.Select(choices=[*ANY, ("true", _("Ranked")), ("false", _("Not ranked"))])
+        label=_("Ranking"),
+        required=False,
+        widget=forms.Select(choices=[*ANY, ("true", _("Ranked")), ("false", _("Not ranked"))]),
     )
     external_id = forms.CharField(label=_("External id"), required=False)
 
@@ -50,6 +52,9 @@ class GameFilter(ChoosingForm):
     def query(self) -> GameQuery:
         given = self.given
         players = [given.pop(name) for name in ("player", "partner") if name in given]
+        if "ranked" in given:
+            # An open or void game keeps its flag, but is on no leaderboard.
+            given.setdefault("state", Game.State.FINISHED.value)
         return GameQuery(player=players, **given)
 
 

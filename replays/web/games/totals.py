@@ -1,6 +1,5 @@
 """Entering a finished game as its players' totals."""
 
-import unicodedata
 from typing import Any
 
 from django import forms
@@ -11,31 +10,16 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
-from games.archive.adjustments import MAX_POINTS
 from games.archive.submission import submit
 from games.common.limits import record_limits
 from games.models import Club, Role
 from replays.standings.counting import is_enough, least_evidence
 from replays.web.base import ClubPage, FormPage
-from replays.web.forms import VARIANTS, DayField, player_choices
+from replays.web.forms import VARIANTS, DayField, PointsField, player_choices
 from replays.web.meets.choices import MeetField
 from replays.web.ranking import usual_variant
 
 FEWEST_PLAYERS, USUAL_PLAYERS, MOST_PLAYERS = 2, 4, 8
-
-
-class PointsField(forms.IntegerField):
-    """A text box, because a phone's number pad may have no minus sign. A Chinese keyboard's forms are accepted."""
-
-    widget = forms.TextInput({"autocomplete": "off"})
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=-MAX_POINTS, max_value=MAX_POINTS, **options)
-
-    def to_python(self, value: Any) -> int | None:
-        if isinstance(value, str):
-            value = unicodedata.normalize("NFKC", value).replace("\N{MINUS SIGN}", "-").replace(" ", "")
-        return super().to_python(value)
 
 
 class TotalsForm(forms.Form):

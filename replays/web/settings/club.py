@@ -13,6 +13,8 @@ from games.models import Role
 from replays.demo.club import remove_demo
 from replays.web.accounts.forms import ClubForm
 from replays.web.base import Action, ClubPage, FormPage
+from replays.web.settings.unranking import AsksBeforeUnranking
+from replays.web.time_zones import zone_choices, zone_name
 from replays.web.words import EVIDENCE_NAMES
 
 
@@ -28,6 +30,10 @@ class SettingsForm(ClubForm):
         help_text=gettext_lazy("For games outside a season, and for new seasons. “Totals only” counts every game."),
     )
 
+    def __init__(self, *args: Any, initial: dict[str, Any]) -> None:
+        super().__init__(*args, initial=initial)
+        self.fields["time_zone"].choices = zone_choices(initial["time_zone"])  # type: ignore[attr-defined]
+
     def clean_min_evidence(self) -> str | None:
         return self.cleaned_data["min_evidence"] or None
 
@@ -39,7 +45,7 @@ class SettingsPage(ClubPage):
     tab = ""
 
 
-class ClubSettings(SettingsPage, FormPage):
+class ClubSettings(SettingsPage, AsksBeforeUnranking, FormPage):
     template_name = "settings/club.html"
     tab = "club"
     form_class = SettingsForm
@@ -47,8 +53,12 @@ class ClubSettings(SettingsPage, FormPage):
     def form_options(self) -> dict[str, Any]:
         return {"initial": {name: getattr(self.club, name) for name in SettingsForm.base_fields}}
 
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(zone_name=zone_name(self.club.time_zone), **kwargs)
+
     def save(self, form: SettingsForm) -> HttpResponse:
-        update_club(self.club, self.actor, **form.cleaned_data)
+        with self.asking_first():
+            update_club(self.club, self.actor, **form.cleaned_data)
         return self.done(_("Saved."))
 
 

@@ -14,6 +14,7 @@ from games.models import Role
 from replays.web.base import FormPage
 from replays.web.settings.club import SettingsPage
 from replays.web.settings.seasons import SeasonPage
+from replays.web.settings.unranking import ACCEPTED, AsksBeforeUnranking
 from replays.web.words import describe, item_name, say, value_in_words
 
 SPARE_PAIRS = 2
@@ -113,7 +114,7 @@ class RulesForm(forms.Form):
                     self.add_error(blank[0], _("Choose both items, or neither."))
 
 
-class HouseRules(SettingsPage, FormPage):
+class HouseRules(SettingsPage, AsksBeforeUnranking, FormPage):
     template_name = "settings/house_rules.html"
     extra_context = {"variants": engine.VARIANTS}
     tab = "rules"
@@ -125,7 +126,10 @@ class HouseRules(SettingsPage, FormPage):
         return {"variant": variant, "inherited": {}, "stated": stated, "locked": not self.actor.can(Role.OWNER)}
 
     def save(self, form: RulesForm) -> HttpResponse:
-        self.store({form.variant.id: {} if "reset" in self.request.POST else form.own_rules()})
+        with self.asking_first():
+            self.store({form.variant.id: {} if "reset" in self.request.POST else form.own_rules()})
+        if ACCEPTED in self.request.POST:
+            return self.done(_("Saved. Games played under the old rules keep their scores, but no longer count."))
         return self.done(_("Saved. Games that are already recorded keep their scores."))
 
     def store(self, house_rules: dict[str, dict[str, Any]]) -> None:

@@ -13,6 +13,7 @@ from games.models import Role, Season
 from replays.web.base import Action, FormPage, paged
 from replays.web.forms import DayField
 from replays.web.settings.club import LeastEvidenceField, SettingsPage
+from replays.web.settings.unranking import AsksBeforeUnranking
 
 
 class SeasonForm(forms.Form):
@@ -36,7 +37,7 @@ class Seasons(SettingsPage):
         return super().get_context_data(page=paged(self.request, self.club.seasons.all(), ["-starts_on"]), **kwargs)
 
 
-class NewSeason(SettingsPage, FormPage):
+class NewSeason(SettingsPage, AsksBeforeUnranking, FormPage):
     template_name = "settings/season.html"
     role = Role.OWNER
     tab = "seasons"
@@ -46,7 +47,8 @@ class NewSeason(SettingsPage, FormPage):
         return {"initial": {"min_evidence": self.club.min_evidence}}
 
     def save(self, form: SeasonForm) -> HttpResponse:
-        create_season(self.club, self.actor, **form.cleaned_data)
+        with self.asking_first():
+            create_season(self.club, self.actor, **form.cleaned_data)
         return self.done(_("Saved."), "seasons", self.club.slug)
 
 
@@ -66,13 +68,15 @@ class EditSeason(SeasonPage, NewSeason):
         return {"initial": {name: getattr(self.season, name) for name in SeasonForm.base_fields}}
 
     def save(self, form: SeasonForm) -> HttpResponse:
-        update_season(self.season, self.actor, **form.cleaned_data)
+        with self.asking_first():
+            update_season(self.season, self.actor, **form.cleaned_data)
         return self.done(_("Saved."), "seasons", self.club.slug)
 
 
-class DeleteSeason(SeasonPage, Action):
+class DeleteSeason(SeasonPage, AsksBeforeUnranking, Action):
     def act(self) -> str:
-        delete_season(self.season, self.actor)
+        with self.asking_first():
+            delete_season(self.season, self.actor)
         return str(_("The season is deleted. Its games are kept."))
 
     def back(self) -> HttpResponse:

@@ -23,16 +23,16 @@ async function follow(live) {
   }
 }
 
-/** A second tap on a slow connection must not give a penalty twice. */
+/** The server acts once on a form, but a second tap would discard the first answer, and a new link with it. */
 function submitOnce(event) {
   const form = event.target;
   if (event.defaultPrevented || form.method !== "post") return;
-  if (form.ariaBusy === "true") event.preventDefault();
+  if (form.getAttribute("aria-busy") === "true") event.preventDefault();
   markBusy(form, true);
 }
 
 function markBusy(form, isBusy) {
-  form.ariaBusy = String(isBusy);
+  form.setAttribute("aria-busy", isBusy);
   for (const note of form.querySelectorAll("[data-while-sending]")) note.hidden = !isBusy;
 }
 
@@ -43,7 +43,7 @@ function openLinkedFold() {
 
 const live = document.querySelector("[data-live]");
 if (live) follow(live);
-// On the window, so that it runs after the confirmation in site.js.
+// On the window, so that it runs after the confirmation in basics.js.
 addEventListener("submit", submitOnce);
 addEventListener("pageshow", () => [...document.forms].forEach((form) => markBusy(form, false)));
 addEventListener("hashchange", openLinkedFold);

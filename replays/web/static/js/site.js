@@ -1,15 +1,6 @@
 // Small behaviours that any page enables with a data attribute.
 import { text } from "./texts.js";
 
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-
-document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-submit]")) target.form.submit();
-});
-
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) print();
   const button = target.closest("[data-copy]");
