@@ -46,7 +46,9 @@ class _MissingBody(io.BytesIO):
     readline = read
 
 
-class Request(HTTPRequestParser):
+class Request(HTTPRequestParser):  # type: ignore[misc]
+    completed: bool
+    expect_continue: bool
     is_paused = False
     storage_error: OSError | None = None
 
@@ -57,7 +59,7 @@ class Request(HTTPRequestParser):
     @property
     def body_bytes(self) -> int:
         """The declared size, or what has arrived of a chunked body."""
-        return len(self.body_rcv) if self.chunked and self.body_rcv is not None else self.content_length
+        return len(self.body_rcv) if self.chunked else int(self.content_length)
 
     def parse_header(self, header_plus: bytes) -> None:
         # curl sends Chinese in an address as it was typed, which waitress would refuse.
@@ -67,7 +69,7 @@ class Request(HTTPRequestParser):
 
     def received(self, data: bytes) -> int:
         try:
-            consumed = super().received(data)
+            consumed: int = super().received(data)
         except OSError as error:
             self.storage_error = error
             self._pause()
@@ -106,7 +108,7 @@ class Request(HTTPRequestParser):
         return len(body.control_line) + len(body.trailer) if isinstance(body, ChunkedReceiver) else 0
 
 
-class Response(WSGITask):
+class Response(WSGITask):  # type: ignore[misc]
     request: Request
     channel: "Client"
 
@@ -117,7 +119,7 @@ class Response(WSGITask):
         if self.request.is_paused:
             self.channel.has_unread_body = True
             self.set_close_on_finish()
-        header = super().build_response_header()
+        header: bytes = super().build_response_header()
         if self.request.command == "HEAD":
             self.chunked_response = False
         return header
@@ -127,12 +129,12 @@ class Response(WSGITask):
         super().write(b"" if self.request.command == "HEAD" else data)
 
 
-class Client(HTTPChannel):
+class Client(HTTPChannel):  # type: ignore[misc]
     parser_class = Request
     task_class = Response
-    requests: list[Request]  # type: ignore[assignment]
+    requests: list[Request]
     socket: socket.socket
-
+    will_close: bool
     has_unread_body = False
     _bytes_to_discard = 0
 
@@ -170,11 +172,11 @@ class Client(HTTPChannel):
 
     def writable(self) -> bool:
         # A thread sends its own output. The main loop would spin on that thread's lock, so it waits for a backlog.
-        return super().writable() and (not self.requests or self.total_outbufs_len > BACKLOG_BYTES)
+        return bool(super().writable()) and (not self.requests or self.total_outbufs_len > BACKLOG_BYTES)
 
     def received(self, data: bytes) -> bool:
         if not self._bytes_to_discard:
-            return super().received(data)
+            return bool(super().received(data))
         if len(data) < self._bytes_to_discard:
             self._bytes_to_discard -= len(data)
         else:

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from django.conf import settings
 from waitress import wasyncore
@@ -99,7 +99,7 @@ def _answer(client: Client) -> None:
         client.cancel()
 
 
-class Server(TcpWSGIServer):
+class Server(TcpWSGIServer):  # type: ignore[misc]
     channel_class = Client
 
     def __init__(
@@ -111,7 +111,7 @@ class Server(TcpWSGIServer):
             application,
             sockets,
             _sock=listener,
-            dispatcher=cast(Any, lanes),
+            dispatcher=lanes,
             sockinfo=(listener.family, listener.type, listener.proto, listener.getsockname()),
             bind_socket=False,
             **OPTIONS,
@@ -119,7 +119,7 @@ class Server(TcpWSGIServer):
 
     @property
     def clients(self) -> list[Client]:
-        return cast(list[Client], list(self.active_channels.values()))
+        return list(self.active_channels.values())
 
     def readable(self) -> bool:
         """Whether to accept a connection. The main loop asks before each wait, so clients are checked here too."""

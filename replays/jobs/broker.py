@@ -26,8 +26,8 @@ SCHEMA = """
 TAKE_OLDEST = "DELETE FROM message WHERE id = (SELECT min(id) FROM message WHERE queue = ?) RETURNING payload"
 
 
-class Channel(virtual.Channel):  # type: ignore[misc]
-    def __init__(self, connection: "Transport", **options: Any) -> None:
+class Channel(virtual.Channel):
+    def __init__(self, connection: Any, **options: Any) -> None:
         super().__init__(connection, **options)
         self._database = _open(connection.client.hostname.removeprefix("sqlite:///"))
 
@@ -52,7 +52,7 @@ class Channel(virtual.Channel):  # type: ignore[misc]
             self._database.close()
 
 
-class Transport(virtual.Transport):  # type: ignore[misc]
+class Transport(virtual.Transport):
     Channel = Channel
     can_parse_url = True
     driver_type = "sql"
