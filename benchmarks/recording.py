@@ -67,6 +67,7 @@ def _tiles_to_show(hand: engine.Hand, seat: int) -> list[str]:
 
 def press(page: Page, selectors: list[str]) -> None:
     """Clicks each button as soon as it is on show. Playwright's own taps wait for animation frames, which is slow."""
+    page.wait_for_selector(".recorder-bar [aria-pressed]")  # the script is running
     page.evaluate(
         """async (selectors) => {
           for (const selector of selectors) {

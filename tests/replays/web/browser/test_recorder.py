@@ -34,7 +34,7 @@ def tap(page, *targets):
 
 
 def show(page, view):
-    page.tap(f'.recorder-bar [data-show="{view}"]')
+    page.tap(f'.recorder-bar [data-show="{view}"][aria-pressed]')  # set once the script is running
     expect(page.locator("#recorder[data-busy]")).to_have_count(0)
 
 
@@ -56,6 +56,7 @@ def test_a_simulated_hand_is_tapped_in_scored_and_replayed(phone, shot, variant,
     phone.get_by_role("link", name="录谱", exact=True).tap()
     if variant == "hongzhong":
         phone.get_by_role("link", name="红中").tap()
+        phone.wait_for_url("**?variant=hongzhong")
     enter(phone, record.hands[0])
     assert downloaded(phone).hands[0] == replace(record.hands[0], claim=None, dealer=None)
     expect(phone.locator("#result .points")).to_have_text(str(engine.verify(record).hands[0].points))
