@@ -8,7 +8,6 @@ from datetime import date, timedelta
 from pathlib import Path
 from random import Random
 from subprocess import CalledProcessError
-from time import perf_counter
 
 from openpyxl import Workbook
 
@@ -55,13 +54,13 @@ def _refusals(folder: Path) -> Iterator[Figure]:
         part.writelines(b" " * (1 << 20) for _ in range(500))
     service = Service(folder)
     for what, name in (("two cells that span 90 million", "far.xlsx"), ("a workbook of 500 MB unpacked", "bomb.xlsx")):
-        start = perf_counter()
+        start = _processor_seconds()
         try:
             service.manage("importgames", SLUG, folder / name)
         except CalledProcessError as refusal:
             if refusal.returncode != 2:
                 raise
-            yield Figure(f"Refusing {what}", f"{perf_counter() - start:.1f} s")
+            yield Figure(f"Refusing {what}", f"{_processor_seconds() - start:.1f} s of CPU")
         else:
             raise AssertionError(f"{name} was imported")
 

@@ -163,7 +163,8 @@ class ImportResultOut(msgspec.Struct):
     def of(cls, result: ImportResult) -> Self:
         values = {name: getattr(result, name) for name in cls.__struct_fields__}
         values.update({name: None for name, value in values.items() if value == ""})
-        return cls(**values | {"errors": msgspec.convert(result.errors, list[ImportFault])})
+        values["errors"] = msgspec.convert(result.errors, list[ImportFault])
+        return cls(**values)
 
 
 FILE = Download(MEDIA_TYPE, "application/octet-stream", "application/gzip", "application/zip", *MEDIA_TYPES.values())
@@ -192,7 +193,7 @@ class ImportList(ClubView):
             refuse_strays(asked, [ImportQuery])
             query = read_query(asked, ImportQuery)
             stated = {option: getattr(query, option) for option in SheetOptions.__struct_fields__}
-            options = SheetOptions(**stated | {"encoding": query.encoding or encoding})
+            options = msgspec.structs.replace(SheetOptions(**stated), encoding=query.encoding or encoding)
             plan = Plan(query.name or name, query.dry_run, options, read_matches(self.club, query.match))
             sent = f"{query.dry_run}:{_sha256(file)}" if self.idempotency_key else ""
             sent += (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from games.archive.players import name_key
 from games.archive.submission import Prepared
@@ -11,11 +12,13 @@ from games.transfer.game_restore import ReadyGame
 from games.transfer.outcomes import Outcome
 from replays.imports.faults import MOST_ERRORS, date_and_players, place_in_words
 from replays.imports.items import Item
+from replays.imports.lifecycle import options_of
 from replays.imports.sheets.description import SheetReading
 from replays.imports.sheets.options import Question
 from replays.imports.storage import Batch, Work
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
+from replays.standings.counting import is_enough
 
 MOST_PLAYERS = 500
 # Notes that ask nothing of the reader.
@@ -61,6 +64,18 @@ def totals_of(job: Job) -> list[PlayerTotal]:
 def flagged(job: Job) -> QuerySet[ImportResult]:
     """The entries that were refused or left out, or taken with a warning."""
     return job.import_results.exclude(code__in=UNFLAGGED)
+
+
+def ranking_warning(job: Job) -> str:
+    """Says so if the club or one of its seasons would not rank what a spreadsheet holds."""
+    evidence = "reported" if options_of(job).rows == "hands" else "totals"
+    standards = {job.club.min_evidence, *job.club.seasons.values_list("min_evidence", flat=True)}
+    if not readings_of(job) or not totals_of(job) or all(is_enough(evidence, least) for least in standards):
+        return ""
+    return _(
+        "This club, or one of its seasons, does not rank games without tiles, so these may not count. "
+        "An owner can change that on the leaderboard."
+    )
 
 
 def save_results(job: Job, first_number: int, batch: Batch, outcomes: Sequence[Outcome]) -> None:

@@ -7,7 +7,7 @@ from replays.models.imports import ImportResult
 
 def place_of(result: ImportResult) -> str:
     line = _("row %(number)d") if result.type == "row" else _("line %(number)d")
-    return " ".join(filter(None, (result.file, result.sheet, result.line and line % {"number": result.line})))
+    return " ".join(filter(None, (result.file, result.sheet, line % {"number": result.line} if result.line else "")))
 
 
 def game_in(result: ImportResult) -> str:

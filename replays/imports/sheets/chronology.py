@@ -103,7 +103,7 @@ class Calendar:
         if found := date_in(text, expected=True):
             default = self.options.default_date
             stated = count_in(self.years.cell(cells).rstrip("年")) if self.years else None
-            year = stated or self.title_year or (default and default.year)
+            year = stated or self.title_year or (default.year if default else None)
             if day := found.day(self.order, year):
                 return When(day, found.clock)
         return self._unusable(row, text)
@@ -161,7 +161,7 @@ def _date_column(layout: Layout, options: SheetOptions) -> Column | None:
         message = _("Row %(row)d has no heading “%(name)s”. Which column holds the date of play?")
         message %= {"row": table.header_row, "name": quoted(options.date_column)}
     else:
-        found = [column for column in found if column.topic is Topic.DATE] or [each for each in found if not each.topic]
+        found = [column for column in found if column.topic in (Topic.DATE, None)]
         if all(len({_days(column.cell(cells)) for column in found}) <= 1 for _row, cells in table.lines):
             return found[0] if found else None
         cells = _(", ").join(f"{table.heading_cell(column)} “{quoted(column.heading)}”" for column in found)

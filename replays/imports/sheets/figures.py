@@ -52,7 +52,7 @@ def to_changes(rows: Sequence[Row], options: SheetOptions) -> None:
                     for each in row.scores
                 ]
         return
-    if rows and options.start is None and _is_level(rows[0]):
+    if rows and _is_level(rows[0]) and options.start in (None, *rows[0].figures.values()):
         rows[0].role = Role.START
     games = list(sittings(rows)) if options.rows == "hands" else [list(rows)]
     opening = next((row.figures for row in rows[:1] if row.role is Role.START), {})
@@ -153,7 +153,7 @@ def _drifts(rows: Sequence[Row]) -> bool:
     steps = sum(
         abs(after[name] - figure) for one, after in pairwise(figures) for name, figure in one.items() if name in after
     )
-    spread = sum(abs(figure - sum(row.values()) / len(row)) for row in figures for figure in row.values())
+    spread = sum(abs(figure - sum(row.values(), Decimal()) / len(row)) for row in figures for figure in row.values())
     is_same_table = len({frozenset(row) for row in figures}) < 3
     return len(rows) >= _ROWS_FOR_A_TREND and is_same_table and 0 < 2 * steps < spread
 

@@ -96,7 +96,7 @@ def _all_differ(rows: Sequence[Row]) -> bool:
 
 
 def _sum(rows: Sequence[Row]) -> Decimal:
-    return sum((score.figure or 0 for row in rows for score in row.scores), Decimal())
+    return sum((score.figure or Decimal() for row in rows for score in row.scores), Decimal())
 
 
 def _same_zone(one: Row, other: Row) -> bool:

@@ -78,10 +78,11 @@ _LETTERED_SEAT = re.compile(r"(?:player|name|玩家|选手) ?[a-h]")
 
 _TOTALS_ROW = re.compile(
     r"\b(?:(?:sub)?totals?|sum|net|overall)\b|合计|合計|总计|總計|小计|总分|总和|汇总|总积分|总成绩|总输赢|共计|净胜|结算"
+    r"|^(?:总|结果|最终|盈亏|输赢|final|results?):?$"
 )
 _STATISTICS_ROW = re.compile(
     r"\b(?:average|avg|mean|median|max|min|best|worst|rank|ranking|count|wins|games|cumulative|std)\b"
-    r"|平均|场均|最高|最低|最大|最小|排名|名次|[场局次]数|胜率|胜场|累计|累計"
+    r"|平均|场均|最高|最低|最大|最小|排名|名次|[场局次]数|胜率|胜场|的场次|累计|累計"
 )
 _START_ROW = re.compile(
     r"\b(?:start|starting|initial|opening|buy.?in|(?:brought|carried) forward)\b|起始|初始|开始|起点|期初|结转|本金"

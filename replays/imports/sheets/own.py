@@ -43,7 +43,7 @@ def reason_to_skip(layout: Layout, cells: Sequence[str]) -> Note | None:
 
 @cache
 def _headings() -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             headings = sheets.headings() | sheets.seat_headings(range(1, MAX_PLAYERS + 1))

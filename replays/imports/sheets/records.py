@@ -132,9 +132,9 @@ class RecordMaker:
         return [int(figures.get(fold(name), 0) * self.options.scale) for name in names]
 
     def _seat_named(self, cell: str, names: Sequence[str]) -> int | None:
-        for seat, name in enumerate(names):
+        for place, name in enumerate(names):
             if fold(name) in (fold(cell), fold(name_in(cell)), fold(cell.removeprefix("'"))):
-                return seat
+                return place
         seat = seat_in(cell) if self.layout.kind == "seats" and not cell.isdigit() else None
         return seat if seat is not None and seat < SEATS else None
 

@@ -22,7 +22,7 @@ from games.models import Club
 from replays.api.imports import ImportResultOut
 from replays.imports.lifecycle import Plan, import_here
 from replays.imports.matches import lookalikes, read_matches
-from replays.imports.results import counts_of, questions_of, readings_of, totals_of
+from replays.imports.results import counts_of, questions_of, ranking_warning, readings_of, totals_of
 from replays.imports.sheets.dates import ORDERS
 from replays.imports.sheets.options import Question, SheetOptions
 from replays.imports.undo import left_behind
@@ -106,6 +106,8 @@ class Command(ServiceCommand):
                 "Game %(id)s of %(day)s came from this file and is no longer in it. If its row was fixed, void it."
             )
             self.stdout.write(f"{name}: {message % {'id': old.public_id, 'day': old.day}}")
+        if warning := ranking_warning(job):
+            self.stdout.write(f"{name}: {warning}")
         counts = _("%(created)d added, %(existing)d already there, %(refused)d refused, %(skipped)d skipped.")
         self.stdout.write(f"{name}: {counts % msgspec.structs.asdict(counts_of(job))}")
         if job.params["dry_run"]:

@@ -85,7 +85,8 @@ class PreviewForm(forms.Form):
     encoding = forms.ChoiceField(label=_("Encoding"), choices=[DETECT, ("utf-8", "UTF-8"), *ENCODINGS.items()])
 
     def __init__(self, *args: Any, job: Job, **kwargs: Any) -> None:
-        super().__init__(*args, initial=dict(job.params.get("options", {})), **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial = dict(job.params.get("options", {}))
         for field in self.fields.values():
             field.required = False
         if sheets := list(dict.fromkeys(reading.sheet for reading in readings_of(job) if reading.sheet)):

@@ -14,7 +14,8 @@ from games.api.core.requests import read_query
 from games.models import Role
 from replays.imports.job import NEEDS_ANSWERS
 from replays.imports.lifecycle import Plan, cancel_import, follow_preview, imports_of, options_of, start_import
-from replays.imports.results import counts_of, flagged, questions_of, readings_of, totals_of
+from replays.imports.results import counts_of, flagged, questions_of, ranking_warning, readings_of, totals_of
+from replays.imports.sheets.grids import MAX_FILE_BYTES
 from replays.imports.sheets.options import SheetOptions
 from replays.imports.undo import added_by, left_behind, void_import
 from replays.imports.wording import place_of, remarks_on
@@ -49,7 +50,9 @@ class Uploads(ClubPage, FormPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         page = paged(self.request, imports_of(self.club).exclude(summary__has_key="followed_by"))
         uploads = [(job, _tally(job)) for job in page.rows]
-        return super().get_context_data(page=page, uploads=uploads, limit=settings.MAX_IMPORT_BYTES, **kwargs)
+        return super().get_context_data(
+            page=page, uploads=uploads, limit=settings.MAX_IMPORT_BYTES, sheet_limit=MAX_FILE_BYTES, **kwargs
+        )
 
     def save(self, form: UploadForm) -> HttpResponse:
         file, name, encoding = form.content()
@@ -120,7 +123,7 @@ class UploadReport(UploadPage, FormPage):
             "is_undecided": job.error == NEEDS_ANSWERS,
             "readings": readings_of(job),
             "totals": totals,
-            "new_names": [total.name for total in totals if total.is_new],
+            "ranking_warning": ranking_warning(job),
             "flagged_count": flagged(job).count(),
             "first_flagged": list(map(_entry, flagged(job).order_by("number")[:FIRST_FLAGGED])),
             "totals_agree": job.import_results.filter(code="totals_agree").exists()

@@ -184,3 +184,10 @@ def test_a_chinese_spreadsheet_has_words_and_no_false_date_or_rank(club, owner):
     cells = download(owner, "clubs/riverside/export/?format=csv&table=hands").decode().splitlines()[1].split(",")
     assert (cells[1], cells[6]) == ("", "否")
     assert not any(cells[place].isascii() for place in (4, 5, 8, 9, 12))
+
+
+@pytest.mark.parametrize(("least", "is_warned"), [("totals", False), ("showdown", True)])
+def test_a_club_that_would_not_rank_the_games_is_told(club, capsys, least, is_warned):
+    club.min_evidence = least
+    club.save()
+    assert ("may not count" in run(capsys, "riverside", CASES / "wide.csv", "--dry-run")[1]) == is_warned
