@@ -21,8 +21,8 @@ from replays.web.base import Action, ClubPage
 from replays.web.standings.charts import STYLES, draw_chart
 from replays.web.standings.scopes import ScopeForm
 
-# A phone shows these and the sorted one.
-NARROW_COLUMNS = ("net_points", "rating", "games")
+# A phone has room for three. Any other sorted column takes the place of the last.
+NARROW_COLUMNS = ("net_points", "games", "rating")
 
 
 class Heading(NamedTuple):
@@ -58,10 +58,11 @@ class Leaderboard(ClubPage):
         page = Paginator(board.rows, settings.PAGE_SIZE).get_page(self.request.GET.get("page"))
         chart = read_chart(scope, [row.player.id for row in page[: len(STYLES)]])
         order = query.order or ("asc" if query.sort == "mean_place" else "desc")
+        narrow = NARROW_COLUMNS if query.sort in NARROW_COLUMNS else (*NARROW_COLUMNS[:-1], query.sort)
         return {
             "page": page,
             "headings": [
-                Heading(key, label, key not in (*NARROW_COLUMNS, query.sort), order if key == query.sort else None)
+                Heading(key, label, key not in narrow, order if key == query.sort else None)
                 for key, label in COLUMNS.items()
             ],
             "left_out": [(label, count) for key, label in LEFT_OUT.items() if (count := getattr(board.left_out, key))],
