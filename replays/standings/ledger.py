@@ -196,7 +196,7 @@ class Posting:
             self.ratings.append(RatingTotal(sums=pack(encode(sums)), ratings=ratings, **key))
 
 
-def unpack_rating_sums(blob: bytes) -> RatingSums:
+def unpack_rating_sums(blob: bytes | memoryview) -> RatingSums:
     return msgspec.json.decode(unpack(blob), type=RatingSums)
 
 

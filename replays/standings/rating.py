@@ -161,7 +161,8 @@ def _variance(player: int, weights: Sequence[int], meetings: _Meetings) -> float
 
 
 def _dot(left: Sequence[float], right: Sequence[float]) -> float:
-    return sum(map(mul, left, right))
+    total: float = sum(map(mul, left, right))
+    return total
 
 
 def _moved(start: Sequence[float], step: float, direction: Sequence[float]) -> list[float]:
