@@ -168,6 +168,18 @@ def test_an_export_restores_meets_once(owner, outsider, other_club, evening):
     assert sorted(other_club.meets.values_list("name", flat=True)) == ["No games yet", "Renamed"]
 
 
+def test_the_spreadsheet_of_games_names_meets_last_and_can_still_be_imported(owner, outsider, other_club):
+    path = "clubs/riverside/export/?format=csv&table=games"
+    game = send(owner, record())
+    before = download(owner, path).decode().splitlines()
+    move(owner, game, new_meet(owner)["id"])
+    after = download(owner, path)
+    assert [line.rpartition(",")[0] for line in after.decode().splitlines()] == before
+    assert after.rstrip().endswith(b",Friday")
+    imported(outsider, after, club="hilltop")
+    assert other_club.games.get().totals == game["totals"]
+
+
 def test_a_case_file_names_a_meet_only_if_there_is_one(recorder):
     game = send(recorder, record(reported()))
     path = f"games/{game['id']}/case-file/"

@@ -1,5 +1,7 @@
 """Swapping a player: one step that finishes a game and opens the next."""
 
+from functools import partial
+
 import pytest
 
 from games import engine
@@ -7,6 +9,7 @@ from games.archive import meet_games
 from games.archive.settings import update_club
 from games.models import Game
 from tests.live import open_with
+from tests.races import race
 from tests.records import PLAYERS, act, read, record, reported, send
 
 SWAPPED = ["Ann", "Eve", "Cai", "Dan"]
@@ -47,6 +50,14 @@ def test_a_repeat_finds_the_next_game_and_another_swap_is_told_of_it(club, recor
     refused = swap(recorder, first, ["Fay", *PLAYERS[1:]], 409)
     assert (refused["code"], refused["game"]) == ("already_swapped", second["id"])
     assert (club.games.count(), club.meets.count(), club.players.count()) == (2, 1, 5)
+
+
+def test_two_phones_that_swap_at_once_open_one_game(transactional_db, club, recorder, actor):
+    table(recorder, reported())
+    copies = [Game.objects.select_related("club").get() for _ in range(2)]
+    results = race(*(partial(meet_games.swap_players, game, SWAPPED, actor) for game in copies))
+    assert sorted(result.created for result in results) == [False, True]
+    assert (club.games.count(), club.meets.count()) == (2, 1)
 
 
 def test_each_table_gets_a_meet_of_its_own_unless_it_names_one(recorder):
