@@ -153,7 +153,7 @@ class Roster:
         if not matches:
             return newcomers.setdefault(key, Player(club_id=self.club.pk, name=name.strip()))
         if len({player.main_id for player in matches}) > 1:
-            detail = _("More than one player goes by “%(name)s”. Say which in player_ids.") % {"name": name}
+            detail = _("More than one player goes by “%(name)s”. Choose one, or merge them.") % {"name": name}
             raise Conflict("ambiguous_player", detail, pointer=f"/players/{seat}", candidates=_candidates(matches))
         # Bind the seat to the name's owner, not to the player they were merged into, so that a merge can be undone.
         return min(matches, key=lambda player: (player.counts_as_id is not None, player.pk))

@@ -1,7 +1,6 @@
 """Form rendering, shared fields, and showing a service's errors on a form."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -21,6 +20,7 @@ from games.archive.adjustments import MAX_POINTS
 from games.common.problems import Problem
 from games.models import Club
 from replays.web.middleware import as_problem
+from replays.web.namesakes import numbered, player_labels
 from replays.web.words import variant_name
 
 Choices = list[tuple[Any, Any]]
@@ -99,6 +99,11 @@ class ChoosingForm(forms.Form):
 def report(form: BaseForm, error: Problem | engine.Unreadable) -> None:
     """Show each fault at the field that its pointer ends in, or else above the form."""
     problem = as_problem(error)
+    if problem.code == "ambiguous_player":
+        labels = numbered([(player["id"], player["name"]) for player in problem.extra["candidates"]])
+        advice = _("More than one player has that name. Write one of these: %(names)s")
+        form.add_error(None, advice % {"names": str(_(", ")).join(labels.values())})
+        return
     if not problem.errors:
         form.add_error(None, problem.detail)
     for fault in problem.errors:
@@ -111,7 +116,4 @@ def season_choices(club: Club) -> Choices:
 
 
 def player_choices(club: Club) -> Choices:
-    """Players with the same name get the start of their id as a suffix."""
-    players = list(club.players.filter(merged_into=None).order_by("name", "pk").values_list("public_id", "name"))
-    name_counts = Counter(name for _id, name in players)
-    return [(key, name if name_counts[name] == 1 else f"{name} #{key[:4]}") for key, name in players]
+    return sorted(player_labels(club).items(), key=lambda choice: choice[1])

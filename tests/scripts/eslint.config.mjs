@@ -28,6 +28,15 @@ function newMembers() {
   return new Set(members(owners.map(([, owner]) => owner)).map(([name]) => name).filter((name) => !old.has(name)));
 }
 
+/** Such as AbortSignal.timeout. */
+function newStatics() {
+  return Object.entries(compatData.api).flatMap(([object, owner]) =>
+    Object.entries(owner)
+      .filter(([name, feature]) => name.endsWith("_static") && !isSupported(feature))
+      .map(([name]) => ({ object, property: name.replace("_static", ""), message: "The oldest supported browsers lack it." })),
+  );
+}
+
 function off(pattern) {
   return Object.fromEntries(Object.keys(esx.rules).filter((name) => pattern.test(name)).map((name) => [`es-x/${name}`, "off"]));
 }
@@ -50,11 +59,15 @@ export default [
       ...off(/^no-iterator-prototype-(every|filter|find|flatmap|foreach|map|reduce|some)$/),
       "compat/compat": "error",
       "no-undef": "error",
-      "no-restricted-properties": ["error", { property: "submitter", message: "Handle the button's click, as basics.js does." }],
+      "no-restricted-properties": [
+        "error",
+        { property: "submitter", message: "Handle the button's click, as basics.js does." },
+        ...newStatics(),
+      ],
       "no-restricted-syntax": [
         "error",
         ...[...newMembers()].filter((name) => /^\w+$/.test(name)).map((name) => ({
-          selector: `MemberExpression[computed=false][property.name="${name}"]:not([object.property.name="dataset"])`,
+          selector: `MemberExpression[property.type="Identifier"][property.name="${name}"]:not([object.property.name="dataset"])`,
           message: `The oldest supported browsers lack ${name}.`,
         })),
       ],

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import HttpResponse
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
@@ -21,8 +22,7 @@ from games.models import Game, Role
 from replays.web.base import FormPage, GamePage
 from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm
 from replays.web.disputes.exhibits import exhibit_of
-from replays.web.forms import ChoosingForm, ReasonField, player_choices
-from replays.web.games.totals import PointsField
+from replays.web.forms import ChoosingForm, PointsField, ReasonField, player_choices
 from replays.web.words import SEAT_NAMES
 
 
@@ -44,7 +44,8 @@ class DetailsForm(RevisingForm):
     )
 
     def __init__(self, *args: Any, content: Content) -> None:
-        game, players = content.game, player_choices(content.game.club)
+        game, labels = content.game, dict(player_choices(content.game.club))
+        self.known = {label: public_id for public_id, label in labels.items()}
         shown = {"title": game.title, "played_at": game.played_at.replace(second=0, microsecond=0)}
         super().__init__(*args)
         self.initial = shown | {"revision": game.revision_number}
@@ -52,7 +53,12 @@ class DetailsForm(RevisingForm):
         self.seats = [f"seat{seat}" for seat in range(len(content.players))]
         for seat, (name, player) in enumerate(zip(self.seats, content.players, strict=True)):
             label = _("Player %(seat)d") % {"seat": seat + 1} if totals else SEAT_NAMES[seat]
-            self.fields[name] = forms.ChoiceField(label=label, choices=players, initial=player.main.public_id)
+            self.fields[name] = forms.CharField(
+                label=label,
+                initial=labels[player.main.public_id],
+                max_length=settings.MAX_NAME_LENGTH,
+                widget=forms.TextInput({"list": "known-players", "autocomplete": "off"}),
+            )
             if totals:
                 label = _("Points %(seat)d") % {"seat": seat + 1}
                 self.fields[f"total{seat}"] = PointsField(label=label, initial=totals[seat])
@@ -123,9 +129,12 @@ class CorrectDetails(CorrectionPage):
 
     def save(self, form: DetailsForm) -> HttpResponse:
         given, before = form.cleaned_data, self.content.record
-        player_ids = [given[seat] if seat in form.changed_data else None for seat in form.seats]
-        chosen = self.club.players.in_bulk(filter(None, player_ids), field_name="public_id")
-        names = [chosen[key].name if key else name for key, name in zip(player_ids, before.players, strict=True)]
+        names: list[str] = list(before.players)
+        player_ids: list[str | None] = [player.public_id for player in self.content.players]
+        for seat, field in enumerate(form.seats):
+            if field in form.changed_data:
+                # With no id, the name is looked up among the aliases, and otherwise makes a new player.
+                names[seat], player_ids[seat] = given[field], form.known.get(given[field])
         after = replace(before, players=names)
         if before.totals:
             after.totals = [given[f"total{seat}"] for seat in range(len(names))]

@@ -1,17 +1,21 @@
 """A game's revisions with what changed in each, and the referees' decisions about it."""
 
 import json
+from collections import Counter
 from typing import Any, NamedTuple
 
+from django.utils.html import strip_tags
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games import engine
+from games.archive.contents import Content, content_of
 from games.common.diffs import Operation, diff
-from games.models import Revision
+from games.models import Player, Revision
 from replays.web.base import GamePage, paged
 from replays.web.games.detail import damage_reported
+from replays.web.templatetags.dates import stated_time
 from replays.web.words import (
     EVENT_NAMES,
     MELD_NAMES,
@@ -80,9 +84,22 @@ class Difference(NamedTuple):
     new: str
 
 
+class Shift(NamedTuple):
+    """One player's total before and after a revision. It is 0 where they had no seat."""
+
+    name: str
+    old: int
+    new: int
+
+    @property
+    def change(self) -> int:
+        return self.new - self.old
+
+
 class Step(NamedTuple):
     revision: Revision
     differences: list[Difference]
+    shifts: list[Shift]
     is_reseated: bool
 
 
@@ -100,11 +117,26 @@ class History(GamePage):
 
     def step(self, before: Revision | None, after: Revision) -> Step:
         if before is None:
-            return Step(after, [], is_reseated=False)
+            return Step(after, [], [], is_reseated=False)
         records = [before.record, after.record]
         if not self.actor.is_member:
             records = [engine.without_metadata(record) for record in records]
-        return Step(after, differences(*records), is_reseated=before.player_ids != after.player_ids)
+        moved = shifts(content_of(self.game, before.number), content_of(self.game, after.number))
+        return Step(after, differences(*records), moved, is_reseated=before.player_ids != after.player_ids)
+
+
+def shifts(before: Content, after: Content) -> list[Shift]:
+    """Empty if no player's total changed."""
+    old, new = _totals(before), _totals(after)
+    found = [Shift(player.name, old[player], new[player]) for player in dict.fromkeys([*new, *old])]
+    return found if any(shift.change for shift in found) else []
+
+
+def _totals(content: Content) -> Counter[Player]:
+    totals: Counter[Player] = Counter()
+    for player, total in zip(content.players, content.verdict.totals, strict=True):
+        totals[player.main] += total
+    return totals
 
 
 def differences(before: engine.Record, after: engine.Record) -> list[Difference]:
@@ -151,6 +183,10 @@ def _part(parent: str, part: str) -> str:
 def _value(key: str, value: Any) -> str:
     if key == "metadata":
         return json.dumps(value, ensure_ascii=False)
+    if key == "played_at":
+        return strip_tags(stated_time(value))
+    if key == "deltas" and isinstance(value, list):
+        return " · ".join(f"{seat} {points:+d}" for seat, points in zip(SEAT_NAMES, value, strict=False))
     if isinstance(value, list):
         return (" " if key in _TILES else " / ").join(_value(key, each) for each in value)
     if isinstance(value, dict):

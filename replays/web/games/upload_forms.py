@@ -2,12 +2,14 @@
 
 import io
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Any
 
 import msgspec
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from games.archive.players import name_key
 from games.models import Club
 from replays.imports.matches import lookalikes
 from replays.imports.results import questions_of, readings_of, totals_of
@@ -15,8 +17,10 @@ from replays.imports.sheets.grids import ENCODINGS
 from replays.imports.sheets.options import MAX_SCALE, MAX_START, Question, SheetOptions
 from replays.models.jobs import Job
 from replays.web.forms import DayField, LongSelect, ReasonField, player_choices
+from replays.web.namesakes import going_by, player_labels, shared_name_keys
 
 MOST_NAMES_TO_MATCH = 60
+MOST_REFUSALS_READ = 1000
 DETECT = ("", _("Work it out from the file"))
 
 
@@ -97,6 +101,7 @@ class PreviewForm(forms.Form):
             self._ask(question)
         self.names: dict[str, str] = {}
         if job.params.get("is_preview") and job.is_over:
+            self._offer_namesakes(job.club, job)
             self._offer_matches(job.club, job)
 
     @property
@@ -115,7 +120,10 @@ class PreviewForm(forms.Form):
         return (field for field in self if field.name not in self.questions and field.name not in self.names)
 
     def to_match(self) -> list[forms.BoundField]:
-        return [self[field] for field in self.names]
+        return [self[field] for field in self.names if field.startswith("match_")]
+
+    def to_tell_apart(self) -> list[forms.BoundField]:
+        return [self[field] for field in self.names if field.startswith("namesake_")]
 
     def _ask(self, question: Question) -> None:
         field = self.fields[question.option]
@@ -127,12 +135,27 @@ class PreviewForm(forms.Form):
             self.initial[question.option] = question.suggestion
         field.label = question.message
 
+    def _offer_namesakes(self, club: Club, job: Job) -> None:
+        if not (shared := shared_name_keys(club)):
+            return
+        matched, labels = job.params.get("matches", {}), player_labels(club)
+        refused = job.import_results.filter(code="ambiguous_player").order_by("number")
+        names = chain(matched, *refused.values_list("players", flat=True)[:MOST_REFUSALS_READ])
+        spellings = {name_key(name): name for name in names}
+        for number, name in enumerate(name for key, name in spellings.items() if key in shared):
+            choices = [(player.public_id, labels[player.public_id]) for player in going_by(club, [name])]
+            self.names[key := f"namesake_{number}"] = name
+            self.initial[key] = matched.get(name, "")
+            self.fields[key] = forms.ChoiceField(label=name, choices=[("", _("Choose…")), *choices], required=False)
+
     def _offer_matches(self, club: Club, job: Job) -> None:
         matched, players = job.params.get("matches", {}), player_choices(club)
         new = [total.name for total in totals_of(job) if total.is_new] if players else []
         alike, labels = lookalikes(club, new), dict(players)
         new.sort(key=lambda name: not alike[name])
         for number, name in enumerate([*matched, *new[:MOST_NAMES_TO_MATCH]]):
+            if name in self.names.values():
+                continue
             likely = [player.public_id for player in alike.get(name, ())]
             choices = [("", _("A new player")), *((key, labels[key]) for key in likely)]
             choices += [choice for choice in players if choice[0] not in likely]

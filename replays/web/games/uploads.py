@@ -23,6 +23,7 @@ from replays.models.imports import ImportResult, Upload
 from replays.models.jobs import Job
 from replays.web.base import Action, ClubPage, FormPage, paged
 from replays.web.games.upload_forms import PreviewForm, UndoForm, UploadForm
+from replays.web.namesakes import shared_name_keys
 
 FIRST_ENTRIES = 5
 FIRST_FLAGGED = 10
@@ -56,7 +57,9 @@ class Uploads(ClubPage, FormPage):
 
     def save(self, form: UploadForm) -> HttpResponse:
         file, name, encoding = form.content()
-        plan = Plan(name, form.cleaned_data["dry_run"], SheetOptions(encoding=encoding), preview=True)
+        # Where players share a name, the file may need to be told which of them it means. A preview asks that.
+        dry_run = form.cleaned_data["dry_run"] or bool(shared_name_keys(self.club))
+        plan = Plan(name, dry_run, SheetOptions(encoding=encoding), preview=True)
         job = start_import(self.club, self.actor, file, plan)
         return redirect("upload", self.club.slug, job.public_id)
 
@@ -165,7 +168,6 @@ def _entry(result: ImportResult) -> dict[str, Any]:
         "result": result,
         "kind": ENTRY_NAMES.get(result.type),
         "place": place_of(result),
-        "when": result.played_at[:16].replace("T", " "),
         "players": list(zip_longest(result.players, result.totals)),
         "remarks": remarks_on(result),
     }

@@ -16,6 +16,7 @@ from replays.standings.leaderboard import COLUMNS
 from replays.standings.statistics import read_statistics
 from replays.web.base import Action, ClubPage, FormPage, paged
 from replays.web.forms import player_choices
+from replays.web.namesakes import going_by, player_labels
 from replays.web.standings.charts import draw_chart
 from replays.web.standings.scopes import ScopeForm
 
@@ -38,10 +39,15 @@ class Players(ClubPage, FormPage):
             players = players.filter(pk__in=named.values("player"))
         else:
             players = players.filter(merged_into=None)
-        return super().get_context_data(page=paged(self.request, players, ["name", "pk"]), sought=sought, **kwargs)
+        page, labels = paged(self.request, players, ["name", "pk"]), player_labels(self.club)
+        listed = [(player, labels.get(player.public_id, player.name)) for player in page.rows]
+        return super().get_context_data(page=page, listed=listed, sought=sought, **kwargs)
 
     def save(self, form: NewPlayerForm) -> HttpResponse:
-        player = create_player(self.club, form.cleaned_data["name"], self.actor.name)
+        name = form.cleaned_data["name"]
+        if (namesakes := going_by(self.club, [name])) and self.request.POST.get("namesake") != name:
+            return self.show(form, namesakes=namesakes)
+        player = create_player(self.club, name, self.actor.name)
         return self.done(_("%(name)s is added.") % {"name": player.name})
 
 
@@ -102,6 +108,12 @@ class EditPlayer(PlayerPage, FormPage):
         aliases = [line for line in form.cleaned_data["aliases"].splitlines() if line.strip()]
         if name != self.player.name:
             aliases.append(self.player.name)
+        # Only new spellings are checked, so a clash that was accepted before is not asked about again.
+        had = set(self.player.names.values_list("name", flat=True))
+        namesakes = going_by(self.club, [each for each in (name, *aliases) if each not in had])
+        namesakes = [other for other in namesakes if other != self.player.main]
+        if namesakes and self.request.POST.get("namesake") != name:
+            return self.show(form, namesakes=namesakes)
         update_player(self.player, self.actor.name, name=name, aliases=aliases)
         return self.done(_("Saved."))
 

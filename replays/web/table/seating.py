@@ -1,6 +1,5 @@
 """Who sits where: starting a score sheet, and correcting the seating of an open game."""
 
-from collections import Counter
 from typing import Any
 
 from django import forms
@@ -18,6 +17,7 @@ from games.archive.open_games import preview_seating, reseat
 from games.models import Club, Game, Role, Seat
 from replays.web.base import ClubPage, FormPage, GamePage
 from replays.web.meets.choices import current_meet, meet_choices
+from replays.web.namesakes import player_labels
 from replays.web.ranking import usual_variant
 from replays.web.words import SEAT_NAMES
 
@@ -115,10 +115,9 @@ class Reseat(GamePage, FormPage):
 
 
 def regulars(club: Club) -> list[tuple[str, str]]:
-    """Ids and names, most recently played first. Namesakes get a suffix, since a record needs four different names."""
+    """Ids and names, most recently played first. Namesakes are numbered, since a record needs four different names."""
     last_played = Seat.objects.filter(player=OuterRef("pk")).order_by("-played_at").values("played_at")[:1]
     players = club.players.filter(merged_into=None).alias(last_played=Subquery(last_played))
-    rows = players.order_by(F("last_played").desc(nulls_last=True), "pk").values_list("public_id", "name")
-    offered = list(rows[:PLAYERS_OFFERED])
-    name_counts = Counter(name for _id, name in offered)
-    return [(key, name if name_counts[name] == 1 else f"{name} #{key[:4]}") for key, name in offered]
+    ids = players.order_by(F("last_played").desc(nulls_last=True), "pk").values_list("public_id", flat=True)
+    labels = player_labels(club)
+    return [(key, labels[key]) for key in ids[:PLAYERS_OFFERED] if key in labels]

@@ -6,7 +6,6 @@ from django.test import Client
 from games import engine
 from games.archive.contents import content_of
 from games.archive.corrections import correct_game, void_game
-from games.archive.players import create_player
 from tests.records import record, reported, won
 from tests.replays.web.records import store
 
@@ -26,6 +25,27 @@ def test_filters_narrow_the_list_and_hold_across_pages(client, club, settings):
     assert listed(client, "?date_to=2026-03-02&evidence=reported&ranked=true") == ["Day 2"]
     assert listed(client, "?ranked=false") == []
     assert "Enter a valid date." in client.get(CLUB + "?date_to=soon").text
+
+
+def test_the_ranked_filter_lists_only_games_on_the_leaderboard(client, club, actor):
+    store(club, title="Open")
+    void_game(store(club, title="Void", hands=[won()]), actor, reason="Practice.")
+    store(club, title="Counted", hands=[won(1)])
+    assert listed(client, "?ranked=true") == ["Counted"]
+
+
+def test_a_choice_that_has_gone_stale_is_refused_in_words(client, club, actor):
+    game = void_game(store(club, hands=[won()]), actor, reason="Practice.")
+    answer = client.post(f"/games/{game.public_id}/manage/", {"decision": "void", "reason": "Again."})
+    assert answer.context["form"].errors["decision"][0].startswith("That choice is no longer available")
+
+
+def test_history_shows_what_a_correction_did_to_each_total(client, club, actor):
+    sheet = {"players": ["Ann", "Bo", "Cy"], "totals": [5, -2, -3]}
+    game = store(club, **sheet)
+    correct_game(game, engine.read_record({"players": ["Ann", "Bo", "Di"], "totals": [7, -2, -5]}), actor, reason="x")
+    [step, _first] = client.get(f"/games/{game.public_id}/history/").context["steps"]
+    assert step.shifts == [("Ann", 5, 7), ("Bo", -2, -2), ("Di", 0, -5), ("Cy", -3, 0)]
 
 
 def test_seats_are_named_in_each_requests_language(client, club):
@@ -54,7 +74,7 @@ def test_reseating_a_game_leaves_its_time_as_stated(client, club):
     form = {field.name: field.value() for field in client.get(path).context["form"]}
     form |= {
         "played_at": "2026-03-14T19:30",
-        "seat3": create_player(club, "Eve", "").public_id,
+        "seat3": "Eve",
         "reason": "Wrong seat.",
     }
     client.post(path, form)

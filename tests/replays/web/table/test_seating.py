@@ -34,7 +34,7 @@ def test_a_seating_is_saved_only_as_it_was_shown(client, club, actor):
 def test_a_namesake_is_chosen_by_the_offered_name(client, club):
     game = store(club)
     chosen = [create_player(club, "小王", "test") for _ in range(2)][1]
-    seat(client, game, [f"小王 #{chosen.public_id[:4]}", *NAMES[1:]])
+    seat(client, game, ["小王 (2)", *NAMES[1:]])
     assert content_of(game).players[0] == chosen
 
 

@@ -1,0 +1,38 @@
+"""Telling apart players who share a name."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Count
+from django.db.models.functions import Coalesce
+
+from games.archive.players import name_key
+from games.models import Club, Player, PlayerName
+
+
+def numbered(players: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """Labels by id, from ids and names in order of joining. Namesakes are numbered, as in "Ann (2)"."""
+    keys = [name_key(name) for _id, name in players]
+    counts, labels = Counter(keys), {}
+    seen: Counter[str] = Counter()
+    for (public_id, name), key in zip(players, keys, strict=True):
+        seen[key] += 1
+        labels[public_id] = name if counts[key] == 1 else f"{name} ({seen[key]})"
+    return labels
+
+
+def player_labels(club: Club) -> dict[str, str]:
+    return numbered(list(club.players.filter(merged_into=None).order_by("pk").values_list("public_id", "name")))
+
+
+def going_by(club: Club, names: Iterable[str]) -> list[Player]:
+    """The players who have one of these as a name or an alias, in order of joining."""
+    rows = PlayerName.objects.filter(club=club, key__in=[name_key(name) for name in names])
+    return sorted({row.player.main for row in rows.select_related("player__counts_as")}, key=lambda player: player.pk)
+
+
+def shared_name_keys(club: Club) -> set[str]:
+    """The keys of the names that more than one player goes by."""
+    holders = Count(Coalesce("player__counts_as", "player"), distinct=True)
+    rows = PlayerName.objects.filter(club=club).values("key").annotate(holders=holders).filter(holders__gt=1)
+    return {row["key"] for row in rows}
