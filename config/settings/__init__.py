@@ -3,6 +3,7 @@
 from .api import *
 from .core import *
 from .database import *
+from .environment import DATA_DIR as DATA_DIR
 from .environment import STATELESS as STATELESS
 from .jobs import *
 from .limits import *
