@@ -60,7 +60,8 @@ class SwapForm(ChoosingForm):
 
     def __init__(self, *args: Any, content: Content) -> None:
         game = content.game
-        super().__init__(*args, initial={"version": game.version})
+        super().__init__(*args)
+        self.initial = {"version": game.version}
         self.offer("seat", enumerate(content.record.players))
         self.known = {label: public_id for public_id, label in player_choices(game.club)}
         seated = {player.main.public_id for player in content.players}
