@@ -48,7 +48,8 @@ OPTIONS: dict[str, Any] = {
 def serve_web(application: Callable[..., Any], listener: socket.socket, memory_lock: IO[bytes]) -> None:
     """Answer requests until SIGTERM, then finish those that have arrived. All web processes share `memory_lock`."""
     sockets: dict[int, Any] = {}
-    server = Server(application, listener, Lanes(memory_lock), sockets)
+    lanes = Lanes(memory_lock)
+    server = Server(application, listener, lanes, sockets)
     stopping = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
     while not stopping.is_set():
@@ -57,6 +58,9 @@ def serve_web(application: Callable[..., Any], listener: socket.socket, memory_l
     deadline = time.monotonic() + STOP_SECONDS
     while any(client.is_busy for client in server.clients) and time.monotonic() < deadline:
         wasyncore.poll2(0.1, sockets)
+    for client in server.clients:
+        client.drop()
+    lanes.close()
 
 
 class Lanes:
@@ -81,6 +85,11 @@ class Lanes:
             self._exports.submit(_answer, client)
         else:
             self._ordinary.submit(_answer, client)
+
+    def close(self) -> None:
+        """Waits for the requests that have started, and drops the others."""
+        for threads in (self._ordinary, self._exports, self._files, self._large):
+            threads.shutdown(cancel_futures=True)
 
     def _answer_alone(self, client: Client) -> None:
         """A record takes some 25 times its size in memory, so the whole service reads one large one at a time."""
