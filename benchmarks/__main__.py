@@ -21,9 +21,10 @@ BENCHMARKS = (
     "auditing",
     "archives",
     "indexes",
+    "spreadsheets",
     "limits",
 )
-_SCALED = ("saving", "posting", "auditing", "archives", "indexes")
+_SCALED = ("saving", "posting", "auditing", "archives", "indexes", "spreadsheets")
 _RESULTS = {True: "met", False: "**missed**", None: ""}
 
 

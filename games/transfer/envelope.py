@@ -1,4 +1,8 @@
-"""The file format of exports and case files: its lines, its checksums and its reader. Needs no database."""
+"""The file format of exports and case files: its lines, its checksums and its reader. Needs no database.
+
+Lines are defined in the order that they come. Readers ignore members that a later release adds. Checksums depend on
+the JSON's values, not on its layout.
+"""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -13,9 +17,6 @@ from games import engine
 from games.archive.submission import PublicId
 from games.common.problems import BadRequest
 from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, Time
-
-# The lines of an envelope, in the order that they come. Later releases may add members, and readers ignore those.
-
 
 VERSION = 1
 MEDIA_TYPE = "application/x-ndjson"
@@ -72,7 +73,7 @@ class ExportedPlayer(msgspec.Struct, omit_defaults=True):
 
 
 class PlayersLine(msgspec.Struct, tag="players"):
-    """All in one line, because who is who can only be decided with all of them in view."""
+    """All in one line, because matching players needs all of them at once."""
 
     players: list[ExportedPlayer]
 
@@ -115,6 +116,12 @@ class End(msgspec.Struct, tag="end"):
 Line = Header | SeasonLine | PlayersLine | GameLine | DamagedLine | AdjustmentLine | End
 
 
+_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+_list_of_members = msgspec.json.Decoder(list[dict[str, msgspec.Raw]]).decode
+_sorted_json = msgspec.json.Encoder(order="sorted").encode
+_decode = msgspec.json.Decoder(Line).decode
+
+
 def type_of(line: Line) -> str:
     return str(line.__struct_config__.tag)
 
@@ -124,16 +131,8 @@ def line_limits(limits: engine.Limits) -> engine.Limits:
     return msgspec.structs.replace(limits, record_bytes=3 * limits.record_bytes, depth=limits.depth + 8)
 
 
-# A checksum on each line, and one digest over them all. Both depend on the JSON's values, not on its layout.
-
-
-_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
-_list_of_members = msgspec.json.Decoder(list[dict[str, msgspec.Raw]]).decode
-_sorted_json = msgspec.json.Encoder(order="sorted").encode
-
-
 class Tally:
-    """The lines so far."""
+    """The count and the digest of the lines so far."""
 
     def __init__(self) -> None:
         self._lines = 0
@@ -178,12 +177,6 @@ def _without_records(game: msgspec.Raw) -> dict[str, Any]:
 
 def _decoded(members: dict[str, msgspec.Raw]) -> dict[str, Any]:
     return {name: msgspec.json.decode(value) for name, value in members.items()}
-
-
-# Reading an envelope line by line, and finding out whether it is whole.
-
-
-_decode = msgspec.json.Decoder(Line).decode
 
 
 class _Stamp(msgspec.Struct):

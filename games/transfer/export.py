@@ -36,11 +36,30 @@ from games.transfer.snapshots import (
     take_snapshots,
 )
 
-# Walking through any number of games in little memory.
-
-
 BATCH_GAMES = 200
 BATCH_HANDS = 1000
+# Replaces an author or a reason in a visitor's copy, where the format requires some text.
+WITHHELD = "-"
+
+
+logger = logging.getLogger(__name__)
+
+Progress = Callable[[int], None]
+
+
+def export_club(club: Club, actor: Actor, advance: Progress = lambda games: None) -> Iterator[bytes]:
+    """Yields the lines of a snapshot that is taken when the first line is read."""
+    with snapshot_transaction():
+        yield from _written(_club_lines(club, actor, advance), actor)
+
+
+def case_file(game: Game, actor: Actor) -> bytes:
+    with snapshot_transaction():
+        game = Game.objects.select_related("club", "season").get(pk=game.pk)
+        [line] = _game_lines([game])
+        seasons = [_season_line(game.season)] if game.season else []
+        found = [_header(game.club, "case_file", actor), *seasons, _players_line(_players_of(game.club, line)), line]
+    return b"".join(_written(found, actor))
 
 
 def in_batches(games: QuerySet[Game], large: Container[int] = ()) -> Iterator[list[Game]]:
@@ -55,79 +74,6 @@ def in_batches(games: QuerySet[Game], large: Container[int] = ()) -> Iterator[li
             batch, hands = [], 0
     if batch:
         yield batch
-
-
-# What a visitor to a public club may take away: no metadata, no member's name or words, and no dispute.
-
-
-# Stands where the archive requires some text.
-WITHHELD = "-"
-
-
-def redacted(line: Line) -> Line:
-    if isinstance(line, GameLine):
-        return GameLine(_game(line.game), [_adjustment(each) for each in line.adjustments], [], line.meet)
-    if isinstance(line, PlayersLine):
-        return PlayersLine([replace(player, external_id="") for player in line.players])
-    return _adjustment(line) if isinstance(line, AdjustmentLine) else line
-
-
-def _game(game: GameSnapshot) -> GameSnapshot:
-    revisions: list[RevisionSnapshot] = []
-    for revision in game.revisions:
-        revisions.append(_revision(revision, revisions[-1].digest if revisions else ""))
-    return replace(
-        game,
-        keys=[],
-        revisions=revisions,
-        events=[replace(event, author=WITHHELD, reason=WITHHELD) for event in game.events],
-        draft=game.draft and replace(game.draft, record=_record(game.draft.record), author=WITHHELD),
-    )
-
-
-def _revision(revision: RevisionSnapshot, previous_digest: str) -> RevisionSnapshot:
-    """A record that loses its metadata needs a new digest. Any other keeps the one that was stored."""
-    record = _record(revision.record)
-    return replace(
-        revision,
-        record=record,
-        digest=revision.digest if record == revision.record else sha256(record).hexdigest(),
-        previous_digest=previous_digest,
-        author=WITHHELD,
-        reason=revision.reason and WITHHELD,
-        verdicts=[replace(verdict, author=WITHHELD) for verdict in revision.verdicts],
-    )
-
-
-def _record(record: Raw) -> Raw:
-    if b'"metadata":' not in (canonical := bytes(record)):
-        return record
-    return Raw(engine.canonical_json(engine.without_metadata(engine.load_record(canonical))))
-
-
-def _adjustment(adjustment: AdjustmentLine) -> AdjustmentLine:
-    cancelled = WITHHELD if adjustment.cancelled_at else ""
-    return replace(adjustment, reason=WITHHELD, author=WITHHELD, cancelled_by=cancelled, cancel_reason=cancelled)
-
-
-logger = logging.getLogger(__name__)
-
-Progress = Callable[[int], None]
-
-
-def export_club(club: Club, actor: Actor, advance: Progress = lambda games: None) -> Iterator[bytes]:
-    """Line by line. The club is read as it stands when the first is asked for."""
-    with snapshot_transaction():
-        yield from _written(_club_lines(club, actor, advance), actor)
-
-
-def case_file(game: Game, actor: Actor) -> bytes:
-    with snapshot_transaction():
-        game = Game.objects.select_related("club", "season").get(pk=game.pk)
-        [line] = _game_lines([game])
-        seasons = [_season_line(game.season)] if game.season else []
-        found = [_header(game.club, "case_file", actor), *seasons, _players_line(_players_of(game.club, line)), line]
-    return b"".join(_written(found, actor))
 
 
 def _written(found: Iterable[Line], actor: Actor) -> Iterator[bytes]:
@@ -214,3 +160,52 @@ def _adjustment_line(adjustment: Adjustment) -> AdjustmentLine:
     fields = {name: getattr(adjustment, name) for name in AdjustmentLine.__struct_fields__}
     fields.update(id=adjustment.public_id, player_id=adjustment.player.public_id)
     return AdjustmentLine(**fields)
+
+
+def redacted(line: Line) -> Line:
+    """A visitor's copy has no metadata, authors, reasons or disputes."""
+    if isinstance(line, GameLine):
+        return GameLine(
+            _redacted_game(line.game), [_redacted_adjustment(each) for each in line.adjustments], [], line.meet
+        )
+    if isinstance(line, PlayersLine):
+        return PlayersLine([replace(player, external_id="") for player in line.players])
+    return _redacted_adjustment(line) if isinstance(line, AdjustmentLine) else line
+
+
+def _redacted_game(game: GameSnapshot) -> GameSnapshot:
+    revisions: list[RevisionSnapshot] = []
+    for revision in game.revisions:
+        revisions.append(_redacted_revision(revision, revisions[-1].digest if revisions else ""))
+    return replace(
+        game,
+        keys=[],
+        revisions=revisions,
+        events=[replace(event, author=WITHHELD, reason=WITHHELD) for event in game.events],
+        draft=game.draft and replace(game.draft, record=_redacted_record(game.draft.record), author=WITHHELD),
+    )
+
+
+def _redacted_revision(revision: RevisionSnapshot, previous_digest: str) -> RevisionSnapshot:
+    """A record that loses its metadata needs a new digest. Any other keeps the one that was stored."""
+    record = _redacted_record(revision.record)
+    return replace(
+        revision,
+        record=record,
+        digest=revision.digest if record == revision.record else sha256(record).hexdigest(),
+        previous_digest=previous_digest,
+        author=WITHHELD,
+        reason=revision.reason and WITHHELD,
+        verdicts=[replace(verdict, author=WITHHELD) for verdict in revision.verdicts],
+    )
+
+
+def _redacted_record(record: Raw) -> Raw:
+    if b'"metadata":' not in (canonical := bytes(record)):
+        return record
+    return Raw(engine.canonical_json(engine.without_metadata(engine.load_record(canonical))))
+
+
+def _redacted_adjustment(adjustment: AdjustmentLine) -> AdjustmentLine:
+    cancelled = WITHHELD if adjustment.cancelled_at else ""
+    return replace(adjustment, reason=WITHHELD, author=WITHHELD, cancelled_by=cancelled, cancel_reason=cancelled)
