@@ -66,10 +66,11 @@ def _act_and_keep(request: HttpRequest, act: Callable[[], HttpResponseBase], sto
 
 
 def _has_error_message(request: HttpRequest) -> bool:
-    waiting = messages.get_messages(request)
-    levels = [message.level for message in waiting]
-    waiting.used = False  # type: ignore[union-attr]  # Reading them must not clear them.
-    return levels[-1:] == [messages.ERROR]
+    # Reading the messages clears them, so they are queued again.
+    waiting = list(messages.get_messages(request))
+    for message in waiting:
+        messages.add_message(request, message.level, message.message, message.extra_tags or "")
+    return bool(waiting) and waiting[-1].level == messages.ERROR
 
 
 def _key_of(request: HttpRequest) -> str:

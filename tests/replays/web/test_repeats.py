@@ -55,6 +55,11 @@ def test_a_refusal_is_given_again_and_never_called_done(client, club, penalty):
     assert not StoredAnswer.objects.exists()
 
 
+def test_the_first_answer_keeps_its_message_even_a_lazy_one(client, penalty, monkeypatch):
+    monkeypatch.setattr("replays.web.base.str", lambda message: message, raising=False)
+    assert client.post(CLUB + "adjustments/", penalty(), follow=True).text.count("The adjustment is made") == 1
+
+
 def test_a_failure_after_the_write_does_not_free_the_form(client, club, penalty, monkeypatch):
     monkeypatch.setattr("replays.web.repeats.WAIT_SECONDS", 0)
     sent, client.raise_request_exception = penalty(), False

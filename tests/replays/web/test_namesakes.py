@@ -1,0 +1,52 @@
+"""Players who share a name: asking before it happens, and choosing between them afterwards."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from games.archive.players import create_player
+from tests.records import record
+from tests.replays.web.games.test_uploads import send
+from tests.replays.web.owners import client as client
+from tests.transfers import json_lines
+
+CLUB = "/clubs/riverside/"
+
+
+@pytest.fixture
+def anns(club):
+    return [create_player(club, "Ann", "test") for _ in range(2)]
+
+
+def test_adding_a_name_in_use_asks_first(client, club):
+    create_player(club, "Ann", "test", aliases=["Annie"])
+    for name in ("ANN", "annie"):
+        assert "already in use" in client.post(CLUB + "players/", {"name": name}).text
+    assert club.players.count() == 1
+    assert "Ann (2)" in client.post(CLUB + "players/", {"name": "Ann", "namesake": "Ann"}, follow=True).text
+
+
+@pytest.mark.parametrize("sent", [{"name": "Ann"}, {"name": "Bo", "aliases": "Ann"}])
+def test_taking_a_name_in_use_offers_a_merge(client, club, sent):
+    ann, bo = (create_player(club, name, "test") for name in ("Ann", "Bo"))
+    path = f"{CLUB}players/{bo.public_id}/"
+    assert f'formaction="{path}merge/" name="into" value="{ann.public_id}"' in client.post(path + "edit/", sent).text
+    assert [row.name for row in bo.names.all()] == ["Bo"]
+    assert client.post(path + "edit/", sent | {"namesake": sent["name"]}).status_code == 302
+    assert client.post(path + "edit/", sent).status_code == 302
+
+
+def test_a_typed_name_that_two_share_is_answered_with_their_labels(client, club, anns):
+    sent = {"day": "2026-03-01", "variant": "zongyang", "name0": "Ann", "total0": 3, "name1": "Bo", "total1": -3}
+    assert "Write one of these: Ann (1), Ann (2)" in client.post(CLUB + "totals/", sent).text
+    client.post(CLUB + "totals/", sent | {"name0": "Ann (2)"})
+    assert club.games.get().seats.get(seat=0).player == anns[1]
+
+
+def test_an_upload_asks_which_namesake_it_means(client, club, anns):
+    preview = send(client, CLUB + "uploads/", file=SimpleUploadedFile("games.jsonl", json_lines([record()])))
+    page = client.get(preview)
+    [field] = page.context["form"].to_tell_apart()
+    assert ("player_ids" in page.text, field.label, club.games.count()) == (False, "Ann", 0)
+    chosen = {field.name: anns[1].public_id}
+    send(client, send(client, preview, **chosen), confirm="", **chosen)
+    assert club.games.get().seats.get(seat=0).player == anns[1]
