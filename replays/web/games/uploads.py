@@ -4,6 +4,7 @@ from itertools import zip_longest
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.functional import cached_property
@@ -11,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
 from games.api.core.requests import read_query
+from games.common.problems import Conflict
 from games.models import Role
 from replays.imports.job import NEEDS_ANSWERS
 from replays.imports.lifecycle import Plan, cancel_import, follow_preview, imports_of, options_of, start_import
@@ -92,7 +94,12 @@ class UploadReport(UploadPage, FormPage):
         # What is stored must be what was shown, so changed answers get a preview of their own.
         is_confirmed = "confirm" in self.request.POST and form.options == options_of(self.job)
         plan = Plan(self.job.params["name"], not is_confirmed, form.options, form.matches, preview=True)
-        return redirect("upload", self.club.slug, follow_preview(self.job, self.actor, plan).public_id)
+        try:
+            following = follow_preview(self.job, self.actor, plan)
+        except Conflict as expired:
+            messages.error(self.request, expired.detail)
+            return redirect("uploads", self.club.slug)
+        return redirect("upload", self.club.slug, following.public_id)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         job, query = self.job, read_query(self.request.GET, ResultQuery)

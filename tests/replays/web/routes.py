@@ -48,7 +48,8 @@ ROUTES = [
     Route(CLUB, PUBLIC),
     Route(CLUB + "sheet/", RECORDER),
     Route(CLUB + "uploads/", RECORDER, RECORDER),
-    Route(CLUB + "uploads/{import_id}/", RECORDER, RECORDER),
+    # Someone else's preview: only its uploader or an owner can go on with it.
+    Route(CLUB + "uploads/{import_id}/", RECORDER, OWNER),
     Route(CLUB + "uploads/{import_id}/undo/", REFEREE, REFEREE),
     # Someone else's upload: a recorder can cancel only their own.
     Route(CLUB + "uploads/{import_id}/cancel/", None, REFEREE),

@@ -62,8 +62,8 @@ def test_a_preview_expires(club, browser):
     preview = send(client, URL, cells=CELLS)
     Job.objects.update(finished_at=timezone.now() - timedelta(days=2))
     drop_abandoned_uploads()
-    response = client.post(preview, {"confirm": "", "encoding": "utf-8"})
-    assert (response.status_code, "has expired" in response.text, Job.objects.count()) == (409, True, 1)
+    response = client.post(preview, {"confirm": "", "encoding": "utf-8"}, follow=True)
+    assert (response.status_code, "has expired" in response.text, Job.objects.count()) == (200, True, 1)
 
 
 def test_something_must_be_sent(browser):
