@@ -6,6 +6,7 @@ Messages may be lost. What they announce is in the database, where a periodic sw
 import logging
 import os
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 from queue import Full, Queue
@@ -20,6 +21,8 @@ logger = logging.getLogger(__name__)
 Argument = str | int
 Message = tuple[str, tuple[Argument, ...]]
 OUTBOX_SIZE = 1000
+# Messages that arrive during this pause after a delivery are merged, so a burst of changes costs the workers little.
+PAUSE_SECONDS = 1
 
 
 def enqueue(task: str, *args: Argument) -> None:
@@ -59,3 +62,4 @@ def _deliver(outbox: Queue[Message]) -> None:
         waiting += [outbox.get() for _ in range(outbox.qsize())]
         for task, args in dict.fromkeys(waiting):
             send(task, *args)
+        time.sleep(PAUSE_SECONDS)
