@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from games import engine
 from games.common.limits import record_limits
 from replays.web.words import say
@@ -13,6 +15,18 @@ def blank_hand(variant: str, dealer: int) -> engine.Hand:
     deal: list[str | list[str]] = [[engine.UNSEEN] * (engine.HAND_SIZE - (seat != dealer)) for seat in range(4)]
     indicator = None if engine.layout_of(variant).fixed_wild else engine.TILE_NAMES[0]
     return engine.Hand(indicator=indicator, deal=deal, moves=[])
+
+
+def game_from(record: engine.Record, index: int) -> engine.Record:
+    """A game with no hands yet, whose deal stands as it did before one of the record's."""
+    before = engine.verify(replace(record, hands=record.hands[:index]))
+    return engine.Record(
+        players=record.players,
+        rules=record.rules,
+        first_dealer=before.next_dealer,
+        first_streak=before.next_streak,
+        hands=[],
+    )
 
 
 def position_of(record: engine.Record) -> engine.Position:

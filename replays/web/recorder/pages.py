@@ -19,7 +19,7 @@ from replays.web.disputes.detail import DisputePage
 from replays.web.disputes.exhibits import action_name
 from replays.web.recorder import links
 from replays.web.recorder.draft import Action
-from replays.web.recorder.logs import blank_hand
+from replays.web.recorder.logs import blank_hand, game_from
 from replays.web.table.address import variant_in
 from replays.web.table.replay import HandPage, HintsPage
 from replays.web.words import rules_in_words
@@ -105,21 +105,15 @@ class LinkedHints(LinkedHandPage, HintsPage):
 
 def _hand_context(record: engine.Record, index: int, log: engine.Hand | None = None) -> dict[str, Any]:
     """One hand as a game that starts there. A hand with no log starts blank, and keeps what the table claimed."""
-    before = engine.verify(replace(record, hands=record.hands[:index]))
+    game = game_from(record, index)
     stored = record.hands[index] if index < len(record.hands) else None
     log = next((hand for hand in (log, stored) if hand and hand.moves is not None), None)
-    hand = log or blank_hand(record.variant, before.next_dealer)
+    hand = log or blank_hand(record.variant, game.first_dealer)
     if stored and not log and not stored.is_payment:
         if stored.streak is not None and stored.dealer is not None:  # A5
             hand = replace(blank_hand(record.variant, stored.dealer), streak=stored.streak)
         hand = replace(hand, claim=stored.claim, metadata=stored.metadata)
-    start = engine.Record(
-        players=record.players,
-        rules=record.rules,
-        first_dealer=before.next_dealer,
-        first_streak=before.next_streak,
-        hands=[hand],
-    )
+    start = replace(game, hands=[hand])
     return _recorder_context(start, is_blank=log is None, in_game=True) | {"number": index + 1, "index": index}
 
 

@@ -4,6 +4,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from django import template
+from msgspec.structs import replace
 
 from games import engine
 from games.clubs.access import Actor
@@ -12,6 +13,8 @@ from games.disputes.notices import Notices, notices_for
 from games.models import Club
 from replays.web.disputes.exhibits import describe_move, move_choices
 from replays.web.ranking import evidence_needed
+from replays.web.recorder import links
+from replays.web.recorder.logs import game_from
 
 register = template.Library()
 register.filter(evidence_needed)
@@ -24,12 +27,14 @@ def show_proposal(context: template.Context, proposal: Proposal, record: engine.
     hands = [] if proposal.added and old == new else [(0, new, proposal.verdict)]
     hands += [(number, each.hand, each.verdict) for number, each in enumerate(proposal.added, len(record.hands) + 1)]
     both_logged = old.moves is not None and new.moves is not None
+    has_new_log = new.moves is not None and new != old
     return {
         "proposal": proposal,
         "record": record,
         "names": record.players,
         "hands": [(*shown, evidence_needed(context["game"], shown[2].evidence)) for shown in hands],
         "old": old,
+        "packed_log": links.pack(replace(game_from(record, index), hands=[new])) if has_new_log else "",
         "drops_log": old.moves is not None and new.moves is None,
         "changes_deal": both_logged and _setup(old) != _setup(new),
     }

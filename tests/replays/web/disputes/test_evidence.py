@@ -1,12 +1,16 @@
 """Photos and links on a dispute's pages."""
 
+import re
+
 import pytest
 
+from games import engine
 from games.models import Dispute, DisputePhoto
 from replays.web.templatetags.links import linked
 from tests.games.disputes.helpers import GAME, dispute
+from tests.games.engine.notation.logs import ENGLISH, read
 from tests.photos import picture
-from tests.records import send
+from tests.records import record, reported, send
 
 
 @pytest.fixture
@@ -54,3 +58,12 @@ def test_only_http_addresses_become_links(text, addresses):
     html = linked(text)
     assert [part.partition('"')[0] for part in html.split('<a href="')[1:]] == addresses
     assert "<b>" not in html
+
+
+def test_a_proposed_log_is_folded_and_replays_under_its_games_deal(client, recorder):
+    game = send(recorder, record(reported(0, 5), reported(0, 9)))
+    opened = dispute(recorder, game, hand=1, correction=engine.to_builtins(read(ENGLISH).hands[0]))
+    page = client.get(f"/disputes/{opened['id']}/").text
+    assert "<summary>Changes to the moves: 9</summary>" in page
+    replayed = client.get(re.search(r'href="(/recorder/replay/[^"]+)"', page)[1]).context["hand"]
+    assert (replayed.points, replayed.streak, list(replayed.deltas)) == (18, 1, [57, -19, -19, -19])
