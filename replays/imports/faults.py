@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from games import engine
+from games.archive.submission import Prepared, read_text_submission
 from games.common.limits import engine_language
 from games.common.problems import FieldFault
 from games.transfer.outcomes import Outcome
@@ -31,6 +32,17 @@ def refusal(unreadable: engine.Unreadable, data: bytes, first_line: int | None) 
             line = first_line + _lines_before(data, fault.pointer)
         faults.append(FieldFault(fault.pointer, fault.code, message.text(engine_language()), line, fault.column))
     return Outcome("refused", code="unreadable", detail=faults[0].message, errors=faults)
+
+
+def illegal_moves(data: bytes, first_line: int, entry: Prepared) -> list[FieldFault]:
+    """C7: what is illegal in a text log that was taken, with the lines of its file."""
+    log, faults = read_text_submission(data, entry.policy), []
+    for index, (hand, lined) in enumerate(zip(entry.verdict.hands, log.with_lines(entry.verdict).hands, strict=True)):
+        if (fault := hand.error) and lined.error and lined.error.line:
+            pointer = f"/hands/{index}" if fault.move is None else f"/hands/{index}/moves/{fault.move}"
+            line = first_line + lined.error.line - 1
+            faults.append(FieldFault(pointer, fault.code, fault.message.text(engine_language()), line))
+    return faults
 
 
 def place_in_words(pointer: str) -> str:

@@ -6,11 +6,12 @@ import msgspec
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from games import engine
 from games.archive.players import name_key
 from games.archive.submission import Prepared
 from games.transfer.game_restore import ReadyGame
 from games.transfer.outcomes import Outcome
-from replays.imports.faults import MOST_ERRORS, date_and_players, place_in_words
+from replays.imports.faults import MOST_ERRORS, date_and_players, illegal_moves, place_in_words
 from replays.imports.items import Item
 from replays.imports.lifecycle import options_of
 from replays.imports.sheets.description import SheetReading
@@ -97,7 +98,10 @@ def _result(job: Job, number: int, item: Item, work: Work, outcome: Outcome) -> 
         played_at, players = work.checked.record.played_at or "", work.checked.record.players
     elif item.type == "record":
         played_at, players = date_and_players(item.data)
-    code, detail = outcome.code, outcome.detail
+    code, detail, faults = outcome.code, outcome.detail, outcome.errors
+    is_illegal_text = outcome.verdict == "illegal" and engine.is_text(item.data)
+    if is_illegal_text and isinstance(work, Prepared) and (faults := illegal_moves(item.data, item.line or 1, work)):
+        code, detail = "illegal", faults[0].message
     if item.notes and not code:
         code, detail = item.notes[0][0], " ".join(text for _code, text in item.notes[:MOST_ERRORS])
     errors = [
@@ -109,7 +113,7 @@ def _result(job: Job, number: int, item: Item, work: Work, outcome: Outcome) -> 
             "column": fault.column,
             "place": _storable(place_in_words(fault.pointer)),
         }
-        for fault in outcome.errors[:MOST_ERRORS]
+        for fault in faults[:MOST_ERRORS]
     ]
     return ImportResult(
         job=job,
