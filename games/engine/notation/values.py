@@ -153,7 +153,7 @@ def _unquoted(quoted: str) -> str:
 
 def _names(value: Value) -> list[str]:
     has_commas = re.search("[,，、､]", re.sub(rf'{_QUOTED}|"(.*)', r"\1", value.text))
-    found = (_NAME_BY_COMMAS if has_commas else _NAME_BY_SPACES).finditer(value.text)
+    found = (_NAME_BY_COMMAS if has_commas else _NAME_BY_SPACES).finditer(value.text.removesuffix("。"))
     return [_unquoted(name["quoted"]) if name["quoted"] else name[0].strip() for name in found if name[0].strip()]
 
 

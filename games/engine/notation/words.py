@@ -55,12 +55,12 @@ SEAT_WORDS: dict[int, Spellings] = {
 SHORT_SEATS: dict[int, Spellings] = {0: ("e", "东", "東"), 1: ("s", "南"), 2: ("w", "西"), 3: ("n", "北")}
 
 ACTIONS: dict[MoveType, Spellings] = {
-    "draw": ("draw", "摸", "摸牌", "摸到", "抓", "draws"),
-    "discard": ("discard", "打", "打出", "打牌", "出", "出牌", "discards"),
-    "pung": ("pung", "碰", "碰牌", "pungs", "pong"),
-    "kong": ("kong", "杠", "槓", "杠牌", "明杠", "暗杠", "加杠", "补杠", "kongs"),
+    "draw": ("draw", "摸", "摸牌", "摸到", "摸了", "抓", "draws"),
+    "discard": ("discard", "打", "打出", "打牌", "打了", "出", "出牌", "discards"),
+    "pung": ("pung", "碰", "碰牌", "碰了", "pungs", "pong"),
+    "kong": ("kong", "杠", "槓", "杠牌", "杠了", "明杠", "暗杠", "加杠", "补杠", "kongs"),
     "bonus": ("bonus", "补", "補", "补花", "補花"),
-    "win": ("win", "胡", "胡牌", "胡了", "和", "和牌", "自摸", "wins"),
+    "win": ("win", "胡", "胡牌", "胡了", "糊", "糊了", "和", "和牌", "自摸", "wins"),
     "chow": ("chow", "吃", "吃牌", "chows"),
 }
 MELDS: dict[MeldType, Spellings] = {

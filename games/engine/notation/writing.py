@@ -17,7 +17,7 @@ from games.engine.texts import CATALOGUE
 from games.engine.tiles import UNSEEN, short_notation
 
 _NEEDS_QUOTES = re.compile(r'["#＃]')
-_SEPARATES_NAMES = re.compile("[,，、､]")
+_SEPARATES_NAMES = re.compile("[,，、､]|。$")
 _TIME = re.compile(words.TIME_PATTERN)
 _RULES_A_LINE = 3
 

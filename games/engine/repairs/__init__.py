@@ -125,6 +125,8 @@ def _clause(edit: Edit, at: int | None) -> Message:
             return Message("repair.deal.unseen", seat=edit.seat, tile=edit.old)
         whose = {} if edit.seat is None else {"seat": edit.seat}
         return Message(f"repair.{edit.field}", tile=edit.old, other_tile=edit.new, place=edit.index + 1, **whose)
+    if edit.kind == "action_changed" and len(edit.new) > 1:
+        return Message("repair.replacement", number=(at or 0) + 1, parts=_in_words(edit.old))
     details: dict[str, object] = {}
     if edit.kind == "tile_changed":
         details["other_tile"] = edit.new[0].tile

@@ -99,6 +99,7 @@ class Suspects:
                 yield from self._rearrangements(at, (end - at) / 10)
                 yield from self._additions(at, (end - at) / 10)
             yield from self._missed_turns(end)
+            yield from self._replacement_as_bonus(end)
         if self.fault.code in _ORDER_FAULTS:
             return
         if self.is_false_win:
@@ -169,6 +170,13 @@ class Suspects:
             pung = Move("pung", other, NAMES[table.open_discard or 0])
             turns = ([pung, Move("discard", other, tile)] for tile in self._may_hold(table, other))
             yield Site(MoveEdit("move_added", 2.5, at, [], turn) for turn in turns)
+
+    def _replacement_as_bonus(self, at: int) -> Iterator[Site]:
+        """Players say "补东" for a bonus tile whose replacement was 东."""
+        move, bonus = self.moves[at], self.tables[at].roles.bonus
+        if move.type == "bonus" and bonus is not None and move.tile != NAMES[bonus]:
+            new = [replace(move, tile=NAMES[bonus]), replace(move, type="draw")]
+            yield Site(iter([MoveEdit("action_changed", 0.2, at, [move], new)]))
 
     def _missed_bonus(self, at: int) -> Iterator[Site]:
         """A bonus tile set aside and its replacement, both left out, show only when that tile is needed."""

@@ -97,7 +97,7 @@ TEXTS = {
         "Expected the tile that was drawn, or ? if it was not seen.",
         "“摸”后面应写摸到的牌，没看到就写 ?。",
     ),
-    "required.tile.discard": ("Expected the tile that was discarded.", "“打”后面应写打出的牌。"),
+    "required.tile.discard": ("Expected the tile that was discarded, such as 3m or W.", "“打”后面应写打出的牌。"),
     "required.tile.kong": (
         "Expected the kong's tile. Only a kong that claims a discard may leave it out.",
         "“杠”后面应写杠的牌。只有杠别家刚打出的牌时才可以不写。",

@@ -40,6 +40,10 @@ TEXTS = {
         "at move {number} ({parts}) the action may have been “{action}”",
         "第 {number} 步（{parts}）的动作也许是“{action}”",
     ),
+    "repair.replacement": (
+        "at move {number} ({parts}) the tile may have been the replacement, written as “bonus draw” and the tile",
+        "第 {number} 步（{parts}）写的也许是补进来的那张牌，应写成“补 摸”再写这张牌",
+    ),
     "repair.moves_swapped": (
         "move {number} and the next ({parts}) may be in the wrong order",
         "第 {number} 步和下一步（{parts}）也许记反了顺序",

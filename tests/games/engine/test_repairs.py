@@ -48,6 +48,7 @@ def test_a_legal_log_has_no_repairs():
         (" bonus", "", "move_added"),
         ("discard W", "discard W discard W", "move_removed"),
         ("pung", "chow", "action_changed"),
+        ("bonus draw E", "bonus E", "action_changed"),
         ("draw F bonus", "bonus draw F", "moves_swapped"),
     ],
 )

@@ -67,6 +67,7 @@ def test_chinese_needs_no_spaces():
     [
         ("Li Lei, Han Mei,Jim , Ann Wu,", ["Li Lei", "Han Mei", "Jim", "Ann Wu"]),
         ("小 王、老李，阿三、Ｄ", ["小 王", "老李", "阿三", "Ｄ"]),
+        ("甲、乙、丙、丁。", ["甲", "乙", "丙", "丁"]),
         ("甲\u3000乙\t丙  丁 # 4人, 东起", ["甲", "乙", "丙", "丁"]),
         ('"A, Jr" "#2" O"Neil D', ["A, Jr", "#2", 'O"Neil', "D"]),
     ],
@@ -104,6 +105,7 @@ def test_a_name_may_look_like_any_other_word(names, line, expected):
         ("East discard 1m\nSouth bonus bonus", "1 draw ?, 1 bonus F, 1 draw ?, 1 bonus F, 1 draw ?"),
         ("East discard 1m\nSouth draw discard 2m", "1 draw ?, 1 discard 2m"),
         ("East discard 1m\nSouth draw 3m discard 2m", "1 draw 3m, 1 discard 2m"),
+        ("东家打了1万\n南家碰了，打了2万\n西家摸了3万", "1 pung 1m, 1 discard 2m, 2 draw 3m"),
         ("East discard 1m\nSouth chow", "1 chow 1m"),
         ("East discard 1m\nWest discard 2m", "2 discard 2m"),
         ("West bonus\nEast discard 1m", "2 draw ?, 0 discard 1m"),
