@@ -6,6 +6,7 @@ from itertools import count
 from django.db import transaction
 from django.db.models import Count, F, Max, Min, Q, QuerySet
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from games.clubs.access import Actor
@@ -37,7 +38,7 @@ def summarised_meets(club: Club) -> QuerySet[Meet]:
 
 def unused_name(club: Club, moment: datetime) -> str:
     """A name for a meet that begins at `moment`."""
-    name = _("Meet of %(day)s") % {"day": moment.astimezone(club.zone).date().isoformat()}
+    name = _("Meet of %(day)s") % {"day": date_format(moment.astimezone(club.zone).date())}
     taken = set(club.meets.filter(name__startswith=name).values_list("name", flat=True))
     candidates = (f"{name} ({number})" if number > 1 else name for number in count(1))
     return next(candidate for candidate in candidates if candidate not in taken)

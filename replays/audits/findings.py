@@ -6,6 +6,7 @@ from itertools import chain
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from games import engine
 from games.common.limits import engine_language
 from games.common.paging import slice_of
 from games.common.spreadsheets import Cell, Sheet
@@ -24,7 +25,8 @@ def findings_of(audit: Job, kind: str | None = None) -> QuerySet[Finding]:
     return findings.filter(kind=kind) if kind else findings
 
 
-def message_of(finding: Finding) -> str:
+def message_of(finding: Finding, *, links_games: bool = False) -> str:
+    """A page that `links_games` has no need of another game's id."""
     details, revision = finding.details, {"revision": finding.revision}
     if details.error:
         return details.error.message.text(engine_language())
@@ -47,6 +49,8 @@ def message_of(finding: Finding) -> str:
             return _changed_verdict(details.changes or [])
         case Finding.Kind.DUPLICATE_DEAL:
             other = {"hand": (details.other_hand or 0) + 1, "game": details.other_game}
+            if links_games:
+                return _("This is the same wall or deal as hand %(hand)d of the other game.") % other
             return _("This is the same wall or deal as hand %(hand)d of game %(game)s.") % other
         case Finding.Kind.SCORE_CHANGED if details.changes:
             return _("The payments would change from %(before)s to %(after)s.") % _payments(details.changes[0])
@@ -60,7 +64,9 @@ def message_of(finding: Finding) -> str:
 
 
 def signed(deltas: Sequence[int] | None) -> str:
-    return " / ".join(f"{delta:+d}" if delta else "0" for delta in deltas or [])
+    """Each figure after the name of its seat."""
+    figures = (f"{delta:+d}" if delta else "0" for delta in deltas or [])
+    return " · ".join(f"{engine.seat_name(seat, engine_language())} {figure}" for seat, figure in enumerate(figures))
 
 
 def _wrong_score(details: FindingDetails) -> str:

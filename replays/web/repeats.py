@@ -50,13 +50,14 @@ def act_once(request: HttpRequest, act: Callable[[], HttpResponseBase]) -> HttpR
 
 
 def _act_and_keep(request: HttpRequest, act: Callable[[], HttpResponseBase], stored: StoredAnswer) -> HttpResponseBase:
+    earlier = len(messages.get_messages(request))  # type: ignore[arg-type]
     try:
         response = act()
     except (Problem, engine.Unreadable, Http404):
         # Only a refusal frees the key. Any other failure may have come after the write.
         stored.delete()
         raise
-    if isinstance(response, HttpResponseRedirect) and not _has_error_message(request):
+    if isinstance(response, HttpResponseRedirect) and not _has_error_message(request, earlier):
         stored.status, stored.headers = response.status_code, {"Location": response["Location"]}
         stored.save(update_fields=["status", "headers"])
         prune_answers(stored)
@@ -65,12 +66,12 @@ def _act_and_keep(request: HttpRequest, act: Callable[[], HttpResponseBase], sto
     return response
 
 
-def _has_error_message(request: HttpRequest) -> bool:
+def _has_error_message(request: HttpRequest, earlier: int) -> bool:
     # Reading the messages clears them, so they are queued again.
     waiting = list(messages.get_messages(request))
     for message in waiting:
         messages.add_message(request, message.level, message.message, message.extra_tags or "")
-    return bool(waiting) and waiting[-1].level == messages.ERROR
+    return any(message.level == messages.ERROR for message in waiting[earlier:])
 
 
 def _key_of(request: HttpRequest) -> str:

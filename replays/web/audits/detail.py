@@ -52,7 +52,7 @@ class AuditDetail(AuditPage):
             found=sum(counts.values()),
             chosen_kind=kind,
             page=page,
-            findings=[(finding, message_of(finding)) for finding in page.rows],
+            findings=[(finding, message_of(finding, links_games=True)) for finding in page.rows],
             totals=audited_players(self.audit),
             can_apply=self.actor.can(Role.REFEREE) and applicable(self.audit).exists(),
             **kwargs,

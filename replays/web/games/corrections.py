@@ -38,6 +38,7 @@ class HandForm(CorrectionForm, LaterDealsForm, RevisingForm):
 
 
 class DetailsForm(RevisingForm):
+    reason = ReasonField()
     title = forms.CharField(label=_("Title"), required=False)
     played_at = forms.DateTimeField(
         label=_("Played"), widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")

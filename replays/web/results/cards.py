@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from django.utils.formats import date_format
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -34,12 +35,12 @@ class Card:
     def title(self) -> str:
         if isinstance(self.subject, Meet):
             return self.subject.name
-        return self.subject.title or _("Game of %(day)s") % {"day": self.subject.day.isoformat()}
+        return self.subject.title or _("Game of %(day)s") % {"day": date_format(self.subject.day)}
 
     @property
     def summary(self) -> str:
         games, hands = len(self.result.games), self.result.hand_count
-        parts = [" – ".join(day.isoformat() for day in self.result.days), *map(variant_name, self.result.variants)]
+        parts = [" – ".join(map(date_format, self.result.days)), *map(variant_name, self.result.variants)]
         if self.is_meet:
             parts.append(ngettext("%(count)s game", "%(count)s games", games) % {"count": games})
         elif hands:

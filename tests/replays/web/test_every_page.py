@@ -1,12 +1,14 @@
 """What holds for all the pages, driven by the table in routes.py."""
 
 import copy
+import re
 
 import pytest
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, resolve
+from django.utils.html import strip_tags
 
 from games.archive.adjustments import make_adjustment
 from games.clubs.invitations import invite
@@ -143,6 +145,32 @@ def test_what_people_wrote_stays_text(world, club, member):
     shown = {path: client.get(path).content.decode(errors="replace") for path in pages(world)}
     assert [path for path, text in shown.items() if SCRIPT in text] == []
     assert sum("&lt;script&gt;alert" in text for text in shown.values()) > 30
+
+
+MACHINE_TEXT = {
+    "an id": r"\b(?=[a-z]*\d)[a-z\d]{16}\b|#[a-z\d]{4}\b",
+    "a digest": r"[0-9a-f]{12,}",
+    "an ISO date": r"\d{4}-\d\d-\d\d",
+    "a bare row of figures": r"[-+−]\d+\s*[/,]\s*[-+−]?\d+\s*[/,]\s*[-+−]?\d+",
+    "a code": r"\b[a-z]+_[a-z_]+\b|\b[A-Z][a-z]+/[A-Z][a-z]+|JSON Lines",
+}
+FOLDED_OR_LINK = r'<details.*?</details>|<div class="on-paper">.*?</div>|<code class="secret">.*?</code>'
+# These are there to be copied.
+NOT_PROSE = r"<(code|pre|textarea|script)\b.*?</\1>"
+
+
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+def test_pages_show_words_and_not_machine_text(world, club, member, language):
+    client, found = browser(member(club, "owner"), headers={"Accept-Language": language}), []
+    for path in pages(world):
+        response = client.get(path)
+        if response["Content-Type"].startswith("text/html"):
+            unfolded = re.sub(FOLDED_OR_LINK, "", response.text, flags=re.S)
+            text = strip_tags(re.sub(NOT_PROSE, "", response.text, flags=re.S).replace("<", " <"))
+            for kind, pattern in MACHINE_TEXT.items():
+                searched = strip_tags(unfolded.replace("<", " <")) if kind == "a digest" else text
+                found += [(path, kind, match) for match in re.findall(pattern, searched, re.ASCII)]
+    assert not found, "\n".join(map(str, found))
 
 
 def test_no_page_makes_more_queries_as_the_club_grows(world, club, member, actor):

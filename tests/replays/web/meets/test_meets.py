@@ -60,7 +60,7 @@ def test_the_text_has_everyone_with_shared_ranks_and_the_link(club, recorder, me
     with translation.override("en"):
         title, summary, *lines = Card(meet, "http://club/shared/x/").text.splitlines()
     assert title == "Friday"
-    assert summary.startswith("2026-03-14 – 2026-03-15")
+    assert summary.startswith("March 14, 2026 – March 15, 2026")
     assert summary.endswith("2 games")
     assert lines == [
         "1. 丙 +5",
