@@ -66,7 +66,7 @@ def message_of(finding: Finding, *, links_games: bool = False) -> str:
 def signed(deltas: Sequence[int] | None) -> str:
     """Each figure after the name of its seat."""
     figures = (f"{delta:+d}" if delta else "0" for delta in deltas or [])
-    return " · ".join(f"{engine.seat_name(seat, engine_language())} {figure}" for seat, figure in enumerate(figures))
+    return _(", ").join(f"{engine.seat_name(seat, engine_language())} {figure}" for seat, figure in enumerate(figures))
 
 
 def _wrong_score(details: FindingDetails) -> str:

@@ -1,8 +1,11 @@
 """A line chart of running totals. Coordinates are percentages, so it fits any width without scaling its text."""
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import count
 from typing import NamedTuple
+
+from django.utils.formats import date_format
 
 MAX_GRID_STEPS = 5
 MAX_MARKS = 8
@@ -50,8 +53,9 @@ def draw_chart(steps: Sequence[object], series: Sequence[tuple[str, Sequence[int
         places = [(x(step), y(value)) for step, value in enumerate([0, *points])]
         marks = places[: 0 : -(len(steps) // MAX_MARKS + 1)]
         lines.append(Line(name, points, " ".join(map(",".join, places)), marks, *style))
-    names = [str(step) for step in steps]
-    labelled = sorted({1, len(steps)})  # A phone has no room for a third date.
+    names = [date_format(step) if isinstance(step, date) else str(step) for step in steps]
+    # A phone has no room for a third date, or for a second that starts in the middle.
+    labelled = [1, len(steps)] if len(steps) > 2 else [len(steps)]
     return Drawing(
         names, lines, [(y(level), level) for level in levels], [(x(step), names[step - 1]) for step in labelled]
     )
