@@ -51,7 +51,7 @@ TEXTS = {
     ),
     "hints.discard": (
         "The hand does not win now. It waits after discarding one of {tiles}.",
-        "现在不能胡。打出{tiles}之一即可听牌。",
+        "现在不能胡。可以听牌的打法：打{tiles}。",
     ),
     "hints.no_discard": (
         "The hand does not win now, and no discard leaves it waiting.",
