@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.common.limits import record_limits
-from replays.web.recorder.logs import blank_hand, explained, is_one_log, patched, position_of
+from replays.web.recorder.logs import blank_hand, explained, is_one_log, patched, position_of, turned
 
 UNSEEN = engine.UNSEEN
 Action = Literal["draw", "discard", "pung", "kong", "bonus", "win", "chow"]
@@ -27,7 +27,7 @@ class Tap(Struct, forbid_unknown_fields=True):
     do: Literal[
         "pick", "take_out", "ask_indicator", "ask_deal", "set_dealer", "set_streak", "resume", "claim", "declare",
         "ask_move", "set_seat", "set_action", "change", "insert", "remove", "ask_shown", "keep", "read", "repair",
-        "clear",
+        "adopt", "clear",
     ]  # fmt: skip
     tile: str = UNSEEN
     seat: Annotated[int, Meta(ge=0, le=3)] | None = None
@@ -245,21 +245,20 @@ class Draft:
     # The whole log
 
     def read(self, tap: Tap) -> None:
-        start, limits = self._start, record_limits()
-        try:
-            if self.in_game:
-                context = {"rules": start.rules, "players": start.players, "dealer": start.first_dealer}
-                hand, _lines = engine.read_hand_text(tap.text.encode(), limits, **context)  # type: ignore[arg-type]
-                streak = self._hand.streak if hand.streak is None else hand.streak  # A5: not the log's to change
-                record = replace(start, hands=[replace(hand, streak=streak)])
-            else:
-                record = engine.read_record(tap.text.encode(), limits)
-        except engine.Unreadable as error:
-            raise Refused(explained(error)) from None
-        if not is_one_log(record) or record.variant != start.variant:
-            raise Refused(_("The text must be the move log of one hand, in the kind of mahjong being recorded."))
-        self._start = record
-        self._load(record.hands[0])
+        self._start = self._read(tap.text, in_game=self.in_game)
+        self._load(self._start.hands[0])
+
+    def adopt(self, tap: Tap) -> None:
+        """Takes a log made outside the game. There East deals unless told otherwise, so East may mean "the dealer"."""
+        self._require(self.in_game)
+        earlier, own = self._read(tap.text, in_game=False), self._hand
+        hand, dealer = earlier.hands[0], position_of(earlier).verdict.dealer
+        if dealer == 0 and hand.wall is None:
+            hand, dealer = turned(hand, self.dealer), self.dealer
+        stated = dealer if hand.wall or own.streak is not None else None
+        self._load(
+            replace(hand, dealer=stated, streak=own.streak, claim=hand.claim or own.claim, metadata=own.metadata)
+        )
 
     def repair(self, tap: Tap) -> None:
         try:
@@ -275,6 +274,22 @@ class Draft:
         kept = {"claim": self._hand.claim, "streak": self._hand.streak, "metadata": self._hand.metadata}
         dealer = self._start.first_dealer if self._hand.streak is None else self.dealer
         self._load(replace(blank_hand(self.layout.variant, dealer), **kept if self.in_game else {}), is_blank=True)
+
+    def _read(self, text: str, *, in_game: bool) -> engine.Record:
+        start, limits = self._start, record_limits()
+        try:
+            if in_game:
+                context = {"rules": start.rules, "players": start.players, "dealer": start.first_dealer}
+                hand, _lines = engine.read_hand_text(text.encode(), limits, **context)  # type: ignore[arg-type]
+                streak = self._hand.streak if hand.streak is None else hand.streak  # A5: not the log's to change
+                record = replace(start, hands=[replace(hand, streak=streak)])
+            else:
+                record = engine.read_record(text.encode(), limits)
+        except engine.Unreadable as error:
+            raise Refused(explained(error)) from None
+        if not is_one_log(record) or record.variant != start.variant:
+            raise Refused(_("The text must be the move log of one hand, in the kind of mahjong being recorded."))
+        return record
 
     def _go_to(self, stage: Stage) -> None:
         self.stage, self.cursor, self.is_changing = stage, None, False

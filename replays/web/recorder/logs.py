@@ -1,13 +1,15 @@
 """The records that the recorder works on: each has one hand, with a move log."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from games import engine
 from games.common.limits import record_limits
 from replays.web.words import say
+
+T = TypeVar("T")
 
 
 def blank_hand(variant: str, dealer: int) -> engine.Hand:
@@ -26,6 +28,21 @@ def game_from(record: engine.Record, index: int) -> engine.Record:
         first_dealer=before.next_dealer,
         first_streak=before.next_streak,
         hands=[],
+    )
+
+
+def turned(hand: engine.Hand, places: int) -> engine.Hand:
+    """The same log, which has no wall, with everyone sitting `places` seats further on."""
+
+    def moved(by_seat: list[T]) -> list[T]:
+        return [by_seat[seat - places] for seat in range(4)]
+
+    claim = hand.claim
+    return replace(
+        hand,
+        deal=moved(hand.deal) if hand.deal else None,
+        moves=[replace(move, seat=(move.seat + places) % 4) for move in hand.moves or ()],
+        claim=replace(claim, deltas=moved(claim.deltas)) if claim and claim.deltas else claim,
     )
 
 

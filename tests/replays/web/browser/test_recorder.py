@@ -210,7 +210,7 @@ def test_a_log_attached_to_a_dispute_is_used_in_the_ruling(phone, club, member, 
     phone.get_by_role("link", name="逐步录谱").tap()
     type_log(phone, SHORT_LOG)
     phone.get_by_role("button", name="附到这条争议里").tap()
-    link = phone.locator('a[href*="?log="]').get_attribute("href")
+    link = phone.locator('a[href*="/record/?log="]').get_attribute("href")
     shot(phone, "recorder-attached")
 
     sign_in(phone, member(club, "referee"))

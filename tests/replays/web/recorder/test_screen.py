@@ -8,6 +8,7 @@ from games.archive.contents import content_of
 from replays.web.recorder import links
 from replays.web.recorder.draft import Action, Draft, Tap
 from replays.web.recorder.logs import blank_hand
+from tests.games.engine.notation.logs import ENGLISH
 from tests.replays.web.records import NAMES, played_hand, store
 
 pytestmark = pytest.mark.django_db
@@ -130,3 +131,20 @@ def test_a_link_carries_the_log_but_no_metadata_and_says_when_it_is_cut_short(cl
     assert client.get(f"/recorder/replay/?log={packed}").status_code == 200
     cut = client.get(f"/recorder/replay/?log={packed[:-20]}")
     assert (cut.status_code, "is incomplete" in cut.text) == (400, True)
+
+
+@pytest.mark.parametrize("due", range(4))
+@pytest.mark.parametrize(("line", "status"), [("", "score_mismatch"), ("claim: 54 -18 -18 -18", "verified")])
+def test_a_log_made_outside_the_game_is_turned_to_its_dealer_and_keeps_the_tables_claim(client, due, line, status):
+    hand = engine.to_builtins(blank_hand("zongyang", due)) | {"claim": {"points": 9}}
+    setting = {"start": {"players": NAMES, "first_dealer": due, "hands": [hand]}, "is_blank": True, "in_game": True}
+    answer = ask(client, [{"do": "adopt", "text": ENGLISH.replace("claim: 18", line)}], setting=setting)
+    [verdict] = engine.verify(engine.read_record(answer["record"])).hands
+    assert (verdict.status, verdict.winner, verdict.points) == (status, due, 18)
+
+
+def test_a_dealer_chosen_outside_the_game_stays_in_that_seat(client):
+    hand = engine.to_builtins(blank_hand("zongyang", 2))
+    setting = {"start": {"players": NAMES, "first_dealer": 2, "hands": [hand]}, "is_blank": True, "in_game": True}
+    text = "players: A B C D\nfirst_dealer: West\nindicator: 3s\nWest discard 1m"
+    assert moves_in(ask(client, [{"do": "adopt", "text": text}], setting=setting)) == [(2, "discard", "1m")]

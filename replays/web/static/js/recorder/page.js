@@ -165,10 +165,7 @@ byId("streak")?.addEventListener("change", ({ target }) => taps.add({ do: "set_s
 byId("trouble").addEventListener("click", () => warn(""));
 if (byId("adopt") && earlier.value) {
   byId("adopt").hidden = false;
-  byId("adopt").addEventListener("click", () => {
-    typed.value = earlier.value;
-    taps.add({ do: "read", text: typed.value });
-  });
+  byId("adopt").addEventListener("click", () => taps.add({ do: "adopt", text: earlier.value }));
 }
 
 show(typed.value === null ? "table" : "text");
