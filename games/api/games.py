@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Annotated, Any, Self, cast
 
-from django.db.models import Max
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -19,7 +18,7 @@ from games import engine
 from games.api.core.conditions import client_has, not_modified
 from games.api.core.endpoints import Page, endpoint
 from games.api.core.views import ClubView
-from games.archive.contents import Content, content_of, seated_players
+from games.archive.contents import Content, content_of, may_look_different, seated_players
 from games.archive.drafts import open_sealed
 from games.archive.meet_games import move_game
 from games.archive.policy import Policy, items_in
@@ -36,10 +35,8 @@ from games.archive.submission import (
 )
 from games.clubs.access import Actor
 from games.common.limits import record_limits
-from games.models import Change, Club, Game, Player, Role
+from games.models import Club, Game, Player, Role
 from games.models.games import State
-
-SHOWN_IN_GAMES = (Change.Kind.PLAYER, Change.Kind.SEASON, Change.Kind.MEET, Change.Kind.CLUB)
 
 IF_MATCH = OpenApiParameter(
     "If-Match", str, OpenApiParameter.HEADER, description="The game's `ETag` as last seen. If it has changed: 412."
@@ -205,7 +202,7 @@ class GameView(ClubView):
         if header in ("", "*"):
             return None
         header = re.sub(r"[-;:+]{1,2}(?:gzip|deflate|br|zstd)\b", "", header)
-        versions = [int(tag) for tag in re.findall(r'(?:^|,)\s*(?:W/)?"?([0-9]{1,18})(?:-[0-9]+)?"?\s*(?=,|$)', header)]
+        versions = [int(tag) for tag in re.findall(r'(?:^|,)\s*(?:W/)?"?([0-9]{1,18})"?\s*(?=,|$)', header)]
         return self.game.version if self.game.version in versions else max(versions, default=0)
 
     def answer(self, content: Content, status: int = 200) -> Response:
@@ -267,11 +264,9 @@ class GameDetail(GameView):
     @endpoint("getGame", role=Role.VIEWER, public=True, returns=GameOut)
     def get(self, request: Request) -> HttpResponseBase:
         """Read a game with its current record and verdict."""
-        etag = self._etag()
-        if client_has(request, etag):
-            return not_modified(etag)
-        content = content_of(self.game, reader=self.actor)
-        return Response(present_game(content, self.actor), headers={"ETag": etag})
+        if client_has(request, self.game.etag) and not may_look_different(self.game):
+            return not_modified(self.game.etag)
+        return self.answer(content_of(self.game, reader=self.actor))
 
     @endpoint(
         "updateGame",
@@ -286,12 +281,3 @@ class GameDetail(GameView):
         """Move a game into a meet, or with null out of its meet."""
         move_game(self.game, self.read(GamePatch).meet, self.actor, version=self.version_seen)
         return self.answer(content_of(self.game, reader=self.actor))
-
-    def _etag(self) -> str:
-        """The game's version, and the last change since then to a player, season, meet or setting that it may show."""
-        written = self.game.changes.aggregate(last=Max("number", default=0))["last"]
-        since = self.club.changes.filter(number__gt=written, kind__in=SHOWN_IN_GAMES).exclude(
-            kind__in=[Change.Kind.PLAYER, Change.Kind.MEET], action="created"
-        )
-        last = since.order_by("-number").values_list("number", flat=True).first()
-        return f'"{self.game.version}-{last}"' if last else self.game.etag

@@ -155,7 +155,7 @@ class EditPreview(EditView):
         """See what replacing, inserting or removing a hand would do to an open game. Nothing is stored."""
         body = self.read(EditIn)
         edit = self.edit(body.action, body.hand and self.checked(body.hand, "/hand"))
-        return PreviewOut.of(open_games.preview_edit(self.game, edit))
+        return PreviewOut.of(open_games.preview_edit(self.game, edit, self.actor))
 
 
 class Reseat(GameView):
@@ -186,7 +186,7 @@ class SeatingPreview(GameView):
     )
     def post(self, request: Request) -> PreviewOut:
         """See what reseating the players would do to an open game. Nothing is stored."""
-        return PreviewOut.of(open_games.preview_seating(self.game, self.read(SeatingIn).seating()))
+        return PreviewOut.of(open_games.preview_seating(self.game, self.read(SeatingIn).seating(), self.actor))
 
 
 class Discard(GameView):

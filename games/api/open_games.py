@@ -56,7 +56,7 @@ class HandPreview(HandView):
     )
     def post(self, request: Request) -> engine.Verdict:
         """See the verdict that an open game would have with one more hand. Nothing is stored."""
-        return preview_hand(self.game, self.read_hand()).verdict
+        return preview_hand(self.game, self.read_hand(), self.actor).verdict
 
 
 class Finish(GameView):

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.utils.functional import cached_property
 
 from games import engine
 from games.clubs.access import Actor
 from games.common.problems import NotFound
-from games.models import Draft, Game, Player, Revision, Seat, Verdict
+from games.models import Change, Draft, Game, Player, Revision, Seat, Verdict
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,20 @@ def draft_content(game: Game, draft: Draft, credential: str | None = None) -> Co
     is_unsealed = draft.live and draft.sealed_by and not is_concealed
     verdict = engine.verify(engine.load_record(canonical)) if is_unsealed else draft.verdict
     return Content(game, None, canonical, verdict, draft.player_ids, (), draft.sealed_by, is_concealed)
+
+
+def may_look_different(game: Game) -> bool:
+    """Whether a name, season or setting that the game shows may have changed since it got its version."""
+    written = game.changes.aggregate(last=Max("number", default=0))["last"]
+    seated = Seat.objects.filter(game=game).values("player__public_id")
+    shown = (
+        Q(kind__in=[Change.Kind.SEASON, Change.Kind.CLUB])
+        | Q(kind=Change.Kind.PLAYER, action__in=["merged", "unmerged"])
+        | Q(kind=Change.Kind.PLAYER, action="updated", subject__in=seated)
+    )
+    if game.meet:
+        shown |= Q(kind=Change.Kind.MEET, subject=game.meet.public_id)
+    return game.club.changes.filter(shown, number__gt=written).exists()
 
 
 def current_revisions(game_ids: Iterable[int]) -> QuerySet[Revision]:

@@ -33,9 +33,9 @@ LATE_HANDS_WINDOW = timedelta(days=1)
 _EDIT_ACTIONS = {"replace": "hand_replaced", "insert": "hand_inserted", "remove": "hand_removed"}
 
 
-def preview_hand(game: Game, hand: engine.Hand) -> Content:
+def preview_hand(game: Game, hand: engine.Hand, actor: Actor) -> Content:
     """The game as it would be with one more hand. Nothing is stored."""
-    before = _open_content(game)
+    before = _open_content(game, actor)
     judged = judge(extended(before.record, [hand]))
     return Content(game, None, judged.canonical, judged.verdict, before.player_ids)
 
@@ -71,8 +71,8 @@ def take_back_hand(game: Game, actor: Actor, *, index: int | None = None, versio
     return _save_draft(before, judged, "hand_taken_back", actor)
 
 
-def preview_edit(game: Game, edit: HandEdit) -> Preview:
-    before = _open_content(game)
+def preview_edit(game: Game, edit: HandEdit, actor: Actor) -> Preview:
+    before = _open_content(game, actor)
     return preview_of(before.record, before.verdict, edit)
 
 
@@ -88,8 +88,8 @@ def edit_hand(game: Game, edit: HandEdit, actor: Actor, *, version: int | None =
     return _save_draft(before, judged, _EDIT_ACTIONS[edit.action], actor)
 
 
-def preview_seating(game: Game, seating: Seating) -> Preview:
-    before = _open_content(game)
+def preview_seating(game: Game, seating: Seating, actor: Actor) -> Preview:
+    before = _open_content(game, actor)
     return seating_preview_of(before.record, before.verdict, seating)
 
 
@@ -113,7 +113,7 @@ def discard_game(game: Game, actor: Actor, *, version: int | None = None) -> Con
     lock_game(game, version)
     if _is_discarded(game):
         return content_of(game)
-    draft = _open_content(game)
+    draft = _open_content(game, actor)
     if draft.record.hands:
         raise Conflict("has_hands", _("This game has hands. Finish it, or ask a referee to void it."))
     game.state = Game.State.VOID
@@ -172,14 +172,13 @@ def _is_discarded(game: Game) -> bool:
     return game.state == Game.State.VOID and voidings.values_list("action", flat=True).last() == "discarded"
 
 
-def _open_content(game: Game) -> Content:
+def _open_content(game: Game, actor: Actor) -> Content:
     require_state(game, Game.State.OPEN)
-    return content_of(game)
+    return content_of(game, reader=actor)
 
 
 def _content_to_change(game: Game, actor: Actor) -> Content:
-    require_state(game, Game.State.OPEN)
-    content = content_of(game, reader=actor)
+    content = _open_content(game, actor)
     require_whole(content)
     return content
 

@@ -56,7 +56,7 @@ def export_club(club: Club, actor: Actor, advance: Progress = lambda games: None
 def case_file(game: Game, actor: Actor) -> bytes:
     with snapshot_transaction():
         game = Game.objects.select_related("club", "season").get(pk=game.pk)
-        [line] = _game_lines([game])
+        [line] = _game_lines([game], actor)
         seasons = [_season_line(game.season)] if game.season else []
         found = [_header(game.club, "case_file", actor), *seasons, _players_line(_players_of(game.club, line)), line]
     return b"".join(_written(found, actor))
@@ -87,7 +87,7 @@ def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
     yield _players_line(club.players.all())
     with_photos = set(club.disputes.filter(events__photos__isnull=False).values_list("game", flat=True))
     for games in in_batches(club.games.select_related("meet"), with_photos):
-        yield from _game_lines(games)
+        yield from _game_lines(games, actor)
         advance(len(games))
     yield from map(_adjustment_line, _adjustments().filter(club=club, game=None).iterator())
 
@@ -135,12 +135,12 @@ def _players_of(club: Club, line: GameLine | DamagedLine) -> QuerySet[Player]:
     return club.players.filter(public_id__in=ids)
 
 
-def _game_lines(games: list[Game]) -> list[GameLine | DamagedLine]:
+def _game_lines(games: list[Game], actor: Actor) -> list[GameLine | DamagedLine]:
     try:
-        disputes, snapshots = take_dispute_snapshots(games), take_snapshots(games)
+        disputes, snapshots = take_dispute_snapshots(games), take_snapshots(games, actor.credential)
     except DamagedBlob:
         if len(games) > 1:
-            return [line for game in games for line in _game_lines([game])]
+            return [line for game in games for line in _game_lines([game], actor)]
         logger.error("Game %s is damaged in the database, and was left out of an export.", games[0].public_id)
         return [DamagedLine(games[0].public_id)]
     adjustments: defaultdict[int | None, list[AdjustmentLine]] = defaultdict(list)

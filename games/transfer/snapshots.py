@@ -69,8 +69,11 @@ def player_ids_in(snapshot: GameSnapshot) -> set[str]:
     return ids | set(snapshot.draft.player_ids if snapshot.draft else ())
 
 
-def take_snapshots(games: Iterable[Game]) -> list[GameSnapshot]:
-    """In the order given, with the same number of queries for any number of games."""
+def take_snapshots(games: Iterable[Game], credential: str | None = None) -> list[GameSnapshot]:
+    """In the order given, with the same number of queries for any number of games.
+
+    A sealed hand is whole only for the `credential` that sealed it.
+    """
     snapshots = {
         game.pk: GameSnapshot(
             game.public_id,
@@ -95,7 +98,8 @@ def take_snapshots(games: Iterable[Game]) -> list[GameSnapshot]:
 
     for draft in drafts:
         player_ids = [public_ids[player_id] for player_id in draft.player_ids]
-        snapshots[draft.game_id].draft = DraftSnapshot(msgspec.Raw(draft.canonical), player_ids, draft.author)
+        record = msgspec.Raw(draft.canonical_for(credential))
+        snapshots[draft.game_id].draft = DraftSnapshot(record, player_ids, draft.author)
     for revision in revisions:
         snapshot = snapshots[revision.game_id]
         snapshot.draft, snapshot.state = None, "void" if snapshot.state == "void" else "finished"

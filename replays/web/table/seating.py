@@ -109,7 +109,7 @@ class Reseat(GamePage, FormPage):
         seating = form.seating()
         reviewed = f"{self.game.version} {seating}"
         if self.game.hand_count and self.request.POST.get("reviewed") != reviewed:
-            return self.show(form, preview=preview_seating(self.game, seating), reviewed=reviewed)
+            return self.show(form, preview=preview_seating(self.game, seating, self.actor), reviewed=reviewed)
         reseat(self.game, seating, self.actor, version=self.game.version)
         return self.done(_("The seating is corrected."), "sheet", self.game.public_id)
 

@@ -48,7 +48,7 @@ class StandingPage(SheetPage):
         return super().get(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        content = content_of(self.game)
+        content = content_of(self.game, reader=self.actor)
         record, verdict = content.record, content.verdict
         lacking = evidence_lacking(self.game, verdict)
         editable = [_json(hand) if hand.moves is None else None for hand in record.hands]
@@ -104,7 +104,7 @@ class SheetPreview(SheetPage):
     http_method_names = ["post"]
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        place, content = read_query(request.GET, Place), content_of(self.game)
+        place, content = read_query(request.GET, Place), content_of(self.game, reader=self.actor)
         index = len(content.record.hands) if place.hand is None else place.hand
         hand = None
         if place.action != "remove":

@@ -30,9 +30,24 @@ def test_a_game_is_sent_again_once_its_player_is_renamed(referee, game):
     referee.patch(f"{CLUB}/players/{game['players'][0]['id']}/", {"name": "Renamed"}, format="json")
     fresh = referee.get(path, headers={"If-None-Match": game["etag"]})
     assert fresh.json()["players"][0]["name"] == "Renamed"
-    assert referee.get(path, headers={"If-None-Match": fresh["ETag"]}).status_code == 304
+    # As in release 1.0, the tag is the game's version in both places, and a rename leaves it alone.
+    assert fresh["ETag"] == fresh.json()["etag"] == game["etag"]
     voided = referee.post(f"{path}void/", {"reason": "Practice."}, format="json", headers={"If-Match": fresh["ETag"]})
     assert voided.status_code == 200
+    assert referee.get(path, headers={"If-None-Match": voided["ETag"]}).status_code == 304
+
+
+def test_a_game_is_not_sent_again_for_the_rename_of_someone_else(referee, game):
+    other = referee.post(f"{CLUB}/players/", {"name": "Eve"}, format="json").json()
+    assert referee.patch(f"{CLUB}/players/{other['id']}/", {"name": "Renamed"}, format="json").status_code == 200
+    assert referee.get(f"{API}/games/{game['id']}/", headers={"If-None-Match": game["etag"]}).status_code == 304
+
+
+def test_a_game_is_sent_again_once_it_falls_in_a_season(owner, game):
+    season = {"name": "Always", "starts_on": "2000-01-01", "ends_on": "2099-12-31"}
+    owner.post(f"{CLUB}/seasons/", season, format="json")
+    fresh = owner.get(f"{API}/games/{game['id']}/", headers={"If-None-Match": game["etag"]})
+    assert (fresh.json()["season"]["name"], fresh["ETag"]) == ("Always", game["etag"])
 
 
 def test_access_is_checked_first(outsider, game):

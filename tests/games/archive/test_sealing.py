@@ -8,6 +8,7 @@ from games.clubs.tokens import issue_token
 from games.models import Game, Role
 from tests.live import DISCARD, DRAW, HAND, open_with, play, whole_hand
 from tests.records import PLAYERS, act, read, record, send, won
+from tests.transfers import download
 
 UNSEEN_DEAL = [["?"] * 14, *[["?"] * 13] * 3]
 
@@ -26,6 +27,17 @@ def test_others_see_the_discards_and_the_opener_sees_everything(recorder, owner,
     assert read(recorder, game) == game
     assert (game["sealed"], game["record"]["hands"][0]["moves"]) == (True, [DISCARD, DRAW])
     assert "9s" in read(recorder, game, "hands/0/frames/2/")["seats"][1]["tiles"]
+
+
+def test_only_the_openers_files_have_the_tiles(recorder, owner, game):
+    for path in ("clubs/riverside/export/", f"games/{game['id']}/case-file/"):
+        assert b'"9s"' in download(recorder, path)
+        assert b'"9s"' not in download(owner, path)
+
+
+def test_the_openers_preview_is_what_saving_gives(recorder, game):
+    play(recorder, game, 2, {"type": "discard", "seat": 1, "tile": "1m"}, record_anyway=True)
+    assert act(recorder, game, "hands/preview", won()) == act(recorder, game, "hands", won(), 201)["verdict"]
 
 
 def test_a_hand_is_shown_once_it_ends(recorder, viewer):
