@@ -7,6 +7,7 @@ from itertools import chain
 
 _CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "gb18030"]
 _LONG_HEAD = 4096
+_MOST_MESS = 0.4  # the default, 0.2, refuses a few short lines of names and punctuation
 _CHINESE = ("gb2312", "gbk", "gb18030")
 # The detector samples its input evenly, and would miss four names among a thousand moves.
 _LONG_ASCII = re.compile(rb"([\x01-\x7f]{16})(?:[\x01-\x7f]{4})++")
@@ -63,7 +64,8 @@ def stated_encoding(charset: str | None) -> str:
 def _detect(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(_LONG_ASCII.sub(rb"\1", sample), cp_isolation=_CANDIDATES, preemptive_behaviour=False).best()
+    sample = _LONG_ASCII.sub(rb"\1", sample)
+    match = from_bytes(sample, threshold=_MOST_MESS, cp_isolation=_CANDIDATES, preemptive_behaviour=False).best()
     return match.encoding if match else "utf-8"
 
 

@@ -63,6 +63,11 @@ def test_names_whose_bytes_are_valid_in_two_encodings(names, encoding, moves):
     assert read(json.dumps(record, ensure_ascii=False).encode(encoding)) == [record]
 
 
+def test_a_very_short_log_in_gbk():
+    text = "玩家：黄军、小、周、徐\n胡家：东家\n报分：6"
+    assert to_utf8(text.encode("gbk")).decode() == text
+
+
 def test_a_stated_encoding_wins():
     assert to_utf8("小谢".encode("gbk"), text_encoding("GBK")).decode() == "小谢"
     assert to_utf8("Müller".encode("cp1252"), text_encoding("windows-1252")).decode() == "Müller"
