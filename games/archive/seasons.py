@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 
 from django.db import transaction
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from games import engine
@@ -118,6 +119,7 @@ def _check_against_others(season: Season) -> None:
     if others.filter(name=season.name).exists():
         raise Conflict("season_name_taken", _("The club already has a season of this name."), pointer="/name")
     if other := others.filter(starts_on__lte=season.ends_on, ends_on__gte=season.starts_on).first():
-        detail = _("These dates overlap the season “%(name)s” (%(starts_on)s to %(ends_on)s).") % vars(other)
+        facts = {"name": other.name, "starts_on": date_format(other.starts_on), "ends_on": date_format(other.ends_on)}
+        detail = _("These dates overlap the season “%(name)s” (%(starts_on)s to %(ends_on)s).") % facts
         pointer = "/starts_on" if other.starts_on <= season.starts_on else "/ends_on"
         raise Conflict("seasons_overlap", detail, pointer=pointer, season=other.public_id)

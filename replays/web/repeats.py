@@ -50,7 +50,7 @@ def act_once(request: HttpRequest, act: Callable[[], HttpResponseBase]) -> HttpR
 
 
 def _act_and_keep(request: HttpRequest, act: Callable[[], HttpResponseBase], stored: StoredAnswer) -> HttpResponseBase:
-    earlier = len(messages.get_messages(request))  # type: ignore[arg-type]
+    earlier = len(messages.get_messages(request))
     try:
         response = act()
     except (Problem, engine.Unreadable, Http404):

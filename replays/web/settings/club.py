@@ -30,9 +30,9 @@ class SettingsForm(ClubForm):
         help_text=gettext_lazy("For games outside a season, and for new seasons. “Totals only” counts every game."),
     )
 
-    def __init__(self, *args: Any, initial: dict[str, Any]) -> None:
-        super().__init__(*args, initial=initial)
-        self.fields["time_zone"].choices = zone_choices(initial["time_zone"])  # type: ignore[attr-defined]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["time_zone"].choices = zone_choices(self.initial["time_zone"])  # type: ignore[attr-defined]
 
     def clean_min_evidence(self) -> str | None:
         return self.cleaned_data["min_evidence"] or None
