@@ -29,7 +29,7 @@ def test_from_the_first_run_to_an_audit(page, new_page, cluster, shot):
     page.keyboard.press("Enter")
     press(page, "邀请成员", "link")
     press(page, "生成邀请链接")
-    expect(page.get_by_alt_text("邀请链接的二维码")).not_to_have_js_property("naturalWidth", 0)
+    expect(page.get_by_alt_text("链接的二维码")).not_to_have_js_property("naturalWidth", 0)
     link = page.locator(".secret").inner_text()
     assert link.startswith("http://mahjong.test:")
 

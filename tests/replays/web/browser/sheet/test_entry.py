@@ -189,8 +189,8 @@ def test_namesakes_are_told_apart(phone, club):
     namesakes = [create_player(club, "小王", "test") for _ in range(2)]
     page = phone()
     page.goto(f"/clubs/{club.slug}/sheet/")
-    for player in reversed(namesakes):
-        page.get_by_role("button", name=player.public_id[:4]).click()
+    for label in ("小王 (2)", "小王 (1)"):
+        page.get_by_role("button", name=label).click()
     page.get_by_role("textbox", name="西家").fill("老周")
     page.get_by_role("textbox", name="北家").fill("小林")
     page.keyboard.press("Enter")
