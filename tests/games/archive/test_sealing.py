@@ -66,6 +66,11 @@ def test_nobody_else_can_change_or_probe_the_hand(club, recorder, client_for, ga
     assert read(recorder, game) == game
 
 
+def test_the_sheet_tells_another_recorder_why_it_takes_no_hand(club, member, client, game):
+    client.force_login(member(club, Role.RECORDER))
+    assert "This game is sealed." in client.get(f"/games/{game['id']}/sheet/").text
+
+
 def test_a_referee_can_finish_an_abandoned_game_and_nothing_is_lost(referee, game):
     assert act(referee, game, "finish")["record"] == game["record"]
 
