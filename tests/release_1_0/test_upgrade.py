@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import pytest
 from django.core.management import call_command
@@ -57,7 +58,12 @@ def test_every_answer_is_the_same(call):
     unranked = [each for each in in_sheets if each.endswith("/Ranked was 'TRUE', and is 'FALSE'")]
     undated = [each for each in in_sheets if "/Played at was " in each and each.endswith("and is ''")]
     assert (len(unranked), len(undated)) == (6, 10)
-    corrected += unranked + undated
+    # Its findings gave the same payments, without the seats' names.
+    reworded = [each for each in found if "/findings/?format=csv" in each and "/Explanation was " in each]
+    figures = [[re.findall(r"[+-]\d+", side) for side in each.split(", and is ")] for each in reworded]
+    assert len(reworded) == 4
+    assert all(len(before) == 8 and before == after for before, after in figures)
+    corrected += unranked + undated + reworded
     assert_none(each for each in found if each not in corrected)
 
 

@@ -337,6 +337,34 @@ HONGZHONG = Chapter(
     ],
 )
 
+UNSEEN = Chapter(
+    "unseen",
+    pgettext_lazy("chapter", "Logs with unseen tiles"),
+    [
+        Rule("B1", _("A log may leave tiles unseen, in a deal or a draw. Every discard and claim must still be seen.")),
+        Rule(
+            "B2",
+            _(
+                "A discard, pung, kong or bonus uses the player's known tiles first, and unseen ones for the rest. "
+                "Those then count toward the four of their kind."
+            ),
+        ),
+        Rule(
+            "B3",
+            _(
+                "The tiles that a winner lays down must be the right number, and include every tile known to be in "
+                "their hand. The win is then scored as usual."
+            ),
+        ),
+        Rule(
+            "B4",
+            _(
+                "A win cannot be checked unless the winning tile was seen, and a winner with unseen tiles laid them "
+                "down."
+            ),
+        ),
+    ],
+)
 
 # What was decided about single scoring items. The engine describes the items themselves.
 ITEM_READINGS = {
@@ -358,6 +386,4 @@ ITEM_READINGS = {
 }
 
 
-__all__ = ["CHAPTERS", "ITEM_READINGS"]
-
-CHAPTERS = {chapter.anchor: chapter for chapter in (TILES, WALL, PLAY, WINNING, PAYING, HONGZHONG)}
+CHAPTERS = {chapter.anchor: chapter for chapter in (TILES, WALL, PLAY, WINNING, PAYING, HONGZHONG, UNSEEN)}

@@ -31,7 +31,7 @@ def test_what_the_game_does_not_have_is_not_found(client, public_club, path):
     ("hand", "words"),
     [
         ({"exhausted": True}, "nobody won"),
-        ({"winner": 0, "claim": {"deltas": [6, -1, -2, -3]}}, "Unverified"),
+        ({"winner": 0, "claim": {"deltas": [6, -1, -2, -3]}}, "Points only"),
         ({"showdown": SIX_POINTS | {"seat": 0, "tiles": "234m567m345s678p99p"}}, "#rule-H5"),
         ({"showdown": SIX_POINTS | {"seat": 0}, "claim": {"points": 3}}, "What may explain the difference"),
         (played_hand() | {"moves": []}, "The log stops early"),
