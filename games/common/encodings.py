@@ -3,9 +3,11 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 
 _CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "gb18030"]
+_FIRST_OF_THREE_BYTES = "\u0800"
 _LONG_HEAD = 4096
 _MOST_MESS = 0.4  # the default, 0.2, refuses a few short lines of names and punctuation
 _CHINESE = ("gb2312", "gbk", "gb18030")
@@ -62,6 +64,10 @@ def stated_encoding(charset: str | None) -> str:
 
 
 def _detect(sample: bytes) -> str:
+    # Valid UTF-8 with Chinese or emoji in it needs no guess, and the library takes some names, such as 张伟✨, for GBK.
+    with suppress(UnicodeDecodeError):
+        if max(sample.decode()) >= _FIRST_OF_THREE_BYTES:
+            return "utf-8"
     from charset_normalizer import from_bytes
 
     sample = _LONG_ASCII.sub(rb"\1", sample)
