@@ -69,13 +69,6 @@ class SharedHandPage(SharedPage, HandPage):
     def record(self) -> engine.Record:  # type: ignore[override]
         return engine.without_metadata(self.content.record)
 
-    @cached_property
-    def index(self) -> int:  # type: ignore[override]
-        number: int = self.kwargs["number"]
-        if not 1 <= number <= len(self.record.hands):
-            raise NotFound()
-        return number - 1
-
 
 @method_decorator(gzip_page, name="dispatch")
 class SharedReplay(SharedHandPage):

@@ -25,10 +25,16 @@ def sides_from(seat: int) -> list[tuple[str, int]]:
 
 
 class HandPage(Page):
-    """A page about the hand `index` of `record`, which a subclass finds."""
+    """A page about one hand of `record`, which a subclass finds."""
 
     record: engine.Record
-    index: int
+
+    @cached_property
+    def index(self) -> int:
+        number: int = self.kwargs["number"]
+        if not 1 <= number <= len(self.record.hands):
+            raise NotFound()
+        return number - 1
 
     def number_in_query(self, name: str, below: int) -> int | None:
         text = self.request.GET.get(name, "")
@@ -93,13 +99,6 @@ class StoredHandPage(GamePage, HandPage):
     @cached_property
     def record(self) -> engine.Record:  # type: ignore[override]
         return self.content.record
-
-    @cached_property
-    def index(self) -> int:  # type: ignore[override]
-        number: int = self.kwargs["number"]
-        if not 1 <= number <= len(self.record.hands):
-            raise NotFound()
-        return number - 1
 
 
 # Each frame nearly repeats the last, so the page compresses well.
