@@ -14,7 +14,7 @@ from games.engine.catalogue import (
 )
 from games.engine.corrections import keep_later_deals
 from games.engine.encoding import dump, dump_verdict, load, load_verdict, schema_hook, to_builtins, to_json
-from games.engine.entry_checks import cautions, unpaid_kongs, with_kongs_paid
+from games.engine.entry_checks import cautions, points_if_whole_take, unpaid_kongs, with_kongs_paid
 from games.engine.explaining import (
     Explanation,
     HandExplanation,
@@ -202,6 +202,7 @@ __all__ = [
     "onlooker_log",
     "paid_deltas",
     "parse_tiles",
+    "points_if_whole_take",
     "position",
     "read_as",
     "read_explain_request",

@@ -5,7 +5,7 @@ from typing import Any
 
 from games.engine.record import Hand, KongPayment, Meld
 from games.engine.variants.registry import variant_for
-from games.engine.verdict import Note
+from games.engine.verdict import HandVerdict, Note
 
 
 def cautions(hand: Hand, rules: Mapping[str, Any]) -> list[Note]:
@@ -21,6 +21,18 @@ def cautions(hand: Hand, rules: Mapping[str, Any]) -> list[Note]:
         unpaid = unpaid_kongs(hand.showdown.melds, seat, hand.kong_payments)
         notes += [Note.of("unpaid_kong", seat=seat, tile=meld.tile) for meld in unpaid]
     return notes
+
+
+def points_if_whole_take(hand: Hand, verdict: HandVerdict, rules: Mapping[str, Any]) -> int | None:
+    """The points of the win that would pay a points-only hand's figure to its winner in all, if there is such a win."""
+    seat, claim = hand.winner, hand.claim
+    if seat is None or claim is None or claim.points is None or claim.deltas is not None or verdict.error:
+        return None
+    variant = variant_for(rules)
+    extras = variant.settle(0, seat, verdict.dealer, verdict.dealer_bonus)[seat]
+    points, rest = divmod(claim.points - extras, 3)
+    least = max(variant.capped(variant.minimum_points), 1)
+    return points if not rest and least <= points == variant.capped(points) else None
 
 
 def unpaid_kongs(melds: Sequence[Meld], seat: int, payments: Sequence[KongPayment]) -> list[Meld]:

@@ -134,6 +134,7 @@ class SheetPreview(SheetPage):
             "claim": hand.claim,
             "cautions": cautions,
             "explanation": explanation,
+            "points_if_whole_take": engine.points_if_whole_take(hand, verdict, preview.record.rules),
             "remarks": remarks,
             "question": " ".join(doubts),
             "needed_evidence": evidence_lacking(self.game, preview.verdict)[index],

@@ -55,3 +55,22 @@ def test_a_zongyang_request_has_no_kong_payments():
     request = {"indicator": "3s", "tiles": "123567m 234678p EE", "winning_tile": "1m", "seat": 0}
     found = faults(request | {"kong_payments": [{"seat": 0}]}, engine.read_score_request)
     assert found == [("/kong_payments", "not_in_variant")]
+
+
+@pytest.mark.parametrize(
+    ("seat", "claim", "streak", "rules", "points"),
+    [
+        (0, {"points": 45}, 0, {}, 15),
+        (0, {"points": 44}, 0, {}, None),
+        (0, {"points": 6}, 0, {}, None),
+        (0, {"points": 54}, 2, {}, 15),
+        (1, {"points": 46}, 1, {}, 15),
+        (1, {"points": 45}, 0, {"base_points": 2}, 13),
+        (1, {"points": 45}, 0, {"max_points": 10}, None),
+        (0, {"points": 45, "deltas": [135, -45, -45, -45]}, 0, {}, None),
+    ],
+)
+def test_a_whole_take_is_turned_back_into_points(seat, claim, streak, rules, points):
+    hands = [{"winner": seat, "claim": claim}]
+    record = engine.read_record({"players": list("ABCD"), "rules": rules, "first_streak": streak, "hands": hands})
+    assert engine.points_if_whole_take(record.hands[0], engine.verify(record).hands[0], record.rules) == points

@@ -13,6 +13,8 @@ import { Stored } from "./storage.js";
 
 // Only these prove that the hand was not saved, by this attempt or an earlier one.
 const REFUSALS = [400, 409, 412, 413, 422];
+// An ETag that no sheet has.
+const UNSEEN = '"0"';
 
 export class Outbox {
   /** Why the last attempt got no verdict either way, or null. */
@@ -57,6 +59,18 @@ export class Outbox {
   /** The writer has seen the sheet at `etag` and still wants the item. Those behind it are asked about in turn. */
   insist(key, etag) {
     this.#update([key], { etag, refusal: null });
+  }
+
+  /**
+   * Moves an item and those behind it to another game's outbox, and says whether that could be stored.
+   * They are held back there like any overtaken hand, because that sheet may already have them.
+   */
+  moveTo(game, key) {
+    const moved = this.items.slice(keysOf(this.items).indexOf(key));
+    const target = new Stored(`outbox:${game}`, []);
+    target.value = [...target.value, ...moved.map(({ hand }) => ({ hand, key: newKey(), etag: UNSEEN, refusal: { status: 412 } }))];
+    if (target.isLasting) this.remove(...keysOf(moved));
+    return target.isLasting;
   }
 
   /** Adds all the items to a game that has ended, unless the server has a question about one. */

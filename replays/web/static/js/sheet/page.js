@@ -170,6 +170,7 @@ const keyOf = (button) => button.closest("[data-key]").dataset.key;
 
 const ACTIONS = {
   save,
+  "use-points": (button) => (entry.state = { ...entry.state, points: button.value }),
   "open-row"(row) {
     const { hidden } = row.nextElementSibling;
     for (const other of document.querySelectorAll(".hand-actions")) other.hidden = !(hidden && other === row.nextElementSibling);
@@ -200,6 +201,11 @@ const ACTIONS = {
   },
   retry: synchronise,
   "send-late": () => outbox.sendLate(),
+  "move-to-next"(button) {
+    if (editing) setEditing(null);
+    if (!outbox.moveTo(standing.nextGame.id, keyOf(button))) return complain(text("no-storage"));
+    if (!outbox.items.length) location.assign(standing.nextGame.url);
+  },
   approve(button) {
     outbox.approve(keyOf(button));
     synchronise();

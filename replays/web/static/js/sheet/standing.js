@@ -23,6 +23,12 @@ export class Standing {
     return this.#facts.lateHands;
   }
 
+  /** The game that followed this one when a player was swapped, if any. */
+  get nextGame() {
+    const link = this.root.querySelector("[data-next-game]");
+    return link && { id: link.dataset.nextGame, url: link.href };
+  }
+
   get names() {
     return JSON.parse(this.#facts.names);
   }

@@ -20,7 +20,7 @@ export class WaitingList {
     const isLate = Boolean(refusal) && !standing.isOpen;
     panel.hidden = !items.length;
     panel.classList.toggle("needs-answer", items.some((item) => item.refusal || item.question));
-    panel.querySelector("ol").replaceChildren(...items.map((item) => this.#row(item, standing)));
+    panel.querySelector("ol").replaceChildren(...items.map((item) => this.#row(item, standing, isLate)));
     panel.querySelector("[data-reason]").textContent = isLate ? lateReason(refusal, standing) : reason(items[0], obstacle);
     panel.querySelector('[data-action="retry"]').hidden = !obstacle || Boolean(refusal);
     const late = panel.querySelector('[data-action="send-late"]');
@@ -28,7 +28,7 @@ export class WaitingList {
     late.textContent = text(standing.lateHands === "added" ? "add-late" : "refer-late");
   }
 
-  #row({ key, hand, question, refusal, late }, standing) {
+  #row({ key, hand, question, refusal, late }, standing, isLate) {
     const row = this.panel.querySelector("template").content.firstElementChild.cloneNode(true);
     row.dataset.key = key;
     const tiles = (hand.showdown?.tiles ?? []).map((tile) => this.palette.face(tile));
@@ -37,7 +37,13 @@ export class WaitingList {
     row.prepend(element("p", { className: "summary" }, this.#summary(hand)), element("p", { className: "tiles" }, ...tiles));
     Object.assign(row.querySelector(".notice"), { hidden: !question, textContent: question });
     // A batch that is on its way may already be stored, so it can no longer be changed.
-    const offered = { approve: question, insist: refusal?.status === 412 && standing.isOpen, "change-waiting": !late, drop: !late };
+    const offered = {
+      approve: question,
+      insist: refusal?.status === 412 && standing.isOpen,
+      "move-to-next": isLate && standing.nextGame && !late,
+      "change-waiting": !late,
+      drop: !late,
+    };
     for (const button of row.querySelectorAll("button")) button.hidden = !offered[button.dataset.action];
     return row;
   }
@@ -52,7 +58,8 @@ export class WaitingList {
 }
 
 function lateReason(refusal, standing) {
-  return `${refusal.status === 412 ? "" : refusal.detail} ${text(`late-${standing.lateHands}`)}`.trim();
+  const sentences = [refusal.status !== 412 && refusal.detail, text(`late-${standing.lateHands}`), standing.nextGame && text("late-swapped")];
+  return sentences.filter(Boolean).join(" ");
 }
 
 function reason({ refusal, question } = {}, obstacle) {

@@ -196,3 +196,15 @@ def test_namesakes_are_told_apart(phone, club):
     page.keyboard.press("Enter")
     expect(page.locator(".totals")).to_be_visible()
     assert [seat.player for seat in Game.objects.get().seats.order_by("seat")[:2]] == namesakes[::-1]
+
+
+def test_a_whole_take_typed_as_points_is_put_right_with_one_tap(phone, club):
+    game = open_game(club)
+    page = phone(game)
+    enter_points(page, 1, 45)
+    expect_status(page, "改为 15 分")
+    page.get_by_role("button", name="改为 15 分").click()
+    expect_payments(page, "−15", "+45", "−15", "−15")
+    save(page)
+    expect_status(page, "第 1 局已保存")
+    assert stored_deltas(game) == [[-15, 45, -15, -15]]

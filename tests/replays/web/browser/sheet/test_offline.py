@@ -7,6 +7,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from games.archive.meet_games import swap_players
 from games.archive.open_games import finish_game
 from games.models import Dispute
 from tests.records import reported
@@ -217,3 +218,23 @@ def test_of_two_phones_entering_at_once_the_second_is_asked(phone, club, shot, d
     press(second, decision)
     expect(second.locator("#outbox")).to_be_hidden()
     assert len(stored_deltas(game)) == hands
+
+
+def test_hands_that_a_substitute_played_move_to_the_next_game(phone, club, actor):
+    game = open_game(club, reported(seat=0, points=5))
+    page = phone(game)
+    page.allowed_errors.append("status of 412")
+    go_offline(page)
+    for points in (7, 9):
+        enter_points(page, 1, points)
+        save(page)
+    following = swap_players(game, ["A", "Substitute", "C", "D"], actor).game
+    page.context.set_offline(False)
+    expect(page.locator("#outbox")).to_contain_text("这一桌换过人")
+    page.get_by_role("button", name="换人后打的").last.click()
+    press(page, "补记到对局")
+    page.wait_for_url(f"**/games/{game.public_id}/")
+    page.locator("#unsent-hands a").click()
+    page.locator('#outbox [data-action="insist"]').click()
+    expect_status(page, "第 1 局已保存")
+    assert [[hand.points for hand in stored(each).verdict.hands] for each in (game, following)] == [[5, 7], [9]]
