@@ -66,7 +66,8 @@ def take_back_hand(game: Game, actor: Actor, *, index: int | None = None, versio
     before = _content_to_change(game, actor)
     hands = before.record.hands
     if not hands or index not in (None, len(hands) - 1):
-        raise Conflict("not_the_last_hand", _("Only the last hand can be taken back."), hand_count=len(hands))
+        detail = _("Only the last hand can be taken back. To remove an earlier one, POST to its remove/ path.")
+        raise Conflict("not_the_last_hand", detail, hand_count=len(hands))
     judged = judge(msgspec.structs.replace(before.record, hands=hands[:-1]))
     return _save_draft(before, judged, "hand_taken_back", actor)
 

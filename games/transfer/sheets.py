@@ -5,7 +5,7 @@ from datetime import date
 from itertools import chain
 from typing import Literal
 
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef
 from django.utils.translation import gettext as _
 
 from games import engine
@@ -14,7 +14,7 @@ from games.archive.labels import EVIDENCE_NAMES, STATE_NAMES, status_name
 from games.common.limits import engine_language
 from games.common.spreadsheets import Cell, Sheet
 from games.common.transactions import snapshot_transaction
-from games.models import Club, Draft, Game, Player, Seat
+from games.models import Change, Club, Draft, Game, Player, Seat
 from games.models.blobs import unpack
 from games.transfer.export import Progress, in_batches
 
@@ -140,7 +140,8 @@ def _hand_cells(hand: engine.HandVerdict, players: list[Player], language: str) 
 
 def _batches(club: Club, advance: Progress) -> Iterator[tuple[list[Game], dict[int, list[Player]]]]:
     with snapshot_transaction():
-        for games in in_batches(club.games.select_related("season", "meet")):
+        ended_here = Exists(Change.objects.filter(game=OuterRef("pk"), action__in=["finished", "discarded"]))
+        for games in in_batches(club.games.select_related("season", "meet").annotate(ended_here=ended_here)):
             yield games, seated_players(games)
             advance(len(games))
 
@@ -153,8 +154,9 @@ def _about(game: Game, club: Club) -> list[Cell]:
 
 
 def _played_at(game: Game, club: Club) -> date | None:
-    """An undated game is filed under the time of its upload, which is not when it was played."""
-    return game.played_at.astimezone(club.zone) if game.stated_time else None
+    """An undated game is filed under its arrival, which is when it was played only if it was entered hand by hand."""
+    was_live = game.state == Game.State.OPEN or getattr(game, "ended_here", False)
+    return game.played_at.astimezone(club.zone) if game.stated_time or was_live else None
 
 
 def _seats(players: list[Player], points: Sequence[int]) -> Iterator[Cell]:

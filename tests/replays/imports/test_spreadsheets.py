@@ -10,6 +10,7 @@ from django.core.management import call_command
 from games import engine
 from games.archive.corrections import void_game
 from games.archive.identity import identify
+from games.archive.open_games import add_hand, finish_game
 from games.archive.players import create_player
 from games.models import GameKey
 from tests.records import answer, logged, record, reported, won
@@ -175,6 +176,16 @@ def test_our_own_spreadsheets_import(club, other_club, owner, outsider, language
     assert (job["counts"]["refused"], job["counts"]["skipped"]) == (0, 2)
     assert leaderboard(outsider, "hilltop") == leaderboard(owner)
     assert other_club.games.filter(stated_time="").count() == 1
+    assert imported(owner, data)["counts"]["created"] == 0
+
+
+@pytest.mark.parametrize("table", ["games", "hands"])
+def test_a_game_from_the_score_sheet_is_exported_with_its_time_and_not_imported_twice(club, owner, table):
+    game = stored(club, {"players": list("ABCD")})
+    add_hand(game, engine.read_hand(reported()), REFEREE)
+    finish_game(game, REFEREE)
+    data = download(owner, f"clubs/riverside/export/?format=csv&table={table}")
+    assert data.decode().splitlines()[1].split(",")[1].startswith(game.day.isoformat())
     assert imported(owner, data)["counts"]["created"] == 0
 
 
