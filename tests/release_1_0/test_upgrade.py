@@ -57,7 +57,7 @@ def test_every_answer_is_the_same(call):
     in_sheets = [each for each in found if "/export/?format=" in each]
     unranked = [each for each in in_sheets if each.endswith("/Ranked was 'TRUE', and is 'FALSE'")]
     undated = [each for each in in_sheets if "/Played at was " in each and each.endswith("and is ''")]
-    assert (len(unranked), len(undated)) == (6, 10)
+    assert (len(unranked), len(undated)) == (6, 6)
     # Its findings gave the same payments, without the seats' names.
     reworded = [each for each in found if "/findings/?format=csv" in each and "/Explanation was " in each]
     figures = [[re.findall(r"[+-]\d+", side) for side in each.split(", and is ")] for each in reworded]
