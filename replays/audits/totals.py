@@ -52,7 +52,7 @@ def _standings(club: Club, scope: AuditScope, tallies: defaultdict[int, Counter[
         raise JobFailed(season_deleted.detail) from None
     for player, points in adjustment_points(club, board.variant, board.first, board.last).items():
         tallies[player].update(before=points, after=points)
-    qualified = [player for player, tally in tallies.items() if tally["games"] >= board.min_games]
+    qualified = [player for player, tally in tallies.items() if tally["games"] >= max(board.min_games, 1)]
     before, after = (
         shared_ranks({player: tallies[player][when] for player in qualified}) for when in ("before", "after")
     )

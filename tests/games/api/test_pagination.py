@@ -64,9 +64,10 @@ def test_a_cursor_belongs_to_its_own_list(owner, add):
     assert refusal(owner.get(link.replace("tokens", "seasons")))[1] == "invalid_cursor"
 
 
-@pytest.mark.parametrize("path", ["tokens", "members"])
-def test_queries_do_not_grow_with_the_page(owner, club, actor, member, django_assert_num_queries, path):
+# Tokens take one more query, for their makers.
+@pytest.mark.parametrize(("path", "queries"), [("tokens", 3), ("members", 2)])
+def test_queries_do_not_grow_with_the_page(owner, club, actor, member, django_assert_num_queries, path, queries):
     for _ in range(5):
         issue_token(club, actor, name="Phone", role="viewer", membership=member(club, "viewer").memberships.get())
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(queries):
         assert len(owner.get(f"{CLUB}/{path}/").json()["results"]) >= 5

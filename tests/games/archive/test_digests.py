@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from games import engine
-from games.archive.identity import identify
+from games.archive.identity import ImportKey, identify
 from games.models import GameKey
 from tests.records import answer
 
@@ -47,4 +47,8 @@ def test_the_keys_that_find_a_retry_keep_their_form(recorder):
         hashed("external_id:x"),
     }
     undated = engine.read_record(sheet)
-    assert identify(undated, undated, "file:0").keys == {hashed(f"import:file:0:{key({}, unstated)}")}
+    play = hashed(compact({"format": 1, "hands": sheet["hands"], "players": list(map(hashed, "abcd"))}))
+    assert identify(undated, undated, ImportKey("file:0")).keys == {
+        hashed(f"import:file:0:{key({}, unstated)}"),
+        hashed(f"copy:1:{play}:{compact(unstated)}"),
+    }

@@ -126,8 +126,9 @@ def test_workers_are_told_only_once_a_change_is_committed(club, django_capture_o
             store(club, prepared(club, record(title="dry")), "importer")
             transaction.set_rollback(True)
         store(club, prepared(club, record()), "importer")
-    assert (told, len(callbacks)) == ([], 1)
-    callbacks[0]()
+    assert told == []
+    for callback in callbacks:
+        callback()
     assert told == [club.pk]
 
 

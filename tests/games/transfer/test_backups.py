@@ -12,6 +12,7 @@ from django.db import connection
 from django.utils import timezone
 
 from games.transfer import backups
+from replays.web.templatetags.dates import moment
 from tests.records import record
 from tests.transfers import fill, parsed, stored
 
@@ -124,5 +125,5 @@ def test_only_an_owner_is_shown_the_last_backup(back_up_after, club, member, cli
 
     assert "No backup has been made" in page("owner")
     back_up_after(0)
-    made = f"was made at {timezone.now().astimezone(club.zone):%Y-%m-%d %H:%M}"
+    made = f"was made at {moment(timezone.now().astimezone(club.zone))}"
     assert (made in page("owner"), made in page("referee")) == (True, False)
