@@ -15,9 +15,10 @@ from django.conf import settings
 from kombu.transport import virtual
 from kombu.utils import json
 
+from replays.celery import EMBEDDED_BROKER_PREFIX
+
 logger = logging.getLogger(__name__)
 
-URL_PREFIX = "sqla+sqlite:///"
 SCHEMA = """
     PRAGMA journal_mode=WAL;
     PRAGMA synchronous=NORMAL;
@@ -64,9 +65,9 @@ class Transport(virtual.Transport):
 
 def prepare_broker() -> None:
     """Call before starting several processes, which would race to replace a damaged file."""
-    if not settings.CELERY_BROKER_URL.startswith(URL_PREFIX):
+    if not settings.CELERY_BROKER_URL.startswith(EMBEDDED_BROKER_PREFIX):
         return
-    path = settings.CELERY_BROKER_URL.removeprefix(URL_PREFIX)
+    path = settings.CELERY_BROKER_URL.removeprefix(EMBEDDED_BROKER_PREFIX)
     try:
         with closing(_open(path)) as database:
             [finding] = database.execute("PRAGMA quick_check(1)").fetchone()
