@@ -117,11 +117,18 @@ def with_hand(
         record = extended(record, added)
     if correction is not None:
         record = with_corrected_hand(record, index, correction, keep_deals=keep_deals)
+        record.hands[index] = without_unused_kongs(record.hands[index])
     try:
         return engine.read_record(engine.canonical_json(record), record_limits())
     except engine.Unreadable as error:
         faults = [replace(fault, pointer=fault.pointer.removeprefix(f"/hands/{index}")) for fault in error.faults]
         raise engine.Unreadable(faults).under("/correction") from None
+
+
+def without_unused_kongs(hand: engine.Hand) -> engine.Hand:
+    """A win that gives only its four payments stands as written, so any kongs are already counted in them."""
+    only_payments = hand.winner is not None and hand.claim is not None and hand.claim.points is None
+    return replace(hand, kong_payments=[]) if only_payments else hand
 
 
 def check_place(record: engine.Record, hand: int, move: int | None) -> None:

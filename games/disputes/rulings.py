@@ -47,6 +47,7 @@ def rule(
     """A correction is the referee's own hand or whole `record`, or else the proposal. `points` are by seat.
 
     With `replaces_earlier`, the penalties, corrections and voiding of this dispute's earlier rulings are undone first.
+    A whole `record` is stored as it is, unless `keep_deals` is set.
     """
     actor.require(Role.REFEREE)
     reason = clean_text(reason, "/reason")
@@ -68,9 +69,11 @@ def rule(
         [],
     )
     if outcome == Outcome.CORRECTED:
-        _revise(
-            before, record or _corrected(dispute, before, base, correction, keep_deals).record, actor, reason, ruling
-        )
+        if record is None:
+            record = _corrected(dispute, before, base, correction, keep_deals).record
+        elif keep_deals:
+            record = _with_deals_kept(before.record, record)
+        _revise(before, record, actor, reason, ruling)
     elif base != before.record:
         _revise(before, engine.read_record(engine.canonical_json(base), record_limits()), actor, reason, ruling)
     if outcome == Outcome.ADJUSTED:
@@ -115,9 +118,6 @@ def _refuse_unused_fields(
             raise BadRequest("not_for_outcome", detail % {"name": name, "outcome": belongs_to}, pointer=f"/{name}")
     if correction is not None and record is not None:
         raise BadRequest("two_corrections", _("Give one hand or the whole record, not both."), pointer="/record")
-    if keep_deals and record is not None:
-        detail = _("A whole record is stored as it is. To keep a hand's deal, give it a dealer and a streak.")
-        raise BadRequest("not_for_record", detail, pointer="/keep_deals")
 
 
 def _corrected(
@@ -136,7 +136,18 @@ def _corrected(
         # Which figure the referee changed can only be told from the hand that they were shown.
         correction = with_hand(before.record, index, correction).hands[index]
         index = follow_hand(before.record.hands, base.hands, index)
-    return _Corrected(with_hand(base, index, correction, added, keep_deals=keep_deals), index, added)
+    record = with_hand(base, index, correction, added, keep_deals=keep_deals)
+    if base != before.record and record == before.record:
+        detail = _("An earlier ruling made this same correction. To uphold it, let the record stand and undo nothing.")
+        raise Conflict("nothing_changed", detail, revision=dispute.revision_number)
+    return _Corrected(record, index, added)
+
+
+def _with_deals_kept(before: engine.Record, after: engine.Record) -> engine.Record:
+    """The deal passes by the game's own rules, which a whole record may leave out."""
+    if after.variant == before.variant:
+        after = engine.with_rules(after, before.rules)
+    return engine.keep_later_deals(before, after, every_hand=True)
 
 
 def _revise(before: Content, record: engine.Record, actor: Actor, reason: str, ruling: Ruling) -> None:

@@ -11,7 +11,7 @@ from games import engine
 from games.archive.adjustments import MAX_POINTS
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
-from games.disputes.assessments import Correction, disputable_hands
+from games.disputes.assessments import Correction, disputable_hands, without_unused_kongs
 from replays.web import words
 from replays.web.disputes.exhibits import action_name, move_choices
 from replays.web.forms import PointsField, SignedInput
@@ -138,10 +138,12 @@ class CorrectionForm(forms.Form):
 
     def _with_figures(self) -> engine.Hand:
         points, deltas = self.cleaned_data["claimed"], self.cleaned_data["deltas"]
+        if self.hand.evidence == "reported" and points is None and deltas is None:
+            raise _refusal(_("Enter the hand's points or the four payments."))
         before = self.hand.claim or engine.Claim()
         # Claimed items add up to the claimed points, so they go when those change.
         claim = engine.Claim(points=points, deltas=deltas, items=before.items if points == before.points else None)
-        return replace(self.hand, claim=None if claim == engine.Claim() else claim)
+        return without_unused_kongs(replace(self.hand, claim=None if claim == engine.Claim() else claim))
 
     def _with_move(self) -> engine.Hand:
         given, index, moves = self.cleaned_data, self.chosen_move, list(self.hand.moves or ())

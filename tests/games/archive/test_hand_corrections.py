@@ -78,3 +78,11 @@ def test_two_new_figures_that_disagree_stand_as_written(referee, fix):
     game = send(referee, record({"winner": 0, "claim": {"points": 10, "deltas": PAID}}))
     hands = fix(game, 0, {"winner": 0, "claim": {"points": 12, "deltas": [24, -8, -8, -8]}})
     assert figures(hands, "status", "points") == [("score_mismatch", 12)]
+
+
+@pytest.mark.parametrize(("payments", "points"), [([0, 8, -4, -4], 3), ([0, 16, -5, -11], None)])
+def test_the_payments_of_a_hand_with_kongs_can_be_corrected(referee, fix, payments, points):
+    hand = reported(1, 2) | {"kong_payments": [{"seat": 0}]}
+    game = send(referee, record(hand, rules={"variant": "hongzhong"}))
+    hands = fix(game, 0, hand | {"claim": {"points": 2, "deltas": payments}})
+    assert figures(hands, "status", "points", "deltas") == [("unverified", points, payments)]

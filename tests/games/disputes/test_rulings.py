@@ -8,7 +8,7 @@ from games.disputes.history import find_dispute
 from games.models import Adjustment, Change, Dispute, DisputeEvent, Game, GameEvent, Revision, Role
 from tests.games.disputes.helpers import GAME, dispute, fault, history, look, rule, step
 from tests.races import race
-from tests.records import EXHAUSTED, act, answer, correct, read, record, reported, won
+from tests.records import EXHAUSTED, act, answer, correct, logged, read, record, reported, send, won
 
 OUTCOMES = {"stands": {}, "corrected": {}, "voided": {}, "adjusted": {"points": [-9, 3, 3, 3]}}
 
@@ -44,6 +44,16 @@ def test_a_referee_may_correct_the_whole_record(referee, game, opened):
     effect = rule(referee, opened, "corrected", record=record(won(1)))["decision"]["ruling"]["effect"]
     assert effect["totals_after"] == read(referee, game)["totals"] == [-17, 51, -17, -17]
     assert [hand["after"] for hand in effect["hands"][1:]] == [None, None]
+
+
+@pytest.mark.parametrize(("keep_deals", "status"), [(False, "illegal"), (True, "verified")])
+def test_a_whole_record_can_keep_the_later_deals(referee, keep_deals, status):
+    played = logged(hands=2)
+    game = send(referee, played)
+    winner = 1 if game["verdict"]["hands"][1]["dealer"] == 0 else 0
+    corrected = record(reported(winner), played["hands"][1])
+    rule(referee, dispute(referee, game), "corrected", record=corrected, keep_deals=keep_deals)
+    assert read(referee, game)["verdict"]["hands"][1]["status"] == status
 
 
 def test_voiding_closes_every_dispute_that_a_referee_so_rules(viewer, referee, game, opened):

@@ -127,3 +127,25 @@ def test_a_proposal_from_an_older_engine_shows_what_it_would_do_now(browse, refe
     DisputeEvent.objects.update(data=pack(engine.dump(stale)))
     shown = page(browse("referee")).context["assessment"]
     assert shown.proposal.effect.change == opened["assessment"]["proposal"]["effect"]["change"]
+
+
+def test_making_the_same_correction_again_says_how_to_uphold_it(browse, referee):
+    opened, client = dispute(referee, send(referee, record(reported(0, 5)))), browse("referee")
+    rule(referee, opened, "corrected", correction=reported(0, 7))
+    take(client, "reopen")
+    refused = take(client, "rule", outcome="corrected", correction="figures", claimed=7, replaces_earlier="on")
+    assert (refused.status_code, "To uphold it" in refused.text) == (409, True)
+
+
+def test_a_hand_with_kongs_can_be_left_with_only_its_payments(browse, referee):
+    game = send(referee, record(reported(1, 2) | {"kong_payments": [{"seat": 0}]}, rules={"variant": "hongzhong"}))
+    dispute(referee, game)
+    client, form = browse("referee"), {"outcome": "corrected", "correction": "figures"}
+    assert "points or the four payments" in take(client, "rule", **form).text
+    take(client, "rule", **form, deltas_1=16, deltas_2=-5, deltas_3=-11)
+    assert Game.objects.get().totals == [0, 16, -5, -11]
+
+
+def test_a_payment_has_no_points_to_correct(browse, referee):
+    dispute(referee, send(referee, record({"claim": {"deltas": [3, -3, 0, 0]}}, reported())))
+    assert 'name="claimed"' not in page(browse("referee")).text
