@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.html import strip_tags
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from games import engine
 from games.archive.contents import Content, content_of
@@ -16,6 +16,7 @@ from games.models import Player, Revision
 from replays.web.base import GamePage, paged
 from replays.web.games.detail import damage_reported
 from replays.web.templatetags.dates import stated_time
+from replays.web.templatetags.mahjong import signed
 from replays.web.words import (
     EVENT_NAMES,
     MELD_NAMES,
@@ -30,6 +31,8 @@ from replays.web.words import (
 
 REVISIONS_PER_PAGE = 10
 LONGEST_VALUE = 200
+
+Names = list[str]
 
 # Labels for the parts of a JSON pointer. Hands and moves are labelled with their number instead.
 _PARTS = {
@@ -72,7 +75,8 @@ _PARTS = {
     "heavenly": gettext_lazy("Heavenly hand"),
 }
 _SEATS = {"seat", "from", "dealer", "first_dealer", "winner"}
-_LISTED_BY_SEAT = {"players", "deltas", "deal"}
+_FIGURES = {"deltas", "totals"}
+_LISTED_BY_SEAT = {*_FIGURES, "deal"}
 _TILES = {"tile", "tiles", "winning_tile", "indicator", "wall", "deal", "horses", "shown"}
 
 
@@ -141,8 +145,8 @@ def _totals(content: Content) -> Counter[Player]:
 
 def differences(before: engine.Record, after: engine.Record) -> list[Difference]:
     """What changed, in a player's words. Hands and moves count from 1."""
-    found = [_difference(step) for step in diff(before, after) if not step["path"].startswith("/rules")]
-    return found + _rule_differences(before, after)
+    steps = [step for step in diff(before, after) if not step["path"].startswith("/rules")]
+    return [_difference(step, before.players, after.players) for step in steps] + _rule_differences(before, after)
 
 
 def _rule_differences(before: engine.Record, after: engine.Record) -> list[Difference]:
@@ -156,45 +160,48 @@ def _rule_differences(before: engine.Record, after: engine.Record) -> list[Diffe
     return found
 
 
-def _difference(step: Operation) -> Difference:
+def _difference(step: Operation, before: Names, after: Names) -> Difference:
     path = step["path"].split("/")[1:]
     # Below "metadata" the keys belong to the client, and are never translated.
     known = path[: path.index("metadata") + 1] if "metadata" in path else path
-    place = [_part(parent, part) for parent, part in zip(["", *known], known, strict=False)] + path[len(known) :]
+    names = after if "value" in step else before
+    place = [_part(parent, part, names) for parent, part in zip(["", *known], known, strict=False)]
     key = next(part for part in reversed(known) if not part.isdigit())
     old, new = (
-        Truncator(_value(key, step[side]) or _("None")).chars(LONGEST_VALUE) if side in step else ""
-        for side in ("old", "value")
+        Truncator(_value(key, step[side], names) or _("None")).chars(LONGEST_VALUE) if side in step else ""
+        for side, names in (("old", before), ("value", after))
     )
-    return Difference(" · ".join(filter(None, place)), old, new)
+    return Difference(" · ".join(filter(None, place + path[len(known) :])), old, new)
 
 
-def _part(parent: str, part: str) -> str:
+def _part(parent: str, part: str, names: Names) -> str:
     if parent == "items":
         return item_name(part)
     if not part.isdigit():
         return str(_PARTS.get(part, part))
-    if parent in _LISTED_BY_SEAT and int(part) < len(SEAT_NAMES):  # a record of totals may have more players
+    if parent in _LISTED_BY_SEAT:
+        return names[int(part)]
+    if parent == "players" and int(part) < len(SEAT_NAMES):  # a record of totals may have more players
         return str(SEAT_NAMES[int(part)])
     counted = {"hands": _("Hand %(number)s"), "moves": _("Move %(number)s")}.get(parent, _("No. %(number)s"))
     return counted % {"number": int(part) + 1}
 
 
-def _value(key: str, value: Any) -> str:
+def _value(key: str, value: Any, names: Names) -> str:
     if key == "metadata":
         return json.dumps(value, ensure_ascii=False)
     if key == "played_at":
         return strip_tags(stated_time(value))
-    if key == "deltas" and isinstance(value, list):
-        return " · ".join(f"{seat} {points:+d}" for seat, points in zip(SEAT_NAMES, value, strict=False))
     if isinstance(value, list):
-        return (" " if key in _TILES else " / ").join(_value(key, each) for each in value)
+        return _list(key, value, names)
     if isinstance(value, dict):
-        return _object(key, value)
+        return _object(key, value, names)
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
+    if key in _FIGURES:
+        return strip_tags(signed(value))
     if key in _SEATS:
-        return str(SEAT_NAMES[value])
+        return names[value]
     if key in _TILES:
         return " ".join(map(tile_name, engine.names_of(engine.parse_tiles(value, unseen=True))))
     if key == "type":
@@ -202,9 +209,22 @@ def _value(key: str, value: Any) -> str:
     return str(value)
 
 
-def _object(key: str, value: dict[str, Any]) -> str:
+def _list(key: str, values: list[Any], names: Names) -> str:
+    if key in _FIGURES:
+        return " · ".join(f"{name} {_value(key, each, names)}" for name, each in zip(names, values, strict=False))
+    # A whole log is read in the replay of its revision.
+    if key == "moves":
+        return ngettext("A log of %(count)d move", "A log of %(count)d moves", len(values)) % {"count": len(values)}
+    if key == "deal" and all(isinstance(each, list) for each in values):
+        return _("All four hands")
+    return (" " if key in _TILES else " / ").join(_value(key, each, names) for each in values)
+
+
+def _object(key: str, value: dict[str, Any], names: Names) -> str:
     if key in ("moves", "melds"):
-        return " ".join(_value(name, value[name]) for name in ("seat", "type", "tile") if name in value)
+        return " ".join(_value(name, value[name], names) for name in ("seat", "type", "tile") if name in value)
     if key == "hands":
-        return _("A whole hand")
-    return " · ".join(f"{_part(key, name)} {_value(name, each)}" for name, each in value.items())
+        shown = {name: value[name] for name in ("winner", "exhausted", "claim", "moves") if name in value}
+        return _object("", {"winner": value["showdown"]["seat"]} | shown if "showdown" in value else shown, names)
+    parts = (f"{_part(key, name, names)} {_value(name, each, names)}" for name, each in value.items())
+    return " · ".join(part.strip() for part in parts)

@@ -1,16 +1,18 @@
 from random import Random
 
+import pytest
+
 from games import engine
 from games.engine.simulation import simulate_game
 from replays.web.games.history import differences
-from tests.records import logged
+from tests.records import PLAYERS, logged, record, reported, won
 
 
 def test_differences_are_in_words():
     before, after = logged(), logged() | {"rules": {"dealer_bonus": False}}
     after["hands"][0]["moves"].insert(0, {"type": "discard", "seat": 1, "tile": "5m"})
     assert differences(engine.read_record(before), engine.read_record(after)) == [
-        ("Hand 1 · Move 1", "", "South discard 5 characters"),
+        ("Hand 1 · Move 1", "", "Bo discard 5 characters"),
         ("Dealer bonus", "Yes", "No"),
     ]
 
@@ -21,3 +23,31 @@ def test_any_two_records_can_be_compared():
     places = {found.place for one in records for other in records for found in differences(one, other)}
     assert len(places) > 20
     assert [place for place in places if "_" in place] == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (record(reported(0)), record(reported(2)), ("Hand 1 · Winner", "Ann", "Cai")),
+        (record(won(0)), record(won(0), won(3)), ("Hand 2", "", "Winner Dan")),
+        (record(won(0), reported(1)), record(won(0)), ("Hand 2", "Winner Bo · The table's figure Points 10", "")),
+        (
+            record(reported(0)),
+            record({"winner": 0, "claim": {"points": 10, "deltas": [30, -10, -10, -10]}}),
+            ("Hand 1 · The table's figure · Payments", "", "Ann +30 · Bo −10 · Cai −10 · Dan −10"),
+        ),
+        (
+            {"players": PLAYERS, "totals": [5, -5, 0, 0]},
+            {"players": PLAYERS, "totals": [5, -6, 0, 0]},
+            ("Totals · Bo", "−5", "−6"),
+        ),
+    ],
+)
+def test_figures_and_seats_are_given_with_names(before, after, expected):
+    assert differences(engine.read_record(before), engine.read_record(after)) == [expected]
+
+
+def test_a_dropped_log_is_summed_up():
+    before = engine.read_record(logged())
+    removed = [found.old for found in differences(before, engine.read_record(logged() | {"hands": [reported()]}))]
+    assert {"All four hands", f"A log of {len(before.hands[0].moves)} moves"} <= set(removed)
