@@ -25,4 +25,8 @@ class GameText(GamePage):
         language, index = query.language or engine_language(), query.hand and query.hand - 1
         with damage_reported():
             text = game_text(self.game, self.actor, language, revision=query.revision, hand=index)
-        return super().get_context_data(text=text, text_language=language, query=query, index=index, **kwargs)
+        # The header states every rule, so that the text means the same in any club. It would fill a phone's screen.
+        header, _blank, hands = text.partition("\n\n")
+        return super().get_context_data(
+            text=text, header=header, hands=hands, text_language=language, query=query, index=index, **kwargs
+        )

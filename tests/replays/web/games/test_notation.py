@@ -9,7 +9,7 @@ from tests.replays.web.records import store
 
 
 def shown(page):
-    return html.unescape(re.search("<pre[^>]*>(.*)</pre>", page.text, re.DOTALL)[1])
+    return html.unescape("\n\n".join(re.findall("<pre[^>]*>(.*?)</pre>", page.text, re.DOTALL)))
 
 
 def test_a_game_and_a_hand_are_shown_as_the_text_that_is_downloaded(client, club):
@@ -18,6 +18,7 @@ def test_a_game_and_a_hand_are_shown_as_the_text_that_is_downloaded(client, club
     assert address + "?hand=2" in client.get(f"/games/{game.public_id}/").text
     whole, second = client.get(address), client.get(address, {"hand": 2, "language": "zh"})
     assert "<b>" not in whole.text
+    assert "max_pungs" not in whole.text.partition("(copied too)")[2].partition("</details>")[2]
     assert engine.read_record(shown(whole).encode()) == content_of(game).record
     assert ("第2局" in shown(second), "第1局" in shown(second)) == (True, False)
     download = html.unescape(re.search(r'href="(/api/[^"]*/text/[^"]*)"', second.text)[1])
