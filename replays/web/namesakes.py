@@ -28,7 +28,14 @@ def player_labels(club: Club) -> dict[str, str]:
 def going_by(club: Club, names: Iterable[str]) -> list[Player]:
     """The players who have one of these as a name or an alias, in order of joining."""
     rows = PlayerName.objects.filter(club=club, key__in=[name_key(name) for name in names])
-    return sorted({row.player.main for row in rows.select_related("player__counts_as")}, key=lambda player: player.pk)
+    return _holders(rows.select_related("player__counts_as"))
+
+
+def resembling(club: Club, names: Iterable[str]) -> list[Player]:
+    """As `going_by`, but ignoring spaces, because a name of two characters is often padded to the width of three."""
+    sought = set(map(_unspaced_key, names))
+    rows = PlayerName.objects.filter(club=club).select_related("player__counts_as")
+    return _holders(row for row in rows if _unspaced_key(row.name) in sought)
 
 
 def shared_name_keys(club: Club) -> set[str]:
@@ -36,3 +43,11 @@ def shared_name_keys(club: Club) -> set[str]:
     holders = Count(Coalesce("player__counts_as", "player"), distinct=True)
     rows = PlayerName.objects.filter(club=club).values("key").annotate(holders=holders).filter(holders__gt=1)
     return {row["key"] for row in rows}
+
+
+def _holders(rows: Iterable[PlayerName]) -> list[Player]:
+    return sorted({row.player.main for row in rows}, key=lambda player: player.pk)
+
+
+def _unspaced_key(name: str) -> str:
+    return name_key("".join(name.split()))

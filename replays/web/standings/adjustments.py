@@ -1,18 +1,21 @@
 """Penalties and bonuses."""
 
+from datetime import date
 from typing import Any
 
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games import engine
 from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
 from games.models import Club, Role
+from replays.standings.scope import Scope
 from replays.web.base import Action, ClubPage, FormPage, paged
 from replays.web.forms import VARIANTS, ChoosingForm, DayField, ReasonField, player_choices
-from replays.web.ranking import usual_variant
+from replays.web.standings.scopes import ScopeForm
 
 
 class AdjustmentForm(ChoosingForm):
@@ -24,9 +27,13 @@ class AdjustmentForm(ChoosingForm):
     day = DayField(label=_("Day"), required=False, help_text=_("Today, if left empty."))
     reason = ReasonField()
 
-    def __init__(self, *args: Any, club: Club, variant: str | None) -> None:
+    def __init__(self, *args: Any, club: Club, board: Scope | None) -> None:
+        """It starts with a variant and a day that count on `board`, the leaderboard that it was opened from."""
         super().__init__(*args)
-        self.initial["variant"] = variant if variant in engine.VARIANTS else usual_variant(club)
+        if board:
+            today = timezone.localdate()
+            nearest = min(max(today, board.first or today), board.last or date.max)
+            self.initial = {"variant": board.variant, "day": None if nearest == today else nearest}
         self.offer("player", [("", _("Choose…")), *player_choices(club)])
 
 
@@ -37,7 +44,7 @@ class Adjustments(ClubPage, FormPage):
     form_class = AdjustmentForm
 
     def form_options(self) -> dict[str, Any]:
-        return {"club": self.club, "variant": self.request.GET.get("variant")}
+        return {"club": self.club, "board": ScopeForm(self.request.GET, self.club).scope()}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(page=paged(self.request, find_adjustments(self.club), ORDER), **kwargs)
@@ -46,7 +53,7 @@ class Adjustments(ClubPage, FormPage):
         given = form.given
         player = self.club.players.get(public_id=given.pop("player"))
         make_adjustment(self.club, self.actor, player=player, points=given.pop("sign") * given.pop("points"), **given)
-        return self.done(_("The adjustment is made, and counts at once."))
+        return self.done(_("The adjustment is made, and counts at once."), self.request.get_full_path())
 
 
 class CancelAdjustment(Action):
@@ -58,4 +65,4 @@ class CancelAdjustment(Action):
         return str(_("The adjustment is cancelled."))
 
     def back(self) -> HttpResponse:
-        return redirect("adjustments", self.club.slug)
+        return redirect(reverse("adjustments", args=[self.club.slug], query=self.request.GET))

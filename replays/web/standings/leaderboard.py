@@ -18,6 +18,7 @@ from replays.standings.chart import read_chart
 from replays.standings.leaderboard import COLUMNS, LEFT_OUT, read_leaderboard
 from replays.standings.scope import BoardQuery, Scope
 from replays.web.base import Action, ClubPage
+from replays.web.namesakes import player_labels
 from replays.web.standings.charts import STYLES, draw_chart
 from replays.web.standings.scopes import ScopeForm
 
@@ -56,6 +57,9 @@ class Leaderboard(ClubPage):
     def board(self, scope: Scope, query: BoardQuery) -> dict[str, Any]:
         board = read_leaderboard(scope, query.sort, query.order)
         page = Paginator(board.rows, settings.PAGE_SIZE).get_page(self.request.GET.get("page"))
+        labels = player_labels(self.club)
+        for row in page:
+            row.player.name = labels.get(row.player.id, row.player.name)
         chart = read_chart(scope, [row.player.id for row in page[: len(STYLES)]])
         order = query.order or ("asc" if query.sort == "mean_place" else "desc")
         narrow = NARROW_COLUMNS if query.sort in NARROW_COLUMNS else (*NARROW_COLUMNS[:-1], query.sort)
@@ -68,7 +72,9 @@ class Leaderboard(ClubPage):
             "left_out": [(label, count) for key, label in LEFT_OUT.items() if (count := getattr(board.left_out, key))],
             "lacks_evidence": board.left_out.low_evidence_games or board.left_out.low_evidence_hands,
             "freshness": board.freshness,
-            "chart": draw_chart(chart.days, [(series.player.name, series.points) for series in chart.series]),
+            "chart": draw_chart(
+                chart.days, [(labels.get(each.player.id, each.player.name), each.points) for each in chart.series]
+            ),
         }
 
 

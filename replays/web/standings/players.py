@@ -16,7 +16,7 @@ from replays.standings.leaderboard import COLUMNS
 from replays.standings.statistics import read_statistics
 from replays.web.base import Action, ClubPage, FormPage, paged
 from replays.web.forms import player_choices
-from replays.web.namesakes import going_by, player_labels
+from replays.web.namesakes import player_labels, resembling
 from replays.web.standings.charts import draw_chart
 from replays.web.standings.scopes import ScopeForm
 
@@ -45,7 +45,7 @@ class Players(ClubPage, FormPage):
 
     def save(self, form: NewPlayerForm) -> HttpResponse:
         name = form.cleaned_data["name"]
-        if (namesakes := going_by(self.club, [name])) and self.request.POST.get("namesake") != name:
+        if (namesakes := resembling(self.club, [name])) and self.request.POST.get("namesake") != name:
             return self.show(form, namesakes=namesakes)
         player = create_player(self.club, name, self.actor.name)
         return self.done(_("%(name)s is added.") % {"name": player.name})
@@ -59,7 +59,9 @@ class PlayerPage(ClubPage):
         return get_object_or_404(self.club.players.select_related("counts_as"), public_id=self.kwargs["player_id"])
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(player=self.player, **kwargs)
+        main = self.player.main
+        label = player_labels(self.club).get(main.public_id, main.name)
+        return super().get_context_data(player=self.player, label=label, **kwargs)
 
 
 class PlayerDetail(PlayerPage):
@@ -110,7 +112,7 @@ class EditPlayer(PlayerPage, FormPage):
             aliases.append(self.player.name)
         # Only new spellings are checked, so a clash that was accepted before is not asked about again.
         had = set(self.player.names.values_list("name", flat=True))
-        namesakes = going_by(self.club, [each for each in (name, *aliases) if each not in had])
+        namesakes = resembling(self.club, [each for each in (name, *aliases) if each not in had])
         namesakes = [other for other in namesakes if other != self.player.main]
         if namesakes and self.request.POST.get("namesake") != name:
             return self.show(form, namesakes=namesakes)

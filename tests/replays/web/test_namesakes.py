@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games.archive.players import create_player
+from replays.standings.upkeep import bring_up_to_date
 from tests.records import record
 from tests.replays.web.games.test_uploads import send
 from tests.replays.web.owners import client as client
@@ -50,3 +51,20 @@ def test_an_upload_asks_which_namesake_it_means(client, club, anns):
     chosen = {field.name: anns[1].public_id}
     send(client, send(client, preview, **chosen), confirm="", **chosen)
     assert club.games.get().seats.get(seat=0).player == anns[1]
+
+
+@pytest.mark.parametrize(("known", "typed"), [("张三", "张　三"), ("张 三", "张三")])
+def test_a_name_that_differs_only_by_padding_asks_first(client, club, known, typed):
+    create_player(club, known, "test")
+    assert "already in use" in client.post(CLUB + "players/", {"name": typed}).text
+    assert club.players.count() == 1
+
+
+def test_the_board_and_the_players_page_number_namesakes(client, club, anns):
+    for label, total in (("Ann (1)", 3), ("Ann (2)", 5)):
+        sent = {"name0": label, "total0": total, "name1": "Bo", "total1": -total}
+        client.post(CLUB + "totals/", sent | {"day": "2026-03-01", "variant": "zongyang"})
+    bring_up_to_date(club)
+    board = client.get(CLUB + "leaderboard/")
+    assert [row.player.name for row in board.context["page"]] == ["Ann (2)", "Ann (1)", "Bo"]
+    assert "<h1>Ann (2)</h1>" in client.get(f"{CLUB}players/{anns[1].public_id}/").text

@@ -71,5 +71,16 @@ def test_only_showing_chosen_days_drops_the_season(client, club, typed, keeps_se
 
 def test_the_penalty_form_presets_the_variant_of_the_board_it_was_opened_from(client, club):
     board = client.get(CLUB + "leaderboard/?variant=hongzhong")
-    form = client.get(re.search(r'href="([^"]*/adjustments/[^"]*)"', board.text)[1])
+    form = client.get(html.unescape(re.search(r'href="([^"]*/adjustments/[^"]*)"', board.text)[1]))
     assert '<option value="hongzhong" selected>' in form.text
+
+
+def test_a_penalty_counts_on_the_past_seasons_board_it_was_given_from(client, club):
+    season = create_season(club, Actor.operator(), name="2020", starts_on=date(2020, 1, 1), ends_on=date(2020, 6, 30))
+    board = f"{CLUB}leaderboard/?variant=hongzhong&season={season.public_id}"
+    path = html.unescape(re.search(r'href="([^"]*/adjustments/[^"]*)"', client.get(board).text)[1])
+    preset = client.get(path).context["form"].initial
+    sent = {"player": create_player(club, "Ann", "test").public_id, "sign": -1, "points": 4, "reason": "Late."}
+    next_form = client.post(path, sent | preset, follow=True).context["form"]
+    assert [row.net_points for row in client.get(board).context["page"]] == [-4]
+    assert next_form.initial == preset == {"variant": "hongzhong", "day": date(2020, 6, 30)}
