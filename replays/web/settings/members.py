@@ -103,7 +103,9 @@ class RemoveMember(MemberAction):
         for invitation in live_invitations(self.club):
             if invitation.public_id in chosen:
                 revoke_invitation(invitation, self.actor)
-        return _("%(name)s has left the club.") % {"name": self.membership.user.name}
+        user = self.membership.user
+        wording = _("%(name)s has left the club.") if user == self.actor.user else _("%(name)s has been removed.")
+        return wording % {"name": user.name}
 
 
 class MakeResetLink(MemberAction):

@@ -25,7 +25,8 @@ def test_removal_lists_what_still_opens_the_club_and_revokes_it(client, club, me
     group, other = (invite(club, actor, "viewer", note=note)[0] for note in ("Group chat", "Newcomer"))
     page = f"{CLUB}members/{partner.memberships.get().public_id}/"
     assert [name in client.get(page).text for name in ("Scoreboard", "Their own", "Group chat")] == [True] * 3
-    client.post(page + "remove/", {"revoke": group.public_id} | ({"keep_tokens": "on"} if keep else {}))
+    sent = {"revoke": group.public_id} | ({"keep_tokens": "on"} if keep else {})
+    assert "has been removed" in client.post(page + "remove/", sent, follow=True).text
     token.refresh_from_db()
     assert (token.is_active, list(live_invitations(club))) == (keep, [other])
 
