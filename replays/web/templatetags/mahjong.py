@@ -60,7 +60,10 @@ def at(values: Sequence[object], index: int) -> object:
 def signed(points: int) -> SafeString:
     if not points:
         return format_html("<span>{}</span>", 0)
-    return format_html('<span class="{}">{}{}</span>', *(("gain", "+") if points > 0 else ("loss", "−")), abs(points))
+    tone, sign = ("gain", "+") if points > 0 else ("loss", "−")
+    # Four boxes across a phone hold three digits each at full size.
+    size = " longest" if abs(points) >= 100_000 else " long" if abs(points) >= 1000 else ""
+    return format_html('<span class="{}{}">{}{}</span>', tone, size, sign, abs(points))
 
 
 @register.filter

@@ -1,0 +1,54 @@
+"""Figures and labels are shown whole, on a phone and on paper."""
+
+import pytest
+
+from games.models import Role
+from tests.games.disputes.helpers import dispute, rule
+from tests.records import logged, record, reported, send
+
+# The text of each element that is wider than the box around it, or than its own field.
+CUT_OFF = """(elements) => elements.filter((element) => {
+    if (element.matches("input")) return element.scrollWidth > element.clientWidth;
+    const text = new Range(), box = element.closest("li, label").getBoundingClientRect();
+    text.selectNodeContents(element);
+    const { left, right } = text.getBoundingClientRect();
+    return left < box.left || right > box.right;
+}).map((element) => element.value || element.textContent)"""
+
+
+def cut_off(page, selector):
+    found = page.locator(selector).filter(visible=True)
+    assert found.count() >= 4
+    return found.evaluate_all(CUT_OFF)
+
+
+@pytest.mark.parametrize("figure", [8888, 88_888, 888_888])
+def test_long_totals_fit_their_boxes_and_their_fields(new_page, sign_in, club, member, referee, figure):
+    totals = [figure, -figure] * 2
+    opened = dispute(referee, send(referee, record({"claim": {"deltas": totals}})))
+    page = new_page()
+    sign_in(page, member(club, Role.REFEREE))
+    page.goto(f"/disputes/{opened['id']}/")
+    page.get_by_label("更正牌谱").check()
+    page.get_by_label("桌上报分记错了").check()
+    assert cut_off(page, ".payments strong") + cut_off(page, ".seat-figures input") == []
+
+
+@pytest.mark.parametrize("variant", ["zongyang", "hongzhong"])
+def test_the_tile_editors_english_labels_fit(new_page, variant):
+    page = new_page(locale="en-GB")
+    page.goto(f"/calculator/?variant={variant}")
+    assert cut_off(page, ".targets span, .circumstances span") == []
+
+
+def test_a_printed_verdict_lists_every_changed_move(new_page, sign_in, club, member, referee):
+    hand = logged()["hands"][0]
+    opened = dispute(referee, send(referee, record(reported())))
+    rule(referee, opened, "corrected", correction=hand)
+    page = new_page("desktop")
+    sign_in(page, member(club, Role.VIEWER))
+    page.goto(f"/disputes/{opened['id']}/verdict/")
+    shown = page.locator(".move-edits li").filter(visible=True)
+    assert shown.count() == 0
+    page.emulate_media(media="print")
+    assert shown.count() == len(hand["moves"])
