@@ -148,7 +148,7 @@ class KnownGames:
             key.removeprefix(ORIGIN) for identity in identities for key in identity.content if key.startswith(ORIGIN)
         ]
         # Given the club as well, SQLite reads all of its games instead of looking these up.
-        games = Game.objects.filter(public_id__in=ids)
+        games = Game.objects.in_bulk(ids, field_name="public_id").values()
         self.by_key |= {ORIGIN + game.public_id: game for game in games if game.club_id == self.club.pk}
 
     def find(self, identity: Identity) -> Game | None:

@@ -23,7 +23,11 @@ club_changed = Signal()
 
 def lock_club(club: Club) -> None:
     """Wait for the club's write lock, and bring its `last_change`, zone and rules up to date."""
-    _advance(club, 0)
+    _require_transaction()
+    row = Club.objects.filter(pk=club.pk)
+    row.update(last_change=F("last_change"))
+    current = row.values_list("last_change", "settings_version", "time_zone", "house_rules").get()
+    club.last_change, club.settings_version, club.time_zone, club.house_rules = current
 
 
 def log_change(club: Club, kind: str, action: str, subject: str = "", *, author: str, game: Game | None = None) -> None:
@@ -42,9 +46,9 @@ def log_changes(club: Club, changes: Sequence[Change]) -> None:
     """Number and save changes in the transaction that made them."""
     if not changes:
         return
-    _advance(club, len(changes))
-    if (lost := read_mark(club) - (club.last_change - len(changes))) > 0:
-        _advance(club, lost + MARK_MARGIN)
+    _require_transaction()
+    while not _take_numbers(club, len(changes)):
+        lock_club(club)
     for number, change in enumerate(changes, club.last_change - len(changes) + 1):
         change.club_id, change.number = club.pk, number
     Change.objects.bulk_create(changes)
@@ -52,8 +56,16 @@ def log_changes(club: Club, changes: Sequence[Change]) -> None:
     transaction.on_commit(partial(club_changed.send_robust, sender=Change, club_id=club.pk))
 
 
-def _advance(club: Club, count: int) -> None:
+def _take_numbers(club: Club, count: int) -> bool:
+    """Fails if this copy of the club is out of date, which it is not once the lock is held."""
+    mark = read_mark(club)
+    last = count + (mark + MARK_MARGIN if mark > club.last_change else club.last_change)
+    if not Club.objects.filter(pk=club.pk, last_change=club.last_change).update(last_change=last):
+        return False
+    club.last_change = last
+    return True
+
+
+def _require_transaction() -> None:
     if not connection.in_atomic_block:
         raise transaction.TransactionManagementError("A club can only be locked inside a transaction.")
-    Club.objects.filter(pk=club.pk).update(last_change=F("last_change") + count)
-    club.refresh_from_db(fields=["last_change", "settings_version", "time_zone", "house_rules"])

@@ -53,19 +53,25 @@ def key_of(request: Request) -> str:
 def answer_once(attempt: Attempt, endpoint: Endpoint, write: Callable[[], HttpResponseBase]) -> HttpResponseBase:
     """The key commits with the write or not at all, so a refused request leaves it free for another try."""
     with transaction.atomic():
-        try:
-            with transaction.atomic():
-                # A concurrent request with the same key waits here on the unique index until this transaction ends.
-                stored = StoredAnswer.objects.create(key=attempt.key, fingerprint=attempt.fingerprint)
-        except IntegrityError:
-            return _replay(StoredAnswer.objects.get(key=attempt.key), attempt)
-        answer = write()
-        if answer.status_code >= 400:
-            transaction.set_rollback(True)
-            return answer
-        answer = _keep(stored, answer, endpoint)
+        if stored := _claim(attempt):
+            answer = write()
+            if answer.status_code >= 400:
+                transaction.set_rollback(True)
+                return answer
+            answer = _keep(stored, answer, endpoint)
+    if stored is None:
+        return _replay(StoredAnswer.objects.get(key=attempt.key), attempt)
     prune_answers(stored)
     return answer
+
+
+def _claim(attempt: Attempt) -> StoredAnswer | None:
+    """None if the key is taken, and the transaction can then only be rolled back."""
+    try:
+        # A concurrent request with the same key waits here on the unique index until this transaction ends.
+        return StoredAnswer.objects.create(key=attempt.key, fingerprint=attempt.fingerprint)
+    except IntegrityError:
+        return None
 
 
 def prune_answers(newest: StoredAnswer) -> None:
@@ -83,7 +89,7 @@ def _keep(stored: StoredAnswer, answer: HttpResponseBase, endpoint: Endpoint) ->
     # An endpoint that answers 200 for what already exists says the same to a retry.
     stored.status = 200 if answer.status_code == 201 and 200 in endpoint.returns else answer.status_code
     stored.headers = {name: answer[name] for name in KEPT_HEADERS if name in answer}
-    stored.compressed_body = pack(kept)
+    stored.compressed_body = pack(kept, quickly=True)
     stored.save(update_fields=["status", "headers", "compressed_body"])
     return HttpResponse(body, StructRenderer.media_type, answer.status_code, headers=stored.headers)
 

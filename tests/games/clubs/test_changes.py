@@ -2,7 +2,7 @@ import pytest
 from django.db import transaction
 
 from games.clubs.changes import log_change
-from games.models import Change
+from games.models import Change, Club
 from tests.records import PLAYERS, act, answer, correct, record, send, won
 
 
@@ -36,6 +36,15 @@ def test_every_write_is_logged_in_order_with_its_author(recorder, referee, outsi
 def test_a_change_cannot_be_logged_outside_a_transaction(transactional_db, club):
     with pytest.raises(transaction.TransactionManagementError):
         log_change(club, Change.Kind.CLUB, "updated", author="owner")
+
+
+def test_a_stale_copy_of_a_club_numbers_on_from_the_newest_change(club):
+    stale, start = Club.objects.get(pk=club.pk), club.last_change
+    for copy in (club, club, stale, club):
+        log_change(copy, "club", "updated", author="test")
+    numbers = club.changes.filter(author="test").order_by("pk").values_list("number", flat=True)
+    assert list(numbers) == list(range(start + 1, start + 5))
+    assert Club.objects.get(pk=club.pk).last_change == club.last_change == start + 4
 
 
 def test_a_public_club_hides_metadata_members_and_disputes(public_club, client_for, anonymous, outsider):
