@@ -47,7 +47,6 @@ _PARTS = {
     "metadata": gettext_lazy("Metadata"),
     "dealer": gettext_lazy("Dealer"),
     "streak": gettext_lazy("Streak"),
-    "totals": gettext_lazy("Totals"),
     "dice": gettext_lazy("Dice"),
     "wall": gettext_lazy("Wall"),
     "indicator": gettext_lazy("Indicator"),
@@ -75,8 +74,7 @@ _PARTS = {
     "heavenly": gettext_lazy("Heavenly hand"),
 }
 _SEATS = {"seat", "from", "dealer", "first_dealer", "winner"}
-_FIGURES = {"deltas", "totals"}
-_LISTED_BY_SEAT = {*_FIGURES, "deal"}
+_LISTED_BY_SEAT = {"deltas", "deal"}
 _TILES = {"tile", "tiles", "winning_tile", "indicator", "wall", "deal", "horses", "shown"}
 
 
@@ -145,8 +143,11 @@ def _totals(content: Content) -> Counter[Player]:
 
 def differences(before: engine.Record, after: engine.Record) -> list[Difference]:
     """What changed, in a player's words. Hands and moves count from 1."""
-    steps = [step for step in diff(before, after) if not step["path"].startswith("/rules")]
-    return [_difference(step, before.players, after.players) for step in steps] + _rule_differences(before, after)
+    # Totals have a table of their own, which follows each player to any seat.
+    steps = [step for step in diff(before, after) if not step["path"].startswith(("/rules", "/totals"))]
+    # A game of totals can have two players and still say that North dealt first.
+    old, new = ([*record.players, *map(str, SEAT_NAMES[len(record.players) :])] for record in (before, after))
+    return [_difference(step, old, new) for step in steps] + _rule_differences(before, after)
 
 
 def _rule_differences(before: engine.Record, after: engine.Record) -> list[Difference]:
@@ -198,7 +199,7 @@ def _value(key: str, value: Any, names: Names) -> str:
         return _object(key, value, names)
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
-    if key in _FIGURES:
+    if key == "deltas":
         return strip_tags(signed(value))
     if key in _SEATS:
         return names[value]
@@ -210,8 +211,9 @@ def _value(key: str, value: Any, names: Names) -> str:
 
 
 def _list(key: str, values: list[Any], names: Names) -> str:
-    if key in _FIGURES:
-        return " · ".join(f"{name} {_value(key, each, names)}" for name, each in zip(names, values, strict=False))
+    if key == "deltas":
+        pairs = zip(names, values, strict=True)
+        return " · ".join(f"{name}\N{NO-BREAK SPACE}{_value(key, each, names)}" for name, each in pairs)
     # A whole log is read in the replay of its revision.
     if key == "moves":
         return ngettext("A log of %(count)d move", "A log of %(count)d moves", len(values)) % {"count": len(values)}

@@ -1,10 +1,13 @@
 """Figures and labels are shown whole, on a phone and on paper."""
 
 import pytest
+from playwright.sync_api import expect
 
 from games.models import Role
 from tests.games.disputes.helpers import dispute, rule
 from tests.records import logged, record, reported, send
+from tests.replays.web.browser.sheet.steps import SIX_POINT_TAPS, enter_tiles, expect_status
+from tests.replays.web.records import store
 
 # The text of each element that is wider than the box around it, or than its own field.
 CUT_OFF = """(elements) => elements.filter((element) => {
@@ -38,6 +41,17 @@ def test_long_totals_fit_their_boxes_and_their_fields(new_page, sign_in, club, m
 def test_the_tile_editors_english_labels_fit(new_page, variant):
     page = new_page(locale="en-GB")
     page.goto(f"/calculator/?variant={variant}")
+    assert cut_off(page, ".targets span, .circumstances span") == []
+
+
+def test_the_english_score_sheet_fits_a_small_phone(new_page, sign_in, club, member):
+    page = new_page(locale="en-GB")
+    page.set_viewport_size({"width": 375, "height": 667})
+    sign_in(page, member(club, Role.RECORDER))
+    page.goto(f"/games/{store(club).public_id}/sheet/")
+    enter_tiles(page, 1, SIX_POINT_TAPS)
+    expect_status(page, "6 points")
+    expect(page.locator("#save")).to_be_in_viewport(ratio=1)
     assert cut_off(page, ".targets span, .circumstances span") == []
 
 

@@ -5,7 +5,7 @@ import pytest
 from games import engine
 from games.engine.simulation import simulate_game
 from replays.web.games.history import differences
-from tests.records import PLAYERS, logged, record, reported, won
+from tests.records import logged, record, reported, won
 
 
 def test_differences_are_in_words():
@@ -20,6 +20,7 @@ def test_differences_are_in_words():
 def test_any_two_records_can_be_compared():
     records = [simulate_game(Random(seed), 1, evidence=level) for seed in (1, 2) for level in engine.EVIDENCE]
     records.append(engine.read_record({"players": list("ABCDEF"), "totals": [5, -1, -1, -1, -1, -1]}))
+    records.append(engine.read_record({"players": list("AB"), "totals": [-1, 1], "first_dealer": 3}))
     places = {found.place for one in records for other in records for found in differences(one, other)}
     assert len(places) > 20
     assert [place for place in places if "_" in place] == []
@@ -34,12 +35,7 @@ def test_any_two_records_can_be_compared():
         (
             record(reported(0)),
             record({"winner": 0, "claim": {"points": 10, "deltas": [30, -10, -10, -10]}}),
-            ("Hand 1 · The table's figure · Payments", "", "Ann +30 · Bo −10 · Cai −10 · Dan −10"),
-        ),
-        (
-            {"players": PLAYERS, "totals": [5, -5, 0, 0]},
-            {"players": PLAYERS, "totals": [5, -6, 0, 0]},
-            ("Totals · Bo", "−5", "−6"),
+            ("Hand 1 · The table's figure · Payments", "", "Ann\xa0+30 · Bo\xa0−10 · Cai\xa0−10 · Dan\xa0−10"),
         ),
     ],
 )
