@@ -1,7 +1,7 @@
 """A club's games and hands as spreadsheet rows. Hands count from 1, as they do on pages."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
+from datetime import date, timedelta
 from itertools import chain
 from typing import Literal
 
@@ -14,12 +14,13 @@ from games.archive.labels import EVIDENCE_NAMES, STATE_NAMES, status_name
 from games.common.limits import engine_language
 from games.common.spreadsheets import Cell, Sheet
 from games.common.transactions import snapshot_transaction
-from games.models import Change, Club, Draft, Game, Player, Seat
+from games.models import Change, Club, Draft, Game, Player, Revision, Seat
 from games.models.blobs import unpack
 from games.transfer.export import Progress, in_batches
 
 Table = Literal["games", "hands"]
 SEATS = 4
+_SHORTEST_GAME = timedelta(minutes=5)
 _ABOUT_A_GAME = "id played_at title season variant state ranked"
 
 
@@ -140,8 +141,12 @@ def _hand_cells(hand: engine.HandVerdict, players: list[Player], language: str) 
 
 def _batches(club: Club, advance: Progress) -> Iterator[tuple[list[Game], dict[int, list[Player]]]]:
     with snapshot_transaction():
-        ended_here = Exists(Change.objects.filter(game=OuterRef("pk"), action__in=["finished", "discarded"]))
-        for games in in_batches(club.games.select_related("season", "meet").annotate(ended_here=ended_here)):
+        finished_here = Change.objects.filter(game=OuterRef("pk"), action="finished")
+        # A restored game has no changes, but its first revision still dates from the end of play.
+        first_revision = Revision.objects.filter(game=OuterRef("pk"), number=1)
+        written_later = first_revision.filter(created_at__gt=OuterRef("created_at") + _SHORTEST_GAME)
+        was_live = Exists(finished_here) | Exists(written_later)
+        for games in in_batches(club.games.select_related("season", "meet").annotate(was_live=was_live)):
             yield games, seated_players(games)
             advance(len(games))
 
@@ -155,7 +160,7 @@ def _about(game: Game, club: Club) -> list[Cell]:
 
 def _played_at(game: Game, club: Club) -> date | None:
     """An undated game is filed under its arrival, which is when it was played only if it was entered hand by hand."""
-    was_live = game.state == Game.State.OPEN or getattr(game, "ended_here", False)
+    was_live = not game.revision_number or getattr(game, "was_live", False)
     return game.played_at.astimezone(club.zone) if game.stated_time or was_live else None
 
 

@@ -36,7 +36,7 @@ from replays.imports.matches import lookalikes, read_matches
 from replays.imports.results import ImportCounts, PlayerTotal, counts_of, flagged, questions_of, readings_of, totals_of
 from replays.imports.sheets.description import SheetReading
 from replays.imports.sheets.options import Question, SheetOptions
-from replays.imports.undo import added_by, left_behind, void_import
+from replays.imports.undo import added_by, left_behind, void_import, void_left_behind
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 
@@ -123,6 +123,10 @@ class ImportSummaryOut(msgspec.Struct):
     players: list[PlayerTotal]
     lookalikes: list[Lookalike]
     left_behind: list[str]
+
+
+class VoidIn(ReasonIn):
+    left_behind: Annotated[bool, msgspec.Meta(description="Void the summary's `left_behind` games instead.")] = False
 
 
 class VoidedOut(msgspec.Struct):
@@ -239,7 +243,7 @@ class ImportSummary(ImportView):
         totals = totals_of(job)
         alike = lookalikes(self.club, [total.name for total in totals if total.is_new and job.params["dry_run"]])
         pairs = [Lookalike(name, player.public_id, player.name) for name in alike for player in alike[name]]
-        missing = left_behind(job).values_list("public_id", flat=True)[: settings.MAX_PAGE_SIZE] if job.is_over else []
+        missing = left_behind(job).values_list("game_id", flat=True)[: settings.MAX_PAGE_SIZE] if job.is_over else []
         return ImportSummaryOut(readings_of(job), totals, pairs, list(missing))
 
 
@@ -254,14 +258,16 @@ class ImportVoid(ImportView):
     @endpoint(
         "voidImport",
         role=Role.REFEREE,
-        body=ReasonIn,
+        body=VoidIn,
         returns=VoidedOut,
         problems=(409,),
         example={"reason": "The wrong columns were chosen."},
     )
     def post(self, request: Request) -> VoidedOut:
         """Void every game that an import added. The file can then be imported afresh."""
-        return VoidedOut(void_import(self.job, self.actor, reason=self.read(ReasonIn).reason))
+        asked = self.read(VoidIn)
+        void = void_left_behind if asked.left_behind else void_import
+        return VoidedOut(void(self.job, self.actor, reason=asked.reason))
 
 
 class ImportCancel(ImportView):

@@ -1,7 +1,9 @@
-"""The games of an import, and voiding them all."""
+"""The games of an import, those that it has replaced, and voiding either."""
+
+from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from games.clubs.access import Actor
@@ -22,26 +24,39 @@ def added_by(job: Job) -> QuerySet[ImportResult]:
 
 def void_import(job: Job, actor: Actor, *, reason: str) -> int:
     """Returns how many games were voided. Each batch commits alone, and a second call finishes an interrupted one."""
-    actor.require(Role.REFEREE)
-    reason = clean_text(reason, "/reason")
-    if not job.is_over:
-        raise Conflict("import_running", _("This import is still running. Stop it, or wait for it to end."))
-    ids = list(added_by(job).order_by("number").values_list("game_id", flat=True))
-    batches = (ids[at : at + BATCH_GAMES] for at in range(0, len(ids), BATCH_GAMES))
-    voided = sum(_withdraw(job.club, batch, actor.name, reason) for batch in batches)
-    if ids:
+    voided = _void(job, added_by(job), actor, reason)
+    if added_by(job).exists():
         job.summary["is_voided"] = True
         job.save(update_fields=["summary"])
     return voided
 
 
-def left_behind(job: Job) -> QuerySet[Game]:
-    """Games from earlier imports of this file that it no longer has. A row that was fixed leaves its old game."""
+def left_behind(job: Job) -> QuerySet[ImportResult]:
+    """The results that added games which this file once had and no longer has. A row that was fixed leaves one."""
     found = job.import_results.exclude(game_id="").values("game_id")
-    earlier = ImportResult.objects.filter(job__club=job.club, job__pk__lt=job.pk, status=ImportResult.Status.CREATED)
+    earlier = ImportResult.objects.filter(job__club=job.club, job__pk__lt=job.pk)
     same_file = list(earlier.filter(game_id__in=found).values_list("job", flat=True).distinct())
-    missing = earlier.filter(job__in=same_file).exclude(game_id__in=found).values("game_id")
-    return Game.objects.filter(public_id__in=missing, state=Game.State.FINISHED).order_by("played_at", "pk")
+    missing = earlier.filter(job__in=same_file, status=ImportResult.Status.CREATED).exclude(game_id__in=found)
+    counted = Game.objects.filter(public_id=OuterRef("game_id"), state=Game.State.FINISHED)
+    return missing.filter(Exists(counted)).order_by("played_at", "pk")
+
+
+def void_left_behind(job: Job, actor: Actor, *, reason: str, only: Collection[str] | None = None) -> int:
+    """Voids the games that `left_behind` lists, or `only` some of them."""
+    if job.params["dry_run"] or job.status != Job.Status.DONE or job.summary.get("is_voided"):
+        raise Conflict("not_imported", _("Import the whole file first, so that its fixed rows are stored."))
+    results = left_behind(job)
+    return _void(job, results if only is None else results.filter(game_id__in=only), actor, reason)
+
+
+def _void(job: Job, results: QuerySet[ImportResult], actor: Actor, reason: str) -> int:
+    actor.require(Role.REFEREE)
+    reason = clean_text(reason, "/reason")
+    if not job.is_over:
+        raise Conflict("import_running", _("This import is still running. Stop it, or wait for it to end."))
+    ids = list(results.order_by("pk").values_list("game_id", flat=True))
+    batches = (ids[at : at + BATCH_GAMES] for at in range(0, len(ids), BATCH_GAMES))
+    return sum(_withdraw(job.club, batch, actor.name, reason) for batch in batches)
 
 
 @transaction.atomic

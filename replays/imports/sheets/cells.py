@@ -7,7 +7,10 @@ from functools import lru_cache
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣", "-"))
-_ABSENT = re.compile(r"[-_/\\.x×~ー]*|n/?a|nan|null|none|absent|dnp|out|缺席?|请假|休息?|未到|未参[加赛]|没来|轮空|无")
+_ABSENT = re.compile(
+    r"[-_/\\.x×~ー]*|#?n/?a|nan|null|none|absent|dnp|out|缺席?|请假|休息?|未到|未参[加赛]|没来|轮空|无"
+)
+_ERROR = re.compile(r"#(?:ref|value|div/0|num|null|spill|calc|error)!|#name\?|#{3,}|err:\d+")
 _FIGURE = re.compile(
     r"(?P<sign>[-+负输赢]?) ?[$¥€£]?(?P<inner>-?)"
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?)|(?P<plain>\d{1,18}(?:[.,]\d{0,20})?|\.\d{1,20}))"
@@ -41,6 +44,11 @@ def name_in(cell: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def is_absent(cell: str) -> bool:
     return _ABSENT.fullmatch(fold(cell)) is not None
+
+
+def is_error(cell: str) -> bool:
+    """What a broken formula shows. #N/A is not one: a look-up gives it for a player who was away."""
+    return _ERROR.fullmatch(fold(cell)) is not None
 
 
 @lru_cache(maxsize=1 << 14)

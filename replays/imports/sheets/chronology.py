@@ -5,17 +5,31 @@ from datetime import date, datetime, time
 from itertools import pairwise
 from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.formats import date_format
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from replays.imports.sheets.cells import count_in, fold, quoted
-from replays.imports.sheets.dates import ORDERS, Written, date_in, day_in_title, orders_that_fit, time_in, year_in_title
+from replays.imports.sheets.dates import (
+    ORDERS,
+    Written,
+    date_in,
+    day_in_title,
+    month_in_title,
+    orders_that_fit,
+    time_in,
+    years_in_title,
+)
 from replays.imports.sheets.grids import column_letter
 from replays.imports.sheets.headings import Topic, may_date_the_play
 from replays.imports.sheets.layouts import Layout
 from replays.imports.sheets.options import Answer, DateOrder, Question, SheetOptions, Undecided
-from replays.imports.sheets.tables import Column, Kind
+from replays.imports.sheets.tables import Column, Kind, Table
+from replays.imports.sheets.years import years_of
 
+_LEAP_YEAR = 2000
+_LONGEST_SUBHEADING = 20
 _DITTO = frozenset(('"', "''", "〃", "同上", "ditto", "”", "↑"))
 
 
@@ -42,12 +56,19 @@ class Calendar:
         self.column = layout.own.get("played_at") or _date_column(layout, options)
         self.parts = [] if self.column else _split_date(layout)
         self.clock = next((column for column in layout.others if column.kind is Kind.TIME and column.topic), None)
+        self.this_year = timezone.now().year
         self.order: DateOrder | None = options.date_order
         titles = [
             fold(title) for title in (*self.table.title.split("\n"), self.table.grid.name) if may_date_the_play(title)
         ]
-        self.title_day = next(filter(None, map(day_in_title, titles)), None)
-        self.title_year = next(filter(None, map(year_in_title, titles)), None)
+        self.title_years = next(filter(None, map(years_in_title, titles)), list[int]())
+        years = self.title_years or ([options.default_date.year] if options.default_date else [])
+        days = (day_in_title(title, year) for year in (None, *years[:1]) for title in titles)
+        self.title_day = next(filter(None, days), None)
+        # Under the title 3月, a column headed 日期 may give only the day.
+        self.title_month = None if self.column or self.parts else _only_month(self.table, titles)
+        if self.title_month:
+            self.parts = [column for column in layout.about(Topic.DATE) if column.kind is not Kind.TIME][:1]
         self.years = next(iter(layout.about(Topic.YEAR)), None)
         texts = [self._text(cells) for _row, cells in self.table.lines]
         self.written = {text: found for text in dict.fromkeys(texts) if (found := date_in(text, expected=True))}
@@ -97,16 +118,63 @@ class Calendar:
             return self.column.cell(cells)
         numbers = [count_in(part.cell(cells).rstrip("年月日号")) for part in self.parts]
         units = "年月日"[-len(numbers) :]
-        return "".join(f"{number}{unit}" for number, unit in zip(numbers, units, strict=False)) if any(numbers) else ""
+        month = f"{self.title_month}月" if self.title_month else ""
+        return (
+            month + "".join(f"{number}{unit}" for number, unit in zip(numbers, units, strict=False))
+            if any(numbers)
+            else ""
+        )
 
     def _read(self, row: int, text: str, cells: Sequence[str]) -> When:
         if found := date_in(text, expected=True):
-            default = self.options.default_date
-            stated = count_in(self.years.cell(cells).rstrip("年")) if self.years else None
-            year = stated or self.title_year or (default.year if default else None)
-            if day := found.day(self.order, year):
-                return When(day, found.clock)
+            stated = self._year_cell(cells)
+            is_implied = not (found.has_year or stated)
+            if day := found.day(self.order, self._implied_years.get(row) if is_implied else stated):
+                return When(day, found.clock, note=self._doubt(text, day, is_implied=is_implied))
         return self._unusable(row, text)
+
+    def _doubt(self, text: str, day: date, *, is_implied: bool) -> str:
+        """A warning for a date that may be mistyped, or may mean another than it is read as."""
+        above = self.above.day if self.above and is_implied else None
+        if day.year > self.this_year + 1:
+            message = _("“%(text)s” is read as %(date)s, which is yet to come.")
+        elif above and above.year != day.year:
+            message = _("“%(text)s” has no year. It is read as %(date)s.")
+        elif above and text == f"{above.month}.{day.day}" and day.day < above.day <= 10 * day.day <= 30:
+            message = _("“%(text)s” is read as %(date)s, but Excel may have dropped a final 0.")
+        else:
+            return ""
+        return message % {"text": quoted(text), "date": date_format(day)}
+
+    @cached_property
+    def _implied_years(self) -> dict[int, int]:
+        """By row. The nearest year above gives it: in a column of years, a subheading, a full date or the title."""
+        default = self.options.default_date
+        fallback = [default.year] if default else []
+        runs: list[tuple[list[int], bool, dict[int, date]]] = [(self.title_years or fallback, False, {})]
+        for row, cells in self.table.lines:
+            found = date_in(self._text(cells) or _subheading(cells), expected=True)
+            if (stated := self._stated_years(cells)) and stated != runs[-1][0]:
+                runs.append((stated, False, {}))
+            if found and (day := found.day(self.order, _LEAP_YEAR)):
+                if found.has_year:
+                    runs.append(([day.year], True, {}))
+                runs[-1][2][row] = day
+        implied: dict[int, int] = {}
+        for stated, is_of_first, days in (run for run in runs if run[2]):
+            years = years_of(list(days.values()), stated, is_of_first=is_of_first) or fallback * len(days)
+            implied.update(zip(days, years, strict=False))
+        return implied
+
+    def _year_cell(self, cells: Sequence[str]) -> int | None:
+        year = count_in(self.years.cell(cells).rstrip("年")) if self.years else None
+        return 2000 + year if year and year < 100 else year
+
+    def _stated_years(self, cells: Sequence[str]) -> list[int]:
+        if year := self._year_cell(cells):
+            return [year]
+        subheading = _subheading(cells)
+        return years_in_title(subheading) if may_date_the_play(subheading) else []
 
     def _unusable(self, row: int, text: str) -> When:
         if not self.column and not self.parts:
@@ -147,8 +215,7 @@ def settle_orders(calendars: Sequence[Calendar]) -> Question | None:
 
 
 def _agree(cells: Iterable[Written], orders: set[DateOrder]) -> bool:
-    leap_year = 2000
-    return bool(orders) and all(len({cell.day(order, leap_year) for order in orders}) == 1 for cell in cells)
+    return bool(orders) and all(len({cell.day(order, _LEAP_YEAR) for order in orders}) == 1 for cell in cells)
 
 
 def _date_column(layout: Layout, options: SheetOptions) -> Column | None:
@@ -174,6 +241,17 @@ def _split_date(layout: Layout) -> list[Column]:
     """Columns for the year (if there is one), the month and the day."""
     years, months, days = (layout.about(topic)[:1] for topic in (Topic.YEAR, Topic.MONTH, Topic.DATE))
     return [*years, *months, *days] if months and days else []
+
+
+def _subheading(cells: Sequence[str]) -> str:
+    filled = [cell for cell in cells if cell]
+    return fold(filled[0]) if len(filled) == 1 and len(filled[0]) <= _LONGEST_SUBHEADING else ""
+
+
+def _only_month(table: Table, titles: Sequence[str]) -> int | None:
+    month = next(filter(None, map(month_in_title, titles)), None)
+    others = (month_in_title(_subheading(cells)) for _row, cells in table.lines)
+    return month if month and all(other in (None, month) for other in others) else None
 
 
 def _days(cell: str) -> frozenset[date]:

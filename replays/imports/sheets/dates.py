@@ -31,12 +31,15 @@ _TIME = re.compile(
     re.ASCII,
 )
 _PART_OF_DAY = re.compile(r"(?:上午|中午|下午|晚上?|夜)场?$")
+_REMARK = re.compile(r"(?<=[\d日号 ])(?:第 ?[\d一二三四五六七八九十]+ ?场|\([^\d()]{1,12}\))$")
 _NUMERAL = re.compile("[〇零一二三四五六七八九十]+(?=[年月日号])")
 _CHINESE = re.compile(r"(?:(\d{4}|\d\d) ?年 ?)?(\d\d?) ?月 ?(\d\d?) ?[日号]?")
 _THREE_NUMBERS = re.compile(r"(\d{4}|\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(\d{4}|\d\d?)\.?")
 _TWO_NUMBERS = re.compile(r"(\d\d?)[-/.](\d\d?)")
 _MONTH_NAME = re.compile(r"([\d ]*)([a-z]{3,9})([\d ]+)?")
 _IN_A_TITLE = re.compile(r"(?<!\d)(?:19|20)\d\d(?:[-/.年]\d\d?[-/.月]\d\d?|\d{4})(?!\d)")
+_DAY_IN_A_TITLE = re.compile(r"(?<!\d)(\d\d?)月(\d\d?)[日号](?![-~至到起])")
+_MONTH = re.compile(r"(?<![\d~至到-])(\d\d?) ?月")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
@@ -71,7 +74,7 @@ def date_in(cell: str, *, expected: bool = False) -> Written | None:
         return None
     if expected and (moment := _serial(text)):
         return Written({None: moment.date()}, _clock_or_none(moment.timetz()))
-    text, clock = _split_clock(_WEEKDAY.sub(" ", text).strip(" ,"))
+    text, clock = _split_clock(_REMARK.sub("", _WEEKDAY.sub(" ", text).strip(" ,")).strip())
     days = {order: day for order, day in _days(text, expected).items() if day}
     return Written(days, clock) if days else None
 
@@ -90,20 +93,31 @@ def orders_that_fit(cells: Iterable[Written]) -> set[DateOrder]:
     return fitting
 
 
-def day_in_title(title: str) -> date | None:
+def day_in_title(title: str, year: int | None = None) -> date | None:
+    """With a `year`, 3月1日 counts too."""
+    if year and len(days := _DAY_IN_A_TITLE.findall(title)) == 1:
+        return _day(year, *days[0])
     found = [date_in(text.replace("年", "-").replace("月", "-"), expected=True) for text in _IN_A_TITLE.findall(title)]
     return found[0].day(None) if len(found) == 1 and found[0] else None
 
 
-def year_in_title(title: str) -> int | None:
-    years = set(_YEAR.findall(title))
-    return int(years.pop()) if len(years) == 1 else None
+def years_in_title(title: str) -> list[int]:
+    """One year, or the two of a season such as 2024-2025. Otherwise none."""
+    years = sorted({int(year) for year in _YEAR.findall(title)})
+    return years if len(years) == 1 or (len(years) == 2 and years[1] == years[0] + 1) else []
+
+
+def month_in_title(title: str) -> int | None:
+    months = {int(month) for month in _MONTH.findall(_NUMERAL.sub(lambda found: _arabic(found[0]), title))}
+    return months.pop() if len(months) == 1 else None
 
 
 def _days(text: str, expected: bool) -> dict[DateOrder | None, date | None]:
     text = _NUMERAL.sub(lambda found: _arabic(found[0]), text)
     if found := _CHINESE.fullmatch(text):
         return {None: _day(_year(found[1]), found[2], found[3])}
+    if re.match(r"(?:19|20)\d\d[、。]|(?:19|20)\d\d,\d\d?,", text):  # typed with the Chinese keyboard on
+        text = re.sub("[、。,]", "-", text)
     if expected and re.fullmatch(r"\d{6}|\d{8}", text):
         text = f"{text[:-4]}-{text[-4:-2]}-{text[-2:]}"
     if found := _THREE_NUMBERS.fullmatch(text):

@@ -17,7 +17,7 @@ from replays.imports.sheets.rows import Role, Row
 # Stacks may be a little off their total, as when counters are left on the table.
 _STACK_TOLERANCE = Decimal("0.05")
 _LEAST_STACK = 5
-_ROWS_FOR_A_TREND = 12
+_ROWS_FOR_A_HABIT = 8
 
 
 def questions_about(rows: Sequence[Row], grid: Grid, options: SheetOptions) -> Iterator[Question]:
@@ -27,17 +27,17 @@ def questions_about(rows: Sequence[Row], grid: Grid, options: SheetOptions) -> I
     if not results:
         return
     lone_winners = [row for row in results if _is_lone_winner(row)]
+    choices = [Answer("hands", _("One hand")), Answer("games", _("A whole game or evening"))]
     if options.rows is None and 2 * len(lone_winners) > len(results):
         message = _(
             "Cell %(cell)s is the only figure in its row, as if only the winner's points were written. What is a row?"
         )
-        choices = [Answer("hands", _("One hand")), Answer("games", _("A whole game or evening"))]
         yield Question("rows", message % {"cell": _first_cell(lone_winners[0], grid)}, choices, "hands")
     elif options.start is None and 2 * len(lone_winners) <= len(results):
         yield from _about_stacks(readable, results, grid, options)
-    if not options.running and _drifts(results):
-        message = _("Each row differs little from the one above. Are the figures running totals?")
-        yield Question("running", message, required=False)
+    if options.rows is None and _look_like_hands(results):
+        message = _("Every row has one winner at most, as single hands do. What is a row?")
+        yield Question("rows", message, choices, required=False)
     yield from _about_decimals(readable, grid, options.scale)
 
 
@@ -47,6 +47,10 @@ def to_changes(rows: Sequence[Row], options: SheetOptions) -> None:
     if not options.running:
         for row in rows if start else ():
             if row.role is Role.RESULT:
+                # Formulas fill in a zero for those who were away.
+                playing = [each for each in row.scores if each.figure]
+                if len(playing) >= SEATS and sum(row.figures.values()) == start * len(playing):
+                    row.scores = playing
                 row.scores = [
                     each._replace(figure=each.figure - start) if each.figure is not None else each
                     for each in row.scores
@@ -83,7 +87,7 @@ def _about_stacks(
     opening = next((row for row in readable if row.role is Role.START), None)
     if options.running and (opening or _is_level(results[0])):
         return
-    means = [sum(figures.values(), Decimal()) / len(figures) for row in results if (figures := row.figures)]
+    means = [sum(figures.values(), Decimal()) / _count_players(figures) for row in results if (figures := row.figures)]
     stack = median_low(means)
     sizes = [abs(figure) for row in results for figure in row.figures.values()]
     # A slip leaves a row a little over. A stack is as large as the figures themselves, or the same in every row.
@@ -108,7 +112,7 @@ def _about_stacks(
         yield Question("start", message % {"cell": _first_cell(opening, grid)}, suggestion="0")
     else:
         return
-    if not options.running and (opening or options.rows == "hands"):
+    if options.running is None and (opening or options.rows == "hands"):
         yield Question("running", _("Or are the figures running totals, carried from row to row?"), required=False)
 
 
@@ -147,15 +151,17 @@ def _restarts_each_game(games: Sequence[Sequence[Row]], opening: dict[str, Decim
     return votes[True] >= votes[False]
 
 
-def _drifts(rows: Sequence[Row]) -> bool:
-    """Independent results differ from row to row by more than their size. Running totals differ by much less."""
-    figures = [row.figures for row in rows[:200]]
-    steps = sum(
-        abs(after[name] - figure) for one, after in pairwise(figures) for name, figure in one.items() if name in after
-    )
-    spread = sum(abs(figure - sum(row.values(), Decimal()) / len(row)) for row in figures for figure in row.values())
-    is_same_table = len({frozenset(row) for row in figures}) < 3
-    return len(rows) >= _ROWS_FOR_A_TREND and is_same_table and 0 < 2 * steps < spread
+def _count_players(figures: dict[str, Decimal]) -> int:
+    """Beyond four, a zero is someone who was away."""
+    return max(min(len(figures), SEATS), sum(map(bool, figures.values())))
+
+
+def _look_like_hands(rows: Sequence[Row]) -> bool:
+    """In a run of whole games, some would have two players ahead."""
+    if any(sum(figure > 0 for figure in row.figures.values()) > 1 or len(row.figures) != SEATS for row in rows):
+        return False
+    is_varied = len({tuple(row.figures.values()) for row in rows}) >= _ROWS_FOR_A_HABIT
+    return is_varied and 2 * len({row.when.day for row in rows}) < len(rows)
 
 
 def _is_lone_winner(row: Row) -> bool:

@@ -17,9 +17,11 @@ SEATS = 4
 def join_players(rows: Sequence[Row], *, start: int, hands: bool) -> list[Row]:
     """A long layout's rows as one for each game (or hand). They need not be next to each other."""
     groups: dict[Hashable, list[Row]] = {}
+    # Where each player sends in their own figure, a time tells no games apart.
+    is_timed = 2 * len({(row.when.day, row.when.clock) for row in rows}) <= len(rows)
     for row in rows:
         if row.scores or row.fault:
-            key = (row.role, row.when.day, row.game or row.when.clock, row.counts if hands else ())
+            key = (row.role, row.when.day, row.game or (is_timed and row.when.clock), row.counts if hands else ())
             groups.setdefault(key, []).append(row)
     return [_joined(part) for group in groups.values() for part in _tables(group, start)]
 

@@ -25,7 +25,7 @@ class Topic(Enum):
     OTHER = auto()
 
 
-_NUMBER = r"(?: ?(?:no|nr|num|number|id|#|编号|序号|号|数|次))?"
+_NUMBER = r"(?: ?(?:no|nr|num|number|id|uuid|key|ref|#|编号|序号|号|数|次))?"
 _TOPICS = {
     Topic.DATE: r"(?:.* )?(?:date|time|timestamp|datetime)(?: .*)?|day|when|played(?: at| on)?|(?:created|started) at"
     r"|.*(?:日期|时间|時間|日付|日時).*|日|日子|比赛日",
@@ -57,9 +57,11 @@ _TOPICS = {
     Topic.OTHER: r"location|venue|host|room|season|weekday|duration|minutes|seat"
     r"|(?:.* )?(?:wind|team)|loser|discarder|type"
     r"|(?:table )?fees?|stakes?|rate|multiplier|players|hands|games|rounds|count"
+    r"|pot|rake|jackpot|high(?:est)?|low(?:est)?"
     r"|(?:number|no) of .*|average|avg|recorder"
     r"|地点|场地|房间号?|赛季|星期|周|时长|座位|方位|风位|圈风|.*队伍?"
-    r"|输家|[点放]炮(?:者|人)?|自摸|.*[台桌茶房水餐地]费|茶水|抽水"
+    r"|输家|[点放]炮(?:者|人)?|自摸|.*[台桌茶房水餐地]费|茶水|抽[水头]|头钱"
+    r"|包[厢间]|公积金|基金|公款|奖池|总[赢输]|最[高低]分?|[饭茶台]钱"
     r"|底分|倍[数率]|番[数型]|牌型|.*人数|总局数|平均分?|记[录分][人员]|胜率",
 }
 _PATTERNS = {topic: re.compile(words) for topic, words in _TOPICS.items()}
@@ -75,11 +77,13 @@ _SEATS = (
 _SEAT = re.compile("|".join(rf"(?<![a-z\d])({words})(?![a-z\d])" for words in _SEATS))
 _BESIDE_A_SEAT = re.compile(r"(?:player|name|seat|place|p|玩家|选手|姓名|名字|座位|第|位|名|号|家| )*")
 _LETTERED_SEAT = re.compile(r"(?:player|name|玩家|选手) ?[a-h]")
+_NUMBERED_GAME = re.compile(r"第 ?(?:\d+|[一二三四五六七八九十]+) ?[场局轮盘把]|(?:game|round|match|session|hand) ?\d+")
 
 _TOTALS_ROW = re.compile(
-    r"\b(?:(?:sub)?totals?|sum|net|overall)\b|合计|合計|总计|總計|小计|总分|总和|汇总|总积分|总成绩|总输赢|共计|净胜|结算"
+    r"\b(?:(?:sub)?totals?|sum|net|overall)\b|合计|合計|总计|總計|小[计計]|[总總]分|总和|汇总|总积分|总成绩|总输赢|共计|净胜|结算"
     r"|^(?:总|结果|最终|盈亏|输赢|final|results?):?$"
 )
+_EVENING = re.compile(r"[当本今全][日天晚]|日计|累[计計]|\b(?:day|evening|night|cumulative)\b")
 _STATISTICS_ROW = re.compile(
     r"\b(?:average|avg|mean|median|max|min|best|worst|rank|ranking|count|wins|games|cumulative|std)\b"
     r"|平均|场均|最高|最低|最大|最小|排名|名次|[场局次]数|胜率|胜场|的场次|累计|累計"
@@ -87,11 +91,12 @@ _STATISTICS_ROW = re.compile(
 _START_ROW = re.compile(
     r"\b(?:start|starting|initial|opening|buy.?in|(?:brought|carried) forward)\b|起始|初始|开始|起点|期初|结转|本金"
 )
-_FEE = re.compile("fee|费|茶水|抽水")
+_FEE = re.compile("fee|pot|rake|费|茶水|抽[水头]|[头饭茶台]钱|公积金|基金|公款|奖池")
 _EXHAUSTED = re.compile(r"流局?|[黄荒](?:庄|牌|了)?|臭庄|和局|draw|drawn|exhausted|wash|no winner")
 _SUMMARY_SHEET = re.compile(
     r"total|summary|standing|leaderboard|ranking|stat|cumulative|汇总|总[计分表榜]|合计|累计|排[名行]|统计|积分榜"
 )
+_RUNNING = re.compile(r"running|cumulative|累[计計积積加]|走势")
 _NOT_THE_DAY_OF_PLAY = re.compile(r"export|print|generat|updat|creat|as of|since|导出|打印|制表|更新|截[至止]|统计")
 
 
@@ -114,12 +119,20 @@ def is_seat(heading: str) -> bool:
     return bool(count and _BESIDE_A_SEAT.fullmatch(rest)) or bool(_LETTERED_SEAT.fullmatch(words))
 
 
+def is_numbered_game(heading: str) -> bool:
+    return _NUMBERED_GAME.fullmatch(fold(heading)) is not None
+
+
 def is_fee(heading: str) -> bool:
     return _FEE.search(fold(heading)) is not None
 
 
 def is_totals_label(cell: str) -> bool:
     return _TOTALS_ROW.search(_label(cell)) is not None
+
+
+def may_be_subtotal(cell: str) -> bool:
+    return is_totals_label(cell) or _EVENING.search(_label(cell)) is not None
 
 
 def is_statistics_label(cell: str) -> bool:
@@ -130,12 +143,23 @@ def is_start_label(cell: str) -> bool:
     return _START_ROW.search(_label(cell)) is not None
 
 
+def is_whole_label(cell: str) -> bool:
+    """As opposed to a title or remark that has such a word in it, or is 决赛 in English."""
+    label = _label(cell).rstrip(":")
+    is_alone = any(words.fullmatch(label) for words in (_START_ROW, _STATISTICS_ROW))
+    return is_alone or (is_totals_label(label) and label != "final")
+
+
 def says_exhausted(cell: str) -> bool:
     return _EXHAUSTED.fullmatch(fold(cell)) is not None
 
 
 def is_summary_title(title: str) -> bool:
     return _SUMMARY_SHEET.search(fold(title)) is not None
+
+
+def says_running(title: str) -> bool:
+    return _RUNNING.search(fold(title)) is not None
 
 
 def may_date_the_play(title: str) -> bool:

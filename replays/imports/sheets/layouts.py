@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from replays.imports.sheets.cells import count_in, figure_in, fold, name_in, quoted
+from replays.imports.sheets.cells import count_in, figure_in, fold, is_error, name_in, quoted
 from replays.imports.sheets.families import Family, disjoint, families_of, matching, only_one
 from replays.imports.sheets.headings import Topic, is_fee, is_seat, seat_in, topic_of
 from replays.imports.sheets.options import Answer, NoResults, Question, SheetOptions, Undecided
@@ -53,7 +53,10 @@ def find_layout(table: Table, options: SheetOptions) -> Layout:
     figures = [column for column in columns if column.kind is Kind.FIGURE]
     if not figures:
         raise NoResults(_("No players with figures were found."))
-    names = _name_columns(table, columns)
+    names = _name_columns(table, columns) or _member_numbers(figures)
+    if gap := _gap_before_standings(names, columns):
+        names, figures = names[:-1], [column for column in figures if column.index < gap]
+    figures = [column for column in figures if column not in names]
     layout = _seats(table, names, figures, options) if names else _long(table, columns, options)
     return layout or _wide(table, columns, options)
 
@@ -79,6 +82,22 @@ def _name_columns(table: Table, columns: Sequence[Column]) -> list[Column]:
     # Two columns with one heading are a long table and its summary, unless they are equally full.
     is_summary = len(names) == 2 and names[0].values.total() != names[1].values.total()
     return [] if is_wide or is_summary or not MIN_PLAYERS <= len(names) <= MAX_PLAYERS else names
+
+
+def _member_numbers(figures: Sequence[Column]) -> list[Column]:
+    """Players may go by numbers: 选手1 to 选手4 are then figures too, beside 得分1 to 得分4."""
+    families = families_of(figures)
+    scored = {family.names for family in families if family.topic is Topic.POINTS}
+    named = [list(each.members) for each in families if topic_of(each.measure) is Topic.NAME and each.names in scored]
+    return next((each for each in named if len(each) <= MAX_PLAYERS and not any(map(_has_negatives, each))), [])
+
+
+def _gap_before_standings(names: Sequence[Column], columns: Sequence[Column]) -> int | None:
+    """The empty column between four seats and a table at their side that lists each player once."""
+    if len(names) != 5 or names[4].topic is not Topic.NAME or max(names[4].values.values()) > 1:
+        return None
+    gaps = (each.index for each in columns if not each.heading and not each.values)
+    return next((gap for gap in gaps if names[3].index < gap < names[4].index), None)
 
 
 def _differ(table: Table, columns: Sequence[Column]) -> bool:
@@ -181,12 +200,23 @@ def _wide(table: Table, columns: Sequence[Column], options: SheetOptions) -> Lay
         members = {column: column.heading for column in _without_strays(table, players)}
     if len(members) < MIN_PLAYERS or not any(column.values for column in members):
         raise NoResults(_("No players with figures were found."))
+    if nameless := _nameless_player(table, columns, list(members)):
+        message = _("Cell %(cell)s needs the name of the player whose figures are under it. Add it, and import again.")
+        raise Undecided(Question("", message % {"cell": table.heading_cell(nameless)}))
     for same in _by_name(members).values():
         if len(same) > 1:
             message = _("“%(name)s” heads both %(one)s and %(other)s. Rename or delete one, and import the file again.")
             cells = {"one": table.heading_cell(same[0]), "other": table.heading_cell(same[1])}
             raise Undecided(Question("", message % {"name": quoted(members[same[0]]), **cells}))
     return Layout(table, "wide", [Seat(column, name_in(name)) for column, name in members.items()])
+
+
+def _nameless_player(table: Table, columns: Sequence[Column], players: list[Column]) -> Column | None:
+    """A column without which the rows do not balance, or whose heading is a broken formula."""
+    bare = [each for each in columns if not each.heading and each.kind is Kind.FIGURE and _has_negatives(each)]
+    share = _balanced_share(table, players)
+    needed = [each for each in bare[:_MOST_SUSPECTS] if share < 0.5 and _balanced_share(table, [*players, each]) > 0.8]
+    return next(iter([*needed, *(each for each in players if each.values and is_error(each.heading))]), None)
 
 
 def _is_mistyped(column: Column, columns: Sequence[Column]) -> bool:
@@ -219,8 +249,11 @@ def _measures(players: Sequence[Column]) -> list[Family]:
 
 def _with_namesakes(table: Table, players: list[Column], columns: Sequence[Column]) -> list[Column]:
     """Adds players whose names are also headings, such as 周 or Uma, where the rows balance only with them."""
-    others = [each for each in columns if each not in players and each.values and each.topic is not Topic.TOTAL]
-    others = [column for column in others if not is_fee(column.heading)][:_MOST_SUSPECTS]
+    # A sum of the row could balance it too, but does not stand among the players.
+    last = max((column.index for column in players), default=0)
+    others = [each for each in columns if each not in players and each.values]
+    others = [each for each in others if each.topic is not Topic.TOTAL or each.index < last]
+    others = [column for column in others if not is_fee(column.heading) or _has_negatives(column)][:_MOST_SUSPECTS]
     groups = [(), *combinations(others, 1), *combinations(others, 2)]
     share, extra = max(((_balanced_share(table, [*players, *each]), each) for each in groups), key=itemgetter(0))
     return sorted([*players, *extra], key=lambda column: column.index) if share > 0.6 and players else players
@@ -230,13 +263,15 @@ def _without_strays(table: Table, players: list[Column]) -> list[Column]:
     """Leaves out columns with unknown headings that the figures show not to be players, such as a room number."""
     if sum(bool(column.values) for column in players) > 4:
         players = [column for column in players if not _is_all_zeros(column, table)]
-    if len(table.lines) < 2 or _balanced_share(table, players) >= 0.5:
+    if len(table.lines) < 2 or _balanced_share(table, players) >= 0.5 or _is_stacked(table, players):
         return players
     suspects = [column for column in players if column.values and not _has_negatives(column)][:_MOST_SUSPECTS]
     for size in range(1, _MOST_STRAY_COLUMNS + 1):
         for strays in combinations(suspects, size):
             rest = [column for column in players if column not in strays]
             if len(rest) > 2 and any(map(_has_negatives, rest)) and _balanced_share(table, rest) > 0.6:
+                return rest
+            if len(rest) > 3 and _is_stacked(table, rest):
                 return rest
     return [column for column in players if not _counts_rows(column, table)]
 
@@ -247,6 +282,16 @@ def _balanced_share(table: Table, columns: Sequence[Column]) -> float:
     return sums.count(Decimal()) / len(sums) if sums else 0
 
 
+def _is_stacked(table: Table, columns: Sequence[Column]) -> bool:
+    """Whether most rows share out the same round stack, each in its own way."""
+    rows = {tuple(filter(None, (figure_in(each.cell(cells)) for each in columns))) for _row, cells in table.lines[:50]}
+    means = Counter(sum(row, Decimal()) / len(row) for row in rows if len(row) > 1)
+    return any(
+        mean > 0 and mean == round(mean / 10) * 10 and count > max(2, 0.6 * len(rows))
+        for mean, count in means.most_common(1)
+    )
+
+
 def _is_all_zeros(column: Column, table: Table) -> bool:
     return column.values.total() >= max(len(table.lines) - 1, 3) and not any(map(figure_in, column.values))
 
@@ -254,7 +299,7 @@ def _is_all_zeros(column: Column, table: Table) -> bool:
 def _counts_rows(column: Column, table: Table) -> bool:
     counts = [count for _row, cells in table.lines if (count := count_in(column.cell(cells))) is not None]
     is_first = column.index == min(each.index for each in table.columns if each.kind is Kind.FIGURE)
-    return is_first and len(counts) > 2 and sorted(counts) == list(range(1, len(counts) + 1))
+    return is_first and len(counts) > 2 and list(range(1, len(counts) + 1)) in (counts, counts[::-1])
 
 
 def _has_negatives(column: Column) -> bool:

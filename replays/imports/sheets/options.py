@@ -16,7 +16,7 @@ class SheetOptions(msgspec.Struct, kw_only=True, omit_defaults=True):
     start: Annotated[int, Meta(ge=0, le=MAX_START, description="A starting stack, taken off each figure.")] | None = (
         None
     )
-    running: Annotated[bool, Meta(description="The figures are running totals.")] = False
+    running: Annotated[bool, Meta(description="Whether the figures are running totals.")] | None = None
     scale: Annotated[int, Meta(ge=1, le=MAX_SCALE, description="Multiplies each figure, for decimals.")] = 1
     rows: Annotated[Literal["games", "hands"], Meta(description="What one row is.")] | None = None
     date_column: Annotated[str, Meta(max_length=500, description="The heading of the dates of play.")] = ""

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from replays.imports.sheets.cells import fold, quoted
 from replays.imports.sheets.chronology import Calendar, When, settle_orders
+from replays.imports.sheets.copies import ask_about_multiples, find_copies
 from replays.imports.sheets.description import SheetReading, describe
 from replays.imports.sheets.figures import questions_about, to_changes
 from replays.imports.sheets.grids import Grid, read_grids
@@ -19,8 +21,11 @@ from replays.imports.sheets.options import Answer, NoResults, Question, SheetOpt
 from replays.imports.sheets.own import own_layout
 from replays.imports.sheets.records import Entry, RecordMaker
 from replays.imports.sheets.rows import Role, Row, RowReader
+from replays.imports.sheets.running import running_question
+from replays.imports.sheets.sidelines import balances, find_sidelines, has_losses
+from replays.imports.sheets.subtotals import mark_totals
 from replays.imports.sheets.tables import Table, find_tables, upright
-from replays.imports.sheets.totals import check_totals, mark_unlabelled_totals
+from replays.imports.sheets.totals import check_totals
 
 
 @dataclass
@@ -69,9 +74,8 @@ class _Results:
         reader = RowReader(self.layout, self.calendar, hands=hands)
         rows = list(reader.rows())
         if not self.layout.own:
-            mark_unlabelled_totals(rows, reader.is_unlabelled)
-            # A form's unused lines, whose formulas show zeros.
-            unused = {row.number for row in rows if _is_all_zeros(row) and not self.calendar.has_own_date(row.cells)}
+            mark_totals(rows, reader)
+            unused = {row.number for row in rows if self._is_unused(row)}
             rows = rows if hands or self.options.running else [row for row in rows if row.number not in unused]
         check_totals(rows, self.options)
         self.others = [row for row in rows if row.role in (Role.TOTALS, Role.IGNORED)]
@@ -82,9 +86,17 @@ class _Results:
         for row in self.played if self.layout.own else ():
             row.when = row.when if self.layout.own["played_at"].cell(row.cells) else When(None)
 
+    def _is_unused(self, row: Row) -> bool:
+        """A form's spare line, whose formulas show zeros. Often only the last player's cell has one."""
+        if row.role is not Role.RESULT or row.fault or any(row.figures.values()) or self.layout.kind == "long":
+            return False
+        return len(row.scores) < MIN_PLAYERS or not self.calendar.has_own_date(row.cells)
+
     def questions(self) -> Iterator[Question]:
         if not self.layout.own:
             yield from questions_about(self.played, self.table.grid, self.options)
+            if question := running_question(self.table, self.played, self.others, self.options):
+                yield question
         results = [row for row in self.played if row.role is Role.RESULT]
         if undated := [row for row in results if row.when.day is None and row.when.note]:
             message = undated[0].when.note + " " + _("Which date should such rows get?")
@@ -118,7 +130,11 @@ def read_spreadsheet(stream: IO[bytes], options: SheetOptions) -> Spreadsheet:
         book.ask(question)
     for each in tables:
         each.read_rows()
-    tables = _without_summaries(tables, book)
+    tables = _without_copies(_without_summaries(_without_sidelines(tables, book), book), book)
+    # A club may have given up its stacks, and the sheets since then balance as they are written.
+    if options.start and not all(balances(each.played) for each in tables):
+        for each in (each for each in tables if balances(each.played)):
+            each.options = replace(each.options, start=0)
     for each in tables:
         book.readings.append(describe(each.layout, each.calendar, hands=each.options.rows == "hands"))
         book.ask(*(asked for asked in each.questions() if not (question and asked.option == "default_date")))
@@ -152,13 +168,27 @@ def _lay_out(tables: Sequence[Table], options: SheetOptions, book: Spreadsheet) 
             book.skip(table, str(reason))
         except Undecided as error:
             undecided.append((table, error.questions))
+    has_net_figures = bool(undecided) and not options.start and all(has_losses(each.table) for each in found)
     for table, questions in undecided:
+        is_roster = questions[0].option == "points" and has_net_figures and not has_losses(table)
         # A table that looks like no results of its own must not hold up those that do.
-        if found and (is_summary_title(table.grid.name) or not table.has_dates):
+        if found and (is_summary_title(table.grid.name) or not table.has_dates or is_roster):
             book.skip(table, questions[0].message)
         else:
             book.ask(*questions)
     return found
+
+
+def _without_sidelines(tables: Sequence[_Results], book: Spreadsheet) -> list[_Results]:
+    start = max((each.options.start or 0 for each in tables), default=0)
+    reason = _("Its figures do not look like wins and losses. To import it, choose that sheet alone.")
+    return _without(tables, find_sidelines([each.played for each in tables], start), reason, book)
+
+
+def _without(tables: Sequence[_Results], places: set[int], reason: str, book: Spreadsheet) -> list[_Results]:
+    for place in sorted(places):
+        book.skip(tables[place].table, reason)
+    return [each for place, each in enumerate(tables) if place not in places]
 
 
 def _without_summaries(tables: Sequence[_Results], book: Spreadsheet) -> list[_Results]:
@@ -191,15 +221,19 @@ def _without_summaries(tables: Sequence[_Results], book: Spreadsheet) -> list[_R
     return kept
 
 
+def _without_copies(tables: Sequence[_Results], book: Spreadsheet) -> list[_Results]:
+    copies = find_copies([(each.table.grid.name, each.played) for each in tables])
+    kept = _without(tables, copies, _("All its games are on other sheets too, so they would count twice."), book)
+    if question := ask_about_multiples([(each.table.grid.name, each.played) for each in kept]):
+        book.ask(question)
+    return kept
+
+
 def _added(parts: Iterable[Mapping[str, int]]) -> dict[str, int]:
     sums: Counter[str] = Counter()
     for part in parts:
         sums.update(part)
     return {name: total for name, total in sums.items() if total}
-
-
-def _is_all_zeros(row: Row) -> bool:
-    return row.role is Role.RESULT and not row.fault and len(row.scores) > 1 and not any(row.figures.values())
 
 
 def _is_finer_scale(question: Question, other: Question) -> bool:

@@ -71,7 +71,9 @@ class RecordMaker:
 
     def skipped(self, row: Row) -> Entry:
         note = Note("not_a_game", _("This row is not a game."))
-        if row.role is Role.START:
+        if row.role is Role.START and not self.options.running and len(set(row.figures.values())) > 1:
+            note = Note("carried_figures", _("These figures are carried over. They are not a game, so do not count."))
+        elif row.role is Role.START:
             note = Note("starting_figures", _("These are the starting figures."))
         return Entry(self.layout.table.grid.name, row.number, notes=row.notes or [note])
 

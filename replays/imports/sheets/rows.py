@@ -9,9 +9,16 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from replays.imports.sheets.cells import count_in, figure_in, fold, is_absent, name_in, plain, quoted
+from replays.imports.sheets.cells import count_in, figure_in, fold, is_absent, is_error, name_in, plain, quoted
 from replays.imports.sheets.chronology import Calendar, When
-from replays.imports.sheets.headings import Topic, is_start_label, is_statistics_label, is_totals_label, says_exhausted
+from replays.imports.sheets.headings import (
+    Topic,
+    is_start_label,
+    is_statistics_label,
+    is_totals_label,
+    is_whole_label,
+    says_exhausted,
+)
 from replays.imports.sheets.layouts import Layout, Seat
 from replays.imports.sheets.tables import Column, Kind
 
@@ -80,6 +87,8 @@ class RowReader:
                 self.calendar.note_heading(number, cells)
                 continue
             row = Row(number, cells, [], self._role(cells), game=self.game)
+            if row.role is Role.RESULT and self._is_spare(cells, figures):
+                continue
             if row.role in (Role.RESULT, Role.START):
                 row.when = self.calendar.when(number, cells) if self._is_dated(row) else row.when
                 row.counts = tuple(count for each in self.counters if (count := count_in(each.cell(cells))) is not None)
@@ -122,16 +131,25 @@ class RowReader:
         has_names = sum(not is_absent(column.cell(cells)) for column in self.name_columns) > 1
         return not (has_figures or has_names or (words and (len(words) > 1 or self.calendar.has_own_date(cells))))
 
+    def _is_spare(self, cells: Sequence[str], figures: Sequence[str]) -> bool:
+        """A line of a seats form with no names yet, whose formulas all show the same, such as 0 less the stack."""
+        if self.layout.kind != "seats" or self.hands or any(column.cell(cells) for column in self.name_columns):
+            return False
+        return len(set(figures)) == 1 and (figure_in(figures[0]) or 0) <= 0
+
     def _role(self, cells: Sequence[str]) -> Role:
         if self.layout.own:
             return Role.RESULT
         names = [name for column in self.name_columns if (name := column.cell(cells))]
         if self.calendar.has_own_date(cells):
-            labels = [column.cell(cells) for column in self.numbering]
+            # The last round of a tournament.
+            labels = [cell for column in self.numbering if fold(cell := column.cell(cells)) != "final"]
         else:
             # A title or a remark may mention a total. It is a label only in a row that has no number.
             is_numbered = any(count_in(column.cell(cells)) is not None for column in self.numbering)
             labels = [each.cell(cells) for each in self.label_columns if not is_numbered or each in self.numbering]
+            prose = [column.cell(cells) for column in self.layout.about(Topic.TITLE, Topic.REMARK)]
+            labels = [label for label in labels if label not in prose or is_whole_label(label)]
         # A label may stand in a name's place, but Max and Best are names too.
         if len(names) == 1 and (not names[0].isascii() or fold(names[0]).rstrip("s:") == "total"):
             labels += names
@@ -171,7 +189,7 @@ class RowReader:
             row.fault = row.fault or Note(
                 "not_a_number", message % {"cell": self.cell_name(*place), "text": quoted(cell)}
             )
-        elif figure is not None and not name and (figure or self.layout.kind == "long"):
+        elif is_error(name) or (figure is not None and not name and (figure or self.layout.kind == "long")):
             message = _("Cell %(cell)s has a figure but no player's name.") % {"cell": self.cell_name(*place)}
             row.fault = row.fault or Note("no_name", message)
         elif figure is None and name and self.layout.kind == "seats" and not self.hands:

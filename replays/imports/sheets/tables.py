@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise, zip_longest
 
-from replays.imports.sheets.cells import figure_in, fold, is_absent, plain
+from replays.imports.sheets.cells import figure_in, fold, is_absent, is_error, plain
 from replays.imports.sheets.dates import date_in, time_in
 from replays.imports.sheets.grids import MAX_COLUMNS, Grid
-from replays.imports.sheets.headings import Topic, is_seat, says_exhausted, topic_of
+from replays.imports.sheets.headings import Topic, is_numbered_game, is_seat, says_exhausted, topic_of
 
 Line = tuple[int, list[str]]
 
 # How far below a header its first figures may be, and how many rows a guess about the layout looks at.
 _LOOKAHEAD, SAMPLE_ROWS = 8, 500
+_MOST_SIDE_BY_SIDE = 12
 _UNNAMED = re.compile(r"unnamed: \d+|(?:column|列) ?\d+")
 
 
@@ -61,22 +62,21 @@ class Table:
 
 
 def upright(grid: Grid) -> Grid:
-    """A sheet with a row for each player and a column for each date is turned, to be read as a wide one."""
+    """A sheet with a row for each player and a column for each date or game is turned, to be read as a wide one."""
     for place, (_number, cells) in enumerate(grid.rows[:_LOOKAHEAD]):
-        dates = sum(date_in(cell) is not None for cell in cells)
+        games = [index for index, cell in enumerate(cells) if date_in(cell) or is_numbered_game(cell)]
         if _count_figures(cells):
             break
         below = [cells for _number, cells in grid.rows[place + 1 : place + 1 + _LOOKAHEAD]]
-        if dates > 1 and any(map(_count_figures, below)) and not any(date_in(cell) for row in below for cell in row):
-            first = next(index for index, cell in enumerate(cells) if date_in(cell))
-            if any(map(_is_name, below[0][:first])):
-                return _turned(grid, place, first)
+        has_figures = any(map(_count_figures, below)) and not any(date_in(cell) for row in below for cell in row)
+        if len(games) > 1 and has_figures and any(map(_is_name, below[0][: games[0]])):
+            return _turned(grid, place, games[0])
     return grid
 
 
 def find_tables(grid: Grid) -> Iterator[Table]:
     """A sheet may have a table for each month, one under another. A header that is only repeated starts none."""
-    rows = grid.rows
+    rows = list(_dates_above_names(grid.rows))
     starts: list[int] = []
     repeats = set()
     for place, (_number, cells) in enumerate(rows):
@@ -96,22 +96,52 @@ def find_tables(grid: Grid) -> Iterator[Table]:
         headings = _joined(titles[-1][1], labels) if titles else labels
         title = "\n".join(" ".join(cells) for _number, cells in titles[-_LOOKAHEAD:])
         lines = [rows[place] for place in range(start + 1, end) if place not in repeats]
-        yield _table(grid, title, rows[start][0], headings, labels, lines)
+        for left, right in _side_by_side(headings, lines):
+            own = [(number, _between(cells, left, right)) for number, cells in lines] if right else lines
+            names = [_between(each, left, right) if right else each for each in (headings, labels)]
+            yield _table(grid, title, rows[start][0], names[0], names[1], own)
+
+
+def _dates_above_names(rows: Sequence[Line]) -> Iterator[Line]:
+    """An evening's table may have its date in the corner, beside the names. It is read as a title."""
+    for (number, cells), (_next, below) in pairwise([*rows, (0, [])]):
+        if not _count_figures(cells) and (day := next(filter(None, cells), "")) and date_in(day):
+            names = ["" if cell is day else cell for cell in cells]
+            over = [name for name, cell in zip(names, below, strict=False) if name and figure_in(cell) is not None]
+            if len(set(over)) > 2 and _is_words(names) and not any(map(date_in, below)):
+                yield from ((number, [day]), (number, names))
+                continue
+        yield number, cells
+
+
+def _side_by_side(headings: Sequence[str], lines: Sequence[Line]) -> list[tuple[int, int]]:
+    """The columns of each table under one header, which has its own dates. (0, 0) if there is only one."""
+    first = next((heading for heading in headings if topic_of(heading) is Topic.DATE), None)
+    lefts = [index for index, heading in enumerate(headings) if heading == first]
+    spans = list(pairwise([*lefts, len(headings)]))
+    if not 1 < len(spans) <= _MOST_SIDE_BY_SIDE or any(right - left < 3 for left, right in spans):
+        return [(0, 0)]
+    dates = [[cells[left] for left in lefts if left < len(cells) and date_in(cells[left])] for _row, cells in lines]
+    return spans if any(dates) and all(len(set(row)) == len(row) for row in dates) else [(0, 0)]
+
+
+def _between(cells: Sequence[str], left: int, right: int) -> list[str]:
+    return [""] * left + list(cells[left:right])
 
 
 def _is_name(cell: str) -> bool:
     return not is_absent(cell) and figure_in(cell) is None
 
 
-def _turned(grid: Grid, header: int, first_date: int) -> Grid:
+def _turned(grid: Grid, header: int, first_game: int) -> Grid:
     """Keeps every row and column in its place, so that cells are still named as the user sees them."""
     top, rows = grid.rows[header][0], dict(grid.rows[header:])
     if max(rows) > MAX_COLUMNS:
         return grid
-    names = max(index for index in range(first_date) if _is_name((grid.rows[header + 1][1] + [""] * first_date)[index]))
+    names = max(index for index in range(first_game) if _is_name((grid.rows[header + 1][1] + [""] * first_game)[index]))
     columns = zip_longest(*(rows.get(number, ()) for number in range(1, max(rows) + 1)), fillvalue="")
-    turned = [(index + 1, list(cells)) for index, cells in enumerate(columns) if index == names or index >= first_date]
-    turned[0][1][top - 1] = "date"
+    turned = [(index + 1, list(cells)) for index, cells in enumerate(columns) if index == names or index >= first_game]
+    turned[0][1][top - 1] = "date" if date_in(rows[top][first_game]) else "game"
     title = [(0, [" ".join(cell for _number, cells in grid.rows[:header] for cell in cells)])]
     return Grid(grid.name, [line for line in title + turned if any(line[1])], is_turned=True)
 
@@ -137,7 +167,7 @@ def _is_words(cells: Sequence[str]) -> bool:
     if figures and not (set(figures) == set("1234") and any(topic_of(cell) for cell in cells)):
         return False
     words = [cell for cell in cells if not is_absent(cell) and not says_exhausted(cell)]
-    return len(words) > 1 and not any(date_in(cell) for cell in words)
+    return len(words) > 1 and 2 * sum(map(is_error, words)) < len(words) and not any(date_in(cell) for cell in words)
 
 
 def _starts_another(rows: Sequence[Line], place: int, previous: int) -> bool:
@@ -193,6 +223,8 @@ def _kind(values: Counter[str], topic: Topic | None) -> Kind:
             kinds[Kind.DATE] += count
         elif figure_in(cell) is not None:
             kinds[Kind.FIGURE] += count
+        elif is_error(cell):
+            continue
         elif not says_exhausted(cell):
             kinds[Kind.DATE if date_in(cell) else Kind.TIME if time_in(cell) else Kind.TEXT] += count
     if topic is Topic.DATE and kinds[Kind.DATE]:

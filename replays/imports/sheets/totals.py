@@ -1,7 +1,7 @@
 """Checking a sheet's own totals against the rows that were read."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
@@ -11,7 +11,6 @@ from replays.imports.sheets.options import SheetOptions
 from replays.imports.sheets.rows import Note, Role, Row
 
 _MOST_DIFFERENCES = 8
-_TOO_MANY_FOR_CHANCE = 6
 
 
 class Sums:
@@ -38,36 +37,6 @@ class Sums:
         return [self.written, self.net]
 
 
-def mark_unlabelled_totals(rows: Sequence[Row], is_unlabelled: Callable[[Row], bool]) -> None:
-    """A row with no label is one of totals if it has no date or number either, and sums other rows.
-
-    Where dates are written only once an evening, a game could do that by chance. Then only the last row can be one.
-    """
-    whole, section, count = Sums(), Sums(), 0
-    found, has_bare_games = [], False
-    for place, row in enumerate(rows):
-        is_bare = row.role is Role.RESULT and is_unlabelled(row)
-        is_sum = (
-            count > 1 and any(row.figures.values()) and (_agrees(row, whole.written) or _agrees(row, section.written))
-        )
-        if row.role is Role.RESULT and 0 < place == len(rows) - 1 and (is_bare or not (row.counts or row.when.day)):
-            stands_out = count >= _TOO_MANY_FOR_CHANCE or row.number > rows[place - 1].number + 1
-            if (is_sum and stands_out) or (is_bare and row.fault and not row.scores):
-                row.role = Role.TOTALS
-        if row.role is Role.TOTALS or (is_bare and is_sum):
-            found.append(row)
-            section = Sums()
-        elif is_bare and place == 0 and len(rows) > 2 and _agrees(row, Sums(rows[1:]).written):
-            found.append(row)
-        elif row.role is Role.RESULT:
-            has_bare_games |= is_bare
-            whole.add(row)
-            section.add(row)
-            count += not row.fault and any(row.figures.values())
-    for row in () if has_bare_games else found:
-        row.role = Role.TOTALS
-
-
 def check_totals(rows: Sequence[Row], options: SheetOptions) -> None:
     """Gives each row of totals a note. It may sum its own section, all the rows above it, or the whole table."""
     start = options.start or 0
@@ -75,7 +44,7 @@ def check_totals(rows: Sequence[Row], options: SheetOptions) -> None:
     for row in rows:
         if row.role is Role.TOTALS:
             readings = [
-                each for sums in (section, above, whole) if sums.last for each in sums.readings(options.running)
+                each for sums in (section, above, whole) if sums.last for each in sums.readings(bool(options.running))
             ]
             row.notes.append(_compared(row, readings))
             section = Sums(start=start)
@@ -88,7 +57,7 @@ def _compared(row: Row, readings: Sequence[defaultdict[str, Decimal]]) -> Note:
     if not readings or not any(name in reading for reading in readings for name in figures):
         return Note("totals_unchecked", _("This row of totals is not a game."))
     nearest = min(readings, key=lambda sums: sum(sums.get(name, 0) != figure for name, figure in figures.items()))
-    if _agrees(row, nearest):
+    if agrees(row, nearest):
         return Note("totals_agree", _("This row of totals agrees with the rows that were read."))
     difference = _("%(name)s has %(stated)s here and %(found)s by the rows")
     differences = [
@@ -100,5 +69,5 @@ def _compared(row: Row, readings: Sequence[defaultdict[str, Decimal]]) -> Note:
     return Note("totals_differ", message % {"differences": _(", ").join(differences[:_MOST_DIFFERENCES])})
 
 
-def _agrees(row: Row, sums: defaultdict[str, Decimal]) -> bool:
+def agrees(row: Row, sums: defaultdict[str, Decimal]) -> bool:
     return all(sums.get(name, 0) == figure for name, figure in row.figures.items())

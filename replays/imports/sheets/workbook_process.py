@@ -6,6 +6,7 @@ of two far-apart cells would otherwise kill the worker.
 
 import io
 import sys
+import zipfile
 from datetime import date, time
 from typing import Any
 
@@ -13,6 +14,11 @@ import msgspec
 
 TOO_LARGE, PASSWORD, UNREADABLE = 3, 4, 5
 MAX_CELL_LENGTH = 500
+# How xlsx and ods mark a formula's error, and what to write so that the cell gives the text that it shows.
+_ERROR_MARKS = {
+    "xl/worksheets/": (b' t="e"', b' t="str"'),
+    "content.xml": (b' office:string-value=""', b""),
+}
 
 
 def main(max_cells: int, max_text: int, max_memory: int) -> int:
@@ -27,7 +33,7 @@ def main(max_cells: int, max_text: int, max_memory: int) -> int:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sheets, cells = [], 0
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(_with_errors_as_text(sys.stdin.buffer.read())))
         for about in book.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name)
@@ -48,17 +54,35 @@ def main(max_cells: int, max_text: int, max_memory: int) -> int:
     return 0
 
 
+def _with_errors_as_text(data: bytes) -> bytes:
+    """calamine gives #REF! as an empty cell, which would pass for a player who was away."""
+    if not data.startswith(b"PK"):
+        return data
+    book, copy = zipfile.ZipFile(io.BytesIO(data)), io.BytesIO()
+    marks = {name: pair for name in book.NameToInfo for place, pair in _ERROR_MARKS.items() if name.startswith(place)}
+    if not any(mark in book.read(name) for name, (mark, _as_text) in marks.items()):
+        return data
+    with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as rewritten:
+        for name in book.NameToInfo:
+            rewritten.writestr(name, book.read(name).replace(*marks[name]) if name in marks else book.read(name))
+    return copy.getvalue()
+
+
 def _rows(sheet: Any) -> list[list[str]]:
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
     # A date or a name that is merged over several rows belongs to each of them. A figure must count only once.
     for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
-        if top < len(rows) and left < len(rows[top]) and isinstance(rows[top][left], str | date):
+        if top < len(rows) and left < len(rows[top]) and _is_label(rows[top][left]):
             for row in rows[top + 1 : bottom + 1]:
                 if any(isinstance(cell, int | float) for cell in row):
                     row[left] = rows[top][left]
     for row in rows:
         row[:] = map(_text, row)
     return rows
+
+
+def _is_label(cell: object) -> bool:
+    return isinstance(cell, date) or (isinstance(cell, str) and not cell.strip("+-＋－− ").isdigit())
 
 
 def _text(cell: object) -> str:

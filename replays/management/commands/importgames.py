@@ -2,7 +2,7 @@ import shlex
 import shutil
 import sys
 import tempfile
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -32,7 +32,6 @@ from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 
 FIRST_GAMES = 5
-MOST_LEFT_BEHIND = 20
 
 
 class Command(ServiceCommand):
@@ -51,7 +50,7 @@ class Command(ServiceCommand):
         sheets = parser.add_argument_group("spreadsheets")
         sheets.add_argument("--points", metavar="PATTERN", help="the headings that hold the figures, such as 'Net-*'")
         sheets.add_argument("--start", type=int, metavar="N", help="a starting stack, taken off each figure")
-        sheets.add_argument("--running", action="store_true", help="the figures are running totals")
+        sheets.add_argument("--running", action=BooleanOptionalAction, help="whether the figures are running totals")
         sheets.add_argument("--scale", type=int, metavar="N", help="multiply each figure, for decimals")
         sheets.add_argument("--rows", choices=("games", "hands"), help="what one row is; default: games")
         sheets.add_argument("--date-column", metavar="NAME", help="the heading of the dates of play")
@@ -101,11 +100,7 @@ class Command(ServiceCommand):
             game = f" ({game})" if (game := game_in(result)) else ""
             for remark in remarks_on(result):
                 self.stdout.write(f"{place}: {result.get_status_display()}: {remark}{game}")
-        for old in left_behind(job)[:MOST_LEFT_BEHIND]:
-            message = _(
-                "Game %(id)s of %(day)s came from this file and is no longer in it. If its row was fixed, void it."
-            )
-            self.stdout.write(f"{name}: {message % {'id': old.public_id, 'day': old.day}}")
+        self.list_left_behind(name, job)
         if warning := ranking_warning(job):
             self.stdout.write(f"{name}: {warning}")
         counts = _("%(created)d added, %(existing)d already there, %(refused)d refused, %(skipped)d skipped.")
@@ -114,6 +109,15 @@ class Command(ServiceCommand):
             self.stdout.write(_("This was a dry run: nothing was stored."))
         elif counts_of(job).created:
             self.stdout.write(_("To undo it: %(command)s") % {"command": f"voidimport {job.club.slug} {job.public_id}"})
+
+    def list_left_behind(self, name: str, job: Job) -> None:
+        results = list(left_behind(job))
+        for old in results:
+            message = _("Game %(id)s came from this file and is no longer in it, but still counts.")
+            self.stdout.write(f"{name}: {message % {'id': old.game_id}} ({game_in(old)})")
+        if results and not job.params["dry_run"]:
+            command = f"voidimport {job.club.slug} {job.public_id} --left-behind"
+            self.stdout.write(_("If their rows were fixed, void them: %(command)s") % {"command": command})
 
     def preview(self, job: Job) -> None:
         for reading in readings_of(job):
@@ -149,12 +153,12 @@ def _flags(question: Question) -> str:
     if not question.option:
         return ""
     flag = "--" + question.option.replace("_", "-")
+    if question.option == "running":
+        return "(--running | --no-running)" if question.choices else "(--running)"
     values = [choice.value for choice in question.choices] or [question.suggestion]
     if values == [""]:
-        values = {"default_date": ["YYYY-MM-DD"], "points": ["PATTERN"], "date_column": ["NAME"], "running": []}.get(
-            question.option, ["N"]
-        )
-    return f"({' | '.join(f'{flag} {shlex.quote(value)}' for value in values) or flag})"
+        values = [{"default_date": "YYYY-MM-DD", "points": "PATTERN", "date_column": "NAME"}.get(question.option, "N")]
+    return f"({' | '.join(f'{flag} {shlex.quote(value)}' for value in values)})"
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from games.clubs.access import Actor
 from games.management.base import ServiceCommand, club_named
 from replays.imports.lifecycle import imports_of
-from replays.imports.undo import void_import
+from replays.imports.undo import void_import, void_left_behind
 
 
 class Command(ServiceCommand):
@@ -17,9 +17,16 @@ class Command(ServiceCommand):
         parser.add_argument("slug", help="the club")
         parser.add_argument("id", help="the import's id, which importgames prints")
         parser.add_argument("--reason", help="kept in each game's history")
+        parser.add_argument(
+            "--left-behind", action="store_true", help="instead, void the earlier games that its file no longer has"
+        )
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         if (job := imports_of(club_named(slug)).filter(public_id=options["id"]).first()) is None:
             raise CommandError(_("The club has no import with this id."))
+        if options["left_behind"]:
+            count = void_left_behind(job, Actor.operator(), reason=options["reason"] or _("Its row was fixed."))
+            self.stdout.write(_("Games voided: %(count)d.") % {"count": count})
+            return
         count = void_import(job, Actor.operator(), reason=options["reason"] or _("The import was undone."))
         self.stdout.write(_("Games voided: %(count)d. The file can be imported afresh.") % {"count": count})

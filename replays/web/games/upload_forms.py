@@ -12,15 +12,18 @@ from django.utils.translation import gettext_lazy as _
 from games.archive.players import name_key
 from games.models import Club
 from replays.imports.matches import lookalikes
-from replays.imports.results import questions_of, readings_of, totals_of
+from replays.imports.results import counts_of, questions_of, readings_of, totals_of
 from replays.imports.sheets.grids import ENCODINGS
 from replays.imports.sheets.options import MAX_SCALE, MAX_START, Question, SheetOptions
+from replays.imports.undo import left_behind
+from replays.imports.wording import game_in
 from replays.models.jobs import Job
 from replays.web.forms import DayField, LongSelect, ReasonField, player_choices
 from replays.web.namesakes import going_by, player_labels, shared_name_keys
 
 MOST_NAMES_TO_MATCH = 60
 MOST_REFUSALS_READ = 1000
+MOST_LEFT_BEHIND = 200
 DETECT = ("", _("Work it out from the file"))
 
 
@@ -61,7 +64,9 @@ class PreviewForm(forms.Form):
     rows = forms.ChoiceField(
         label=_("What is one row?"), choices=[DETECT, ("games", _("A whole game or evening")), ("hands", _("One hand"))]
     )
-    running = forms.BooleanField(label=_("The figures are running totals"))
+    running = forms.ChoiceField(
+        label=_("Are the figures running totals?"), choices=[DETECT, ("true", _("Yes")), ("false", _("No"))]
+    )
     start = forms.IntegerField(
         label=_("What did each player start with?"),
         help_text=_("It is taken off each figure. Enter 0 to keep the figures as written."),
@@ -91,6 +96,8 @@ class PreviewForm(forms.Form):
     def __init__(self, *args: Any, job: Job, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial = dict(job.params.get("options", {}))
+        if "running" in self.initial:
+            self.initial["running"] = str(self.initial["running"]).lower()
         for field in self.fields.values():
             field.required = False
         if sheets := list(dict.fromkeys(reading.sheet for reading in readings_of(job) if reading.sheet)):
@@ -107,7 +114,8 @@ class PreviewForm(forms.Form):
     @property
     def options(self) -> SheetOptions:
         given = {name: self.cleaned_data[name] for name in SheetOptions.__struct_fields__}
-        return msgspec.convert({name: value for name, value in given.items() if value not in ("", None)}, SheetOptions)
+        given = {name: value for name, value in given.items() if value not in ("", None)}
+        return msgspec.convert(given, SheetOptions, strict=False)
 
     @property
     def matches(self) -> dict[str, str]:
@@ -169,3 +177,16 @@ class PreviewForm(forms.Form):
 
 class UndoForm(forms.Form):
     reason = ReasonField()
+
+
+class LeftBehindForm(UndoForm):
+    def __init__(self, *args: Any, job: Job, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [(result.game_id, game_in(result)) for result in left_behind(job)[:MOST_LEFT_BEHIND]]
+        self.fields["games"] = forms.MultipleChoiceField(
+            label=_("Games that the file no longer has"), choices=choices, widget=forms.CheckboxSelectMultiple
+        )
+        self.order_fields(["games"])
+        # With more gone than came, the file may be only a part of the old one, whose other games are still good.
+        is_replaced = len(choices) <= counts_of(job).created
+        self.initial = {"games": [key for key, _label in choices if is_replaced], "reason": _("Its row was fixed.")}

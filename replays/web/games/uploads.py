@@ -19,12 +19,12 @@ from replays.imports.lifecycle import Plan, cancel_import, follow_preview, impor
 from replays.imports.results import counts_of, flagged, questions_of, ranking_warning, readings_of, totals_of
 from replays.imports.sheets.grids import MAX_FILE_BYTES
 from replays.imports.sheets.options import SheetOptions
-from replays.imports.undo import added_by, left_behind, void_import
-from replays.imports.wording import place_of, remarks_on
+from replays.imports.undo import added_by, left_behind, void_import, void_left_behind
+from replays.imports.wording import game_in, place_of, remarks_on
 from replays.models.imports import ImportResult, Upload
 from replays.models.jobs import Job
 from replays.web.base import Action, ClubPage, FormPage, paged
-from replays.web.games.upload_forms import PreviewForm, UndoForm, UploadForm
+from replays.web.games.upload_forms import LeftBehindForm, PreviewForm, UndoForm, UploadForm
 from replays.web.namesakes import shared_name_keys
 
 FIRST_ENTRIES = 5
@@ -117,6 +117,7 @@ class UploadReport(UploadPage, FormPage):
                 "query": query,
                 "page": page,
                 "results": list(map(_entry, page.rows)),
+                "can_void": self.actor.can(Role.REFEREE),
                 "can_undo": self.actor.can(Role.REFEREE)
                 and not job.summary.get("is_voided")
                 and added_by(job).exists(),
@@ -138,7 +139,7 @@ class UploadReport(UploadPage, FormPage):
             "first_flagged": list(map(_entry, flagged(job).order_by("number")[:FIRST_FLAGGED])),
             "totals_agree": job.import_results.filter(code="totals_agree").exists()
             and not flagged(job).filter(code="totals_differ").exists(),
-            "left_behind": left_behind(job)[:FIRST_FLAGGED],
+            "left_behind": [(result.game_id, game_in(result)) for result in left_behind(job)[:FIRST_FLAGGED]],
         }
 
     def _following(self) -> HttpResponse | None:
@@ -148,17 +149,34 @@ class UploadReport(UploadPage, FormPage):
 
 
 class UndoUpload(UploadPage, FormPage):
+    """Voids the games that an import added, or with `?left_behind` the earlier ones that it replaced."""
+
     template_name = "uploads/undo.html"
     role = Role.REFEREE
-    form_class = UndoForm
+
+    @property
+    def is_for_left_behind(self) -> bool:
+        return "left_behind" in self.request.GET
+
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        super().setup(request, *args, **kwargs)
+        self.form_class = LeftBehindForm if self.is_for_left_behind else UndoForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"job": self.job} if self.is_for_left_behind else {}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(job=self.job, count=added_by(self.job).count(), **kwargs)
 
     def save(self, form: UndoForm) -> HttpResponse:
-        count = void_import(self.job, self.actor, reason=form.cleaned_data["reason"])
-        message = _("Games voided: %(count)d. The file can be imported afresh.") % {"count": count}
-        return self.done(message, "upload", self.club.slug, self.job.public_id)
+        reason = form.cleaned_data["reason"]
+        if self.is_for_left_behind:
+            count = void_left_behind(self.job, self.actor, reason=reason, only=form.cleaned_data["games"])
+            message = _("Games voided: %(count)d.")
+        else:
+            count = void_import(self.job, self.actor, reason=reason)
+            message = _("Games voided: %(count)d. The file can be imported afresh.")
+        return self.done(message % {"count": count}, "upload", self.club.slug, self.job.public_id)
 
 
 class CancelUpload(UploadPage, Action):

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -91,6 +92,31 @@ def test_next_months_file_adds_only_what_is_new(club, recorder):
     job = imported(recorder, csv(again))
     assert column(job, "status") == ["existing", "existing", "created", "created"]
     assert answer(recorder.get(f"{URL}{job['id']}/summary/"), 200)["left_behind"] == column(first, "game_id")[2:]
+
+
+@pytest.mark.parametrize("by", ["api", "command"])
+def test_the_game_of_a_row_that_was_fixed_is_voided_in_one_step(club, referee, by):
+    imported(referee, csv(f"{HEAD} | {ROW}"))
+    wrong = imported(referee, csv(f"{HEAD} | {ROW} | 2026/3/2,5,-1,-1,-1"))
+    fixed, body = csv(f"{HEAD} | {ROW} | 2026/3/2,3,-1,-1,-1"), {"reason": "Fixed.", "left_behind": True}
+    preview = imported(referee, fixed, "?dry_run=true")
+    assert answer(referee.post(f"{URL}{preview['id']}/void/", body, format="json"), 409)["code"] == "not_imported"
+    job = imported(referee, fixed)
+    assert answer(referee.get(f"{URL}{job['id']}/summary/"), 200)["left_behind"] == column(wrong, "game_id")[1:]
+    if by == "api":
+        assert answer(referee.post(f"{URL}{job['id']}/void/", body, format="json"), 200) == {"voided": 1}
+    else:
+        call_command("voidimport", "riverside", job["id"], "--left-behind")
+    assert leaderboard(referee) == {"甲": 12, "乙": -4, "丙": -4, "丁": -4}
+
+
+def test_running_totals_can_be_denied(recorder, capsys, tmp_path):
+    data = csv(f"{HEAD} | {ROW} | 2026/3/2,7,3,-5,-5 | 合计,7,3,-5,-5")
+    (path := tmp_path / "sheet.csv").write_bytes(data)
+    status, _, err = run(capsys, "riverside", path)
+    assert (status, "(--running | --no-running)" in err) == (2, True)
+    assert run(capsys, "riverside", path, "--no-running")[0] == 0
+    assert imported(recorder, data, "?running=false")["counts"]["existing"] == 2
 
 
 @pytest.mark.parametrize("played_at", [None, "2026-03-01"])
@@ -187,6 +213,17 @@ def test_a_game_from_the_score_sheet_is_exported_with_its_time_and_not_imported_
     data = download(owner, f"clubs/riverside/export/?format=csv&table={table}")
     assert data.decode().splitlines()[1].split(",")[1].startswith(game.day.isoformat())
     assert imported(owner, data)["counts"]["created"] == 0
+
+
+def test_a_restored_game_from_the_score_sheet_keeps_its_time(club, other_club, owner, outsider):
+    game = stored(club, {"players": list("ABCD")})
+    add_hand(game, engine.read_hand(reported()), REFEREE)
+    club.games.update(created_at=game.created_at - timedelta(hours=2))
+    finish_game(club.games.get(), REFEREE)
+    stored(club, record(won(0), played_at=None))
+    imported(outsider, download(owner, "clubs/riverside/export/"), club="hilltop")
+    lines = download(outsider, "clubs/hilltop/export/?format=csv").decode().splitlines()[1:]
+    assert [bool(line.split(",")[1]) for line in lines] == [True, False]
 
 
 def test_a_chinese_spreadsheet_has_words_and_no_false_date_or_rank(club, owner):

@@ -56,3 +56,26 @@ def test_a_time_may_have_its_own_column():
 def test_the_default_serves_only_rows_with_no_usable_date():
     book = read("Date,A,B | 2026/3/14,1,-1 | ?,1,-1 | 4月2日,1,-1", default_date="2026-01-01")
     assert sorted(record["played_at"] for record in records(book)) == ["2026-01-01", "2026-03-14", "2026-04-02"]
+
+
+@pytest.mark.parametrize(
+    ("title", "cells", "expected"),
+    [
+        ("2024年冬", "12月28日 1月4日", "2024-12-28 2025-01-04"),
+        ("2024-2025赛季", "1月11日 1月4日 12月28日", "2024-12-28 2025-01-04 2025-01-11"),
+        ("战绩", "2024/12/21 12月28日 1月4日", "2024-12-21 2024-12-28 2025-01-04"),
+        ("2024年", "3月1日 2025年 3月8日", "2024-03-01 2025-03-08"),
+        ("2025年", "1月4日 2月1日 12月20日", "2025-01-04 2025-02-01 2025-12-20"),
+        ("2025年", "1月4日 6月7日 12月20日 1月11日", "2025-01-04 2025-01-11 2025-06-07 2025-12-20"),
+    ],
+)
+def test_dates_with_no_year_may_run_past_new_year(title, cells, expected):
+    rows = [cell if cell.endswith("年") else f"{cell},3,-1,-1,-1" for cell in cells.split()]
+    book = read(" | ".join([title, "日期,甲,乙,丙,丁", *rows]))
+    assert sorted(record["played_at"] for record in records(book)) == expected.split()
+
+
+@pytest.mark.parametrize(("cell", "words"), [("3.1", "dropped a final 0"), ("2205/3/10", "yet to come")])
+def test_a_doubtful_date_is_flagged(cell, words):
+    book = read(f"日期,甲,乙 | 2025/2/15,1,-1 | 2.22,1,-1 | 3.9,1,-1 | {cell},1,-1")
+    assert [(entry.row, words in note.text) for entry in book.entries for note in entry.notes] == [(5, True)]

@@ -63,6 +63,29 @@ SHEETS = {
     "cumulative beside": f"{HEAD},甲累计,乙累计,丙累计,丁累计 | 2026/3/1,{ONE},{ONE} | 2026/3/8,{TWO},22,14,-22,-14",
     "cumulative group": "日期,本场,,,,累计,,,"
     f" | ,甲,乙,丙,丁,甲,乙,丙,丁 | 2026/3/1,{ONE},{ONE} | 2026/3/8,{TWO},22,14,-22,-14",
+    "a last player's formula": f"{HEAD} | {GAMES} | ,,,,0 | 2026/3/15,,,,0",
+    "look-ups for absent players": f"{HEAD},戊 | 2026/3/1,{ONE},#N/A | 2026/3/8,{TWO},#N/A",
+    "sums of wins and losses": f"{HEAD},总赢,总输 | 2026/3/1,{ONE},30,-30 | 2026/3/8,{TWO},24,-24",
+    "bare totals and places": f"{HEAD} | {GAMES} | ,22,14,-22,-14 | ,1,2,4,3",
+    "money under the totals": f"{HEAD} | {GAMES} | 合计,22,14,-22,-14 | 金额,11,7,-11,-7 | 每场,5.5,3.5,-5.5,-3.5",
+    "totals with a date": f"{HEAD} | {GAMES} | 截至2026/3/8,22,14,-22,-14",
+    "totals after each game": f"{HEAD} | 2026/3/1,{ONE} | ,{ONE} | 2026/3/8,{TWO} | ,22,14,-22,-14",
+    "each evening's totals": f"场,{HEAD} | 1,2026/3/1,{ONE} | 当日,2026/3/1,{ONE} | 1,2026/3/8,{TWO}",
+    "a subtotal in the remarks": f"{HEAD},备注 | 2026/3/1,{ONE} | 2026/3/1,{ONE},小计 | 2026/3/8,{TWO}",
+    "a final round": f"Round,{HEAD} | 1,2026/3/1,{ONE} | Final,2026/3/8,{TWO}",
+    "side by side": f"{HEAD},,日期,乙,甲,丙,丁 | 2026/3/1,{ONE},,2026/3/8,24,-8,-8,-8",
+    "dates in the corner": f"2026/3/1,甲,乙,丙,丁 | ,{ONE} | 2026/3/8,乙,甲,丙,丁 | ,24,-8,-8,-8",
+    "names over figures": f"日期,东,南,西,北 | 2026/3/1,甲,乙,丙,丁 | ,{ONE} | 2026/3/8,乙,甲,丙,丁 | ,24,-8,-8,-8",
+    "the month in the title": f"2026年3月 | {HEAD} | 1,{ONE} | 8日,{TWO}",
+    "the year only once": f"{HEAD} | 2026.3.1,{ONE} | 3月8日,{TWO}",
+    "words after dates": f"{HEAD} | 2026、3、1,{ONE} | 2026/3/8 第2场,{TWO}",
+    "spare seats": f"#,Date,E,S,W,N,E,S,W,N | 1,2026/3/1,甲,乙,丙,丁,{ONE} | 2,2026/3/8,甲,乙,丙,丁,{TWO}"
+    " | 3,,,,,,-100,-100,-100,-100",
+    "seats with a summary beside": "日期,东,分,南,分,西,分,北,分,,姓名,总分 | "
+    + SEATED.replace(" | ", ",,甲,22 | ")
+    + ",,乙,14",
+    "long with a summary below": long("日期,姓名,得分", "{day},{name},{points}")
+    + " | 合计,甲,22 | ,乙,14 | ,丙,-22 | ,丁,-14",
     "players in rows": "2026年战绩 | 序号,姓名,3月1日,3月8日,合计 | 1,甲,30,-8,22 | 2,乙,-10,24,14 | 3,丙,-14,-8,-22"
     " | 4,丁,-6,-8,-14 | ,合计,0,0,0",
     "winds": f"日期,东家,得分,南家,得分,西家,得分,北家,得分 | {SEATED}",
@@ -117,6 +140,7 @@ def test_each_way_gives_the_same_games_with_no_question(name):
         "A,B,C,D",
         "赵,周,王队,李",
         "Uma,Bo,Cy,Di",
+        "Ann,Sum,Low,Di",
         "东,南,西,北",
         "王一,王二,王三,王四",
     ],
@@ -165,6 +189,57 @@ def test_wrong_totals_are_reported_by_player():
     book = read(f"{HEAD} | {GAMES} | 合计,22,15,-22,-14")
     assert (net(book), notes(book)) == (NET, [(4, "totals_differ")])
     assert "乙 has 15 here and 14 by the rows" in book.entries[-1].notes[0].text
+
+
+@pytest.mark.parametrize("totals", ["22,14,-22,-14", "25,13,-23,-16"], ids=["out of date", "mistyped"])
+def test_bare_totals_that_are_wrong_are_still_no_game(totals):
+    book = read(f"{HEAD} | {GAMES} | 2026/3/15,3,-1,-1,-1 | ,{totals}")
+    assert (len(records(book)), notes(book)) == (3, [(5, "totals_differ")])
+
+
+def test_bare_totals_are_found_with_no_dates_at_all():
+    assert net(read(f"甲,乙,丙,丁 | {ONE} | {TWO} | 22,14,-22,-14", default_date="2026-03-01")) == NET
+
+
+def test_a_title_is_no_label():
+    book = read(f"赛事,{HEAD} | 开始补赛,2026/3/1,{ONE} | 开始补赛,,{TWO}")
+    assert (book.questions, net(book)) == ([], NET)
+
+
+def test_figures_that_are_carried_over_are_flagged():
+    book = read(f"{HEAD} | 上年结转,9,-4,-3,-2 | {GAMES}", start=0)
+    assert (net(book), notes(book)) == (NET, [(2, "carried_figures")])
+
+
+def test_games_may_run_along_the_top():
+    book = read("2026年3月1日 | 姓名,第1场,第2场,总分 | 甲,30,-8,22 | 乙,-10,24,14 | 丙,-14,-8,-22 | 丁,-6,-8,-14")
+    assert (net(book), len(records(book))) == (NET, 2)
+
+
+def test_players_may_go_by_numbers():
+    book = read("日期,选手1,得分1,选手2,得分2,选手3,得分3,选手4,得分4 | 2026/3/1,17,30,25,-10,31,-14,48,-6")
+    assert net(book) == {"17": 30, "25": -10, "31": -14, "48": -6}
+
+
+def test_players_who_send_in_their_own_figures_make_one_game():
+    assert net(read(long("提交时间,姓名,得分", "{day} 22:0{n},{name},{points}"))) == NET
+
+
+def test_stacks_leave_out_a_stray_column_and_the_zeros_of_absent_players():
+    sheet = f"{HEAD},戊,门牌 | 2026/3/1,130,90,86,94,0,201 | 2026/3/8,92,124,92,0,92,305 | 2026/3/9,103,99,99,99,0,201"
+    assert [question.suggestion for question in read(sheet).questions] == ["100"]
+    assert net(read(sheet, start=100)) == {"甲": 25, "乙": 13, "丙": -23, "丁": -7, "戊": -8}
+
+
+@pytest.mark.parametrize("heading", ["", "#REF!"])
+def test_a_player_with_no_name_is_not_left_out(heading):
+    book = read(f"日期,甲,乙,{heading},丁 | {GAMES}")
+    assert (book.entries, "D1" in book.questions[0].message) == ([], True)
+
+
+def test_a_broken_formula_is_nobodys_name():
+    book = read(f"日期,东,分,南,分,西,分,北,分 | {SEATED.replace('乙,24', '#REF!,24')}")
+    assert (len(records(book)), notes(book)) == (1, [(3, "no_name")])
 
 
 def test_remarks_are_kept_from_visitors_as_metadata():

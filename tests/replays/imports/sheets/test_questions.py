@@ -1,5 +1,8 @@
 """Sheets that can be read in two ways, and what each answer makes of them."""
 
+from itertools import accumulate
+from random import Random
+
 import pytest
 
 from tests.replays.imports.sheets.books import net, notes, read, records
@@ -93,6 +96,48 @@ def test_a_name_that_heads_two_columns_is_not_guessed_at():
 def test_running_totals(rows, options, kind):
     book = read(f"局,A,B,C,D | {rows}", running=True, **options | HANDS | {"rows": kind})
     assert (net(book), len(records(book))) == ({"A": 7, "B": 3, "C": -5, "D": -5}, 1 if kind == "hands" else 2)
+
+
+def season(seed, count):
+    """Evenings of eight hands, in each of which three pay one."""
+    random, evenings = Random(seed), []
+    for _ in range(count):
+        hands = [(random.randrange(4), random.choice([3, 4, 5, 7, 10, 20])) for _ in range(8)]
+        evenings.append([sum(3 * points if won == seat else -points for won, points in hands) for seat in range(4)])
+    return evenings
+
+
+def dated(rows):
+    return " | ".join([HEAD, *(f"2026/3/{day},{','.join(map(str, row))}" for day, row in enumerate(rows, 1))])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_running_totals_from_zero_are_asked_about_and_results_are_not(seed):
+    results = season(seed, 25)
+    running = dated(accumulate(results, lambda one, other: list(map(sum, zip(one, other, strict=True)))))
+    assert read(dated(results)).questions == []
+    assert [(each.option, each.required) for each in read(running).questions] == [("running", True)]
+    assert net(read(running, running=True)) == net(read(dated(results)))
+    assert len(records(read(running, running=False))) == 25
+
+
+@pytest.mark.parametrize(
+    ("sheet", "options"),
+    [
+        (f"{HEAD} | 2026/3/1,9,-3,-3,-3 | 2026/3/2,7,3,-5,-5 | Total,7,3,-5,-5", {}),
+        (f"累计积分 | {HEAD} | 2026/3/1,9,-3,-3,-3 | 2026/3/2,7,3,-5,-5", {}),
+        ("A,B,C,D | 9,-3,-3,-3 | 7,3,-5,-5", HANDS),
+    ],
+)
+def test_a_short_sheet_of_running_totals_can_give_itself_away(sheet, options):
+    assert [(each.option, each.required) for each in read(sheet, **options).questions] == [("running", True)]
+    assert net(read(sheet, running=True, **options))["A"] == 7
+
+
+def test_rows_that_look_like_hands_get_a_hint():
+    rows = [[3 * points if seat == points % 4 else -points for seat in range(4)] for points in range(1, 9)]
+    book = read(" | ".join([HEAD, *(f"2026/3/1,{','.join(map(str, row))}" for row in rows)]))
+    assert [(each.option, each.required) for each in book.questions] == [("rows", False)]
 
 
 @pytest.mark.parametrize("second", ["98,106,98,98", "107,103,95,95"])

@@ -1,12 +1,15 @@
 import io
+import re
+import zipfile
 from datetime import date, datetime
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 from games.common.problems import BadRequest, TooLarge
 from replays.imports.sheets import grids
-from tests.replays.imports.sheets.books import net, read, records, workbook
+from tests.replays.imports.sheets.books import net, notes, read, records, workbook
 from tests.transfers import zipped
 
 HEAD = ["日期", "甲", "乙", "丙", "丁"]
@@ -20,17 +23,75 @@ OTHERS = {
     "全年": [["月份", *HEAD[1:]], ["3月", 9, -3, -3, -3], ["4月", 3, -1, -1, -1]],
     "汇总": [*MARCH, APRIL[1]],
 }
+EASTER = date(2026, 4, 5)
+SIDELINES = {
+    "备份": [*MARCH, APRIL[1]],
+    "走势": [*MARCH, [APRIL[1][0], 12, -4, -4, -4]],
+    "会费": [HEAD, [EASTER, 50, 50, 50, 50]],
+    "名次": [HEAD, [EASTER, 1, 3, 4, 2]],
+    "账目": [["日期", "收入", "支出", "余额"], [EASTER, 200, None, 200], [EASTER, None, 50, 150]],
+    "会员": [["姓名", "入会日期", "年龄", "电话"], ["甲", EASTER, 40, 13800000000], ["乙", EASTER, 41, 13900000000]],
+    "设置": [["Uma 1", "Uma 2", "Uma 3", "Uma 4"], [15, 5, -5, -15]],
+}
 
 
-@pytest.mark.parametrize("title", OTHERS)
+@pytest.mark.parametrize("title", OTHERS | SIDELINES)
 def test_every_sheet_of_results_is_read_and_the_rest_are_listed(title):
-    book = read(workbook(**{title: OTHERS[title]}, 三月=MARCH, 四月=APRIL))
+    book = read(workbook(**{title: (OTHERS | SIDELINES)[title]}, 三月=MARCH, 四月=APRIL))
     assert [record["played_at"] for record in records(book)] == ["2026-03-01", "2026-04-01T19:30:00"]
     assert (net(book)["甲"], [reading.sheet for reading in book.readings if reading.skipped]) == (12, [title])
 
 
 def test_two_summaries_are_both_left_out():
     assert net(read(workbook(**OTHERS, 三月=MARCH, 四月=APRIL), default_date="2026-01-01"))["甲"] == 12
+
+
+def test_a_game_on_two_sheets_is_flagged():
+    assert notes(read(workbook(三月=MARCH, 四月=[*APRIL, MARCH[1]]))) == [(3, "repeated")]
+
+
+def test_the_same_games_in_points_and_in_money_are_asked_about():
+    rows = [MARCH[1], [EASTER, 1, 5, -2, -4]]
+    money = [[day, *(5 * figure for figure in figures)] for day, *figures in rows]
+    [question] = read(workbook(积分=[HEAD, *rows], 金额=[HEAD, *money])).questions
+    assert (question.option, [choice.value for choice in question.choices]) == ("sheet", ["积分", "金额"])
+
+
+def test_a_stack_is_not_taken_off_a_sheet_that_balances_without_it():
+    assert net(read(workbook(三月=MARCH, 四月=[HEAD, [EASTER, 103, 99, 99, 99]]), start=100))["甲"] == 12
+
+
+def rewritten(data, old, new):
+    book = zipfile.ZipFile(io.BytesIO(data))
+    return zipped({name: book.read(name).replace(old, new, 1) for name in book.namelist()})
+
+
+def test_a_formulas_error_refuses_its_row_in_xlsm():
+    data = workbook(三月=[*MARCH, [EASTER, "#REF!", 4, -2, -2], [EASTER, *["#VALUE!"] * 4], APRIL[1]])
+    kind = b"openxmlformats-officedocument.spreadsheetml.sheet.main"
+    book = read(rewritten(data, kind, b"ms-excel.sheet.macroEnabled.main"))
+    assert (net(book)["甲"], notes(book)) == (12, [(3, "not_a_number"), (4, "not_a_number")])
+
+
+def test_a_formulas_error_refuses_its_row_in_ods():
+    data = (Path(__file__).parent / "cases" / "merged.ods").read_bytes()
+    cell = re.search(
+        rb'<table:table-cell[^>]*"float".*?</table:table-cell>', zipfile.ZipFile(io.BytesIO(data)).read("content.xml")
+    )
+    error = (
+        b'<table:table-cell office:value-type="string" office:string-value=""><text:p>#REF!</text:p></table:table-cell>'
+    )
+    assert [code for _row, code in notes(read(rewritten(data, cell[0], error)))][:1] == ["not_a_number"]
+
+
+def test_a_merged_figure_counts_once_even_as_text():
+    book, file = (
+        openpyxl.load_workbook(io.BytesIO(workbook(三月=[HEAD, [EASTER, "+9", -3, -3, -3], APRIL[1]]))),
+        io.BytesIO(),
+    )
+    book.active.merge_cells("B2:B3")
+    book.save(file)
+    assert net(read(file.getvalue()))["甲"] == 9
 
 
 def test_one_sheet_can_be_chosen():
