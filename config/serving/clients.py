@@ -20,7 +20,7 @@ from urllib.parse import quote_from_bytes
 
 from django.conf import settings
 from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
+from waitress.parser import HTTPRequestParser, ParsingError
 from waitress.receiver import ChunkedReceiver
 from waitress.task import WSGITask
 from waitress.utilities import BadRequest
@@ -65,7 +65,10 @@ class Request(HTTPRequestParser):  # type: ignore[misc]
         # curl sends Chinese in an address as it was typed, which waitress would refuse.
         first_line, end, headers = header_plus.partition(b"\r\n")
         escaped = quote_from_bytes(first_line, safe=string.punctuation + string.whitespace).encode()
-        super().parse_header(escaped + end + headers)
+        try:
+            super().parse_header(escaped + end + headers)
+        except ValueError as error:  # waitress would log it and close the connection without an answer.
+            raise ParsingError("Bad address or Content-Length") from error
 
     def received(self, data: bytes) -> int:
         try:
@@ -114,6 +117,12 @@ class Response(WSGITask):  # type: ignore[misc]
 
     def get_environment(self) -> dict[str, Any]:
         return {**super().get_environment(), STORAGE_ERROR: self.request.storage_error}
+
+    def execute(self) -> None:
+        try:
+            super().execute()
+        except OSError as error:  # Such as a full disk, which waitress would take for a lost client and not log.
+            raise RuntimeError("The response could not be made.") from error
 
     def build_response_header(self) -> bytes:
         if self.request.is_paused:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shutil
 import socket
 import sqlite3
 import sys
@@ -29,6 +30,7 @@ from replays.jobs.schedule import run_scheduler
 CELERY_MODULES = ("celery.apps.worker", "celery.worker.consumer", "celery.concurrency.solo")
 # Unlike /tmp, it is on a disk on every system. Uploads and downloads wait there.
 LARGE_TEMPORARY_FILES = "/var/tmp"
+FULL_DISK_BYTES = 1 << 20
 
 
 def run_service(listener: socket.socket, *, with_demo: bool) -> None:
@@ -63,13 +65,20 @@ def _prepare(listener: socket.socket, with_demo: bool) -> None:
             offer_demo()
         secret = pending_secret()
     except DatabaseError as error:
-        sys.exit(f"The database cannot be used: {error}")
+        sys.exit(f"The database cannot be used: {error}{_note_on_space()}")
     except sqlite3.Error as error:
-        sys.exit(f"The broker's file cannot be used: {error}")
+        sys.exit(f"The broker's file cannot be used: {error}{_note_on_space()}")
     finally:
         connections.close_all()
     address, port, *_ = listener.getsockname()
     print(welcome(address, port, secret, in_colour=sys.stdout.isatty()), flush=True)
+
+
+def _note_on_space() -> str:
+    """On a full disk SQLite may say only "disk I/O error"."""
+    folder = settings.DATA_DIR
+    is_full = folder.exists() and shutil.disk_usage(folder).free < FULL_DISK_BYTES
+    return f"\nThe disk that holds {folder} is full." if is_full else ""
 
 
 def _import_everything() -> None:

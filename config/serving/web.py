@@ -8,6 +8,7 @@ import signal
 import socket
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
@@ -72,6 +73,8 @@ class Lanes:
         self._exports = ThreadPoolExecutor(TRANSFER_THREADS, "export")
         self._files = ThreadPoolExecutor(TRANSFER_THREADS, "file")
         self._large = ThreadPoolExecutor(1, "large")
+        self._exports_by_path: dict[str, deque[Client]] = {}
+        self._exports_lock = threading.Lock()
 
     def add_task(self, client: Client) -> None:
         request = client.requests[0]
@@ -82,7 +85,7 @@ class Lanes:
         elif request.body_bytes > LARGE_BODY_BYTES:
             self._large.submit(self._answer_alone, client)
         elif EXPORT_PATH.search(request.path):
-            self._exports.submit(_answer, client)
+            self._queue_export(request.path, client)
         else:
             self._ordinary.submit(_answer, client)
 
@@ -90,6 +93,24 @@ class Lanes:
         """Waits for the requests that have started, and drops the others."""
         for threads in (self._ordinary, self._exports, self._files, self._large):
             threads.shutdown(cancel_futures=True)
+
+    def _queue_export(self, path: str, client: Client) -> None:
+        """Only the first of a club's exports is in line for a thread, so clubs take turns."""
+        with self._exports_lock:
+            waiting = self._exports_by_path.setdefault(path, deque())
+            waiting.append(client)
+            if len(waiting) == 1:
+                self._exports.submit(self._answer_export, path)
+
+    def _answer_export(self, path: str) -> None:
+        waiting = self._exports_by_path[path]
+        _answer(waiting[0])
+        with self._exports_lock:
+            waiting.popleft()
+            if waiting:
+                self._exports.submit(self._answer_export, path)
+            else:
+                del self._exports_by_path[path]
 
     def _answer_alone(self, client: Client) -> None:
         """A record takes some 25 times its size in memory, so the whole service reads one large one at a time."""

@@ -4,9 +4,12 @@ It stands in for Kombu's SQLAlchemy transport, which never deletes a message and
 only wake-ups, which the sweep sends again if they are lost, so it is not synced and is replaced if it is damaged.
 """
 
+import fcntl
 import logging
+import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -30,21 +33,33 @@ TAKE_OLDEST = "DELETE FROM message WHERE id = (SELECT min(id) FROM message WHERE
 class Channel(virtual.Channel):
     def __init__(self, connection: Any, **options: Any) -> None:
         super().__init__(connection, **options)
-        self._database = _open(connection.client.hostname.removeprefix("sqlite:///"))
+        self._path = Path(connection.client.hostname.removeprefix("sqlite:///"))
+        if _file_at(self._path) is None:
+            _repair(self._path)
+        with _replaced_if_damaged(self._path):
+            self._database = _open(self._path)
+        self._file = _file_at(self._path)
 
     def _put(self, queue: str, message: Any, **options: Any) -> None:
-        self._database.execute("INSERT INTO message (queue, payload) VALUES (?, ?)", [queue, json.dumps(message)])
+        self._execute("INSERT INTO message (queue, payload) VALUES (?, ?)", queue, json.dumps(message))
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        if not (taken := self._database.execute(TAKE_OLDEST, [queue]).fetchall()):
+        if not (taken := self._execute(TAKE_OLDEST, queue)):
             raise Empty
         return json.loads(taken[0][0])
 
     def _size(self, queue: str) -> int:
-        return int(self._database.execute("SELECT count(*) FROM message WHERE queue = ?", [queue]).fetchone()[0])
+        return int(self._execute("SELECT count(*) FROM message WHERE queue = ?", queue)[0][0])
 
     def _purge(self, queue: str) -> int:
-        return self._database.execute("DELETE FROM message WHERE queue = ?", [queue]).rowcount
+        return len(self._execute("DELETE FROM message WHERE queue = ? RETURNING id", queue))
+
+    def _execute(self, statement: str, *values: str) -> list[Any]:
+        # Otherwise a worker would go on polling a deleted file, which nobody else can open.
+        if _file_at(self._path) != self._file:
+            raise sqlite3.OperationalError("The broker's file has been deleted, emptied or replaced.")
+        with _replaced_if_damaged(self._path):
+            return self._database.execute(statement, values).fetchall()
 
     def close(self) -> None:
         try:
@@ -64,25 +79,70 @@ class Transport(virtual.Transport):
 
 
 def prepare_broker() -> None:
-    """Call before starting several processes, which would race to replace a damaged file."""
-    if not settings.CELERY_BROKER_URL.startswith(EMBEDDED_BROKER_PREFIX):
-        return
-    path = settings.CELERY_BROKER_URL.removeprefix(EMBEDDED_BROKER_PREFIX)
+    """Create the file, or check all of it."""
+    if settings.CELERY_BROKER_URL.startswith(EMBEDDED_BROKER_PREFIX):
+        _repair(Path(settings.CELERY_BROKER_URL.removeprefix(EMBEDDED_BROKER_PREFIX)))
+
+
+@contextmanager
+def _replaced_if_damaged(path: Path) -> Iterator[None]:
+    """The block still fails, and the next connection finds a new file."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if not isinstance(error, sqlite3.OperationalError):
+            _repair(path)
+        raise
+
+
+def _repair(path: Path) -> None:
+    """Make a new file unless there is a sound one."""
+    with _alone_in(path.parent):
+        if _file_at(path) is not None:
+            if not (damage := _damage(path)):
+                return
+            logger.warning("Replacing the damaged broker file %s (%s). No work is lost.", path, damage)
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+        _open(path).close()
+
+
+def _damage(path: Path) -> str | None:
     try:
         with closing(_open(path)) as database:
             [finding] = database.execute("PRAGMA quick_check(1)").fetchone()
     except sqlite3.OperationalError:  # Locked, full or out of reach, which is not damage.
         raise
     except sqlite3.DatabaseError as error:
-        finding = str(error)
-    if finding != "ok":
-        logger.warning("Replacing the damaged broker file %s (%s). No work is lost.", path, finding)
-        for suffix in ("-wal", "-shm", ""):
-            Path(path + suffix).unlink(missing_ok=True)
-        _open(path).close()
+        return str(error)
+    return None if finding == "ok" else finding
 
 
-def _open(path: str) -> sqlite3.Connection:
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Processes that find the damage together must not delete each other's new file."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
+def _file_at(path: Path) -> int | None:
+    """Its inode, or None if it has been deleted or emptied."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_ino if status.st_size else None
+
+
+def _open(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
-    database.executescript(SCHEMA)
+    try:
+        database.executescript(SCHEMA)
+    except sqlite3.Error:
+        database.close()
+        raise
     return database

@@ -144,3 +144,23 @@ def test_a_broker_in_another_database_is_reached_through_sqlalchemy(token, servi
     api = partial(request, serve(0)[1], token)
     assert api(f"{CLUB}games/", record())[0] == 201
     assert games_on_the_board(api) == [1] * 4
+
+
+def test_workers_go_on_when_the_brokers_file_is_lost_under_them(token, serve, tmp_path):
+    def delete(path):
+        for file in tmp_path.glob(f"{path.name}*"):
+            file.unlink()
+
+    def overwrite(path):
+        for file in (path, tmp_path / f"{path.name}-wal"):
+            with file.open("r+b") as opened:
+                opened.write(b"x" * file.stat().st_size)
+
+    def empty(path):
+        path.write_bytes(b"")
+
+    api = partial(request, serve(0)[1], token)
+    for games, harm in enumerate((delete, overwrite, empty), 1):
+        harm(tmp_path / "broker.sqlite3")
+        assert api(f"{CLUB}games/", record(title=harm.__name__))[0] == 201
+        assert games_on_the_board(api) == [games] * 4

@@ -25,6 +25,14 @@ MigrationExecutor.record_migration = lambda self, migration: (
 sys.argv = ["manage.py", "migrate", "--skip-checks"]
 main()
 """
+NO_FREE_SPACE = """
+import shutil, sys, types
+from config.cli import main
+
+shutil.disk_usage = lambda path: types.SimpleNamespace(free=0)
+sys.argv = ["manage.py", "serve", "--port=0"]
+main()
+"""
 
 
 def tables(path):
@@ -64,3 +72,13 @@ def test_an_upload_that_does_not_fit_on_the_disk_is_told_so(service_env, serve):
     status, problem = request(port, token, "clubs/riverside/imports/", b"\n" * 6 * MB)
     assert (status, problem["code"]) == (503, "disk_full")
     assert request(port, token, "clubs/riverside/games/", record())[0] == 201
+
+
+def test_a_start_on_a_full_disk_says_so(service_env, tmp_path):
+    no_growth = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (1024, 1024))
+    command = [sys.executable, "-B", "-c", NO_FREE_SPACE]
+    ended = subprocess.run(
+        command, env=service_env, cwd=MANAGE.parent, preexec_fn=no_growth, stderr=subprocess.PIPE, text=True
+    )
+    assert ended.returncode == 1
+    assert ended.stderr.endswith(f"The disk that holds {tmp_path} is full.\n")

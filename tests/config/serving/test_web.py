@@ -1,11 +1,13 @@
 """The real web server, and clients that stall, vanish or send too much."""
 
 import json
+import resource
 import socket
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from http.client import HTTPResponse
+from functools import partial
+from http.client import HTTPResponse, IncompleteRead
 from pathlib import Path
 
 import psutil
@@ -89,6 +91,15 @@ def test_silent_clients_are_dropped_and_a_cut_download_is_an_error(site, begin):
             answer(download)
 
 
+def test_a_download_that_does_not_fit_on_the_disk_is_an_error_and_is_logged(site, begin, tmp_path):
+    log, limit = tmp_path / "log", partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4 * MB, 4 * MB))
+    with log.open("w") as stderr, serving(site.env, stderr=stderr, preexec_fn=limit) as (_, port):
+        download = begin("GET", EXPORT, port=port)
+        wait_for(lambda: "File too large" in log.read_text(), pause=0.1)
+        with pytest.raises((ConnectionResetError, IncompleteRead)):
+            answer(download)
+
+
 @pytest.mark.parametrize(("path", "size"), [(GAMES, 2 * MB + 1), ("/api/v1/verify", 10**12), (IMPORTS, 6 * MB + 1)])
 def test_a_body_over_its_paths_limit_is_refused_before_it_is_sent(begin, path, size):
     assert problem(begin("POST", path, f"Content-Length: {size}")) == (413, "too_large")
@@ -110,6 +121,11 @@ def test_a_chunked_body_is_refused_once_it_passes_the_limit(begin, path, megabyt
     upload = begin("POST", path, "Transfer-Encoding: chunked")
     upload.sendall(chunk(b" " * MB) * megabytes)
     assert problem(upload) == (413, "too_large")
+
+
+@pytest.mark.parametrize(("path", "length"), [("http://[localhost/", "0"), (GAMES, "9" * 5000)], ids=["path", "length"])
+def test_a_head_that_cannot_be_parsed_is_answered(begin, path, length):
+    assert answer(begin("POST", path, f"Content-Length: {length}"))[0] == 400
 
 
 def test_an_endless_chunk_header_is_refused(begin):
