@@ -74,6 +74,7 @@ _PARTS = {
     "heavenly": gettext_lazy("Heavenly hand"),
 }
 _SEATS = {"seat", "from", "dealer", "first_dealer", "winner"}
+_HAND_OUTLINE = ["winner", "exhausted", "claim", "moves"]
 _LISTED_BY_SEAT = {"deltas", "deal"}
 _TILES = {"tile", "tiles", "winning_tile", "indicator", "wall", "deal", "horses", "shown"}
 
@@ -202,7 +203,7 @@ def _value(key: str, value: Any, names: Names) -> str:
     if key == "deltas":
         return strip_tags(signed(value))
     if key in _SEATS:
-        return names[value]
+        return names[int(value)]
     if key in _TILES:
         return " ".join(map(tile_name, engine.names_of(engine.parse_tiles(value, unseen=True))))
     if key == "type":
@@ -226,7 +227,7 @@ def _object(key: str, value: dict[str, Any], names: Names) -> str:
     if key in ("moves", "melds"):
         return " ".join(_value(name, value[name], names) for name in ("seat", "type", "tile") if name in value)
     if key == "hands":
-        shown = {name: value[name] for name in ("winner", "exhausted", "claim", "moves") if name in value}
-        return _object("", {"winner": value["showdown"]["seat"]} | shown if "showdown" in value else shown, names)
+        hand = {"winner": value["showdown"]["seat"], **value} if "showdown" in value else value
+        return _object("", {name: hand[name] for name in _HAND_OUTLINE if name in hand}, names)
     parts = (f"{_part(key, name, names)} {_value(name, each, names)}" for name, each in value.items())
     return " · ".join(part.strip() for part in parts)

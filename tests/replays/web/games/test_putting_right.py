@@ -137,7 +137,7 @@ def test_one_tap_counts_what_a_board_leaves_out(client, club, actor, query, club
     bring_up_to_date(club)
     query = query.format(season.public_id)
     assert "Count them all" in client.get(f"{CLUB}leaderboard/{query}").text
-    client.post(f"{CLUB}leaderboard/count-everything/{query}")
+    assert "Count them all" not in client.post(f"{CLUB}leaderboard/count-everything/{query}", follow=True).text
     bring_up_to_date(club)
     club.refresh_from_db()
     assert (len(read_leaderboard(Scope(club)).rows), club.min_evidence) == (4, club_level)
