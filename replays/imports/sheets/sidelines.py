@@ -1,6 +1,7 @@
 """Telling a club's other lists (dues, attendance, places, accounts) from the results in the same workbook."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from replays.imports.sheets.cells import figure_in, fold
 from replays.imports.sheets.rows import Role, Row
@@ -10,11 +11,10 @@ from replays.imports.sheets.tables import SAMPLE_ROWS, Table
 def find_sidelines(tables: Sequence[Sequence[Row]], start: int) -> set[int]:
     """The places of the tables that hold no games. There are none unless another table plainly does."""
     samples = [[row for row in rows if row.role is Role.RESULT and row.figures][:SAMPLE_ROWS] for rows in tables]
-    games = [rows for rows in samples if balances(rows) or balances(rows, start)]
-    games = [rows for rows in games if not _is_lone_line(rows)]
-    players = {fold(name) for rows in games for row in rows for name in row.figures}
-    is_other = [rows and not any(rows is each for each in games) and _is_sideline(rows, players) for rows in samples]
-    return {place for place, found in enumerate(is_other) if found and games}
+    is_games = [(balances(rows) or balances(rows, start)) and not _is_lone_line(rows) for rows in samples]
+    players = {fold(name) for rows in compress(samples, is_games) for row in rows for name in row.figures}
+    others = (place for place, rows in enumerate(samples) if players and rows and not is_games[place])
+    return {place for place in others if _is_sideline(samples[place], players)}
 
 
 def balances(rows: Sequence[Row], start: int = 0) -> bool:

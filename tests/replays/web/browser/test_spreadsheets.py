@@ -1,4 +1,4 @@
-"""A secretary imports a sheet on a phone, in Chinese, finds a mistake and undoes it."""
+"""A secretary imports a sheet on a phone, in Chinese, fixes a row, and undoes the import."""
 
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -42,9 +42,24 @@ def test_paste_answer_match_confirm_and_undo(page, club, member, sign_in, shot):
     shot(page, "import-done")
     assert sorted(str(game.day) for game in club.games.all()) == ["2026-04-03", "2026-04-05"]
     assert club.players.get(name="张三").seats.count() == 2
+    report = page.url
+
+    page.goto(reverse("uploads", args=[club.slug]))
+    page.get_by_label("粘贴单元格").fill(CELLS.replace("98", "96"))
+    press("上传")
+    page.get_by_label("2026年4月3日", exact=True).check()
+    press("看预览")
+    press("确认导入")
+    page.get_by_role("link", name="作废旧对局").click()
+    expect(page.get_by_label("赵六 -2")).to_be_checked()
+    shot(page, "import-left-behind")
+    press("作废这些对局")
+    assert [game.state for game in club.games.order_by("pk")] == ["finished", "void", "finished"]
+
+    page.goto(report)
     page.get_by_role("link", name="撤销这次导入").click()
     page.get_by_label("理由").or_(page.get_by_label("原因")).fill("传错了")
     shot(page, "import-undo")
     press("作废这些对局")
-    expect(page.get_by_text("已作废 2 场")).to_be_visible()
-    assert set(club.games.values_list("state", flat=True)) == {"void"}
+    expect(page.get_by_text("已作废 1 场")).to_be_visible()
+    assert [game.state for game in club.games.order_by("pk")] == ["void", "void", "finished"]
