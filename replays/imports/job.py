@@ -21,12 +21,12 @@ from replays.imports.staging import drop_stored, in_batches, stage, staged_items
 from replays.imports.storage import Storer
 from replays.imports.uploads import open_upload
 from replays.jobs.lifecycle import Interrupted, JobFailed, JobKind, Step
-from replays.models.imports import Upload
+from replays.models.imports import Upload, UploadPiece
 from replays.models.jobs import Job
 
-# On SQLite a batch holds the only write lock, so it is small.
+# On SQLite a batch holds the only write lock, so it is small. The bytes are those of some 7 games with move logs.
 BATCH_ENTRIES = 25
-BATCH_BYTES = 1 << 20
+BATCH_BYTES = 256 << 10
 # Without a bound, a small gzip of nonsense would become hundreds of millions of results.
 MOST_REFUSALS_AHEAD = 10_000
 MOST_READINGS = 200
@@ -73,14 +73,25 @@ def _store(step: Step) -> None:
     job, done = step.job, step.cursor.get("entries", 0)
     storer = Storer(job)
     _stop_if_nonsense(job, done)
+    # Deleting a large upload at once would hold the write lock for seconds, so a piece goes with each batch.
+    spent_pieces = _spent_pieces(job)
     for items in in_batches(staged_items(job, done), BATCH_ENTRIES, BATCH_BYTES):
         batch = [(item, storer.prepare(item)) for item in items]
         progress = min(sum(item.size for item in items), (job.total or 0) - job.progress)
         with step.save(progress, cursor={"is_staged": True, "entries": done + len(batch)}):
             save_results(job, done, batch, storer.store(batch))
             drop_stored(job, done + len(batch))
+            if spent_pieces:
+                UploadPiece.objects.filter(pk=spent_pieces.pop()).delete()
         done += len(batch)
         _stop_if_nonsense(job, done)
+
+
+def _spent_pieces(job: Job) -> list[int]:
+    """A staged file is not read again, unless it is a preview's."""
+    if job.params.get("is_preview"):
+        return []
+    return list(UploadPiece.objects.filter(upload__job=job).values_list("pk", flat=True))
 
 
 def _giving_way(step: Step, items: Iterator[Item]) -> Iterator[Item]:

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from replays.imports import job as import_job
 from replays.imports import uploads
-from replays.models.imports import Upload
+from replays.models.imports import Upload, UploadPiece
 from replays.models.jobs import Job
 from tests.records import logged, record, reported
 from tests.transfers import column, download, fill, imported, json_lines, upload, zipped
@@ -48,6 +48,21 @@ def test_an_export_is_restored_once(club, other_club, owner, outsider, dry_run):
         assert getattr(other_club, rows).count() == (0 if dry_run else getattr(club, rows).count())
     other_club.refresh_from_db()
     assert other_club.time_zone == ("Asia/Shanghai" if dry_run else "Europe/London")
+
+
+def test_a_staged_upload_is_deleted_a_piece_with_each_batch(recorder, monkeypatch):
+    data = json_lines(record(title=str(number)) for number in range(4))
+    monkeypatch.setattr(import_job, "BATCH_ENTRIES", 1)
+    monkeypatch.setattr(uploads, "PIECE_BYTES", len(data) // 3 + 1)
+    save_results, pieces = import_job.save_results, []
+
+    def counting(*arguments):
+        pieces.append(UploadPiece.objects.count())
+        save_results(*arguments)
+
+    monkeypatch.setattr(import_job, "save_results", counting)
+    assert imported(recorder, data)["counts"]["created"] == 4
+    assert pieces == [3, 2, 1, 0]
 
 
 def test_a_killed_worker_loses_and_doubles_nothing(cluster, club, recorder):
