@@ -12,7 +12,7 @@ def _sqla_transport() -> str:
     return "kombu.transport.sqlalchemy:Transport"
 
 
-TRANSPORT_ALIASES["sqla"] = _sqla_transport
+TRANSPORT_ALIASES["sqla"] = _sqla_transport  # type: ignore[assignment]  # Kombu calls it on first use.
 
 app = Celery("zongyang")
 app.config_from_object("django.conf:settings", namespace="CELERY")
