@@ -8,7 +8,6 @@ from random import Random
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-import config  # noqa: F401  The bare engine gets the service's settings for the garbage collector.
 from benchmarks.figures import Figure, at_least, beside
 from benchmarks.imported import Archive, small_archive_games
 from benchmarks.records import write_archive
