@@ -1,5 +1,6 @@
 """Clubs, and a client for each kind of caller."""
 
+import gc
 from itertools import count
 
 import pytest
@@ -24,8 +25,15 @@ PASSWORD = "nine-gates-to-heaven"
 def pytest_collection_modifyitems(items):
     """Mark the tests that are worth running again on another database."""
     for item in items:
+        if "browser" in item.fixturenames or item.get_closest_marker("one_database"):
+            continue
         if {"db", "transactional_db", "live_server"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")
+
+
+def pytest_collection_finish():
+    """Keep the collector from walking every imported module and collected test again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -63,6 +63,7 @@ def answers(world, client):
     return {key: (response.status_code, NOISE.sub("", text_of(response))) for key, response in responses.items()}
 
 
+@pytest.mark.one_database
 def test_what_anyone_else_gets_does_not_depend_on_the_concealed_tiles(club, world, opener, member, anonymous):
     def signed_in(user):
         client = APIClient()

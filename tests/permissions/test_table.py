@@ -65,6 +65,7 @@ def call(row, client, world, url=None):
 
 @pytest.mark.parametrize("is_public", [False, True], ids=["private", "public"])
 @pytest.mark.parametrize("section", sections())
+@pytest.mark.one_database
 def test_each_caller_gets_what_the_table_says(section, is_public, club, callers, anonymous):
     club.is_public = is_public
     club.save(update_fields=["is_public"])

@@ -76,6 +76,7 @@ def pages(world):
 
 
 @pytest.mark.parametrize("is_public", [False, True], ids=["private", "public"])
+@pytest.mark.one_database
 def test_each_visitor_gets_what_the_table_says(is_public, world, club, other_club, member):
     club.is_public = is_public
     club.save(update_fields=["is_public"])

@@ -16,6 +16,8 @@ SIZES = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
 PATIENCE_MS = 15_000
+# The headless shell comes first, because it has no window to set up for each test.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 
 
 @pytest.fixture(scope="package")
@@ -23,8 +25,7 @@ def browser():
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop in this thread, which Django would take for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        candidates = ["chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path]
-        program = next(filter(None, map(shutil.which, candidates)), None)
+        program = next(filter(None, map(shutil.which, [*PROGRAMS, playwright.chromium.executable_path])), None)
         if program is None:
             pytest.skip("Browser tests were skipped: no Chromium on PATH, and none from `playwright install chromium`.")
         expect.set_options(timeout=PATIENCE_MS)
