@@ -22,6 +22,7 @@ HEAD_BYTES = 8192
 PADDING = b"\0\xef\xbb\xbf\xff\xfe"
 # The zip reader holds a list of every member, which takes about ten times this much memory.
 MAX_DIRECTORY_BYTES = 16 << 20
+BOMB_SAMPLE_BYTES, BOMB_RATIO = 64 << 20, 200
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 OLE = b"\xd0\xcf\x11\xe0"  # the container of xls
@@ -43,9 +44,10 @@ class Survey(NamedTuple):
 
 @dataclass(frozen=True)
 class Part:
-    """One file. `name` is its path inside a zip, and otherwise empty."""
+    """One file. `name` is its path inside a zip, and otherwise empty. `size` is before any gzip is undone."""
 
     name: str
+    size: int
     _open: Callable[[], AbstractContextManager[IO[bytes]]]
     is_workbook: bool = False
 
@@ -74,6 +76,8 @@ class Surveyor:
                 digest.update(chunk)
                 self.total += len(chunk)
                 _check_size(self.total)
+                if isinstance(stream, gzip.GzipFile):
+                    _check_expected_size(self.total - start, cast(IO[bytes], stream.fileobj).tell(), part.size)
         if not part.is_workbook and (head.startswith((_GZIP, *_OTHER_ARCHIVES)) or head[257:262] == b"ustar"):
             raise _unsupported()
         return Survey(self.total - start, digest.hexdigest(), head)
@@ -81,22 +85,24 @@ class Surveyor:
 
 def parts_of(file: IO[bytes]) -> Iterator[Part]:
     """In a zip, by name. `file` must be seekable, and only one part can be open at a time."""
+    size = file.seek(0, io.SEEK_END)
     if (start := _rewound(file).read(4)) not in ZIP:
-        yield Part("", lambda: nullcontext(_rewound(file)), is_workbook=start == OLE)
+        yield Part("", size, lambda: nullcontext(_rewound(file)), is_workbook=start == OLE)
         return
     try:
         archive = zipfile.ZipFile(cast(IO[bytes], _SmallReads(file)))
     except (*_DAMAGE, OSError) as error:
         raise _damaged(error) from error
     if not _WORKBOOK_MEMBERS.isdisjoint(archive.NameToInfo):
-        yield Part("", lambda: nullcontext(_rewound(file)), is_workbook=True)
+        yield Part("", size, lambda: nullcontext(_rewound(file)), is_workbook=True)
         return
     if "[Content_Types].xml" in archive.NameToInfo:
         raise _unsupported()
     members = [(name, member) for member in archive.infolist() if not _is_clutter(name := _name_of(member))]
     _check_size(sum(member.file_size for _name, member in members))
     for name, member in sorted(members, key=lambda named: named[0]):
-        yield Part(name, partial(_open_member, archive, member), name.lower().endswith(_WORKBOOK_ENDINGS))
+        is_workbook = name.lower().endswith(_WORKBOOK_ENDINGS)
+        yield Part(name, member.file_size, partial(_open_member, archive, member), is_workbook)
 
 
 @contextmanager
@@ -163,6 +169,12 @@ def _check_size(size: int) -> None:
     if size > (limit := settings.MAX_IMPORT_BYTES):
         detail = _("Unpacked, this is over the limit of %(limit)s bytes (MAX_IMPORT_BYTES).") % {"limit": f"{limit:,}"}
         raise TooLarge("too_large", detail, limit=limit)
+
+
+def _check_expected_size(unpacked: int, consumed: int, size: int) -> None:
+    """A gzip does not state its size reliably. If it expands far more than records do, estimate it from that rate."""
+    if unpacked >= BOMB_SAMPLE_BYTES and unpacked > BOMB_RATIO * consumed:
+        _check_size(unpacked * size // consumed)
 
 
 def _damaged(error: Exception) -> BadRequest:

@@ -8,6 +8,15 @@ from games.common.problems import TooLarge
 from tests.transfers import zipped
 
 
+def test_a_gzip_bomb_is_refused_long_before_the_limit(monkeypatch):
+    monkeypatch.setattr(unpacking, "BOMB_SAMPLE_BYTES", 8 << 20)
+    megabyte, surveyor = gzip.compress(bytes(1 << 20)), unpacking.Surveyor()
+    assert surveyor.survey(*unpacking.parts_of(io.BytesIO(megabyte * 10))).size == 10 << 20
+    with pytest.raises(TooLarge):
+        surveyor.survey(*unpacking.parts_of(io.BytesIO(megabyte * 2000)))
+    assert surveyor.total < 100 << 20
+
+
 def test_a_gzip_bomb_is_refused_at_the_limit_without_being_unpacked_further(settings):
     settings.MAX_IMPORT_BYTES = 20 << 20
     megabyte, surveyor = gzip.compress(bytes(1 << 20)), unpacking.Surveyor()
