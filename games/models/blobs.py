@@ -16,9 +16,8 @@ class DamagedBlob(ValueError):
     """Stored bytes that cannot be decompressed."""
 
 
-def pack(data: bytes, *, quickly: bool = False) -> bytes:
-    """`quickly` suits what is kept for only a few days."""
-    return ZLIB + zlib.compress(data, zlib.Z_BEST_SPEED if quickly else zlib.Z_DEFAULT_COMPRESSION)
+def pack(data: bytes) -> bytes:
+    return ZLIB + zlib.compress(data)
 
 
 def unpack(blob: bytes | memoryview) -> bytes:

@@ -23,9 +23,6 @@ Message = tuple[str, tuple[Argument, ...]]
 OUTBOX_SIZE = 1000
 # Messages that arrive during this pause after a delivery are merged, so a burst of changes costs the workers little.
 PAUSE_SECONDS = 1
-# Counting many games into the standings costs little more than counting one, so a long burst gets longer pauses.
-BURST_MESSAGES = 5
-BURST_PAUSE_SECONDS = 3
 
 
 def enqueue(task: str, *args: Argument) -> None:
@@ -65,4 +62,4 @@ def _deliver(outbox: Queue[Message]) -> None:
         waiting += [outbox.get() for _ in range(outbox.qsize())]
         for task, args in dict.fromkeys(waiting):
             send(task, *args)
-        time.sleep(BURST_PAUSE_SECONDS if len(waiting) >= BURST_MESSAGES else PAUSE_SECONDS)
+        time.sleep(PAUSE_SECONDS)

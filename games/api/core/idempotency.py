@@ -89,7 +89,7 @@ def _keep(stored: StoredAnswer, answer: HttpResponseBase, endpoint: Endpoint) ->
     # An endpoint that answers 200 for what already exists says the same to a retry.
     stored.status = 200 if answer.status_code == 201 and 200 in endpoint.returns else answer.status_code
     stored.headers = {name: answer[name] for name in KEPT_HEADERS if name in answer}
-    stored.compressed_body = pack(kept, quickly=True)
+    stored.compressed_body = pack(kept)
     stored.save(update_fields=["status", "headers", "compressed_body"])
     return HttpResponse(body, StructRenderer.media_type, answer.status_code, headers=stored.headers)
 
