@@ -7,6 +7,7 @@ from replays.jobs.health import worker_is_alive
 from replays.models.jobs import Job
 from tests.records import record
 from tests.replays.audits.helpers import FALSE_WIN
+from tests.workers import PATIENCE_SECONDS
 
 
 def test_a_clean_club_exits_with_0(store, capsys):
@@ -57,7 +58,8 @@ def test_with_no_worker_it_gives_up_and_leaves_nothing_queued(club, settings):
     assert (raised.value.returncode, Job.objects.get().status) == (2, "failed")
 
 
-def test_it_waits_for_a_worker_that_is_running(cluster, store, capsys):
+def test_it_waits_for_a_worker_that_is_running(cluster, store, capsys, settings):
+    settings.JOB_LEASE_SECONDS = PATIENCE_SECONDS  # The command waits for one lease.
     store(record())
     cluster.start_worker()
     cluster.wait_for(worker_is_alive)

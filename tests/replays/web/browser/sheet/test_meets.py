@@ -53,6 +53,7 @@ def test_an_evening_with_a_substitute_is_added_up_and_shared(phone, new_page, sh
         expect(row.locator("strong")).to_have_text(f"{points:+}".replace("-", "−"))
     shot(page, "meet-sheet")
     press(page, "结束对局")
+    page.wait_for_url(f"**/games/{second.public_id}/")
     page.get_by_role("link", name="周五牌局").click()
     shot(page, "meet")
     page.get_by_role("link", name="分享战绩").click()
