@@ -70,14 +70,17 @@ class Surveyor:
 
     def survey(self, part: Part) -> Survey:
         start, digest, head = self.total, sha256(), b""
+        first = last = 0
         with part.open() as stream:
             while chunk := stream.read(CHUNK_BYTES):
                 head = head or chunk[:HEAD_BYTES]
                 digest.update(chunk)
                 self.total += len(chunk)
                 _check_size(self.total)
-                if isinstance(stream, gzip.GzipFile):
-                    _check_expected_size(self.total - start, cast(IO[bytes], stream.fileobj).tell(), part.size)
+                # gzip reads up to 128 KB ahead, so its rate is taken between two moments at which it has just read.
+                if isinstance(stream, gzip.GzipFile) and (position := cast(IO[bytes], stream.fileobj).tell()) > last:
+                    first, last = first or position, position
+                    _check_expected_size(self.total - start, last - first, part.size - last)
         if not part.is_workbook and (head.startswith((_GZIP, *_OTHER_ARCHIVES)) or head[257:262] == b"ustar"):
             raise _unsupported()
         return Survey(self.total - start, digest.hexdigest(), head)
@@ -171,10 +174,10 @@ def _check_size(size: int) -> None:
         raise TooLarge("too_large", detail, limit=limit)
 
 
-def _check_expected_size(unpacked: int, consumed: int, size: int) -> None:
+def _check_expected_size(unpacked: int, consumed: int, remaining: int) -> None:
     """A gzip does not state its size reliably. If it expands far more than records do, estimate it from that rate."""
     if unpacked >= BOMB_SAMPLE_BYTES and unpacked > BOMB_RATIO * consumed:
-        _check_size(unpacked * size // consumed)
+        _check_size(unpacked + unpacked * remaining // consumed)
 
 
 def _damaged(error: Exception) -> BadRequest:
