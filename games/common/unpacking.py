@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ PADDING = b"\0\xef\xbb\xbf\xff\xfe"
 # The zip reader holds a list of every member, which takes about ten times this much memory.
 MAX_DIRECTORY_BYTES = 16 << 20
 BOMB_SAMPLE_BYTES, BOMB_RATIO = 64 << 20, 200
+GZIP_READ_AHEAD = 128 << 10 if sys.version_info >= (3, 12) else 0
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 OLE = b"\xd0\xcf\x11\xe0"  # the container of xls
@@ -69,18 +71,17 @@ class Surveyor:
         self.total = 0
 
     def survey(self, part: Part) -> Survey:
-        start, digest, head = self.total, sha256(), b""
-        first = last = 0
+        start, digest, head, position = self.total, sha256(), b"", 0
         with part.open() as stream:
             while chunk := stream.read(CHUNK_BYTES):
                 head = head or chunk[:HEAD_BYTES]
                 digest.update(chunk)
                 self.total += len(chunk)
                 _check_size(self.total)
-                # gzip reads up to 128 KB ahead, so its rate is taken between two moments at which it has just read.
-                if isinstance(stream, gzip.GzipFile) and (position := cast(IO[bytes], stream.fileobj).tell()) > last:
-                    first, last = first or position, position
-                    _check_expected_size(self.total - start, last - first, part.size - last)
+                if isinstance(stream, gzip.GzipFile):
+                    before, position = position, cast(IO[bytes], stream.fileobj).tell()
+                    if before < position < part.size:  # Only just after a full read is the read-ahead known.
+                        _check_expected_size(self.total - start, position - GZIP_READ_AHEAD, part.size)
         if not part.is_workbook and (head.startswith((_GZIP, *_OTHER_ARCHIVES)) or head[257:262] == b"ustar"):
             raise _unsupported()
         return Survey(self.total - start, digest.hexdigest(), head)
@@ -174,10 +175,10 @@ def _check_size(size: int) -> None:
         raise TooLarge("too_large", detail, limit=limit)
 
 
-def _check_expected_size(unpacked: int, consumed: int, remaining: int) -> None:
+def _check_expected_size(unpacked: int, consumed: int, size: int) -> None:
     """A gzip does not state its size reliably. If it expands far more than records do, estimate it from that rate."""
     if unpacked >= BOMB_SAMPLE_BYTES and unpacked > BOMB_RATIO * consumed:
-        _check_size(unpacked + unpacked * remaining // consumed)
+        _check_size(unpacked * size // consumed)
 
 
 def _damaged(error: Exception) -> BadRequest:

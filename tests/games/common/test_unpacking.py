@@ -1,5 +1,6 @@
 import gzip
 import io
+from random import Random
 
 import pytest
 
@@ -15,6 +16,13 @@ def test_a_gzip_bomb_is_refused_long_before_the_limit(monkeypatch):
     with pytest.raises(TooLarge):
         surveyor.survey(*unpacking.parts_of(io.BytesIO(megabyte * 2000)))
     assert surveyor.total < 100 << 20
+
+
+def test_a_gzip_with_long_padding_after_a_dense_start_is_read(monkeypatch):
+    monkeypatch.setattr(unpacking, "BOMB_SAMPLE_BYTES", 8 << 20)
+    dense = Random(1).randbytes(1 << 20)
+    packed = gzip.compress(dense + bytes(40 << 20) + dense * 6, compresslevel=6)
+    assert unpacking.Surveyor().survey(*unpacking.parts_of(io.BytesIO(packed))).size == 47 << 20
 
 
 def test_a_gzip_bomb_is_refused_at_the_limit_without_being_unpacked_further(settings):
