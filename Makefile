@@ -5,14 +5,18 @@ JOBS ?= auto
 BIN := .venv/bin
 CATALOGUE := config/locale/zh_Hans/LC_MESSAGES/django
 
-.PHONY: run test setup lint scripts clients bench messages
+.PHONY: run test drills setup lint scripts clients bench messages
 
 run: .venv/requirements.installed
 	exec $(BIN)/python manage.py serve --host $(HOST) --port $(PORT) $(ARGS)
 
 # One process for each core; an idle one takes tests from the others. JOBS=0 runs them in this process.
 test: setup
-	$(BIN)/python -m pytest --numprocesses $(JOBS) --maxprocesses 8 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(JOBS) --maxprocesses 8 --dist worksteal -m "not drill" $(ARGS)
+
+# The slow tests that start real servers and workers, and disturb them.
+drills:
+	$(MAKE) test ARGS="-m drill $(ARGS)"
 
 setup: .venv/requirements-dev.installed
 
