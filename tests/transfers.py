@@ -16,7 +16,7 @@ from games.archive.open_games import add_hand
 from games.archive.players import create_player, merge_players, update_player
 from games.archive.seasons import create_season
 from games.archive.settings import update_club
-from games.archive.submission import read_submission, submit
+from games.archive.submit import read_submission, submit
 from games.clubs.access import Actor
 from games.disputes.discussion import comment, open_dispute
 from games.disputes.rulings import rule

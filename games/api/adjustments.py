@@ -15,7 +15,7 @@ from games.api.revisions import MembersOnly
 from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
 from games.archive.players import find_player
 from games.archive.search import Variant
-from games.archive.submission import PublicId
+from games.archive.submit import PublicId
 from games.common.problems import BadRequest
 from games.models import Adjustment, Role
 

@@ -28,7 +28,7 @@ from games.api.dispute_shapes import (
     present_dispute,
 )
 from games.api.games import HAND_EXAMPLE, GameView
-from games.archive.submission import read_correction
+from games.archive.submit import read_correction
 from games.common.images import Photo
 from games.common.problems import BadRequest
 from games.disputes.assessments import Assessment

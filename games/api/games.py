@@ -23,7 +23,7 @@ from games.archive.drafts import open_sealed
 from games.archive.meet_games import move_game
 from games.archive.policy import Policy, items_in
 from games.archive.search import GameQuery, Variant, page_of_games
-from games.archive.submission import (
+from games.archive.submit import (
     MeetKey,
     Prepared,
     SeatIds,

@@ -16,7 +16,7 @@ from games.archive import open_games
 from games.archive.contents import content_of
 from games.archive.effects import Effect
 from games.archive.hand_edits import Action, HandEdit, Preview, Seating
-from games.archive.submission import SeatIds
+from games.archive.submit import SeatIds
 from games.common.limits import record_limits
 from games.common.problems import PreconditionRequired
 from games.disputes.late_hands import hand_in

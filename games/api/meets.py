@@ -17,7 +17,7 @@ from games.archive import meets
 from games.archive.contents import content_of
 from games.archive.meet_games import swap_players
 from games.archive.results import Total, result_of
-from games.archive.submission import MeetKey, SeatIds
+from games.archive.submit import MeetKey, SeatIds
 from games.common.transactions import snapshot_transaction
 from games.models import Meet, Role
 

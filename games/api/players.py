@@ -13,7 +13,7 @@ from games.api.core.endpoints import Page, endpoint
 from games.api.core.views import ClubView
 from games.api.games import PlayerRef
 from games.archive.players import create_player, find_player, merge_players, name_key, undo_merge, update_player
-from games.archive.submission import PublicId
+from games.archive.submit import PublicId
 from games.models import Player, PlayerName, Role
 
 ExternalId = Annotated[str, Meta(description="Their id in your system. Unique in the club, and shown only to members.")]

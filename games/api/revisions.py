@@ -21,7 +21,7 @@ from games.api.games import (
 )
 from games.archive.contents import Content, content_of
 from games.archive.corrections import correct_game
-from games.archive.submission import SeatIds, read_correction
+from games.archive.submit import SeatIds, read_correction
 from games.clubs.access import Actor
 from games.common.diffs import diff
 from games.models import Revision, Role

@@ -10,7 +10,7 @@ from games.archive.contents import Content, content_of
 from games.archive.editing import add_revision, derive, lock_game, require_state, save_game, seat_again
 from games.archive.players import PlayerIds
 from games.archive.policy import Policy
-from games.archive.submission import Judged, judge
+from games.archive.submit import Judged, judge
 from games.clubs.access import Actor
 from games.common.problems import Conflict
 from games.common.text import clean_text

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.archive.contents import Content, draft_content
-from games.archive.submission import Judged, Prepared, Stored, judge, submit_prepared
+from games.archive.submit import Judged, Prepared, Stored, judge, submit_prepared
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Forbidden
 from games.models import Club, Draft, Game

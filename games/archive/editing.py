@@ -10,7 +10,7 @@ from games.archive.contents import Content, content_of
 from games.archive.identity import claim_identity, identify
 from games.archive.players import PlayerIds, Roster, name_key, player_change
 from games.archive.policy import Policy, seats_of, summarise
-from games.archive.submission import Judged, read_player_ids
+from games.archive.submit import Judged, read_player_ids
 from games.clubs.changes import lock_club, log_change, log_changes, log_game_change
 from games.common.problems import Conflict, PreconditionFailed
 from games.models import Change, Club, Game, Player, Seat

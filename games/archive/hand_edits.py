@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games import engine
 from games.archive.effects import Effect, effect_of
 from games.archive.players import PlayerIds, name_key
-from games.archive.submission import read_unfinished
+from games.archive.submit import read_unfinished
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Conflict, TooLarge
 

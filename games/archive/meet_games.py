@@ -13,7 +13,7 @@ from games.archive.meets import create_meet, find_meet, unused_name
 from games.archive.open_games import finish_game
 from games.archive.players import PlayerIds, name_key
 from games.archive.policy import Policy
-from games.archive.submission import Stored, read_unfinished, submit
+from games.archive.submit import Stored, read_unfinished, submit
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Conflict
 from games.models import Draft, Game, GameEvent, Role

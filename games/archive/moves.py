@@ -11,7 +11,7 @@ from games import engine
 from games.archive.contents import content_of
 from games.archive.drafts import game_sealed, last_log, write_draft
 from games.archive.editing import derive, lock_game, require_state, save_game
-from games.archive.submission import judge
+from games.archive.submit import judge
 from games.clubs.access import Actor
 from games.common.limits import engine_language, record_limits
 from games.common.problems import Conflict, TooLarge, Unprocessable

@@ -23,7 +23,7 @@ from games.archive.hand_edits import (
     reseated,
     seating_preview_of,
 )
-from games.archive.submission import Judged, judge
+from games.archive.submit import Judged, judge
 from games.clubs.access import Actor
 from games.common.problems import Conflict, PreconditionRequired
 from games.models import Draft, Game, GameEvent, Role

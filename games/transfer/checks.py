@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.effects import effect_of
-from games.archive.submission import read_unfinished
+from games.archive.submit import read_unfinished
 from games.common.images import Photo, reread_photo
 from games.common.limits import engine_language, record_limits
 from games.common.problems import BadRequest, Conflict, Problem

@@ -14,7 +14,7 @@ import rfc8785
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.archive.submission import PublicId
+from games.archive.submit import PublicId
 from games.common.problems import BadRequest
 from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, Time
 

@@ -15,7 +15,7 @@ from games.archive.adjustments import restore_adjustments
 from games.archive.identity import ORIGIN, Identity, KnownGames, external_key, identify
 from games.archive.players import check_different
 from games.archive.policy import Policy, seats_of, summarise
-from games.archive.submission import Judged, NewRows, Stored, judge
+from games.archive.submit import Judged, NewRows, Stored, judge
 from games.clubs.changes import game_change, lock_club, log_change
 from games.common.problems import BadRequest, Problem
 from games.disputes.history import advance, event_for

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from games import engine
-from games.archive.submission import Stored
+from games.archive.submit import Stored
 from games.common.limits import engine_language
 from games.common.problems import FieldFault, Problem
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.players import find_player
 from games.archive.search import Variant
-from games.archive.submission import PublicId
+from games.archive.submit import PublicId
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
 from games.models import Club, Game, Player

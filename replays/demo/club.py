@@ -13,7 +13,7 @@ from games.archive.adjustments import make_adjustment
 from games.archive.corrections import void_game
 from games.archive.open_games import add_hand
 from games.archive.seasons import create_season
-from games.archive.submission import submit
+from games.archive.submit import submit
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.clubs.directory import create_club, free_slug

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from games import engine
-from games.archive.submission import Prepared, read_text_submission
+from games.archive.submit import Prepared, read_text_submission
 from games.common.limits import engine_language
 from games.common.problems import FieldFault
 from games.transfer.outcomes import Outcome

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.identity import ImportKey, counts_copies, play_digest, row_digest
 from games.archive.policy import Policy
-from games.archive.submission import read_submission
+from games.archive.submit import read_submission
 from games.common.encodings import head_as_utf8
 from games.common.files import is_envelope, is_text_log, read_entries
 from games.common.limits import record_limits

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.players import name_key
-from games.archive.submission import Prepared
+from games.archive.submit import Prepared
 from games.transfer.game_restore import ReadyGame
 from games.transfer.outcomes import Outcome
 from replays.imports.faults import MOST_ERRORS, date_and_players, illegal_moves, place_in_words

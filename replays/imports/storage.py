@@ -10,7 +10,7 @@ from django.db import transaction
 from games import engine
 from games.archive.players import name_key
 from games.archive.policy import Policy
-from games.archive.submission import Prepared, prepare, read_submission, store
+from games.archive.submit import Prepared, prepare, read_submission, store
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.problems import Problem

@@ -11,7 +11,7 @@ from rest_framework.test import APIClient
 
 from games import engine
 from games.archive.open_games import add_hand, take_back_hand
-from games.archive.submission import read_submission, submit
+from games.archive.submit import read_submission, submit
 from games.clubs.access import Actor
 from games.models import Draft, Game, Role
 from tests.live import DEAL, DISCARD, DRAW, HAND

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
-from games.archive.submission import submit
+from games.archive.submit import submit
 from games.common.limits import record_limits
 from games.models import Club, Role
 from replays.standings.counting import is_enough, least_evidence

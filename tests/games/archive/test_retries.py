@@ -5,7 +5,7 @@ from games.archive.identity import ImportKey
 from games.archive.players import create_player
 from games.archive.policy import Policy
 from games.archive.settings import update_club
-from games.archive.submission import prepare, store
+from games.archive.submit import prepare, store
 from games.models import Game
 from tests.records import act, correct, logged, record, reported, send, won
 

@@ -8,7 +8,7 @@ from games.archive.players import create_player
 from games.archive.policy import Policy
 from games.archive.seasons import create_season, delete_season, update_season
 from games.archive.settings import update_club
-from games.archive.submission import prepare, store, submit
+from games.archive.submit import prepare, store, submit
 from games.models import Club, Game, Seat
 from tests.records import act, correct, read, record, send, won
 

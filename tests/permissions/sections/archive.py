@@ -2,7 +2,7 @@ from games import engine
 from games.archive.corrections import void_game
 from games.archive.open_games import add_hand
 from games.archive.players import create_player, merge_players
-from games.archive.submission import read_submission, submit
+from games.archive.submit import read_submission, submit
 from games.models import Role
 from tests.permissions.table import PUBLIC, Row
 from tests.records import PLAYERS, logged, record, won

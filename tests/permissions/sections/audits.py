@@ -1,5 +1,5 @@
 from games import engine
-from games.archive.submission import submit
+from games.archive.submit import submit
 from games.models import Role
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope

@@ -1,6 +1,6 @@
 from games import engine
 from games.archive.corrections import correct_game
-from games.archive.submission import submit
+from games.archive.submit import submit
 from games.disputes.discussion import comment, open_dispute, withdraw
 from games.disputes.photos import read_photos
 from games.models import Role

@@ -1,6 +1,6 @@
 from games import engine
 from games.archive.open_games import add_hand
-from games.archive.submission import read_submission, submit
+from games.archive.submit import read_submission, submit
 from games.models import Role
 from tests.live import DISCARD, HAND
 from tests.permissions.table import Row

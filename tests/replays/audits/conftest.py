@@ -1,7 +1,7 @@
 import pytest
 
 from games import engine
-from games.archive.submission import submit
+from games.archive.submit import submit
 from games.clubs.access import Actor
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope

@@ -8,7 +8,7 @@ from django.db import transaction
 from games import engine
 from games.archive import adjustments, corrections, meet_games, meets, open_games, players, seasons
 from games.archive.settings import update_club
-from games.archive.submission import read_submission, submit
+from games.archive.submit import read_submission, submit
 from games.clubs.access import Actor
 from games.common.problems import Problem
 from tests.records import EXHAUSTED, logged, plain_win, record, reported, won

@@ -5,7 +5,7 @@ import random
 import msgspec
 
 from games import engine
-from games.archive.submission import read_submission, submit
+from games.archive.submit import read_submission, submit
 from games.clubs.access import Actor
 from games.engine.simulation import simulate_game
 

@@ -8,7 +8,7 @@ from games import engine
 from games.archive.contents import content_of, current_verdicts
 from games.archive.corrections import accept_verdict
 from games.archive.policy import Policy
-from games.archive.submission import prepare, read_submission, store, submit
+from games.archive.submit import prepare, read_submission, store, submit
 from games.clubs.changes import club_changed
 from games.common.problems import Conflict
 from games.models import Change, Club, Draft, Game, GameKey, Player, PlayerName, Revision, Seat, Verdict
