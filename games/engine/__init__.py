@@ -3,19 +3,8 @@
 The names below are the public interface.
 """
 
-from games.engine.canonical import canonical_json, digest, load_record, with_rules, without_metadata
-from games.engine.catalogue import (
-    Layout,
-    OptionDescription,
-    RulesDescription,
-    VariantDescription,
-    describe_rules,
-    layout_of,
-)
-from games.engine.corrections import keep_later_deals
-from games.engine.encoding import dump, dump_verdict, load, load_verdict, schema_hook, to_builtins, to_json
-from games.engine.entry_checks import cautions, points_if_whole_take, unpaid_kongs, with_kongs_paid
-from games.engine.explaining import (
+from games.engine.analysis.cautions import cautions, points_if_whole_take, unpaid_kongs, with_kongs_paid
+from games.engine.analysis.explanations import (
     Explanation,
     HandExplanation,
     RecordExplanation,
@@ -25,10 +14,14 @@ from games.engine.explaining import (
     explain_record,
     explain_request,
 )
-from games.engine.fingerprints import deal_fingerprints
-from games.engine.frames import Frame
+from games.engine.analysis.fingerprints import deal_fingerprints
+from games.engine.analysis.frames import Frame, Position, is_in_progress, onlooker_frame, onlooker_log, position
+from games.engine.analysis.hints import Hints, hints
+from games.engine.analysis.repairs import Repair
+from games.engine.analysis.replay import HandReplayer, MissedWin, Replay
+from games.engine.analysis.rescoring import rescore
+from games.engine.corrections import keep_later_deals
 from games.engine.judge import paid_deltas, score, verify
-from games.engine.messages import LANGUAGES, Message, excerpt, seat_initial, seat_name, tile_name
 from games.engine.notation.lines import is_text
 from games.engine.notation.reading import (
     Log,
@@ -37,12 +30,9 @@ from games.engine.notation.reading import (
     read_hand_text,
     read_log,
     read_record,
-    read_text,
 )
 from games.engine.notation.splitting import looks_like_log, split_games
 from games.engine.notation.writing import write_hand_text, write_text
-from games.engine.onlooker import is_in_progress, onlooker_frame, onlooker_log
-from games.engine.positions import Position, position
 from games.engine.reader import (
     read_as,
     read_hints_request,
@@ -51,7 +41,8 @@ from games.engine.reader import (
     read_score_request,
 )
 from games.engine.reader.faults import ReadFault, Unreadable
-from games.engine.reader.times import iso_time
+from games.engine.reader.move_order import due_move, is_opening, tiles_held
+from games.engine.reader.values import iso_time
 from games.engine.record import (
     EVIDENCE,
     Claim,
@@ -68,28 +59,38 @@ from games.engine.record import (
     Record,
     ScoreRequest,
     Showdown,
+    canonical_json,
+    digest,
+    load_record,
+    with_rules,
+    without_metadata,
 )
-from games.engine.repairs import Repair
-from games.engine.replay import HandReplayer, MissedWin, Replay
-from games.engine.rescoring import rescore
 from games.engine.rules import (
     DEFAULT_VARIANT,
     ITEM_IDS,
     VARIANTS,
+    HongzhongRules,
     ItemId,
     Rules,
     StatedRules,
+    ZongyangRules,
     resolve_rules,
     write_out,
 )
 from games.engine.scoring.holding import HAND_SIZE
-from games.engine.spelling import UnknownTileError, parse_tiles
+from games.engine.texts import LANGUAGES, Message, excerpt, seat_initial, seat_name, short_notation, tile_name
+from games.engine.texts.encoding import dump, load, schema_hook, to_builtins, to_json
 from games.engine.tiles import NAMES as TILE_NAMES
-from games.engine.tiles import SUITS, UNSEEN, names_of, short_notation
-from games.engine.turns import due_move, is_opening, tiles_held
+from games.engine.tiles import SUITS, UNSEEN, UnknownTileError, names_of, parse_tiles
 from games.engine.variants.base import ITEM_NAMES
-from games.engine.variants.hongzhong.rules import HongzhongRules
-from games.engine.variants.zongyang.rules import ZongyangRules
+from games.engine.variants.catalogue import (
+    Layout,
+    OptionDescription,
+    RulesDescription,
+    VariantDescription,
+    describe_rules,
+    layout_of,
+)
 from games.engine.verdict import (
     STATUSES,
     VERSION,
@@ -104,10 +105,13 @@ from games.engine.verdict import (
     Score,
     Status,
     Verdict,
+    dump_verdict,
     is_false_win,
+    load_verdict,
     same_outcome,
 )
-from games.engine.waits import Hints, hints
+
+read_text = read_log
 
 __all__ = [
     "DEFAULT_VARIANT",

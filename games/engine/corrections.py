@@ -5,10 +5,9 @@ from difflib import SequenceMatcher
 import msgspec
 from msgspec.structs import replace
 
-from games.engine.judge import verify
-from games.engine.outcome import deal_after, play_out, stated_dealer
+from games.engine.judge import deal_after, play_out, stated_dealer, verify
 from games.engine.record import Hand, Record
-from games.engine.variants.registry import variant_for
+from games.engine.variants import variant_for
 
 
 def keep_later_deals(before: Record, after: Record, *, every_hand: bool = False) -> Record:

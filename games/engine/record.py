@@ -1,11 +1,16 @@
-"""What a client sends: a game record, or one hand to score. Format version 1, and its size limits."""
+"""What a client sends: a game record, or one hand to score. Its limits, its one written form and its digest."""
 
+import hashlib
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
+import msgspec
+import rfc8785
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
-from games.engine.rules import DEFAULT_VARIANT, ItemId, StatedRules
+from games.engine.rules import DEFAULT_VARIANT, ItemId, StatedRules, resolve_rules, write_out
 from games.engine.tiles import UNSEEN
 
 Evidence: TypeAlias = Literal["wall", "moves", "observed", "showdown", "reported", "totals"]
@@ -205,3 +210,46 @@ class PositionRequest(_Strict, kw_only=True):
     rules: StatedRules = {}
     dealer: Seat | None = None
     streak: Count = 0
+
+
+_encode = msgspec.json.Encoder(order="sorted").encode
+_decode = msgspec.json.Decoder(Record).decode
+
+
+def with_rules(record: Record, house_rules: Mapping[str, Any] | None = None) -> Record:
+    """The record with every house rule written out: its own, else the house's, else the default."""
+    rules = resolve_rules(house_rules or {}, record.rules, {"variant": record.variant})
+    return replace(record, format=1, rules=write_out(rules))
+
+
+def canonical_json(record: Record) -> bytes:
+    """RFC 8785 JSON of a record as `read_record` returns it."""
+    # Sorted msgspec output is RFC 8785 for integers and ASCII keys, and far faster. Only metadata can hold others.
+    written = _encode(record)
+    if b'"metadata":' not in written:
+        return written
+    return _encode(_map_metadata(record, lambda metadata: msgspec.Raw(rfc8785.dumps(metadata))))
+
+
+def digest(record: Record) -> str:
+    return hashlib.sha256(canonical_json(record)).hexdigest()
+
+
+def load_record(canonical: bytes) -> Record:
+    """A record from its canonical JSON, without the checks that it has already passed."""
+    return _decode(canonical)
+
+
+def without_metadata(record: Record) -> Record:
+    return _map_metadata(record, lambda metadata: None)
+
+
+def _map_metadata(record: Record, change: Callable[[dict[str, Any]], object]) -> Record:
+    def changed(owner: Any, **fields: object) -> Any:
+        if owner.metadata is not None:
+            fields["metadata"] = change(owner.metadata)
+        return replace(owner, **fields) if fields else owner
+
+    hands = [changed(hand, moves=hand.moves and [changed(move) for move in hand.moves]) for hand in record.hands]
+    result: Record = changed(record, hands=hands)
+    return result

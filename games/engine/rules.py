@@ -1,13 +1,74 @@
-"""The house rules and scoring items of all variants together, and how stated rules are completed."""
+"""Each variant's house rules with their defaults, and the ids of the scoring items."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, Struct, field
 
-from games.engine.variants.hongzhong.rules import HongzhongItemId, HongzhongRules
-from games.engine.variants.zongyang.rules import ZongyangItemId, ZongyangRules
+
+class _VariantRules(Struct, frozen=True, forbid_unknown_fields=True, tag_field="variant"):
+    @property
+    def variant(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+PricedItemId: TypeAlias = Literal[
+    "win",
+    "missing_suits",
+    "concealed",
+    "hard",
+    "nine_tiles",
+    "replacements",
+    "any_tile_wait",
+    "kong_bloom",
+    "red_dragons",
+    "white_dragons",
+    "half_flush",
+    "full_flush",
+    "all_honours",
+    "seven_pairs",
+    "luxury_seven_pairs",
+    "straight",
+    "thirteen_scattered",
+    "heavenly",
+]
+ZongyangItemId: TypeAlias = Literal[PricedItemId, "direct_call", "wild_discard"]
+
+Points: TypeAlias = Annotated[int, Meta(ge=0)]
+
+
+class ZongyangRules(_VariantRules, frozen=True, kw_only=True, tag="zongyang"):
+    """House rules of Zongyang mahjong (枞阳麻将)."""
+
+    max_pungs: Annotated[int, Meta(ge=0, le=4)] = 1
+    minimum_points: Points = 3
+    max_points: Annotated[int, Meta(ge=1)] | None = None
+    base_points: Points = 0
+    points: dict[PricedItemId, Points] = field(default_factory=dict)
+    excludes: dict[ZongyangItemId, Annotated[list[ZongyangItemId], Meta(max_length=64)]] = field(default_factory=dict)
+    wild_discard_points: Annotated[tuple[Points, ...], Meta(min_length=4, max_length=4)] = (10, 30, 90, 200)
+    wild_run_counted: Literal["longest", "latest", "only"] = "longest"
+    bonus_tile_blooms: bool = True
+    chain_scales: Literal["direct_call", "both", "neither"] = "direct_call"
+    straight_needs_runs: bool = False
+    all_honours_any_shape: bool = False
+    indicator_count: Literal["second_roll", "both_rolls"] = "second_roll"
+    dealer_bonus: bool = True
+    winner_deals: bool = False
+
+
+HongzhongItemId: TypeAlias = Literal["win", "horses"]
+HorseCount: TypeAlias = Annotated[int, Meta(ge=0, le=6)]
+
+
+class HongzhongRules(_VariantRules, frozen=True, kw_only=True, tag="hongzhong"):
+    """House rules of Hongzhong mahjong (红中麻将)."""
+
+    seven_pairs: bool = True
+    horses: HorseCount = 4
+    horses_without_wild: HorseCount = 6
+
 
 ItemId: TypeAlias = Literal[ZongyangItemId, HongzhongItemId]
 

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any
 
-from games.engine.messages import Message
-from games.engine.player import Player
+from msgspec import Struct
+from msgspec.structs import replace
+
 from games.engine.record import Hand, Move
 from games.engine.scoring.holding import DeclaredSet, Holding
-from games.engine.spelling import parse_tile, parse_tiles
+from games.engine.texts import Message
 from games.engine.tiles import (
     COPIES,
     NAMES,
@@ -20,10 +21,46 @@ from games.engine.tiles import (
     fifth_copy,
     list_tiles,
     names_of,
+    parse_tile,
+    parse_tiles,
 )
-from games.engine.variants.base import Kong, Variant
+from games.engine.variants.base import Deal, Kong, Variant
 from games.engine.verdict import Refusal, Score
-from games.engine.wall import Deal
+
+
+class SeatTiles(Struct):
+    held: list[int]  # known copies of each kind
+    unseen: int = 0  # B2: further tiles, whose kinds nobody saw
+    melds: list[DeclaredSet] = []
+    discards: list[Tile] = []  # without those that were claimed
+    bonus_tiles: int = 0
+    pungs: int = 0
+    wild_runs: list[int] = []  # P8: the length of each series of thrown wilds
+    last_discard: Tile | None = None
+
+    @classmethod
+    def dealt(cls, tiles: list[Tile]) -> "SeatTiles":
+        if UNSEEN_TILE not in tiles:
+            return cls(count_tiles(tiles))
+        return cls(count_tiles(tile for tile in tiles if tile != UNSEEN_TILE), tiles.count(UNSEEN_TILE))
+
+    def __copy__(self) -> "SeatTiles":
+        held, melds, discards, runs = self.held.copy(), self.melds.copy(), self.discards.copy(), self.wild_runs.copy()
+        return replace(self, held=held, melds=melds, discards=discards, wild_runs=runs)
+
+    def unseen_needed(self, tile: Tile, copies: int) -> int:
+        """B2: how many unseen tiles must be of this kind for the player to have `copies`. Known ones come first."""
+        return max(copies - self.held[tile], 0)
+
+    def reveal(self, tile: Tile, copies: int) -> None:
+        self.unseen -= copies
+        self.held[tile] += copies
+
+    def wild_run(self, counted: str) -> int:
+        if not self.wild_runs or counted == "none":
+            return 0
+        return self.wild_runs[-1] if counted == "latest" else max(self.wild_runs)
+
 
 _NO_TILE = -1
 _TILE_NAMED: dict[str | None, Tile] = {None: _NO_TILE, UNSEEN: UNSEEN_TILE} | TILES
@@ -59,7 +96,7 @@ class Table:
         self.variant = variant
         self.dealer = dealer
         self.roles = variant.roles(deal.indicator)
-        self.players = [Player.dealt(held) for held in deal.hands]
+        self.players = [SeatTiles.dealt(held) for held in deal.hands]
         self.wall = deal.wall
         self._hand: Hand | None = hand
         self.tiles_left = variant.tiles_to_draw

@@ -5,9 +5,10 @@ from typing import Literal, TypeAlias, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.messages import Message
 from games.engine.record import EVIDENCE, Evidence, MeldType
 from games.engine.rules import ItemId, Rules
+from games.engine.texts import Message
+from games.engine.texts.encoding import dump, load
 
 # Raised whenever some record would get another verdict, which tells archives to run an audit.
 VERSION = "1.1.0"
@@ -198,3 +199,11 @@ def _facts(verdict: Verdict) -> tuple[object, ...]:
         for hand in verdict.hands
     ]
     return replace(verdict, engine="", evidence=None, hands=[]), hands
+
+
+def dump_verdict(verdict: Verdict) -> bytes:
+    return dump(verdict)
+
+
+def load_verdict(data: bytes) -> Verdict:
+    return load(data, Verdict)

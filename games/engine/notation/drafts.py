@@ -5,14 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from games.engine.messages import Message, excerpt
-from games.engine.notation.lines import LineFault, Place, content_lines, first_line_of, without_comment
-from games.engine.notation.seats import Seating
-from games.engine.notation.statements import Dealt, Field, HandStart, Statement, Step, read_statement
-from games.engine.notation.values import Setting
+from games.engine.notation.lines import LineFault, SeatNames, TextPlace, content_lines, first_line_of, without_comment
+from games.engine.notation.statements import DealLine, FieldLine, HandStart, Statement, WrittenAction, read_statement
+from games.engine.notation.values import KeyValue
 from games.engine.notation.words import FIELDS, RECORD_FIELDS
 from games.engine.reader.faults import ReadFault, Unreadable, step
 from games.engine.record import Limits
+from games.engine.texts import Message, excerpt
 
 _LONGEST_LINE = 32_768  # characters, besides metadata: ample for any house rules
 _SPARE_LINES = 40  # a hand's fields, each given once
@@ -21,24 +20,24 @@ _MOST_FAULTS = 100
 _LINES_REMEMBERED = 4096
 
 
-class Section(Struct):
+class FieldLines(Struct):
     """The fields of a game or of a hand. `places` also has those that were left blank."""
 
-    start: Place
+    start: TextPlace
     fields: dict[str, Any] = {}
-    places: dict[str, Place] = {}  # by JSON Pointer, without its first slash
+    places: dict[str, TextPlace] = {}  # by JSON Pointer, without its first slash
 
 
-class HandDraft(Section):
+class HandLines(FieldLines):
     deal: dict[int, list[str] | None] = {}
-    steps: list[Step] = []
-    step_lines: list[Place] = []
+    steps: list[WrittenAction] = []
+    step_lines: list[TextPlace] = []
     time: str | None = None
 
 
-class Draft(Section):
+class GameLines(FieldLines):
     rules: dict[str, Any] = {}
-    hands: list[HandDraft] = []
+    hands: list[HandLines] = []
 
 
 class _Stop(LineFault):
@@ -50,16 +49,16 @@ def label(name: str) -> str:
     return "{} {}".format(*FIELDS[name][1::-1]) if name in FIELDS else name
 
 
-def read_draft(data: bytes, limits: Limits, players: Sequence[str] = ()) -> Draft:
+def read_lines(data: bytes, limits: Limits, players: Sequence[str] = ()) -> GameLines:
     """Raises `Unreadable` with a fault for each line that cannot be read."""
-    drafter = _Drafter(first_line_of(data), limits, players)
+    gatherer = _LineGatherer(first_line_of(data), limits, players)
     faults: list[ReadFault] = []
     for number, text in content_lines(data, limits):
-        place = Place(number, text, 0)
+        place = TextPlace(number, text, 0)
         try:
-            drafter.add_line(place)
+            gatherer.add_line(place)
         except LineFault as fault:
-            hands = drafter.draft.hands
+            hands = gatherer.draft.hands
             faults.append(place.shifted(fault.at).fault(f"/hands/{len(hands) - 1}" if hands else "", fault.message))
             if isinstance(fault, _Stop):
                 break
@@ -68,18 +67,18 @@ def read_draft(data: bytes, limits: Limits, players: Sequence[str] = ()) -> Draf
                 break
     if faults:
         raise Unreadable(faults)
-    return drafter.draft
+    return gatherer.draft
 
 
-class _Drafter:
+class _LineGatherer:
     def __init__(self, first_line: int, limits: Limits, players: Sequence[str]) -> None:
-        self.draft = Draft(Place(first_line, "", 0))
+        self.draft = GameLines(TextPlace(first_line, "", 0))
         self.limits = limits
-        self.seating = Seating(players)
+        self.names = SeatNames(players)
         self.lines_left = (limits.hands + 1) * (limits.moves + _SPARE_LINES)
         self.statements: dict[str, Statement] = {}  # most lines of a long game are repeats
 
-    def add_line(self, place: Place) -> None:
+    def add_line(self, place: TextPlace) -> None:
         if not self.draft.start.text:
             self.draft.start = place
         self.lines_left -= 1
@@ -89,12 +88,12 @@ class _Drafter:
         if len(content) > (longest := _LONGEST_LINE + self.limits.metadata_bytes):
             raise LineFault(0, "invalid_line.too_long", limit=longest)
         if (statement := self.statements.get(content)) is None:
-            statement = read_statement(content, self.seating)
+            statement = read_statement(content, self.names)
             if len(self.statements) < _LINES_REMEMBERED:
                 self.statements[content] = statement
         self._add(statement, place)
 
-    def _add(self, statement: Statement, place: Place) -> None:
+    def _add(self, statement: Statement, place: TextPlace) -> None:
         if isinstance(statement, list):
             hand = self._hand(place)
             hand.steps += statement
@@ -105,7 +104,7 @@ class _Drafter:
             self._start_hand(place).time = statement.time
             if statement.rest is not None:
                 self._add(statement.rest, place)
-        elif isinstance(statement, Dealt):
+        elif isinstance(statement, DealLine):
             hand = self._hand(place)
             _note_once(
                 hand, f"deal/{statement.seat}", place.shifted(statement.at), Message("seat", seat=statement.seat)
@@ -114,7 +113,7 @@ class _Drafter:
         else:
             self._add_field(statement, place.shifted(statement.at))
 
-    def _add_field(self, field: Field, place: Place) -> None:
+    def _add_field(self, field: FieldLine, place: TextPlace) -> None:
         name, draft = field.name, self.draft
         if name == "players" and (draft.hands or "totals" in draft.fields):
             raise _Stop(0, "second_game")
@@ -129,9 +128,9 @@ class _Drafter:
         if field.value is not None:
             section.fields[name] = field.value
         if name == "players" and field.value:
-            self.seating, self.statements = Seating(field.value), {}
+            self.names, self.statements = SeatNames(field.value), {}
 
-    def _add_rule(self, setting: Setting, place: Place) -> None:
+    def _add_rule(self, setting: KeyValue, place: TextPlace) -> None:
         *outer, key = setting.path
         owner = self.draft.rules.setdefault(outer[0], {}) if outer else self.draft.rules
         if not isinstance(owner, dict) or key in owner:
@@ -144,19 +143,19 @@ class _Drafter:
             pointer = step(pointer, part)
             self.draft.places.setdefault(pointer, place)
 
-    def _hand(self, place: Place) -> HandDraft:
+    def _hand(self, place: TextPlace) -> HandLines:
         """The first hand needs no line to start it."""
         return self.draft.hands[-1] if self.draft.hands else self._start_hand(place)
 
-    def _start_hand(self, place: Place) -> HandDraft:
+    def _start_hand(self, place: TextPlace) -> HandLines:
         if len(self.draft.hands) == self.limits.hands:
             raise _Stop(0, "too_many_hands", limit=self.limits.hands)
-        self.draft.hands.append(HandDraft(place))
+        self.draft.hands.append(HandLines(place))
         return self.draft.hands[-1]
 
 
-def _note_once(section: Section, key: str, place: Place, name: Message) -> None:
+def _note_once(section: FieldLines, key: str, place: TextPlace, name: Message) -> None:
     if earlier := section.places.get(key):
-        wording = "duplicate_field.hand" if isinstance(section, HandDraft) else "duplicate_field"
+        wording = "duplicate_field.hand" if isinstance(section, HandLines) else "duplicate_field"
         raise LineFault(0, wording, line=earlier.line, parts=[name])
     section.places[key] = place

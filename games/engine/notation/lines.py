@@ -1,15 +1,15 @@
-"""The lines of a text log, and faults that name a place in one (C7)."""
+"""The lines of a text log, faults that name a place in one (C7), and the words that name a seat (C4)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from games.engine.messages import Message, excerpt
-from games.engine.notation.words import BLANK
+from games.engine.notation.words import ACTIONS, BLANK, SEAT_WORDS, SHORT_SEATS, any_of, fold, meanings
 from games.engine.reader.faults import ReadFault, Unreadable, fault_code
 from games.engine.record import Limits
+from games.engine.texts import Message, excerpt
 
 _QUOTED_LENGTH = 160
 _JSON_START = re.compile(rb"(?:\s|\xef\xbb\xbf|\xc2\xa0|\xe3\x80\x80)*+(?:[{\[]|\Z)")
@@ -23,13 +23,13 @@ class FilePart(bytes):
     first_line = 1
 
 
-class Place(Struct, gc=False):
+class TextPlace(Struct, gc=False):
     line: int  # from 1
     text: str
     at: int  # from 0
 
-    def shifted(self, at: int) -> "Place":
-        return Place(self.line, self.text, at)
+    def shifted(self, at: int) -> "TextPlace":
+        return TextPlace(self.line, self.text, at)
 
     def fault(self, pointer: str, message: Message, code: str | None = None) -> ReadFault:
         start = max(self.at - _QUOTED_LENGTH // 2, 0) if len(self.text) > _QUOTED_LENGTH else 0
@@ -69,7 +69,7 @@ def content_lines(data: bytes, limits: Limits) -> Iterator[tuple[int, str]]:
     except UnicodeDecodeError as error:
         before = with_newlines(data[: error.start].decode())
         start = before.rpartition("\n")[2]
-        place = Place(number + before.count("\n"), start + "\ufffd", len(start))
+        place = TextPlace(number + before.count("\n"), start + "\ufffd", len(start))
         raise Unreadable([place.fault("", Message("invalid_encoding"))]) from None
     for found in CONTENT_LINE.finditer(text):
         number += text.count("\n", counted, found.start())
@@ -82,3 +82,48 @@ def without_comment(line: str) -> str:
     if ("#" in line or "＃" in line) and (content := _BEFORE_COMMENT.match(line)):
         line = content[0]
     return line.rstrip()
+
+
+_SEATS, _SHORT = meanings(SEAT_WORDS), meanings(SHORT_SEATS)
+SEAT_PATTERN = any_of(_SEATS)
+_SEAT = re.compile(SEAT_PATTERN)
+_ACTION = any_of(meanings(ACTIONS))
+_SHORT_SEAT = re.compile(rf"{any_of(_SHORT)}(?=[ :,、]|$|{_ACTION})")
+_RUNS_ON = re.compile("[a-z][a-z]|[0-9][0-9]")
+
+
+class SeatNames:
+    def __init__(self, players: Sequence[str] = ()) -> None:
+        self.players = list(players[: len(SEAT_WORDS)])
+        named = [(fold(name).strip(), seat) for seat, name in enumerate(self.players)]
+        self._names = sorted([(name, seat) for name, seat in named if name], key=lambda entry: -len(entry[0]))
+        folded = [name for name, _ in self._names]
+        plain = {name: seat for name, seat in self._names if folded.count(name) == 1 and not re.search("[:=]", name)}
+        self._seat_of = plain | _SEATS
+        self._mover = re.compile(rf"({SEAT_PATTERN}|{any_of(self._seat_of, spaced=False)}) *+(?={_ACTION})")
+
+    def mover(self, folded: str) -> tuple[int, int] | None:
+        """A shortcut for the usual line: the seat that it starts with, and where its first action follows."""
+        found = self._mover.match(folded)
+        return (self._seat_of[found[1]], found.end()) if found else None
+
+    def starting(self, line: str, folded: str, at: int) -> Iterator[tuple[int, int]]:
+        """Each seat that the text at `at` may name, with the end of its word.
+
+        A seat's own word outranks a name, so that what is written with seats reads back whoever plays.
+        """
+        if found := _SEAT.match(folded, at):
+            yield _SEATS[found[0]], found.end()
+        for name, seat in self._names:
+            end = at + len(name)
+            if folded.startswith(name, at) and not _RUNS_ON.match(folded, end - 1):
+                namesakes = sum(other == name for other, _ in self._names)
+                if namesakes == 1 or line[at:end] == self.players[seat].strip():
+                    yield seat, end
+        if found := _SHORT_SEAT.match(folded, at):
+            yield _SHORT[found[0]], found.end()
+
+    def unknown(self, word: str, at: int) -> LineFault:
+        if not self.players:
+            return LineFault(at, "unknown_seat", text=excerpt(word))
+        return LineFault(at, "unknown_seat.players", text=excerpt(word), choices=list(map(excerpt, self.players)))

@@ -7,16 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.engine import reader
-from games.engine.explaining import HandExplanation, RecordExplanation
-from games.engine.messages import Message
-from games.engine.notation.drafts import Draft, label, read_draft
+from games.engine.analysis.explanations import HandExplanation, RecordExplanation
+from games.engine.analysis.repairs import Repair
+from games.engine.notation.drafts import GameLines, label, read_lines
 from games.engine.notation.hands import HandBuilder
-from games.engine.notation.lines import Place, is_text
+from games.engine.notation.lines import TextPlace, is_text
 from games.engine.reader.faults import MOST_FAULTS, ReadFault, Unreadable
 from games.engine.record import DEFAULT_LIMITS, ExplainRequest, Hand, Limits, Record
-from games.engine.repairs import Repair
 from games.engine.rules import DEFAULT_VARIANT
-from games.engine.variants.registry import variant_for
+from games.engine.texts import Message
+from games.engine.variants import variant_for
 from games.engine.verdict import Fault, HandVerdict, Verdict
 
 Answer = TypeVar("Answer", Verdict, RecordExplanation)
@@ -50,15 +50,35 @@ class Log(Struct):
         return replace(answer, hands=[_with_lines(*pair) for pair in zip(answer.hands, self.hands, strict=True)])
 
 
-def read_log(data: reader.Source, limits: Limits = DEFAULT_LIMITS) -> Log:
-    if isinstance(data, bytes) and is_text(data):
-        return read_text(data, limits)
-    return Log(reader.read_record(data, limits))
+def read_log(
+    data: reader.Source,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    fill_rules: Callable[[Record], Record] | None = None,
+    may_be_open: bool = False,
+) -> Log:
+    """One game, as JSON or as text. With `may_be_open` it need have no hands yet.
+
+    `fill_rules` adds the house rules that the game will be played under, on which the dealer due in text can depend.
+    """
+    if not (isinstance(data, bytes) and is_text(data)):
+        return Log(reader.read_record(data, limits, may_be_open=may_be_open))
+    draft = read_lines(data, limits)
+    if "players" not in draft.fields:
+        raise _refusal(draft.places.get("players", draft.start), "/players", "required.players")
+    header = draft.fields | ({"rules": draft.rules} if draft.rules else {})
+    game = _checked(lambda: reader.read_record(header, limits, may_be_open=True), draft, [])
+    if not draft.hands:
+        if may_be_open or game.totals is not None:
+            return Log(game)
+        raise _refusal(draft.places["players"], "/hands", "no_hands.text")
+    hands = _build_hands(draft, (fill_rules(game) if fill_rules else game).rules, game.first_dealer)
+    plain = {**header, "hands": [hand.plain for hand in hands]}
+    return Log(_checked(lambda: reader.read_record(plain, limits), draft, hands), hands)
 
 
-def read_record(data: reader.Source, limits: Limits = DEFAULT_LIMITS) -> Record:
-    """A game, as JSON or as text."""
-    return read_log(data, limits).record
+def read_record(data: reader.Source, limits: Limits = DEFAULT_LIMITS, *, may_be_open: bool = False) -> Record:
+    return read_log(data, limits, may_be_open=may_be_open).record
 
 
 def read_hand(data: reader.Source, variant: str = DEFAULT_VARIANT, limits: Limits = DEFAULT_LIMITS) -> Hand:
@@ -71,37 +91,8 @@ def read_hand(data: reader.Source, variant: str = DEFAULT_VARIANT, limits: Limit
 def read_explain_request(data: reader.Source, limits: Limits = DEFAULT_LIMITS) -> ExplainRequest | Record:
     """One hand with its claim, or a whole record. Text is always a record."""
     if isinstance(data, bytes) and is_text(data):
-        return read_text(data, limits).record
+        return read_record(data, limits)
     return reader.read_explain_request(data, limits)
-
-
-def read_text(
-    data: bytes,
-    limits: Limits = DEFAULT_LIMITS,
-    *,
-    fill_rules: Callable[[Record], Record] | None = None,
-    may_be_open: bool = False,
-) -> Log:
-    """One game. With `may_be_open` it need have no hands.
-
-    `fill_rules` adds the house rules that the game will be played under, on which the dealer due can depend.
-    """
-    draft = read_draft(data, limits)
-    if "players" not in draft.fields:
-        raise _refusal(draft.places.get("players", draft.start), "/players", "required.players")
-    header = draft.fields | ({"rules": draft.rules} if draft.rules else {})
-    if "totals" in header and not draft.hands:
-        return Log(_checked(lambda: reader.read_record(header, limits), draft, []))
-    # Every variant allows an exhausted hand, so one stands in while the rest is read.
-    game = _checked(lambda: reader.read_record({**header, "hands": [{"exhausted": True}]}, limits), draft, [])
-    game.hands = []
-    if not draft.hands and may_be_open:
-        return Log(game)
-    if not draft.hands:
-        raise _refusal(draft.places["players"], "/hands", "no_hands.text")
-    hands = _build_hands(draft, (fill_rules(game) if fill_rules else game).rules, game.first_dealer)
-    plain = {**header, "hands": [hand.plain for hand in hands]}
-    return Log(_checked(lambda: reader.read_record(plain, limits), draft, hands), hands)
 
 
 def read_hand_text(
@@ -116,7 +107,7 @@ def read_hand_text(
 
     Of a game's own fields, only the players and the first dealer are used.
     """
-    draft = read_draft(data, limits, players)
+    draft = read_lines(data, limits, players)
     if len(draft.hands) != 1:
         raise _refusal(draft.hands[1].start if draft.hands else draft.start, "", "not_one_hand")
     variant = variant_for(rules or {})
@@ -130,7 +121,7 @@ def read_hand_text(
     return hand, [built.place_of_move(index).line for index in range(len(built.moves))]
 
 
-def _build_hands(draft: Draft, rules: Mapping[str, Any], due: int) -> list[HandBuilder]:
+def _build_hands(draft: GameLines, rules: Mapping[str, Any], due: int) -> list[HandBuilder]:
     variant, hands = variant_for(rules), []
     faults: list[ReadFault] = []
     for index, drafted in enumerate(draft.hands):
@@ -146,14 +137,14 @@ def _build_hands(draft: Draft, rules: Mapping[str, Any], due: int) -> list[HandB
     return hands
 
 
-def _checked(read: Callable[[], T], draft: Draft, hands: list[HandBuilder]) -> T:
+def _checked(read: Callable[[], T], draft: GameLines, hands: list[HandBuilder]) -> T:
     try:
         return read()
     except Unreadable as error:
         raise Unreadable([_placed(fault, _place_of(fault.pointer, draft, hands)) for fault in error.faults]) from None
 
 
-def _place_of(pointer: str, draft: Draft, hands: list[HandBuilder]) -> Place:
+def _place_of(pointer: str, draft: GameLines, hands: list[HandBuilder]) -> TextPlace:
     path = pointer.split("/")[1:]
     if path[:1] == ["hands"] and path[1:] and hands:
         return hands[int(path[1])].place_of("/".join(["", *path[2:]]))
@@ -161,7 +152,7 @@ def _place_of(pointer: str, draft: Draft, hands: list[HandBuilder]) -> Place:
     return next((place for place in written if place), draft.start)
 
 
-def _placed(fault: ReadFault, place: Place) -> ReadFault:
+def _placed(fault: ReadFault, place: TextPlace) -> ReadFault:
     params = dict(fault.message.params)
     if not fault.pointer.startswith("/rules") and fault.code in ("required", "mixed_evidence", "not_in_variant"):
         params |= {name: label(params[name]) for name in ("key", "other_key") if name in params}
@@ -171,7 +162,7 @@ def _placed(fault: ReadFault, place: Place) -> ReadFault:
     return place.fault(fault.pointer, message, fault.code)
 
 
-def _refusal(place: Place, pointer: str, wording: str) -> Unreadable:
+def _refusal(place: TextPlace, pointer: str, wording: str) -> Unreadable:
     return Unreadable([place.fault(pointer, Message(wording))])
 
 

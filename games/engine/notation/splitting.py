@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from games.engine.notation.lines import CONTENT_LINE, FilePart, with_newlines
-from games.engine.notation.seats import SEAT_PATTERN
+from games.engine.notation.lines import CONTENT_LINE, SEAT_PATTERN, FilePart, with_newlines
 from games.engine.notation.statements import ACTION_PATTERN, FIELD_NAMED, HAND_START_PATTERN
 from games.engine.notation.words import ACTIONS, FIELDS, any_of, fold, underscored
 from games.engine.reader.faults import Unreadable

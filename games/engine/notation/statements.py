@@ -8,10 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from msgspec import Raw, Struct
 
-from games.engine.messages import excerpt
-from games.engine.notation.lines import LineFault
-from games.engine.notation.seats import SEAT_PATTERN, Seating
-from games.engine.notation.values import READERS, Value, dealt_tiles, json_at, one_tile
+from games.engine.notation.lines import SEAT_PATTERN, LineFault, SeatNames
+from games.engine.notation.values import READERS, FieldValue, dealt_tiles, json_at, one_tile
 from games.engine.notation.words import (
     ACTIONS,
     CHINESE_TILES,
@@ -25,6 +23,7 @@ from games.engine.notation.words import (
     underscored,
 )
 from games.engine.record import MoveType
+from games.engine.texts import excerpt
 from games.engine.tiles import NAMES, UNSEEN
 
 FIELD_NAMED, _ACTIONS = meanings(FIELDS), meanings(ACTIONS)
@@ -50,19 +49,19 @@ _USUAL_TILES = {fold(spelling): name for name in NAMES for spelling in (name, na
 _WORD = re.compile(r"[^ ]*")
 
 
-class Field(NamedTuple):
+class FieldLine(NamedTuple):
     name: str
     value: Any  # None where it was left blank
     at: int
 
 
-class Dealt(NamedTuple):
+class DealLine(NamedTuple):
     seat: int
     tiles: list[str] | None
     at: int
 
 
-class Step(Struct, gc=False):
+class WrittenAction(Struct, gc=False):
     """An action as it was written. It may leave its tile out, and be several moves."""
 
     type: MoveType
@@ -80,14 +79,14 @@ class HandStart(NamedTuple):
     rest: "Statement | None"
 
 
-Statement: TypeAlias = Field | Dealt | HandStart | list[Step]
+Statement: TypeAlias = FieldLine | DealLine | HandStart | list[WrittenAction]
 
 
-def read_statement(line: str, seating: Seating) -> Statement:
+def read_statement(line: str, names: SeatNames) -> Statement:
     """Raises `LineFault`."""
     folded = fold(line).rstrip()
-    parser = _Line(line[: len(folded)], folded, seating)
-    if mover := seating.mover(folded):
+    parser = _Line(line[: len(folded)], folded, names)
+    if mover := names.mover(folded):
         try:
             return parser.steps(*mover, None)
         except LineFault:
@@ -98,7 +97,7 @@ def read_statement(line: str, seating: Seating) -> Statement:
 class _Line(Struct, gc=False):
     text: str
     folded: str
-    seating: Seating
+    names: SeatNames
 
     def statement(self, at: int, *, may_start_hand: bool = True) -> Statement:
         """A name can look like any other word, so each reading is tried. The one that gets furthest gives the fault."""
@@ -118,48 +117,48 @@ class _Line(Struct, gc=False):
         time = None
         if self.folded.startswith("@", at) and (found := _TIME.match(self.folded, at)):
             time, at = found[1], found.end()
-        for seat, end in self.seating.starting(self.text, self.folded, at):
+        for seat, end in self.names.starting(self.text, self.folded, at):
             yield partial(self._seat_line, seat, end, time)
         if label and (label["colon"] or not _ANY_ACTION.search(self.folded, label.end())):
             yield partial(self._field, label)
         if may_start_hand and (start := _HAND_START.match(self.folded, at)):
             yield partial(self._hand_start, start.end(), time)
 
-    def _value(self, at: int) -> Value:
-        return Value(self.text, self.folded, 0, self.seating).part(at)
+    def _value(self, at: int) -> FieldValue:
+        return FieldValue(self.text, self.folded, 0, self.names).part(at)
 
-    def _field(self, label: re.Match[str]) -> Field:
+    def _field(self, label: re.Match[str]) -> FieldLine:
         name, value = FIELD_NAMED[underscored(label["label"])], self._value(label.end())
         if value.text:
-            return Field(name, READERS[name](value), value.at)
+            return FieldLine(name, READERS[name](value), value.at)
         if name in _STAND_ALONE and not label["colon"]:
-            return Field(name, True, label.start())
-        return Field(name, None, label.start())
+            return FieldLine(name, True, label.start())
+        return FieldLine(name, None, label.start())
 
     def _hand_start(self, at: int, time: str | None) -> HandStart:
         if found := _TIME.match(self.folded, at):
             time, at = found[1], found.end()
         return HandStart(time, self.statement(at, may_start_hand=False) if at < len(self.folded) else None)
 
-    def _seat_line(self, seat: int, end: int, time: str | None) -> Dealt | list[Step]:
+    def _seat_line(self, seat: int, end: int, time: str | None) -> DealLine | list[WrittenAction]:
         gap = _AFTER_SEAT.match(self.folded, end)
         assert gap
         at = gap.end()
         if _STEP.match(self.folded, at) or self.folded.startswith("@", at) or time:
             return self.steps(seat, at, time)
         if gap["colon"]:
-            return Dealt(seat, dealt_tiles(self._value(at)), at)
+            return DealLine(seat, dealt_tiles(self._value(at)), at)
         try:
             if at < len(self.folded):
-                return Dealt(seat, dealt_tiles(self._value(at)), at)
+                return DealLine(seat, dealt_tiles(self._value(at)), at)
         except LineFault as fault:
             if fault.message.code.startswith("wrong_count") and fault.message.params["count"] > 4:
                 raise
         raise self._not_an_action(at)
 
-    def steps(self, seat: int, at: int, time: str | None) -> list[Step]:
+    def steps(self, seat: int, at: int, time: str | None) -> list[WrittenAction]:
         folded = self.folded
-        steps: list[Step] = []
+        steps: list[WrittenAction] = []
         first = 0  # of the present seat's steps
         while at < len(folded):
             if found := _STEP.match(folded, at):
@@ -186,7 +185,7 @@ class _Line(Struct, gc=False):
 
     def _next_seat(self, at: int) -> tuple[int, int]:
         """Another seat's turn may follow on the same line."""
-        for seat, end in self.seating.starting(self.text, self.folded, at):
+        for seat, end in self.names.starting(self.text, self.folded, at):
             if (gap := _AFTER_SEAT.match(self.folded, end)) and _STEP.match(self.folded, gap.end()):
                 return seat, gap.end()
         raise self._not_an_action(at)
@@ -204,17 +203,17 @@ class _Line(Struct, gc=False):
         label, colon, _ = self.folded[at:].partition("@")[0].partition(":")
         action = _ANY_ACTION.search(self.folded, at, at + len(label))
         if colon and not action:
-            known = [*FIELD_NAMED, *meanings(SEAT_WORDS), *map(fold, self.seating.players)]
+            known = [*FIELD_NAMED, *meanings(SEAT_WORDS), *map(fold, self.names.players)]
             typed = excerpt(self.text[at : at + len(label)].strip())
             if nearest := get_close_matches(label.strip()[:60], known, n=1, cutoff=0.5):
                 return LineFault(at, "unknown_field.nearest", text=typed, nearest=excerpt(nearest[0]))
             return LineFault(at, "unknown_field", text=typed)
         if action and action.start() > at:
-            return self.seating.unknown(self.text[at : action.start()].strip(), at)
+            return self.names.unknown(self.text[at : action.start()].strip(), at)
         return LineFault(at, "invalid_line.no_seat" if action else "invalid_line")
 
 
-def _step(found: re.Match[str], seat: int) -> Step:
+def _step(found: re.Match[str], seat: int) -> WrittenAction:
     (word, spelling), tile_at = found.groups(), found.start("tile")
     action, tile = _ACTIONS[word], _USUAL_TILES.get(spelling)
     if spelling and tile is None:
@@ -223,4 +222,4 @@ def _step(found: re.Match[str], seat: int) -> Step:
         raise LineFault(tile_at, "tile.unseen_line")
     if tile is None and action == "discard":
         raise LineFault(tile_at, "required.tile.discard")
-    return Step(action, word, seat, tile, found.start(), tile_at)
+    return WrittenAction(action, word, seat, tile, found.start(), tile_at)

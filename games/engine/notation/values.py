@@ -7,14 +7,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from games.engine.messages import excerpt
-from games.engine.notation.lines import LineFault
-from games.engine.notation.seats import Seating
+from games.engine.notation.lines import LineFault, SeatNames
 from games.engine.notation.words import ANSWERS, MELDS, NONE, NOT_SEEN, PAID_BY, any_of, meanings, underscored
 from games.engine.rules import ITEM_IDS, VARIANTS
-from games.engine.spelling import UnknownTileError, parse_tile, parse_tiles
-from games.engine.texts import CATALOGUE
-from games.engine.tiles import UNSEEN, names_of
+from games.engine.texts import CATALOGUE, excerpt
+from games.engine.tiles import UNSEEN, UnknownTileError, names_of, parse_tile, parse_tiles
 
 DEALT_SIZES = (13, 14)
 _LONGEST_LIST = 1000  # characters of tiles, figures, melds or payments: ample for a whole wall
@@ -51,21 +48,21 @@ _check_json = msgspec.json.Decoder().decode
 _scan_json = json.JSONDecoder(object_pairs_hook=len, parse_int=len, parse_constant=int).raw_decode
 
 
-class Value(NamedTuple):
+class FieldValue(NamedTuple):
     """The text after a field's name, as typed and folded. `at` is where it starts in its line."""
 
     text: str
     folded: str
     at: int
-    seating: Seating
+    names: SeatNames
 
-    def part(self, start: int, end: int | None = None) -> "Value":
+    def part(self, start: int, end: int | None = None) -> "FieldValue":
         folded = self.folded[start:end]
         start += len(folded) - len(folded.lstrip())
         end = start + len(folded.strip())
-        return Value(self.text[start:end], self.folded[start:end], self.at + start, self.seating)
+        return FieldValue(self.text[start:end], self.folded[start:end], self.at + start, self.names)
 
-    def parts(self, pattern: re.Pattern[str]) -> list["Value"]:
+    def parts(self, pattern: re.Pattern[str]) -> list["FieldValue"]:
         self.check_length()
         return [part for found in pattern.finditer(self.folded) if (part := self.part(*found.span())).text]
 
@@ -77,7 +74,7 @@ class Value(NamedTuple):
         return LineFault(self.at, f"invalid_value.{what}", text=excerpt(self.text))
 
 
-class Setting(NamedTuple):
+class KeyValue(NamedTuple):
     """`key=value`. The key of `points.hard=2` has two steps."""
 
     path: tuple[str, ...]
@@ -106,7 +103,7 @@ def one_tile(spelling: str, at: int) -> str:
         raise LineFault(at, error.message) from None
 
 
-def dealt_tiles(value: Value) -> list[str] | None:
+def dealt_tiles(value: FieldValue) -> list[str] | None:
     """None for a seat that was not seen."""
     if not value.text or value.folded in NOT_SEEN:
         return None
@@ -116,7 +113,7 @@ def dealt_tiles(value: Value) -> list[str] | None:
     return tiles
 
 
-def _tiles(value: Value, *, unseen: bool = False) -> list[str]:
+def _tiles(value: FieldValue, *, unseen: bool = False) -> list[str]:
     value.check_length()
     if not unseen and UNSEEN in value.folded:
         raise LineFault(value.at + value.folded.index(UNSEEN), "tile.unseen_line")
@@ -133,14 +130,14 @@ def _tiles(value: Value, *, unseen: bool = False) -> list[str]:
     return tiles
 
 
-def _tile(value: Value) -> str:
+def _tile(value: FieldValue) -> str:
     tiles = _tiles(value)
     if len(tiles) != 1:
         raise LineFault(value.at, "tile.not_one", text=excerpt(value.text), count=len(tiles))
     return tiles[0]
 
 
-def _text(value: Value) -> str:
+def _text(value: FieldValue) -> str:
     return _unquoted(value.text) if re.fullmatch(_QUOTED, value.text) else value.text
 
 
@@ -151,20 +148,20 @@ def _unquoted(quoted: str) -> str:
         return quoted
 
 
-def _names(value: Value) -> list[str]:
+def _names(value: FieldValue) -> list[str]:
     has_commas = re.search("[,，、､]", re.sub(rf'{_QUOTED}|"(.*)', r"\1", value.text))
     found = (_NAME_BY_COMMAS if has_commas else _NAME_BY_SPACES).finditer(value.text.removesuffix("。"))
     return [_unquoted(name["quoted"]) if name["quoted"] else name[0].strip() for name in found if name[0].strip()]
 
 
-def _seat(value: Value) -> int:
-    for seat, end in value.seating.starting(value.text, value.folded, 0):
+def _seat(value: FieldValue) -> int:
+    for seat, end in value.names.starting(value.text, value.folded, 0):
         if not value.folded[end:].strip(" .。"):
             return seat
-    raise value.seating.unknown(value.text, value.at)
+    raise value.names.unknown(value.text, value.at)
 
 
-def _figures(value: Value) -> list[int]:
+def _figures(value: FieldValue) -> list[int]:
     figures = []
     for word in value.parts(_WORD):
         if found := _NUMBER.fullmatch(word.folded):
@@ -174,20 +171,20 @@ def _figures(value: Value) -> list[int]:
     return figures
 
 
-def _number(value: Value) -> int:
+def _number(value: FieldValue) -> int:
     figures = _figures(value)
     if len(figures) != 1:
         raise value.expected("number")
     return figures[0]
 
 
-def _deltas(value: Value) -> list[int]:
+def _deltas(value: FieldValue) -> list[int]:
     if len(figures := _figures(value)) != 4:
         raise value.expected("deltas")
     return figures
 
 
-def _claim(value: Value) -> dict[str, Any]:
+def _claim(value: FieldValue) -> dict[str, Any]:
     """The points, the four payments, or the points and then the payments."""
     match [] if value.folded in NONE else _figures(value):
         case []:
@@ -201,20 +198,20 @@ def _claim(value: Value) -> dict[str, Any]:
     raise value.expected("claim")
 
 
-def _answer(value: Value) -> bool:
+def _answer(value: FieldValue) -> bool:
     if value.folded not in _ANSWERS:
         raise value.expected("answer")
     return _ANSWERS[value.folded]
 
 
-def _dice(value: Value) -> list[list[int]]:
+def _dice(value: FieldValue) -> list[list[int]]:
     pips = re.sub(r"[ ,;、/+()]", "", value.folded)
     if not re.fullmatch("[1-6]{4}", pips):
         raise value.expected("dice")
     return [[int(pip) for pip in throw] for throw in (pips[:2], pips[2:])]
 
 
-def _melds(value: Value) -> list[dict[str, str]]:
+def _melds(value: FieldValue) -> list[dict[str, str]]:
     value.check_length()
     melds, at = [], 0
     while at < len(value.text) and value.folded not in NONE:
@@ -225,30 +222,30 @@ def _melds(value: Value) -> list[dict[str, str]]:
     return melds
 
 
-def _kong_payments(value: Value) -> list[dict[str, int]]:
+def _kong_payments(value: FieldValue) -> list[dict[str, int]]:
     return [] if value.folded in NONE else [_kong_payment(part) for part in value.parts(_LISTED)]
 
 
-def _kong_payment(value: Value) -> dict[str, int]:
-    for seat, end in value.seating.starting(value.text, value.folded, 0):
+def _kong_payment(value: FieldValue) -> dict[str, int]:
+    for seat, end in value.names.starting(value.text, value.folded, 0):
         link = _PAID_BY.match(value.folded, end)
         payer = value.part(link.end() if link else end)
         return {"seat": seat, "from": _seat(payer)} if payer.text else {"seat": seat}
-    raise value.seating.unknown(value.text, value.at)
+    raise value.names.unknown(value.text, value.at)
 
 
-def _metadata(value: Value) -> msgspec.Raw:
+def _metadata(value: FieldValue) -> msgspec.Raw:
     metadata, end = json_at(value.text, 0, value.at)
     if end < len(value.text) or not value.text.startswith("{"):
         raise LineFault(value.at, "invalid_value.json")
     return metadata
 
 
-def _rules(value: Value) -> list[Setting]:
+def _rules(value: FieldValue) -> list[KeyValue]:
     return [] if value.folded in (*NONE, "default", "默认") else list(_settings(value))
 
 
-def _items(value: Value) -> dict[str, Any]:
+def _items(value: FieldValue) -> dict[str, Any]:
     items: dict[str, Any] = {}
     for path, points, at in [] if value.folded in NONE else _settings(value):
         if (item := ".".join(path)) in items:
@@ -257,7 +254,7 @@ def _items(value: Value) -> dict[str, Any]:
     return items
 
 
-def _settings(value: Value) -> Iterator[Setting]:
+def _settings(value: FieldValue) -> Iterator[KeyValue]:
     at = 0
     for _ in range(_MOST_SETTINGS):
         start = _end(_GAP, value.folded, at)
@@ -267,16 +264,16 @@ def _settings(value: Value) -> Iterator[Setting]:
         if found and found["equals"]:
             path = tuple(_OPTIONS.get(step) or _ITEMS.get(step, step) for step in found["key"].split(".", 1))
             setting, at = _setting_value(value, path, found.end())
-            yield Setting(path, setting, value.at + start)
+            yield KeyValue(path, setting, value.at + start)
         elif found and found["key"] in _VARIANTS:
             at = found.end()
-            yield Setting(("variant",), _VARIANTS[found["key"]], value.at + start)
+            yield KeyValue(("variant",), _VARIANTS[found["key"]], value.at + start)
         else:
             raise value.part(start, found.end() if found else None).expected("setting")
     raise LineFault(value.at + at, "invalid_line.settings", limit=_MOST_SETTINGS)
 
 
-def _setting_value(value: Value, path: tuple[str, ...], start: int) -> tuple[Any, int]:
+def _setting_value(value: FieldValue, path: tuple[str, ...], start: int) -> tuple[Any, int]:
     if value.text.startswith(("[", "{", '"'), start):
         raw, end = json_at(value.text, start, value.at)
         return (msgspec.json.decode(raw) if value.text[start] == '"' else raw), end
@@ -299,7 +296,7 @@ def _end(pattern: re.Pattern[str], text: str, at: int) -> int:
     return found.end() if found else at
 
 
-READERS: dict[str, Callable[[Value], Any]] = {
+READERS: dict[str, Callable[[FieldValue], Any]] = {
     "players": _names,
     "played_at": _text,
     "title": _text,

@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from games.engine.implied_draws import drawer_between, unseen_seats, with_unseen_draws
 from games.engine.judge import verify
 from games.engine.notation import words
 from games.engine.notation.values import DEALT_SIZES
+from games.engine.reader.move_order import drawer_between, unseen_seats, with_unseen_draws
 from games.engine.record import Claim, Hand, KongPayment, Move, Record, Showdown
-from games.engine.texts import CATALOGUE
-from games.engine.tiles import UNSEEN, short_notation
+from games.engine.texts import CATALOGUE, short_notation
+from games.engine.tiles import UNSEEN
 
 _NEEDS_QUOTES = re.compile(r'["#＃]')
 _SEPARATES_NAMES = re.compile("[,，、､]|。$")

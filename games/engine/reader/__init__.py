@@ -5,13 +5,11 @@ from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
-from games.engine.messages import excerpt
 from games.engine.reader.faults import Faults, Unreadable
 from games.engine.reader.hands import HandChecker
 from games.engine.reader.structure import salvage
 from games.engine.reader.syntax import json_bytes, kept_every_key, parse_json, with_whole_numbers
-from games.engine.reader.times import iso_time
-from games.engine.reader.values import check_metadata, check_players, check_rules, check_text
+from games.engine.reader.values import check_metadata, check_players, check_rules, check_text, iso_time
 from games.engine.record import (
     DEFAULT_LIMITS,
     ExplainRequest,
@@ -23,13 +21,15 @@ from games.engine.record import (
     ScoreRequest,
 )
 from games.engine.rules import DEFAULT_VARIANT
+from games.engine.texts import excerpt
 from games.engine.tiles import SEATS
 
 T = TypeVar("T")
 Source: TypeAlias = bytes | Mapping[str, Any]
 
 
-def read_record(data: Source, limits: Limits = DEFAULT_LIMITS) -> Record:
+def read_record(data: Source, limits: Limits = DEFAULT_LIMITS, *, may_be_open: bool = False) -> Record:
+    """With `may_be_open`, the game need have no hands yet."""
     faults = Faults()
     record = _decode_quickly(data, Record, limits, faults)
     record.format = 1
@@ -48,7 +48,7 @@ def read_record(data: Source, limits: Limits = DEFAULT_LIMITS) -> Record:
         faults.add("/players", "invalid_value.players", count=len(record.players))
     if record.totals is not None:
         _check_totals(record, record.totals, faults)
-    elif not record.hands:
+    elif not record.hands and not may_be_open:
         faults.add("/hands", "no_hands" if _keys_of(json_bytes(data, limits)).hands else "required.hands")
     elif len(record.hands) > limits.hands:
         faults.add("/hands", "too_many_hands", limit=limits.hands)

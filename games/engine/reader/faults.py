@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.messages import Message
+from games.engine.texts import Message
 
 MOST_FAULTS = 500
 

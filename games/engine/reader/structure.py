@@ -8,8 +8,8 @@ from typing import Annotated, Any, Union, get_args, get_origin
 import msgspec
 from msgspec import inspect
 
-from games.engine.messages import Message, excerpt
 from games.engine.reader.faults import Faults, step
+from games.engine.texts import Message, excerpt
 
 _fields = cache(msgspec.structs.fields)
 

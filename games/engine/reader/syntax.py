@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from games.engine.messages import excerpt
 from games.engine.reader.faults import Faults, Unreadable, step
 from games.engine.record import Limits
+from games.engine.texts import excerpt
 
 T = TypeVar("T")
 

@@ -4,10 +4,9 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct
 
-from games.engine.messages import Message
 from games.engine.record import Meld, MeldType, ShownHand
-from games.engine.spelling import parse_tile, parse_tiles
-from games.engine.tiles import NAMES, Roles, Tile, count_tiles, fifth_copy
+from games.engine.texts import Message
+from games.engine.tiles import NAMES, Roles, Tile, count_tiles, fifth_copy, parse_tile, parse_tiles
 from games.engine.verdict import Refusal
 
 HAND_SIZE = 14

@@ -1,1 +1,27 @@
-"""The kinds of mahjong. Each has a package with its house rules, scoring and texts, and an entry in `registry`."""
+"""The kinds of mahjong, and how to find the one that a set of house rules names."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from games.engine.rules import resolve_rules
+from games.engine.variants.base import Variant
+from games.engine.variants.hongzhong import Hongzhong
+from games.engine.variants.zongyang import Zongyang
+
+VARIANT_TYPES: dict[str, type[Variant]] = {Zongyang.name: Zongyang, Hongzhong.name: Hongzhong}
+_encode = msgspec.json.Encoder(enc_hook=dict).encode
+
+
+def variant_for(*layers: Mapping[str, Any]) -> Variant:
+    """The variant that the stated rules name, under those rules. Later layers win."""
+    return _variant(_encode(layers))
+
+
+@lru_cache(maxsize=64)
+def _variant(layers: bytes) -> Variant:
+    """Games with the same rules share one instance, and so its caches."""
+    rules = resolve_rules(*msgspec.json.decode(layers))
+    return VARIANT_TYPES[rules.variant](rules)

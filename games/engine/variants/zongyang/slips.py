@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from games.engine.messages import Message
 from games.engine.record import Claim
-from games.engine.rules import ItemId
+from games.engine.rules import ItemId, ZongyangRules
+from games.engine.texts import Message
 from games.engine.variants.base import Miscount
-from games.engine.variants.zongyang.facts import Facts, Win
-from games.engine.variants.zongyang.items import ITEMS, ITEMS_BY_ID, ScoringItem, items_held, items_paid
-from games.engine.variants.zongyang.rules import ZongyangRules
+from games.engine.variants.zongyang.items import ITEMS, ITEMS_BY_ID, Facts, ScoringItem, Win, items_held, items_paid
 from games.engine.verdict import Score
 
 _FLUSHES: tuple[ItemId, ...] = ("half_flush", "full_flush", "all_honours")

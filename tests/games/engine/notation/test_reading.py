@@ -156,7 +156,7 @@ def test_the_dealer_holds_14_or_is_named_or_is_due(before, line, dealer):
 
 def test_the_dealer_due_can_follow_a_clubs_rules():
     text = b"players: A B C D\nwinner: West\nclaim: 5\nhand 2\nindicator: 3s\nWest discard 1m"
-    log = engine.read_text(text, fill_rules=lambda record: replace(record, rules={"winner_deals": True}))
+    log = engine.read_log(text, fill_rules=lambda record: replace(record, rules={"winner_deals": True}))
     assert (len(log.record.hands[1].deal[2]), log.record.rules) == (14, {})
 
 

@@ -1,6 +1,6 @@
-"""The slips that a recorder could have made, each as the edit that would undo it.
+"""The slips that a recorder could have made, each as the fix that would undo it.
 
-Only edits that could bear on the fault are offered. Whether one is legal is for a replay to say.
+Only fixes that could bear on the fault are offered. Whether one is legal is for a replay to say.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,7 @@ _CLAIMS: tuple[MoveType, ...] = ("pung", "kong")
 _ORDER = (TILES | {UNSEEN: UNSEEN_TILE}).__getitem__
 
 
-class MoveEdit(Struct, gc=False):
+class MoveFix(Struct, gc=False):
     """`new` in place of `old`, from move `at`. A lower `rarity` is a likelier slip."""
 
     kind: RepairKind
@@ -39,7 +39,7 @@ class MoveEdit(Struct, gc=False):
         return replace(hand, moves=[*moves[: self.at], *self.new, *moves[self.at + len(self.old) :]])
 
 
-class TileEdit(Struct, gc=False):
+class TileFix(Struct, gc=False):
     """One tile changed outside the moves. `seat` says whose, in a deal."""
 
     kind: RepairKind
@@ -64,13 +64,13 @@ class TileEdit(Struct, gc=False):
         return replace(hand, deal=deal)
 
 
-Edit: TypeAlias = MoveEdit | TileEdit
+Fix: TypeAlias = MoveFix | TileFix
 
 
 class Site(Struct, eq=False):
     """Edits that differ only in their tiles. `given_up` is the tile that a seat with none unseen would lose by each."""
 
-    edits: Iterator[Edit]
+    fixes: Iterator[Fix]
     given_up: str | None = None
 
 
@@ -112,19 +112,19 @@ class Suspects:
 
     def _rearrangements(self, at: int, distance: float) -> Iterator[Site]:
         move, turn = self.moves[at], self._turn(at)
-        edits = []
+        fixes = []
         for old in [[move], turn] if len(turn) > 1 else [[move]]:
             rarity = distance + len(old) / 2
-            edits.append(MoveEdit("move_removed", rarity + 0.7, at, old, []))
+            fixes.append(MoveFix("move_removed", rarity + 0.7, at, old, []))
             for seat in SEATS:
                 if seat != move.seat:
-                    edits.append(MoveEdit("seat_changed", rarity + 0.5, at, old, [replace(m, seat=seat) for m in old]))
+                    fixes.append(MoveFix("seat_changed", rarity + 0.5, at, old, [replace(m, seat=seat) for m in old]))
         if move.tile in TILES:
             retyped = [replace(move, type=other) for other in _WITH_TILE if other != move.type]
-            edits += [MoveEdit("action_changed", distance + 1.5, at, [move], [new]) for new in retyped]
+            fixes += [MoveFix("action_changed", distance + 1.5, at, [move], [new]) for new in retyped]
         if len(pair := self.moves[at : at + 2]) == 2:
-            edits.append(MoveEdit("moves_swapped", distance + 1, at, pair, pair[::-1]))
-        return (Site(iter([edit])) for edit in edits)
+            fixes.append(MoveFix("moves_swapped", distance + 1, at, pair, pair[::-1]))
+        return (Site(iter([fix])) for fix in fixes)
 
     def _turn(self, at: int) -> list[Move]:
         """This seat's moves from here to its discard or win."""
@@ -137,7 +137,7 @@ class Suspects:
 
     def _additions(self, at: int, distance: float) -> Iterator[Site]:
         for choices in self._next_moves(self.tables[at]):
-            yield Site(MoveEdit("move_added", distance + 1, at, [], [move]) for move in choices)
+            yield Site(MoveFix("move_added", distance + 1, at, [], [move]) for move in choices)
 
     def _next_moves(self, table: Table) -> Iterator[list[Move]]:
         """Each action that might come next, with the tiles that it might have."""
@@ -162,21 +162,21 @@ class Suspects:
         held = self._may_hold(table, seat)
         draws = self.hidden if table.players[seat].unseen else self.kinds
         yield Site(
-            MoveEdit("move_added", 2, at, [], [Move("draw", seat, drawn), Move("discard", seat, thrown)])
+            MoveFix("move_added", 2, at, [], [Move("draw", seat, drawn), Move("discard", seat, thrown)])
             for drawn in draws
             for thrown in (held if drawn in (*held, UNSEEN) else [drawn, *held])
         )
         for other in SEATS if table.open_discard is not None else ():
             pung = Move("pung", other, NAMES[table.open_discard or 0])
             turns = ([pung, Move("discard", other, tile)] for tile in self._may_hold(table, other))
-            yield Site(MoveEdit("move_added", 2.5, at, [], turn) for turn in turns)
+            yield Site(MoveFix("move_added", 2.5, at, [], turn) for turn in turns)
 
     def _replacement_as_bonus(self, at: int) -> Iterator[Site]:
         """Players say "补东" for a bonus tile whose replacement was 东."""
         move, bonus = self.moves[at], self.tables[at].roles.bonus
         if move.type == "bonus" and bonus is not None and move.tile != NAMES[bonus]:
             new = [replace(move, tile=NAMES[bonus]), replace(move, type="draw")]
-            yield Site(iter([MoveEdit("action_changed", 0.2, at, [move], new)]))
+            yield Site(iter([MoveFix("action_changed", 0.2, at, [move], new)]))
 
     def _missed_bonus(self, at: int) -> Iterator[Site]:
         """A bonus tile set aside and its replacement, both left out, show only when that tile is needed."""
@@ -186,7 +186,7 @@ class Suspects:
         if at == 0 or self.moves[at - 1] == Move("draw", seat, NAMES[bonus]):
             tiles = self.kinds if self.is_false_win else self.fault_tiles
             pairs = ([Move("bonus", seat, NAMES[bonus]), Move("draw", seat, tile)] for tile in tiles)
-            yield Site(MoveEdit("move_added", 1.5, at, [], pair) for pair in pairs)
+            yield Site(MoveFix("move_added", 1.5, at, [], pair) for pair in pairs)
 
     def _misread_moves(self, at: int) -> Iterator[Site]:
         """The tile of this move alone, or of the next too: a tile is read once, though drawn, thrown and claimed."""
@@ -207,23 +207,21 @@ class Suspects:
     def _misread_at_win(self, field: Literal["shown", "horses"]) -> Iterator[Site]:
         listed = getattr(self.hand, field) or []
         for tile in dict.fromkeys(listed):
-            yield Site(
-                _refilled(TileEdit("tile_changed", 0.3, field, None, listed.index(tile), tile, tile), self.kinds)
-            )
+            yield Site(_refilled(TileFix("tile_changed", 0.3, field, None, listed.index(tile), tile, tile), self.kinds))
 
     def _misread_at_deal(self) -> Iterator[Site]:
         hand = self.hand
         for seat, held in enumerate(hand.deal or ()):
             for tile in dict.fromkeys(tile for tile in held if tile != UNSEEN):
                 tiles = self._other_tiles(tile, seat, may_hide=True)
-                edit = TileEdit("tile_changed", 0.3, "deal", seat, held.index(tile), tile, tile)
-                yield Site(_refilled(edit, tiles), None if seat in self.partly_seen else tile)
+                fix = TileFix("tile_changed", 0.3, "deal", seat, held.index(tile), tile, tile)
+                yield Site(_refilled(fix, tiles), None if seat in self.partly_seen else tile)
         if hand.indicator:
-            edit = TileEdit("tile_changed", 0.5, "indicator", None, 0, hand.indicator, hand.indicator)
-            yield Site(_refilled(edit, self.kinds))
+            fix = TileFix("tile_changed", 0.5, "indicator", None, 0, hand.indicator, hand.indicator)
+            yield Site(_refilled(fix, self.kinds))
         for index, tile in enumerate(hand.wall or () if self.fault.move is None else ()):
             if tile in self.fault_tiles:
-                yield Site(_refilled(TileEdit("tile_changed", 0.3, "wall", None, index, tile, tile), self.kinds))
+                yield Site(_refilled(TileFix("tile_changed", 0.3, "wall", None, index, tile, tile), self.kinds))
 
     def _other_tiles(self, tile: str, seat: int, *, may_hide: bool) -> list[str]:
         """What a tile could really have been, for that to matter to the fault."""
@@ -240,18 +238,18 @@ def _same_tile(move: Move, following: Move) -> bool:
     return passed_on and move.tile == following.tile
 
 
-def _retiled(at: int, old: list[Move], tiles: list[str], rarity: float) -> Iterator[Edit]:
+def _retiled(at: int, old: list[Move], tiles: list[str], rarity: float) -> Iterator[Fix]:
     was = old[0].tile or ""
     for tile in tiles:
         if tile != was:
             new = [replace(move, tile=tile) for move in old]
-            yield MoveEdit(_kind(tile), rarity + _unlikeness(was, tile), at, old, new)
+            yield MoveFix(_kind(tile), rarity + _unlikeness(was, tile), at, old, new)
 
 
-def _refilled(edit: TileEdit, tiles: list[str]) -> Iterator[Edit]:
+def _refilled(fix: TileFix, tiles: list[str]) -> Iterator[Fix]:
     for tile in tiles:
-        if tile != edit.old:
-            yield replace(edit, kind=_kind(tile), new=tile, rarity=edit.rarity + _unlikeness(edit.old, tile))
+        if tile != fix.old:
+            yield replace(fix, kind=_kind(tile), new=tile, rarity=fix.rarity + _unlikeness(fix.old, tile))
 
 
 def _kind(tile: str) -> RepairKind:

@@ -1,13 +1,14 @@
-"""Tries edits on an illegal log by replaying it, within a budget of work rather than of time."""
+"""Tries changes on an illegal log by replaying it, within a budget of work rather than of time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from games.engine.implied_draws import unseen_seats, with_unseen_draws
+from msgspec import Struct
+
+from games.engine.analysis.repairs.suspects import Fix, MoveFix, Site, Suspects
+from games.engine.reader.move_order import unseen_seats, with_unseen_draws
 from games.engine.record import Hand, Move
-from games.engine.repairs.edits import Edit, MoveEdit, Site, Suspects
-from games.engine.repairs.patches import shared_start
 from games.engine.table import IllegalMove, Table
 from games.engine.tiles import UNSEEN
 from games.engine.variants.base import Variant
@@ -32,18 +33,18 @@ class Budget:
         return self.left <= 0
 
 
-class Change(NamedTuple):
-    """An edit, and the hand before and after it. `after` also has the unseen draws that the edit makes due (C5)."""
+class AppliedFix(NamedTuple):
+    """A fix, and the hand before and after it. `after` also has the unseen draws that the fix makes due (C5)."""
 
-    edit: Edit
+    fix: Fix
     before: Hand
     after: Hand
 
 
-class Attempt(NamedTuple):
-    """A replay after `changes`. Those of one `site` differ only in their last edit's tiles."""
+class RepairAttempt(NamedTuple):
+    """A replay after `changes`. Those of one `site` differ only in their last fix's tiles."""
 
-    changes: tuple[Change, ...]
+    changes: tuple[AppliedFix, ...]
     site: Site
     table: Table
     fault: Fault | None
@@ -54,21 +55,21 @@ class Attempt(NamedTuple):
 
     @property
     def rarity(self) -> float:
-        return sum(change.edit.rarity for change in self.changes)
+        return sum(change.fix.rarity for change in self.changes)
 
     @property
     def is_complete(self) -> bool:
         return self.table.winner is not None or not self.table.tiles_left
 
 
-class Search:
+class RepairSearch:
     def __init__(self, variant: Variant, dealer: int, budget: Budget) -> None:
         self.variant, self.dealer, self.budget = variant, dealer, budget
 
-    def legal_attempts(self, hand: Hand, fault: Fault, made: tuple[Change, ...] = ()) -> list[Attempt]:
-        """Every single edit that makes the log legal. With none, those that get furthest are edited again."""
+    def legal_attempts(self, hand: Hand, fault: Fault, made: tuple[AppliedFix, ...] = ()) -> list[RepairAttempt]:
+        """Every single fix that makes the log legal. With none, those that get furthest are fixed again."""
         legal = []
-        leads: dict[Site, tuple[tuple[int, float], Attempt]] = {}
+        leads: dict[Site, tuple[tuple[int, float], RepairAttempt]] = {}
         for attempt in self._attempts(hand, fault, made):
             if attempt.fault is None:
                 legal.append(attempt)
@@ -83,7 +84,7 @@ class Search:
             legal += self.legal_attempts(lead.hand, lead.fault, lead.changes)
         return legal
 
-    def _attempts(self, hand: Hand, fault: Fault, made: tuple[Change, ...]) -> Iterator[Attempt]:
+    def _attempts(self, hand: Hand, fault: Fault, made: tuple[AppliedFix, ...]) -> Iterator[RepairAttempt]:
         if self.budget.is_spent:
             return
         moves = hand.moves or []
@@ -95,19 +96,19 @@ class Search:
         seats = unseen_seats(hand)
         implies_draws = bool(seats) and _redrawn(moves, seats) == moves
         for site in Suspects(hand, fault, tables).sites():
-            for edit in site.edits:
+            for fix in site.fixes:
                 if self.budget.is_spent:
                     return
-                after = edit.applied(hand)
-                table, failure = self._replay(after, tables, edit.at if isinstance(edit, MoveEdit) else None)
+                after = fix.applied(hand)
+                table, failure = self._replay(after, tables, fix.at if isinstance(fix, MoveFix) else None)
                 if failure and failure.code in ("out_of_turn", "not_self_drawn") and implies_draws:
                     redrawn = _redrawn(after.moves or [], seats)
                     self.budget.left -= len(moves)
-                    if isinstance(edit, MoveEdit) and redrawn not in (after.moves, moves):
+                    if isinstance(fix, MoveFix) and redrawn not in (after.moves, moves):
                         after.moves = redrawn
                         table, failure = self._replay(after, tables, shared_start(moves, redrawn))
-                yield Attempt((*made, Change(edit, hand, after)), site, table, failure)
-                if failure and _is_hopeless(site, edit, failure):
+                yield RepairAttempt((*made, AppliedFix(fix, hand, after)), site, table, failure)
+                if failure and _is_hopeless(site, fix, failure):
                     break
 
     def _replay(self, hand: Hand, tables: list[Table], start: int | None) -> tuple[Table, Fault | None]:
@@ -142,7 +143,47 @@ def _redrawn(moves: list[Move], seats: list[int]) -> list[Move]:
     return with_unseen_draws([move for move in moves if move.tile != UNSEEN or move.seat not in seats], seats)
 
 
-def _is_hopeless(site: Site, edit: Edit, failure: Fault) -> bool:
+def _is_hopeless(site: Site, fix: Fix, failure: Fault) -> bool:
     """The seat turns out to need the tile that was changed, so no other tile will do there either."""
     needs_it = failure.code == "tile_not_held" and failure.message.params["tile"] == site.given_up
-    return needs_it and edit.kind == "tile_changed"
+    return needs_it and fix.kind == "tile_changed"
+
+
+class PatchStep(Struct, omit_defaults=True):
+    """`path` is a JSON Pointer into the hand."""
+
+    op: Literal["add", "remove", "replace"]
+    path: str
+    value: Move | list[str] | str | int | None = None
+
+
+def shared_start(one: Sequence[Move], other: Sequence[Move]) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def patch_between(before: Hand, after: Hand) -> Iterator[PatchStep]:
+    for field in ("indicator", "wall", "shown", "horses"):
+        if getattr(before, field) != getattr(after, field):
+            yield PatchStep("replace", f"/{field}", getattr(after, field))
+    for seat, (dealt, changed) in enumerate(zip(before.deal or (), after.deal or (), strict=True)):
+        if dealt != changed:
+            yield PatchStep("replace", f"/deal/{seat}", changed)
+    old, new = before.moves or [], after.moves or []
+    start = shared_start(old, new)
+    shared_end = shared_start(old[start:][::-1], new[start:][::-1])
+    old, new = old[start : len(old) - shared_end], new[start : len(new) - shared_end]
+    for index, (was, now) in enumerate(zip(old, new, strict=False), start):
+        yield from _changed_members(f"/moves/{index}", was, now)
+    for index, move in enumerate(new[len(old) :], start + len(old)):
+        yield PatchStep("add", f"/moves/{index}", move)
+    for _ in old[len(new) :]:
+        yield PatchStep("remove", f"/moves/{start + len(new)}")
+
+
+def _changed_members(path: str, was: Move, now: Move) -> Iterator[PatchStep]:
+    """Member by member, so that the move keeps its metadata."""
+    for member in ("type", "seat", "tile"):
+        old, new = getattr(was, member), getattr(now, member)
+        if old != new:
+            yield PatchStep("remove" if new is None else "add" if old is None else "replace", f"{path}/{member}", new)

@@ -4,8 +4,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from games.engine.messages import Message
-from games.engine.verdict import Verdict
+from games.engine.texts import Message
 
 T = TypeVar("T")
 
@@ -26,14 +25,6 @@ def dump(value: object) -> bytes:
 def load(data: bytes, kind: type[T]) -> T:
     """The reverse of `dump`."""
     return msgspec.json.decode(data, type=kind, dec_hook=_load_message)
-
-
-def dump_verdict(verdict: Verdict) -> bytes:
-    return dump(verdict)
-
-
-def load_verdict(data: bytes) -> Verdict:
-    return load(data, Verdict)
 
 
 def schema_hook(kind: type) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from hashlib import blake2b
 
 from games.engine.record import Record
 from games.engine.tiles import COPIES, NAMES, UNSEEN
-from games.engine.variants.registry import variant_for
+from games.engine.variants import variant_for
+from games.engine.variants.base import DEALT
 from games.engine.verdict import Verdict
-from games.engine.wall import DEALT
 
 # A wall of positions in place of tiles. Dealing it shows which positions each seat takes.
 _PLACES = list(range(COPIES * len(NAMES)))

@@ -1,4 +1,4 @@
-"""Searches for the fewest slips that lead to exactly the claimed figures.
+"""The mistakes that a table makes, and the search for the fewest that lead to exactly the claimed figures.
 
 The search is bounded: two slips at most, or as many as the claim's own list of items shows.
 """
@@ -6,34 +6,127 @@ The search is bounded: two slips at most, or as many as the claim's own list of 
 import json
 from collections.abc import Iterator
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.explaining.slips import (
-    ItemSlip,
-    PaymentSlip,
-    Slip,
-    bonus_payers,
-    figure_slips,
-    item_slips,
-    payment_slips,
-)
-from games.engine.judge import settle
-from games.engine.messages import Message
-from games.engine.outcome import Outcome, play_out
+from games.engine.judge import HandOutcome, play_out, settle
 from games.engine.record import Claim, Hand
 from games.engine.rules import ItemId, write_out
+from games.engine.scoring.holding import Holding
+from games.engine.texts import Message
 from games.engine.tiles import SEATS
+from games.engine.variants import variant_for
 from games.engine.variants.base import Variant
-from games.engine.variants.registry import variant_for
-from games.engine.verdict import HandVerdict, Score
+from games.engine.verdict import HandVerdict, Reading, Score
+
+SlipKind: TypeAlias = Literal[
+    "item_omitted",
+    "item_added",
+    "lower_reading",
+    "dealer_bonus",
+    "house_rule",
+    "unbalanced",
+    "total_as_points",
+    "payment_as_points",
+]
+
+
+class Slip(Struct, kw_only=True, omit_defaults=True):
+    """One mistake. It names its `item`, the lower `reading`, or the `rules` under which it would be none."""
+
+    kind: SlipKind
+    message: Message
+    item: str | None = None
+    reading: Reading | None = None
+    rules: dict[str, Any] | None = None
+
+
+class ItemSlip(NamedTuple):
+    slip: Slip
+    rarity: float  # lower is likelier; a judgement, not a measurement
+    changes: dict[ItemId, int]  # item → the points counted for it
+
+
+class PaymentSlip(NamedTuple):
+    slip: Slip
+    rarity: float
+    bonus: int
+    charged: tuple[int, ...]  # the losers who pay the bonus
+    kongs_paid: bool = True
+
+
+def item_slips(variant: Variant, hand: Holding, verdict: HandVerdict) -> Iterator[ItemSlip]:
+    paid = {item.id: item.points for item in verdict.items}
+    for item, points in paid.items():
+        slip = Slip(kind="item_omitted", item=item, message=Message("slip.omitted", item=item, points=points))
+        # The items that nearly every win has are seldom forgotten.
+        yield ItemSlip(slip, 2.5 if item in ("win", "missing_suits") else 1, {item: 0})
+    for item, changes, why_not in variant.miscounts(hand):
+        points, due = sum(changes.values()), paid.get(item, 0)
+        if why_not is None:
+            message = Message("slip.undercounted", item=item, points=points, due=due)
+            yield ItemSlip(Slip(kind="item_omitted", item=item, message=message), 1.5, changes)
+        else:
+            wording = "slip.overcounted" if due else "slip.added"
+            message = Message(wording, item=item, points=points, due=due, parts=[why_not])
+            yield ItemSlip(Slip(kind="item_added", item=item, message=message), 3 + points / 20, changes)
+
+
+def figure_slips(variant: Variant, verdict: HandVerdict, points: int, written: int) -> Iterator[tuple[Slip, float]]:
+    """A payment for a win of `points` that was `written` down as the points, with the slip's rarity."""
+    if verdict.winner is None or written == points:
+        return
+    won = variant.settle(points, verdict.winner, verdict.dealer, verdict.dealer_bonus)
+    with_kongs = [win + kongs for win, kongs in zip(won, verdict.kong_deltas or [0, 0, 0, 0], strict=True)]
+    if written in (won[verdict.winner], with_kongs[verdict.winner]):
+        yield Slip(kind="total_as_points", message=Message("slip.total_as_points", points=written, due=points)), 0.5
+    elif payers := [seat for seat in SEATS if seat != verdict.winner and won[seat] == -written]:
+        message = Message("slip.payment_as_points", points=written, due=points, seat=payers[0])
+        yield Slip(kind="payment_as_points", message=message), 0.8
+
+
+def payment_slips(variant: Variant, verdict: HandVerdict) -> Iterator[PaymentSlip]:
+    winner, dealer, streak, due = verdict.winner, verdict.dealer, verdict.streak, verdict.dealer_bonus
+    losers = tuple(seat for seat in SEATS if seat != winner)
+    liable = bonus_payers(winner, dealer)
+    if verdict.kong_deltas:
+        forgotten = Slip(kind="item_omitted", item="kong_payments", message=Message("slip.kongs_omitted"))
+        yield PaymentSlip(forgotten, 1, due, liable, kongs_paid=False)
+    if winner is None:
+        return
+
+    def slip(wording: str, **params: Any) -> Slip:
+        return Slip(kind="dealer_bonus", message=Message(f"slip.bonus.{wording}", due=due, **params))
+
+    if due:
+        yield PaymentSlip(slip("omitted"), 1, 0, ())
+        if winner != dealer:
+            yield PaymentSlip(slip("everyone", seat=dealer), 1.5, due, losers)
+        for loser in losers:
+            if (loser,) != liable:
+                yield PaymentSlip(slip("wrong_seat", seat=loser, other_seat=dealer), 2, due, (loser,))
+    nearby = range(max(streak - 3, 1), streak + 4)
+    for other in sorted(nearby, key=lambda other: abs(other - streak)):
+        if (bonus := variant.dealer_bonus(other)) != due:
+            rarity = 1 + abs(other - streak)
+            yield PaymentSlip(
+                slip("wrong_streak", streak=streak, other_streak=other, bonus=bonus), rarity, bonus, liable
+            )
+    if due > streak:
+        yield PaymentSlip(slip("by_ones", streak=streak), 2.5, streak, liable)
+
+
+def bonus_payers(winner: int | None, dealer: int) -> tuple[int, ...]:
+    return tuple(seat for seat in SEATS if seat != winner and dealer in (seat, winner))
+
 
 MOST_SLIPS = 2
 _FAR_FETCHED = 4  # above this rarity, such as counting a large item that is not there
 
 
-class Tally(NamedTuple):
+class TableScore(NamedTuple):
     """The hand as a table would have scored it after `slips`."""
 
     slips: tuple[Slip, ...]
@@ -45,17 +138,17 @@ class Tally(NamedTuple):
     written: int | None = None  # what was noted as the points, if that is not what was paid for
 
 
-class Fit(NamedTuple):
+class FittingSlips(NamedTuple):
     slips: tuple[Slip, ...]
     rarity: float
     same_items: bool
 
 
-def smallest_fits(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> list[Fit]:
+def smallest_fits(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Claim) -> list[FittingSlips]:
     """Likeliest first."""
     claimed_items = {item: points for item, points in (claim.items or {}).items() if points}
     fits = [
-        Fit(slips, rarity, tally.items == claimed_items and bool(claimed_items))
+        FittingSlips(slips, rarity, tally.items == claimed_items and bool(claimed_items))
         for tally in _tallies(variant, hand, outcome, claim)
         if claim.points in (None, tally.points if tally.written is None else tally.written)
         for slips, rarity in _with_payments(tally, claim.deltas)
@@ -65,7 +158,7 @@ def smallest_fits(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) 
     if any(fit.slips[0].kind == "total_as_points" and len(fit.slips) == 1 for fit in fits):
         fits = [fit for fit in fits if fit.rarity <= _FAR_FETCHED]
     fewest = min((len(fit.slips) for fit in fits), default=0)
-    distinct: dict[tuple[str, ...], Fit] = {}
+    distinct: dict[tuple[str, ...], FittingSlips] = {}
     for fit in sorted((fit for fit in fits if len(fit.slips) == fewest), key=lambda fit: fit.rarity):
         distinct.setdefault(tuple(_identity(slip) for slip in fit.slips), fit)
     return list(distinct.values())
@@ -76,12 +169,12 @@ def _identity(slip: Slip) -> str:
     return ",".join(slip.rules) if slip.rules else repr(slip.message)
 
 
-def _tallies(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> Iterator[Tally]:
+def _tallies(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Claim) -> Iterator[TableScore]:
     verdict = settle(variant, hand, outcome, check_claim=False)
     yield from _under_other_rules(variant, hand, outcome, claim)
     if outcome.fault or not outcome.complete:
         return
-    truth = Tally((), 0, variant, verdict, _items_of(verdict), verdict.points or 0)
+    truth = TableScore((), 0, variant, verdict, _items_of(verdict), verdict.points or 0)
     yield truth
     yield from _payment_as_points(truth, hand, claim)
     holding = outcome.winning_hand(hand, variant)
@@ -105,7 +198,7 @@ def _tallies(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> It
             yield _miscounted(truth, shown)
 
 
-def _payment_as_points(truth: Tally, hand: Hand, claim: Claim) -> Iterator[Tally]:
+def _payment_as_points(truth: TableScore, hand: Hand, claim: Claim) -> Iterator[TableScore]:
     variant, verdict = truth.variant, truth.verdict
     if claim.points is None or verdict.winner is None:
         return
@@ -120,11 +213,11 @@ def _payment_as_points(truth: Tally, hand: Hand, claim: Claim) -> Iterator[Tally
         yield truth._replace(slips=(slip,), rarity=rarity, points=claim.points)
 
 
-def _miscounted(truth: Tally, slips: list[ItemSlip]) -> Tally:
+def _miscounted(truth: TableScore, slips: list[ItemSlip]) -> TableScore:
     items = truth.items.copy()
     for slip in slips:
         items.update(slip.changes)
-    return Tally(
+    return TableScore(
         tuple(slip.slip for slip in slips),
         sum(slip.rarity for slip in slips),
         truth.variant,
@@ -134,7 +227,7 @@ def _miscounted(truth: Tally, slips: list[ItemSlip]) -> Tally:
     )
 
 
-def _under_other_rules(variant: Variant, hand: Hand, outcome: Outcome, claim: Claim) -> Iterator[Tally]:
+def _under_other_rules(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Claim) -> Iterator[TableScore]:
     if outcome.fault and outcome.fault.code == "wrong_dealer":
         return
     rules = write_out(variant.rules)
@@ -146,10 +239,10 @@ def _under_other_rules(variant: Variant, hand: Hand, outcome: Outcome, claim: Cl
         verdict = settle(other, hand, again, check_claim=False)
         if not again.fault and again.complete:
             slip = Slip(kind="house_rule", rules={option: value}, message=_house_rule(option, value))
-            yield Tally((slip,), 4, other, verdict, _items_of(verdict), verdict.points or 0)
+            yield TableScore((slip,), 4, other, verdict, _items_of(verdict), verdict.points or 0)
 
 
-def _outcome_under(other: Variant, option: str, hand: Hand, outcome: Outcome) -> Outcome:
+def _outcome_under(other: Variant, option: str, hand: Hand, outcome: HandOutcome) -> HandOutcome:
     """A rule that bears on neither the play nor the choice of reading needs no second replay."""
     if option in other.payment_rules:
         return outcome
@@ -159,7 +252,7 @@ def _outcome_under(other: Variant, option: str, hand: Hand, outcome: Outcome) ->
     return play_out(other, hand, outcome.dealer, outcome.streak)
 
 
-def _with_payments(tally: Tally, claimed: list[int] | None) -> Iterator[tuple[tuple[Slip, ...], float]]:
+def _with_payments(tally: TableScore, claimed: list[int] | None) -> Iterator[tuple[tuple[Slip, ...], float]]:
     """The tally's slips, with each further one that makes its payments the claimed ones."""
     if claimed is None:
         yield tally.slips, tally.rarity
@@ -183,7 +276,7 @@ def _with_payments(tally: Tally, claimed: list[int] | None) -> Iterator[tuple[tu
             yield (*slips, Slip(kind="unbalanced", message=message)), rarity + 1
 
 
-def _payments(tally: Tally, slip: PaymentSlip | None) -> list[int]:
+def _payments(tally: TableScore, slip: PaymentSlip | None) -> list[int]:
     verdict = tally.verdict
     deltas = [0, 0, 0, 0]
     if verdict.winner is not None:
@@ -203,7 +296,7 @@ def _items_of(scored: HandVerdict | Score) -> dict[ItemId, int]:
     return {item.id: item.points for item in scored.items}
 
 
-def _lower_reading(lower: Score, truth: Tally) -> Message:
+def _lower_reading(lower: Score, truth: TableScore) -> Message:
     counted = _items_of(lower)
     missed = [item for item, points in truth.items.items() if counted.get(item, 0) < points]
     return Message("slip.lower_reading", points=lower.points, due=truth.points, items=missed)

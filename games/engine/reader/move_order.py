@@ -1,9 +1,9 @@
 """Following a log by the order of play alone. Nothing is judged, so a log can be continued past an illegal move."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from games.engine.record import Move
-from games.engine.tiles import COPIES, UNSEEN
+from games.engine.record import Hand, Move
+from games.engine.tiles import COPIES, SEATS, UNSEEN
 
 
 def due_move(moves: Sequence[Move], dealer: int) -> Move | None:
@@ -52,3 +52,30 @@ def _tiles_spent(moves: Sequence[Move], index: int) -> int:
         return COPIES - 1
     was_punged = any((each.type, each.seat, each.tile) == ("pung", move.seat, move.tile) for each in moves[:index])
     return 1 if was_punged else COPIES
+
+
+def unseen_seats(hand: Hand) -> list[int]:
+    return [seat for seat, held in zip(SEATS, hand.deal or (), strict=False) if UNSEEN in held]
+
+
+def drawer_between(last: Move | None, move: Move | None) -> int | None:
+    """The seat whose draw is due after `last`, unless `move` is that draw or claims the discard in its place."""
+    if last is None:
+        return None
+    if last.type in ("kong", "bonus"):
+        return None if move and move.type == "draw" and move.seat == last.seat else last.seat
+    if last.type != "discard" or move is None or move.seat != (last.seat + 1) % 4:
+        return None
+    is_claim = move.type in ("pung", "chow") or (move.type == "kong" and move.tile == last.tile)
+    return None if is_claim or move.type == "draw" else move.seat
+
+
+def with_unseen_draws(moves: Sequence[Move], seats: Collection[int]) -> list[Move]:
+    """The moves with a draw of "?" wherever one of `seats` is due one."""
+    full: list[Move] = []
+    for last, move in zip([None, *moves], [*moves, None], strict=True):
+        if (seat := drawer_between(last, move)) is not None and seat in seats:
+            full.append(Move("draw", seat, UNSEEN))
+        if move:
+            full.append(move)
+    return full

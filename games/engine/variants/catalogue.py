@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from msgspec import Struct, inspect
 
-from games.engine.messages import Message
 from games.engine.record import DEFAULT_LIMITS, Limits
 from games.engine.rules import ITEM_IDS, RULE_TYPES, ItemId, resolve_rules, write_out
+from games.engine.texts import Message
 from games.engine.tiles import NAMES
-from games.engine.variants.registry import VARIANT_TYPES, variant_for
+from games.engine.variants import VARIANT_TYPES, variant_for
 from games.engine.verdict import VERSION
 
 OptionType = Literal["integer", "boolean", "choice", "integers", "item_points", "item_lists"]

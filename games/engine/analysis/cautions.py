@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.engine.record import Hand, KongPayment, Meld
-from games.engine.variants.registry import variant_for
+from games.engine.variants import variant_for
 from games.engine.verdict import HandVerdict, Note
 
 

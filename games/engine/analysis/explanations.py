@@ -5,16 +5,14 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from games.engine.explaining.search import smallest_fits
-from games.engine.explaining.slips import Slip, SlipKind
-from games.engine.judge import outcomes, score, settle
-from games.engine.messages import Message
-from games.engine.outcome import Outcome, play_out
+from games.engine.analysis.repairs import Budget, Repair, find_repairs
+from games.engine.analysis.slips import Slip, SlipKind, smallest_fits
+from games.engine.judge import HandOutcome, outcomes, play_out, score, settle
 from games.engine.record import Claim, ExplainRequest, Hand, Record, Showdown, ShownHand
-from games.engine.repairs import Budget, Repair, find_repairs
+from games.engine.texts import Message
 from games.engine.tiles import SEATS
+from games.engine.variants import variant_for
 from games.engine.variants.base import Variant
-from games.engine.variants.registry import variant_for
 from games.engine.verdict import Fault, HandVerdict, Mismatch, Score
 
 MOST_LISTED = 12
@@ -109,7 +107,7 @@ def explain_request(request: ExplainRequest) -> RequestExplanation:
     return RequestExplanation(score=score(request), **asdict(explanation))
 
 
-def _explain(variant: Variant, hand: Hand, outcome: Outcome, *, search: bool) -> HandExplanation:
+def _explain(variant: Variant, hand: Hand, outcome: HandOutcome, *, search: bool) -> HandExplanation:
     verdict, claim = settle(variant, hand, outcome), hand.claim or Claim()
     has_figures = claim.points is not None or claim.deltas is not None
     answer = HandExplanation(
@@ -150,7 +148,7 @@ def _explain(variant: Variant, hand: Hand, outcome: Outcome, *, search: bool) ->
 
 
 def _with_repairs(
-    answer: HandExplanation, variant: Variant, hand: Hand, outcome: Outcome, budget: Budget
+    answer: HandExplanation, variant: Variant, hand: Hand, outcome: HandOutcome, budget: Budget
 ) -> HandExplanation:
     if hand.moves is None or outcome.fault is None or outcome.fault.code == "wrong_dealer":
         return answer

@@ -6,13 +6,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.judge import settle
-from games.engine.messages import Message
-from games.engine.outcome import Outcome
+from games.engine.analysis.repairs.search import Budget, PatchStep, RepairAttempt, RepairSearch, patch_between
+from games.engine.analysis.repairs.suspects import Fix, MoveFix, RepairKind
+from games.engine.judge import HandOutcome, settle
 from games.engine.record import Hand, Move
-from games.engine.repairs.edits import Edit, MoveEdit, RepairKind
-from games.engine.repairs.patches import PatchStep, patch_between
-from games.engine.repairs.search import Attempt, Budget, Search
+from games.engine.texts import Message
 from games.engine.tiles import UNSEEN
 from games.engine.variants.base import Variant
 from games.engine.verdict import HandVerdict, Status
@@ -42,8 +40,8 @@ class Repair(Struct, kw_only=True):
     points: int
 
 
-class _Option(Struct):
-    attempt: Attempt
+class _JudgedAttempt(Struct):
+    attempt: RepairAttempt
     verdict: HandVerdict
     alternatives: int
 
@@ -55,39 +53,39 @@ class _Option(Struct):
         return _CLAIM_FIRST.index(self.verdict.status), len(self.attempt.changes), self.attempt.rarity
 
 
-def find_repairs(variant: Variant, hand: Hand, outcome: Outcome, budget: Budget) -> list[Repair]:
+def find_repairs(variant: Variant, hand: Hand, outcome: HandOutcome, budget: Budget) -> list[Repair]:
     """For a checked log whose `outcome` has a fault. Those that bear out the table's claim come first."""
     assert outcome.fault is not None
     if budget.is_spent:
         return []
     bare = replace(hand, moves=[replace(move, metadata=None) for move in hand.moves or ()])
-    groups: dict[object, list[_Option]] = {}
-    for attempt in Search(variant, outcome.dealer, budget).legal_attempts(bare, outcome.fault):
+    groups: dict[object, list[_JudgedAttempt]] = {}
+    for attempt in RepairSearch(variant, outcome.dealer, budget).legal_attempts(bare, outcome.fault):
         table = attempt.table
         ended = replace(
             outcome, fault=None, winner=table.winner, score=table.score, kongs=table.kongs, complete=attempt.is_complete
         )
-        option = _Option(attempt, settle(variant, attempt.hand, ended), 0)
+        option = _JudgedAttempt(attempt, settle(variant, attempt.hand, ended), 0)
         groups.setdefault((attempt.site, option.result), []).append(option)
-    distinct: dict[bytes, _Option] = {}
-    for option in sorted(map(_representative, groups.values()), key=_Option.rank):
+    distinct: dict[bytes, _JudgedAttempt] = {}
+    for option in sorted(map(_representative, groups.values()), key=_JudgedAttempt.rank):
         distinct.setdefault(msgspec.json.encode(option.attempt.hand), option)
     return [_repair(option) for option in _shortlist(list(distinct.values()))]
 
 
-def _representative(options: list[_Option]) -> _Option:
+def _representative(options: list[_JudgedAttempt]) -> _JudgedAttempt:
     """One for all the tiles that fit one place. Where several do, the log cannot say which, so "?" is best."""
-    hidden = [option for option in options if _hides(option.attempt.changes[-1].edit)]
-    named = [option for option in options if not _hides(option.attempt.changes[-1].edit)]
+    hidden = [option for option in options if _hides(option.attempt.changes[-1].fix)]
+    named = [option for option in options if not _hides(option.attempt.changes[-1].fix)]
     choices = hidden if hidden and len(named) != 1 else named
-    return replace(min(choices, key=_Option.rank), alternatives=len(choices) - 1)
+    return replace(min(choices, key=_JudgedAttempt.rank), alternatives=len(choices) - 1)
 
 
-def _hides(edit: Edit) -> bool:
-    return any(move.tile == UNSEEN for move in edit.new) if isinstance(edit, MoveEdit) else edit.new == UNSEEN
+def _hides(fix: Fix) -> bool:
+    return any(move.tile == UNSEEN for move in fix.new) if isinstance(fix, MoveFix) else fix.new == UNSEEN
 
 
-def _shortlist(ranked: list[_Option]) -> list[_Option]:
+def _shortlist(ranked: list[_JudgedAttempt]) -> list[_JudgedAttempt]:
     first_with: dict[object, int] = {}
     for place, option in enumerate(ranked):
         first_with.setdefault(option.result, place)
@@ -95,20 +93,20 @@ def _shortlist(ranked: list[_Option]) -> list[_Option]:
     return [ranked[place] for place in sorted(list(places)[:MOST_REPAIRS])]
 
 
-def _repair(option: _Option) -> Repair:
+def _repair(option: _JudgedAttempt) -> Repair:
     changes, verdict = option.attempt.changes, option.verdict
     clauses, moves = [], []
-    for done, (edit, _, _) in enumerate(changes):
-        at = edit.at if isinstance(edit, MoveEdit) else None
+    for done, (fix, _, _) in enumerate(changes):
+        at = fix.at if isinstance(fix, MoveFix) else None
         for earlier, before, after in reversed(changes[:done]):  # to number the moves as the log has them
-            if at is not None and isinstance(earlier, MoveEdit) and at > earlier.at:
+            if at is not None and isinstance(earlier, MoveFix) and at > earlier.at:
                 at = max(at + len(before.moves or ()) - len(after.moves or ()), earlier.at)
-        clauses.append(_clause(edit, at))
+        clauses.append(_clause(fix, at))
         moves.append(at)
     if option.alternatives:
         clauses.append(Message("repair.alternatives", count=option.alternatives))
     return Repair(
-        kind=changes[0].edit.kind,
+        kind=changes[0].fix.kind,
         message=Message("repair", parts=[*clauses, _result(verdict)]),
         move=moves[0],
         patch=[step for change in changes for step in patch_between(change.before, change.after)],
@@ -119,22 +117,22 @@ def _repair(option: _Option) -> Repair:
     )
 
 
-def _clause(edit: Edit, at: int | None) -> Message:
-    if not isinstance(edit, MoveEdit):
-        if edit.new == UNSEEN:
-            return Message("repair.deal.unseen", seat=edit.seat, tile=edit.old)
-        whose = {} if edit.seat is None else {"seat": edit.seat}
-        return Message(f"repair.{edit.field}", tile=edit.old, other_tile=edit.new, place=edit.index + 1, **whose)
-    if edit.kind == "action_changed" and len(edit.new) > 1:
-        return Message("repair.replacement", number=(at or 0) + 1, parts=_in_words(edit.old))
+def _clause(fix: Fix, at: int | None) -> Message:
+    if not isinstance(fix, MoveFix):
+        if fix.new == UNSEEN:
+            return Message("repair.deal.unseen", seat=fix.seat, tile=fix.old)
+        whose = {} if fix.seat is None else {"seat": fix.seat}
+        return Message(f"repair.{fix.field}", tile=fix.old, other_tile=fix.new, place=fix.index + 1, **whose)
+    if fix.kind == "action_changed" and len(fix.new) > 1:
+        return Message("repair.replacement", number=(at or 0) + 1, parts=_in_words(fix.old))
     details: dict[str, object] = {}
-    if edit.kind == "tile_changed":
-        details["other_tile"] = edit.new[0].tile
-    elif edit.kind == "seat_changed":
-        details["other_seat"] = edit.new[0].seat
-    elif edit.kind == "action_changed":
-        details["action"] = edit.new[0].type
-    return Message(f"repair.{edit.kind}", number=(at or 0) + 1, parts=_in_words(edit.old or edit.new), **details)
+    if fix.kind == "tile_changed":
+        details["other_tile"] = fix.new[0].tile
+    elif fix.kind == "seat_changed":
+        details["other_seat"] = fix.new[0].seat
+    elif fix.kind == "action_changed":
+        details["action"] = fix.new[0].type
+    return Message(f"repair.{fix.kind}", number=(at or 0) + 1, parts=_in_words(fix.old or fix.new), **details)
 
 
 def _in_words(moves: Sequence[Move]) -> list[Message]:

@@ -5,12 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from games.engine.judge import game_verdict, outcomes, settle
-from games.engine.outcome import Outcome
+from games.engine.judge import HandOutcome, game_verdict, outcomes, settle
 from games.engine.record import Hand, Record
 from games.engine.rules import resolve_rules, write_out
+from games.engine.variants import variant_for
 from games.engine.variants.base import Variant
-from games.engine.variants.registry import variant_for
 from games.engine.verdict import Fault, HandVerdict, Note, Verdict
 
 
@@ -32,7 +31,7 @@ def rescore(record: Record, rule_changes: Mapping[str, Any]) -> Verdict:
     return replace(game_verdict(record, played, hands), rules=resolve_rules(record.rules, rule_changes))
 
 
-def _with_tiles(other: Variant, hand: Hand, outcome: Outcome) -> HandVerdict:
+def _with_tiles(other: Variant, hand: Hand, outcome: HandOutcome) -> HandVerdict:
     if outcome.score and (holding := outcome.winning_hand(hand, other)):
         if score := other.rescore(holding):
             outcome.score = score
@@ -44,7 +43,7 @@ def _with_tiles(other: Variant, hand: Hand, outcome: Outcome) -> HandVerdict:
     return verdict
 
 
-def _reported(played: Variant, other: Variant, changed: set[str], hand: Hand, outcome: Outcome) -> HandVerdict:
+def _reported(played: Variant, other: Variant, changed: set[str], hand: Hand, outcome: HandOutcome) -> HandVerdict:
     """Without tiles, only the cap and the rules about payments can be applied."""
     verdict = settle(played, hand, outcome, check_claim=False)
     if verdict.winner is None or not changed:

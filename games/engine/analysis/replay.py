@@ -5,16 +5,14 @@ from copy import copy
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.frames import Frame, frame_of
-from games.engine.judge import settle, verify
-from games.engine.outcome import play_out
+from games.engine.analysis.frames import Frame, frame_of
+from games.engine.analysis.hints import Hints, hints_at, score_if_declared
+from games.engine.judge import play_out, settle, verify
 from games.engine.record import Claim, Move, Record
 from games.engine.table import Table
 from games.engine.tiles import NAMES
-from games.engine.trials import hints_at, score_if_declared
-from games.engine.variants.registry import variant_for
+from games.engine.variants import variant_for
 from games.engine.verdict import Fault, HandVerdict, Item
-from games.engine.waits import Hints
 
 
 class Replay(Struct, kw_only=True):

@@ -1,32 +1,70 @@
-"""Hongzhong's deal, scoring and kong payments (Z1 to Z6)."""
+"""Hongzhong mahjong (红中麻将): its deal, horses, scoring and kong payments (Z1 to Z6)."""
 
 from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
-from games.engine.messages import Message
 from games.engine.record import Claim, Hand, ShownHand
-from games.engine.rules import Rules
-from games.engine.scoring.holding import Holding, no_shape
-from games.engine.scoring.readings import build_reading
-from games.engine.scoring.shapes import ShapeRules, find_plans
-from games.engine.spelling import parse_tiles
-from games.engine.tiles import EAST, NAMES, RED, SEATS, Roles, Tile
-from games.engine.variants.base import ITEM_NAMES, Kong, Miscount, Variant, refused
-from games.engine.variants.hongzhong.horses import (
-    FIRST_HORSE,
-    HoldingWithHorses,
-    Horses,
-    horses_item,
-    horses_miscounts,
-    horses_refusal,
-    with_horses,
-)
-from games.engine.variants.hongzhong.rules import HongzhongRules
-from games.engine.verdict import Item, Score
-from games.engine.wall import DEALT, Deal, Wall, deal_hands
+from games.engine.rules import HongzhongRules, Rules
+from games.engine.scoring.holding import Holding, impossible, no_shape
+from games.engine.scoring.shapes import ShapeRules, build_reading, find_plans
+from games.engine.texts import Message
+from games.engine.tiles import EAST, NAMES, RED, SEATS, Roles, Tile, fifth_copy, names_of, parse_tiles
+from games.engine.variants.base import DEALT, ITEM_NAMES, Deal, Kong, Miscount, Variant, Wall, deal_hands, refused
+from games.engine.verdict import Item, Refusal, Score
+
+FIRST_HORSE = 106  # Z2: its place in the wall
+_HITS = frozenset(parse_tiles("159m 159p 159s C"))
+
+
+class Horses(Struct, frozen=True):
+    """From a recorded wall the winner turns as many as are due. Otherwise `tiles` are those that were turned."""
+
+    tiles: list[Tile]
+    from_wall: bool = False
+    seen: list[int] | None = None  # copies of each kind dealt and drawn, if there is a log
+
+
+class HoldingWithHorses(Holding, kw_only=True, gc=False):
+    """A hand whose horses are known. A plain `Holding` is scored without any."""
+
+    horses: Horses
+
+
+def with_horses(hand: Holding, horses: Horses) -> HoldingWithHorses:
+    """For a plain `Holding`."""
+    return HoldingWithHorses(**asdict(hand), horses=horses)
+
+
+def horses_refusal(hand: Holding, due: int) -> Refusal | None:
+    if not isinstance(hand, HoldingWithHorses) or hand.horses.from_wall:
+        return None
+    if len(hand.horses.tiles) != due:
+        return impossible("Z4", "horses", needed=due, count=len(hand.horses.tiles))
+    counts = hand.accounted_for() if hand.horses.seen is None else hand.horses.seen.copy()
+    for horse in hand.horses.tiles:
+        counts[horse] += 1
+    extra = fifth_copy(counts)
+    return None if extra is None else impossible("Z4", "fifth_copy", tile=NAMES[extra])
+
+
+def horses_item(turned: list[Tile]) -> Item | None:
+    hits = [tile for tile in turned if tile in _HITS]
+    reason = Message("reason.horses", tiles=names_of(turned), other_tiles=names_of(hits))
+    return Item("horses", ITEM_NAMES["horses"], len(hits), reason) if hits else None
+
+
+def horses_miscounts(turned: list[Tile]) -> list[Miscount]:
+    hits = sum(tile in _HITS for tile in turned)
+    return [
+        Miscount("horses", {"horses": count}, Message("lacks.horses", count=hits) if count > hits else None)
+        for count in range(1, len(turned) + 1)
+        if count != hits
+    ]
+
 
 _ROLES = Roles(wild=RED, bonus=None, red_stands_in=False, indicator=None)  # Z1
 

@@ -1,0 +1,1 @@
+"""What is asked about a hand or a game, beyond its verdict."""

@@ -1,0 +1,184 @@
+"""The table after a move: as all see it, as one seat did, or as someone beside the table does."""
+
+from copy import copy
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from games.engine.analysis.hints import legal_moves
+from games.engine.judge import play_out, settle, stated_dealer
+from games.engine.record import Hand, MeldType, Move, PositionRequest
+from games.engine.table import Table
+from games.engine.texts import Message
+from games.engine.tiles import NAMES, SEATS, UNSEEN, list_tiles, names_of
+from games.engine.variants import variant_for
+from games.engine.verdict import Fault, HandVerdict
+
+
+class FrameMeld(Struct):
+    """`tile` is null for another seat's concealed kong."""
+
+    type: MeldType
+    tile: str | None
+    size: int
+
+
+class FrameSeat(Struct):
+    """`tiles` is null where hidden, and has a `?` for each that nobody saw. `drawn` is the one just drawn."""
+
+    tiles: list[str] | None
+    tile_count: int
+    drawn: str | None
+    melds: list[FrameMeld]
+    discards: list[str]
+    set_aside: list[str]
+
+
+class Frame(Struct, kw_only=True):
+    """The table after `index` moves, so frame 0 is the deal. `to_act` is null once nobody has to move."""
+
+    index: int
+    move: Move | None
+    text: Message
+    seats: list[FrameSeat]
+    tiles_left: int
+    open_discard: str | None
+    to_act: int | None
+    legal_moves: list[Move]
+    winner: int | None
+
+
+def frame_of(before: Table | None, move: Move | None, table: Table, index: int, viewer: int | None) -> Frame:
+    """`viewer` is a seat, or None to show everything."""
+    text = Message("move.deal", seat=table.dealer)
+    if before is not None and move is not None:
+        move, text = _as_seen(before, move, viewer)
+    return Frame(
+        index=index,
+        move=move,
+        text=text,
+        seats=[_seat(table, seat, visible=viewer in (None, seat) or table.winner == seat) for seat in SEATS],
+        tiles_left=table.tiles_left,
+        open_discard=None if table.open_discard is None else NAMES[table.open_discard],
+        to_act=table.to_draw if table.to_draw is not None and table.tiles_left else table.to_discard,
+        legal_moves=[legal for legal in legal_moves(table) if viewer in (None, legal.seat)],
+        winner=table.winner,
+    )
+
+
+def _as_seen(before: Table, move: Move, viewer: int | None) -> tuple[Move, Message]:
+    action: str = move.type
+    tile, private = move.tile, False
+    if move.type == "draw":
+        action, private = "replacement" if before.replacing else "draw", True
+        tile = NAMES[before.wall.peek(before.replacing is not None)] if before.wall else tile
+    elif move.type == "kong" and before.open_discard is None:
+        private = all(NAMES[meld.tile] != tile for meld in before.players[move.seat].melds)
+    if private and viewer not in (None, move.seat):
+        return Move(move.type, move.seat), Message(f"move.{action}.hidden", seat=move.seat)
+    if tile == UNSEEN:
+        return Move(move.type, move.seat, tile), Message(f"move.{action}.hidden", seat=move.seat)
+    words = Message(f"move.{action}", seat=move.seat, tile=tile) if tile else Message("move.win", seat=move.seat)
+    return Move(move.type, move.seat, tile), words
+
+
+def _seat(table: Table, seat: int, *, visible: bool) -> FrameSeat:
+    player, bonus = table.players[seat], table.roles.bonus
+    just_drew = visible and seat == table.turn and table.open_discard is None and table.to_draw != seat
+    return FrameSeat(
+        tiles=names_of(list_tiles(player.held)) + [UNSEEN] * player.unseen if visible else None,
+        tile_count=sum(player.held) + player.unseen,
+        drawn=names_of([table.drawn])[0] if just_drew and table.drawn is not None else None,
+        melds=[
+            FrameMeld(meld.type, NAMES[meld.tile] if visible or meld.type != "concealed_kong" else None, meld.size)
+            for meld in player.melds
+        ],
+        discards=names_of(player.discards),
+        set_aside=[] if bonus is None else [NAMES[bonus]] * player.bonus_tiles,
+    )
+
+
+class Position(Frame, kw_only=True):
+    """The last frame. An illegal log has the last one before its `error`.
+
+    When a draw is due and no wall is recorded, `after_unseen_draw` has the legal moves that follow a draw of `?`.
+    """
+
+    after_unseen_draw: list[Move]
+    indicator: str | None
+    wild: str
+    bonus_tile: str | None
+    error: Fault | None
+    verdict: HandVerdict
+
+
+def position(request: PositionRequest) -> Position:
+    variant, hand = variant_for(request.rules), request.hand
+    dealer = request.dealer if request.dealer is not None else stated_dealer(hand) or 0
+    tables: list[Table] = []
+    outcome = play_out(variant, hand, dealer, request.streak, lambda table: tables.append(copy(table)))
+    table, index = tables[-1], len(tables) - 1
+    before, move = (tables[-2], hand.moves[index - 1]) if index and hand.moves else (None, None)
+    roles = table.roles
+    return Position(
+        **asdict(frame_of(before, move, table, index, None)),
+        after_unseen_draw=_after_unseen_draw(table),
+        indicator=None if roles.indicator is None else NAMES[roles.indicator],
+        wild=NAMES[roles.wild],
+        bonus_tile=None if roles.bonus is None else NAMES[roles.bonus],
+        error=outcome.fault,
+        verdict=settle(variant, hand, outcome),
+    )
+
+
+def _after_unseen_draw(table: Table) -> list[Move]:
+    if table.to_draw is None or table.wall is not None or not table.tiles_left:
+        return []
+    trial = table.trial()
+    trial.play(Move("draw", table.to_draw, UNSEEN))
+    return legal_moves(trial)
+
+
+_NO_SEAT = -1
+
+
+def is_in_progress(hand: Hand, position: Position) -> bool:
+    """Play goes on after an illegal move. It ends with a declared win, even a false one (S4), or the wall (P9)."""
+    return position.tiles_left > 0 and all(move.type != "win" for move in hand.moves or ())
+
+
+def onlooker_frame(request: PositionRequest) -> Frame:
+    """The table after the last legal move."""
+    tables = _tables(request)
+    index = len(tables) - 1
+    before, move = (tables[-2], request.hand.moves[index - 1]) if index and request.hand.moves else (None, None)
+    return frame_of(before, move, tables[-1], index, _NO_SEAT)
+
+
+def onlooker_log(request: PositionRequest) -> Hand:
+    """The hand with `?` for every tile that was dealt or drawn, and with no wall, claim or metadata.
+
+    It stops before an illegal move, whose fault could name a tile, and before a concealed kong, which must name one.
+    """
+    first, *tables = _tables(request)
+    moves = []
+    for move, table in zip(request.hand.moves or (), tables, strict=False):
+        if any(meld.type == "concealed_kong" for meld in table.players[move.seat].melds):
+            break
+        moves.append(Move(move.type, move.seat, UNSEEN if move.type == "draw" else move.tile))
+    return Hand(
+        dealer=request.hand.dealer,
+        streak=request.hand.streak,
+        indicator=None if first.roles.indicator is None else NAMES[first.roles.indicator],
+        deal=[[UNSEEN] * (sum(player.held) + player.unseen) for player in first.players],
+        moves=moves,
+    )
+
+
+def _tables(request: PositionRequest) -> list[Table]:
+    """After the deal, and after each legal move."""
+    hand = request.hand
+    dealer = request.dealer if request.dealer is not None else stated_dealer(hand) or 0
+    tables: list[Table] = []
+    play_out(variant_for(request.rules), hand, dealer, request.streak, lambda table: tables.append(copy(table)))
+    return tables

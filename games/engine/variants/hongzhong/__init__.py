@@ -1,1 +1,0 @@
-"""Hongzhong mahjong (红中麻将)."""
