@@ -12,7 +12,18 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 
 from config.settings.environment import BASE_DIR, stored_secret_key
-from tests.release_1_0.surface import settings_under
+
+PRINT_SETTINGS = """
+import json, config.settings as s
+print(json.dumps({name: getattr(s, name) for name in dir(s) if name.isupper()}, default=str))
+"""
+
+
+def settings_under(environment, checkout):
+    """Django's settings in a new process that has only these variables."""
+    kept = {name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ}
+    command = [sys.executable, "-B", "-c", PRINT_SETTINGS]
+    return json.loads(subprocess.check_output(command, env=kept | environment, cwd=checkout))
 
 
 @pytest.fixture

@@ -1,28 +1,42 @@
-"""What release 1.0 gave, and the comparison with what today's code gives."""
+"""What the releases gave, and the comparison with what today's code gives."""
 
 import gzip
 import json
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
 
-from tests.release_1_0.surface import ANY_TEXT
+from django.utils.functional import cached_property
 
-ROOT = Path(__file__).parents[2]
-FIXTURE = ROOT / "tests/fixtures/release-1.0"
+from tests.releases.contents import ANY_TEXT
+
+FIXTURES = Path(__file__).parents[1] / "fixtures/releases"
 CLUB = "/api/v1/clubs/riverside/"
 
 
-def unpacked(name):
-    return gzip.decompress((FIXTURE / f"{name}.gz").read_bytes())
+@dataclass
+class Release:
+    name: str
+    migrations: dict
+
+    def unpacked(self, name):
+        return gzip.decompress((FIXTURES / self.name / f"{name}.gz").read_bytes())
+
+    @cached_property
+    def known(self):
+        return json.loads(self.unpacked("known.json"))
+
+    @cached_property
+    def answers(self):
+        return json.loads(self.unpacked("answers.json"))
+
+    def answer_to(self, path):
+        return next(each["content"] for each in self.answers["stored"] if each["path"] == path)
 
 
-@cache
-def pinned(name):
-    return json.loads(unpacked(f"{name}.json"))
-
-
-def answer_to(path):
-    return next(each["content"] for each in pinned("answers")["stored"] if each["path"] == path)
+RELEASES = {
+    "1.0": Release("1.0", {"games": "0001_initial", "replays": "0001_initial"}),
+    "1.1": Release("1.1", {"games": "0008_meets_and_share_links", "replays": "0004_ratings"}),
+}
 
 
 def losses(old, new, where="", *, lists_grow=False):
@@ -58,4 +72,4 @@ def _same(old, new, where):
 
 def assert_none(faults):
     faults = list(faults)
-    assert not faults, f"{len(faults)} differences from release 1.0:\n" + "\n".join(faults[:40])
+    assert not faults, f"{len(faults)} differences from the release:\n" + "\n".join(faults[:40])

@@ -6,11 +6,18 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from games.models import Invitation, Token
+from tests.releases.conftest import connected_to, database_of
+from tests.releases.pinned import RELEASES
 
 pytestmark = pytest.mark.database
 
 
-def test_makers_are_found_by_name_and_through_tokens(upgraded):
+def test_makers_are_found_by_name_and_through_tokens(tmp_path, django_db_blocker):
+    with django_db_blocker.unblock(), database_of(RELEASES["1.0"], tmp_path) as name, connected_to(name):
+        check_makers()
+
+
+def check_makers():
     before = ("games", "0002_fewer_game_indexes")
     model = MigrationExecutor(connection).migrate([before]).apps.get_model
     member = model("games", "Membership").objects.get(user__username="laozhang", club__slug="riverside")

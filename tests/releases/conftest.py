@@ -1,4 +1,4 @@
-"""Release 1.0's database, upgraded once, and a copy of it for each test. It is apart from the suite's own database."""
+"""Each release's database, upgraded once, and a copy of it for each test, apart from the suite's own database."""
 
 import shutil
 import sqlite3
@@ -13,17 +13,13 @@ from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.test import Client
 
-from tests.release_1_0.pinned import pinned, unpacked
-
-RELEASED_MIGRATIONS = [("games", "0001_initial"), ("replays", "0001_initial"), ("sessions", "0001_initial")]
+from tests.releases.pinned import RELEASES
 
 
 @contextmanager
 def connected_to(name):
     def switch(to):
         connections.close_all()
-        if connection.vendor == "postgresql":
-            connection.close_pool()
         connection.settings_dict["NAME"] = to
 
     before = connection.settings_dict["NAME"]
@@ -46,13 +42,12 @@ def postgresql_database(template="template0"):
             cursor.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
-def load_into_postgresql(path):
-    """Make release 1.0's tables, and copy every row of the SQLite file into them."""
-    state = MigrationExecutor(connection).migrate(RELEASED_MIGRATIONS)
+def load_into_postgresql(path, release):
+    """Make the release's tables, and copy every row of the SQLite file into them."""
+    migrations = release.migrations | {"sessions": "0001_initial"}
+    state = MigrationExecutor(connection).migrate(list(migrations.items()))
     models = [
-        model
-        for model in state.apps.get_models(include_auto_created=True)
-        if model._meta.app_label in dict(RELEASED_MIGRATIONS)
+        model for model in state.apps.get_models(include_auto_created=True) if model._meta.app_label in migrations
     ]
     with closing(sqlite3.connect(path)) as source, transaction.atomic(), connection.cursor() as cursor:
         for model in models:
@@ -67,20 +62,31 @@ def load_into_postgresql(path):
             cursor.execute(statement)
 
 
-@pytest.fixture(scope="session")
-def upgraded_template(tmp_path_factory, django_db_blocker):
-    path = tmp_path_factory.mktemp("release") / "zongyang.sqlite3"
-    path.write_bytes(unpacked("zongyang.sqlite3"))
+@contextmanager
+def database_of(release, folder):
+    """Gives the name of a database as the release left it."""
+    path = folder / "zongyang.sqlite3"
+    path.write_bytes(release.unpacked("zongyang.sqlite3"))
     if connection.vendor == "sqlite":
-        with django_db_blocker.unblock(), connected_to(path):
-            call_command("migrate", verbosity=0)
         yield path
         return
+    with postgresql_database() as name:
+        with connected_to(name):
+            load_into_postgresql(path, release)
+        yield name
+
+
+@pytest.fixture(scope="session", params=RELEASES)
+def release(request):
+    return RELEASES[request.param]
+
+
+@pytest.fixture(scope="session")
+def upgraded_template(release, tmp_path_factory, django_db_blocker):
     with ExitStack() as stack:
         with django_db_blocker.unblock():
-            name = stack.enter_context(postgresql_database())
+            name = stack.enter_context(database_of(release, tmp_path_factory.mktemp("release")))
             with connected_to(name):
-                load_into_postgresql(path)
                 call_command("migrate", verbosity=0)
         yield name
         with django_db_blocker.unblock():
@@ -88,8 +94,8 @@ def upgraded_template(tmp_path_factory, django_db_blocker):
 
 
 @pytest.fixture
-def upgraded(upgraded_template, tmp_path, settings, django_db_blocker):
-    settings.SECRET_KEY = pinned("known")["secret_key"]
+def upgraded(release, upgraded_template, tmp_path, settings, django_db_blocker):
+    settings.SECRET_KEY = release.known["secret_key"]
     settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
     # The stored answers are as old as the fixture.
     settings.IDEMPOTENCY_DAYS = 36500
@@ -103,11 +109,11 @@ def upgraded(upgraded_template, tmp_path, settings, django_db_blocker):
 
 
 @pytest.fixture
-def call(upgraded):
+def call(release, upgraded):
     """call(path) is a GET with one of the stored tokens, and call(path, body) a POST."""
 
     def request(path, body=None, caller="owner", headers=None):
-        token = {"Authorization": f"Bearer {pinned('known')['tokens'][caller]}"} if caller else {}
+        token = {"Authorization": f"Bearer {release.known['tokens'][caller]}"} if caller else {}
         sent = {"Accept-Language": "en", **token, **(headers or {})}
         return client.generic("GET" if body is None else "POST", path, body or "", "application/json", headers=sent)
 

@@ -1,40 +1,22 @@
-"""Writes tests/fixtures/release-1.0 from a checkout of release 1.0. See the README there."""
+"""Writes the latest release's fixture from a checkout of it. See tests/fixtures/releases/README.md."""
 
 import gzip
 import json
 import os
-import re
 import sqlite3
 import sys
 import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
-import surface
+import contents
 
-FIXTURE = Path(__file__).resolve().parents[1] / "fixtures" / "release-1.0"
-SECRET_KEY = "the-key-of-the-release-1.0-fixture"
+FIXTURE = Path(__file__).resolve().parents[1] / "fixtures" / "releases" / "1.1"
+SECRET_KEY = "the-key-of-the-fixture"
 CENTURY_DAYS = 36500
 CLUB = "/api/v1/clubs/riverside/"
 # Django makes these tables, and the service has no use for them.
 UNUSED_TABLES = {"auth_group", "auth_group_permissions", "games_user_groups", "games_user_user_permissions"}
-# Numbers are given a value of their own; these need another kind.
-VARIABLES = {
-    "ALLOWED_HOSTS": "records.example",
-    "CELERY_BROKER_URL": "redis://broker.example/3",
-    "DATABASE_URL": "sqlite:////srv/elsewhere.sqlite3",
-    "DEBUG": "true",
-    "SECRET_KEY": "another-key",
-    "ZONGYANG_ANYONE_CREATES_CLUBS": "true",
-    "ZONGYANG_CORS_ORIGINS": "https://app.example",
-    "ZONGYANG_CSRF_TRUSTED_ORIGINS": "https://records.example",
-    "ZONGYANG_DATA_DIR": "/srv/zongyang",
-    "ZONGYANG_HTTPS": "true",
-    "ZONGYANG_LANGUAGE": "zh-hans",
-    "ZONGYANG_LOG_LEVEL": "debug",
-    "ZONGYANG_PAGE_SIZE": "7",
-    "ZONGYANG_QUEUE": "another-queue",
-}
 HAND = {"indicator": "3s", "tiles": "123567m 234678p EE", "winning_tile": "1m"}
 CLUB_QUERIES = """
     games/?state=void games/?status=illegal games/?variant=hongzhong games/?evidence=wall games/?ranked=false
@@ -59,7 +41,7 @@ def without_wording(english, chinese):
     if isinstance(english, list):
         return [without_wording(*pair) for pair in zip(english, chinese, strict=True)]
     may_change = isinstance(english, str) and (english != chinese or "cursor=" in english)
-    return surface.ANY_TEXT if may_change else english
+    return contents.ANY_TEXT if may_change else english
 
 
 class Answers:
@@ -71,15 +53,17 @@ class Answers:
 
         sent = headers | ({"Authorization": f"Bearer {self.tokens[caller]}"} if caller else {})
         method = "GET" if body is None else "POST"
-        english, chinese = (
-            Client().generic(method, path, body or "", "application/json", headers=sent | {"Accept-Language": language})
-            for language in ("en", "zh")
-        )
-        assert english.status_code < 500
-        content = surface.content(english)
+
+        def read(language):
+            spoken = sent | {"Accept-Language": language}
+            response = Client().generic(method, path, body or "", "application/json", headers=spoken)
+            return response.status_code, contents.content(response)
+
+        (status, content), (_, chinese) = read("en"), read("zh")
+        assert status < 500
         self.asked.append(
-            {"path": path, "caller": caller, "body": body, "headers": headers, "status": english.status_code}
-            | {"content": without_wording(content, surface.content(chinese))}
+            {"path": path, "caller": caller, "body": body, "headers": headers, "status": status}
+            | {"content": without_wording(content, chinese)}
         )
         return content
 
@@ -123,45 +107,13 @@ def read_everything(answers, ids):
         ask(f"/api/v1/{name}/", None, json.dumps(body))
 
 
-def routes(patterns, prefix="/"):
-    for pattern in patterns:
-        route = prefix + str(pattern.pattern)
-        yield from routes(pattern.url_patterns, route) if hasattr(pattern, "url_patterns") else [route]
-
-
-def pages(known, ids):
-    """The status that the owner gets at every page address."""
-    from django.test import Client
-
-    from replays.pages.urls import urlpatterns
-
-    browser = Client()
-    browser.cookies["sessionid"] = known["session"]
-    values = ids | {"slug": "riverside", "variant": "zongyang", "secret": known["invitation"], "hand": 1, "number": 1}
-    statuses = {}
-    for route in routes(urlpatterns):
-        own = values | ({"game_id": known["open_game"]} if "/sheet/" in route else {})
-        own["job_id"] = ids["audit_id" if "/audits/" in route else "import_id"]
-        address = re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", route).format(**own)
-        address += "?move=1" if route.endswith("/hints/") else "?hand=1" if route.endswith("disputes/new/") else ""
-        statuses[address] = browser.get(address, follow=True).status_code
-    return statuses
-
-
-def changed(before, after):
-    if not isinstance(after, dict):
-        return after
-    return {key: changed(before.get(key, {}), value) for key, value in after.items() if before.get(key) != value}
-
-
-def settings(checkout):
-    """A value for every variable, and the settings that these change."""
-    source = "".join(path.read_text() for path in sorted(checkout.glob("config/settings/*.py")))
-    numeric = re.findall(r'env\.(?:int|float)\("(\w+)"', source)
-    environment = {name: str(101 + index) for index, name in enumerate(numeric)} | VARIABLES
-    assert set(re.findall(r'"(ZONGYANG_\w+)"', source)) - set(environment) == {"ZONGYANG_STATELESS"}
-    before = surface.settings_under({"ZONGYANG_DATA_DIR": os.environ["ZONGYANG_DATA_DIR"]}, checkout)
-    return {"environment": environment, "settings": changed(before, surface.settings_under(environment, checkout))}
+def read_harbour(answers):
+    club = "/api/v1/clubs/harbour/"
+    for name in ("leaderboard", "players", "adjustments", "webhooks"):
+        answers.ask(f"{club}{name}/", "harbour")
+    for name, below in {"meets": club + "meets/", "games": "/api/v1/games/", "disputes": "/api/v1/disputes/"}.items():
+        for row in answers.each(f"{club}{name}/", "harbour"):
+            answers.ask(f"{below}{row['id']}/", "harbour")
 
 
 def dump_database(path):
@@ -195,8 +147,8 @@ def main(checkout, scratch):
     django_settings.SESSION_COOKIE_AGE = CENTURY_DAYS * 24 * 60 * 60
     from history import History, command
 
+    from replays.jobs.running import run_here
     from replays.models.jobs import Heartbeat, Job
-    from replays.services.jobs import run_here
 
     command("migrate")
     history = History()
@@ -207,19 +159,14 @@ def main(checkout, scratch):
     write("zongyang.sqlite3.gz", dump_database(scratch / "copy.sqlite3"))
     command("exportgames", "riverside", str(scratch / "export.jsonl"))
     write("export.jsonl.gz", (scratch / "export.jsonl").read_bytes())
-    write("openapi.json.gz", json.loads(command("spectacular", "--format", "openapi-json")))
+    command("exportgames", "harbour", str(scratch / "harbour.jsonl"))
+    write("harbour.jsonl.gz", (scratch / "harbour.jsonl").read_bytes())
 
     stored, retried, finished = (Answers(known["tokens"]) for _ in range(3))
     read_everything(stored, history.ids)
+    read_harbour(stored)
     for retry in known.pop("retries"):
-        retried.ask(retry["path"], body=retry["body"], **{"Idempotency-Key": retry["key"]})
-    described = {
-        "libraries": {name: surface.library(name) for name in surface.LIBRARIES},
-        "commands": surface.commands(),
-        "tasks": surface.tasks(),
-        "pages": pages(known, history.ids),
-    }
-    write("surface.json.gz", described | settings(checkout))
+        retried.ask(retry["path"], retry["caller"], retry["body"], **{"Idempotency-Key": retry["key"]})
     for path, job_id in known["unfinished_jobs"].items():
         assert not Job.objects.get(pk=job_id).is_over, path
         run_here(Job.objects.get(pk=job_id))

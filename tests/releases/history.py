@@ -1,5 +1,6 @@
-"""The clubs in the fixture, made by release 1.0 itself. Only `make_fixture.py` imports this."""
+"""The clubs in the fixture, made by the release itself. Only `make_fixture.py` imports this."""
 
+import base64
 import io
 import json
 import random
@@ -10,21 +11,22 @@ from unittest.mock import patch
 
 from django.core.management import call_command
 from django.test import Client
+from PIL import Image
 
 from games import engine
 from games.engine.simulation import simulate_game
 from games.models import Game, Revision, Verdict
 from games.models.blobs import unpack
+from replays.imports import job as import_job
+from replays.jobs import health, leases
+from replays.jobs.running import run_chunk, run_here
 from replays.models.installation import Installation
 from replays.models.jobs import Job
-from replays.services import heartbeat
-from replays.services.imports import job as import_job
-from replays.services.jobs import leases, run_here
-from replays.services.jobs.running import run_chunk
 from tests.records import plain_win, record, reported, won
 from tests.replays.audits.helpers import FALSE_WIN, judged_by_an_older_engine
 
 CLUB = "clubs/riverside/"
+HARBOUR = "clubs/harbour/"
 PASSWORD = "nine-gates-to-heaven"
 NAMES = ["张伟", "王芳", "Ann", "Bo"]
 REASON = {"reason": "记错了。"}
@@ -49,8 +51,8 @@ def simulated(seed, day, evidence):
     return {"players": NAMES, "hands": engine.to_builtins(game.hands), "played_at": f"2026-{day}T19:30:00"}
 
 
-def first_batch_only(items):
-    yield [(item, item.work()) for item in islice(items, 2)]
+def first_batch_only(items, *limits):
+    yield list(islice(items, 2))
     raise OSError("The worker lost its disk.")
 
 
@@ -67,7 +69,8 @@ class History:
         assert response.status_code < 300, (path, response.content)
         answer = response.json() if response.content else None
         if key:
-            self.known["retries"].append({"path": "/api/v1/" + path, "body": text, "key": key})
+            caller = next(name for name, token in self.known["tokens"].items() if token == self.token)
+            self.known["retries"].append({"path": "/api/v1/" + path, "body": text, "key": key, "caller": caller})
         return answer
 
     def post(self, path, body=None, **options):
@@ -80,8 +83,10 @@ class History:
         return Job.objects.get(public_id=self.post(path, body)["id"])
 
     def play(self):
-        for step in (self.people, self.games, self.players, self.disputes, self.imports, self.audits, self.other_club):
+        for step in (self.people, self.games, self.players, self.disputes, self.imports, self.audits):
             step()
+        self.harbour()
+        self.other_club()
 
     def people(self):
         Installation.get()
@@ -109,6 +114,7 @@ class History:
         self.call("DELETE", f"{CLUB}invitations/{withdrawn['id']}/")
         invitation = self.post(CLUB + "invitations/", {"role": "recorder", "note": "周五", "max_uses": 3})
         self.known["invitation"], self.ids["invitation_id"] = invitation["secret"], invitation["id"]
+        self.browser = browser
 
     def games(self):
         self.known["readme_game"] = example("mis-scored-game")
@@ -133,7 +139,7 @@ class History:
             if name == "finished":
                 self.post(f"games/{game}/finish/")
         self.known["open_game"] = game
-        # Release 1.0 reads either encoding in any row, but it writes encoding 1 only for binary data.
+        # The release reads either encoding in any row, but it writes encoding 1 only for binary data.
         for model, path in ((Revision, "game__public_id"), (Verdict, "revision__game__public_id")):
             row = model.objects.get(**{path: made[4]})
             model.objects.filter(pk=row.pk).update(data=b"\x01" + zlib.compress(unpack(row.data)))
@@ -188,6 +194,87 @@ class History:
         run_here(self.job(CLUB + "audits/", {"variant": "zongyang", "rules": {"base_points": 2}}))
         self.call("PUT", CLUB + "audits/schedule/", {"enabled": True, "hour": 4})
 
+    def harbour(self):
+        """A club whose history has the cases where the ways of changing and recognising a game meet."""
+        made = json.loads(command("createclub", "harbour", "--json"))
+        self.token = self.known["tokens"]["harbour"] = made["token"]
+        self.post("invitations/accept/", {"secret": made["invitation"].strip("/").split("/")[-1]}, client=self.browser)
+        for step in (self.members, self.evening, self.live_hands, self.rulings, self.sheets):
+            step()
+        self.post(HARBOUR + "webhooks/", {"url": "https://app.example/hook"})
+        command("rebuildstandings", "harbour")
+
+    def members(self):
+        def as_owner(path, body=None):
+            return self.post(HARBOUR + path, body, client=self.browser)
+
+        as_owner("tokens/", {"name": "Table 1", "role": "recorder"})
+        secret = as_owner("invitations/", {"role": "referee"})["secret"]
+        self.post("invitations/accept/", {"secret": secret, "username": "ming", "password": PASSWORD}, client=Client())
+        member = next(each for each in self.call("GET", HARBOUR + "members/")["results"] if each["role"] == "referee")
+        self.call("PATCH", f"{HARBOUR}members/{member['id']}/", {"role": "viewer"})
+        as_owner(f"members/{member['id']}/reset-link/")
+        as_owner(f"webhooks/{as_owner('webhooks/', {'url': 'https://club.example/hook'})['id']}/test/")
+
+    def played(self, title, hands, **fields):
+        game = self.post(HARBOUR + "games/", {"players": NAMES, "title": title, **fields})["id"]
+        for number, hand in enumerate(hands):
+            self.post(f"games/{game}/hands/", hand, key=f"{title} {number}")
+        return game
+
+    def evening(self):
+        meet = self.post(HARBOUR + "meets/", {"name": "周五夜"})["id"]
+        first = self.played("Before the swap", [reported(0, 5), reported(1, 4)], meet=meet)
+        second = self.post(f"games/{first}/swap/", {"players": [*NAMES[:3], "Cai"]})["id"]
+        self.post(f"games/{second}/hands/", reported(3, 6))
+        self.post(f"games/{first}/late-hands/", {"hands": [reported(2, 3)]}, key="late")
+        self.known["links"] = [
+            self.post(path)["url"] for path in (f"games/{first}/share/", f"{HARBOUR}meets/{meet}/share/")
+        ]
+        self.post(HARBOUR + "players/", {"name": "Dan", "external_id": "member-4"})
+        self.post(
+            HARBOUR + "games/", {"players": [*NAMES, "Dan"], "totals": [9, -3, -3, -1, -2], "played_at": "2026-03-08"}
+        )
+        self.post(HARBOUR + "games/", record(reported(0), played_at="2126-03-08T19:00:00"))
+
+    def live_hands(self):
+        for sealed in (True, False):
+            hand = {"indicator": "3s", "deal": ["12346789m 4s 234p EN", *["?" * 13] * 3], "moves": []}
+            game = self.played(f"Sealed: {sealed}", [reported(0), hand], sealed=sealed)
+            self.post(
+                f"games/{game}/hands/1/moves/", {"after": 0, "moves": [{"type": "discard", "seat": 0, "tile": "N"}]}
+            )
+
+    def rulings(self):
+        hands = [reported(0, 5), reported(0, 6), reported(1, 4), {"exhausted": True}, reported(2, 10), reported(3, 3)]
+        kept, stacked, void = (self.played(title, hands) for title in ("Kept deals", "Stacked rulings", "Void"))
+        for game in (kept, stacked, void):
+            self.post(f"games/{game}/finish/")
+        self.post(f"games/{kept}/hands/1/correct/", {"correction": reported(1, 6), "keep_deals": True, **REASON})
+        self.known["kept_deals"] = kept
+        photo = io.BytesIO()
+        Image.new("RGB", (8, 8), "green").save(photo, "JPEG")
+        statement = {"hand": 0, "statement": "诈胡。", "photos": [base64.b64encode(photo.getvalue()).decode()]}
+        for game in (stacked, stacked, void):
+            dispute = self.post(f"games/{game}/disputes/", statement)["id"]
+            self.post(f"disputes/{dispute}/ruling/", {"outcome": "adjusted", "points": [-10, 0, 0, 0], **REASON})
+        self.post(f"games/{void}/void/", REASON)
+        dispute = self.post(
+            f"games/{stacked}/disputes/", {"hand": 2, "statement": "是西家。", "correction": reported(2, 4)}
+        )
+        self.post(f"disputes/{dispute['id']}/ruling/", {"outcome": "corrected", **REASON})
+        self.known["ruled_dispute"] = dispute["id"]
+
+    def sheets(self):
+        heading = "日期,张伟,王芳,Ann,Bo\n"
+        twins = heading + "2026-04-03,30,-10,-10,-10\n" * 2 + "2026-04-10,-5,15,-5,-5\n"
+        undone = heading + "2026-05-01,-7,-7,21,-7\n2026-05-08,-2,-2,-2,6\n"
+        self.known["sheets"] = {"april.csv": twins, "may.csv": undone}
+        run_here(self.job(HARBOUR + "imports/?name=april.csv", twins))
+        first = run_here(self.job(HARBOUR + "imports/?name=may.csv", undone))
+        self.post(f"{HARBOUR}imports/{first.public_id}/void/", REASON)
+        run_here(self.job(HARBOUR + "imports/?name=may.csv", undone))
+
     def other_club(self):
         """A public club, whose jobs were queued or half done when the server stopped."""
         self.token = json.loads(command("createclub", "teahouse", "--public", "--time-zone", "UTC", "--json"))["token"]
@@ -200,10 +287,10 @@ class History:
         rehearsal = self.job("clubs/teahouse/imports/?dry_run=true", lines([record(reported())] * 4))
         for _ in ("plan", "check"):
             run_chunk(leases.claim(audit.pk))
-        with patch.object(import_job, "_batches", first_batch_only), patch("logging.Logger.handle"):
+        with patch.object(import_job, "in_batches", first_batch_only), patch("logging.Logger.handle"):
             run_chunk(leases.claim(rehearsal.pk))
         queued = self.job("clubs/teahouse/imports/", lines([record(plain_win(seat)) for seat in range(2)]))
         self.known["unfinished_jobs"] = {
             f"/api/v1/clubs/teahouse/{job.kind}s/{job.public_id}/": job.pk for job in (audit, rehearsal, queued)
         }
-        heartbeat.beat()
+        health.beat()
