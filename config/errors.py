@@ -19,9 +19,9 @@ from rest_framework import exceptions
 
 from config.middleware import is_api
 from games import engine
-from games.api.core.authentication import origin_mismatch
-from games.api.core.rendering import StructRenderer
-from games.api.core.requests import too_large
+from games.api.framework.access import origin_mismatch
+from games.api.framework.rendering import StructRenderer
+from games.api.framework.requests import too_large
 from games.api.problems import ProblemDocument
 from games.common import problems
 from games.common.problems import Problem

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 
 from config.health import healthz
-from games.api.core.requests import too_large
+from games.api.framework.requests import too_large
 from replays.web.middleware import problem_page
 
 Handler = Callable[[HttpRequest], HttpResponseBase]

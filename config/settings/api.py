@@ -6,14 +6,6 @@ from .environment import env
 
 REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "config.errors.handle_exception",
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "games.api.core.authentication.BearerAuthentication",
-        "games.api.core.authentication.CookieAuthentication",
-    ],
-    "DEFAULT_RENDERER_CLASSES": ["games.api.core.rendering.StructRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "games.api.core.rendering.FirstRenderer",
-    "DEFAULT_PARSER_CLASSES": [],
-    "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "games.api.schema.operations.EndpointSchema",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

@@ -5,12 +5,10 @@ from typing import Self
 import msgspec
 from django.contrib.auth import logout
 from django.middleware.csrf import get_token
-from rest_framework.request import Request
 
 from games.api.clubs import ClubOut
-from games.api.core.authentication import check_csrf
-from games.api.core.endpoints import endpoint
-from games.api.core.views import ApiView
+from games.api.framework import ApiView, endpoint
+from games.api.framework.access import SameOrigin
 from games.api.tokens import TokenOut
 from games.clubs import accounts
 from games.clubs.access import sign_in_required
@@ -58,57 +56,48 @@ class SessionOut(msgspec.Struct):
 
 
 class Me(ApiView):
-    @endpoint("getMe", returns=MeOut)
-    def get(self, request: Request) -> MeOut:
+    @endpoint("getMe")
+    def get(self) -> MeOut:
         """Read who the caller is, with their clubs and roles."""
         return MeOut.of(self.user, self.token)
 
-    @endpoint("updateMe", body=MePatch, returns=MeOut, example={"display_name": "Player A"})
-    def patch(self, request: Request) -> MeOut:
+    @endpoint("updateMe", example={"display_name": "Player A"})
+    def patch(self, body: MePatch) -> MeOut:
         """Change the name of whoever is signed in."""
-        return MeOut.of(accounts.rename_user(self.signed_in_user(), self.read(MePatch).display_name))
+        return MeOut.of(accounts.rename_user(self.signed_in_user(), body.display_name))
 
 
 class Password(ApiView):
     @endpoint(
         "changePassword",
-        body=PasswordIn,
         problems=[429],
         example={"old_password": "a long passphrase", "new_password": "a longer passphrase"},
     )
-    def put(self, request: Request) -> None:
+    def put(self, body: PasswordIn) -> None:
         """Change the password of whoever is signed in.
 
         This ends their other sessions. Their tokens stay.
         """
         self.signed_in_user()
-        body = self.read(PasswordIn)
-        accounts.change_password(request._request, body.old_password, body.new_password)
+        accounts.change_password(self.request._request, body.old_password, body.new_password)
 
 
 class Session(ApiView):
     authentication_classes = ()
-
-    def authorize(self) -> None:
-        # Only browsers send an Origin, and only a browser can be signed in or out by another site's page.
-        if "Origin" in self.request.headers:
-            check_csrf(self.request._request)
+    permission_classes = (SameOrigin,)
 
     @endpoint(
         "signIn",
-        body=SessionIn,
-        returns=SessionOut,
         writes=False,
         problems=[401, 403, 429, 503],
         example={"username": "player-a", "password": "a long passphrase"},
     )
-    def post(self, request: Request) -> SessionOut:
+    def post(self, body: SessionIn) -> SessionOut:
         """Sign in, and get a session cookie."""
-        body = self.read(SessionIn)
-        user = accounts.sign_in(request._request, body.username, body.password)
-        return SessionOut(MeOut.of(user), get_token(request._request))
+        user = accounts.sign_in(self.request._request, body.username, body.password)
+        return SessionOut(MeOut.of(user), get_token(self.request._request))
 
     @endpoint("signOut", problems=[403, 503])
-    def delete(self, request: Request) -> None:
+    def delete(self) -> None:
         """Sign out."""
-        logout(request._request)
+        logout(self.request._request)

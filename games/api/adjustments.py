@@ -6,10 +6,8 @@ from typing import Annotated, Self
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Page, endpoint
 from games.api.games import PlayerRef
 from games.api.revisions import MembersOnly
 from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
@@ -93,10 +91,9 @@ class AdjustmentView(ClubView):
 
 
 class AdjustmentList(AdjustmentView):
-    @endpoint("listAdjustments", role=Role.VIEWER, public=True, query=AdjustmentQuery, returns=Page[AdjustmentOut])
-    def get(self, request: Request) -> Page[AdjustmentOut]:
+    @endpoint("listAdjustments", public=True)
+    def get(self, query: AdjustmentQuery) -> Page[AdjustmentOut]:
         """List penalties and bonuses, latest day first."""
-        query = self.read_query(AdjustmentQuery)
         player = find_player(self.club, query.player) if query.player else None
         found = find_adjustments(
             self.club, player=player, variant=query.variant, first=query.date_from, last=query.date_to
@@ -108,45 +105,36 @@ class AdjustmentList(AdjustmentView):
     @endpoint(
         "createAdjustment",
         role=Role.REFEREE,
-        body=AdjustmentIn,
-        returns={201: AdjustmentOut},
+        status=201,
         example={"player": "k3v9x2m7q4c8t5w6", "points": -10, "reason": "Declared a false win."},
     )
-    def post(self, request: Request) -> AdjustmentOut:
+    def post(self, body: AdjustmentIn) -> AdjustmentOut:
         """Give a player a penalty or a bonus. The leaderboard shows it apart from points won at the table."""
-        given = self.read(AdjustmentIn)
-        game = self.club.games.filter(public_id=given.game).first() if given.game else None
-        if given.game is not None and game is None:
+        game = self.club.games.filter(public_id=body.game).first() if body.game else None
+        if body.game is not None and game is None:
             raise BadRequest("unknown_game", _("The club has no game with this id."), pointer="/game")
         adjustment = make_adjustment(
             self.club,
             self.actor,
-            player=find_player(self.club, given.player),
-            points=given.points,
-            reason=given.reason,
-            variant=given.variant,
-            day=given.day,
+            player=find_player(self.club, body.player),
+            points=body.points,
+            reason=body.reason,
+            variant=body.variant,
+            day=body.day,
             game=game,
         )
         return self.present(adjustment)
 
 
 class AdjustmentDetail(AdjustmentView):
-    @endpoint("getAdjustment", role=Role.VIEWER, public=True, returns=AdjustmentOut)
-    def get(self, request: Request) -> AdjustmentOut:
+    @endpoint("getAdjustment", public=True)
+    def get(self) -> AdjustmentOut:
         """Read a penalty or bonus."""
         return self.present(self.adjustment())
 
 
 class CancelAdjustment(AdjustmentView):
-    @endpoint(
-        "cancelAdjustment",
-        role=Role.REFEREE,
-        body=CancellationIn,
-        returns=AdjustmentOut,
-        problems=(409,),
-        example={"reason": "Given to the wrong player."},
-    )
-    def post(self, request: Request) -> AdjustmentOut:
+    @endpoint("cancelAdjustment", role=Role.REFEREE, example={"reason": "Given to the wrong player."})
+    def post(self, body: CancellationIn) -> AdjustmentOut:
         """Stop a penalty or bonus from counting. It stays in the list."""
-        return self.present(cancel_adjustment(self.adjustment(), self.actor, reason=self.read(CancellationIn).reason))
+        return self.present(cancel_adjustment(self.adjustment(), self.actor, reason=body.reason))

@@ -3,12 +3,9 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Page, endpoint
 from games.clubs.feed import ChangeOut, FeedPosition, check_position, latest_position, visible_changes
-from games.models import Role
 
 ChangeNumber = Annotated[int, Meta(ge=0, le=2**53, description="The `number` of the last change that you have.")]
 
@@ -19,22 +16,21 @@ class ChangeQuery(Struct):
 
 
 class ChangeList(ClubView):
-    @endpoint("listChanges", role=Role.VIEWER, public=True, query=ChangeQuery, returns=Page[ChangeOut], problems=(410,))
-    def get(self, request: Request) -> Page[ChangeOut]:
+    @endpoint("listChanges", public=True, problems=[410])
+    def get(self, query: ChangeQuery) -> Page[ChangeOut]:
         """List what has changed in a club, oldest first.
 
         Numbers are in commit order, so a client that always asks for those after its last misses none. If that change
         was lost when a backup was restored, the answer is 410 `position_lost`, and the client must start again.
         """
-        query = self.read_query(ChangeQuery)
         check_position(self.club, query.after, query.after_id)
         changes = visible_changes(self.club, self.actor).filter(number__gt=query.after)
         return self.paginate(changes, lambda each: ChangeOut.of(each, with_author=self.actor.is_member), ("number",))
 
 
 class LatestPosition(ClubView):
-    @endpoint("getFeedPosition", role=Role.VIEWER, public=True, returns=FeedPosition)
-    def get(self, request: Request) -> FeedPosition:
+    @endpoint("getFeedPosition", public=True)
+    def get(self) -> FeedPosition:
         """Read where the feed ends now.
 
         Ask for this before copying a club, and follow the feed from it afterwards.

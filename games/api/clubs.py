@@ -4,12 +4,9 @@ from typing import Annotated, Any, Self
 import msgspec
 from django.utils.translation import gettext as _
 from msgspec import UNSET, Meta, UnsetType
-from rest_framework.request import Request
 
 from games import engine
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.requests import stated
-from games.api.core.views import ApiView, ClubView
+from games.api.framework import ApiView, ClubView, Page, endpoint, stated
 from games.archive.settings import update_club
 from games.clubs import directory
 from games.common.problems import Forbidden
@@ -70,16 +67,16 @@ class ClubOut(msgspec.Struct):
 
 
 class ClubList(ApiView):
-    @endpoint("listClubs", returns=Page[ClubOut])
-    def get(self, request: Request) -> Page[ClubOut]:
+    @endpoint("listClubs")
+    def get(self) -> Page[ClubOut]:
         """List the caller's clubs and the public ones."""
         roles = directory.roles_held(self.user, self.token)
         return self.paginate(
             directory.visible_clubs(roles), lambda club: ClubOut.of(club, roles.get(club.pk)), ["slug"]
         )
 
-    @endpoint("createClub", body=ClubIn, returns={201: ClubOut}, example={"slug": "riverside", "name": "江边棋牌社"})
-    def post(self, request: Request) -> ClubOut:
+    @endpoint("createClub", status=201, example={"slug": "riverside", "name": "江边棋牌社"})
+    def post(self, body: ClubIn) -> ClubOut:
         """Make a club.
 
         For someone who is signed in and already owns a club, unless the server lets any user do it.
@@ -87,19 +84,19 @@ class ClubList(ApiView):
         user = self.signed_in_user()
         if not directory.can_create_club(user):
             raise Forbidden("cannot_create_club", _("Ask whoever runs this server to make your club."))
-        return ClubOut.of(directory.create_club(owner=user, **stated(self.read(ClubIn))), Role.OWNER)
+        return ClubOut.of(directory.create_club(owner=user, **stated(body)), Role.OWNER)
 
 
 class ClubDetail(ClubView):
-    @endpoint("getClub", public=True, returns=ClubOut)
-    def get(self, request: Request) -> ClubOut:
+    @endpoint("getClub", public=True)
+    def get(self) -> ClubOut:
         """Read a club's settings."""
         return ClubOut.of(self.club, self.actor.role)
 
-    @endpoint("updateClub", role=Role.OWNER, body=ClubPatch, returns=ClubOut, example={"is_public": True})
-    def patch(self, request: Request) -> ClubOut:
+    @endpoint("updateClub", role=Role.OWNER, example={"is_public": True})
+    def patch(self, body: ClubPatch) -> ClubOut:
         """Change a club's settings.
 
         New house rules never change a stored game's record or verdict.
         """
-        return ClubOut.of(update_club(self.club, self.actor, **stated(self.read(ClubPatch))), self.actor.role)
+        return ClubOut.of(update_club(self.club, self.actor, **stated(body)), self.actor.role)

@@ -4,11 +4,10 @@ from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.core.endpoints import Page, endpoint
-from games.api.games import IF_MATCH, GameOut, GameView
+from games.api.framework import Page, endpoint
+from games.api.games import GameOut, GameView
 from games.api.revisions import MembersOnly
 from games.archive.contents import content_of
 from games.archive.corrections import restore_game, set_ranked, void_game
@@ -31,34 +30,18 @@ class GameEventOut(Struct):
 
 
 class Void(GameView):
-    @endpoint(
-        "voidGame",
-        role=Role.REFEREE,
-        body=ReasonIn,
-        returns=GameOut,
-        parameters=[IF_MATCH],
-        problems=(409, 412),
-        example={"reason": "A practice game."},
-    )
-    def post(self, request: Request) -> Response:
+    @endpoint("voidGame", role=Role.REFEREE, returns=GameOut, example={"reason": "A practice game."})
+    def post(self, body: ReasonIn) -> Response:
         """Void a game. It stays readable, and counts for nothing."""
-        void_game(self.game, self.actor, reason=self.read(ReasonIn).reason, version=self.version_seen)
+        void_game(self.game, self.actor, reason=body.reason, version=self.version_seen)
         return self.answer(content_of(self.game, reader=self.actor))
 
 
 class Restore(GameView):
-    @endpoint(
-        "restoreGame",
-        role=Role.REFEREE,
-        body=ReasonIn,
-        returns=GameOut,
-        parameters=[IF_MATCH],
-        problems=(409, 412),
-        example={"reason": "Voided by mistake."},
-    )
-    def post(self, request: Request) -> Response:
+    @endpoint("restoreGame", role=Role.REFEREE, returns=GameOut, example={"reason": "Voided by mistake."})
+    def post(self, body: ReasonIn) -> Response:
         """Bring a void game back to the state that it had."""
-        restore_game(self.game, self.actor, reason=self.read(ReasonIn).reason, version=self.version_seen)
+        restore_game(self.game, self.actor, reason=body.reason, version=self.version_seen)
         return self.answer(content_of(self.game, reader=self.actor))
 
 
@@ -66,22 +49,18 @@ class Ranking(GameView):
     @endpoint(
         "rankGame",
         role=Role.REFEREE,
-        body=RankingIn,
         returns=GameOut,
-        parameters=[IF_MATCH],
-        problems=(412,),
         example={"ranked": True, "reason": "The table agreed on two pungs beforehand."},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: RankingIn) -> Response:
         """Decide whether a game counts on leaderboards, whatever its rules."""
-        ranking = self.read(RankingIn)
-        set_ranked(self.game, ranking.ranked, self.actor, reason=ranking.reason, version=self.version_seen)
+        set_ranked(self.game, body.ranked, self.actor, reason=body.reason, version=self.version_seen)
         return self.answer(content_of(self.game, reader=self.actor))
 
 
 class History(GameView):
-    @endpoint("listGameEvents", role=Role.VIEWER, public=True, returns=Page[GameEventOut])
-    def get(self, request: Request) -> Page[GameEventOut]:
+    @endpoint("listGameEvents", public=True)
+    def get(self) -> Page[GameEventOut]:
         """List every time that a game was voided, restored, ranked or unranked, oldest first."""
         return self.paginate(self.game.events.all(), self._present, order=("pk",))
 

@@ -9,15 +9,12 @@ from typing import Annotated, Any, Self, cast
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from drf_spectacular.utils import OpenApiParameter
 from msgspec import Meta, Raw, Struct
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
-from games.api.core.conditions import client_has, not_modified
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Page, endpoint
+from games.api.framework.conditions import client_has, not_modified
 from games.archive.contents import Content, content_of, may_look_different, seated_players
 from games.archive.drafts import open_sealed
 from games.archive.meet_games import move_game
@@ -38,9 +35,6 @@ from games.common.limits import record_limits
 from games.models import Club, Game, Player, Role
 from games.models.games import State
 
-IF_MATCH = OpenApiParameter(
-    "If-Match", str, OpenApiParameter.HEADER, description="The game's `ETag` as last seen. If it has changed: 412."
-)
 HAND_EXAMPLE = {
     "showdown": {"seat": 0, "indicator": "3s", "tiles": "123m456m789m 111p 4s5p", "winning_tile": "5p"},
 }
@@ -192,6 +186,12 @@ class GameView(ClubView):
         self.game = get_object_or_404(games, public_id=self.kwargs["game_id"])
         return self.game.club
 
+    def read(self, shape: Any) -> Any:
+        """A hand is checked against the game's variant, and may be in text notation."""
+        if shape is engine.Hand:
+            return engine.read_hand(self.body, self.game.variant, record_limits())
+        return super().read(shape)
+
     @property
     def version_seen(self) -> int | None:
         """What `If-Match` asks for. One that is not ours matches nothing.
@@ -210,33 +210,31 @@ class GameView(ClubView):
 
 
 class GameList(ClubView):
-    @endpoint("listGames", role=Role.VIEWER, public=True, query=GameQuery, returns=Page[GameSummary])
-    def get(self, request: Request) -> Page[GameSummary]:
+    @endpoint("listGames", public=True)
+    def get(self, query: GameQuery) -> Page[GameSummary]:
         """Find a club's games, latest played first."""
-        found = page_of_games(self.club, self.read_query(GameQuery), *self.page_request())
+        found = page_of_games(self.club, query, *self.page_request())
         players = seated_players(found.rows)
         return self.page([GameSummary.of(game, players[game.pk]) for game in found.rows], found.next, found.previous)
 
     @endpoint(
         "submitGame",
         role=Role.RECORDER,
-        body=GameIn,
-        query=SubmitQuery,
+        accepts=GameIn,
         returns={201: GameOut, 200: GameOut},
-        problems=(409,),
         example=RECORD_EXAMPLE,
         calls_once=True,
     )
-    def post(self, request: Request) -> HttpResponseBase:
+    def post(self, body: bytes, query: SubmitQuery) -> HttpResponseBase:
         """Verify and store a game, or open one.
 
         A record that can be read is stored, however illegal its play. One that the club already has answers 200.
         The body may be in text notation.
         """
-        (body, sealed), policy = self._without_sealed(), Policy.of(self.club)
-        log = read_text_submission(self.body, policy) if engine.is_text(self.body) else None
-        record, player_ids, meet = Submission(log.record, None) if log else read_submission(body)
-        meet = meet or self.read_query(SubmitQuery).meet or None
+        (stated, sealed), policy = self._without_sealed(), Policy.of(self.club)
+        log = read_text_submission(body, policy) if engine.is_text(body) else None
+        record, player_ids, meet = Submission(log.record, None) if log else read_submission(stated)
+        meet = meet or query.meet or None
         entry = prepare(record, policy, player_ids=player_ids, meet=meet)
         return self.once(self.body, lambda: self._submit(entry, sealed, log))
 
@@ -244,7 +242,7 @@ class GameList(ClubView):
         """`sealed` stands beside a JSON record's keys. Most bodies lack it, and are not decoded twice."""
         if b'"sealed"' not in self.body or not self.body.lstrip().startswith(b"{"):
             return self.body, False
-        body = self.read(dict[str, Any])
+        body = engine.read_as(self.body, dict[str, Any], record_limits())
         sealing = engine.read_as({"sealed": body.pop("sealed", None)}, _Sealing, record_limits())
         return body, bool(sealing.sealed)
 
@@ -261,23 +259,15 @@ class GameList(ClubView):
 
 
 class GameDetail(GameView):
-    @endpoint("getGame", role=Role.VIEWER, public=True, returns=GameOut)
-    def get(self, request: Request) -> HttpResponseBase:
+    @endpoint("getGame", public=True, returns=GameOut)
+    def get(self) -> HttpResponseBase:
         """Read a game with its current record and verdict."""
-        if client_has(request, self.game.etag) and not may_look_different(self.game):
+        if client_has(self.request, self.game.etag) and not may_look_different(self.game):
             return not_modified(self.game.etag)
         return self.answer(content_of(self.game, reader=self.actor))
 
-    @endpoint(
-        "updateGame",
-        role=Role.RECORDER,
-        body=GamePatch,
-        returns=GameOut,
-        parameters=[IF_MATCH],
-        problems=(412,),
-        example={"meet": None},
-    )
-    def patch(self, request: Request) -> Response:
+    @endpoint("updateGame", role=Role.RECORDER, returns=GameOut, example={"meet": None})
+    def patch(self, body: GamePatch) -> Response:
         """Move a game into a meet, or with null out of its meet."""
-        move_game(self.game, self.read(GamePatch).meet, self.actor, version=self.version_seen)
+        move_game(self.game, body.meet, self.actor, version=self.version_seen)
         return self.answer(content_of(self.game, reader=self.actor))

@@ -3,13 +3,12 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
-from games.api.core.endpoints import endpoint
 from games.api.dispute_shapes import KeepDeals, checked_hand
-from games.api.games import HAND_EXAMPLE, IF_MATCH, GameOut, GameView
+from games.api.framework import endpoint
+from games.api.games import HAND_EXAMPLE, GameOut, GameView
 from games.archive.contents import content_of
 from games.archive.corrections import correct_game
 from games.archive.editing import require_state
@@ -28,18 +27,16 @@ class CorrectHand(GameView):
     @endpoint(
         "correctHand",
         role=Role.REFEREE,
-        body=HandCorrectionIn,
-        returns={201: GameOut},
-        parameters=[IF_MATCH],
-        problems=(409, 412),
+        status=201,
+        returns=GameOut,
         example={"correction": HAND_EXAMPLE, "reason": "The wrong seat was written down.", "base_revision": 1},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: HandCorrectionIn) -> Response:
         """Correct one hand of a finished game. This adds a revision.
 
         Later hands that have a log or name their dealer keep the deal as it was played.
         """
-        body, game, index = self.read(HandCorrectionIn), self.game, self.kwargs["hand"]
+        game, index = self.game, self.kwargs["hand"]
         require_state(game, Game.State.FINISHED)
         record = content_of(game).record
         check_place(record, index, None)

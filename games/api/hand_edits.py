@@ -5,12 +5,11 @@ from typing import Annotated, Literal, Self
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
-from games.api.core.endpoints import endpoint
-from games.api.games import HAND_EXAMPLE, IF_MATCH, GameOut, GameView, present_game
+from games.api.framework import endpoint
+from games.api.games import HAND_EXAMPLE, GameOut, GameView, present_game
 from games.api.open_games import HandView
 from games.archive import open_games
 from games.archive.contents import content_of
@@ -67,8 +66,8 @@ class LateHandsOut(Struct):
 
 
 class EditView(HandView):
-    def edit(self, action: Action, hand: engine.Hand | None = None) -> HandEdit:
-        return HandEdit(action, self.kwargs["hand"], hand, self.read_query(EditQuery).keep_deals)
+    def edit(self, action: Action, query: EditQuery, hand: engine.Hand | None = None) -> HandEdit:
+        return HandEdit(action, self.kwargs["hand"], hand, query.keep_deals)
 
     def save(self, edit: HandEdit, status: int = 200) -> Response:
         return self.answer(open_games.edit_hand(self.game, edit, self.actor, version=self.version_seen), status)
@@ -87,111 +86,66 @@ class EditView(HandView):
 
 
 class HandDetail(EditView):
-    @endpoint(
-        "replaceHand",
-        role=Role.RECORDER,
-        body=engine.Hand,
-        query=EditQuery,
-        returns=GameOut,
-        parameters=[IF_MATCH],
-        problems=(409, 412),
-        example=HAND_EXAMPLE,
-    )
-    def put(self, request: Request) -> Response:
+    @endpoint("replaceHand", role=Role.RECORDER, returns=GameOut, example=HAND_EXAMPLE)
+    def put(self, body: engine.Hand, query: EditQuery) -> Response:
         """Replace any hand of an open game. Hands count from 0, and later ones are scored again."""
-        return self.save(self.edit("replace", self.read_hand()))
+        return self.save(self.edit("replace", query, body))
 
-    @endpoint("takeBackHand", role=Role.RECORDER, returns=GameOut, parameters=[IF_MATCH], problems=(409, 412))
-    def delete(self, request: Request) -> Response:
+    @endpoint("takeBackHand", role=Role.RECORDER, returns=GameOut)
+    def delete(self) -> Response:
         """Take back the last hand of an open game. Hands count from 0."""
         index = self.kwargs["hand"]
         return self.answer(open_games.take_back_hand(self.game, self.actor, index=index, version=self.version_seen))
 
 
 class InsertHand(EditView):
-    @endpoint(
-        "insertHand",
-        role=Role.RECORDER,
-        body=engine.Hand,
-        query=EditQuery,
-        returns={201: GameOut},
-        parameters=[IF_MATCH],
-        problems=(409, 412, 428),
-        example=HAND_EXAMPLE,
-    )
-    def post(self, request: Request) -> Response:
+    @endpoint("insertHand", role=Role.RECORDER, status=201, returns=GameOut, problems=[428], example=HAND_EXAMPLE)
+    def post(self, body: engine.Hand, query: EditQuery) -> Response:
         """Insert a hand into an open game, before this one. Needs `If-Match` or `Idempotency-Key`."""
         self.require_guard()
-        return self.save(self.edit("insert", self.read_hand()), 201)
+        return self.save(self.edit("insert", query, body), 201)
 
 
 class RemoveHand(EditView):
-    @endpoint(
-        "removeHand",
-        role=Role.RECORDER,
-        query=EditQuery,
-        returns=GameOut,
-        parameters=[IF_MATCH],
-        problems=(409, 412, 428),
-    )
-    def post(self, request: Request) -> Response:
+    @endpoint("removeHand", role=Role.RECORDER, returns=GameOut, problems=[428])
+    def post(self, query: EditQuery) -> Response:
         """Remove any hand of an open game. Needs `If-Match` or `Idempotency-Key`."""
         self.require_guard()
-        return self.save(self.edit("remove"))
+        return self.save(self.edit("remove", query))
 
 
 class EditPreview(EditView):
     @endpoint(
         "previewHandEdit",
         role=Role.RECORDER,
-        body=EditIn,
-        query=EditQuery,
-        returns=PreviewOut,
-        problems=(409,),
+        problems=[409],
         example={"action": "replace", "hand": HAND_EXAMPLE},
         writes=False,
     )
-    def post(self, request: Request) -> PreviewOut:
+    def post(self, body: EditIn, query: EditQuery) -> PreviewOut:
         """See what replacing, inserting or removing a hand would do to an open game. Nothing is stored."""
-        body = self.read(EditIn)
-        edit = self.edit(body.action, body.hand and self.checked(body.hand, "/hand"))
+        edit = self.edit(body.action, query, body.hand and self.checked(body.hand, "/hand"))
         return PreviewOut.of(open_games.preview_edit(self.game, edit, self.actor))
 
 
 class Reseat(GameView):
-    @endpoint(
-        "reseatPlayers",
-        role=Role.RECORDER,
-        body=SeatingIn,
-        returns=GameOut,
-        parameters=[IF_MATCH],
-        problems=(409, 412),
-        example=SEATING_EXAMPLE,
-    )
-    def put(self, request: Request) -> Response:
+    @endpoint("reseatPlayers", role=Role.RECORDER, returns=GameOut, example=SEATING_EXAMPLE)
+    def put(self, body: SeatingIn) -> Response:
         """Change who sits where in an open game. Results stay with the seats, unless `move_results` is set."""
-        seating = self.read(SeatingIn).seating()
+        seating = body.seating()
         return self.answer(open_games.reseat(self.game, seating, self.actor, version=self.version_seen))
 
 
 class SeatingPreview(GameView):
-    @endpoint(
-        "previewSeating",
-        role=Role.RECORDER,
-        body=SeatingIn,
-        returns=PreviewOut,
-        problems=(409,),
-        example=SEATING_EXAMPLE,
-        writes=False,
-    )
-    def post(self, request: Request) -> PreviewOut:
+    @endpoint("previewSeating", role=Role.RECORDER, problems=[409], example=SEATING_EXAMPLE, writes=False)
+    def post(self, body: SeatingIn) -> PreviewOut:
         """See what reseating the players would do to an open game. Nothing is stored."""
-        return PreviewOut.of(open_games.preview_seating(self.game, self.read(SeatingIn).seating(), self.actor))
+        return PreviewOut.of(open_games.preview_seating(self.game, body.seating(), self.actor))
 
 
 class Discard(GameView):
-    @endpoint("discardGame", role=Role.RECORDER, returns=GameOut, parameters=[IF_MATCH], problems=(409, 412))
-    def post(self, request: Request) -> Response:
+    @endpoint("discardGame", role=Role.RECORDER, returns=GameOut)
+    def post(self) -> Response:
         """Void an open game that has no hands."""
         return self.answer(open_games.discard_game(self.game, self.actor, version=self.version_seen))
 
@@ -200,20 +154,18 @@ class LateHands(EditView):
     @endpoint(
         "addLateHands",
         role=Role.RECORDER,
-        body=LateHandsIn,
         returns={201: LateHandsOut, 202: LateHandsOut},
-        parameters=[IF_MATCH],
-        problems=(409, 412, 428),
+        problems=[428],
         example={"hands": [HAND_EXAMPLE]},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: LateHandsIn) -> Response:
         """Hand in hands that were saved offline. Needs `If-Match` or `Idempotency-Key`.
 
         Within a day of the game being finished they are added as a new revision (201). After that a dispute proposes
         them to a referee (202).
         """
         self.require_guard()
-        hands = [self.checked(hand, f"/hands/{place}") for place, hand in enumerate(self.read(LateHandsIn).hands)]
+        hands = [self.checked(hand, f"/hands/{place}") for place, hand in enumerate(body.hands)]
         result = hand_in(self.game, hands, self.actor, version=self.version_seen)
         if isinstance(result, Dispute):
             answer = LateHandsOut("referred", present_game(content_of(self.game), self.actor), result.public_id)

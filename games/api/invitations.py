@@ -3,11 +3,8 @@ from typing import Annotated, Any, Self
 
 import msgspec
 from django.shortcuts import get_object_or_404
-from rest_framework.request import Request
 
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.requests import stated
-from games.api.core.views import ApiView, ClubView
+from games.api.framework import ApiView, ClubView, Page, endpoint, stated
 from games.api.members import MemberOut
 from games.api.tokens import Secret
 from games.clubs import invitations
@@ -67,29 +64,28 @@ class AcceptanceIn(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class InvitationList(ClubView):
-    @endpoint("listInvitations", role=Role.OWNER, returns=Page[InvitationOut])
-    def get(self, request: Request) -> Page[InvitationOut]:
+    @endpoint("listInvitations", role=Role.OWNER)
+    def get(self) -> Page[InvitationOut]:
         """List invitations, without their links."""
         return self.paginate(self.club.invitations.all(), InvitationOut.of)
 
     @endpoint(
         "createInvitation",
         role=Role.OWNER,
-        body=InvitationIn,
-        returns={201: NewInvitationOut},
+        status=201,
         secrets=["url", "secret"],
         example={"role": "recorder", "note": "Saturday tables", "max_uses": 4},
     )
-    def post(self, request: Request) -> NewInvitationOut:
+    def post(self, body: InvitationIn) -> NewInvitationOut:
         """Make an invitation link."""
-        invitation, secret = invitations.invite(self.club, self.actor, **stated(self.read(InvitationIn)))
-        url = request.build_absolute_uri(invitations.invitation_path(secret))
+        invitation, secret = invitations.invite(self.club, self.actor, **stated(body))
+        url = self.request.build_absolute_uri(invitations.invitation_path(secret))
         return NewInvitationOut.of(invitation, url=url, secret=secret)
 
 
 class InvitationDetail(ClubView):
     @endpoint("revokeInvitation", role=Role.OWNER)
-    def delete(self, request: Request) -> None:
+    def delete(self) -> None:
         """Withdraw an invitation. Those who have joined stay."""
         invitation = get_object_or_404(self.club.invitations, public_id=self.kwargs["invitation_id"])
         invitations.revoke_invitation(invitation, self.actor)
@@ -100,14 +96,11 @@ class Acceptance(ApiView):
 
     @endpoint(
         "acceptInvitation",
-        body=AcceptanceIn,
-        returns=MemberOut,
         problems=[404, 410],
         example={"secret": "the last part of the link", "username": "player-a", "password": "a long passphrase"},
     )
-    def post(self, request: Request) -> MemberOut:
+    def post(self, body: AcceptanceIn) -> MemberOut:
         """Join a club by invitation."""
-        body = self.read(AcceptanceIn)
         if body.username is None:
             return MemberOut.of(invitations.accept_invitation(body.secret, self.signed_in_user()))
         return MemberOut.of(invitations.join_as_new_user(**stated(body)))

@@ -7,12 +7,10 @@ from typing import Annotated, Any, Self
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.views import ClubView
-from games.api.games import IF_MATCH, GameOut, GameView, PlayerRef
+from games.api.framework import ClubView, Page, endpoint
+from games.api.games import GameOut, GameView, PlayerRef
 from games.archive import meets
 from games.archive.contents import content_of
 from games.archive.meet_games import swap_players
@@ -81,39 +79,30 @@ class MeetView(ClubView):
 
 
 class MeetList(MeetView):
-    @endpoint("listMeets", public=True, returns=Page[MeetSummary])
-    def get(self, request: Request) -> Page[MeetSummary]:
+    @endpoint("listMeets", public=True)
+    def get(self) -> Page[MeetSummary]:
         """List meets, newest first."""
         return self.paginate(meets.summarised_meets(self.club), MeetSummary.of, meets.ORDER)
 
-    @endpoint(
-        "createMeet",
-        role=Role.RECORDER,
-        body=MeetIn,
-        returns={201: MeetOut},
-        problems=(409,),
-        example={"name": "春节赛"},
-    )
-    def post(self, request: Request) -> MeetOut:
+    @endpoint("createMeet", role=Role.RECORDER, status=201, example={"name": "春节赛"})
+    def post(self, body: MeetIn) -> MeetOut:
         """Add a meet: a club night or a tournament. Games join it by `meet`."""
-        return self.present(meets.create_meet(self.club, self.actor, self.read(MeetIn).name))
+        return self.present(meets.create_meet(self.club, self.actor, body.name))
 
 
 class MeetDetail(MeetView):
-    @endpoint("getMeet", public=True, returns=MeetOut)
-    def get(self, request: Request) -> MeetOut:
+    @endpoint("getMeet", public=True)
+    def get(self) -> MeetOut:
         """Read a meet with everyone's total so far."""
         return self.present(self.meet())
 
-    @endpoint(
-        "updateMeet", role=Role.RECORDER, body=MeetIn, returns=MeetOut, problems=(409,), example={"name": "元宵赛"}
-    )
-    def patch(self, request: Request) -> MeetOut:
+    @endpoint("updateMeet", role=Role.RECORDER, example={"name": "元宵赛"})
+    def patch(self, body: MeetIn) -> MeetOut:
         """Rename a meet."""
-        return self.present(meets.rename_meet(self.meet(), self.actor, self.read(MeetIn).name))
+        return self.present(meets.rename_meet(self.meet(), self.actor, body.name))
 
     @endpoint("deleteMeet", role=Role.REFEREE)
-    def delete(self, request: Request) -> None:
+    def delete(self) -> None:
         """Delete a meet. Its games stay."""
         meets.delete_meet(self.meet(), self.actor)
 
@@ -122,21 +111,17 @@ class Swap(GameView):
     @endpoint(
         "swapPlayers",
         role=Role.RECORDER,
-        body=SwapIn,
         returns={201: GameOut, 200: GameOut},
-        parameters=[IF_MATCH],
-        problems=(409, 412),
         example={"players": ["Player A", "Player E", "Player C", "Player D"]},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: SwapIn) -> Response:
         """Finish an open game and open the next with other players, in one step.
 
         The answer is the next game. It has the same rules, ranking and meet, and starts with the dealer and streak
         that were due. A meet is made if there is none. Sending the same players again answers 200 with that game.
         """
-        swap = self.read(SwapIn)
         stored = swap_players(
-            self.game, swap.players, self.actor, player_ids=swap.player_ids, meet=swap.meet, version=self.version_seen
+            self.game, body.players, self.actor, player_ids=body.player_ids, meet=body.meet, version=self.version_seen
         )
         content = replace(content_of(stored.game, reader=self.actor), new_players=stored.new_players)
         response = self.answer(content, 201 if stored.created else 200)

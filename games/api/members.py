@@ -3,10 +3,8 @@ from typing import Annotated, Self
 
 import msgspec
 from django.shortcuts import get_object_or_404
-from rest_framework.request import Request
 
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Page, endpoint
 from games.clubs import members
 from games.models import Membership, Role
 
@@ -37,8 +35,8 @@ class MemberOut(msgspec.Struct):
 
 
 class MemberList(ClubView):
-    @endpoint("listMembers", role=Role.VIEWER, returns=Page[MemberOut])
-    def get(self, request: Request) -> Page[MemberOut]:
+    @endpoint("listMembers", role=Role.VIEWER)
+    def get(self) -> Page[MemberOut]:
         """List members, in the order that they joined.
 
         People join by invitation.
@@ -50,24 +48,23 @@ class MemberDetail(ClubView):
     def member(self) -> Membership:
         return get_object_or_404(self.club.memberships.select_related("user"), public_id=self.kwargs["member_id"])
 
-    @endpoint("getMember", role=Role.VIEWER, returns=MemberOut)
-    def get(self, request: Request) -> MemberOut:
+    @endpoint("getMember", role=Role.VIEWER)
+    def get(self) -> MemberOut:
         """Read a member."""
         return MemberOut.of(self.member())
 
-    @endpoint("updateMember", role=Role.OWNER, body=MemberPatch, returns=MemberOut, example={"role": "referee"})
-    def patch(self, request: Request) -> MemberOut:
+    @endpoint("updateMember", role=Role.OWNER, example={"role": "referee"})
+    def patch(self, body: MemberPatch) -> MemberOut:
         """Change a member's role.
 
         Their tokens never outrank it. A lower role also revokes the tokens that they made and could no longer make.
         """
-        member, body = self.member(), self.read(MemberPatch)
-        return MemberOut.of(members.change_role(member, self.actor, body.role, keep_tokens=body.keep_tokens))
+        return MemberOut.of(members.change_role(self.member(), self.actor, body.role, keep_tokens=body.keep_tokens))
 
-    @endpoint("removeMember", role=Role.VIEWER, query=RemovalQuery)
-    def delete(self, request: Request) -> None:
+    @endpoint("removeMember", role=Role.VIEWER)
+    def delete(self, query: RemovalQuery) -> None:
         """Remove a member, and revoke their tokens and the tokens and invitations that they made.
 
         An owner removes anyone but the last owner. Another member, signed in, removes only themselves.
         """
-        members.remove_member(self.member(), self.actor, keep_tokens=self.read_query(RemovalQuery).keep_tokens)
+        members.remove_member(self.member(), self.actor, keep_tokens=query.keep_tokens)

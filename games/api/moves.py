@@ -3,12 +3,11 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
-from games.api.core.endpoints import endpoint
-from games.api.games import IF_MATCH, GameView
+from games.api.framework import endpoint
+from games.api.games import GameView
 from games.archive.moves import MovesIn, add_moves
 from games.models import Role
 
@@ -29,20 +28,18 @@ class Moves(GameView):
     @endpoint(
         "addMoves",
         role=Role.RECORDER,
-        body=MovesIn,
         returns={201: MovesOut, 200: MovesOut},
-        parameters=[IF_MATCH],
-        problems=(409, 412, 422),
+        problems=[422],
         example={"after": 0, "moves": [{"type": "discard", "seat": 0, "tile": "N"}]},
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: MovesIn) -> Response:
         """Add moves to the last hand of an open game. Hands count from 0.
 
         A retry adds nothing and answers 200. A gap, or a different move at the same place, is 409 with `move_count`.
         An illegal move is 422 with its `fault`, and none of the request's moves is stored.
         """
         index = self.kwargs["hand"]
-        hand, position, is_new = add_moves(self.game, index, self.read(MovesIn), self.actor, version=self.version_seen)
+        hand, position, is_new = add_moves(self.game, index, body, self.actor, version=self.version_seen)
         answer = MovesOut(
             hand=index,
             move_count=len(hand.moves or ()),

@@ -5,16 +5,13 @@ from typing import Annotated, Any, Literal
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 
 from games import engine
-from games.api.core.endpoints import Download, endpoint
-from games.api.core.views import OpenView
+from games.api.framework import Download, OpenView, endpoint
 from games.api.games import RECORD_EXAMPLE, GameView
 from games.common.limits import engine_language, record_limits
 from games.common.problems import BadRequest
 from games.common.spreadsheets import attachment
-from games.models import Role
 from games.transfer.text_logs import game_text, text_file_name
 
 _HAND_TEXT = "indicator: 3s\nEast: 12346789m 4s 234p EN\nEast discard N\nSouth discard 9s\n"
@@ -55,48 +52,37 @@ class ConvertedHand(Struct):
 
 
 class Convert(OpenView):
-    @endpoint(
-        "convert", body=engine.Record, query=TextLanguage, returns=ConvertedRecord, writes=False, example=RECORD_EXAMPLE
-    )
-    def post(self, request: Request) -> ConvertedRecord:
+    @endpoint("convert", read=engine.read_record, writes=False, example=RECORD_EXAMPLE)
+    def post(self, body: engine.Record, query: TextLanguage) -> ConvertedRecord:
         """Give a record, sent as JSON or in text notation, in both forms."""
-        record = engine.read_record(self.body, record_limits())
-        language = self.read_query(TextLanguage).language or engine_language()
-        return ConvertedRecord(record, engine.write_text(record, language))
+        language = query.language or engine_language()
+        return ConvertedRecord(body, engine.write_text(body, language))
 
 
 class ConvertHand(OpenView):
-    @endpoint(
-        "convertHand",
-        body=HandToConvert,
-        query=TextLanguage,
-        returns=ConvertedHand,
-        writes=False,
-        example={"text": _HAND_TEXT},
-    )
-    def post(self, request: Request) -> ConvertedHand:
+    @endpoint("convertHand", writes=False, example={"text": _HAND_TEXT})
+    def post(self, body: HandToConvert, query: TextLanguage) -> ConvertedHand:
         """Give one hand as JSON and in text notation. It may be unfinished or illegal."""
-        asked, limits = self.read(HandToConvert), record_limits()
-        language = self.read_query(TextLanguage).language or engine_language()
-        if (asked.hand is None) == (asked.text is None):
+        limits = record_limits()
+        language = query.language or engine_language()
+        if (body.hand is None) == (body.text is None):
             raise BadRequest("hand_or_text", _("Send either “hand” or “text”."), pointer="")
-        rules, text = _checked_rules(asked.rules, limits), asked.text
+        rules, text = _checked_rules(body.rules, limits), body.text
         if text is None:
             try:
-                hand = engine.read_hand(engine.dump(asked.hand), rules["variant"], limits)
+                hand = engine.read_hand(engine.dump(body.hand), rules["variant"], limits)
             except engine.Unreadable as error:
                 raise error.under("/hand") from None
             text = engine.write_hand_text(hand, language)
-        players = asked.players if asked.hand is None else []
-        hand, lines = engine.read_hand_text(text.encode(), limits, rules=rules, players=players, dealer=asked.dealer)
+        players = body.players if body.hand is None else []
+        hand, lines = engine.read_hand_text(text.encode(), limits, rules=rules, players=players, dealer=body.dealer)
         return ConvertedHand(hand, engine.write_hand_text(hand, language), lines)
 
 
 class GameText(GameView):
-    @endpoint("getGameText", role=Role.VIEWER, public=True, query=GameTextQuery, returns=Download("text/plain"))
-    def get(self, request: Request) -> HttpResponse:
+    @endpoint("getGameText", public=True, returns=Download("text/plain"))
+    def get(self, query: GameTextQuery) -> HttpResponse:
         """Download a game, or one of its hands, in text notation. Visitors get no metadata."""
-        query = self.read_query(GameTextQuery)
         language = query.language or engine_language()
         text = game_text(self.game, self.actor, language, revision=query.revision, hand=query.hand)
         headers = {"Content-Disposition": attachment(text_file_name(self.game, query.hand))}

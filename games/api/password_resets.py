@@ -4,10 +4,8 @@ from datetime import datetime
 
 import msgspec
 from django.shortcuts import get_object_or_404
-from rest_framework.request import Request
 
-from games.api.core.endpoints import endpoint
-from games.api.core.views import ApiView, ClubView
+from games.api.framework import ApiView, ClubView, endpoint
 from games.api.tokens import Secret
 from games.clubs.password_resets import make_reset, reset_path, use_reset
 from games.models import Role
@@ -25,21 +23,15 @@ class PasswordResetIn(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class NewReset(ClubView):
-    @endpoint(
-        "createPasswordReset",
-        role=Role.OWNER,
-        returns={201: PasswordResetOut},
-        problems=[409],
-        secrets=["url", "secret"],
-    )
-    def post(self, request: Request) -> PasswordResetOut:
+    @endpoint("createPasswordReset", role=Role.OWNER, status=201, secrets=["url", "secret"])
+    def post(self) -> PasswordResetOut:
         """Make a one-time link with which a member chooses a new password.
 
         It is refused for an account that is in another club or administers the server.
         """
         member = get_object_or_404(self.club.memberships.select_related("user"), public_id=self.kwargs["member_id"])
         reset, secret = make_reset(member, self.actor)
-        return PasswordResetOut(request.build_absolute_uri(reset_path(secret)), secret, reset.expires_at)
+        return PasswordResetOut(self.request.build_absolute_uri(reset_path(secret)), secret, reset.expires_at)
 
 
 class UseReset(ApiView):
@@ -47,11 +39,9 @@ class UseReset(ApiView):
 
     @endpoint(
         "resetPassword",
-        body=PasswordResetIn,
-        problems=[404, 409, 410],
+        problems=[404, 410],
         example={"secret": "the last part of the link", "new_password": "a long passphrase"},
     )
-    def put(self, request: Request) -> None:
+    def put(self, body: PasswordResetIn) -> None:
         """Choose a new password with a reset link. This signs the member out everywhere."""
-        body = self.read(PasswordResetIn)
         use_reset(body.secret, body.new_password)

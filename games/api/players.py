@@ -7,10 +7,8 @@ from typing import Annotated, Self
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, Struct, UnsetType
-from rest_framework.request import Request
 
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Page, endpoint
 from games.api.games import PlayerRef
 from games.archive.players import create_player, find_player, merge_players, name_key, undo_merge, update_player
 from games.archive.submit import PublicId
@@ -69,10 +67,9 @@ class PlayerView(ClubView):
 
 
 class PlayerList(PlayerView):
-    @endpoint("listPlayers", role=Role.VIEWER, public=True, query=PlayerQuery, returns=Page[PlayerOut])
-    def get(self, request: Request) -> Page[PlayerOut]:
+    @endpoint("listPlayers", public=True)
+    def get(self, query: PlayerQuery) -> Page[PlayerOut]:
         """List a club's players, oldest first."""
-        query = self.read_query(PlayerQuery)
         players = self.players().filter(merged_into__isnull=not query.merged)
         if query.name or query.external_id:
             named = self.club.players.all()
@@ -84,60 +81,40 @@ class PlayerList(PlayerView):
             players = players.filter(pk__in=[player.pk if query.merged else player.main_id for player in named])
         return self.paginate(players, partial(PlayerOut.of, for_member=self.actor.is_member), order=("pk",))
 
-    @endpoint(
-        "createPlayer",
-        role=Role.RECORDER,
-        body=PlayerIn,
-        returns={201: PlayerOut},
-        problems=(409,),
-        example={"name": "Player A", "aliases": ["A"]},
-    )
-    def post(self, request: Request) -> PlayerOut:
+    @endpoint("createPlayer", role=Role.RECORDER, status=201, example={"name": "Player A", "aliases": ["A"]})
+    def post(self, body: PlayerIn) -> PlayerOut:
         """Make a player.
 
         A new name in a record makes one too, so this is mostly for a second player of the same name.
         """
-        given = self.read(PlayerIn)
-        return PlayerOut.of(
-            create_player(self.club, given.name, self.actor.name, given.aliases, given.external_id or "")
-        )
+        return PlayerOut.of(create_player(self.club, body.name, self.actor.name, body.aliases, body.external_id or ""))
 
 
 class PlayerDetail(PlayerView):
-    @endpoint("getPlayer", role=Role.VIEWER, public=True, returns=PlayerOut)
-    def get(self, request: Request) -> PlayerOut:
+    @endpoint("getPlayer", public=True)
+    def get(self) -> PlayerOut:
         """Read a player."""
         return PlayerOut.of(self.player(), for_member=self.actor.is_member)
 
-    @endpoint(
-        "updatePlayer",
-        role=Role.REFEREE,
-        body=PlayerPatch,
-        returns=PlayerOut,
-        problems=(409,),
-        example={"name": "Player E"},
-    )
-    def patch(self, request: Request) -> PlayerOut:
+    @endpoint("updatePlayer", role=Role.REFEREE, example={"name": "Player E"})
+    def patch(self, body: PlayerPatch) -> PlayerOut:
         """Rename a player, or set their aliases or external id. No record changes."""
-        changes = self.read(PlayerPatch)
-        external_id = None if changes.external_id is UNSET else changes.external_id or ""
-        update_player(
-            self.player(), self.actor.name, name=changes.name, aliases=changes.aliases, external_id=external_id
-        )
+        external_id = None if body.external_id is UNSET else body.external_id or ""
+        update_player(self.player(), self.actor.name, name=body.name, aliases=body.aliases, external_id=external_id)
         return PlayerOut.of(self.player())
 
 
 class Merge(PlayerView):
-    @endpoint("mergePlayer", role=Role.REFEREE, body=MergeIn, returns=PlayerOut, problems=(409,))
-    def post(self, request: Request) -> PlayerOut:
+    @endpoint("mergePlayer", role=Role.REFEREE)
+    def post(self, body: MergeIn) -> PlayerOut:
         """Count this player's games and names for another. Two who sat at one table cannot be merged."""
         player = self.player()
-        into = find_player(self.club, self.read(MergeIn).into, "/into")
+        into = find_player(self.club, body.into, "/into")
         return PlayerOut.of(merge_players(player, into, self.actor.name))
 
 
 class Unmerge(PlayerView):
-    @endpoint("unmergePlayer", role=Role.REFEREE, returns=PlayerOut, problems=(409,))
-    def post(self, request: Request) -> PlayerOut:
+    @endpoint("unmergePlayer", role=Role.REFEREE)
+    def post(self) -> PlayerOut:
         """Undo a merge, giving this player back the games that were recorded under their names."""
         return PlayerOut.of(undo_merge(self.player(), self.actor.name))

@@ -4,14 +4,12 @@ from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import UNSET, Meta, Raw, Struct, convert
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games import engine
-from games.api.core.endpoints import Page, endpoint
+from games.api.framework import Page, endpoint
 from games.api.games import (
     HAND_EXAMPLE,
-    IF_MATCH,
     RECORD_EXAMPLE,
     GameOut,
     GameView,
@@ -80,8 +78,8 @@ class RevisionOut(RevisionSummary, kw_only=True):
 
 
 class RevisionList(GameView):
-    @endpoint("listRevisions", role=Role.VIEWER, public=True, returns=Page[RevisionSummary])
-    def get(self, request: Request) -> Page[RevisionSummary]:
+    @endpoint("listRevisions", public=True)
+    def get(self) -> Page[RevisionSummary]:
         """List a game's revisions, oldest first."""
         revisions = self.game.revisions.defer("data")
         return self.paginate(revisions, lambda revision: RevisionSummary.of(revision, self.actor), order=("number",))
@@ -89,34 +87,32 @@ class RevisionList(GameView):
     @endpoint(
         "correctGame",
         role=Role.REFEREE,
-        body=CorrectionIn,
-        returns={201: GameOut},
-        parameters=[IF_MATCH],
-        problems=(409, 412),
+        accepts=CorrectionIn,
+        status=201,
+        returns=GameOut,
         example={
             "record": RECORD_EXAMPLE | {"hands": [{"showdown": HAND_EXAMPLE["showdown"] | {"seat": 2}}]},
             "reason": "The wrong seat was written down.",
             "base_revision": 1,
         },
     )
-    def post(self, request: Request) -> Response:
+    def post(self, body: _UnreadCorrection) -> Response:
         """Correct a finished game. This adds a revision; the earlier ones stay readable."""
-        correction = self.read(_UnreadCorrection)
         content = correct_game(
             self.game,
-            read_correction(bytes(correction.record), self.game.variant),
+            read_correction(bytes(body.record), self.game.variant),
             self.actor,
-            reason=correction.reason,
-            player_ids=correction.player_ids,
-            base_revision=correction.base_revision,
+            reason=body.reason,
+            player_ids=body.player_ids,
+            base_revision=body.base_revision,
             version=self.version_seen,
         )
         return self.answer(content, 201)
 
 
 class RevisionDetail(GameView):
-    @endpoint("getRevision", role=Role.VIEWER, public=True, returns=RevisionOut)
-    def get(self, request: Request) -> RevisionOut:
+    @endpoint("getRevision", public=True)
+    def get(self) -> RevisionOut:
         """Read one revision, with what changed from the one before. Revisions count from 1."""
         number = self.kwargs["number"]
         content = content_of(self.game, number)

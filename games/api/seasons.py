@@ -4,12 +4,9 @@ from typing import Annotated, Self
 import msgspec
 from django.shortcuts import get_object_or_404
 from msgspec import UNSET, Meta, UnsetType
-from rest_framework.request import Request
 
 from games.api.clubs import HouseRules
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.requests import stated
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Page, endpoint, stated
 from games.archive import seasons
 from games.engine import Evidence
 from games.models import Role, Season
@@ -52,41 +49,40 @@ class SeasonOut(msgspec.Struct):
 
 
 class SeasonList(ClubView):
-    @endpoint("listSeasons", public=True, returns=Page[SeasonOut])
-    def get(self, request: Request) -> Page[SeasonOut]:
+    @endpoint("listSeasons", public=True)
+    def get(self) -> Page[SeasonOut]:
         """List seasons, latest first."""
         return self.paginate(self.club.seasons.all(), SeasonOut.of, ["-starts_on"])
 
     @endpoint(
         "createSeason",
         role=Role.OWNER,
-        body=SeasonIn,
-        returns={201: SeasonOut},
+        status=201,
         example={"name": "2026 春季赛", "starts_on": "2026-03-01", "ends_on": "2026-05-31", "min_games": 5},
     )
-    def post(self, request: Request) -> SeasonOut:
+    def post(self, body: SeasonIn) -> SeasonOut:
         """Add a season.
 
         Games already stored on its days join it. Seasons cannot overlap.
         """
-        return SeasonOut.of(seasons.create_season(self.club, self.actor, **stated(self.read(SeasonIn))))
+        return SeasonOut.of(seasons.create_season(self.club, self.actor, **stated(body)))
 
 
 class SeasonDetail(ClubView):
     def season(self) -> Season:
         return get_object_or_404(self.club.seasons, public_id=self.kwargs["season_id"])
 
-    @endpoint("getSeason", public=True, returns=SeasonOut)
-    def get(self, request: Request) -> SeasonOut:
+    @endpoint("getSeason", public=True)
+    def get(self) -> SeasonOut:
         """Read a season."""
         return SeasonOut.of(self.season())
 
-    @endpoint("updateSeason", role=Role.OWNER, body=SeasonPatch, returns=SeasonOut, example={"ends_on": "2026-06-30"})
-    def patch(self, request: Request) -> SeasonOut:
+    @endpoint("updateSeason", role=Role.OWNER, example={"ends_on": "2026-06-30"})
+    def patch(self, body: SeasonPatch) -> SeasonOut:
         """Change a season."""
-        return SeasonOut.of(seasons.update_season(self.season(), self.actor, **stated(self.read(SeasonPatch))))
+        return SeasonOut.of(seasons.update_season(self.season(), self.actor, **stated(body)))
 
     @endpoint("deleteSeason", role=Role.OWNER)
-    def delete(self, request: Request) -> None:
+    def delete(self) -> None:
         """Delete a season. Its games stay."""
         seasons.delete_season(self.season(), self.actor)

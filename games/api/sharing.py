@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.core.endpoints import endpoint
+from games.api.framework import endpoint
 from games.api.games import GameView
 from games.api.meets import MeetView
 from games.archive.sharing import revoke_link, share
@@ -26,25 +26,25 @@ _MADE_OR_FOUND = {201: ShareLinkOut, 200: ShareLinkOut}
 
 
 class GameLink(GameView):
-    @endpoint("shareGame", role=Role.RECORDER, returns=_MADE_OR_FOUND, problems=(409,))
-    def post(self, request: Request) -> Response:
+    @endpoint("shareGame", role=Role.RECORDER, returns=_MADE_OR_FOUND)
+    def post(self) -> Response:
         """Make a link to a finished game's result, or get the one that it has."""
-        return _shared(request, self.game, self.actor)
+        return _shared(self.request, self.game, self.actor)
 
     @endpoint("unshareGame", role=Role.RECORDER)
-    def delete(self, request: Request) -> None:
+    def delete(self) -> None:
         """Revoke the game's link, if it has one."""
         revoke_link(self.game, self.actor)
 
 
 class MeetLink(MeetView):
     @endpoint("shareMeet", role=Role.RECORDER, returns=_MADE_OR_FOUND)
-    def post(self, request: Request) -> Response:
+    def post(self) -> Response:
         """Make a link to a meet's result and finished games, or get the one that it has."""
-        return _shared(request, self.meet(), self.actor)
+        return _shared(self.request, self.meet(), self.actor)
 
     @endpoint("unshareMeet", role=Role.RECORDER)
-    def delete(self, request: Request) -> None:
+    def delete(self) -> None:
         """Revoke the meet's link, if it has one."""
         revoke_link(self.meet(), self.actor)
 

@@ -4,10 +4,8 @@ from typing import Annotated, Any, Self
 import msgspec
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
-from rest_framework.request import Request
 
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Page, endpoint
 from games.clubs import tokens
 from games.common.problems import BadRequest
 from games.models import Membership, Role, Token
@@ -60,8 +58,8 @@ class NewTokenOut(TokenOut):
 
 
 class TokenList(ClubView):
-    @endpoint("listTokens", role=Role.VIEWER, returns=Page[TokenOut])
-    def get(self, request: Request) -> Page[TokenOut]:
+    @endpoint("listTokens", role=Role.VIEWER)
+    def get(self) -> Page[TokenOut]:
         """List tokens, without their secrets.
 
         Owners see all of the club's; others see their own.
@@ -71,17 +69,15 @@ class TokenList(ClubView):
     @endpoint(
         "createToken",
         role=Role.VIEWER,
-        body=TokenIn,
-        returns={201: NewTokenOut},
+        status=201,
         secrets=["token"],
         example={"name": "Table 1 tablet", "role": "recorder"},
     )
-    def post(self, request: Request) -> NewTokenOut:
+    def post(self, body: TokenIn) -> NewTokenOut:
         """Issue a token.
 
         An owner issues any. Another member, signed in, issues their own, up to their role.
         """
-        body = self.read(TokenIn)
         token, secret = tokens.issue_token(
             self.club,
             self.actor,
@@ -102,13 +98,13 @@ class TokenDetail(ClubView):
     def named_token(self) -> Token:
         return get_object_or_404(tokens.visible_tokens(self.club, self.actor), public_id=self.kwargs["token_id"])
 
-    @endpoint("getToken", role=Role.VIEWER, returns=TokenOut)
-    def get(self, request: Request) -> TokenOut:
+    @endpoint("getToken", role=Role.VIEWER)
+    def get(self) -> TokenOut:
         """Read a token, without its secret."""
         return TokenOut.of(self.named_token())
 
     @endpoint("revokeToken", role=Role.VIEWER)
-    def delete(self, request: Request) -> None:
+    def delete(self) -> None:
         """Revoke a token.
 
         Owners revoke any; others their own.

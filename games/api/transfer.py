@@ -2,13 +2,10 @@
 
 import msgspec
 from django.http import HttpResponse, StreamingHttpResponse
-from rest_framework.request import Request
 
-from games.api.core.endpoints import Download, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Download, endpoint
 from games.api.games import GameView
 from games.common.spreadsheets import attachment
-from games.models import Role
 from games.transfer.downloads import MEDIA_TYPES, Format, export_chunks, export_name
 from games.transfer.envelope import MEDIA_TYPE
 from games.transfer.export import case_file
@@ -21,15 +18,14 @@ class ExportQuery(msgspec.Struct):
 
 
 class Export(ClubView):
-    @endpoint("exportClub", role=Role.VIEWER, public=True, query=ExportQuery, returns=Download(*MEDIA_TYPES.values()))
-    def get(self, request: Request) -> StreamingHttpResponse:
+    @endpoint("exportClub", public=True, returns=Download(*MEDIA_TYPES.values()))
+    def get(self, query: ExportQuery) -> StreamingHttpResponse:
         """Download the club as it stands at one moment.
 
         `jsonl` holds everything but members and tokens, and imports into another club. `csv` and `xlsx` hold one
         `table`, with a row for each game (the default) or each hand. Visitors get no metadata, authors, reasons or
         disputes.
         """
-        query = self.read_query(ExportQuery)
         return StreamingHttpResponse(
             export_chunks(self.club, self.actor, query.format, query.table),
             content_type=MEDIA_TYPES[query.format] + ("; charset=utf-8" if query.format == "csv" else ""),
@@ -38,8 +34,8 @@ class Export(ClubView):
 
 
 class CaseFile(GameView):
-    @endpoint("getCaseFile", role=Role.VIEWER, public=True, returns=Download(MEDIA_TYPE))
-    def get(self, request: Request) -> HttpResponse:
+    @endpoint("getCaseFile", public=True, returns=Download(MEDIA_TYPE))
+    def get(self) -> HttpResponse:
         """Download a game's revisions, rules, verdicts, rulings and digests.
 
         `zongyang verify FILE` checks it with no server.

@@ -2,28 +2,24 @@
 
 from itertools import accumulate
 
-from rest_framework.request import Request
-
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Page, endpoint
 from games.api.games import GameOut, present_game
 from games.archive.contents import contents_of, seated_players
 from games.archive.search import GameQuery, page_of_games
 from games.common.transactions import snapshot_transaction
-from games.models import Role
 
 # Keeps an answer to a few megabytes, whatever the page size.
 PAGE_HANDS = 1000
 
 
 class WholeGameList(ClubView):
-    @endpoint("listWholeGames", role=Role.VIEWER, public=True, query=GameQuery, returns=Page[GameOut])
-    def get(self, request: Request) -> Page[GameOut]:
+    @endpoint("listWholeGames", public=True)
+    def get(self, query: GameQuery) -> Page[GameOut]:
         """Find a club's games, each with its current record and verdict.
 
         A page of long games ends early, so go on until `next` is null.
         """
-        query, (cursor, size) = self.read_query(GameQuery), self.page_request()
+        cursor, size = self.page_request()
         with snapshot_transaction():
             found = page_of_games(self.club, query, cursor, size)
             fitting = sum(hands <= PAGE_HANDS for hands in accumulate(game.hand_count for game in found.rows))

@@ -7,10 +7,8 @@ import msgspec
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.functional import cached_property
-from rest_framework.request import Request
 
-from games.api.core.endpoints import Download, Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Download, Page, endpoint
 from games.api.games import PlayerRef
 from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
 from games.models import Role
@@ -151,25 +149,20 @@ class NightlyAudit(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class AuditList(ClubView):
-    @endpoint("listAudits", role=Role.VIEWER, returns=Page[AuditSummary])
-    def get(self, request: Request) -> Page[AuditSummary]:
+    @endpoint("listAudits", role=Role.VIEWER)
+    def get(self) -> Page[AuditSummary]:
         """List audits, newest first."""
         return self.paginate(audits_of(self.club), AuditSummary.of)
 
     @endpoint(
-        "startAudit",
-        role=Role.REFEREE,
-        body=AuditScope,
-        returns={202: AuditOut},
-        example={"date_from": "2026-01-01", "rules": {"minimum_points": 5}},
+        "startAudit", role=Role.REFEREE, status=202, example={"date_from": "2026-01-01", "rules": {"minimum_points": 5}}
     )
-    def post(self, request: Request) -> AuditOut:
+    def post(self, body: AuditScope) -> AuditOut:
         """Start an audit.
 
         An empty body audits the whole club. Poll the audit until its `status` is `done`.
         """
-        scope = self.read(AuditScope) if self.body.strip() else AuditScope()
-        return AuditOut.in_full(start_audit(self.club, self.actor, scope))
+        return AuditOut.in_full(start_audit(self.club, self.actor, body))
 
 
 class AuditView(ClubView):
@@ -179,15 +172,15 @@ class AuditView(ClubView):
 
 
 class AuditDetail(AuditView):
-    @endpoint("getAudit", role=Role.VIEWER, returns=AuditOut)
-    def get(self, request: Request) -> AuditOut:
+    @endpoint("getAudit", role=Role.VIEWER)
+    def get(self) -> AuditOut:
         """Read an audit's progress and totals."""
         return AuditOut.in_full(self.audit)
 
 
 class AuditCancel(AuditView):
-    @endpoint("cancelAudit", role=Role.REFEREE, returns=AuditOut)
-    def post(self, request: Request) -> AuditOut:
+    @endpoint("cancelAudit", role=Role.REFEREE)
+    def post(self) -> AuditOut:
         """Cancel an audit.
 
         The findings so far are kept. An audit that is already over stays as it is.
@@ -196,39 +189,26 @@ class AuditCancel(AuditView):
 
 
 class AuditScheduleView(ClubView):
-    @endpoint("getAuditSchedule", role=Role.VIEWER, returns=NightlyAudit)
-    def get(self, request: Request) -> NightlyAudit:
+    @endpoint("getAuditSchedule", role=Role.VIEWER)
+    def get(self) -> NightlyAudit:
         """Read when the club is audited each night."""
         schedule = schedule_of(self.club)
         return NightlyAudit(schedule.enabled, schedule.hour)
 
-    @endpoint(
-        "setAuditSchedule",
-        role=Role.OWNER,
-        body=NightlyAudit,
-        returns=NightlyAudit,
-        example={"enabled": True, "hour": 3},
-    )
-    def put(self, request: Request) -> NightlyAudit:
+    @endpoint("setAuditSchedule", role=Role.OWNER, example={"enabled": True, "hour": 3})
+    def put(self, body: NightlyAudit) -> NightlyAudit:
         """Turn the nightly audit on or off."""
-        wanted = self.read(NightlyAudit)
-        set_schedule(self.club, self.actor, enabled=wanted.enabled, hour=wanted.hour)
-        return wanted
+        set_schedule(self.club, self.actor, enabled=body.enabled, hour=body.hour)
+        return body
 
 
 class FindingList(AuditView):
-    @endpoint(
-        "listFindings",
-        role=Role.VIEWER,
-        query=FindingQuery,
-        returns={200: (Page[FindingOut], Download(*MEDIA_TYPES.values()))},
-    )
-    def get(self, request: Request) -> Page[FindingOut] | HttpResponseBase:
+    @endpoint("listFindings", role=Role.VIEWER, returns=(Page[FindingOut], Download(*MEDIA_TYPES.values())))
+    def get(self, query: FindingQuery) -> Page[FindingOut] | HttpResponseBase:
         """List or export an audit's findings.
 
         They come game by game, in the order that the games were stored. The list is complete once the audit is `done`.
         """
-        query = self.read_query(FindingQuery)
         findings = findings_of(self.audit, query.kind)
         if query.format == "json":
             return self.paginate(findings, FindingOut.of, ORDER)
@@ -237,8 +217,8 @@ class FindingList(AuditView):
 
 
 class ApplyOne(AuditView):
-    @endpoint("applyFinding", role=Role.REFEREE, returns=FindingOut, problems=(409,))
-    def post(self, request: Request) -> FindingOut:
+    @endpoint("applyFinding", role=Role.REFEREE)
+    def post(self) -> FindingOut:
         """Accept the verdict that a finding offers.
 
         The old verdict is kept. A finding is refused if the game, its verdict or the engine has changed since.
@@ -248,8 +228,8 @@ class ApplyOne(AuditView):
 
 
 class ApplyAll(AuditView):
-    @endpoint("applyFindings", role=Role.REFEREE, returns=AppliedVerdicts)
-    def post(self, request: Request) -> AppliedVerdicts:
+    @endpoint("applyFindings", role=Role.REFEREE)
+    def post(self) -> AppliedVerdicts:
         """Accept the verdicts that an audit offers, up to 100 at a time."""
         resolutions = [finding.resolution for finding in apply_findings(self.audit, self.actor)]
         remaining = applicable(self.audit).count()

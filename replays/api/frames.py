@@ -3,14 +3,12 @@
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 
 from games import engine
-from games.api.core.endpoints import endpoint
+from games.api.framework import endpoint
 from games.api.games import GameView
 from games.archive.contents import content_of
 from games.common.problems import NotFound
-from games.models import Role
 
 
 class RevisionQuery(Struct, kw_only=True):
@@ -46,38 +44,35 @@ class HandView(GameView):
 
 
 class FrameList(HandView):
-    @endpoint("listFrames", role=Role.VIEWER, public=True, query=SeatQuery, returns=engine.Replay)
-    def get(self, request: Request) -> engine.Replay:
+    @endpoint("listFrames", public=True)
+    def get(self, query: SeatQuery) -> engine.Replay:
         """The table after the deal and after each move, then the fault if there is one, and the verdict."""
-        query = self.read_query(SeatQuery)
         return self.replayer(query).replay(query.seat)
 
 
 class FrameDetail(HandView):
-    @endpoint("getFrame", role=Role.VIEWER, public=True, query=SeatQuery, returns=engine.Frame)
-    def get(self, request: Request) -> engine.Frame:
+    @endpoint("getFrame", public=True)
+    def get(self, query: SeatQuery) -> engine.Frame:
         """The table after this many moves. Frame 0 is the deal."""
-        query = self.read_query(SeatQuery)
         return self.replayer(query).frame(self.kwargs["frame"], query.seat)
 
 
 class FrameHints(HandView):
-    @endpoint("getFrameHints", role=Role.VIEWER, public=True, query=SeatQuery, returns=engine.Hints)
-    def get(self, request: Request) -> engine.Hints:
+    @endpoint("getFrameHints", public=True)
+    def get(self, query: SeatQuery) -> engine.Hints:
         """Win hints at a frame, for `seat` or else for whoever moves next, from what that seat can see."""
-        query = self.read_query(SeatQuery)
         return self.replayer(query).hints(self.kwargs["frame"], query.seat)
 
 
 class Review(HandView):
-    @endpoint("reviewHand", role=Role.VIEWER, public=True, query=RevisionQuery, returns=HandReview)
-    def get(self, request: Request) -> HandReview:
+    @endpoint("reviewHand", public=True)
+    def get(self, query: RevisionQuery) -> HandReview:
         """The moments when a player could have won and did not, and for how many points."""
-        return HandReview(self.replayer(self.read_query(RevisionQuery)).missed_wins())
+        return HandReview(self.replayer(query).missed_wins())
 
 
 class ExplainHand(HandView):
-    @endpoint("explainHand", role=Role.VIEWER, public=True, query=RevisionQuery, returns=engine.HandExplanation)
-    def get(self, request: Request) -> engine.HandExplanation:
+    @endpoint("explainHand", public=True)
+    def get(self, query: RevisionQuery) -> engine.HandExplanation:
         """Why the table's figures for this hand differ from the engine's."""
-        return engine.explain_hand(self.record(self.read_query(RevisionQuery)), self.kwargs["hand"])
+        return engine.explain_hand(self.record(query), self.kwargs["hand"])

@@ -18,12 +18,10 @@ from django.urls import reverse
 from django.utils.datastructures import MultiValueDict
 from django.utils.encoding import force_str
 from django.utils.translation import gettext as _
-from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.core.endpoints import Download, Page, endpoint
-from games.api.core.requests import CHUNK_BYTES, body_chunks, read_query, refuse_strays
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Download, Page, endpoint
+from games.api.framework.requests import CHUNK_BYTES, body_chunks, read_query, refuse_strays
 from games.api.game_states import ReasonIn
 from games.common.encodings import stated_encoding
 from games.common.problems import BadRequest, FieldFault
@@ -175,22 +173,20 @@ FILE = Download(MEDIA_TYPE, "application/octet-stream", "application/gzip", "app
 
 
 class ImportList(ClubView):
-    @endpoint("listImports", role=Role.RECORDER, returns=Page[ImportOut])
-    def get(self, request: Request) -> Page[ImportOut]:
+    @endpoint("listImports", role=Role.RECORDER)
+    def get(self) -> Page[ImportOut]:
         """List the club's imports, newest first."""
         return self.paginate(imports_of(self.club), ImportOut.of)
 
-    @endpoint(
-        "startImport", role=Role.RECORDER, body=FILE, query=ImportQuery, returns={202: ImportOut}, calls_once=True
-    )
-    def post(self, request: Request) -> object:
+    @endpoint("startImport", role=Role.RECORDER, accepts=FILE, status=202, returns=ImportOut, calls_once=True)
+    def post(self, query: ImportQuery) -> object:
         """Import a spreadsheet, JSON Lines, a JSON array, text logs, or a gzip or zip of such files.
 
         The file is the whole body, or the one file of a `multipart/form-data` form. One bad entry does not stop the
         rest, and importing again adds nothing. Only an owner can import an export or a case file.
         """
-        with receive(request._request) as (file, name, fields, encoding):
-            asked = request.query_params.copy()
+        with receive(self.request._request) as (file, name, fields, encoding):
+            asked = self.request.query_params.copy()
             for field, values in fields.lists():
                 if field != "csrfmiddlewaretoken":
                     asked.setlist(field, [*asked.getlist(field), *(values if field == "match" else values[-1:])])
@@ -218,17 +214,16 @@ class ImportView(ClubView):
 
 
 class ImportDetail(ImportView):
-    @endpoint("getImport", role=Role.RECORDER, returns=ImportOut)
-    def get(self, request: Request) -> ImportOut:
+    @endpoint("getImport", role=Role.RECORDER)
+    def get(self) -> ImportOut:
         """Read an import's progress and counts."""
         return ImportOut.of(self.job)
 
 
 class ImportResults(ImportView):
-    @endpoint("listImportResults", role=Role.RECORDER, query=ImportResultQuery, returns=Page[ImportResultOut])
-    def get(self, request: Request) -> Page[ImportResultOut]:
+    @endpoint("listImportResults", role=Role.RECORDER)
+    def get(self, query: ImportResultQuery) -> Page[ImportResultOut]:
         """List what became of each entry so far, in the file's order."""
-        query = self.read_query(ImportResultQuery)
         results = flagged(self.job) if query.flagged else self.job.import_results.all()
         if query.status:
             results = results.filter(status=query.status)
@@ -236,8 +231,8 @@ class ImportResults(ImportView):
 
 
 class ImportSummary(ImportView):
-    @endpoint("getImportSummary", role=Role.RECORDER, returns=ImportSummaryOut)
-    def get(self, request: Request) -> ImportSummaryOut:
+    @endpoint("getImportSummary", role=Role.RECORDER)
+    def get(self) -> ImportSummaryOut:
         """Read how each sheet and column was understood, each player's total, and which new names look familiar."""
         job = self.job
         totals = totals_of(job)
@@ -248,31 +243,23 @@ class ImportSummary(ImportView):
 
 
 class ImportGames(ImportView):
-    @endpoint("listImportGames", role=Role.RECORDER, returns=Page[ImportResultOut])
-    def get(self, request: Request) -> Page[ImportResultOut]:
+    @endpoint("listImportGames", role=Role.RECORDER)
+    def get(self) -> Page[ImportResultOut]:
         """List the games that an import added."""
         return self.paginate(added_by(self.job), ImportResultOut.of, order=("number",))
 
 
 class ImportVoid(ImportView):
-    @endpoint(
-        "voidImport",
-        role=Role.REFEREE,
-        body=VoidIn,
-        returns=VoidedOut,
-        problems=(409,),
-        example={"reason": "The wrong columns were chosen."},
-    )
-    def post(self, request: Request) -> VoidedOut:
+    @endpoint("voidImport", role=Role.REFEREE, example={"reason": "The wrong columns were chosen."})
+    def post(self, body: VoidIn) -> VoidedOut:
         """Void every game that an import added. The file can then be imported afresh."""
-        asked = self.read(VoidIn)
-        void = void_left_behind if asked.left_behind else void_import
-        return VoidedOut(void(self.job, self.actor, reason=asked.reason))
+        void = void_left_behind if body.left_behind else void_import
+        return VoidedOut(void(self.job, self.actor, reason=body.reason))
 
 
 class ImportCancel(ImportView):
-    @endpoint("cancelImport", role=Role.RECORDER, returns=ImportOut)
-    def post(self, request: Request) -> ImportOut:
+    @endpoint("cancelImport", role=Role.RECORDER)
+    def post(self) -> ImportOut:
         """Stop an import. What it has stored stays.
 
         A recorder can stop their own, and a referee anyone's.

@@ -7,15 +7,12 @@ from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 
-from games.api.core.endpoints import Download, Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Download, Page, endpoint
 from games.api.games import MeetRef, SeasonRef
 from games.archive.search import Variant
 from games.common.problems import BadRequest
 from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
-from games.models import Role
 from replays.standings.chart import Chart, find_players, read_chart
 from replays.standings.leaderboard import LeftOut, Standing, file_name, leaderboard_sheet, read_leaderboard
 from replays.standings.scope import BoardQuery, Column, ScopeQuery, scope_of
@@ -59,20 +56,13 @@ class LeaderboardOut(Struct, kw_only=True):
 
 
 class LeaderboardView(ClubView):
-    @endpoint(
-        "getLeaderboard",
-        role=Role.VIEWER,
-        public=True,
-        query=LeaderboardQuery,
-        returns={200: (LeaderboardOut, Download(*MEDIA_TYPES.values()))},
-    )
-    def get(self, request: Request) -> LeaderboardOut | StreamingHttpResponse:
+    @endpoint("getLeaderboard", public=True, returns=(LeaderboardOut, Download(*MEDIA_TYPES.values())))
+    def get(self, query: LeaderboardQuery) -> LeaderboardOut | StreamingHttpResponse:
         """Rank a club's players over all time, a season, a meet or a range of dates.
 
         The engine's figures count, not the claims. `left_out` says what does not count, and `freshness` whether the
         workers have counted the latest changes.
         """
-        query = self.read_query(LeaderboardQuery)
         scope = scope_of(self.club, query)
         board = read_leaderboard(scope, query.sort, query.order)
         if query.format != "json":
@@ -108,21 +98,19 @@ class LeaderboardView(ClubView):
 
 
 class ChartView(ClubView):
-    @endpoint("getLeaderboardChart", role=Role.VIEWER, public=True, query=ChartQuery, returns=Chart)
-    def get(self, request: Request) -> Chart:
+    @endpoint("getLeaderboardChart", public=True)
+    def get(self, query: ChartQuery) -> Chart:
         """Give several players' running net points on the same days."""
-        query = self.read_query(ChartQuery)
         scope = scope_of(self.club, query)
         players = query.player or [row.player.id for row in read_leaderboard(scope).rows[:CHARTED_LEADERS]]
         return read_chart(scope, players)
 
 
 class StatisticsView(ClubView):
-    @endpoint("getPlayerStatistics", role=Role.VIEWER, public=True, query=StatisticsQuery, returns=PlayerStatistics)
-    def get(self, request: Request) -> PlayerStatistics:
+    @endpoint("getPlayerStatistics", public=True)
+    def get(self, query: StatisticsQuery) -> PlayerStatistics:
         """Give a player's places, results as dealer, scoring items, points over time and head to head."""
         player = get_object_or_404(self.club.players.select_related("counts_as"), public_id=self.kwargs["player_id"])
-        query = self.read_query(StatisticsQuery)
         scope = scope_of(self.club, query)
         opponent = find_players(scope, [query.opponent], "/opponent")[0] if query.opponent else None
         return read_statistics(scope, player, opponent)

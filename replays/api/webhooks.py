@@ -5,11 +5,9 @@ from typing import Annotated, Any, Self
 
 from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
-from rest_framework.request import Request
 
 from games.api.changes import ChangeNumber
-from games.api.core.endpoints import Page, endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, Page, endpoint
 from games.api.tokens import Secret
 from games.models import Role
 from replays.models.webhooks import Delivery, DeliveryOutcome, DisabledReason, Webhook
@@ -86,27 +84,25 @@ class DeliveryOut(Struct):
 
 
 class WebhookList(ClubView):
-    @endpoint("listWebhooks", role=Role.OWNER, returns=Page[WebhookOut])
-    def get(self, request: Request) -> Page[WebhookOut]:
+    @endpoint("listWebhooks", role=Role.OWNER)
+    def get(self) -> Page[WebhookOut]:
         """List a club's webhooks, without their secrets."""
         return self.paginate(self.club.webhooks.all(), WebhookOut.of)
 
     @endpoint(
         "createWebhook",
         role=Role.OWNER,
-        body=WebhookIn,
-        returns={201: NewWebhookOut},
-        problems=(409, 410),
+        status=201,
+        problems=[410],
         secrets=["secret"],
         example={"url": "https://scores.example.com/zongyang"},
     )
-    def post(self, request: Request) -> NewWebhookOut:
+    def post(self, body: WebhookIn) -> NewWebhookOut:
         """Have the club's changes sent to an address.
 
         They are sent in order and at least once, signed with `secret` by the Standard Webhooks scheme.
         """
-        given = self.read(WebhookIn)
-        webhook = subscriptions.create_webhook(self.club, self.actor, given.url, given.after)
+        webhook = subscriptions.create_webhook(self.club, self.actor, body.url, body.after)
         return NewWebhookOut.of(webhook, secret=webhook.secret)
 
 
@@ -116,36 +112,35 @@ class WebhookView(ClubView):
 
 
 class WebhookDetail(WebhookView):
-    @endpoint("getWebhook", role=Role.OWNER, returns=WebhookOut)
-    def get(self, request: Request) -> WebhookOut:
+    @endpoint("getWebhook", role=Role.OWNER)
+    def get(self) -> WebhookOut:
         """Read a webhook, without its secret."""
         return WebhookOut.of(self.webhook())
 
-    @endpoint("updateWebhook", role=Role.OWNER, body=WebhookPatch, returns=WebhookOut, example={"enabled": True})
-    def patch(self, request: Request) -> WebhookOut:
+    @endpoint("updateWebhook", role=Role.OWNER, example={"enabled": True})
+    def patch(self, body: WebhookPatch) -> WebhookOut:
         """Change a webhook's address, or switch it off or on.
 
         It goes on from the last change that was accepted, so none is lost.
         """
-        given = self.read(WebhookPatch)
-        subscriptions.update_webhook(self.webhook(), self.actor, url=given.url, enabled=given.enabled)
+        subscriptions.update_webhook(self.webhook(), self.actor, url=body.url, enabled=body.enabled)
         return WebhookOut.of(self.webhook())
 
     @endpoint("deleteWebhook", role=Role.OWNER)
-    def delete(self, request: Request) -> None:
+    def delete(self) -> None:
         """Delete a webhook and its log."""
         subscriptions.delete_webhook(self.webhook())
 
 
 class WebhookTest(WebhookView):
-    @endpoint("testWebhook", role=Role.OWNER, returns={202: DeliveryOut})
-    def post(self, request: Request) -> DeliveryOut:
+    @endpoint("testWebhook", role=Role.OWNER, status=202)
+    def post(self) -> DeliveryOut:
         """Have a test message sent. Its outcome appears among the deliveries."""
         return DeliveryOut.of(subscriptions.request_test(self.webhook()))
 
 
 class DeliveryList(WebhookView):
-    @endpoint("listDeliveries", role=Role.OWNER, returns=Page[DeliveryOut])
-    def get(self, request: Request) -> Page[DeliveryOut]:
+    @endpoint("listDeliveries", role=Role.OWNER)
+    def get(self) -> Page[DeliveryOut]:
         """List a webhook's recent attempts, newest first."""
         return self.paginate(self.webhook().deliveries.all(), DeliveryOut.of)

@@ -16,7 +16,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.api.core.idempotency import prune_answers
+from games.api.framework.idempotency import prune_answers
 from games.common.problems import Conflict, Problem
 from games.models import StoredAnswer
 

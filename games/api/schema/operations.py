@@ -14,9 +14,9 @@ import msgspec
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 
-from games.api.core.endpoints import Download, Endpoint, endpoint_of, kinds_of
-from games.api.core.idempotency import MAX_KEY_LENGTH
-from games.api.core.views import ClubView
+from games.api.framework.endpoints import Download, Endpoint, endpoint_of, kinds_of
+from games.api.framework.idempotency import MAX_KEY_LENGTH
+from games.api.framework.views import ClubView
 from games.api.games import GameOut
 from games.api.problems import ProblemDocument
 from games.api.schema.components import Pending
@@ -27,6 +27,9 @@ BYTES = "application/octet-stream"
 
 IF_NONE_MATCH = OpenApiParameter(
     "If-None-Match", str, OpenApiParameter.HEADER, description="An earlier answer's `ETag`. If it still holds: 304."
+)
+IF_MATCH = OpenApiParameter(
+    "If-Match", str, OpenApiParameter.HEADER, description="The `ETag` as last seen. If it has changed: 412."
 )
 IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -92,7 +95,7 @@ class EndpointSchema(AutoSchema):
         return [{"token": []}, {"session": []}] + ([] if needed else [{}])
 
     def get_override_parameters(self) -> list[Any]:
-        parameters = [RETRY_AFTER, *self.endpoint.parameters]
+        parameters = [RETRY_AFTER, IF_MATCH] if self._changes() else [RETRY_AFTER]
         if self._is_retried():
             parameters += [IDEMPOTENCY_KEY, _answer_header("Idempotent-Replayed", REPLAYED, self.endpoint.returns)]
         if with_game := [status for status, answer in self.endpoint.returns.items() if answer is GameOut]:
@@ -109,6 +112,9 @@ class EndpointSchema(AutoSchema):
         kinds = kinds_of(self.endpoint.returns.get(200))
         return self.method == "GET" and any(kind and not isinstance(kind, Download) for kind in kinds)
 
+    def _changes(self) -> bool:
+        return self.method != "GET" and self.endpoint.writes
+
     def _is_retried(self) -> bool:
         return self.method == "POST" and self.endpoint.writes
 
@@ -117,9 +123,9 @@ class EndpointSchema(AutoSchema):
         return [*map(_query_parameter, fields), *super()._get_parameters()]
 
     def _get_request_body(self, direction: str = "request") -> dict[str, Any] | None:
-        if self.endpoint.body is None:
+        if self.endpoint.accepts is None:
             return None
-        return {"required": True, "content": _content(self.endpoint.body, self.endpoint.example, sent=True)}
+        return {"required": True, "content": _content(self.endpoint.accepts, self.endpoint.example, sent=True)}
 
     def _get_response_bodies(self, direction: str = "response") -> dict[str, Any]:
         answers: dict[str, Any] = {}
@@ -140,14 +146,14 @@ class EndpointSchema(AutoSchema):
         return answers
 
     def _refusals(self) -> set[int]:
-        changes = self.method != "GET" and self.endpoint.writes
         usual = {
             400: True,
             401: self.view.authentication_classes,
             403: self.view.authentication_classes,
             404: isinstance(self.view, ClubView),
-            409: changes,
-            413: self.endpoint.body is not None or self.method == "POST",
+            409: self._changes(),
+            412: self._changes(),
+            413: self.endpoint.accepts is not None or self.method == "POST",
             422: self._is_retried(),
             429: getattr(self.view, "rate_limit", None),
             503: self.view.authentication_classes,

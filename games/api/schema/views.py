@@ -5,10 +5,9 @@ from typing import Any
 
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularSwaggerSplitView
-from rest_framework.request import Request
 
-from games.api.core.endpoints import endpoint
-from games.api.core.views import ApiView
+from games.api.framework import ApiView, endpoint
+from games.api.framework.rendering import FirstRenderer
 
 
 @cache
@@ -20,8 +19,8 @@ def openapi_schema() -> dict[str, Any]:
 class Schema(ApiView):
     authentication_classes = ()
 
-    @endpoint("getSchema", returns=dict[str, Any])
-    def get(self, request: Request) -> dict[str, Any]:
+    @endpoint("getSchema")
+    def get(self) -> dict[str, Any]:
         """Read this OpenAPI schema."""
         return openapi_schema()
 
@@ -30,5 +29,6 @@ class Docs(SpectacularSwaggerSplitView):
     """Swagger UI from our own static files, with no inline script."""
 
     authentication_classes = ()
+    content_negotiation_class = FirstRenderer
     url_name = "api:schema"
     schema = None

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from games import engine
-from games.api.core.requests import read_query
+from games.api.framework.requests import read_query
 from games.models import Role
 from replays.audits.applying import applicable, apply_finding, apply_findings
 from replays.audits.findings import ORDER, findings_of, message_of

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from games.api.core.requests import read_query
+from games.api.framework.requests import read_query
 from games.archive.contents import seated_players
 from games.disputes.history import ORDER, DisputeQuery, find_disputes
 from games.disputes.notices import unread_disputes

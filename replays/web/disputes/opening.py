@@ -7,7 +7,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
-from games.api.core.requests import read_query
+from games.api.framework.requests import read_query
 from games.archive.contents import Content, content_of
 from games.disputes.assessments import Assessment, assess
 from games.disputes.discussion import open_once, preview_dispute, require_disputable

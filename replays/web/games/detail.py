@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from msgspec import Meta, MsgspecError, Struct
 
 from games import engine
-from games.api.core.requests import read_query
+from games.api.framework.requests import read_query
 from games.archive.contents import Content, content_of
 from games.archive.corrections import restore_game, set_ranked, void_game
 from games.common.problems import Conflict

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from games.api.core.requests import read_query
+from games.api.framework.requests import read_query
 from games.common.limits import engine_language
 from games.transfer.text_logs import game_text
 from replays.web.base import GamePage

@@ -11,7 +11,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
 
-from games.api.core.requests import read_query
+from games.api.framework.requests import read_query
 from games.common.problems import Conflict
 from games.models import Role
 from replays.imports.job import NEEDS_ANSWERS

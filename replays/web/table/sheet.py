@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
 from games import engine
-from games.api.core.requests import read_query
+from games.api.framework.requests import read_query
 from games.archive.contents import content_of
 from games.archive.hand_edits import Action, HandEdit, Preview, preview_of
 from games.archive.open_games import takes_late_hands

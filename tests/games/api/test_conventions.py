@@ -9,8 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError, connection
 from django.test import Client
 
-from games.api.core.endpoints import endpoint
-from games.api.core.views import ClubView
+from games.api.framework import ClubView, endpoint
 from tests.games.api.helpers import API, CLUB, refusal
 
 SEASON = {"name": "春季赛", "starts_on": "2026-03-01", "ends_on": "2026-05-31"}
@@ -132,7 +131,10 @@ def test_a_token_costs_one_query(viewer, django_assert_num_queries):
 
 def test_a_club_view_must_state_its_role():
     with pytest.raises(ImproperlyConfigured, match="role"):
-        type("Careless", (ClubView,), {"get": endpoint("careless")(lambda view, request: None)})
+
+        class Careless(ClubView):
+            @endpoint("careless")
+            def get(self) -> None: ...
 
 
 @pytest.mark.parametrize("media_type", ["application/x-ndjson", "application/gzip", "application/zip"])

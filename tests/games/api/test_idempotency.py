@@ -5,7 +5,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from games import engine
-from games.api.core import idempotency
+from games.api.framework import idempotency
 from games.models import Invitation, StoredAnswer
 from games.models.blobs import unpack
 from tests.games.api.helpers import CLUB, bearing, refusal
@@ -26,10 +26,11 @@ def test_a_retry_gets_the_first_answer_and_writes_nothing(owner):
     assert Invitation.objects.count() == 1
 
 
-@pytest.mark.parametrize("other", [{"note": "another body"}, {"path": "tokens/"}])
-def test_the_same_key_on_another_request_is_refused(owner, other):
-    invite(owner)
-    assert refusal(invite(owner, **other)) == (422, "idempotency_key_reused")
+@pytest.mark.parametrize(("path", "name"), [("meets/", "Another body"), ("players/", "A")])
+def test_the_same_key_on_another_request_is_refused(owner, path, name):
+    owner.post(f"{CLUB}/meets/", {"name": "A"}, headers={"Idempotency-Key": "key-1"})
+    other = owner.post(f"{CLUB}/{path}", {"name": name}, headers={"Idempotency-Key": "key-1"})
+    assert refusal(other) == (422, "idempotency_key_reused")
 
 
 def test_each_caller_has_their_own_keys(owner, club, client_for):

@@ -1,6 +1,7 @@
 """The views that every endpoint is built on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from django.core.exceptions import ImproperlyConfigured
@@ -13,12 +14,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games import engine
-from games.api.core import conditions, endpoints, idempotency, requests
-from games.api.core.endpoints import Endpoint, Page, endpoint_of
-from games.clubs.access import Actor, actor_in, find_club, sign_in_required
-from games.clubs.rates import throttle
+from games.api.framework import access, conditions, idempotency, paging, requests
+from games.api.framework.endpoints import Endpoint, endpoint_of
+from games.api.framework.paging import Page
+from games.api.framework.rendering import FirstRenderer, StructRenderer
+from games.clubs.access import Actor, find_club, sign_in_required
 from games.common.limits import engine_language, record_limits
-from games.common.paging import slice_of
 from games.common.problems import Forbidden
 from games.models import Club, Token, User
 
@@ -27,24 +28,24 @@ Row = TypeVar("Row", bound=Model)
 
 
 class ApiView(APIView):
-    """Reads and writes Structs. Each method is decorated with `@endpoint`; the path's values are in `self.kwargs`."""
+    """Reads and writes Structs. Each method is decorated with `@endpoint`."""
 
+    authentication_classes: Sequence[Any] = (access.BearerAuthentication, access.CookieAuthentication)
+    throttle_classes = (access.RateLimit,)
+    renderer_classes = (StructRenderer,)
+    content_negotiation_class = FirstRenderer
+    parser_classes = ()
+    pagination_class = paging.KeysetPagination
     # The entry of RATE_LIMITS that this view's requests count against.
     rate_limit: str | None = None
     endpoint: Endpoint
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        requests.refuse_nul(request.query_params)
-        super().initial(request, *args, **kwargs)
         if described := endpoint_of(self, request.method or ""):
             self.endpoint = described
-            if self.rate_limit:
-                throttle(request._request, self.rate_limit)
-            self.authorize()
+            requests.refuse_nul(request.query_params)
+            super().initial(request, *args, **kwargs)
             requests.refuse_strays(request.query_params, described.queries)
-
-    def authorize(self) -> None:
-        """Raise a Problem if the caller may not use `self.endpoint`."""
 
     def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:  # type: ignore[override]
         return Response(status=204)
@@ -53,13 +54,29 @@ class ApiView(APIView):
         response = super().finalize_response(request, response, *args, **kwargs)
         return conditions.conditional(request, response) if request.method in ("GET", "HEAD") else response
 
-    def run(self, handler: Callable[[], Any]) -> HttpResponseBase:
-        if self.request.method == "POST" and self.endpoint.body is None:
-            requests.refuse_content(self.body)
+    def run(self) -> HttpResponseBase:
+        # Parsing comes first, so that no lock waits on it.
+        handler = partial(self.endpoint.handler, self, **self._arguments())
         if self.request.method == "POST" and self.endpoint.writes and not self.endpoint.calls_once:
-            # The body is read first, so that no lock waits on a slow connection.
-            return self.once(self.body if self.idempotency_key else b"", handler)
+            return self.once(self.body, handler)
         return self._as_response(handler())
+
+    def _arguments(self) -> dict[str, Any]:
+        endpoint, arguments = self.endpoint, {}
+        if endpoint.query:
+            arguments["query"] = requests.read_query(self.request.query_params, endpoint.query)
+        if endpoint.body:
+            arguments["body"] = endpoint.read(self.body, record_limits()) if endpoint.read else self.read(endpoint.body)
+        elif self.request.method == "POST" and not endpoint.accepts:
+            requests.refuse_content(self.body)
+        return arguments
+
+    def read(self, shape: Any) -> Any:
+        """The body as `shape`. A POST that has nothing to say may leave out its `{}`."""
+        if shape is bytes:
+            return self.body
+        is_blank = self.request.method == "POST" and not self.body.strip()
+        return engine.read_as(b"{}" if is_blank else self.body, shape, record_limits())
 
     def once(self, body: bytes | str, write: Callable[[], Any]) -> HttpResponseBase:
         """Write, unless this request's `Idempotency-Key` has been answered before. `body` may be a hash of the body."""
@@ -100,21 +117,16 @@ class ApiView(APIView):
     def body(self) -> bytes:
         return requests.read_body(self.request)
 
-    def read(self, shape: type[T]) -> T:
-        return engine.read_as(self.body, shape, record_limits())
-
-    def read_query(self, shape: type[T]) -> T:
-        return requests.read_query(self.request.query_params, shape)
-
     def page_request(self) -> tuple[str | None, int]:
-        return endpoints.cursor_and_size(self.request)
+        return paging.cursor_and_size(self.request)
 
-    def page(self, results: Sequence[T], next_cursor: str | None, previous_cursor: str | None) -> Page[T]:
-        return endpoints.page_of(self.request, results, next_cursor, previous_cursor)
+    def page(self, results: Iterable[T], next_cursor: str | None, previous_cursor: str | None) -> Page[T]:
+        return paging.page_of(self.request, results, next_cursor, previous_cursor)
 
     def paginate(self, rows: QuerySet[Row], present: Callable[[Row], T], order: Sequence[str] = ("-pk",)) -> Page[T]:
-        found = slice_of(rows, order, *self.page_request())
-        return self.page([present(row) for row in found.rows], found.next, found.previous)
+        paginator = self.pagination_class()
+        results = map(present, paginator.paginate_queryset(rows.order_by(*order), self.request, self))
+        return self.page(results, paginator.found.next, paginator.found.previous)
 
 
 class OpenView(ApiView):
@@ -127,6 +139,7 @@ class OpenView(ApiView):
 class ClubView(ApiView):
     """Belongs to one club, and admits whoever holds the endpoint's `role` there."""
 
+    permission_classes = (access.HasRole,)
     club: Club
     actor: Actor
 
@@ -135,11 +148,6 @@ class ClubView(ApiView):
             described = endpoint_of(cls, method)
             if hasattr(cls, method) and not (described and (described.role or described.public)):
                 raise ImproperlyConfigured(f"{cls.__name__}.{method} needs @endpoint(role=...).")
-
-    def authorize(self) -> None:
-        self.club = self.find_club()
-        least = None if self.endpoint.public else self.endpoint.role
-        self.actor = actor_in(self.club, self.user, self.token, least=least)
 
     def find_club(self) -> Club:
         # A token arrives with its club, which saves the busiest requests a query.

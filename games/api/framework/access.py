@@ -1,12 +1,18 @@
-"""The two ways to say who is calling: a club's token, or the session cookie of the pages."""
+"""Who is calling, by a club's token or the session cookie, and whether they may. These are DRF's hooks."""
+
+from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
+from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
 
+from games.clubs.access import actor_in
+from games.clubs.rates import throttle
 from games.clubs.tokens import find_token
 from games.common.problems import Forbidden
 from games.models import Token, User
@@ -29,6 +35,31 @@ class CookieAuthentication(BaseAuthentication):
             return None
         check_csrf(request._request)
         return user, None
+
+
+class HasRole(BasePermission):
+    """Finds a `ClubView`'s club and actor. It raises a Problem, since a refusal may be 401, 403 or 404."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        view.club = view.find_club()
+        view.actor = actor_in(view.club, view.user, view.token, least=view.endpoint.role)
+        return True
+
+
+class SameOrigin(BasePermission):
+    """Only browsers send an Origin, and only a browser can be signed in or out by another site's page."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        if "Origin" in request.headers:
+            check_csrf(request._request)
+        return True
+
+
+class RateLimit(BaseThrottle):
+    def allow_request(self, request: Request, view: Any) -> bool:
+        if view.rate_limit:
+            throttle(request._request, view.rate_limit)
+        return True
 
 
 class _QuietCsrfCheck(CsrfViewMiddleware):

@@ -17,8 +17,8 @@ from django.utils.translation import gettext as _
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.core.endpoints import Endpoint
-from games.api.core.rendering import StructRenderer
+from games.api.framework.endpoints import Endpoint
+from games.api.framework.rendering import StructRenderer
 from games.common.problems import BadRequest, Unprocessable
 from games.models import StoredAnswer, Token
 from games.models.blobs import pack, unpack

@@ -1,1 +1,0 @@
-"""The machinery that every API view is built on."""
