@@ -11,7 +11,6 @@ import msgspec
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
-from games.archive.old_imports import add_copy_keys
 from games.archive.policy import Policy
 from replays.imports.items import Item, ItemReader
 from replays.imports.lifecycle import options_of
@@ -61,7 +60,6 @@ def clean_up(job: Job) -> None:
 
 def _stage(step: Step) -> None:
     job, reader = step.job, ItemReader(options_of(step.job), Policy.current(step.job.club))
-    add_copy_keys(job.club)
     with _open(job) as file:
         stage(job, _giving_way(step, _while_sensible(reader.items(file))))
     with step.save(cursor=step.cursor | {"is_staged": True}):

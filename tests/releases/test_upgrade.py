@@ -29,6 +29,8 @@ JOB_PAGES = {"audit": "audits", "import": "uploads"}
 # Answers that were changed on purpose, and how many of each kind the fixture has.
 INTENDED = {
     "1.0": {
+        # Undated games gain the key by which they are recognised.
+        r"/game/keys had (0 entries, and has 1|1 entries, and has 2)$": 8,
         # Only the arithmetic of a hand with no tiles can be checked.
         r"/explain/ /result was 'right', and is 'unchecked'$": 2,
         # In spreadsheets, void and open games are not ranked, and an undated game has no time.
@@ -37,7 +39,10 @@ INTENDED = {
         # Findings give the same eight payments, now with the seats' names.
         r"/findings/\?format=csv.*/Explanation was" + SIGNED * 8 + ".*, and is" + SAME_EIGHT: 4,
     },
-    "1.1": {},
+    "1.1": {
+        # Undated games gain the key by which they are recognised.
+        r"/game/keys had 0 entries, and has 1$": 4,
+    },
 }
 
 

@@ -10,10 +10,8 @@ from django.core.management import call_command
 
 from games import engine
 from games.archive.corrections import void_game
-from games.archive.identity import identify
 from games.archive.open_games import add_hand, finish_game
 from games.archive.players import create_player
-from games.models import GameKey
 from tests.records import answer, logged, record, reported, won
 from tests.replays.imports.sheets.books import csv, workbook
 from tests.replays.imports.test_command import run
@@ -135,16 +133,6 @@ def test_a_game_with_a_log_or_a_time_cannot_be_played_twice(recorder):
     assert (
         column(imported(recorder, json_lines([logged(), record()] * 2)), "status") == ["created"] * 2 + ["existing"] * 2
     )
-
-
-def test_games_that_release_1_0_imported_are_recognised_in_an_edited_file(club, recorder):
-    undated, dated = record(reported(), played_at=None), record(reported(), played_at="2026-03-01")
-    for place in range(2):  # It gave each one key, from the file's digest and the place in it.
-        GameKey.objects.create(club=club, game=stored(club, undated), key=f"{place:064}")
-    stored(club, dated)
-    job = imported(recorder, json_lines([dated, undated, undated, undated, dated]))
-    assert column(job, "status") == ["existing"] * 3 + ["created"] * 2
-    assert not identify(*[engine.read_record(undated)] * 2).keys
 
 
 @pytest.mark.parametrize("data", [csv(f"{HEAD} | {ROW} | {ROW}"), json_lines([logged(), record(external_id="x")])])
