@@ -9,7 +9,8 @@ import msgspec
 
 from games import engine
 from games.archive.adjustments import cancel_adjustment, make_adjustment
-from games.archive.corrections import correct_game, set_ranked, void_game
+from games.archive.corrections import correct_game
+from games.archive.decisions import set_ranked, void_game
 from games.archive.meet_games import move_game
 from games.archive.meets import create_meet
 from games.archive.open_games import add_hand

@@ -11,6 +11,7 @@ from games.api.framework import ClubView, Page, endpoint
 from games.api.games import PlayerRef
 from games.api.revisions import MembersOnly
 from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
+from games.archive.meets import find_meet
 from games.archive.players import find_player
 from games.archive.search import Variant
 from games.archive.submit import PublicId
@@ -19,7 +20,7 @@ from games.models import Adjustment, Role
 
 
 class AdjustmentIn(Struct, forbid_unknown_fields=True):
-    """`variant` and `day` default to the game's, or with no game to Zongyang and today."""
+    """`variant` and `day` default to those of the game or the meet's last game, or else to Zongyang and today."""
 
     player: Annotated[PublicId, Meta(description="A player's id.")]
     points: Annotated[int, Meta(ge=-MAX_POINTS, le=MAX_POINTS, description="Negative for a penalty. Never 0.")]
@@ -27,6 +28,7 @@ class AdjustmentIn(Struct, forbid_unknown_fields=True):
     variant: Variant | None = None
     day: Annotated[date, Meta(description="Decides which season and date ranges it counts in.")] | None = None
     game: Annotated[PublicId, Meta(description="The id of the game that it is about.")] | None = None
+    meet: Annotated[str, Meta(description="The id or name of a meet to count it in.")] | None = None
 
 
 class CancellationIn(Struct, forbid_unknown_fields=True):
@@ -38,6 +40,7 @@ class AdjustmentQuery(Struct):
     variant: Variant | None = None
     date_from: date | None = None
     date_to: date | None = None
+    meet: Annotated[str, Meta(description="A meet's id or name.")] | None = None
     cancelled: bool | None = None
 
 
@@ -54,7 +57,9 @@ class AdjustmentOut(Struct):
     reason: MembersOnly
     variant: Variant
     day: date
-    game: str | None
+    game: Annotated[str | None, Meta(description="Null once it is detached from its game.")]
+    meet: Annotated[str | None, Meta(description="The meet that it counts in: its own, or its game's.")]
+    counts: Annotated[bool, Meta(description="False once it is cancelled, and while its game is void.")]
     author: MembersOnly
     created_at: datetime
     cancellation: Cancellation | None
@@ -75,7 +80,9 @@ class AdjustmentOut(Struct):
             reason=private(adjustment.reason),
             variant=adjustment.variant,
             day=adjustment.day,
-            game=adjustment.game.public_id if adjustment.game else None,
+            game=adjustment.named_game.public_id if adjustment.named_game else None,
+            meet=adjustment.counts_in.public_id if adjustment.counts_in else None,
+            counts=adjustment.counts,
             author=private(adjustment.author),
             created_at=adjustment.created_at,
             cancellation=cancellation,
@@ -95,8 +102,9 @@ class AdjustmentList(AdjustmentView):
     def get(self, query: AdjustmentQuery) -> Page[AdjustmentOut]:
         """List penalties and bonuses, latest day first."""
         player = find_player(self.club, query.player) if query.player else None
+        meet = find_meet(self.club, query.meet) if query.meet else None
         found = find_adjustments(
-            self.club, player=player, variant=query.variant, first=query.date_from, last=query.date_to
+            self.club, player=player, variant=query.variant, first=query.date_from, last=query.date_to, meet=meet
         )
         if query.cancelled is not None:
             found = found.filter(cancelled_at__isnull=not query.cancelled)
@@ -122,6 +130,7 @@ class AdjustmentList(AdjustmentView):
             variant=body.variant,
             day=body.day,
             game=game,
+            meet=None if body.meet is None else find_meet(self.club, body.meet),
         )
         return self.present(adjustment)
 

@@ -10,12 +10,20 @@ from games.api.framework import Page, endpoint
 from games.api.games import GameOut, GameView
 from games.api.revisions import MembersOnly
 from games.archive.contents import content_of
-from games.archive.corrections import restore_game, set_ranked, void_game
+from games.archive.decisions import restore_game, set_ranked, void_game
+from games.archive.submit import PublicId
 from games.models import GameEvent, Role
 
 
 class ReasonIn(Struct, forbid_unknown_fields=True):
     reason: str
+
+
+class VoidingIn(ReasonIn):
+    keep_adjustments: Annotated[
+        list[PublicId],
+        Meta(max_length=500, description="Ids of bonuses and penalties to detach, so that they still count."),
+    ] = []
 
 
 class RankingIn(ReasonIn):
@@ -31,9 +39,11 @@ class GameEventOut(Struct):
 
 class Void(GameView):
     @endpoint("voidGame", role=Role.REFEREE, returns=GameOut, example={"reason": "A practice game."})
-    def post(self, body: ReasonIn) -> Response:
-        """Void a game. It stays readable, and counts for nothing."""
-        void_game(self.game, self.actor, reason=body.reason, version=self.version_seen)
+    def post(self, body: VoidingIn) -> Response:
+        """Void a game. It stays readable, and neither it nor its bonuses and penalties count."""
+        void_game(
+            self.game, self.actor, reason=body.reason, keep_adjustments=body.keep_adjustments, version=self.version_seen
+        )
         return self.answer(content_of(self.game, reader=self.actor))
 
 

@@ -1,6 +1,6 @@
 """Penalties and bonuses."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 
 from django.db import transaction
@@ -14,7 +14,8 @@ from games.clubs.access import Actor
 from games.clubs.changes import lock_club, log_changes
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_name, clean_text
-from games.models import Adjustment, Change, Club, Game, Meet, Player, Role
+from games.models import Adjustment, Change, Club, Game, Meet, Player, Role, Seat
+from games.models.adjustments import COUNTS
 
 MAX_POINTS = 1_000_000_000
 ORDER = ("-day", "-pk")
@@ -31,21 +32,75 @@ def make_adjustment(
     variant: str | None = None,
     day: date | None = None,
     game: Game | None = None,
+    meet: Meet | None = None,
 ) -> Adjustment:
-    """Negative points are a penalty. The variant and day default to the game's, or else to Zongyang and today."""
+    """Negative points are a penalty.
+
+    The variant and day default to those of the game or the meet's last game, or else to Zongyang and today.
+    """
     actor.require(Role.REFEREE)
+    lock_club(club)
+    if game:
+        game.refresh_from_db(fields=["variant", "day", "meet", "state"])
+    if game and meet and game.meet != meet:
+        raise BadRequest("other_meet", _("That game is not in this meet."), pointer="/meet")
+    about = game or (meet.games.exclude(state=Game.State.VOID).order_by("played_at").last() if meet else None)
     adjustment = Adjustment(
         club=club,
         player=player,
-        variant=variant or (game.variant if game else engine.DEFAULT_VARIANT),
-        day=day or (game.day if game else timezone.localdate(timezone=club.zone)),
+        variant=variant or (about.variant if about else engine.DEFAULT_VARIANT),
+        day=day or (about.day if about else timezone.localdate(timezone=club.zone)),
         points=points,
         reason=reason,
         game=game,
+        meet=None if game else meet,
         author=actor.name,
     )
+    tie_to_game(adjustment)
     _add(club, [adjustment], "created", actor.name)
     return adjustment
+
+
+def tie_to_game(adjustment: Adjustment) -> None:
+    """Note the player's seat, and whether the day and variant are the game's own."""
+    if game := adjustment.game:
+        adjustment.seat = game.seats.filter(player=adjustment.player.main_id).values_list("seat", flat=True).first()
+        adjustment.follows_day = adjustment.day == game.day
+        adjustment.follows_variant = adjustment.variant == game.variant
+
+
+def follow_games(games: Collection[Game]) -> None:
+    """Move these games' adjustments to their seat's player, day and variant. The caller holds the club's lock."""
+    by_key = {game.pk: game for game in games}
+    for adjustment in Adjustment.objects.filter(game__in=games, detached=False, cancelled_at=None):
+        game, before = by_key[adjustment.game_id], (adjustment.player_id, adjustment.day, adjustment.variant)
+        seat = Seat.objects.filter(game=game, seat=adjustment.seat).first()
+        if seat and seat.player_id != adjustment.player.main_id:
+            adjustment.player_id = seat.bound_player_id
+        if adjustment.follows_day:
+            adjustment.day = game.day
+        if adjustment.follows_variant:
+            adjustment.variant = game.variant
+        if (adjustment.player_id, adjustment.day, adjustment.variant) != before:
+            adjustment.save(update_fields=["player", "day", "variant"])
+            log_changes(adjustment.club, [_change(adjustment, "moved", author="")])
+
+
+def adjustments_lost_with(game: Game) -> QuerySet[Adjustment]:
+    """Those that stop counting while the game is void."""
+    return game.adjustments.filter(detached=False, cancelled_at=None).select_related("player__counts_as").order_by("pk")
+
+
+def detach_adjustments(game: Game, public_ids: Collection[str], actor: Actor) -> None:
+    """Keep these adjustments counting, on their day and in their meet, whatever becomes of their game."""
+    if not public_ids:
+        return
+    kept = list(adjustments_lost_with(game).filter(public_id__in=public_ids))
+    if len(kept) != len(set(public_ids)):
+        detail = _("This game has no such bonus or penalty to keep.")
+        raise BadRequest("unknown_adjustment", detail, pointer="/keep_adjustments")
+    game.adjustments.filter(public_id__in=public_ids).update(detached=True)
+    log_changes(game.club, [_change(adjustment, "detached", actor.name) for adjustment in kept])
 
 
 @transaction.atomic
@@ -82,19 +137,21 @@ def find_adjustments(
     last: date | None = None,
     meet: Meet | None = None,
 ) -> QuerySet[Adjustment]:
-    """Cancelled ones too. A player's include those of everyone merged into them, and a meet's are its games'."""
-    wanted = {"variant": variant, "day__gte": first, "day__lte": last, "game__meet": meet}
+    """Also those that do not count. A player's include those of everyone merged into them."""
+    wanted = {"variant": variant, "day__gte": first, "day__lte": last}
     found = Adjustment.objects.filter(club=club, **{name: value for name, value in wanted.items() if value})
+    if meet:
+        found = found.filter(Q(meet=meet) | Q(game__meet=meet))
     if player:
         found = found.filter(Q(player=player.main_id) | Q(player__counts_as=player.main_id))
-    return found.select_related("player__counts_as", "game")
+    return found.select_related("player__counts_as", "game__meet", "meet")
 
 
 def adjustment_points(
     club: Club, variant: str, first: date | None = None, last: date | None = None, meet: Meet | None = None
 ) -> dict[int, int]:
-    """What stands, summed by the primary key of the player it counts for."""
-    standing = find_adjustments(club, variant=variant, first=first, last=last, meet=meet).filter(cancelled_at=None)
+    """What counts, summed by the primary key of the player it counts for."""
+    standing = find_adjustments(club, variant=variant, first=first, last=last, meet=meet).filter(COUNTS)
     by_player = standing.values(main=Coalesce("player__counts_as", "player")).annotate(total=Sum("points"))
     return dict(by_player.values_list("main", "total"))
 

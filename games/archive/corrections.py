@@ -14,10 +14,7 @@ from games.archive.submit import Judged, judge
 from games.clubs.access import Actor
 from games.common.problems import Conflict
 from games.common.text import clean_text
-from games.models import Game, GameEvent, Revision, Role, Verdict
-from games.models.blobs import pack
-
-_RANKING_EVENTS = {True: GameEvent.Kind.RANKED, False: GameEvent.Kind.UNRANKED, None: GameEvent.Kind.RANKING_CLEARED}
+from games.models import Game, Role
 
 
 @transaction.atomic
@@ -60,59 +57,3 @@ def _judge_correction(before: Content, record: engine.Record) -> Judged:
     if record.variant == before.record.variant:
         return judge(engine.with_rules(record, before.record.rules))
     return judge(Policy.of(before.game.club).fill_rules(record, before.game.created_at))
-
-
-@transaction.atomic
-def void_game(game: Game, actor: Actor, *, reason: str, version: int | None = None) -> Game:
-    reason = _begin_decision(game, actor, reason, version)
-    if game.state == Game.State.VOID:
-        raise Conflict("game_void", _("This game is already void."))
-    game.state = Game.State.VOID
-    return _log_decision(game, GameEvent.Kind.VOIDED, "voided", actor, reason)
-
-
-@transaction.atomic
-def restore_game(game: Game, actor: Actor, *, reason: str, version: int | None = None) -> Game:
-    reason = _begin_decision(game, actor, reason, version)
-    if game.state != Game.State.VOID:
-        raise Conflict("game_not_void", _("This game is not void, so there is nothing to restore."))
-    game.state = Game.State.FINISHED if game.revision_number else Game.State.OPEN
-    return _log_decision(game, GameEvent.Kind.RESTORED, "restored", actor, reason)
-
-
-@transaction.atomic
-def set_ranked(game: Game, ranked: bool | None, actor: Actor, *, reason: str, version: int | None = None) -> Game:
-    """Rank a game or leave it out, whatever its rules. None lets its rules decide again."""
-    reason = _begin_decision(game, actor, reason, version)
-    if game.ranked_override == ranked:
-        return game
-    game.ranked_override = ranked
-    Policy.of(game.club).place(game)
-    return _log_decision(game, _RANKING_EVENTS[ranked], "ranking_set", actor, reason)
-
-
-def _begin_decision(game: Game, actor: Actor, reason: str, version: int | None) -> str:
-    actor.require(Role.REFEREE)
-    reason = clean_text(reason, "/reason")
-    lock_game(game, version)
-    return reason
-
-
-def _log_decision(game: Game, kind: GameEvent.Kind, action: str, actor: Actor, reason: str) -> Game:
-    GameEvent.objects.create(game=game, kind=kind, reason=reason, author=actor.name)
-    save_game(game, action, actor.name)
-    return game
-
-
-@transaction.atomic
-def accept_verdict(revision: Revision, verdict: engine.Verdict, author: str) -> Verdict:
-    """Accept a newer engine's verdict of a stored record. The one that it replaces is kept."""
-    game = revision.game
-    lock_game(game)
-    Verdict.objects.filter(revision=revision, accepted=True).update(accepted=False)
-    data = pack(engine.dump_verdict(verdict))
-    accepted = Verdict.objects.create(revision=revision, data=data, engine=verdict.engine, author=author)
-    if revision.number == game.revision_number:
-        derive(content_of(game))
-    save_game(game, "verdict_accepted", author)
-    return accepted

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.adjustments import follow_games
 from games.archive.contents import Content, content_of
 from games.archive.identity import claim_identity, identify
 from games.archive.players import PlayerIds, Roster, name_key, player_change
@@ -77,15 +78,12 @@ def add_revision(
 
 def derive(content: Content) -> None:
     """Work out the game's summary, place and seats from its current content. `save_game` stores the first two."""
-    game, policy = content.game, Policy.of(content.game.club)
-    variant = game.variant
+    game = content.game
     summarise(game, content.record, content.verdict)
-    if game.variant == variant:
-        policy.place(game)
-    else:
-        policy.admit(game)
+    Policy.of(game.club).place(game)
     Seat.objects.filter(game=game).delete()
     Seat.objects.bulk_create(seats_of(game, content.players))
+    follow_games([game])
 
 
 def save_game(game: Game, action: str, author: str) -> None:

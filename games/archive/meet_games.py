@@ -96,7 +96,7 @@ def _next_record(before: Content, names: Sequence[str]) -> engine.Record:
 
 def _follow(game: Game, previous: Game, actor: Actor) -> None:
     """Rank the game as the previous one is, even if the club's rules have changed or the streak is a long one."""
-    game.previous, game.club_rules = previous, previous.club_rules
+    game.previous, game.ranked_rules = previous, previous.ranked_rules
     Policy.of(game.club).place(game)
     if previous.ranked_override is not None or game.ranked != previous.ranked:
         game.ranked = game.ranked_override = previous.ranked

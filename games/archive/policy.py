@@ -13,7 +13,7 @@ from games import engine
 from games.models import Club, Game, Player, Season, Seat
 from games.models.games import item_bit
 
-PLACED_FIELDS = ("played_at", "day", "season_id", "club_rules", "standard_rules", "ranked")
+PLACED_FIELDS = ("played_at", "day", "season_id", "ranked_rules", "standard_rules", "ranked")
 # A stated streak raises payments and cannot be checked, so a game with a longer one is not ranked by default.
 LONGEST_CARRIED_STREAK = 10
 
@@ -51,22 +51,22 @@ class Policy:
         layers = _text(self.house_rules.get(record.variant, {})), _season_rules(season, record.variant)
         return engine.with_rules(record, msgspec.json.decode(_combine(record.variant, *layers)))
 
+    def standard_for(self, game: Game, club_rules: str | None = None) -> str:
+        """The rules in force on the game's day, as an entry of `Game.ranked_rules`."""
+        *_, season = self.when(game.stated_time, game.created_at)
+        layers = club_rules or _text(self.house_rules.get(game.variant, {})), _season_rules(season, game.variant)
+        return f"{game.variant} {_combine(game.variant, *layers)}"
+
     def admit(self, game: Game) -> None:
-        """Place a game that is new to the club, or to its variant."""
-        game.club_rules = _text(self.house_rules.get(game.variant, {}))
         self.place(game)
 
     def place(self, game: Game) -> None:
         """Set the game's PLACED_FIELDS from its summary."""
-        game.played_at, game.day, season = self.when(game.stated_time, game.created_at)
-        game.season = season
-        season_rules = _season_rules(season, game.variant)
-        game.standard_rules = game.house_rules == _combine(game.variant, game.club_rules, season_rules)
-        if not game.standard_rules:
-            # The club may have adopted this game's rules since. If so, the game is measured against those.
-            club_rules = _text(self.house_rules.get(game.variant, {}))
-            if game.house_rules == _combine(game.variant, club_rules, season_rules):
-                game.club_rules, game.standard_rules = club_rules, True
+        game.played_at, game.day, game.season = self.when(game.stated_time, game.created_at)
+        own, standard = f"{game.variant} {game.house_rules}", self.standard_for(game)
+        if standard not in game.ranked_rules and (own == standard or not game.ranked_rules):
+            game.ranked_rules = [*game.ranked_rules, standard]
+        game.standard_rules = own in game.ranked_rules
         game.ranked = game.standard_rules if game.ranked_override is None else game.ranked_override
 
 

@@ -8,8 +8,10 @@ from datetime import date
 
 from django.db.models import QuerySet
 
+from games.archive.adjustments import find_adjustments
 from games.archive.contents import seated_players
-from games.models import Adjustment, Game, Meet, Player
+from games.models import Game, Meet, Player
+from games.models.adjustments import COUNTS
 
 
 @dataclass
@@ -63,7 +65,7 @@ def games_of(subject: Game | Meet) -> QuerySet[Game]:
 
 
 def result_of(subject: Game | Meet, *, with_open: bool = False) -> Result:
-    """Void games count for nothing. The penalties and bonuses are those that were given in the subject's games."""
+    """Void games count for nothing. The penalties and bonuses are those that name the subject or its games."""
     played = list(games_of(subject).exclude(state=Game.State.VOID).order_by("played_at", "pk"))
     added = [game for game in played if with_open or game.state == Game.State.FINISHED]
     seated = seated_players(added)
@@ -73,8 +75,11 @@ def result_of(subject: Game | Meet, *, with_open: bool = False) -> Result:
             total = totals.setdefault(player.pk, Total(player))
             total.table_points += points
             total.games += 1
-    adjustments = Adjustment.objects.filter(game__in=games_of(subject), cancelled_at=None)
-    for adjustment in adjustments.select_related("player__counts_as"):
+    if isinstance(subject, Meet):
+        adjustments = find_adjustments(subject.club, meet=subject)
+    else:
+        adjustments = subject.adjustments.filter(detached=False)
+    for adjustment in adjustments.filter(COUNTS).select_related("player__counts_as"):
         player = adjustment.player.main
         totals.setdefault(player.pk, Total(player)).adjustment_points += adjustment.points
     open_games = sum(game.state == Game.State.OPEN for game in played)

@@ -1,12 +1,13 @@
 """Changing a club's settings, and bringing its games into line with them."""
 
+import json
 import secrets
 from collections import defaultdict
-from typing import Any
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
+from games.archive.adjustments import follow_games
 from games.archive.policy import PLACED_FIELDS, Policy
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club, log_change
@@ -66,7 +67,7 @@ def apply_settings(club: Club, kind: str, action: str, subject: str = "", *, aut
 
 def _place_again(games: list[Game], policy: Policy) -> None:
     retimed: list[Game] = []
-    regrouped: defaultdict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
+    regrouped: defaultdict[str, list[int]] = defaultdict(list)
     for game in games:
         time, placement = (game.played_at, game.day), _placement(game)
         policy.place(game)
@@ -76,12 +77,13 @@ def _place_again(games: list[Game], policy: Policy) -> None:
             regrouped[_placement(game)].append(game.pk)
     # Few placements differ, so this is a handful of UPDATEs where bulk_update would build a CASE each.
     for placement, ids in regrouped.items():
-        Game.objects.filter(pk__in=ids).update(**dict(placement))
+        Game.objects.filter(pk__in=ids).update(**json.loads(placement))
     if retimed:
         Game.objects.bulk_update(retimed, ["played_at", "day"], batch_size=100)
         time_of_game = Subquery(Game.objects.filter(pk=OuterRef("game_id")).values("played_at"))
         Seat.objects.filter(game__in=retimed).update(played_at=time_of_game)
+        follow_games(retimed)
 
 
-def _placement(game: Game) -> tuple[tuple[str, Any], ...]:
-    return tuple((name, getattr(game, name)) for name in PLACED_FIELDS if name not in ("played_at", "day"))
+def _placement(game: Game) -> str:
+    return json.dumps({name: getattr(game, name) for name in PLACED_FIELDS if name not in ("played_at", "day")})

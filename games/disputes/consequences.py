@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from games import engine
 from games.archive.adjustments import cancel_adjustment
 from games.archive.contents import content_of
-from games.archive.corrections import restore_game
+from games.archive.decisions import restore_game
 from games.archive.reversals import reverted
 from games.clubs.access import Actor
 from games.disputes.history import Kind, Ruling, history_of, ruling_in

@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.adjustments import make_adjustment
 from games.archive.contents import Content, content_of
-from games.archive.corrections import correct_game, void_game
+from games.archive.corrections import correct_game
+from games.archive.decisions import void_game
 from games.archive.editing import require_state
 from games.archive.effects import effect_of
 from games.clubs.access import Actor

@@ -33,8 +33,9 @@ class Game(models.Model):
     version = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
     ranked_override = models.BooleanField(null=True, blank=True)
-    # The club's house rules that this game is measured against, kept so that a later change cannot unrank it.
-    club_rules = models.TextField(default="{}")
+    # The rules that rank this game: those in force when it arrived, and its own once they have been in force for it.
+    # The list only grows, so no change of rules or seasons can unrank the game.
+    ranked_rules = models.JSONField(default=list)
     meet = models.ForeignKey(Meet, models.SET_NULL, null=True, blank=True, related_name="games", db_index=False)
     # The game that was finished to swap a player into this one.
     previous = models.ForeignKey(

@@ -7,7 +7,7 @@ the JSON's values, not on its layout.
 from collections.abc import Iterable, Iterator
 from datetime import date
 from hashlib import sha256
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import rfc8785
@@ -92,6 +92,12 @@ class AdjustmentLine(msgspec.Struct, tag="adjustment"):
     cancelled_at: Time | None
     cancelled_by: str
     cancel_reason: str
+    seat: Annotated[int, msgspec.Meta(ge=0, le=7)] | None = None
+    follows_day: bool = False
+    follows_variant: bool = False
+    # None in a file from before adjustments followed their games.
+    detached: bool | None = None
+    meet: ExportedMeet | None = None
 
 
 class GameLine(msgspec.Struct, tag="game"):

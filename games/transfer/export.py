@@ -153,13 +153,13 @@ def _game_lines(games: list[Game], actor: Actor) -> list[GameLine | DamagedLine]
 
 
 def _adjustments() -> QuerySet[Adjustment]:
-    return Adjustment.objects.select_related("player").order_by("pk")
+    return Adjustment.objects.select_related("player", "meet").order_by("pk")
 
 
 def _adjustment_line(adjustment: Adjustment) -> AdjustmentLine:
     fields = {name: getattr(adjustment, name) for name in AdjustmentLine.__struct_fields__}
     fields.update(id=adjustment.public_id, player_id=adjustment.player.public_id)
-    return AdjustmentLine(**fields)
+    return AdjustmentLine(**fields | {"meet": adjustment.meet and _exported_meet(adjustment.meet)})
 
 
 def redacted(line: Line) -> Line:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import asdict
 
 from games import engine
-from games.archive.adjustments import restore_adjustments
+from games.archive.adjustments import follow_games, restore_adjustments, tie_to_game
 from games.archive.identity import ORIGIN, Identity, KnownGames, external_key, identify
 from games.archive.players import check_different
 from games.archive.policy import Policy, seats_of, summarise
@@ -84,6 +84,7 @@ def _restore_alone(club: Club, ready: ReadyGame, players: Mapping[str, Player], 
             if isinstance(result, Stored) and result.created:
                 rows = {each.id: _adjustment_row(club, each, players, result.game) for each in ready.line.adjustments}
                 restore_adjustments(club, list(rows.values()), author)
+                follow_games([result.game])  # This club's time zone may give the game another day.
                 restore_disputes(result.game, ready.line.disputes, author, rows)
     except Problem as problem:
         return problem
@@ -96,7 +97,7 @@ def check_game(snapshot: GameSnapshot) -> CheckedGame:
     if snapshot.draft:
         draft = judge(engine.with_rules(read_stored_record(snapshot.draft.record, "/draft/record", in_progress=True)))
     record = draft.record if draft else revisions[-1].record
-    check_club_rules(snapshot.club_rules, record.variant)
+    check_club_rules(snapshot.club_rules or "{}", record.variant)
     external = external_key(record.external_id) if record.external_id else None
     keys = {ORIGIN + snapshot.id, *snapshot.keys}
     if revisions:
@@ -149,10 +150,11 @@ def _restore(
         revision_number=len(entry.revisions),
         created_at=snapshot.created_at,
         ranked_override=snapshot.ranked_override,
-        club_rules=snapshot.club_rules,
         meet=restore_meet(known.club, entry.meet, author) if entry.meet else None,
     )
     summarise(game, entry.record, entry.draft.verdict if entry.draft else entry.replayed[-1])
+    stated = snapshot.ranked_rules
+    game.ranked_rules = [policy.standard_for(game, snapshot.club_rules)] if stated is None else stated
     policy.place(game)
     known.remember(entry.identity, game)
     rows.games.append(game)
@@ -244,6 +246,7 @@ def restore_adjustment(club: Club, line: AdjustmentLine, players: Mapping[str, P
     row = _adjustment_row(club, line, players)
     twins = club.adjustments.filter(player=row.player, created_at=row.created_at, points=row.points)
     if (twin := twins.first()) is None:
+        row.meet = restore_meet(club, line.meet, author) if line.meet else None
         restore_adjustments(club, [row], author)
         return Outcome("created")
     if twin.is_cancelled == row.is_cancelled:
@@ -258,8 +261,13 @@ def _adjustment_row(
     if line.player_id not in players:
         raise BadRequest("unknown_player", _("This adjustment names a player who is not in the file."))
     check_times([line.created_at, line.cancelled_at or line.created_at], "/created_at")
-    fields = {name: value for name, value in asdict(line).items() if name not in ("id", "player_id")}
-    return Adjustment(club=club, player=players[line.player_id], game=game, **fields)
+    fields = {name: value for name, value in asdict(line).items() if name not in ("id", "player_id", "meet")}
+    row = Adjustment(club=club, player=players[line.player_id], game=game, **fields)
+    if line.detached is None:
+        # It counted where the file was written, even if its game was void, and so it does here.
+        row.detached = game is not None and game.state == Game.State.VOID and not row.is_cancelled
+        tie_to_game(row)
+    return row
 
 
 def _outcomes(batch: Sequence[ReadyGame], results: list[Stored | Problem]) -> Iterator[Outcome]:

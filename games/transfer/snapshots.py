@@ -57,11 +57,13 @@ class GameSnapshot(msgspec.Struct):
     state: State
     created_at: Time
     ranked_override: bool | None
-    club_rules: str
     keys: list[Key]
     revisions: list[RevisionSnapshot]
     events: list[EventSnapshot]
     draft: DraftSnapshot | None = None
+    ranked_rules: list[Annotated[str, msgspec.Meta(pattern=r"^[ -~]+$")]] | None = None
+    # In place of `ranked_rules` in older files: the club's rules that the game was measured against.
+    club_rules: str | None = None
 
 
 def player_ids_in(snapshot: GameSnapshot) -> set[str]:
@@ -80,10 +82,10 @@ def take_snapshots(games: Iterable[Game], credential: str | None = None) -> list
             cast(State, game.state),
             game.created_at,
             game.ranked_override,
-            game.club_rules,
             [],
             [],
             [],
+            ranked_rules=game.ranked_rules,
         )
         for game in games
     }

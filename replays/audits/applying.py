@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.archive.corrections import accept_verdict
+from games.archive.decisions import accept_verdict
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.problems import Conflict

@@ -17,11 +17,14 @@ from games.models import Club, Game, Player
 from replays.models.jobs import Job
 from replays.standings import scope as boards
 
+# Rules that would have changed the deal or the moves, which a what-if keeps as they were played.
+PLAY_RULES = ("max_pungs", "indicator_count", "winner_deals")
+
 
 class AuditScope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """Every game of the club, narrowed by whatever is given: a season or inclusive dates, a player, a variant.
 
-    With `rules` it is a what-if audit: those house rules replace each game's own.
+    With `rules` it is a what-if audit: each rule, or entry of `points` or `excludes`, replaces each game's own.
     """
 
     season: Annotated[str, msgspec.Meta(pattern=r"^[^\x00]+$", description="A season's id or name.")] | None = None
@@ -84,6 +87,9 @@ def _checked_what_if(scope: AuditScope) -> AuditScope:
         rules = engine.read_rules(stated, variant, record_limits())
     except engine.Unreadable as error:
         raise error.under("/rules") from None
-    if not rules:
+    if refused := next((rule for rule in rules if rule in PLAY_RULES), None):
+        detail = _("“%(rule)s” would have changed the deal or the play, so a what-if audit cannot apply it.")
+        raise BadRequest("rule_about_play", detail % {"rule": refused}, pointer=f"/rules/{refused}")
+    if all(value == {} for value in rules.values()):
         raise BadRequest("no_rules", _("Give at least one house rule to try."), pointer="/rules")
     return msgspec.structs.replace(scope, variant=variant, rules=rules)

@@ -32,7 +32,7 @@ class WhatIf:
         if before.rules.variant != self.variant:
             return
         # A game whose record is damaged is still on the leaderboard, so it counts as it stands.
-        after = engine.rescore(record, self.rules) if record else before
+        after = engine.rescore(record, self._changes_to(record)) if record else before
         report.counts.update(
             hands_not_rescored=sum(hand.has_note("not_rescored") for hand in after.hands),
             games_not_rescored=int(after.evidence == "totals"),
@@ -48,3 +48,10 @@ class WhatIf:
         if old_points := seat_points(before, evidence):
             for player, old, new in zip(players, old_points, seat_points(after, evidence) or old_points, strict=True):
                 report.tallies[player].update(games=1, before=old, after=new)
+
+    def _changes_to(self, record: engine.Record) -> dict[str, Any]:
+        """`points` and `excludes` keep the game's entries for the items that they do not name."""
+        return {
+            rule: record.rules.get(rule, {}) | value if isinstance(value, dict) else value
+            for rule, value in self.rules.items()
+        }

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.archive.adjustments import make_adjustment
-from games.archive.corrections import void_game
+from games.archive.decisions import void_game
 from games.archive.open_games import add_hand
 from games.archive.seasons import create_season
 from games.archive.submit import submit

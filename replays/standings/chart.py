@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from games.archive.adjustments import find_adjustments
 from games.common.problems import BadRequest
 from games.models import Player
+from games.models.adjustments import COUNTS
 from replays.standings.leaderboard import Contestant
 from replays.standings.ledger import MAX_STEPS, Curve
 from replays.standings.scope import Scope
@@ -47,7 +48,7 @@ def chart_in(totals: Totals, players: Sequence[Player]) -> Chart:
     adjustments = find_adjustments(
         scope.club, variant=scope.variant, first=scope.first, last=scope.last, meet=scope.meet
     )
-    standing = adjustments.annotate(main=Coalesce("player__counts_as", "player")).filter(cancelled_at=None)
+    standing = adjustments.annotate(main=Coalesce("player__counts_as", "player")).filter(COUNTS)
     for player_id, day, points in standing.filter(main__in=parts).values_list("main", "day", "points"):
         parts[player_id].append(Curve({day.toordinal(): points}))
 

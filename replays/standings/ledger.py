@@ -19,10 +19,6 @@ from replays.standings.tallies import GameResult, Tally, decode_result
 
 # Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
 METHOD = 4
-# Ledgers from this method on are stored alike, so they are served until their rebuild ends.
-OLDEST_READABLE_METHOD = 2
-# Older ones have no ratings meanwhile.
-OLDEST_RATED_METHOD = 4
 # A span is a number: 0 for all time, negative for a season, and positive for a month.
 ALL_TIME = 0
 # The most points that a curve has, however long the history.

@@ -19,7 +19,7 @@ from games.common.transactions import snapshot_transaction
 from games.models.blobs import unpack
 from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal, RatingTotal
 from replays.standings import ledger
-from replays.standings.ledger import METHOD, OLDEST_READABLE_METHOD, Curve, Difference, curve_of
+from replays.standings.ledger import METHOD, Curve, Difference, curve_of
 from replays.standings.rating import Rating, RatingSums, fit_ratings
 from replays.standings.scope import Scope
 from replays.standings.tallies import Figures, Profile, Tally, decode_result
@@ -55,7 +55,7 @@ def totals_of(scope: Scope) -> Iterator["Totals"]:
 class Totals:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        readable = Ledger.objects.filter(club=scope.club, method__range=(OLDEST_READABLE_METHOD, METHOD))
+        readable = Ledger.objects.filter(club=scope.club, method=METHOD)
         self._ledgers = {ledger.state: ledger for ledger in readable}
         self._live = self._ledgers.get(Ledger.State.LIVE)
         self._loose: list[Q] = [Q(game_id__in=scope.meet.games.values("pk"))] if scope.meet else []
@@ -85,8 +85,6 @@ class Totals:
 
     def ratings(self) -> dict[int, Rating]:
         """Workers have fitted all time and each season. Any other scope is fitted here, from their sums."""
-        if not self._live or self._live.method < ledger.OLDEST_RATED_METHOD:
-            return {}
         stored = RatingTotal.objects.filter(self._rows)
         if fitted := stored.filter(span__lte=ledger.ALL_TIME).values_list("ratings", flat=True).first():
             return _decode_ratings(fitted)

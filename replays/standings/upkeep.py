@@ -127,7 +127,8 @@ def _delete(rows: QuerySet[Model]) -> bool:
 def clubs_behind() -> QuerySet[Club]:
     """Those with steps to take and no job taking them."""
     ledgers = Ledger.objects.filter(club=OuterRef("pk"))
-    current = ledgers.filter(state=Ledger.State.LIVE, method=METHOD, position=OuterRef("last_change"))
+    as_club = {"position": OuterRef("last_change"), "settings_version": OuterRef("settings_version")}
+    current = ledgers.filter(state=Ledger.State.LIVE, method=METHOD, **as_club)
     behind = ~Q(Exists(current)) | Q(Exists(ledgers.exclude(state=Ledger.State.LIVE)))
     return Club.objects.filter(behind, ~Exists(_running().filter(club=OuterRef("pk"))))
 

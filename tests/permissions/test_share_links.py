@@ -7,7 +7,8 @@ from django.test import Client
 
 from games import engine
 from games.archive.adjustments import make_adjustment
-from games.archive.corrections import correct_game, restore_game, void_game
+from games.archive.corrections import correct_game
+from games.archive.decisions import restore_game, void_game
 from games.archive.meet_games import move_game
 from games.archive.meets import create_meet
 from games.archive.sharing import share

@@ -29,6 +29,8 @@ JOB_PAGES = {"audit": "audits", "import": "uploads"}
 # Answers that were changed on purpose, and how many of each kind the fixture has.
 INTENDED = {
     "1.0": {
+        # An export says which rules rank a game in `ranked_rules`.
+        r"/game/club_rules was .* and is None$": 43,
         # Undated games gain the key by which they are recognised.
         r"/game/keys had (0 entries, and has 1|1 entries, and has 2)$": 8,
         # Only the arithmetic of a hand with no tiles can be checked.
@@ -40,6 +42,10 @@ INTENDED = {
         r"/findings/\?format=csv.*/Explanation was" + SIGNED * 8 + ".*, and is" + SAME_EIGHT: 4,
     },
     "1.1": {
+        # An export says which rules rank a game in `ranked_rules`.
+        r"/game/club_rules was .* and is None$": 43,
+        # A penalty on a void game is detached from it.
+        r"/(adjustments|results)/0/game was '\w+', and is None$": 3,
         # Undated games gain the key by which they are recognised.
         r"/game/keys had 0 entries, and has 1$": 4,
     },

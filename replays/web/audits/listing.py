@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from games import engine
 from games.models import Club, Role
 from replays.audits.schedule import audits_of, schedule_of, set_schedule, start_audit
-from replays.audits.scope import AuditScope
+from replays.audits.scope import PLAY_RULES, AuditScope
 from replays.web.base import ClubPage, FormPage, paged
 from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, player_choices, season_choices
 from replays.web.settings.house_rules import RulesForm
@@ -40,6 +40,7 @@ class AuditForm(PeriodForm):
 
 
 class WhatIfForm(PeriodForm, RulesForm):
+    left_out = PLAY_RULES
     every_rule = forms.BooleanField(
         label=_("Use all the rules below, not only those I change"),
         required=False,
@@ -48,8 +49,27 @@ class WhatIfForm(PeriodForm, RulesForm):
 
     def scope(self) -> AuditScope:
         period = {name: value for name, value in self.given.items() if name in PeriodForm.base_fields}
-        rules = self.all_rules() if self.cleaned_data["every_rule"] else self.own_rules()
+        rules, shown = self._in_full(self.all_rules()), self._in_full(self.shown)
+        if not self.cleaned_data["every_rule"]:
+            rules = _changed(rules, shown)
         return AuditScope(variant=self.variant.id, rules=rules, **period)
+
+    def _in_full(self, rules: dict[str, Any]) -> dict[str, Any]:
+        """With an entry for every item, because a what-if changes only the entries that it names."""
+        full = dict(rules)
+        for option in self.options:
+            if option.type in ("item_points", "item_lists"):
+                blank = {item: self.item_values[item] if option.type == "item_points" else [] for item in option.items}
+                full[option.id] = blank | rules[option.id]
+        return full
+
+
+def _changed(new: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: _changed(value, old[key]) if isinstance(value, dict) else value
+        for key, value in new.items()
+        if value != old[key]
+    }
 
 
 class ScheduleForm(forms.Form):

@@ -12,8 +12,9 @@ from msgspec import Meta, MsgspecError, Struct
 
 from games import engine
 from games.api.framework.requests import read_query
+from games.archive.adjustments import adjustments_lost_with
 from games.archive.contents import Content, content_of
-from games.archive.corrections import restore_game, set_ranked, void_game
+from games.archive.decisions import restore_game, set_ranked, void_game
 from games.common.problems import Conflict
 from games.models import Game, Role, Verdict
 from games.models.blobs import DamagedBlob
@@ -63,6 +64,12 @@ class GameDetail(GamePage):
 
 class DecisionForm(ChoosingForm):
     decision = forms.ChoiceField(label=_("Decision"), widget=forms.RadioSelect)
+    keep_adjustments = forms.MultipleChoiceField(
+        label=_("Bonuses and penalties to keep"),
+        help_text=_("The others stop counting while the game is void."),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
     reason = ReasonField()
 
     def __init__(self, *args: Any, game: Game) -> None:
@@ -70,6 +77,9 @@ class DecisionForm(ChoosingForm):
         rankings = [name for name, ranked in RANKINGS.items() if ranked is not game.ranked_override]
         offered = ["restore"] if game.state == Game.State.VOID else ["void", *rankings]
         self.offer("decision", [(name, DECISIONS[name]) for name in offered])
+        at_stake = adjustments_lost_with(game) if "void" in offered else ()
+        labels = [(each.public_id, f"{each.player.main.name} {each.points:+} · {each.reason}") for each in at_stake]
+        self.offer("keep_adjustments", labels)
 
 
 class ManageGame(GamePage, FormPage):
@@ -84,8 +94,10 @@ class ManageGame(GamePage, FormPage):
         decision, reason = form.cleaned_data["decision"], form.cleaned_data["reason"]
         if decision in RANKINGS:
             set_ranked(self.game, RANKINGS[decision], self.actor, reason=reason)
+        elif decision == "void":
+            void_game(self.game, self.actor, reason=reason, keep_adjustments=form.cleaned_data["keep_adjustments"])
         else:
-            (void_game if decision == "void" else restore_game)(self.game, self.actor, reason=reason)
+            restore_game(self.game, self.actor, reason=reason)
         return self.done(gettext("Your decision is on record."), "game", self.game.public_id)
 
 

@@ -13,7 +13,7 @@ from games.models import Role
 from replays.demo.club import remove_demo
 from replays.web.accounts.forms import ClubForm
 from replays.web.base import Action, ClubPage, FormPage
-from replays.web.settings.unranking import AsksBeforeUnranking
+from replays.web.settings.leaving_out import AsksBeforeLeavingOut
 from replays.web.time_zones import zone_choices, zone_name
 from replays.web.words import EVIDENCE_NAMES
 
@@ -45,7 +45,7 @@ class SettingsPage(ClubPage):
     tab = ""
 
 
-class ClubSettings(SettingsPage, AsksBeforeUnranking, FormPage):
+class ClubSettings(SettingsPage, AsksBeforeLeavingOut, FormPage):
     template_name = "settings/club.html"
     tab = "club"
     form_class = SettingsForm

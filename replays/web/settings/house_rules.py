@@ -14,7 +14,6 @@ from games.models import Role
 from replays.web.base import FormPage
 from replays.web.settings.club import SettingsPage
 from replays.web.settings.seasons import SeasonPage
-from replays.web.settings.unranking import ACCEPTED, AsksBeforeUnranking
 from replays.web.words import describe, item_name, say, value_in_words
 
 SPARE_PAIRS = 2
@@ -30,16 +29,19 @@ class Section(NamedTuple):
 class RulesForm(forms.Form):
     """One variant's house rules: `inherited`, overridden by `stated`."""
 
+    left_out: tuple[str, ...] = ()
+
     def __init__(
         self, *args: Any, variant: str, inherited: Mapping[str, Any], stated: Mapping[str, Any], locked: bool = False
     ) -> None:
         super().__init__(*args)
         self.variant, self.stated = describe(variant), stated
+        self.options = [option for option in self.variant.house_rules if option.id not in self.left_out]
         self.item_values: dict[str, int] = {item.id: item.points for item in self.variant.items}
         self.inherited = engine.write_out(engine.resolve_rules({"variant": variant}, inherited))
         self.shown = engine.write_out(engine.resolve_rules(self.inherited, stated))
         self.names: dict[str, list[str]] = {}
-        for option in self.variant.house_rules:
+        for option in self.options:
             fields = self._fields(option, self.shown[option.id])
             for field in fields.values():
                 field.disabled = locked
@@ -55,11 +57,11 @@ class RulesForm(forms.Form):
                 value_in_words(option, self.inherited[option.id]),
                 self.shown[option.id] != self.inherited[option.id],
             )
-            for option in self.variant.house_rules
+            for option in self.options
         ]
 
     def all_rules(self) -> dict[str, Any]:
-        return {option.id: self._value(option) for option in self.variant.house_rules}
+        return {option.id: self._value(option) for option in self.options}
 
     def own_rules(self) -> dict[str, Any]:
         """The rules that differ from the inherited ones, plus earlier overrides that were not edited."""
@@ -106,7 +108,7 @@ class RulesForm(forms.Form):
         return values if option.type == "integers" else values[0]
 
     def clean(self) -> None:
-        for option in self.variant.house_rules:
+        for option in self.options:
             names = self.names[option.id] if option.type == "item_lists" else []
             for pair in zip(names[::2], names[1::2], strict=True):
                 blank = [name for name in pair if self.cleaned_data.get(name) == ""]
@@ -114,7 +116,7 @@ class RulesForm(forms.Form):
                     self.add_error(blank[0], _("Choose both items, or neither."))
 
 
-class HouseRules(SettingsPage, AsksBeforeUnranking, FormPage):
+class HouseRules(SettingsPage, FormPage):
     template_name = "settings/house_rules.html"
     extra_context = {"variants": engine.VARIANTS}
     tab = "rules"
@@ -126,10 +128,7 @@ class HouseRules(SettingsPage, AsksBeforeUnranking, FormPage):
         return {"variant": variant, "inherited": {}, "stated": stated, "locked": not self.actor.can(Role.OWNER)}
 
     def save(self, form: RulesForm) -> HttpResponse:
-        with self.asking_first():
-            self.store({form.variant.id: {} if "reset" in self.request.POST else form.own_rules()})
-        if ACCEPTED in self.request.POST:
-            return self.done(_("Saved. Games played under the old rules keep their scores, but no longer count."))
+        self.store({form.variant.id: {} if "reset" in self.request.POST else form.own_rules()})
         return self.done(_("Saved. Games that are already recorded keep their scores."))
 
     def store(self, house_rules: dict[str, dict[str, Any]]) -> None:

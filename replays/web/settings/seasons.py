@@ -13,7 +13,7 @@ from games.models import Role, Season
 from replays.web.base import Action, FormPage, paged
 from replays.web.forms import DayField
 from replays.web.settings.club import LeastEvidenceField, SettingsPage
-from replays.web.settings.unranking import AsksBeforeUnranking
+from replays.web.settings.leaving_out import AsksBeforeLeavingOut
 
 
 class SeasonForm(forms.Form):
@@ -37,7 +37,7 @@ class Seasons(SettingsPage):
         return super().get_context_data(page=paged(self.request, self.club.seasons.all(), ["-starts_on"]), **kwargs)
 
 
-class NewSeason(SettingsPage, AsksBeforeUnranking, FormPage):
+class NewSeason(SettingsPage, AsksBeforeLeavingOut, FormPage):
     template_name = "settings/season.html"
     role = Role.OWNER
     tab = "seasons"
@@ -73,7 +73,7 @@ class EditSeason(SeasonPage, NewSeason):
         return self.done(_("Saved."), "seasons", self.club.slug)
 
 
-class DeleteSeason(SeasonPage, AsksBeforeUnranking, Action):
+class DeleteSeason(SeasonPage, AsksBeforeLeavingOut, Action):
     def act(self) -> str:
         with self.asking_first():
             delete_season(self.season, self.actor)

@@ -4,10 +4,12 @@ import pytest
 from django.utils import timezone
 
 from games.archive.adjustments import adjustment_points, make_adjustment, restore_adjustments
+from games.archive.meets import create_meet
 from games.archive.players import create_player, merge_players, undo_merge
+from games.archive.results import result_of
 from games.common.problems import BadRequest
 from games.models import Adjustment, Player
-from tests.records import EXHAUSTED, answer, record, send
+from tests.records import EXHAUSTED, act, answer, correct, record, send
 
 URL = "/api/v1/clubs/riverside/adjustments/"
 
@@ -44,6 +46,66 @@ def test_one_about_a_game_takes_its_day_and_variant(referee, ann):
     game = send(referee, record(EXHAUSTED, rules={"variant": "hongzhong"}))
     made = answer(referee.post(URL, penalty(ann, game=game["id"])), 201)
     assert (made["game"], made["day"], made["variant"]) == (game["id"], "2026-03-14", "hongzhong")
+
+
+@pytest.fixture
+def penalised(club, referee):
+    """A game, and a penalty for its second seat."""
+    game = send(referee, record())
+    return game, answer(referee.post(URL, penalty(club.players.get(name="Bo"), game=game["id"])), 201)
+
+
+def now(client, adjustment, *fields):
+    found = answer(client.get(f"{URL}{adjustment['id']}/"), 200)
+    return [found["player"]["name"], *(found[field] for field in fields)]
+
+
+def test_it_counts_while_its_game_is_not_void_unless_it_is_kept(club, referee, penalised):
+    game, made = penalised
+    for step, counts in (("void", False), ("restore", True)):
+        act(referee, game, step, {"reason": "Because."})
+        assert (bool(adjustment_points(club, "zongyang")), now(referee, made, "counts")) == (counts, ["Bo", counts])
+
+    refusal = act(referee, game, "void", {"reason": "Because.", "keep_adjustments": ["nosuch"]}, 400)
+    assert refusal["code"] == "unknown_adjustment"
+    act(referee, game, "void", {"reason": "Because.", "keep_adjustments": [made["id"]]})
+    assert now(referee, made, "counts", "game") == ["Bo", True, None]
+    assert list(adjustment_points(club, "zongyang").values()) == [-10]
+
+
+def test_the_void_form_keeps_the_penalties_that_are_ticked(club, client, django_user_model, penalised):
+    game, made = penalised
+    user = django_user_model.objects.create(username="wu")
+    club.memberships.create(user=user, role="referee")
+    client.force_login(user)
+    page = f"/games/{game['id']}/manage/"
+    assert "Bo -10 · Came late." in client.get(page).text
+    client.post(page, {"decision": "void", "reason": "Practice.", "keep_adjustments": made["id"]})
+    assert (club.games.get().state, club.adjustments.get().counts) == ("void", True)
+
+
+def test_it_follows_its_seat_day_and_variant_through_corrections_and_back(club, referee, penalised, ann):
+    game, made = penalised
+    own = answer(referee.post(URL, penalty(ann, game=game["id"], day="2026-04-01")), 201)
+    other = {"players": ["Eve", "Fay", "Cai", "Dan"], "played_at": "2026-04-01", "rules": {"variant": "hongzhong"}}
+    correct(referee, game, record(EXHAUSTED, **other))
+    assert now(referee, made, "day", "variant") == ["Fay", "2026-04-01", "hongzhong"]
+    seats = [player["id"] for player in game["players"]]
+    correct(referee, game, record(rules={"variant": "zongyang"}), player_ids=seats)
+    assert now(referee, made, "day", "variant") == ["Bo", "2026-03-14", "zongyang"]
+    assert now(referee, own, "day") == ["Ann", "2026-04-01"]
+
+
+def test_it_can_name_a_meet(club, referee, actor, penalised, ann):
+    game, _made = penalised
+    meet = create_meet(club, actor, "Friday")
+    assert answer(referee.post(URL, penalty(ann, meet="Friday", game=game["id"])), 400)["code"] == "other_meet"
+    club.games.update(meet=meet)
+    made = answer(referee.post(URL, penalty(ann, meet="Friday", points=3)), 201)
+    assert (made["meet"], made["day"]) == (meet.public_id, "2026-03-14")
+    answer(referee.post(URL, penalty(ann)), 201)
+    assert sorted(adjustment_points(club, "zongyang", meet=meet).values()) == [-10, 3]
+    assert sorted(total.adjustment_points for total in result_of(meet).totals) == [-10, 0, 0, 0, 3]
 
 
 @pytest.mark.parametrize(

@@ -93,17 +93,25 @@ def test_changing_the_clubs_rules_unranks_no_game(club, actor, spring, referee):
     assert not send(referee, record(won(2), rules={"max_pungs": 1}))["ranked"]
 
 
-def test_games_follow_their_season_as_it_changes(actor, spring, referee):
-    game, excused = send(referee, record()), send(referee, record(won(1)))
-    act(referee, excused, "ranking", {"ranked": True, "reason": "Agreed."})
-
+def test_no_change_of_seasons_unranks_a_game(actor, spring, referee):
+    game = send(referee, record())
     season = spring(house_rules=rules(base_points=2))
-    assert standing(read(referee, game)) == ("Spring", False, False)
-    assert standing(read(referee, excused)) == ("Spring", False, True)
-    update_season(season, actor, house_rules=rules())
-    assert standing(read(referee, game)) == ("Spring", True, True)
+    in_season, clubs_own = send(referee, record(won(1))), send(referee, record(won(2), rules={"base_points": 0}))
+    assert standing(read(referee, game)) == standing(in_season) == ("Spring", True, True)
+    assert standing(clubs_own) == ("Spring", False, False)
+
+    update_season(season, actor, house_rules=rules(base_points=3))
+    assert [read(referee, each)["ranked"] for each in (game, in_season, clubs_own)] == [True, True, False]
     delete_season(season, actor)
-    assert read(referee, game) == game | {"new_players": []}
+    assert [read(referee, each)["ranked"] for each in (game, in_season, clubs_own)] == [True, True, True]
+    assert standing(act(referee, game, "ranking", {"ranked": False, "reason": "A practice."})) == (None, True, False)
+
+
+def test_a_correction_to_other_rules_unranks_until_it_is_taken_back(club, actor, referee):
+    game = send(referee, record())
+    update_club(club, actor, house_rules=rules(base_points=1))
+    ranked = [correct(referee, game, record(rules={"base_points": base}))["ranked"] for base in (5, 1, 0)]
+    assert ranked == [False, True, True]
 
 
 def test_a_new_zone_moves_days_but_keeps_clock_times(club, actor, spring, recorder):

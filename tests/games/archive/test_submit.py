@@ -6,7 +6,7 @@ from django.db import DatabaseError, connection, transaction
 
 from games import engine
 from games.archive.contents import content_of, current_verdicts
-from games.archive.corrections import accept_verdict
+from games.archive.decisions import accept_verdict
 from games.archive.policy import Policy
 from games.archive.submit import prepare, read_submission, store, submit
 from games.clubs.changes import club_changed

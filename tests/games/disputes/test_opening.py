@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from msgspec.structs import replace
 
 from games import engine
-from games.archive.corrections import accept_verdict
+from games.archive.decisions import accept_verdict
 from games.models import Dispute, Revision
 from tests.games.disputes.helpers import GAME, dispute, fault, look, rule, step
 from tests.records import EXHAUSTED, PLAYERS, act, answer, correct, logged, read, record, reported, send, won

@@ -12,7 +12,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from games.archive.adjustments import make_adjustment
-from games.archive.corrections import void_game
+from games.archive.decisions import void_game
 from games.models import Club, Revision
 from games.transfer.export import export_club
 from tests.games.api.helpers import refusal

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from games.archive.contents import content_of
-from games.archive.corrections import accept_verdict
+from games.archive.decisions import accept_verdict
 from games.archive.players import create_player
 from games.archive.settings import update_club
 from games.common.problems import Problem

@@ -1,5 +1,5 @@
 from games import engine
-from games.archive.corrections import void_game
+from games.archive.decisions import void_game
 from games.archive.open_games import add_hand
 from games.archive.players import create_player, merge_players
 from games.archive.submit import read_submission, submit

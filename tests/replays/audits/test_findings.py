@@ -8,7 +8,8 @@ import pytest
 from django.utils import translation
 
 from games import engine
-from games.archive.corrections import correct_game, void_game
+from games.archive.corrections import correct_game
+from games.archive.decisions import void_game
 from games.archive.players import merge_players
 from games.archive.seasons import create_season
 from games.engine.simulation import simulate_game

@@ -5,8 +5,10 @@ import pytest
 
 from games import engine
 from games.archive.adjustments import make_adjustment
-from games.archive.corrections import correct_game, void_game
+from games.archive.corrections import correct_game
+from games.archive.decisions import void_game
 from games.archive.seasons import create_season
+from games.archive.settings import update_club
 from games.engine.simulation import simulate_game
 from games.models import Change, Revision
 from replays.audits.schedule import start_audit
@@ -66,6 +68,21 @@ def test_it_counts_games_as_the_leaderboard_does(store, audit, club, actor, vari
             name: (row["games"], row["points_before"], row["rank_before"]) for name, row in figures(job).items()
         } == {row.player.name: (row.games, row.net_points, row.rank) for row in board.rows}
         assert column(job, "points_after") != column(job, "points_before")
+
+
+@pytest.mark.parametrize("rule", [{"winner_deals": True}, {"max_pungs": 0}, {"indicator_count": "both_rolls"}])
+def test_a_rule_about_play_is_refused_by_name(referee, rule):
+    refusal = referee.post("/api/v1/clubs/riverside/audits/", {"rules": {"base_points": 1, **rule}})
+    assert (refusal.status_code, next(iter(rule)) in refusal.json()["detail"]) == (400, True)
+
+
+def test_points_and_excludes_change_only_the_entries_that_they_name(store, audit, club, actor):
+    own = {"points": {"straight": 20}, "excludes": {"straight": ["concealed"]}}
+    update_club(club, actor, house_rules={"zongyang": own})
+    store(record(won()))
+    job = audit(rules={"points": {"win": 2}, "excludes": {"heavenly": ["hard"]}})
+    [change] = job.findings.get().details.changes
+    assert change.after.points == change.before.points + 1
 
 
 def test_the_rules_in_force_change_no_hand(store, audit):

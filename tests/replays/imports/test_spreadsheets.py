@@ -9,7 +9,7 @@ import pytest
 from django.core.management import call_command
 
 from games import engine
-from games.archive.corrections import void_game
+from games.archive.decisions import void_game
 from games.archive.open_games import add_hand, finish_game
 from games.archive.players import create_player
 from tests.records import answer, logged, record, reported, won

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from django.db import transaction
 
 from games import engine
-from games.archive import adjustments, corrections, meet_games, meets, open_games, players, seasons
+from games.archive import adjustments, corrections, decisions, meet_games, meets, open_games, players, seasons
 from games.archive.settings import update_club
 from games.archive.submit import read_submission, submit
 from games.clubs.access import Actor
@@ -81,15 +81,13 @@ class History:
         corrections.correct_game(game, engine.read_record(self.record()), ACTOR, reason="A slip.")
 
     def void(self):
-        corrections.void_game(self.pick(self.club.games), ACTOR, reason="Played twice.")
+        decisions.void_game(self.pick(self.club.games), ACTOR, reason="Played twice.")
 
     def restore(self):
-        corrections.restore_game(self.pick(self.club.games, state="void"), ACTOR, reason="It stands.")
+        decisions.restore_game(self.pick(self.club.games, state="void"), ACTOR, reason="It stands.")
 
     def set_ranked(self):
-        corrections.set_ranked(
-            self.pick(self.club.games), self.rng.choice([True, False, None]), ACTOR, reason="Agreed."
-        )
+        decisions.set_ranked(self.pick(self.club.games), self.rng.choice([True, False, None]), ACTOR, reason="Agreed.")
 
     def open(self):
         game = upload(self.club, {"players": self.rng.sample(NAMES, 4), "played_at": f"{self.day()}T12:00:00"})
@@ -130,6 +128,8 @@ class History:
 
     def adjust(self):
         terms = {"points": self.rng.randint(-20, 20), "day": self.day(), "variant": self.rng.choice(engine.VARIANTS)}
+        if self.rng.random() < 0.5:
+            terms = {"points": terms["points"], "game": self.pick(self.club.games)}
         adjustments.make_adjustment(self.club, ACTOR, player=self.pick(self.club.players), reason="Agreed.", **terms)
 
     def move_to_meet(self):

@@ -19,7 +19,11 @@ class Archive:
         self.people = {player.pk: person(player) for player in club.players.all()}
         self.min_evidence = type(club).objects.get(pk=club.pk).min_evidence
         self.seasons = list(club.seasons.all())
-        self.adjustments = list(club.adjustments.filter(cancelled_at=None))
+        self.adjustments = [
+            each
+            for each in club.adjustments.filter(cancelled_at=None)
+            if each.game is None or each.game.state != "void" or each.detached
+        ]
         self.games = [(game, game.revisions.order_by("number").last()) for game in club.games.all()]
 
 
@@ -38,7 +42,7 @@ class Sums:
 
     def covers(self, dated):
         game = getattr(dated, "game", dated)
-        if self.scope.meet and (game is None or game.meet_id != self.scope.meet.pk):
+        if self.scope.meet and (game or dated).meet_id != self.scope.meet.pk:
             return False
         first, last = self.scope.first or dated.day, self.scope.last or dated.day
         return dated.variant == self.scope.variant and first <= dated.day <= last

@@ -16,7 +16,7 @@ from replays.jobs.running import run_here
 from replays.models.standings import Ledger, LedgerEntry, PlayerTotal
 from replays.standings import upkeep
 from replays.standings.leaderboard import read_leaderboard
-from replays.standings.ledger import ALL_TIME, METHOD, OLDEST_READABLE_METHOD
+from replays.standings.ledger import ALL_TIME, METHOD
 from replays.standings.scope import Scope
 from replays.standings.signals import REFRESH_TASK
 from replays.standings.totals import totals_of
@@ -119,24 +119,13 @@ def test_a_release_that_counts_differently_rebuilds(club):
     assert games_played(club)["Ann"] == 1
 
 
-def test_a_ledger_with_uncompressed_tallies_is_rebuilt(club):
+def test_a_ledger_that_a_migration_marked_is_served_until_it_is_rebuilt(club):
     play(club, 1)
     bring_up_to_date(club)
-    Ledger.objects.update(method=1)
-    for total in PlayerTotal.objects.all():
-        PlayerTotal.objects.filter(pk=total.pk).update(tally=unpack(total.tally))
-    upload(club, record(title="After the upgrade"))
+    Ledger.objects.update(settings_version=-1)
+    assert (list(clubs_behind()), games_played(club)["Ann"]) == ([club], 1)
     bring_up_to_date(club)
-    assert games_played(club)["Ann"] == 2
-
-
-def test_a_ledger_that_was_only_counted_differently_is_served_until_it_is_rebuilt(club):
-    play(club, 1)
-    bring_up_to_date(club)
-    Ledger.objects.update(method=OLDEST_READABLE_METHOD)
-    assert games_played(club)["Ann"] == 1
-    bring_up_to_date(club)
-    assert Ledger.objects.get(state="live").method == METHOD
+    assert (list(clubs_behind()), games_played(club)["Ann"]) == ([], 1)
 
 
 def test_a_change_to_what_is_stored_raises_the_method(club):
@@ -147,7 +136,7 @@ def test_a_change_to_what_is_stored_raises_the_method(club):
     stored = [LedgerEntry.objects.get().data, total.figures, total.curve, unpack(total.tally)]
     entry, figures, curve, tally = (json.loads(bytes(data)) for data in stored)
     items, day = {"0": 1, "1": 1, "2": 3, "4": 1, "6": 3, "15": 8}, "739689"
-    assert (OLDEST_READABLE_METHOD, METHOD) == (2, 4)
+    assert METHOD == 4
     assert entry == ["zongyang", "2026-03-14", None, {}, players, [51, -17, -17, -17], [[0, 0, 51, 0, 17, items]], 1]
     assert (figures, curve) == ([1, 51, 2, 1, 1, 1, 17, 17, 0], [{day: 51}, 0])
     assert tally == [

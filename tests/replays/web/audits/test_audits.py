@@ -1,10 +1,13 @@
+from games.archive.settings import update_club
 from replays.audits.schedule import schedule_of
+from replays.audits.scope import scope_of
 from replays.jobs.running import run_here
 from tests.records import won
 from tests.replays.audits.helpers import judged_by_an_older_engine
 from tests.replays.web.records import store
 
 AUDITS = "/clubs/riverside/audits/"
+WHAT_IF = "/clubs/riverside/what-if/zongyang/"
 
 
 def test_a_changed_verdict_is_found_and_accepted(client, club):
@@ -13,6 +16,16 @@ def test_a_changed_verdict_is_found_and_accepted(client, club):
     run_here(club.jobs.get())
     assert "Accept the new verdict" in client.get(page).text
     assert "Accepted by owner1" in client.post(page + "apply/", follow=True).text
+
+
+def test_the_what_if_form_sends_only_the_entries_that_were_changed(client, club, actor):
+    own = {"points": {"straight": 20, "hard": 5}, "excludes": {"straight": ["concealed"]}}
+    update_club(club, actor, house_rules={"zongyang": own})
+    form = client.get(WHAT_IF).context["form"]
+    assert "winner_deals" not in form.fields
+    sent = {field.name: field.value() for field in form if field.value() is not None}
+    client.post(WHAT_IF, sent | {"points-straight": 8, "excludes-0-when": "", "excludes-0-drop": ""})
+    assert scope_of(club.jobs.get()).rules == {"points": {"straight": 8}, "excludes": {"straight": []}}
 
 
 def test_a_waiting_audit_says_that_no_worker_runs_and_can_be_cancelled(client):

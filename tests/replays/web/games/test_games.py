@@ -5,7 +5,8 @@ from django.test import Client
 
 from games import engine
 from games.archive.contents import content_of
-from games.archive.corrections import correct_game, void_game
+from games.archive.corrections import correct_game
+from games.archive.decisions import void_game
 from tests.records import record, reported, won
 from tests.replays.web.records import store
 

@@ -1,4 +1,4 @@
-"""Asking first, when a change of settings would take games off the leaderboard."""
+"""Asking first, when the least evidence would take games off the leaderboard."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,11 +18,11 @@ ACCEPTED = "accepted_loss"
 
 
 class _NotAccepted(Exception):
-    def __init__(self, unranked: int, weakened: int) -> None:
-        self.context = {"unranked": unranked, "weakened": weakened, "loss": f"{unranked} {weakened}"}
+    def __init__(self, loss: int) -> None:
+        self.loss = loss
 
 
-class AsksBeforeUnranking(ClubPage):
+class AsksBeforeLeavingOut(ClubPage):
     """Goes before FormPage or Action among a page's bases. The page makes its change inside `asking_first`."""
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -31,8 +31,8 @@ class AsksBeforeUnranking(ClubPage):
         except _NotAccepted as question:
             self.club.refresh_from_db()
             sent = [(name, value) for name, values in request.POST.lists() for value in values if name != ACCEPTED]
-            context = ClubPage.get_context_data(self, sent=sent, **question.context)
-            return TemplateResponse(request, "settings/unranking.html", context)
+            context = ClubPage.get_context_data(self, sent=sent, loss=question.loss)
+            return TemplateResponse(request, "settings/leaving_out.html", context)
         return response
 
     @contextmanager
@@ -40,18 +40,14 @@ class AsksBeforeUnranking(ClubPage):
         """Undo the change if it costs games, unless the owner has accepted exactly that number."""
         with transaction.atomic():
             lock_club(self.club)
-            before = _ranked_games(self.club)
+            before = _games_counted_whole(self.club)
             yield
-            after = _ranked_games(self.club)
-            unranked = len(before.keys() - after.keys())
-            weakened = sum(is_whole and after.get(game) is False for game, is_whole in before.items())
-            question = _NotAccepted(unranked, weakened)
-            if (unranked or weakened) and self.request.POST.get(ACCEPTED) != question.context["loss"]:
-                raise question
+            loss = len(before - _games_counted_whole(self.club))
+            if loss and self.request.POST.get(ACCEPTED) != str(loss):
+                raise _NotAccepted(loss)
 
 
-def _ranked_games(club: Club) -> dict[int, bool]:
-    """Each ranked game, and whether all of it has enough evidence to count."""
+def _games_counted_whole(club: Club) -> set[int]:
     games = Game.objects.filter(club=club, state=Game.State.FINISHED, ranked=True)
     rows = games.values_list("pk", "evidence", Coalesce("season__min_evidence", "club__min_evidence"))
-    return {pk: is_enough(evidence, least) for pk, evidence, least in rows}
+    return {pk for pk, evidence, least in rows if is_enough(evidence, least)}
