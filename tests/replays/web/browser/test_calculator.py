@@ -1,9 +1,6 @@
 from playwright.sync_api import expect
 
-
-def tap(page, tiles):
-    for tile in tiles.split():
-        page.locator(f'[data-pick="{tile}"]').click()
+from tests.replays.web.browser.sheet.steps import tap
 
 
 def type_tiles(page, spelling):

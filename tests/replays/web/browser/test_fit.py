@@ -25,16 +25,14 @@ def cut_off(page, selector):
     return found.evaluate_all(CUT_OFF)
 
 
-@pytest.mark.parametrize("figure", [8888, 88_888, 888_888])
-def test_long_totals_fit_their_boxes_and_their_fields(new_page, sign_in, club, member, referee, figure):
-    totals = [figure, -figure] * 2
-    opened = dispute(referee, send(referee, record({"claim": {"deltas": totals}})))
-    page = new_page()
+def test_long_totals_fit_their_boxes_and_their_fields(page, sign_in, club, member, referee):
     sign_in(page, member(club, Role.REFEREE))
-    page.goto(f"/disputes/{opened['id']}/")
-    page.get_by_label("更正牌谱").check()
-    page.get_by_label("桌上报分记错了").check()
-    assert cut_off(page, ".payments strong") + cut_off(page, ".seat-figures input") == []
+    for figure in (8888, 88_888, 888_888):
+        opened = dispute(referee, send(referee, record({"claim": {"deltas": [figure, -figure] * 2}})))
+        page.goto(f"/disputes/{opened['id']}/")
+        page.get_by_label("更正牌谱").check()
+        page.get_by_label("桌上报分记错了").check()
+        assert cut_off(page, ".payments strong") + cut_off(page, ".seat-figures input") == []
 
 
 @pytest.mark.parametrize("variant", ["zongyang", "hongzhong"])

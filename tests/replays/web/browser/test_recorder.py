@@ -1,4 +1,5 @@
 import time
+from itertools import groupby
 
 import pytest
 from msgspec.structs import replace
@@ -29,8 +30,12 @@ def phone(new_page):
 
 def tap(page, *targets):
     """Tiles by name, and anything else by selector."""
-    for target in targets:
-        page.tap(key(target) if target in engine.TILE_NAMES else target)
+    for are_tiles, run in groupby(targets, engine.TILE_NAMES.__contains__):
+        if are_tiles:
+            press(page, list(map(key, run)))
+        else:
+            for selector in run:
+                page.tap(selector)
 
 
 def show(page, view):
@@ -80,7 +85,7 @@ def test_only_possible_claims_are_offered(phone, shot):
     tap(phone, "S", *engine.names_of(engine.parse_tiles("11234567m34567pN")))
     expect(phone.locator("#tray button")).to_have_count(14)
     shot(phone, "recorder-deal")
-    tap(phone, START, "N", "1m")
+    tap(phone, START, key("N"), key("1m"))
     expect(phone.locator("#prompt")).to_have_text("西家打……")
     # East holds two, and a fourth is all that the others could have.
     expect(phone.locator("#claims .offered")).to_have_attribute("data-offer", "pung-0")
@@ -169,7 +174,8 @@ def test_a_burst_of_taps_makes_few_requests(phone):
     phone.goto("/recorder/")
     press(phone, [key("S"), START, *map(key, engine.TILE_NAMES[:27])])
     expect(phone.locator("#last-move")).to_contain_text("53.")
-    assert len(requests) <= (time.monotonic() - started) / 0.3 + 1
+    # One in 300 ms, which conftest.py shortens to 60.
+    assert len(requests) <= (time.monotonic() - started) / 0.06 + 1
 
 
 def test_a_log_goes_into_an_open_game_under_its_rules(phone, club, member, sign_in):

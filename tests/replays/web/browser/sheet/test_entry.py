@@ -25,7 +25,8 @@ from tests.replays.web.browser.sheet.steps import (
 from tests.replays.web.records import NAMES, SCRIPT
 
 
-def test_a_game_is_recorded_from_start_to_finish(page, club, scorer, sign_in, shot):
+def test_a_game_is_recorded_from_start_to_finish_on_a_desktop(new_page, club, scorer, sign_in, shot):
+    page = new_page("desktop")
     regular = create_player(club, NAMES[0], "test")
     create_player(club, "大刘", "test")
     sign_in(page, scorer)

@@ -91,7 +91,6 @@ def test_a_hand_opened_and_saved_untouched_is_the_same_hand(phone, club):
         save(page)
         press(page, "确认修改")
         expect_status(page, f"第 {number} 局已修改")
-        page.reload()
     assert stored(game).canonical == before
 
 

@@ -17,6 +17,7 @@ from tests.replays.web.browser.sheet.steps import (
     save,
     stored_deltas,
     tap,
+    touch,
 )
 
 # Every control of the screen that is drawn but is outside the viewport, or covered by something else.
@@ -32,12 +33,6 @@ OUT_OF_REACH = """() => [...document.querySelectorAll("#desk :is(button, input, 
 
 def assert_all_in_reach(page):
     assert (page.evaluate("scrollY"), page.evaluate(OUT_OF_REACH)) == (0, [])
-
-
-def touch(page, selector):
-    """Unlike Playwright's own tap, this never scrolls."""
-    box = page.locator(selector).bounding_box()
-    page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
 def test_points_only_takes_four_taps_whatever_came_before(phone, club, shot):
