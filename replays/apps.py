@@ -1,5 +1,8 @@
+from functools import partial
+
 from django.apps import AppConfig
 from django.conf import settings
+from django.db.models.signals import post_delete
 
 
 class ReplaysConfig(AppConfig):
@@ -10,8 +13,12 @@ class ReplaysConfig(AppConfig):
             return
         from games.clubs.changes import club_changed
         from games.clubs.members import owner_leaving
+        from replays.restore.withdrawals import KINDS, remember_removal
         from replays.standings.signals import request_refresh
         from replays.webhooks.subscriptions import switch_off_made_by
 
+        for kind in KINDS:
+            if kind.removable:
+                post_delete.connect(partial(remember_removal, kind), kind.model, weak=False)
         club_changed.connect(request_refresh)
         owner_leaving.connect(switch_off_made_by)

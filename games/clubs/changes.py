@@ -11,11 +11,7 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.dispatch import Signal
 
-from games.clubs.change_marks import read_mark, write_mark
 from games.models import Change, Club, Game
-
-# Also left unused after a restore, since a mark lags after a crash or when another machine made the last changes.
-MARK_MARGIN = 10_000
 
 # Sent with `club_id` once a change is committed.
 club_changed = Signal()
@@ -52,14 +48,12 @@ def log_changes(club: Club, changes: Sequence[Change]) -> None:
     for number, change in enumerate(changes, club.last_change - len(changes) + 1):
         change.club_id, change.number = club.pk, number
     Change.objects.bulk_create(changes)
-    transaction.on_commit(partial(write_mark, club, club.last_change))
     transaction.on_commit(partial(club_changed.send_robust, sender=Change, club_id=club.pk))
 
 
 def _take_numbers(club: Club, count: int) -> bool:
     """Fails if this copy of the club is out of date, which it is not once the lock is held."""
-    mark = read_mark(club)
-    last = count + (mark + MARK_MARGIN if mark > club.last_change else club.last_change)
+    last = club.last_change + count
     if not Club.objects.filter(pk=club.pk, last_change=club.last_change).update(last_change=last):
         return False
     club.last_change = last

@@ -56,12 +56,12 @@ def latest_position(club: Club, actor: Actor) -> FeedPosition:
     return FeedPosition.of(visible_changes(club, actor).order_by("number").last())
 
 
-def check_position(club: Club, after: int, after_id: str = "") -> None:
+def check_position(club: Club, after: int, after_id: str | None = None) -> None:
     """Refuse a position that is not in the log. Its holder has seen changes that a restored backup lacks."""
     if after == 0:
         return
     change = club.changes.filter(number=after).first()
-    if change is None or after_id not in ("", change.fingerprint):
+    if change is None or after_id not in (None, change.fingerprint):
         detail = _(
             "The club has no such change, probably because the server was restored from a backup. "
             "Discard your copy of the club and start again."

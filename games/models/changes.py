@@ -22,10 +22,7 @@ class ChangeKind(models.TextChoices):
 
 
 class Change(models.Model):
-    """A row of a club's change log, which workers and clients follow. Numbers are in commit order.
-
-    They have a gap only where a restored backup lost some.
-    """
+    """A row of a club's change log, which workers and clients follow. Numbers are in commit order, with gaps."""
 
     Kind: TypeAlias = ChangeKind
 

@@ -1,5 +1,6 @@
 import secrets
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
 
@@ -29,3 +30,14 @@ class Installation(models.Model):
     def mark(cls, flag: str) -> bool:
         """True for the one caller who sets it, however many try at once."""
         return bool(cls.objects.filter(pk=cls.get().pk, **{flag: False}).update(**{flag: True}))
+
+
+class Withdrawal(models.Model):
+    """The last word on a row that this database does not have, in case a backup that has it is restored."""
+
+    key = models.CharField(max_length=100, unique=True)
+    # Null for a row that was deleted. Otherwise an earlier restore lost the row, and these were its values.
+    values = models.JSONField(null=True, encoder=DjangoJSONEncoder)
+
+    def __str__(self) -> str:
+        return self.key

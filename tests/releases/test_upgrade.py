@@ -27,12 +27,14 @@ BOOKKEEPING = "freshness"
 CLUB_PAGES = "leaderboard/ adjustments/ players/ meets/ settings/ seasons/ disputes/ audits/ members/ tokens/ uploads/"
 JOB_PAGES = {"audit": "audits", "import": "uploads"}
 # Answers that were changed on purpose, and how many of each kind the fixture has.
+NEEDS_AFTER_ID = r"/changes/\?after=60 answered 200, and answers 400$"
 INTENDED = {
     "1.0": {
         # An export says which rules rank a game in `ranked_rules`.
         r"/game/club_rules was .* and is None$": 43,
         # Undated games gain the key by which they are recognised.
         r"/game/keys had (0 entries, and has 1|1 entries, and has 2)$": 8,
+        NEEDS_AFTER_ID: 1,
         # Only the arithmetic of a hand with no tiles can be checked.
         r"/explain/ /result was 'right', and is 'unchecked'$": 2,
         # In spreadsheets, void and open games are not ranked, and an undated game has no time.
@@ -48,6 +50,7 @@ INTENDED = {
         r"/(adjustments|results)/0/game was '\w+', and is None$": 3,
         # Undated games gain the key by which they are recognised.
         r"/game/keys had 0 entries, and has 1$": 4,
+        NEEDS_AFTER_ID: 1,
     },
 }
 

@@ -17,7 +17,7 @@ To restore, into an empty database:
 
 REPORT = """\
 Backed up to {target}
-To restore: stop the service, delete {database} with its -wal and -shm files, and copy the backup to that name."""
+To restore it, stop the service and run: zongyang restore {target}"""
 
 
 class Command(BaseCommand):
@@ -43,4 +43,4 @@ class Command(BaseCommand):
             back_up(target)
         except (OSError, sqlite3.Error, DatabaseError) as error:
             raise CommandError(f"No backup was made: {error}") from error
-        self.stdout.write(REPORT.format(target=target, database=database))
+        self.stdout.write(REPORT.format(target=target))

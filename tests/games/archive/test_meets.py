@@ -35,7 +35,8 @@ def net(rows):
 
 
 def feed(client, after):
-    return [(row["kind"], row["action"], row["subject"]) for row in get(client, f"changes/?after={after}")["results"]]
+    rows = get(client, "changes/")["results"]
+    return [(row["kind"], row["action"], row["subject"]) for row in rows if row["number"] > after]
 
 
 def test_a_meet_is_outside_the_digest_and_can_be_changed(club, recorder, other_club, outsider):

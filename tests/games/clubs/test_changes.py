@@ -7,6 +7,8 @@ from tests.records import PLAYERS, act, answer, correct, record, send, won
 
 
 def feed(client, club="riverside", **query):
+    if "after" in query:
+        query["after_id"] = feed(client, club)[query["after"] - 1]["id"]
     return answer(client.get(f"/api/v1/clubs/{club}/changes/", query), 200)["results"]
 
 

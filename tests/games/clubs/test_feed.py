@@ -1,10 +1,8 @@
 """Following the feed, also across a restored backup."""
 
 import json
-import shutil
 
 import pytest
-from django.core.management import call_command
 from django.db import transaction
 
 from games.archive.players import create_player
@@ -27,9 +25,8 @@ def header(client, club=CLUB):
 
 
 @pytest.fixture
-def restore(club, viewer, settings, tmp_path, django_capture_on_commit_callbacks):
+def restore(club, viewer, django_capture_on_commit_callbacks):
     """Makes two changes, and loses three later ones. Gives the positions before and after those, and a way to write."""
-    settings.DATA_DIR = tmp_path
 
     def write(count):
         with django_capture_on_commit_callbacks(execute=True):
@@ -46,23 +43,19 @@ def restore(club, viewer, settings, tmp_path, django_capture_on_commit_callbacks
 
 
 @pytest.mark.parametrize("written", [0, 1, 3, 8])
-@pytest.mark.parametrize("marks", ["kept", "lost", "made again"])
-def test_a_lost_position_is_refused_and_a_kept_one_misses_nothing(viewer, restore, tmp_path, written, marks):
+def test_a_lost_position_is_refused_and_a_kept_one_misses_nothing(viewer, restore, written):
     kept, lost, write = restore
-    if marks != "kept":
-        shutil.rmtree(tmp_path / "change-marks")
-    if marks == "made again":
-        call_command("markrestored")
     write(written)
 
     assert answer(viewer.get(CLUB + "changes/", lost), 410)["code"] == "position_lost"
     assert len(answer(viewer.get(CLUB + "changes/", kept), 200)["results"]) == written
-    if marks != "lost" or written < 3:
-        assert answer(viewer.get(CLUB + "changes/", {"after": lost["after"]}), 410)["code"] == "position_lost"
+    for number_alone in ({"after": lost["after"]}, kept | {"after_id": ""}):
+        assert answer(viewer.get(CLUB + "changes/", number_alone), 400)["code"] == "after_id_required"
 
 
 def test_standings_cross_the_gap_in_the_numbers(club, recorder, restore):
     bring_up_to_date(club)
+    Club.objects.update(last_change=10_000)
     send(recorder, record())
     freshness = answer(recorder.get(CLUB + "leaderboard/"), 200)["freshness"]
     assert freshness["pending_changes"] == club.changes.filter(number__gt=2).count() < 10
