@@ -5,7 +5,8 @@ check_wheel() (
     .venv/bin/python -m build --outdir "$1/dist" >"$1/build.log" 2>&1 || { cat "$1/build.log"; exit 1; }
     cd "$1"
     python3 -m venv installed
-    installed/bin/pip install --quiet --disable-pip-version-check --constraint "$checkout/requirements.txt" dist/*.whl
+    # Without the pins: a user gets the newest releases that pyproject.toml allows.
+    installed/bin/pip install --quiet --disable-pip-version-check dist/*.whl
 
     # Every template, static file and compiled catalogue of the checkout must have come along.
     (cd "$checkout" && find config games replays -type f ! -name '*.pyc' ! -name '*.po') | while read -r file; do
@@ -14,6 +15,9 @@ check_wheel() (
 
     export ZONGYANG_DATA_DIR=$1/installed-data
     installed/bin/zongyang verify - <<<'{"players": ["A", "B", "C", "D"], "hands": [{"exhausted": true}]}' >/dev/null
+
+    installed/bin/zongyang createclub riverside >/dev/null
+    installed/bin/zongyang importgames riverside "$checkout/tests/replays/imports/sheets/cases/merged.ods" >/dev/null
 
     port=$(free_port)
     installed/bin/zongyang serve --port "$port" --no-demo &

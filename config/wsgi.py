@@ -14,7 +14,7 @@ _thread = threading.local()
 
 
 class _ThreadConnections:
-    """Closes a thread's database connections when the thread ends. Servers such as granian end idle threads."""
+    """Closes a thread's database connections when the thread ends. Some servers end idle threads."""
 
     def __init__(self) -> None:
         self._databases = connections.all()

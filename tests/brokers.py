@@ -15,7 +15,7 @@ class EmbeddedBroker:
 
     def __init__(self, directory):
         self.path = directory / "broker.sqlite3"
-        self.url = f"sqla+sqlite:///{self.path}"
+        self.url = f"embedded://{self.path}"
 
     def waiting(self):
         with closing(sqlite3.connect(self.path)) as database:

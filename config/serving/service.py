@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import IO
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import DatabaseError, connections
@@ -58,14 +59,15 @@ def run_service(listener: socket.socket, *, with_demo: bool) -> None:
 
 def _prepare(listener: socket.socket, with_demo: bool) -> None:
     try:
-        # A kill of release 1.0 could leave an app's first tables without the record of their migration.
-        call_command("migrate", interactive=False, fake_initial=True, skip_checks=True, verbosity=0)
+        call_command("migrate", interactive=False, skip_checks=True, verbosity=0)
         prepare_broker()
         if with_demo:
             offer_demo()
         secret = pending_secret()
     except DatabaseError as error:
         sys.exit(f"The database cannot be used: {error}{_note_on_space()}")
+    except ImproperlyConfigured as error:
+        sys.exit(f"Configuration error: {error}")
     except sqlite3.Error as error:
         sys.exit(f"The broker's file cannot be used: {error}{_note_on_space()}")
     finally:

@@ -1,16 +1,28 @@
 """Celery, background jobs and the processes of `serve`."""
 
+import ssl
 from ipaddress import ip_network
+from urllib.parse import quote
+
+from django.core.exceptions import ImproperlyConfigured
 
 from .environment import DATA_DIR, env, make_data_dir
 
 
-def _embedded_broker() -> str:
+def _broker_url() -> str:
+    url: str = env.str("CELERY_BROKER_URL", default="")
+    if url.startswith("sqla"):
+        raise ImproperlyConfigured("CELERY_BROKER_URL cannot be a database. Unset it, or give a redis:// URL.")
+    if url:
+        return url
     make_data_dir()
-    return f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
+    # Quoted, because Kombu takes a ";" for the start of a second address.
+    return "embedded://" + quote(str(DATA_DIR / "broker.sqlite3"))
 
 
-CELERY_BROKER_URL: str = env.str("CELERY_BROKER_URL", default="") or _embedded_broker()
+CELERY_BROKER_URL = _broker_url()
+# Kombu's default is to trust any certificate. `ssl_` parameters in the URL replace this.
+CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED} if CELERY_BROKER_URL.startswith("rediss:") else False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 # Without these, a Redis host that has vanished holds a connection for many minutes.

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
-from games.common.encodings import head_as_utf8, utf8_chunks
+from games.common.encodings import to_utf8, utf8_chunks
 from games.engine import Limits, Unreadable, is_text, looks_like_log, split_games
 
 _CHUNK_BYTES = 1 << 18
@@ -162,6 +162,6 @@ def _is_json(data: bytes) -> bool:
 
 def is_envelope(head: bytes) -> bool:
     """Whether a file that starts with these HEAD_BYTES is an export or a case file, rather than records."""
-    text = head_as_utf8(head)
+    text = to_utf8(head)
     mark = _OPENS_ENVELOPE.search(text)
     return mark is not None and not _OPENS_RECORD.search(text, 0, mark.start())

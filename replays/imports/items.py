@@ -12,7 +12,7 @@ from games import engine
 from games.archive.identity import ImportKey, counts_copies, play_digest, row_digest
 from games.archive.policy import Policy
 from games.archive.submit import read_submission
-from games.common.encodings import head_as_utf8
+from games.common.encodings import to_utf8
 from games.common.files import is_envelope, is_text_log, read_entries
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Problem, TooLarge
@@ -156,7 +156,7 @@ def is_spreadsheet(part: Part, survey: Survey, encoding: str = "") -> bool:
         return True
     if _JSON_NAME.search(part.name) or _JSON.search(survey.head.translate(None, PADDING)):
         return False
-    return not is_text_log(head_as_utf8(survey.head, encoding))
+    return not is_text_log(to_utf8(survey.head, encoding))
 
 
 def _row_item(part: Part, entry: Entry, size: int, copies: Counter[str]) -> Item:

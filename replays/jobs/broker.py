@@ -1,7 +1,7 @@
-"""The embedded broker: a Kombu transport on an SQLite file, at an address such as `sqla+sqlite:///data/broker.sqlite3`.
+"""The embedded broker: a Kombu transport on an SQLite file, whose address is `embedded://` and the quoted path.
 
-It stands in for Kombu's SQLAlchemy transport, which never deletes a message and adds 50 MB to `serve`. The file holds
-only wake-ups, which the sweep sends again if they are lost, so it is not synced and is replaced if it is damaged.
+The file holds only wake-ups, which the sweep sends again if they are lost, so it is not synced and is replaced if it is
+damaged.
 """
 
 import fcntl
@@ -13,15 +13,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from queue import Empty
 from typing import Any
+from urllib.parse import unquote
 
 from django.conf import settings
 from kombu.transport import virtual
 from kombu.utils import json
 
-from replays.celery import EMBEDDED_BROKER_PREFIX
-
 logger = logging.getLogger(__name__)
 
+PREFIX = "embedded://"
 SCHEMA = """
     PRAGMA journal_mode=WAL;
     PRAGMA synchronous=NORMAL;
@@ -33,7 +33,7 @@ TAKE_OLDEST = "DELETE FROM message WHERE id = (SELECT min(id) FROM message WHERE
 class Channel(virtual.Channel):
     def __init__(self, connection: Any, **options: Any) -> None:
         super().__init__(connection, **options)
-        self._path = Path(connection.client.hostname.removeprefix("sqlite:///"))
+        self._path = _path_in(connection.client.hostname)
         if _file_at(self._path) is None:
             _repair(self._path)
         with _replaced_if_damaged(self._path):
@@ -80,8 +80,12 @@ class Transport(virtual.Transport):
 
 def prepare_broker() -> None:
     """Create the file, or check all of it."""
-    if settings.CELERY_BROKER_URL.startswith(EMBEDDED_BROKER_PREFIX):
-        _repair(Path(settings.CELERY_BROKER_URL.removeprefix(EMBEDDED_BROKER_PREFIX)))
+    if settings.CELERY_BROKER_URL.startswith(PREFIX):
+        _repair(_path_in(settings.CELERY_BROKER_URL))
+
+
+def _path_in(url: str) -> Path:
+    return Path(unquote(url.removeprefix(PREFIX)))
 
 
 @contextmanager

@@ -36,11 +36,11 @@ def main(max_cells: int, max_text: int, max_memory: int) -> int:
         book = CalamineWorkbook.from_filelike(io.BytesIO(_with_errors_as_text(sys.stdin.buffer.read())))
         for about in book.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet, merged = _sheet_and_merges(book, about.name)
                 cells += (sheet.end[0] + 1) * (sheet.end[1] + 1) if sheet.end else 0
                 if cells > max_cells:
                     return TOO_LARGE
-                sheets.append((about.name, _rows(sheet)))
+                sheets.append((about.name, _rows(sheet, merged)))
         output = msgspec.json.encode(sheets)
     except MemoryError:
         return TOO_LARGE
@@ -68,10 +68,20 @@ def _with_errors_as_text(data: bytes) -> bytes:
     return copy.getvalue()
 
 
-def _rows(sheet: Any) -> list[list[str]]:
+def _sheet_and_merges(book: Any, name: str) -> tuple[Any, list[Any]]:
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # ods
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
+    return sheet, sheet.merged_cell_ranges
+
+
+def _rows(sheet: Any, merged: list[Any]) -> list[list[str]]:
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
     # A date or a name that is merged over several rows belongs to each of them. A figure must count only once.
-    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _right) in merged:
         if top < len(rows) and left < len(rows[top]) and _is_label(rows[top][left]):
             for row in rows[top + 1 : bottom + 1]:
                 if any(isinstance(cell, int | float) for cell in row):

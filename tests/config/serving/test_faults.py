@@ -136,16 +136,6 @@ def test_an_audit_works_through_pgbouncer_in_transaction_mode(token, service_env
     assert (audit["status"], audit["games_checked"]) == ("done", 5)
 
 
-def test_a_broker_in_another_database_is_reached_through_sqlalchemy(token, service_env, serve, tmp_path):
-    if connection.vendor == "postgresql":
-        service_env["CELERY_BROKER_URL"] = "sqla+postgresql://" + database_url().partition("://")[2]
-    else:
-        service_env["CELERY_BROKER_URL"] = f"sqla+sqlite+pysqlite:///{tmp_path / 'queue.sqlite3'}"
-    api = partial(request, serve(0)[1], token)
-    assert api(f"{CLUB}games/", record())[0] == 201
-    assert games_on_the_board(api) == [1] * 4
-
-
 def test_workers_go_on_when_the_brokers_file_is_lost_under_them(token, serve, tmp_path):
     def delete(path):
         for file in tmp_path.glob(f"{path.name}*"):

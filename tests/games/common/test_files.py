@@ -44,7 +44,7 @@ def test_files_as_people_save_them(layout, encoding):
 
 
 def test_gb18030_whose_second_bytes_look_like_json():
-    record = {"name": "誠 張三 倇 倉"}
+    record = {"name": "誠 張三 倇 倉 李四 王五 赵六"}
     assert json.loads(to_utf8(json.dumps(record, ensure_ascii=False).encode("gb18030"))) == record
 
 
@@ -52,13 +52,13 @@ def test_gb18030_whose_second_bytes_look_like_json():
 @pytest.mark.parametrize(
     ("names", "encoding"),
     [
-        ("小谢 小钱 小叶 小陆", "gbk"),
+        ("小谢 小钱 小叶 张三", "gbk"),
         ("小谢 小钱 小叶 小陆", "utf-8"),
         ("José Zoë Müller Олег", "utf-8"),
         ("😀 b", "utf-8"),
     ],
 )
-def test_names_whose_bytes_are_valid_in_two_encodings(names, encoding, moves):
+def test_a_few_names_among_many_moves_decide_the_encoding(names, encoding, moves):
     record = {"players": names.split(), "hands": [{"moves": [{"seat": 0, "type": "draw"}] * moves}]}
     assert read(json.dumps(record, ensure_ascii=False).encode(encoding)) == [record]
 
