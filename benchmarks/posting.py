@@ -1,4 +1,4 @@
-"""Games verified and stored a second for 16 clients of one club, beside release 1.0."""
+"""Games verified and stored a second for 16 clients of one club, beside the release."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -26,8 +26,8 @@ GAMES_A_ROUND = 160
 
 def run(rng: Random, scale: float) -> Iterator[Figure]:
     records = fresh_records(rng, (ROUNDS + 1) * max(round(GAMES_A_ROUND * scale), CLIENTS))
-    with TemporaryDirectory() as folder, release_checkout() as release:
-        checkouts = {"new": CHECKOUT, "old": release}
+    with TemporaryDirectory() as folder:
+        checkouts = {"new": CHECKOUT, "old": release_checkout()}
         new, old = (Service(Path(folder, name), checkout=checkout) for name, checkout in checkouts.items())
         yield from _measure("SQLite", new, old, records)
         with postgresql() as new_database, redis() as broker:
@@ -46,7 +46,7 @@ def _measure(database: str, new: Service, old: Service, records: Sequence[bytes]
             then.post(records[start : start + size])
         lost = len(records) - _count_games(new)
     what = f"POST of a game with an `Idempotency-Key`, {database}"
-    yield at_least(what, now.rate(), then.rate(), "requests/s", 0.8)
+    yield at_least(what, now.rate(), then.rate(), "requests/s", 1)
     yield Figure("  processor time a request: web server, workers", now.cost(), then.cost())
     yield Figure("  errors, games lost", f"{now.errors}, {lost}", "", "0, 0", now.errors == lost == 0)
 

@@ -1,20 +1,30 @@
-"""Release 1.0, from git, as a baseline. It runs on the libraries that are installed now."""
+"""The latest release, from git and with the libraries that it pinned, as a baseline."""
 
+import shutil
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-RELEASE_1_0 = "9993147"
+RELEASE = "3ebe8eb"
 
 
-@contextmanager
-def release_checkout() -> Iterator[Path]:
-    archive = subprocess.run(["git", "archive", RELEASE_1_0], cwd=CHECKOUT, stdout=subprocess.PIPE)
-    if archive.returncode:
-        raise SystemExit(f"This benchmark needs a git clone that has commit {RELEASE_1_0}.")
-    with TemporaryDirectory() as folder:
+def release_checkout() -> Path:
+    """Made once, and kept in this checkout's environment."""
+    folder = CHECKOUT / ".venv" / f"release-{RELEASE}"
+    if not (installed := folder / "installed").exists():
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=CHECKOUT, stdout=subprocess.PIPE)
+        if archive.returncode:
+            raise SystemExit(f"This benchmark needs a git clone that has commit {RELEASE}.")
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-        yield Path(folder)
+        subprocess.run([sys.executable, "-m", "venv", folder / ".venv"], check=True)
+        install = ["-m", "pip", "install", "--quiet", "--requirement", "requirements.txt"]
+        subprocess.run([python_of(folder), *install], cwd=folder, check=True)
+        installed.touch()
+    return folder
+
+
+def python_of(checkout: Path) -> str:
+    return sys.executable if checkout == CHECKOUT else str(checkout / ".venv/bin/python")

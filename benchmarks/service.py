@@ -5,7 +5,6 @@ import os
 import re
 import sqlite3
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -17,20 +16,20 @@ import psycopg
 
 from benchmarks.client import Client
 from benchmarks.costs import Cost
-from benchmarks.release import CHECKOUT
+from benchmarks.release import CHECKOUT, python_of
 from benchmarks.servers import free_port, is_listening, running, wait_until
 
 SLUG = "bench"
 CLUB = f"/api/v1/clubs/{SLUG}"
-# In the titles of their processes, in this release and in 1.0.
-WEB, WORKERS = "web process|granian", "celery|zongyang: (worker|scheduler)"
+# In the titles of their processes.
+WEB, WORKERS = "web process", "celery|zongyang: (worker|scheduler)"
 
 
 class Service:
     def __init__(self, folder: Path, database_url: str = "", broker_url: str = "", checkout: Path = CHECKOUT) -> None:
         """With no URLs it uses the embedded database and broker."""
         self._sqlite_file, self._database_url = folder / "zongyang.sqlite3", database_url
-        self._checkout, self._manage = checkout, [sys.executable, str(checkout / "manage.py")]
+        self._checkout, self._manage = checkout, [python_of(checkout), str(checkout / "manage.py")]
         dropped = ("ZONGYANG_", "DEBUG", "PYTHONDONTWRITEBYTECODE")
         self._env = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
         self._env |= {
