@@ -11,6 +11,7 @@ import pytest
 from django.core.management import call_command
 
 from games import engine
+from games.engine.tiles import UnknownTileError
 from tests.examples import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -108,5 +109,5 @@ def test_the_format_examples():
     ]
     assert engine.verify(engine.read_record(record | {"hands": [observed]})).status == "verified"
     assert engine.score(engine.read_score_request(request)).valid
-    with pytest.raises(engine.UnknownTileError, match=fault["message"]):
+    with pytest.raises(UnknownTileError, match=fault["message"]):
         engine.parse_tiles("3t")

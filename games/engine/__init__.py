@@ -5,19 +5,16 @@ The names below are the public interface.
 
 from games.engine.analysis.cautions import cautions, points_if_whole_take, unpaid_kongs, with_kongs_paid
 from games.engine.analysis.explanations import (
-    Explanation,
     HandExplanation,
     RecordExplanation,
     RequestExplanation,
     explain,
     explain_hand,
     explain_record,
-    explain_request,
 )
 from games.engine.analysis.fingerprints import deal_fingerprints
 from games.engine.analysis.frames import Frame, Position, is_in_progress, onlooker_frame, onlooker_log, position
 from games.engine.analysis.hints import Hints, hints
-from games.engine.analysis.repairs import Repair
 from games.engine.analysis.replay import HandReplayer, MissedWin, Replay
 from games.engine.analysis.rescoring import rescore
 from games.engine.corrections import keep_later_deals
@@ -51,14 +48,11 @@ from games.engine.record import (
     ExplainRequest,
     Hand,
     HintsRequest,
-    KongPayment,
     Limits,
-    Meld,
     Move,
     PositionRequest,
     Record,
     ScoreRequest,
-    Showdown,
     canonical_json,
     digest,
     load_record,
@@ -68,23 +62,21 @@ from games.engine.record import (
 from games.engine.rules import (
     DEFAULT_VARIANT,
     ITEM_IDS,
+    ITEM_NUMBERS,
     VARIANTS,
-    HongzhongRules,
     ItemId,
-    Rules,
     StatedRules,
-    ZongyangRules,
     resolve_rules,
     write_out,
 )
 from games.engine.scoring.holding import HAND_SIZE
-from games.engine.texts import LANGUAGES, Message, excerpt, seat_initial, seat_name, short_notation, tile_name
+from games.engine.seating import Seating
+from games.engine.texts import LANGUAGES, Message, excerpt, seat_initial, seat_name, tile_name
 from games.engine.texts.encoding import dump, load, schema_hook, to_builtins, to_json
 from games.engine.tiles import NAMES as TILE_NAMES
-from games.engine.tiles import SUITS, UNSEEN, UnknownTileError, names_of, parse_tiles
+from games.engine.tiles import SUITS, UNSEEN, names_of, parse_tiles
 from games.engine.variants.base import ITEM_NAMES
 from games.engine.variants.catalogue import (
-    Layout,
     OptionDescription,
     RulesDescription,
     VariantDescription,
@@ -97,7 +89,6 @@ from games.engine.verdict import (
     Fault,
     Group,
     HandVerdict,
-    Item,
     Mismatch,
     Note,
     Reading,
@@ -119,6 +110,7 @@ __all__ = [
     "HAND_SIZE",
     "ITEM_IDS",
     "ITEM_NAMES",
+    "ITEM_NUMBERS",
     "LANGUAGES",
     "STATUSES",
     "SUITS",
@@ -130,7 +122,6 @@ __all__ = [
     "Delta",
     "Evidence",
     "ExplainRequest",
-    "Explanation",
     "Fault",
     "Frame",
     "Group",
@@ -140,14 +131,9 @@ __all__ = [
     "HandVerdict",
     "Hints",
     "HintsRequest",
-    "HongzhongRules",
-    "Item",
     "ItemId",
-    "KongPayment",
-    "Layout",
     "Limits",
     "Log",
-    "Meld",
     "Message",
     "Mismatch",
     "MissedWin",
@@ -161,21 +147,17 @@ __all__ = [
     "Record",
     "RecordExplanation",
     "Refusal",
-    "Repair",
     "Replay",
     "RequestExplanation",
-    "Rules",
     "RulesDescription",
     "Score",
     "ScoreRequest",
-    "Showdown",
+    "Seating",
     "StatedRules",
     "Status",
-    "UnknownTileError",
     "Unreadable",
     "VariantDescription",
     "Verdict",
-    "ZongyangRules",
     "canonical_json",
     "cautions",
     "deal_fingerprints",
@@ -188,7 +170,6 @@ __all__ = [
     "explain",
     "explain_hand",
     "explain_record",
-    "explain_request",
     "hints",
     "is_false_win",
     "is_in_progress",
@@ -226,7 +207,6 @@ __all__ = [
     "score",
     "seat_initial",
     "seat_name",
-    "short_notation",
     "split_games",
     "tile_name",
     "tiles_held",

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from games.engine.judge import deal_after, play_out, stated_dealer, verify
 from games.engine.record import Hand, Record
-from games.engine.variants import variant_for
+from games.engine.variants import variant_of
 
 
 def keep_later_deals(before: Record, after: Record, *, every_hand: bool = False) -> Record:
@@ -16,7 +16,7 @@ def keep_later_deals(before: Record, after: Record, *, every_hand: bool = False)
     That is done for hands that have a log or name their dealer, and with `every_hand` for the others too. A hand that
     was dealt by the wrong seat in `before` is left to be judged again. If no deal would move, nothing changes.
     """
-    variant, played = variant_for(after.rules), verify(before).hands
+    variant, played = variant_of(after), verify(before).hands
     origins = _unchanged_after_an_edit(before.hands, after.hands)
     dealer, streak, hands = after.first_dealer, after.first_streak, []
     for index, hand in enumerate(after.hands):

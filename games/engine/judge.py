@@ -8,10 +8,9 @@ from games.engine.record import Claim, Hand, KongPayment, Move, Record, ScoreReq
 from games.engine.rules import resolve_rules
 from games.engine.scoring.holding import Holding, impossible
 from games.engine.table import IllegalMove, Table
-from games.engine.texts import Message
 from games.engine.tiles import NAMES, parse_tiles
-from games.engine.variants import variant_for
-from games.engine.variants.base import Kong, Variant, refused
+from games.engine.variants import variant_of
+from games.engine.variants.base import Variant, refused
 from games.engine.verdict import (
     STATUSES,
     DeltasMismatch,
@@ -31,7 +30,7 @@ class HandOutcome(Struct, kw_only=True):
     wild: str | None = None
     winner: int | None = None
     score: Score | None = None  # None for a reported win
-    kongs: list[Kong] = []
+    kongs: list[KongPayment] = []
     fault: Fault | None = None
     complete: bool = True
     notes: list[Note] = []
@@ -55,23 +54,21 @@ def play_out(
     if stated is not None and hand.streak is not None:  # A5
         outcome = HandOutcome(dealer=stated, streak=hand.streak)
         if (stated, hand.streak) != (dealer, streak):
-            due = {"other_seat": dealer, "other_streak": streak}
-            outcome.notes.append(Note.of("deal_restated", seat=stated, streak=hand.streak, **due))
+            due = {"other_seat": variant.seating.wind(dealer), "other_streak": streak}
+            outcome.notes.append(Note.of("deal_restated", seat=variant.seating.wind(stated), streak=hand.streak, **due))
     elif stated is not None and stated != dealer:
-        fault = Fault("wrong_dealer", None, "S3", Message("wrong_dealer", seat=stated, other_seat=dealer))
+        fault = Fault(
+            "wrong_dealer", None, "S3", variant.seating.message("wrong_dealer", seat=stated, other_seat=dealer)
+        )
         outcome = HandOutcome(dealer=stated, streak=0, fault=fault)
     if hand.moves is not None:
         _replay(variant, hand, hand.moves, outcome, watch)
     elif outcome.fault is None:
         outcome.winner = hand.winner
-        outcome.kongs = kongs_of(hand.kong_payments)
+        outcome.kongs = hand.kong_payments
         if hand.showdown is not None:
             _show_down(variant, hand.showdown, outcome)
     return outcome
-
-
-def kongs_of(payments: list[KongPayment]) -> list[Kong]:
-    return [Kong(payment.seat, payment.payer) for payment in payments]
 
 
 def stated_dealer(hand: Hand) -> int | None:
@@ -123,7 +120,7 @@ def _show_down(variant: Variant, showdown: Showdown, outcome: HandOutcome) -> No
     score = variant.score_shown(variant.holding(showdown))
     outcome.wild = score.wild
     if showdown.heavenly and showdown.seat != outcome.dealer:
-        outcome.fault = Fault.at(None, impossible("P6", "heavenly_seat", seat=showdown.seat))
+        outcome.fault = Fault.at(None, impossible("P6", "heavenly_seat", seat=variant.seating.wind(showdown.seat)))
     elif score.error:
         outcome.fault = Fault.at(None, score.error)
     else:
@@ -131,22 +128,22 @@ def _show_down(variant: Variant, showdown: Showdown, outcome: HandOutcome) -> No
 
 
 def score(request: ScoreRequest) -> Score:
-    variant = variant_for(request.rules)
+    variant = variant_of(request)
     hand = variant.holding(request)
     if request.heavenly and request.seat is not None and request.dealer not in (None, request.seat):
-        return refused(hand, impossible("P6", "heavenly_seat", seat=request.seat))
+        return refused(hand, impossible("P6", "heavenly_seat", seat=variant.seating.wind(request.seat)))
     result = variant.score_shown(hand)
     if result.valid and request.seat is not None:
         bonus = variant.dealer_bonus(request.streak)
         result.deltas = variant.settle(result.points, request.seat, request.dealer, bonus)
         if request.kong_payments:
-            result.kong_deltas = variant.kong_deltas(kongs_of(request.kong_payments))
-            result.deltas = _added(result.deltas, result.kong_deltas or [0, 0, 0, 0])
+            result.kong_deltas = variant.kong_deltas(request.kong_payments)
+            result.deltas = _added(result.deltas, result.kong_deltas or variant.seating.zeros())
     return result
 
 
 def verify(record: Record) -> Verdict:
-    variant = variant_for(record.rules)
+    variant = variant_of(record)
     return game_verdict(
         record, variant, [settle(variant, hand, outcome) for hand, outcome in outcomes(variant, record)]
     )
@@ -158,9 +155,9 @@ def paid_deltas(record: Record, verdict: Verdict, hand_index: int) -> list[int] 
     claim, winner = hand.claim or Claim(), apparent_winner(hand)
     if claim.deltas is not None or claim.points is None or winner is None:
         return claim.deltas
-    variant = variant_for(record.rules)
+    variant = variant_of(record)
     won = variant.settle(claim.points, winner, judged.dealer, variant.dealer_bonus(judged.streak))
-    return _added(won, judged.kong_deltas or [0, 0, 0, 0])
+    return _added(won, judged.kong_deltas or variant.seating.zeros())
 
 
 def outcomes(variant: Variant, record: Record) -> Iterator[tuple[Hand, HandOutcome]]:
@@ -179,7 +176,7 @@ def settle(variant: Variant, hand: Hand, outcome: HandOutcome, *, check_claim: b
         dealer=outcome.dealer,
         streak=outcome.streak,
         wild=outcome.wild,
-        deltas=[0, 0, 0, 0],
+        deltas=variant.seating.zeros(),
         notes=outcome.notes.copy(),
     )
     if outcome.fault or not outcome.complete:  # S4
@@ -211,7 +208,8 @@ def _as_written(variant: Variant, verdict: HandVerdict, deltas: list[int]) -> Ha
         verdict.status, verdict.imbalance = "score_mismatch", total
         verdict.notes.append(Note.of("unbalanced", total=total))
     if verdict.winner is not None and deltas[verdict.winner] < 0 and not variant.winner_may_pay:  # A3
-        verdict.notes.append(Note.of("winner_pays", seat=verdict.winner, points=-deltas[verdict.winner]))
+        wind = variant.seating.wind(verdict.winner)
+        verdict.notes.append(Note.of("winner_pays", seat=wind, points=-deltas[verdict.winner]))
         verdict.status, verdict.winner = "score_mismatch", None
     return verdict
 
@@ -232,7 +230,7 @@ def game_verdict(record: Record, variant: Variant, hands: list[HandVerdict]) -> 
     verdict = Verdict(
         rules=resolve_rules(record.rules),  # its own copy: the variant is shared
         status=min((hand.status for hand in hands), key=STATUSES.index, default="verified"),
-        totals=_added([0, 0, 0, 0], *(hand.deltas for hand in hands)),
+        totals=_added(variant.seating.zeros(), *(hand.deltas for hand in hands)),
         hands=hands,
         next_dealer=dealer,
         next_streak=streak,

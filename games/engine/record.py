@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from games.engine.rules import DEFAULT_VARIANT, ItemId, StatedRules, resolve_rules, write_out
+from games.engine.seating import FOUR_SEATS, Seating
 from games.engine.tiles import UNSEEN
 
 Evidence: TypeAlias = Literal["wall", "moves", "observed", "showdown", "reported", "totals"]
@@ -119,11 +120,14 @@ class HintsRequest(ShownHand, kw_only=True):
 
     rules: StatedRules = {}
 
+    @property
+    def seating(self) -> Seating:
+        return FOUR_SEATS
 
-class ScoreRequest(ShownHand, kw_only=True):
-    """A hand to score. With the winner's `seat`, the answer also has the four payments, any kongs' included."""
 
-    rules: StatedRules = {}
+class ScoreRequest(HintsRequest, kw_only=True):
+    """A hand to score. With the winner's `seat`, the answer also has each seat's payment, any kongs' included."""
+
     seat: Seat | None = None
     dealer: Seat | None = None
     streak: Count = 0
@@ -193,6 +197,10 @@ class Record(_Strict, kw_only=True):
         return str(self.rules.get("variant", DEFAULT_VARIANT))
 
     @property
+    def seating(self) -> Seating:
+        return Seating(len(self.players))
+
+    @property
     def longest_stated_streak(self) -> int:
         """The longest streak that the record states, which no earlier hand has to bear out."""
         return max([self.first_streak, *(hand.streak or 0 for hand in self.hands)])
@@ -210,6 +218,10 @@ class PositionRequest(_Strict, kw_only=True):
     rules: StatedRules = {}
     dealer: Seat | None = None
     streak: Count = 0
+
+    @property
+    def seating(self) -> Seating:
+        return FOUR_SEATS
 
 
 _encode = msgspec.json.Encoder(order="sorted").encode

@@ -72,7 +72,30 @@ class HongzhongRules(_VariantRules, frozen=True, kw_only=True, tag="hongzhong"):
 
 ItemId: TypeAlias = Literal[ZongyangItemId, HongzhongItemId]
 
-# Archives number items by their place here, so a new one goes at the end.
+# Archives store these numbers. A new item takes the next one, and none is ever changed or used again.
+ITEM_NUMBERS: dict[str, int] = {
+    "win": 0,
+    "missing_suits": 1,
+    "concealed": 2,
+    "hard": 3,
+    "nine_tiles": 4,
+    "replacements": 5,
+    "any_tile_wait": 6,
+    "kong_bloom": 7,
+    "red_dragons": 8,
+    "white_dragons": 9,
+    "half_flush": 10,
+    "full_flush": 11,
+    "all_honours": 12,
+    "seven_pairs": 13,
+    "luxury_seven_pairs": 14,
+    "straight": 15,
+    "thirteen_scattered": 16,
+    "heavenly": 17,
+    "direct_call": 18,
+    "wild_discard": 19,
+    "horses": 20,
+}
 ITEM_IDS: tuple[str, ...] = get_args(ItemId)
 
 Rules: TypeAlias = ZongyangRules | HongzhongRules

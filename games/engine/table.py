@@ -7,9 +7,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.record import Hand, Move
+from games.engine.record import Hand, KongPayment, Move
 from games.engine.scoring.holding import DeclaredSet, Holding
-from games.engine.texts import Message
 from games.engine.tiles import (
     COPIES,
     NAMES,
@@ -24,7 +23,7 @@ from games.engine.tiles import (
     parse_tile,
     parse_tiles,
 )
-from games.engine.variants.base import Deal, Kong, Variant
+from games.engine.variants.base import Deal, Variant
 from games.engine.verdict import Refusal, Score
 
 
@@ -74,10 +73,6 @@ class IllegalMove(Exception):
         self.refusal = refusal
 
 
-def _illegal(wording: str, rule: str, **params: Any) -> IllegalMove:
-    return IllegalMove(Refusal(wording.partition(".")[0], rule, Message(wording, **params)))
-
-
 def _seen_in(deal: Deal) -> list[Tile]:
     seen = [tile for held in deal.hands for tile in held if tile != UNSEEN_TILE]
     return seen if deal.indicator is None else [*seen, deal.indicator]
@@ -94,6 +89,7 @@ class Table:
             indicator = None if hand.indicator is None else parse_tile(hand.indicator)
             deal = Deal([parse_tiles(held, unseen=True) for held in hand.deal or ()], indicator)
         self.variant = variant
+        self.seating = variant.seating
         self.dealer = dealer
         self.roles = variant.roles(deal.indicator)
         self.players = [SeatTiles.dealt(held) for held in deal.hands]
@@ -111,7 +107,7 @@ class Table:
         self.drawn: Tile | None = None  # by the player to act, in this turn
         self.chain = 0  # P7: replacements in this turn
         self.kong_chain = 0  # those of them since the last bonus tile's
-        self.kongs: list[Kong] = []
+        self.kongs: list[KongPayment] = []
         self.winner: int | None = None
         self.score: Score | None = None
 
@@ -131,12 +127,12 @@ class Table:
     def misdeal(self) -> Refusal | None:
         """Why no move can be played at all."""
         tile = fifth_copy(self._recorded)
-        return None if tile is None else _illegal("fifth_copy.deal", "T1", tile=NAMES[tile]).refusal
+        return None if tile is None else self._illegal("fifth_copy.deal", "T1", tile=NAMES[tile]).refusal
 
     def play(self, move: Move) -> None:
         """Plays a move whose tile has its canonical name, or raises `IllegalMove`."""
         if self.winner is not None:
-            raise _illegal("move_after_end", "P6", seat=move.seat, other_seat=self.winner)
+            raise self._illegal("move_after_end", "P6", seat=move.seat, other_seat=self.winner)
         _MOVES[move.type](self, move.seat, _TILE_NAMED[move.tile])
 
     def holding(self, seat: int, variant: Variant | None = None) -> Holding:
@@ -172,11 +168,11 @@ class Table:
         if seat != self.to_draw:
             raise self._out_of_turn(seat, "draw")
         if not self.tiles_left:
-            raise _illegal("wall_empty", "P9", seat=seat, action="draw")
+            raise self._illegal("wall_empty", "P9", seat=seat, action="draw")
         if self.wall is not None:
             next_tile = self.wall.peek(self.replacing is not None)
             if tile != next_tile and tile != _NO_TILE:
-                raise _illegal("wrong_tile.wall", "W4", seat=seat, tile=NAMES[tile], other_tile=NAMES[next_tile])
+                raise self._illegal("wrong_tile.wall", "W4", seat=seat, tile=NAMES[tile], other_tile=NAMES[next_tile])
             self.wall.take(self.replacing is not None)
             tile = next_tile
             self.players[seat].held[tile] += 1
@@ -185,7 +181,7 @@ class Table:
         elif tile == _NO_TILE:
             raise ValueError("A draw needs its tile unless the wall is recorded.")
         elif self._recorded[tile] >= COPIES:
-            raise _illegal("fifth_copy.draw", "T1", seat=seat, tile=NAMES[tile])
+            raise self._illegal("fifth_copy.draw", "T1", seat=seat, tile=NAMES[tile])
         else:
             self._recorded[tile] += 1
             self.players[seat].held[tile] += 1
@@ -200,12 +196,12 @@ class Table:
         player = self.players[seat]
         unseen = not player.held[tile]
         if unseen and not self._can_supply(seat, tile, 1):
-            raise _illegal("tile_not_held.discard", "P1", seat=seat, tile=NAMES[tile])
+            raise self._illegal("tile_not_held.discard", "P1", seat=seat, tile=NAMES[tile])
         if tile == self.roles.wild:
             if player.last_discard == tile:
                 player.wild_runs[-1] += 1
             elif player.wild_runs and self.variant.wild_run_counted == "only":
-                raise _illegal("broken_wild_run", "P8", seat=seat, tile=NAMES[tile])
+                raise self._illegal("broken_wild_run", "P8", seat=seat, tile=NAMES[tile])
             else:
                 player.wild_runs.append(1)
         if unseen:
@@ -213,13 +209,13 @@ class Table:
         player.held[tile] -= 1
         player.discards.append(tile)
         player.last_discard = self.open_discard = tile
-        self.to_discard, self.to_draw, self.any_discard = None, (seat + 1) % 4, True
+        self.to_discard, self.to_draw, self.any_discard = None, self.seating.after(seat), True
 
     def _pung(self, seat: int, tile: Tile) -> None:
         self._check_claim(seat, tile, "pung", 2)
         player = self.players[seat]
         if player.pungs >= self.variant.max_pungs:
-            raise _illegal("pung_limit", "P3", seat=seat, tile=NAMES[tile], limit=self.variant.max_pungs)
+            raise self._illegal("pung_limit", "P3", seat=seat, tile=NAMES[tile], limit=self.variant.max_pungs)
         player.pungs += 1
         self._claim(seat, DeclaredSet("pung", tile))
 
@@ -227,7 +223,7 @@ class Table:
         player = self.players[seat]
         if self.open_discard is not None:
             self._check_claim(seat, tile, "kong", 3)
-            self.kongs.append(Kong(seat, self.turn))
+            self.kongs.append(KongPayment(seat, self.turn))
             self._claim(seat, DeclaredSet("claimed_kong", tile))
         else:
             if seat != self.to_discard:
@@ -242,7 +238,7 @@ class Table:
             else:
                 player.melds.append(DeclaredSet("concealed_kong", tile))
             player.held[tile] = 0
-            self.kongs.append(Kong(seat, None))
+            self.kongs.append(KongPayment(seat, None))
         self.to_discard, self.to_draw, self.replacing = None, seat, "kong"
 
     def _bonus(self, seat: int, tile: Tile) -> None:
@@ -251,11 +247,11 @@ class Table:
         self._check_replacement(seat, "bonus")
         player, bonus = self.players[seat], self.roles.bonus
         if bonus is None:
-            raise _illegal("wrong_tile.no_bonus", "Z1", seat=seat, tile=NAMES[tile])
+            raise self._illegal("wrong_tile.no_bonus", "Z1", seat=seat, tile=NAMES[tile])
         if tile != bonus:
-            raise _illegal("wrong_tile.bonus", "T4", seat=seat, tile=NAMES[tile], other_tile=NAMES[bonus])
+            raise self._illegal("wrong_tile.bonus", "T4", seat=seat, tile=NAMES[tile], other_tile=NAMES[bonus])
         if not self._can_supply(seat, tile, 1):
-            raise _illegal("tile_not_held.bonus", "T4", seat=seat, tile=NAMES[tile])
+            raise self._illegal("tile_not_held.bonus", "T4", seat=seat, tile=NAMES[tile])
         self._reveal(seat, tile, 1)
         player.held[tile] -= 1
         player.bonus_tiles += 1
@@ -266,7 +262,7 @@ class Table:
         own_replacement_due = self.to_draw == seat
         after_pung = self.any_discard and self.drawn is None
         if seat != self.turn or self.open_discard is not None or own_replacement_due or after_pung:
-            raise _illegal("not_self_drawn", "P6", seat=seat)
+            raise self._illegal("not_self_drawn", "P6", seat=seat)
         if self.replacing:
             raise self._out_of_turn(seat, "win")
 
@@ -274,7 +270,7 @@ class Table:
         self.check_may_win(seat)
         shown = None if self._hand is None else self._hand.shown
         if shown is None and self.players[seat].unseen:
-            raise _illegal("shown_differs.missing", "B4", seat=seat)
+            raise self._illegal("shown_differs.missing", "B4", seat=seat)
         laid_down = self if shown is None else self._laid_down(seat, parse_tiles(shown))
         score = self.variant.score(laid_down.declared_hand(seat, self.variant))
         if score.error:
@@ -286,20 +282,20 @@ class Table:
         """B3: a copy of the table on which the seat's unseen tiles are the rest of `shown`."""
         player, counts = self.players[seat], count_tiles(shown)
         if self.drawn == UNSEEN_TILE:
-            raise _illegal("shown_differs.unseen_draw", "B4", seat=seat)
+            raise self._illegal("shown_differs.unseen_draw", "B4", seat=seat)
         if len(shown) != (size := sum(player.held) + player.unseen):
-            raise _illegal("shown_differs.size", "B3", seat=seat, count=len(shown), needed=size)
+            raise self._illegal("shown_differs.size", "B3", seat=seat, count=len(shown), needed=size)
         if missing := list_tiles([max(known - count, 0) for known, count in zip(player.held, counts, strict=True)]):
-            raise _illegal("shown_differs", "B3", seat=seat, tiles=names_of(missing))
+            raise self._illegal("shown_differs", "B3", seat=seat, tiles=names_of(missing))
         table = copy(self)
         for tile in sorted(set(shown)):
             table._reveal(seat, tile, counts[tile])
         if (extra := fifth_copy(table._recorded)) is not None:
-            raise _illegal("fifth_copy.unseen", "T1", seat=seat, tile=NAMES[extra])
+            raise self._illegal("fifth_copy.unseen", "T1", seat=seat, tile=NAMES[extra])
         return table
 
     def _chow(self, seat: int, tile: Tile) -> None:
-        raise _illegal("chow_not_allowed", "P2", seat=seat, tile=NAMES[tile])
+        raise self._illegal("chow_not_allowed", "P2", seat=seat, tile=NAMES[tile])
 
     def _check_claim(self, seat: int, tile: Tile, action: str, needed: int) -> None:
         if self.open_discard is None or seat == self.turn:
@@ -307,26 +303,28 @@ class Table:
         if action == "kong":
             self._check_replacement(seat, action)
         if tile != self.open_discard:
-            raise _illegal("wrong_tile.claim", "P2", seat=seat, tile=NAMES[tile], other_tile=NAMES[self.open_discard])
+            raise self._illegal(
+                "wrong_tile.claim", "P2", seat=seat, tile=NAMES[tile], other_tile=NAMES[self.open_discard]
+            )
         self._check_meld(seat, tile, action, needed, "P2")
 
     def _check_meld(self, seat: int, tile: Tile, action: str, needed: int, rule: str) -> None:
         supplied = self._can_supply(seat, tile, needed)
         if tile == self.roles.wild:
-            raise _illegal("tile_not_meldable.wild", "T3", seat=seat, tile=NAMES[tile], action=action)
+            raise self._illegal("tile_not_meldable.wild", "T3", seat=seat, tile=NAMES[tile], action=action)
         if tile == self.roles.bonus:
-            raise _illegal("tile_not_meldable.bonus", "T4", seat=seat, tile=NAMES[tile], action=action)
+            raise self._illegal("tile_not_meldable.bonus", "T4", seat=seat, tile=NAMES[tile], action=action)
         if not supplied:
             count = self.players[seat].held[tile] + self.players[seat].unseen
             params = {"seat": seat, "tile": NAMES[tile], "action": action, "needed": needed, "count": count}
-            raise _illegal("tile_not_held.meld", rule, **params)
+            raise self._illegal("tile_not_held.meld", rule, **params)
 
     def _can_supply(self, seat: int, tile: Tile, copies: int) -> bool:
         """B2: whether `seat` has enough known and unseen tiles. Raises if the unseen ones would make a fifth copy."""
         player = self.players[seat]
         unseen = player.unseen_needed(tile, copies)
         if 0 < unseen <= player.unseen and self._recorded[tile] + unseen > COPIES:
-            raise _illegal("fifth_copy.unseen", "T1", seat=seat, tile=NAMES[tile])
+            raise self._illegal("fifth_copy.unseen", "T1", seat=seat, tile=NAMES[tile])
         return unseen <= player.unseen
 
     def _reveal(self, seat: int, tile: Tile, copies: int) -> None:
@@ -337,7 +335,7 @@ class Table:
 
     def _check_replacement(self, seat: int, action: str) -> None:
         if not self.tiles_left:
-            raise _illegal("wall_empty", "P5", seat=seat, action=action)
+            raise self._illegal("wall_empty", "P5", seat=seat, action=action)
 
     def _claim(self, seat: int, meld: DeclaredSet) -> None:
         self.players[self.turn].discards.pop()
@@ -348,11 +346,14 @@ class Table:
         self.to_draw = self.open_discard = self.drawn = None
         self.chain = self.kong_chain = 0
 
+    def _illegal(self, wording: str, rule: str, **params: Any) -> IllegalMove:
+        return IllegalMove(Refusal(wording.partition(".")[0], rule, self.seating.message(wording, **params)))
+
     def _out_of_turn(self, seat: int, action: str) -> IllegalMove:
         if self.to_draw is None:
-            return _illegal("out_of_turn.act", "P1", seat=seat, action=action, other_seat=self.turn)
+            return self._illegal("out_of_turn.act", "P1", seat=seat, action=action, other_seat=self.turn)
         wording, rule = ("out_of_turn.replacement", "P5") if self.replacing else ("out_of_turn.draw", "P1")
-        return _illegal(wording, rule, seat=seat, action=action, other_seat=self.to_draw)
+        return self._illegal(wording, rule, seat=seat, action=action, other_seat=self.to_draw)
 
 
 _MOVES: dict[str, Callable[[Table, int, Tile], None]] = {

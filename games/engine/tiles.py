@@ -22,7 +22,6 @@ _NAMES_AND_UNSEEN = (*NAMES, UNSEEN)
 EAST, SOUTH, WEST, NORTH, RED, GREEN, WHITE = range(27, 34)
 COPIES = 4
 _POSSIBLE_COUNTS = frozenset(range(COPIES + 1))
-SEATS = range(4)
 
 # A tile's family is `tile // 9`: one of the three suits, or the honours.
 HONOURS = 3

@@ -51,7 +51,7 @@ class Report:
         self.line(_("Points: %(points)s") % {"points": score.points}, "bold green")
         self._win(score)
         if score.deltas:
-            self._payments(self._seat_names(), score.deltas)
+            self._payments(engine.Seating(len(score.deltas)).names(self.language), score.deltas)
 
     def verdict(self, record: engine.Record, verdict: engine.Verdict) -> None:
         for number, hand in enumerate(verdict.hands, 1):
@@ -59,7 +59,7 @@ class Report:
             self.line()
         self.line(_("Game: %(status)s") % {"status": self._status(verdict.status)}, _style(verdict.status))
         if record.totals is None:
-            rows = list(zip(self._seat_names(), record.players, verdict.totals, strict=True))
+            rows = list(zip(record.seating.names(self.language), record.players, verdict.totals, strict=True))
             self.table((_("Seat"), _("Player"), _("Total")), rows)
         else:
             self.table((_("Player"), _("Total")), list(zip(record.players, verdict.totals, strict=True)))
@@ -149,13 +149,11 @@ class Report:
                 self.line(_("The table said %(claimed)s; the rules give %(computed)s.") % figures, "red")
 
     def _fault(self, fault: engine.Fault | engine.Refusal) -> None:
-        self.line(f"{self._words(fault.message)} ({fault.code}, {fault.rule})")
+        self.line(f"{self._words(fault.message)} ({fault.code})")
+        self.line(f"{fault.rule}: {self._words(engine.Message(f'rule.{fault.rule}'))}", "dim")
 
     def _tiles(self, names: list[str]) -> str:
         return engine.Message("tiles", tiles=names).text(self.language)
-
-    def _seat_names(self) -> list[str]:
-        return [self._words(engine.Message("seat", seat=seat)) for seat in range(4)]
 
     def _status(self, status: engine.Status) -> str:
         return self._words(engine.Message(f"status.{status}"))

@@ -15,7 +15,7 @@ State = Literal["open", "finished", "void"]
 
 
 def item_bit(item_id: str) -> int:
-    return 1 << engine.ITEM_IDS.index(item_id)
+    return 1 << engine.ITEM_NUMBERS[item_id]
 
 
 class Game(models.Model):

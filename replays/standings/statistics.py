@@ -1,7 +1,7 @@
 """One player's page."""
 
 from datetime import date
-from typing import Annotated, cast
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
@@ -87,11 +87,9 @@ def read_statistics(scope: Scope, player: Player, opponent: Player | None = None
 
 
 def _items(profile: Profile) -> list[ItemCount]:
-    counts = []
-    for number in sorted(profile.items, key=lambda number: (-profile.items[number][0], number)):
-        item = cast(engine.ItemId, engine.ITEM_IDS[number])
-        counts.append(ItemCount(item, engine.ITEM_NAMES[item], *profile.items[number]))
-    return counts
+    counted = {item: profile.items[number] for item, number in engine.ITEM_NUMBERS.items() if number in profile.items}
+    commonest = sorted(counted, key=lambda item: -counted[item][0])
+    return [ItemCount(item, engine.ITEM_NAMES[item], *counted[item]) for item in commonest]
 
 
 def _rivalries(profile: Profile, only: Player | None) -> list[Rivalry]:

@@ -26,7 +26,6 @@ logger = logging.getLogger(__name__)
 
 Table = dict[int, list[int]]
 
-_ITEM_NUMBERS = {item: number for number, item in enumerate(engine.ITEM_IDS)}
 _UNPAID = {"illegal": "illegal_hands", "incomplete": "incomplete_hands"}
 
 
@@ -37,7 +36,7 @@ class HandResult(Struct, array_like=True):
     winner: int | None
     # None for a reported win that gave only the payments.
     points: int | None
-    # Points by the item's place in ITEM_IDS.
+    # Points by the item's number.
     items: dict[int, int]
 
 
@@ -107,7 +106,7 @@ def _result(game: Game, verdict: engine.Verdict, players: list[int]) -> GameResu
 
 
 def _hand_result(hand: engine.HandVerdict) -> HandResult:
-    items = {_ITEM_NUMBERS[item.id]: item.points for item in hand.items}
+    items = {engine.ITEM_NUMBERS[item.id]: item.points for item in hand.items}
     return HandResult(hand.dealer, hand.streak, hand.deltas[hand.dealer], hand.winner, hand.points, items)
 
 
@@ -138,7 +137,7 @@ class Profile(Struct, array_like=True):
     hands: Table = {}  # 0 for all: hands, wins
     dealt: Table = {}  # streak: hands, wins, points
     scores: Table = {}  # a winning hand's points: times
-    items: Table = {}  # place in ITEM_IDS: times, points
+    items: Table = {}  # item number: times, points
     opponents: Table = {}  # player: games, ahead, behind, own points, theirs
 
     def add(self, other: "Profile", sign: int = 1) -> None:

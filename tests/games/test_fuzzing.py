@@ -13,6 +13,8 @@ from games import engine
 from games.common.files import read_entries
 from games.common.problems import Problem
 from games.common.unpacking import Surveyor, parts_of
+from games.engine.texts import short_notation
+from games.engine.tiles import UnknownTileError
 from tests.examples import example
 from tests.games.engine.helpers import cases, record
 from tests.transfers import finished, json_lines, zipped
@@ -80,9 +82,9 @@ def everything_about(game):
 
 @given(SPELLINGS)
 def test_tiles_are_refused_or_read_back_from_their_short_notation(spelling):
-    with suppress(engine.UnknownTileError):
+    with suppress(UnknownTileError):
         tiles = engine.parse_tiles(spelling)
-        assert engine.parse_tiles(engine.short_notation(engine.names_of(tiles))) == tiles
+        assert engine.parse_tiles(short_notation(engine.names_of(tiles))) == tiles
 
 
 @given(mutations(RECORDS))

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.engine.record import Hand, KongPayment, Meld
+from games.engine.seating import FOUR_SEATS, Seating
 from games.engine.variants import variant_for
 from games.engine.verdict import HandVerdict, Note
 
 
-def cautions(hand: Hand, rules: Mapping[str, Any]) -> list[Note]:
+def cautions(hand: Hand, rules: Mapping[str, Any], seating: Seating = FOUR_SEATS) -> list[Note]:
     """`rules` are the record's."""
-    variant, notes = variant_for(rules), []
+    variant, notes = variant_for(rules, seating), []
     if hand.winner is not None and hand.claim is not None and (points := hand.claim.points) is not None:
         if points < variant.capped(variant.minimum_points):
             notes.append(Note.of("below_minimum", points=points, minimum=variant.minimum_points))
@@ -19,7 +20,7 @@ def cautions(hand: Hand, rules: Mapping[str, Any]) -> list[Note]:
     if hand.showdown is not None and "kong_payments" not in variant.foreign_fields:
         seat = hand.showdown.seat
         unpaid = unpaid_kongs(hand.showdown.melds, seat, hand.kong_payments)
-        notes += [Note.of("unpaid_kong", seat=seat, tile=meld.tile) for meld in unpaid]
+        notes += [Note.of("unpaid_kong", seat=seating.wind(seat), tile=meld.tile) for meld in unpaid]
     return notes
 
 
@@ -28,9 +29,9 @@ def points_if_whole_take(hand: Hand, verdict: HandVerdict, rules: Mapping[str, A
     seat, claim = hand.winner, hand.claim
     if seat is None or claim is None or claim.points is None or claim.deltas is not None or verdict.error:
         return None
-    variant = variant_for(rules)
+    variant = variant_for(rules, Seating(len(verdict.deltas)))
     extras = variant.settle(0, seat, verdict.dealer, verdict.dealer_bonus)[seat]
-    points, rest = divmod(claim.points - extras, 3)
+    points, rest = divmod(claim.points - extras, variant.seating.size - 1)
     least = max(variant.capped(variant.minimum_points), 1)
     return points if not rest and least <= points == variant.capped(points) else None
 

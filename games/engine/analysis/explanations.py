@@ -10,8 +10,7 @@ from games.engine.analysis.slips import Slip, SlipKind, smallest_fits
 from games.engine.judge import HandOutcome, outcomes, play_out, score, settle
 from games.engine.record import Claim, ExplainRequest, Hand, Record, Showdown, ShownHand
 from games.engine.texts import Message
-from games.engine.tiles import SEATS
-from games.engine.variants import variant_for
+from games.engine.variants import variant_of
 from games.engine.variants.base import Variant
 from games.engine.verdict import Fault, HandVerdict, Mismatch, Score
 
@@ -72,7 +71,7 @@ def explain_record(record: Record) -> RecordExplanation:
         total = sum(record.totals)
         message = Message("note.unbalanced", total=total) if total else Message("explain.totals")
         return RecordExplanation([], message, total or None)
-    variant = variant_for(record.rules)
+    variant = variant_of(record)
     hands, searched, budget = [], 0, Budget(sum(len(hand.moves or ()) for hand in record.hands))
     for hand, outcome in outcomes(variant, record):
         explanation = _explain(variant, hand, outcome, search=searched < MOST_HANDS_SEARCHED)
@@ -84,7 +83,7 @@ def explain_record(record: Record) -> RecordExplanation:
 def explain_hand(record: Record, hand_index: int) -> HandExplanation:
     if not 0 <= hand_index < len(record.hands):
         raise IndexError(hand_index)
-    variant = variant_for(record.rules)
+    variant = variant_of(record)
     *_, (hand, outcome) = outcomes(variant, replace(record, hands=record.hands[: hand_index + 1]))
     return _with_repairs(_explain(variant, hand, outcome, search=True), variant, hand, outcome, Budget())
 
@@ -94,12 +93,12 @@ def explain_request(request: ExplainRequest) -> RequestExplanation:
 
     With no `dealer`, that is East, or a heavenly winner.
     """
-    variant, claim = variant_for(request.rules), request.claim
+    variant, claim = variant_of(request), request.claim
     if claim.points is None and claim.deltas is None:
         claim = replace(claim, points=variant.capped(sum((claim.items or {}).values())))
     seat = request.seat
     if seat is None:
-        seat = max(SEATS, key=claim.deltas.__getitem__) if claim.deltas else request.dealer or 0
+        seat = max(variant.seating.seats, key=claim.deltas.__getitem__) if claim.deltas else request.dealer or 0
     dealer = request.dealer if request.dealer is not None else seat if request.heavenly else 0
     shown = {name: getattr(request, name) for name in ShownHand.__struct_fields__}
     hand = Hand(showdown=Showdown(seat=seat, **shown), kong_payments=request.kong_payments, claim=claim)

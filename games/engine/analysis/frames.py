@@ -6,12 +6,13 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from games.engine.analysis.hints import legal_moves
-from games.engine.judge import play_out, settle, stated_dealer
+from games.engine.judge import HandOutcome, play_out, settle, stated_dealer
 from games.engine.record import Hand, MeldType, Move, PositionRequest
 from games.engine.table import Table
 from games.engine.texts import Message
-from games.engine.tiles import NAMES, SEATS, UNSEEN, list_tiles, names_of
-from games.engine.variants import variant_for
+from games.engine.tiles import NAMES, UNSEEN, list_tiles, names_of
+from games.engine.variants import variant_of
+from games.engine.variants.base import Variant
 from games.engine.verdict import Fault, HandVerdict
 
 
@@ -48,16 +49,25 @@ class Frame(Struct, kw_only=True):
     winner: int | None
 
 
-def frame_of(before: Table | None, move: Move | None, table: Table, index: int, viewer: int | None) -> Frame:
+def play_keeping_tables(variant: Variant, hand: Hand, dealer: int, streak: int) -> tuple[list[Table], HandOutcome]:
+    """The table after the deal and after each legal move, and how the hand ended."""
+    tables: list[Table] = []
+    return tables, play_out(variant, hand, dealer, streak, lambda table: tables.append(copy(table)))
+
+
+def frame_at(tables: list[Table], hand: Hand, index: int, viewer: int | None) -> Frame:
     """`viewer` is a seat, or None to show everything."""
-    text = Message("move.deal", seat=table.dealer)
-    if before is not None and move is not None:
-        move, text = _as_seen(before, move, viewer)
+    table = tables[index]
+    move, text = None, table.seating.message("move.deal", seat=table.dealer)
+    if index and hand.moves:
+        move, text = _as_seen(tables[index - 1], hand.moves[index - 1], viewer)
     return Frame(
         index=index,
         move=move,
         text=text,
-        seats=[_seat(table, seat, visible=viewer in (None, seat) or table.winner == seat) for seat in SEATS],
+        seats=[
+            _seat(table, seat, visible=viewer in (None, seat) or table.winner == seat) for seat in table.seating.seats
+        ],
         tiles_left=table.tiles_left,
         open_discard=None if table.open_discard is None else NAMES[table.open_discard],
         to_act=table.to_draw if table.to_draw is not None and table.tiles_left else table.to_discard,
@@ -68,6 +78,7 @@ def frame_of(before: Table | None, move: Move | None, table: Table, index: int, 
 
 def _as_seen(before: Table, move: Move, viewer: int | None) -> tuple[Move, Message]:
     action: str = move.type
+    message = before.seating.message
     tile, private = move.tile, False
     if move.type == "draw":
         action, private = "replacement" if before.replacing else "draw", True
@@ -75,10 +86,10 @@ def _as_seen(before: Table, move: Move, viewer: int | None) -> tuple[Move, Messa
     elif move.type == "kong" and before.open_discard is None:
         private = all(NAMES[meld.tile] != tile for meld in before.players[move.seat].melds)
     if private and viewer not in (None, move.seat):
-        return Move(move.type, move.seat), Message(f"move.{action}.hidden", seat=move.seat)
+        return Move(move.type, move.seat), message(f"move.{action}.hidden", seat=move.seat)
     if tile == UNSEEN:
-        return Move(move.type, move.seat, tile), Message(f"move.{action}.hidden", seat=move.seat)
-    words = Message(f"move.{action}", seat=move.seat, tile=tile) if tile else Message("move.win", seat=move.seat)
+        return Move(move.type, move.seat, tile), message(f"move.{action}.hidden", seat=move.seat)
+    words = message(f"move.{action}", seat=move.seat, tile=tile) if tile else message("move.win", seat=move.seat)
     return Move(move.type, move.seat, tile), words
 
 
@@ -113,15 +124,12 @@ class Position(Frame, kw_only=True):
 
 
 def position(request: PositionRequest) -> Position:
-    variant, hand = variant_for(request.rules), request.hand
-    dealer = request.dealer if request.dealer is not None else stated_dealer(hand) or 0
-    tables: list[Table] = []
-    outcome = play_out(variant, hand, dealer, request.streak, lambda table: tables.append(copy(table)))
-    table, index = tables[-1], len(tables) - 1
-    before, move = (tables[-2], hand.moves[index - 1]) if index and hand.moves else (None, None)
+    variant, hand = variant_of(request), request.hand
+    tables, outcome = _play(request)
+    table = tables[-1]
     roles = table.roles
     return Position(
-        **asdict(frame_of(before, move, table, index, None)),
+        **asdict(frame_at(tables, hand, len(tables) - 1, None)),
         after_unseen_draw=_after_unseen_draw(table),
         indicator=None if roles.indicator is None else NAMES[roles.indicator],
         wild=NAMES[roles.wild],
@@ -149,10 +157,8 @@ def is_in_progress(hand: Hand, position: Position) -> bool:
 
 def onlooker_frame(request: PositionRequest) -> Frame:
     """The table after the last legal move."""
-    tables = _tables(request)
-    index = len(tables) - 1
-    before, move = (tables[-2], request.hand.moves[index - 1]) if index and request.hand.moves else (None, None)
-    return frame_of(before, move, tables[-1], index, _NO_SEAT)
+    tables, _ = _play(request)
+    return frame_at(tables, request.hand, len(tables) - 1, _NO_SEAT)
 
 
 def onlooker_log(request: PositionRequest) -> Hand:
@@ -160,7 +166,7 @@ def onlooker_log(request: PositionRequest) -> Hand:
 
     It stops before an illegal move, whose fault could name a tile, and before a concealed kong, which must name one.
     """
-    first, *tables = _tables(request)
+    (first, *tables), _ = _play(request)
     moves = []
     for move, table in zip(request.hand.moves or (), tables, strict=False):
         if any(meld.type == "concealed_kong" for meld in table.players[move.seat].melds):
@@ -175,10 +181,6 @@ def onlooker_log(request: PositionRequest) -> Hand:
     )
 
 
-def _tables(request: PositionRequest) -> list[Table]:
-    """After the deal, and after each legal move."""
-    hand = request.hand
-    dealer = request.dealer if request.dealer is not None else stated_dealer(hand) or 0
-    tables: list[Table] = []
-    play_out(variant_for(request.rules), hand, dealer, request.streak, lambda table: tables.append(copy(table)))
-    return tables
+def _play(request: PositionRequest) -> tuple[list[Table], HandOutcome]:
+    dealer = request.dealer if request.dealer is not None else stated_dealer(request.hand) or 0
+    return play_keeping_tables(variant_of(request), request.hand, dealer, request.streak)

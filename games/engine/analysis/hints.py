@@ -12,8 +12,8 @@ from games.engine.record import HintsRequest, Move, MoveType
 from games.engine.scoring.holding import HAND_SIZE, Holding, impossibility_at_any_size, impossible
 from games.engine.table import IllegalMove, Table
 from games.engine.texts import Message
-from games.engine.tiles import COPIES, NAMES, SEATS, TILES, Tile
-from games.engine.variants import variant_for
+from games.engine.tiles import COPIES, NAMES, TILES, Tile
+from games.engine.variants import variant_of
 from games.engine.variants.base import Variant, refused
 from games.engine.verdict import Item, Refusal, Score
 
@@ -67,7 +67,7 @@ class Hints(Waiting, kw_only=True):
 
 def hints(request: HintsRequest) -> Hints:
     """A thrown wild is taken to continue the request's `wild_run`. For 13 tiles, `chain` is that of the coming draw."""
-    variant = variant_for(request.rules)
+    variant = variant_of(request)
     hand = variant.holding(request, has_won=False)
     refusal = impossibility_at_any_size(hand, variant.max_pungs, variant.bonus_tile_blooms)
     if hand.size not in (HAND_SIZE - 1, HAND_SIZE):
@@ -216,14 +216,14 @@ def hints_at(table: Table, seat: int) -> Hints:
 def _conceivable_moves(table: Table) -> Iterator[Move]:
     if table.open_discard is not None:
         claims: tuple[MoveType, ...] = ("pung", "kong")
-        yield from (Move(claim, seat, NAMES[table.open_discard]) for seat in SEATS for claim in claims)
+        yield from (Move(claim, seat, NAMES[table.open_discard]) for seat in table.seating.seats for claim in claims)
         return
     player = table.players[table.turn]
     held = [name for name, count in zip(NAMES, player.held, strict=True) if count or player.unseen]
     held = [name for name in held if name in table.variant.kinds]
     yield Move("win", table.turn)
     if table.roles.bonus is not None:
-        yield from (Move("bonus", seat, NAMES[table.roles.bonus]) for seat in SEATS)
+        yield from (Move("bonus", seat, NAMES[table.roles.bonus]) for seat in table.seating.seats)
     yield from (Move("kong", table.turn, tile) for tile in held)
     yield from (Move("discard", table.turn, tile) for tile in held)
 

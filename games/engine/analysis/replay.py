@@ -1,17 +1,14 @@
 """One hand of a record, move by move: its frames, hints at any of them, and the wins that were passed up."""
 
-from copy import copy
-
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.analysis.frames import Frame, frame_of
+from games.engine.analysis.frames import Frame, frame_at, play_keeping_tables
 from games.engine.analysis.hints import Hints, hints_at, score_if_declared
-from games.engine.judge import play_out, settle, verify
+from games.engine.judge import settle, verify
 from games.engine.record import Claim, Move, Record
-from games.engine.table import Table
 from games.engine.tiles import NAMES
-from games.engine.variants import variant_for
+from games.engine.variants import variant_of
 from games.engine.verdict import Fault, HandVerdict, Item
 
 
@@ -49,9 +46,8 @@ class HandReplayer:
         if not 0 <= hand_index < len(record.hands):
             raise IndexError(hand_index)
         self._hand = record.hands[hand_index]
-        self._tables: list[Table] = []
-        variant, so_far = variant_for(record.rules), verify(replace(record, hands=record.hands[:hand_index]))
-        outcome = play_out(variant, self._hand, so_far.next_dealer, so_far.next_streak, self._keep)
+        variant, so_far = variant_of(record), verify(replace(record, hands=record.hands[:hand_index]))
+        self._tables, outcome = play_keeping_tables(variant, self._hand, so_far.next_dealer, so_far.next_streak)
         self.verdict = settle(variant, self._hand, outcome)
         self._roles = outcome.table.roles if outcome.table else None
         if self._hand.showdown:
@@ -76,14 +72,11 @@ class HandReplayer:
         )
 
     def frame(self, index: int, seat: int | None = None) -> Frame:
-        table = self._table(index)
-        if index == 0:
-            return frame_of(None, None, table, 0, seat)
-        return frame_of(self._tables[index - 1], self._moves[index - 1], table, index, seat)
+        return frame_at(self._tables, self._hand, self._checked(index), seat)
 
     def hints(self, index: int, seat: int | None = None) -> Hints:
         """For `seat`, or else for whoever moves next."""
-        table = self._table(index)
+        table = self._tables[self._checked(index)]
         if seat is None:
             seat = table.turn if table.to_draw is None else table.to_draw
         return hints_at(table, seat)
@@ -105,10 +98,7 @@ class HandReplayer:
     def _moves(self) -> list[Move]:
         return self._hand.moves or []
 
-    def _table(self, index: int) -> Table:
-        if index < 0:
+    def _checked(self, index: int) -> int:
+        if not 0 <= index < len(self._tables):
             raise IndexError(index)
-        return self._tables[index]
-
-    def _keep(self, table: Table) -> None:
-        self._tables.append(copy(table))
+        return index

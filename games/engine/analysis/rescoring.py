@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from games.engine.judge import HandOutcome, game_verdict, outcomes, settle
 from games.engine.record import Hand, Record
 from games.engine.rules import resolve_rules, write_out
-from games.engine.variants import variant_for
+from games.engine.variants import variant_for, variant_of
 from games.engine.variants.base import Variant
 from games.engine.verdict import Fault, HandVerdict, Note, Verdict
 
@@ -19,7 +19,7 @@ def rescore(record: Record, rule_changes: Mapping[str, Any]) -> Verdict:
     Claims are not checked. A win that the other rules would refuse pays nothing and has that `error`. A win whose
     record has too little detail for some change has the note `not_rescored`, and the other changes still apply.
     """
-    played, other = variant_for(record.rules), variant_for(record.rules, rule_changes)
+    played, other = variant_of(record), variant_for({**record.rules, **rule_changes}, record.seating)
     before, after = write_out(played.rules), write_out(other.rules)
     changed = {rule for rule in after if after[rule] != before.get(rule)} - set(other.deal_rules)
     hands = []

@@ -15,8 +15,8 @@ from games.engine.judge import HandOutcome, play_out, settle
 from games.engine.record import Claim, Hand
 from games.engine.rules import ItemId, write_out
 from games.engine.scoring.holding import Holding
+from games.engine.seating import Seating
 from games.engine.texts import Message
-from games.engine.tiles import SEATS
 from games.engine.variants import variant_for
 from games.engine.variants.base import Variant
 from games.engine.verdict import HandVerdict, Reading, Score
@@ -79,18 +79,18 @@ def figure_slips(variant: Variant, verdict: HandVerdict, points: int, written: i
     if verdict.winner is None or written == points:
         return
     won = variant.settle(points, verdict.winner, verdict.dealer, verdict.dealer_bonus)
-    with_kongs = [win + kongs for win, kongs in zip(won, verdict.kong_deltas or [0, 0, 0, 0], strict=True)]
+    with_kongs = [win + kongs for win, kongs in zip(won, verdict.kong_deltas or variant.seating.zeros(), strict=True)]
     if written in (won[verdict.winner], with_kongs[verdict.winner]):
         yield Slip(kind="total_as_points", message=Message("slip.total_as_points", points=written, due=points)), 0.5
-    elif payers := [seat for seat in SEATS if seat != verdict.winner and won[seat] == -written]:
-        message = Message("slip.payment_as_points", points=written, due=points, seat=payers[0])
+    elif payers := [seat for seat in variant.seating.others(verdict.winner) if won[seat] == -written]:
+        message = variant.seating.message("slip.payment_as_points", points=written, due=points, seat=payers[0])
         yield Slip(kind="payment_as_points", message=message), 0.8
 
 
 def payment_slips(variant: Variant, verdict: HandVerdict) -> Iterator[PaymentSlip]:
     winner, dealer, streak, due = verdict.winner, verdict.dealer, verdict.streak, verdict.dealer_bonus
-    losers = tuple(seat for seat in SEATS if seat != winner)
-    liable = bonus_payers(winner, dealer)
+    losers = tuple(variant.seating.others(winner))
+    liable = bonus_payers(variant.seating, winner, dealer)
     if verdict.kong_deltas:
         forgotten = Slip(kind="item_omitted", item="kong_payments", message=Message("slip.kongs_omitted"))
         yield PaymentSlip(forgotten, 1, due, liable, kongs_paid=False)
@@ -98,11 +98,11 @@ def payment_slips(variant: Variant, verdict: HandVerdict) -> Iterator[PaymentSli
         return
 
     def slip(wording: str, **params: Any) -> Slip:
-        return Slip(kind="dealer_bonus", message=Message(f"slip.bonus.{wording}", due=due, **params))
+        return Slip(kind="dealer_bonus", message=variant.seating.message(f"slip.bonus.{wording}", due=due, **params))
 
     if due:
         yield PaymentSlip(slip("omitted"), 1, 0, ())
-        if winner != dealer:
+        if losers != liable:
             yield PaymentSlip(slip("everyone", seat=dealer), 1.5, due, losers)
         for loser in losers:
             if (loser,) != liable:
@@ -118,8 +118,8 @@ def payment_slips(variant: Variant, verdict: HandVerdict) -> Iterator[PaymentSli
         yield PaymentSlip(slip("by_ones", streak=streak), 2.5, streak, liable)
 
 
-def bonus_payers(winner: int | None, dealer: int) -> tuple[int, ...]:
-    return tuple(seat for seat in SEATS if seat != winner and dealer in (seat, winner))
+def bonus_payers(seating: Seating, winner: int | None, dealer: int) -> tuple[int, ...]:
+    return tuple(seat for seat in seating.others(winner) if dealer in (seat, winner))
 
 
 MOST_SLIPS = 2
@@ -234,7 +234,7 @@ def _under_other_rules(variant: Variant, hand: Hand, outcome: HandOutcome, claim
     for option, value in variant.other_house_rules(claim, outcome.score):
         if rules[option] == value:
             continue
-        other = variant_for(rules, {option: value})
+        other = variant_for(rules | {option: value}, variant.seating)
         again = _outcome_under(other, option, hand, outcome)
         verdict = settle(other, hand, again, check_claim=False)
         if not again.fault and again.complete:
@@ -265,12 +265,12 @@ def _with_payments(tally: TableScore, claimed: list[int] | None) -> Iterator[tup
         if payment:
             slips, rarity = (*slips, payment.slip), rarity + payment.rarity
         deltas = _payments(tally, payment)
-        wrong = [seat for seat in SEATS if deltas[seat] != claimed[seat]]
+        wrong = [seat for seat in tally.variant.seating.seats if deltas[seat] != claimed[seat]]
         if not wrong:
             yield slips, rarity
         elif len(wrong) == 1:
             seat = wrong[0]
-            message = Message(
+            message = tally.variant.seating.message(
                 "slip.unbalanced.seat", total=sum(claimed), seat=seat, points=claimed[seat], due=deltas[seat]
             )
             yield (*slips, Slip(kind="unbalanced", message=message)), rarity + 1
@@ -278,9 +278,9 @@ def _with_payments(tally: TableScore, claimed: list[int] | None) -> Iterator[tup
 
 def _payments(tally: TableScore, slip: PaymentSlip | None) -> list[int]:
     verdict = tally.verdict
-    deltas = [0, 0, 0, 0]
+    deltas = tally.variant.seating.zeros()
     if verdict.winner is not None:
-        bonus, charged = verdict.dealer_bonus, bonus_payers(verdict.winner, verdict.dealer)
+        bonus, charged = verdict.dealer_bonus, bonus_payers(tally.variant.seating, verdict.winner, verdict.dealer)
         if slip:
             bonus, charged = slip.bonus, slip.charged
         deltas = tally.variant.settle(tally.points, verdict.winner, None, 0)

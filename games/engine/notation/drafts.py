@@ -11,6 +11,7 @@ from games.engine.notation.values import KeyValue
 from games.engine.notation.words import FIELDS, RECORD_FIELDS
 from games.engine.reader.faults import ReadFault, Unreadable, step
 from games.engine.record import Limits
+from games.engine.seating import FOUR_SEATS, Seating
 from games.engine.texts import Message, excerpt
 
 _LONGEST_LINE = 32_768  # characters, besides metadata: ample for any house rules
@@ -38,6 +39,7 @@ class HandLines(FieldLines):
 class GameLines(FieldLines):
     rules: dict[str, Any] = {}
     hands: list[HandLines] = []
+    seating: Seating = FOUR_SEATS
 
 
 class _Stop(LineFault):
@@ -49,9 +51,9 @@ def label(name: str) -> str:
     return "{} {}".format(*FIELDS[name][1::-1]) if name in FIELDS else name
 
 
-def read_lines(data: bytes, limits: Limits, players: Sequence[str] = ()) -> GameLines:
+def read_lines(data: bytes, limits: Limits, players: Sequence[str] = (), seating: Seating = FOUR_SEATS) -> GameLines:
     """Raises `Unreadable` with a fault for each line that cannot be read."""
-    gatherer = _LineGatherer(first_line_of(data), limits, players)
+    gatherer = _LineGatherer(first_line_of(data), limits, SeatNames(players, seating))
     faults: list[ReadFault] = []
     for number, text in content_lines(data, limits):
         place = TextPlace(number, text, 0)
@@ -67,14 +69,15 @@ def read_lines(data: bytes, limits: Limits, players: Sequence[str] = ()) -> Game
                 break
     if faults:
         raise Unreadable(faults)
+    gatherer.draft.seating = gatherer.names.seating
     return gatherer.draft
 
 
 class _LineGatherer:
-    def __init__(self, first_line: int, limits: Limits, players: Sequence[str]) -> None:
+    def __init__(self, first_line: int, limits: Limits, names: SeatNames) -> None:
         self.draft = GameLines(TextPlace(first_line, "", 0))
         self.limits = limits
-        self.names = SeatNames(players)
+        self.names = names
         self.lines_left = (limits.hands + 1) * (limits.moves + _SPARE_LINES)
         self.statements: dict[str, Statement] = {}  # most lines of a long game are repeats
 
@@ -107,7 +110,10 @@ class _LineGatherer:
         elif isinstance(statement, DealLine):
             hand = self._hand(place)
             _note_once(
-                hand, f"deal/{statement.seat}", place.shifted(statement.at), Message("seat", seat=statement.seat)
+                hand,
+                f"deal/{statement.seat}",
+                place.shifted(statement.at),
+                self.names.seating.message("seat", seat=statement.seat),
             )
             hand.deal[statement.seat] = statement.tiles
         else:
@@ -128,7 +134,7 @@ class _LineGatherer:
         if field.value is not None:
             section.fields[name] = field.value
         if name == "players" and field.value:
-            self.names, self.statements = SeatNames(field.value), {}
+            self.names, self.statements = SeatNames(field.value, self.names.seating), {}
 
     def _add_rule(self, setting: KeyValue, place: TextPlace) -> None:
         *outer, key = setting.path

@@ -11,8 +11,8 @@ from games.engine.notation.words import SHOWDOWN_FIELDS, VIDEO_TIME
 from games.engine.reader.faults import ReadFault
 from games.engine.reader.move_order import drawer_between
 from games.engine.record import Hand, Move
-from games.engine.texts import Message
-from games.engine.tiles import COPIES, NAMES, SEATS, TILES, UNSEEN, parse_tiles
+from games.engine.seating import Seating
+from games.engine.tiles import COPIES, NAMES, TILES, UNSEEN, parse_tiles
 from games.engine.variants.base import Variant
 
 _OWN_KONGS = ("暗杠", "加杠", "补杠")
@@ -21,9 +21,11 @@ _OWN_KONGS = ("暗杠", "加杠", "补杠")
 class MoveLog:
     """The `unseen` seats may leave out a draw's tile, then `unnamed_draw`, and if `implies_draws` the draw too."""
 
-    def __init__(self, unseen: Collection[int], unnamed_draw: str | None, bonus_tile: str, implies_draws: bool) -> None:
+    def __init__(
+        self, seating: Seating, unseen: Collection[int], unnamed_draw: str | None, bonus_tile: str, implies_draws: bool
+    ) -> None:
         self._unseen, self._unnamed_draw, self._bonus_tile = unseen, unnamed_draw, bonus_tile
-        self._implies_draws = implies_draws
+        self._seating, self._implies_draws = seating, implies_draws
         self._last_discard: str | None = None
         self._pungs: set[tuple[int, str | None]] = set()
         self.moves: list[Move] = []
@@ -53,7 +55,7 @@ class MoveLog:
             timed.metadata = {VIDEO_TIME: step.time}
 
     def _imply_draw(self, move: Move | None, index: int) -> None:
-        seat = drawer_between(self.moves[-1] if self.moves else None, move)
+        seat = drawer_between(self.moves[-1] if self.moves else None, move, self._seating)
         if seat is not None and seat in self._unseen and self._implies_draws:
             self.moves.append(Move("draw", seat, self._unnamed_draw))
             self.sources.append(index if move and move.seat == seat else self.sources[-1])
@@ -150,7 +152,7 @@ class HandBuilder:
 
     def _fault(self, field: str, wording: str, place: TextPlace | None = None, **params: Any) -> None:
         place = place or self.place_of(f"/{field}")
-        self.faults.append(place.fault(f"{self.pointer}/{field}", Message(wording, **params)))
+        self.faults.append(place.fault(f"{self.pointer}/{field}", self.variant.seating.message(wording, **params)))
 
     def _gather_claim(self) -> None:
         for name in _CLAIM_PARTS:
@@ -187,13 +189,16 @@ class HandBuilder:
         elif len(deal.get(self.dealer) or ()) == _OTHERS_HOLD:
             self._fault(f"deal/{self.dealer}", "wrong_count.dealer", seat=self.dealer)
         self.plain["deal"] = [
-            deal.get(seat) or [UNSEEN] * (_DEALER_HOLDS if seat == self.dealer else _OTHERS_HOLD) for seat in SEATS
+            deal.get(seat) or [UNSEEN] * (_DEALER_HOLDS if seat == self.dealer else _OTHERS_HOLD)
+            for seat in self.variant.seating.seats
         ]
 
     def _complete_moves(self) -> None:
         deal = self.plain.get("deal")
-        unseen = [seat for seat in SEATS if deal is None or UNSEEN in deal[seat]]
-        log = MoveLog(unseen, None if deal is None else UNSEEN, self._bonus_tile(), self._implies_draws)
+        unseen = [seat for seat in self.variant.seating.seats if deal is None or UNSEEN in deal[seat]]
+        log = MoveLog(
+            self.variant.seating, unseen, None if deal is None else UNSEEN, self._bonus_tile(), self._implies_draws
+        )
         log.add_steps(self.draft.steps)
         self.plain["moves"] = self.moves = log.moves
         self._sources = log.sources

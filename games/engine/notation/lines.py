@@ -9,6 +9,7 @@ from msgspec import Struct
 from games.engine.notation.words import ACTIONS, BLANK, SEAT_WORDS, SHORT_SEATS, any_of, fold, meanings
 from games.engine.reader.faults import ReadFault, Unreadable, fault_code
 from games.engine.record import Limits
+from games.engine.seating import TABLE_SIZES, Seating
 from games.engine.texts import Message, excerpt
 
 _QUOTED_LENGTH = 160
@@ -84,8 +85,8 @@ def without_comment(line: str) -> str:
     return line.rstrip()
 
 
-_SEATS, _SHORT = meanings(SEAT_WORDS), meanings(SHORT_SEATS)
-SEAT_PATTERN = any_of(_SEATS)
+_WINDS, _SHORT = meanings(SEAT_WORDS), meanings(SHORT_SEATS)
+SEAT_PATTERN = any_of(_WINDS)
 _SEAT = re.compile(SEAT_PATTERN)
 _ACTION = any_of(meanings(ACTIONS))
 _SHORT_SEAT = re.compile(rf"{any_of(_SHORT)}(?=[ :,、]|$|{_ACTION})")
@@ -93,14 +94,18 @@ _RUNS_ON = re.compile("[a-z][a-z]|[0-9][0-9]")
 
 
 class SeatNames:
-    def __init__(self, players: Sequence[str] = ()) -> None:
-        self.players = list(players[: len(SEAT_WORDS)])
+    def __init__(self, players: Sequence[str], seating: Seating) -> None:
+        """`seating` holds unless there are as many players as a table seats."""
+        self.seating = seating = Seating(len(players)) if len(players) in TABLE_SIZES else seating
+        self.players = list(players[: seating.size])
+        self._by_wind = {seating.wind(seat): seat for seat in seating.seats}
         named = [(fold(name).strip(), seat) for seat, name in enumerate(self.players)]
         self._names = sorted([(name, seat) for name, seat in named if name], key=lambda entry: -len(entry[0]))
         folded = [name for name, _ in self._names]
         plain = {name: seat for name, seat in self._names if folded.count(name) == 1 and not re.search("[:=]", name)}
-        self._seat_of = plain | _SEATS
-        self._mover = re.compile(rf"({SEAT_PATTERN}|{any_of(self._seat_of, spaced=False)}) *+(?={_ACTION})")
+        self._seat_of = plain | {word: self._by_wind[wind] for word, wind in _WINDS.items() if wind in self._by_wind}
+        winds = any_of(self._seat_of.keys() & _WINDS)
+        self._mover = re.compile(rf"({winds}|{any_of(self._seat_of, spaced=False)}) *+(?={_ACTION})")
 
     def mover(self, folded: str) -> tuple[int, int] | None:
         """A shortcut for the usual line: the seat that it starts with, and where its first action follows."""
@@ -112,18 +117,20 @@ class SeatNames:
 
         A seat's own word outranks a name, so that what is written with seats reads back whoever plays.
         """
-        if found := _SEAT.match(folded, at):
-            yield _SEATS[found[0]], found.end()
+        if (found := _SEAT.match(folded, at)) and _WINDS[found[0]] in self._by_wind:
+            yield self._by_wind[_WINDS[found[0]]], found.end()
         for name, seat in self._names:
             end = at + len(name)
             if folded.startswith(name, at) and not _RUNS_ON.match(folded, end - 1):
                 namesakes = sum(other == name for other, _ in self._names)
                 if namesakes == 1 or line[at:end] == self.players[seat].strip():
                     yield seat, end
-        if found := _SHORT_SEAT.match(folded, at):
-            yield _SHORT[found[0]], found.end()
+        if (found := _SHORT_SEAT.match(folded, at)) and _SHORT[found[0]] in self._by_wind:
+            yield self._by_wind[_SHORT[found[0]]], found.end()
 
     def unknown(self, word: str, at: int) -> LineFault:
+        seats = list(self._by_wind)
         if not self.players:
-            return LineFault(at, "unknown_seat", text=excerpt(word))
-        return LineFault(at, "unknown_seat.players", text=excerpt(word), choices=list(map(excerpt, self.players)))
+            return LineFault(at, "unknown_seat", text=excerpt(word), seats=seats)
+        players = list(map(excerpt, self.players))
+        return LineFault(at, "unknown_seat.players", text=excerpt(word), seats=seats, choices=players)

@@ -13,6 +13,7 @@ from games.engine.notation import words
 from games.engine.notation.values import DEALT_SIZES
 from games.engine.reader.move_order import drawer_between, unseen_seats, with_unseen_draws
 from games.engine.record import Claim, Hand, KongPayment, Move, Record, Showdown
+from games.engine.seating import FOUR_SEATS, Seating
 from games.engine.texts import CATALOGUE, short_notation
 from games.engine.tiles import UNSEEN
 
@@ -24,7 +25,7 @@ _RULES_A_LINE = 3
 
 def write_text(record: Record, language: str = "en", hand: int | None = None) -> str:
     """A checked record. With `hand`, only the hand of that index, as a game that starts there."""
-    writer = _Writer(language)
+    writer = _Writer(language, record.seating)
     if hand is not None:
         before = verify(replace(record, hands=record.hands[:hand]))
         start = {"first_dealer": before.next_dealer, "first_streak": before.next_streak}
@@ -35,13 +36,14 @@ def write_text(record: Record, language: str = "en", hand: int | None = None) ->
     return "\n".join(lines) + "\n"
 
 
-def write_hand_text(hand: Hand, language: str = "en") -> str:
+def write_hand_text(hand: Hand, language: str = "en", seating: Seating = FOUR_SEATS) -> str:
     """A checked hand, finished or not, with none of a game's fields."""
-    return "\n".join(_Writer(language).hand(hand)) + "\n"
+    return "\n".join(_Writer(language, seating).hand(hand)) + "\n"
 
 
 class _Writer:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, seating: Seating) -> None:
+        self.seating = seating
         self.chinese = language.startswith("zh")
 
     def word(self, spellings: words.Spellings) -> str:
@@ -91,9 +93,9 @@ class _Writer:
         yield from self._fields(metadata=_json(hand.metadata))
 
     def _log(self, hand: Hand, moves: list[Move]) -> Iterator[str]:
-        seats = unseen_seats(hand) if hand.deal else range(4)
-        written = _without_implied_draws(moves, seats) if hand.deal else moves
-        if with_unseen_draws(written, seats) != moves:  # a draw that was due is missing, and must stay so
+        seats = unseen_seats(hand) if hand.deal else self.seating.seats
+        written = _without_implied_draws(moves, seats, self.seating) if hand.deal else moves
+        if with_unseen_draws(written, seats, self.seating) != moves:  # a draw that was due is missing, and must stay so
             yield from self._fields(implied_draws=self._answer(False))
             written = moves
         for turn in _turns(written):
@@ -140,7 +142,7 @@ class _Writer:
         return ("、" if self.chinese else ", ").join(entries) or None
 
     def _seat(self, seat: int | None) -> str | None:
-        return None if seat is None else self.word(words.SEAT_WORDS[seat])
+        return None if seat is None else self.word(words.SEAT_WORDS[self.seating.wind(seat)])
 
     def _answer(self, answer: bool | None) -> str | None:
         return None if answer is None else self.word(words.ANSWERS[answer])
@@ -156,12 +158,13 @@ class _Writer:
         return self._tile(spelled) or self.word(words.NONE)
 
 
-def _without_implied_draws(moves: list[Move], seats: Sequence[int]) -> list[Move]:
+def _without_implied_draws(moves: list[Move], seats: Sequence[int], seating: Seating) -> list[Move]:
     written: list[Move] = []
     for move, following in zip(moves, [*moves[1:], None], strict=True):
         # A time on the next line would go to the draw, and a log's last draw is clearer written out.
         is_plain = move == Move("draw", move.seat, UNSEEN) and following is not None and following.metadata is None
-        if not (is_plain and move.seat in seats and written and drawer_between(written[-1], following) == move.seat):
+        due = drawer_between(written[-1], following, seating) if written else None
+        if not (is_plain and move.seat in seats and due == move.seat):
             written.append(move)
     return written
 

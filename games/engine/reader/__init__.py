@@ -21,8 +21,8 @@ from games.engine.record import (
     ScoreRequest,
 )
 from games.engine.rules import DEFAULT_VARIANT
+from games.engine.seating import TABLE_SIZES
 from games.engine.texts import excerpt
-from games.engine.tiles import SEATS
 
 T = TypeVar("T")
 Source: TypeAlias = bytes | Mapping[str, Any]
@@ -44,7 +44,7 @@ def read_record(data: Source, limits: Limits = DEFAULT_LIMITS, *, may_be_open: b
         check_metadata(record.metadata, "/metadata", limits, faults)
     checker = _checker(record.rules, limits, faults)
     checker.check_streak(record.first_streak, "/first_streak")
-    if record.totals is None and len(record.players) != len(SEATS):
+    if record.totals is None and len(record.players) not in TABLE_SIZES:
         faults.add("/players", "invalid_value.players", count=len(record.players))
     if record.totals is not None:
         _check_totals(record, record.totals, faults)

@@ -1,8 +1,7 @@
 """Checks that a hand's fields belong together, and rewrites its tiles with their canonical names."""
 
-from collections import Counter
-
 from games.engine.reader.faults import Faults
+from games.engine.reader.move_order import tiles_held
 from games.engine.reader.values import check_metadata
 from games.engine.record import ExplainRequest, Hand, KongPayment, Limits, Move, ScoreRequest, ShownHand
 from games.engine.tiles import COPIES, TILES, UNSEEN, UNSEEN_TILE, UnknownTileError, names_of, parse_tile, parse_tiles
@@ -204,7 +203,7 @@ def check_win_is_seen(hand: Hand, pointer: str, faults: Faults) -> None:
     draw = _winning_draw(moves[:end], seat)
     if draw is not None and moves[draw].tile == UNSEEN:
         faults.add(f"{pointer}/moves/{draw}/tile", "required.winning_draw", seat=seat)
-    if hand.shown is None and _unseen_left(list(hand.deal[seat]), moves[:end], seat) > 0:
+    if hand.shown is None and UNSEEN in tiles_held(hand.deal[seat], moves[:end], seat):
         faults.add(f"{pointer}/shown", "required.shown", seat=seat)
 
 
@@ -213,25 +212,3 @@ def _winning_draw(moves: list[Move], seat: int) -> int | None:
         if move.seat == seat or move.type == "discard":
             return index if move.type == "draw" else None
     return None
-
-
-def _unseen_left(dealt: list[str], moves: list[Move], seat: int) -> int:
-    """B2's count for one seat. Whether its moves are legal is for the table to say."""
-    held: Counter[str | None] = Counter(dealt)
-    punged = set()
-    for before, move in zip([None, *moves], moves, strict=False):
-        if move.seat != seat:
-            continue
-        if move.type == "draw":
-            held[move.tile] += 1
-            continue
-        copies = 1
-        if move.type == "pung":
-            copies = 2
-            punged.add(move.tile)
-        elif move.type == "kong" and move.tile not in punged:
-            copies = 3 if before and before.type == "discard" else COPIES
-        known = min(held[move.tile], copies)
-        held[move.tile] -= known
-        held[UNSEEN] -= copies - known
-    return held[UNSEEN]

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from games.engine.record import Hand, Move
-from games.engine.tiles import COPIES, SEATS, UNSEEN
+from games.engine.seating import FOUR_SEATS, Seating
+from games.engine.tiles import COPIES, UNSEEN
 
 
-def due_move(moves: Sequence[Move], dealer: int) -> Move | None:
+def due_move(moves: Sequence[Move], dealer: int, seating: Seating = FOUR_SEATS) -> Move | None:
     """The draw or discard that comes next unless someone claims or declares (P1, P5). None after a win."""
     if not moves:
         return Move("discard", dealer)
@@ -15,7 +16,7 @@ def due_move(moves: Sequence[Move], dealer: int) -> Move | None:
         case "win":
             return None
         case "discard":
-            return Move("draw", (last.seat + 1) % 4)
+            return Move("draw", seating.after(last.seat))
         case "kong" | "bonus":
             return Move("draw", last.seat)
         case "draw" if is_opening(moves):
@@ -55,26 +56,26 @@ def _tiles_spent(moves: Sequence[Move], index: int) -> int:
 
 
 def unseen_seats(hand: Hand) -> list[int]:
-    return [seat for seat, held in zip(SEATS, hand.deal or (), strict=False) if UNSEEN in held]
+    return [seat for seat, held in enumerate(hand.deal or ()) if UNSEEN in held]
 
 
-def drawer_between(last: Move | None, move: Move | None) -> int | None:
+def drawer_between(last: Move | None, move: Move | None, seating: Seating) -> int | None:
     """The seat whose draw is due after `last`, unless `move` is that draw or claims the discard in its place."""
     if last is None:
         return None
     if last.type in ("kong", "bonus"):
         return None if move and move.type == "draw" and move.seat == last.seat else last.seat
-    if last.type != "discard" or move is None or move.seat != (last.seat + 1) % 4:
+    if last.type != "discard" or move is None or move.seat != seating.after(last.seat):
         return None
     is_claim = move.type in ("pung", "chow") or (move.type == "kong" and move.tile == last.tile)
     return None if is_claim or move.type == "draw" else move.seat
 
 
-def with_unseen_draws(moves: Sequence[Move], seats: Collection[int]) -> list[Move]:
+def with_unseen_draws(moves: Sequence[Move], seats: Collection[int], seating: Seating) -> list[Move]:
     """The moves with a draw of "?" wherever one of `seats` is due one."""
     full: list[Move] = []
     for last, move in zip([None, *moves], [*moves, None], strict=True):
-        if (seat := drawer_between(last, move)) is not None and seat in seats:
+        if (seat := drawer_between(last, move, seating)) is not None and seat in seats:
             full.append(Move("draw", seat, UNSEEN))
         if move:
             full.append(move)

@@ -7,12 +7,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from games.engine.judge import HandOutcome, outcomes, play_out, settle, verify
-from games.engine.record import Claim, Evidence, Hand, KongPayment, Meld, Move, Record, Showdown
+from games.engine.record import Claim, Evidence, Hand, Meld, Move, Record, Showdown
 from games.engine.scoring.holding import Holding
+from games.engine.seating import Seating
 from games.engine.simulation.bot import Bot
 from games.engine.table import Table
-from games.engine.tiles import COPIES, NAMES, SEATS, TILES, UNSEEN, list_tiles, names_of
-from games.engine.variants import variant_for
+from games.engine.tiles import COPIES, NAMES, TILES, UNSEEN, list_tiles, names_of
+from games.engine.variants import variant_for, variant_of
 from games.engine.variants.base import Variant
 
 __all__ = ["hide_tiles", "simulate_game"]
@@ -28,7 +29,7 @@ def simulate_game(
     evidence: Evidence = "wall",
 ) -> Record:
     """A game with a right claim on every hand. One seed plays the same game at every level of evidence."""
-    variant = variant_for(rules or {})
+    variant = variant_for(rules or {}, Seating(len(players)))
     record = Record(format=1, players=list(players), rules=dict(rules or {}), hands=[])
     dealer = streak = 0
     for _ in range(hands):
@@ -48,7 +49,7 @@ def hide_tiles(record: Record, hidden: Callable[[int], bool]) -> Record:
 
     `hidden(seat)` is asked about each tile that a seat is dealt or draws. Each win gets its `shown`.
     """
-    variant = variant_for(record.rules)
+    variant = variant_of(record)
     hands = [hide(hand, outcome.winning_hand(hand, variant), hidden) for hand, outcome in outcomes(variant, record)]
     return replace(record, hands=hands)
 
@@ -60,7 +61,7 @@ def _play_hand(rng: Random, variant: Variant, dealer: int) -> Hand:
     moves: list[Move] = []
     hand = Hand(wall=wall, dice=None if "dice" in variant.foreign_fields else dice, moves=moves)
     table = Table(variant, hand, dealer)
-    bots = [Bot(table, seat, rng) for seat in SEATS]
+    bots = [Bot(table, seat, rng) for seat in variant.seating.seats]
     while table.winner is None and (move := _next_move(table, bots)):
         table.play(move)
         moves.append(move)
@@ -96,7 +97,7 @@ def weaken(variant: Variant, hand: Hand, outcome: HandOutcome, evidence: Evidenc
         deal: list[str | list[str]] = [names_of(list_tiles(player.held)) for player in start.players]
         log = Hand(indicator=indicator, deal=deal, moves=hand.moves, horses=horses, claim=hand.claim)
         return log if evidence == "moves" else hide(log, won, lambda seat: seat != _SEAT_IN_VIEW)
-    kongs = [KongPayment(*kong) for kong in outcome.kongs] if variant.kong_deltas(outcome.kongs) else []
+    kongs = outcome.kongs if variant.kong_deltas(outcome.kongs) else []
     if won is None or outcome.winner is None or hand.claim is None:
         return Hand(exhausted=True, kong_payments=kongs, claim=hand.claim)
     if evidence == "reported":

@@ -7,13 +7,14 @@ or add a parameter to one.
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from games.engine.texts import explanations, hongzhong, notation, play, reading, repairs, scoring, zongyang
+from games.engine.texts import explanations, hongzhong, notation, play, reading, repairs, rules, scoring, zongyang
 
 # Code → (English, Simplified Chinese).
 CATALOGUE: dict[str, tuple[str, str]] = {
     **reading.TEXTS,
     **notation.TEXTS,
     **play.TEXTS,
+    **rules.TEXTS,
     **scoring.TEXTS,
     **explanations.TEXTS,
     **repairs.TEXTS,
@@ -73,12 +74,12 @@ class Message:
         return isinstance(other, Message) and (self.code, self.params) == (other.code, other.params)
 
 
-def seat_name(seat: int, language: str = "en") -> str:
-    return _seat(seat, _column(language))
+def seat_name(wind: int, language: str = "en") -> str:
+    return _seat(wind, _column(language))
 
 
-def seat_initial(seat: int, language: str = "en") -> str:
-    return seat_name(seat, language)[0]
+def seat_initial(wind: int, language: str = "en") -> str:
+    return seat_name(wind, language)[0]
 
 
 def tile_name(tile: str, language: str = "en") -> str:
@@ -137,6 +138,7 @@ _WORDINGS: dict[str, Callable[[Any, int], str]] = {
     "other_tiles": _tiles,
     "seat": _seat,
     "other_seat": _seat,
+    "seats": lambda winds, column: _COMMA[column].join([_seat(wind, column) for wind in winds]),
     "suit": lambda suit, column: SUIT_WORDS[suit][column],
     "suits": lambda suits, column: _COMMA[column].join([SUIT_WORDS[suit][column] for suit in suits]),
     "item": _item,

@@ -49,8 +49,8 @@ TEXTS = {
     ),
     "slip.bonus.omitted": ("The dealer bonus of {due} was left out", "漏算了连庄的 {due} 分"),
     "slip.bonus.everyone": (
-        "All three losers paid the dealer bonus of {due}, which only the dealer, {seat}, owes",
-        "连庄的 {due} 分三家都付了，其实只该由庄家（{seat}）付",
+        "Every loser paid the dealer bonus of {due}, which only the dealer, {seat}, owes",
+        "连庄的 {due} 分每个输家都付了，其实只该由庄家（{seat}）付",
     ),
     "slip.bonus.wrong_seat": (
         "The dealer bonus of {due} was charged to {seat} alone, though {other_seat} was the dealer",
@@ -68,10 +68,10 @@ TEXTS = {
         "The table would be right if the house rule “{option}” were: {parts}",
         "如果本桌规则“{option}”是“{parts}”，桌上就没有算错",
     ),
-    "slip.unbalanced": ("The payments sum to {total}, not to zero", "四家得失之和是 {total}，不是零"),
+    "slip.unbalanced": ("The payments sum to {total}, not to zero", "各家得失之和是 {total}，不是零"),
     "slip.unbalanced.seat": (
         "The payments sum to {total}, not to zero: {seat} has {points} instead of {due}",
-        "四家得失之和是 {total}，不是零：{seat}应是 {due}，记成了 {points}",
+        "各家得失之和是 {total}，不是零：{seat}应是 {due}，记成了 {points}",
     ),
     "setting.true": ("yes", "是"),
     "setting.false": ("no", "否"),

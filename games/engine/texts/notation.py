@@ -40,12 +40,12 @@ TEXTS = {
         "“{text}”不是字段、座位或玩家的名字，是否应为“{nearest}”？备注请以 # 开头。",
     ),
     "unknown_seat": (
-        "“{text}” is not a seat. Expected East, South, West or North, or a name from the “players” line above.",
-        "“{text}”不是座位。应为东家、南家、西家、北家，或前面“玩家”一行里的名字。",
+        "“{text}” is not a seat. Expected {seats}, or a name from the “players” line above.",
+        "“{text}”不是座位。应为{seats}，或前面“玩家”一行里的名字。",
     ),
     "unknown_seat.players": (
-        "“{text}” is not a seat or a player. Expected East, South, West or North, or one of {choices}.",
-        "“{text}”不是座位，也不是玩家。应为东家、南家、西家、北家，或{choices}之一。",
+        "“{text}” is not a seat or a player. Expected {seats}, or one of {choices}.",
+        "“{text}”不是座位，也不是玩家。应为{seats}，或{choices}之一。",
     ),
     "unknown_action": (
         f"“{{text}}” is not an action. Expected {_ACTIONS[0]}, each with at most one tile.",

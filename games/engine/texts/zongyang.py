@@ -3,7 +3,7 @@
 TEXTS = {
     "variant.zongyang": ("Zongyang mahjong (枞阳麻将)", "枞阳麻将"),
     "option.max_pungs": ("Pungs a hand", "可碰次数"),
-    "about.max_pungs": ("How often a player may pung in one hand. 0 forbids it.", "每人每局最多碰几次，0 为不可碰。"),
+    "about.max_pungs": ("How often a player may pung in one hand, from 0 to 4.", "每人每局最多碰几次，0 为不可碰。"),
     "option.minimum_points": ("Minimum to win", "起胡分"),
     "about.minimum_points": (
         "The least that a hand's items must come to. Base points and the dealer bonus do not count.",
@@ -98,7 +98,7 @@ TEXTS = {
     "when.missing_suits": ("For each suit missing from the hand.", "万、筒、条每缺一门计一次。"),
     "when.concealed": ("No pung and no open kong.", "没有碰，也没有明杠；可以暗杠。"),
     "when.hard": ("No wild among the tiles.", "手里没有钻。"),
-    "when.nine_tiles": ("Nine or more tiles of one suit; a kong counts as four.", "同一门有九张或以上，杠算四张。"),
+    "when.nine_tiles": ("Nine or more tiles of one suit.", "同一门有九张或以上。"),
     "when.replacements": ("For each kong and each bonus tile set aside.", "每个杠、每张补花各计一次。"),
     "when.any_tile_wait": (
         "The winning tile pairs with a wild that was already held.",

@@ -5,14 +5,13 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any, ClassVar, NamedTuple
 
-from games.engine.record import Claim, Hand, ShownHand
+from games.engine.record import Claim, Hand, KongPayment, ShownHand
 from games.engine.rules import ITEM_IDS, ItemId, Rules
 from games.engine.scoring.holding import Holding, impossibility
+from games.engine.seating import Seating
 from games.engine.texts import Message
-from games.engine.tiles import NAMES, SEATS, Roles, Tile, parse_tile
+from games.engine.tiles import NAMES, Roles, Tile, parse_tile
 from games.engine.verdict import Refusal, Score
-
-DEALT = 53
 
 
 class Wall:
@@ -46,22 +45,19 @@ class Deal(NamedTuple):
     wall: Wall | None = None
 
 
-def deal_hands(tiles: list[Tile], dealer: int) -> list[list[Tile]]:
-    """W5, from the first 53 tiles in the order they are drawn."""
+def deal_hands(tiles: list[Tile], dealer: int, seating: Seating) -> list[list[Tile]]:
+    """W5, from the first tiles in the order they are drawn."""
+    lap = 4 * seating.size
     hands = [
-        [*tiles[at : at + 4], *tiles[at + 16 : at + 20], *tiles[at + 32 : at + 36], tiles[48 + at // 4]]
-        for at in (0, 4, 8, 12)
+        [*tiles[at : at + 4], *tiles[at + lap : at + lap + 4], *tiles[at + 2 * lap : at + 2 * lap + 4]]
+        for at in range(0, lap, 4)
     ]
-    hands[0].append(tiles[DEALT - 1])
-    return [hands[(seat - dealer) % 4] for seat in range(4)]
+    for held, tile in zip([*hands, hands[0]], tiles[3 * lap :], strict=False):
+        held.append(tile)
+    return [hands[seating.after(seat, -dealer)] for seat in seating.seats]
 
 
 ITEM_NAMES: dict[str, Message] = {item: Message(f"item.{item}") for item in ITEM_IDS}
-
-
-class Kong(NamedTuple):
-    seat: int
-    discarder: int | None
 
 
 class Miscount(NamedTuple):
@@ -73,11 +69,10 @@ class Miscount(NamedTuple):
 
 
 class Variant(ABC):
-    """One variant under one set of house rules."""
+    """One variant under one set of house rules, at a table of one size."""
 
     name: ClassVar[str]
     kinds: ClassVar[frozenset[str]]
-    tiles_to_draw: ClassVar[int]
     item_values: ClassVar[dict[ItemId, int]]
     foreign_fields: ClassVar[tuple[str, ...]]  # fields of the record format that this variant has no use for
     needs_winning_tile: ClassVar[bool]
@@ -87,6 +82,8 @@ class Variant(ABC):
     payment_rules: ClassVar[tuple[str, ...]] = ()  # house rules that bear on the payments alone
 
     rules: Rules
+    seating: Seating
+    tiles_to_draw: int
     max_pungs = 4
     must_lack_suit = False
     minimum_points = 0
@@ -96,7 +93,7 @@ class Variant(ABC):
     wild_run_counted = "none"
 
     @abstractmethod
-    def __init__(self, rules: Rules) -> None: ...
+    def __init__(self, rules: Rules, seating: Seating) -> None: ...
 
     @abstractmethod
     def roles(self, indicator: Tile | None) -> Roles: ...
@@ -140,7 +137,7 @@ class Variant(ABC):
     def dealer_bonus(self, streak: int) -> int:
         return 0
 
-    def kong_deltas(self, kongs: list[Kong]) -> list[int] | None:
+    def kong_deltas(self, kongs: list[KongPayment]) -> list[int] | None:
         return None
 
     def holding(self, shown: ShownHand, *, has_won: bool = True) -> Holding:
@@ -157,13 +154,13 @@ class Variant(ABC):
     def settle(self, points: int, winner: int, dealer: int | None, dealer_bonus: int) -> list[int]:
         """S2."""
         stake = points + self.base_points
-        deltas = [-stake - (dealer_bonus if dealer in (seat, winner) else 0) for seat in SEATS]
+        deltas = [-stake - (dealer_bonus if dealer in (seat, winner) else 0) for seat in self.seating.seats]
         deltas[winner] -= sum(deltas)
         return deltas
 
     def points_paid(self, deltas: list[int], winner: int, dealer: int, dealer_bonus: int) -> int | None:
         """The reverse of `settle`: the points of the win that gives exactly `deltas`, if there is one."""
-        points = (deltas[winner] - self.settle(0, winner, dealer, dealer_bonus)[winner]) // 3
+        points = (deltas[winner] - self.settle(0, winner, dealer, dealer_bonus)[winner]) // (self.seating.size - 1)
         return points if points >= 0 and self.settle(points, winner, dealer, dealer_bonus) == deltas else None
 
 

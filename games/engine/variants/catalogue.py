@@ -1,4 +1,4 @@
-"""The scoring items and house rules of each variant, described for people and for settings forms."""
+"""The rules, and each variant's scoring items and house rules, described for people and for settings forms."""
 
 from functools import cache
 from typing import Any, Literal
@@ -7,7 +7,9 @@ from msgspec import Struct, inspect
 
 from games.engine.record import DEFAULT_LIMITS, Limits
 from games.engine.rules import ITEM_IDS, RULE_TYPES, ItemId, resolve_rules, write_out
-from games.engine.texts import Message
+from games.engine.seating import FOUR_SEATS
+from games.engine.texts import CATALOGUE, Message
+from games.engine.texts.rules import CHAPTERS
 from games.engine.tiles import NAMES
 from games.engine.variants import VARIANT_TYPES, variant_for
 from games.engine.verdict import VERSION
@@ -22,9 +24,10 @@ class ItemDescription(Struct):
     name: Message
     points: int
     when: Message
+    reading: Message | None
 
 
-class Choice(Struct):
+class ChoiceDescription(Struct):
     value: str
     name: Message
 
@@ -40,7 +43,7 @@ class OptionDescription(Struct, kw_only=True):
     minimum: int | None = None
     maximum: int | None = None
     nullable: bool = False
-    choices: list[Choice] = []
+    choices: list[ChoiceDescription] = []
     items: list[str] = []
 
 
@@ -52,13 +55,39 @@ class VariantDescription(Struct):
     house_rules: list[OptionDescription]
 
 
+class RuleDescription(Struct):
+    """`reading` says what was decided where the published rule sheet is silent or unclear."""
+
+    number: str
+    text: Message
+    reading: Message | None
+
+
+class ChapterDescription(Struct):
+    id: str
+    title: Message
+    reading: Message | None
+    rules: list[RuleDescription]
+
+
 class RulesDescription(Struct):
     engine: str
     variants: list[VariantDescription]
+    chapters: list[ChapterDescription]
 
 
 def describe_rules(limits: Limits = DEFAULT_LIMITS) -> RulesDescription:
-    return RulesDescription(VERSION, [_variant(name, limits) for name in VARIANT_TYPES])
+    return RulesDescription(VERSION, [_variant(name, limits) for name in VARIANT_TYPES], list(map(_chapter, CHAPTERS)))
+
+
+def _chapter(name: str) -> ChapterDescription:
+    numbers = [code.removeprefix("rule.") for code in CATALOGUE if code.startswith(f"rule.{CHAPTERS[name]}")]
+    rules = [RuleDescription(number, Message(f"rule.{number}"), _reading(number)) for number in numbers]
+    return ChapterDescription(name, Message(f"chapter.{name}"), _reading(name), rules)
+
+
+def _reading(subject: str) -> Message | None:
+    return Message(f"reading.{subject}") if f"reading.{subject}" in CATALOGUE else None
 
 
 def _variant(name: str, limits: Limits) -> VariantDescription:
@@ -70,7 +99,7 @@ def _variant(name: str, limits: Limits) -> VariantDescription:
         name=Message(f"variant.{name}"),
         tiles=[tile for tile in NAMES if tile in variant.kinds],
         items=[
-            ItemDescription(item, Message(f"item.{item}"), points, Message(f"when.{item}"))
+            ItemDescription(item, Message(f"item.{item}"), points, Message(f"when.{item}"), _reading(item))
             for item, points in variant.item_values.items()
         ],
         house_rules=[
@@ -95,7 +124,7 @@ def _form(info: inspect.Type, limits: Limits) -> dict[str, Any]:
         case inspect.LiteralType():
             return {
                 "type": "choice",
-                "choices": [Choice(str(value), Message(f"choice.{value}")) for value in info.values],
+                "choices": [ChoiceDescription(str(value), Message(f"choice.{value}")) for value in info.values],
             }
         case inspect.VarTupleType():
             return _form(info.item_type, limits) | {"type": "integers"}
@@ -136,7 +165,7 @@ class Layout(Struct, frozen=True):
 
 @cache
 def layout_of(name: str) -> Layout:
-    variant = variant_for({"variant": name})
+    variant = variant_for({"variant": name}, FOUR_SEATS)
     roles = {tile: variant.roles(index) for index, tile in enumerate(NAMES) if tile in variant.kinds}
     return Layout(
         variant=name,

@@ -7,13 +7,14 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from games.engine.record import Claim, Hand, ShownHand
+from games.engine.record import Claim, Hand, KongPayment, ShownHand
 from games.engine.rules import HongzhongRules, Rules
 from games.engine.scoring.holding import Holding, impossible, no_shape
 from games.engine.scoring.shapes import ShapeRules, build_reading, find_plans
+from games.engine.seating import Seating
 from games.engine.texts import Message
-from games.engine.tiles import EAST, NAMES, RED, SEATS, Roles, Tile, fifth_copy, names_of, parse_tiles
-from games.engine.variants.base import DEALT, ITEM_NAMES, Deal, Kong, Miscount, Variant, Wall, deal_hands, refused
+from games.engine.tiles import EAST, NAMES, RED, Roles, Tile, fifth_copy, names_of, parse_tiles
+from games.engine.variants.base import ITEM_NAMES, Deal, Miscount, Variant, Wall, deal_hands, refused
 from games.engine.verdict import Item, Refusal, Score
 
 FIRST_HORSE = 106  # Z2: its place in the wall
@@ -72,7 +73,6 @@ _ROLES = Roles(wild=RED, bonus=None, red_stands_in=False, indicator=None)  # Z1
 class Hongzhong(Variant):
     name = "hongzhong"
     kinds = frozenset((*NAMES[:EAST], NAMES[RED]))
-    tiles_to_draw = FIRST_HORSE - DEALT
     item_values = {"win": 1, "horses": 1}
     foreign_fields = ("dice", "indicator", "bonus_tiles", "chain", "wild_run", "heavenly")
     needs_winning_tile = False
@@ -81,16 +81,18 @@ class Hongzhong(Variant):
 
     rules: HongzhongRules
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, seating: Seating) -> None:
         assert isinstance(rules, HongzhongRules)
-        self.rules = rules
+        self.rules, self.seating = rules, seating
+        self.tiles_to_draw = FIRST_HORSE - seating.tiles_dealt
         self._shapes = ShapeRules(seven_pairs=rules.seven_pairs)  # Z3
 
     def roles(self, indicator: Tile | None) -> Roles:
         return _ROLES
 
     def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> Deal:
-        return Deal(deal_hands(wall, dealer), None, Wall(wall, deque(range(DEALT, FIRST_HORSE)), stacked=False))
+        left = Wall(wall, deque(range(self.seating.tiles_dealt, FIRST_HORSE)), stacked=False)
+        return Deal(deal_hands(wall, dealer, self.seating), None, left)
 
     def holding(self, shown: ShownHand, *, has_won: bool = True) -> Holding:
         hand = super().holding(shown)
@@ -106,12 +108,12 @@ class Hongzhong(Variant):
     def next_deal(self, dealer: int, streak: int, winner: int | None) -> tuple[int, int]:
         return dealer if winner is None else winner, 0  # Z6
 
-    def kong_deltas(self, kongs: list[Kong]) -> list[int]:
-        deltas = [0, 0, 0, 0]
-        for seat, discarder in kongs:  # Z5
-            for payer in SEATS if discarder is None else (discarder,):
+    def kong_deltas(self, kongs: list[KongPayment]) -> list[int]:
+        deltas = self.seating.zeros()
+        for kong in kongs:  # Z5
+            for payer in self.seating.seats if kong.payer is None else (kong.payer,):
                 deltas[payer] -= 1
-                deltas[seat] += 1
+                deltas[kong.seat] += 1
         return deltas
 
     def score(self, hand: Holding) -> Score:

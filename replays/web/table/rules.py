@@ -1,4 +1,4 @@
-"""The rules page. Items, values and house rules come from the engine, which also scores the examples."""
+"""The rules page. Its texts come from the engine, which also scores the examples."""
 
 from typing import Any
 
@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 from games import engine
 from replays.web.base import Page
 from replays.web.table.address import example_address, example_hand
-from replays.web.table.rule_texts import CHAPTERS, ITEM_READINGS
 from replays.web.words import say
 
 
@@ -15,8 +14,11 @@ class Rules(Page):
     template_name = "rules/page.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        variants = {variant.id: _describe(variant) for variant in engine.describe_rules().variants}
-        return super().get_context_data(chapters=CHAPTERS, **variants, **kwargs)
+        rules = engine.describe_rules()
+        variants = {variant.id: _describe(variant) for variant in rules.variants}
+        return super().get_context_data(
+            chapters=rules.chapters, items_reading=engine.Message("reading.items"), **variants, **kwargs
+        )
 
 
 def _describe(variant: engine.VariantDescription) -> dict[str, Any]:
@@ -24,7 +26,7 @@ def _describe(variant: engine.VariantDescription) -> dict[str, Any]:
     for item in variant.items:
         hand = example_hand(variant.id, item.id)
         example = {"hand": hand, "score": engine.score(hand), "address": example_address(variant.id, item.id)}
-        items.append({"item": item, "reading": ITEM_READINGS.get(item.id), **example})
+        items.append({"item": item, **example})
     return {"name": variant.name, "items": items, "options": [(rule, _default(rule)) for rule in variant.house_rules]}
 
 

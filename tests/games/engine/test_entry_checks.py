@@ -1,6 +1,7 @@
 import pytest
 
 from games import engine
+from games.engine.record import KongPayment
 from tests.games.engine.helpers import faults
 
 HONGZHONG = {"variant": "hongzhong"}
@@ -45,10 +46,10 @@ def test_a_winners_kong_with_no_payment_gets_a_caution(payments, unpaid):
 def test_a_score_request_pays_the_kongs_that_it_lists():
     request = engine.read_score_request(SHOWN | {"rules": HONGZHONG})
     assert engine.score(request).deltas == [-1, 3, -1, -1]
-    request.kong_payments = engine.with_kongs_paid(request.melds, 1, [engine.KongPayment(1, 3)])
+    request.kong_payments = engine.with_kongs_paid(request.melds, 1, [KongPayment(1, 3)])
     scored = engine.score(request)
     assert (scored.kong_deltas, scored.deltas) == ([-1, 4, -1, -2], [-2, 7, -2, -3])
-    assert engine.with_kongs_paid(request.melds, 1) == [engine.KongPayment(1)]
+    assert engine.with_kongs_paid(request.melds, 1) == [KongPayment(1)]
 
 
 def test_a_zongyang_request_has_no_kong_payments():

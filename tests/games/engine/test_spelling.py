@@ -1,6 +1,8 @@
 import pytest
 
 from games import engine
+from games.engine.texts import short_notation
+from games.engine.tiles import UnknownTileError
 
 
 @pytest.mark.parametrize(
@@ -37,9 +39,9 @@ def test_spellings(spelling, names):
     ],
 )
 def test_what_is_unclear_is_refused_with_advice(spelling, advice):
-    with pytest.raises(engine.UnknownTileError, match=advice):
+    with pytest.raises(UnknownTileError, match=advice):
         engine.parse_tiles(spelling)
 
 
 def test_short_notation():
-    assert engine.short_notation(["1m", "2m", "5p", "E", "P", "1s"]) == "12m 5p EP 1s"
+    assert short_notation(["1m", "2m", "5p", "E", "P", "1s"]) == "12m 5p EP 1s"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.engine.simulation import hide_tiles, simulate_game
+from games.engine.texts import short_notation
 from tests.games.engine.helpers import faults, items, moves, record, verify
 
 EAST = "123567m 234678p E N"
@@ -130,7 +131,7 @@ def test_a_seat_whose_unseen_tiles_have_all_been_played_needs_no_shown():
 def test_frames_show_unseen_tiles_until_the_win_turns_them_up():
     frames = replayer(log(SOUTH_WINS, shown=SOUTH_SHOWS)).replay().frames
     assert (frames[2].seats[1].tiles, frames[2].seats[1].drawn) == (["1m", *HIDDEN], "1m")
-    assert engine.short_notation(frames[3].seats[1].tiles) == "123456789m 234p WW"
+    assert short_notation(frames[3].seats[1].tiles) == "123456789m 234p WW"
     drawn = replayer(log(ROUND)).frame(2)
     assert (str(drawn.text), drawn.seats[1].drawn, drawn.seats[1].tile_count) == ("South draws a tile.", "?", 14)
 

@@ -10,6 +10,7 @@ from games.engine.analysis.repairs.search import Budget, PatchStep, RepairAttemp
 from games.engine.analysis.repairs.suspects import Fix, MoveFix, RepairKind
 from games.engine.judge import HandOutcome, settle
 from games.engine.record import Hand, Move
+from games.engine.seating import Seating
 from games.engine.texts import Message
 from games.engine.tiles import UNSEEN
 from games.engine.variants.base import Variant
@@ -70,7 +71,7 @@ def find_repairs(variant: Variant, hand: Hand, outcome: HandOutcome, budget: Bud
     distinct: dict[bytes, _JudgedAttempt] = {}
     for option in sorted(map(_representative, groups.values()), key=_JudgedAttempt.rank):
         distinct.setdefault(msgspec.json.encode(option.attempt.hand), option)
-    return [_repair(option) for option in _shortlist(list(distinct.values()))]
+    return [_repair(option, variant.seating) for option in _shortlist(list(distinct.values()))]
 
 
 def _representative(options: list[_JudgedAttempt]) -> _JudgedAttempt:
@@ -93,7 +94,7 @@ def _shortlist(ranked: list[_JudgedAttempt]) -> list[_JudgedAttempt]:
     return [ranked[place] for place in sorted(list(places)[:MOST_REPAIRS])]
 
 
-def _repair(option: _JudgedAttempt) -> Repair:
+def _repair(option: _JudgedAttempt, seating: Seating) -> Repair:
     changes, verdict = option.attempt.changes, option.verdict
     clauses, moves = [], []
     for done, (fix, _, _) in enumerate(changes):
@@ -101,13 +102,13 @@ def _repair(option: _JudgedAttempt) -> Repair:
         for earlier, before, after in reversed(changes[:done]):  # to number the moves as the log has them
             if at is not None and isinstance(earlier, MoveFix) and at > earlier.at:
                 at = max(at + len(before.moves or ()) - len(after.moves or ()), earlier.at)
-        clauses.append(_clause(fix, at))
+        clauses.append(_clause(fix, at, seating))
         moves.append(at)
     if option.alternatives:
         clauses.append(Message("repair.alternatives", count=option.alternatives))
     return Repair(
         kind=changes[0].fix.kind,
-        message=Message("repair", parts=[*clauses, _result(verdict)]),
+        message=Message("repair", parts=[*clauses, _result(verdict, seating)]),
         move=moves[0],
         patch=[step for change in changes for step in patch_between(change.before, change.after)],
         alternatives=option.alternatives,
@@ -117,14 +118,14 @@ def _repair(option: _JudgedAttempt) -> Repair:
     )
 
 
-def _clause(fix: Fix, at: int | None) -> Message:
+def _clause(fix: Fix, at: int | None, seating: Seating) -> Message:
     if not isinstance(fix, MoveFix):
         if fix.new == UNSEEN:
-            return Message("repair.deal.unseen", seat=fix.seat, tile=fix.old)
+            return seating.message("repair.deal.unseen", seat=fix.seat, tile=fix.old)
         whose = {} if fix.seat is None else {"seat": fix.seat}
-        return Message(f"repair.{fix.field}", tile=fix.old, other_tile=fix.new, place=fix.index + 1, **whose)
+        return seating.message(f"repair.{fix.field}", tile=fix.old, other_tile=fix.new, place=fix.index + 1, **whose)
     if fix.kind == "action_changed" and len(fix.new) > 1:
-        return Message("repair.replacement", number=(at or 0) + 1, parts=_in_words(fix.old))
+        return Message("repair.replacement", number=(at or 0) + 1, parts=_in_words(fix.old, seating))
     details: dict[str, object] = {}
     if fix.kind == "tile_changed":
         details["other_tile"] = fix.new[0].tile
@@ -132,19 +133,20 @@ def _clause(fix: Fix, at: int | None) -> Message:
         details["other_seat"] = fix.new[0].seat
     elif fix.kind == "action_changed":
         details["action"] = fix.new[0].type
-    return Message(f"repair.{fix.kind}", number=(at or 0) + 1, parts=_in_words(fix.old or fix.new), **details)
+    parts = _in_words(fix.old or fix.new, seating)
+    return seating.message(f"repair.{fix.kind}", number=(at or 0) + 1, parts=parts, **details)
 
 
-def _in_words(moves: Sequence[Move]) -> list[Message]:
+def _in_words(moves: Sequence[Move], seating: Seating) -> list[Message]:
     return [
-        Message(f"repair.move.{move.type}", seat=move.seat, tile=move.tile)
+        seating.message(f"repair.move.{move.type}", seat=move.seat, tile=move.tile)
         if move.tile not in (None, UNSEEN)
-        else Message("repair.move.win" if move.type == "win" else "repair.move.unnamed_draw", seat=move.seat)
+        else seating.message("repair.move.win" if move.type == "win" else "repair.move.unnamed_draw", seat=move.seat)
         for move in moves
     ]
 
 
-def _result(verdict: HandVerdict) -> Message:
+def _result(verdict: HandVerdict, seating: Seating) -> Message:
     if verdict.winner is not None:
-        return Message("repair.result.win", seat=verdict.winner, points=verdict.points)
+        return seating.message("repair.result.win", seat=verdict.winner, points=verdict.points)
     return Message("repair.result.incomplete" if verdict.status == "incomplete" else "repair.result.exhausted")

@@ -9,6 +9,7 @@ from msgspec import Struct
 from games.engine.analysis.repairs.suspects import Fix, MoveFix, Site, Suspects
 from games.engine.reader.move_order import unseen_seats, with_unseen_draws
 from games.engine.record import Hand, Move
+from games.engine.seating import Seating
 from games.engine.table import IllegalMove, Table
 from games.engine.tiles import UNSEEN
 from games.engine.variants.base import Variant
@@ -94,7 +95,7 @@ class RepairSearch:
             tables[-1].play(move)
         self.budget.left -= _DEAL + _COPY * len(tables)
         seats = unseen_seats(hand)
-        implies_draws = bool(seats) and _redrawn(moves, seats) == moves
+        implies_draws = bool(seats) and _redrawn(moves, seats, self.variant.seating) == moves
         for site in Suspects(hand, fault, tables).sites():
             for fix in site.fixes:
                 if self.budget.is_spent:
@@ -102,7 +103,7 @@ class RepairSearch:
                 after = fix.applied(hand)
                 table, failure = self._replay(after, tables, fix.at if isinstance(fix, MoveFix) else None)
                 if failure and failure.code in ("out_of_turn", "not_self_drawn") and implies_draws:
-                    redrawn = _redrawn(after.moves or [], seats)
+                    redrawn = _redrawn(after.moves or [], seats, self.variant.seating)
                     self.budget.left -= len(moves)
                     if isinstance(fix, MoveFix) and redrawn not in (after.moves, moves):
                         after.moves = redrawn
@@ -138,9 +139,9 @@ def _moves_left(hand: Hand, fault: Fault) -> int:
     return len(hand.moves or ()) - (-3 if fault.move is None else fault.move)
 
 
-def _redrawn(moves: list[Move], seats: list[int]) -> list[Move]:
+def _redrawn(moves: list[Move], seats: list[int], seating: Seating) -> list[Move]:
     """In a log that leaves unseen draws to be implied, one slip also misplaces the draws around it."""
-    return with_unseen_draws([move for move in moves if move.tile != UNSEEN or move.seat not in seats], seats)
+    return with_unseen_draws([move for move in moves if move.tile != UNSEEN or move.seat not in seats], seats, seating)
 
 
 def _is_hopeless(site: Site, fix: Fix, failure: Fault) -> bool:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from games.engine.record import Hand, Move, MoveType
 from games.engine.table import Table
-from games.engine.tiles import NAMES, SEATS, TILES, UNSEEN, UNSEEN_TILE
+from games.engine.tiles import NAMES, TILES, UNSEEN, UNSEEN_TILE
 from games.engine.verdict import Fault
 
 RepairKind: TypeAlias = Literal[
@@ -80,6 +80,7 @@ class Suspects:
     def __init__(self, hand: Hand, fault: Fault, tables: Sequence[Table]) -> None:
         self.hand, self.fault, self.tables = hand, fault, tables
         self.moves = hand.moves or []
+        self.seats = tables[0].seating.seats
         self.kinds = [name for name in NAMES if name in tables[0].variant.kinds]
         self.hidden = [UNSEEN] if hand.deal else []
         named = fault.message.params
@@ -116,7 +117,7 @@ class Suspects:
         for old in [[move], turn] if len(turn) > 1 else [[move]]:
             rarity = distance + len(old) / 2
             fixes.append(MoveFix("move_removed", rarity + 0.7, at, old, []))
-            for seat in SEATS:
+            for seat in self.seats:
                 if seat != move.seat:
                     fixes.append(MoveFix("seat_changed", rarity + 0.5, at, old, [replace(m, seat=seat) for m in old]))
         if move.tile in TILES:
@@ -144,12 +145,12 @@ class Suspects:
         if table.to_draw is not None:
             yield [Move("draw", table.to_draw, tile) for tile in self.hidden + self.kinds]
         if table.open_discard is not None:
-            yield from ([Move(claim, seat, NAMES[table.open_discard])] for claim in _CLAIMS for seat in SEATS)
+            yield from ([Move(claim, seat, NAMES[table.open_discard])] for claim in _CLAIMS for seat in self.seats)
         if (seat := table.to_discard) is not None:
             yield [Move("discard", seat, tile) for tile in self._may_hold(table, seat)]
             yield [Move("kong", seat, tile) for tile in self._may_hold(table, seat)]
             if (bonus := table.roles.bonus) is not None:
-                yield from ([Move("bonus", other, NAMES[bonus])] for other in SEATS)
+                yield from ([Move("bonus", other, NAMES[bonus])] for other in self.seats)
 
     def _may_hold(self, table: Table, seat: int) -> list[str]:
         player = table.players[seat]
@@ -166,7 +167,7 @@ class Suspects:
             for drawn in draws
             for thrown in (held if drawn in (*held, UNSEEN) else [drawn, *held])
         )
-        for other in SEATS if table.open_discard is not None else ():
+        for other in self.seats if table.open_discard is not None else ():
             pung = Move("pung", other, NAMES[table.open_discard or 0])
             turns = ([pung, Move("discard", other, tile)] for tile in self._may_hold(table, other))
             yield Site(MoveFix("move_added", 2.5, at, [], turn) for turn in turns)

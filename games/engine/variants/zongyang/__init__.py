@@ -13,15 +13,16 @@ from games.engine.rules import Rules, ZongyangItemId, ZongyangRules
 from games.engine.scoring.holding import Holding, no_shape
 from games.engine.scoring.sets import Set
 from games.engine.scoring.shapes import ShapePlan, ShapeRules, build_reading, find_plans
+from games.engine.seating import Seating
 from games.engine.texts import Message
 from games.engine.tiles import EAST, GREEN, HONOURS, NAMES, RED, SUITS, Roles, Tile
-from games.engine.variants.base import DEALT, ITEM_NAMES, Deal, Miscount, Variant, Wall, deal_hands, refused
+from games.engine.variants.base import ITEM_NAMES, Deal, Miscount, Variant, Wall, deal_hands, refused
 from games.engine.variants.zongyang.items import ITEMS, ITEMS_BY_ID, Facts, Win, items_paid
 from games.engine.variants.zongyang.slips import miscounts, other_house_rules
 from games.engine.verdict import Item, Refusal, Score
 
 STACKS = 68
-_FIRST_STACK = (0, 51, 34, 17)  # W1, by seat
+_FIRST_STACK = (0, 51, 34, 17)  # W1, by wind
 
 
 def roles_for(indicator: Tile) -> Roles:
@@ -30,21 +31,23 @@ def roles_for(indicator: Tile) -> Roles:
     return Roles(wild, RED if wild == GREEN else GREEN, wild not in (RED, GREEN), indicator)  # T6
 
 
-def break_wall(tiles: list[Tile], dice: list[list[int]], dealer: int, *, count_both_rolls: bool) -> Deal:
+def break_wall(tiles: list[Tile], dice: list[list[int]], dealer: int, seating: Seating, *, both_rolls: bool) -> Deal:
     first_throw, second_throw = sum(dice[0]), sum(dice[1])
-    first = _FIRST_STACK[(dealer + first_throw - 1) % 4]  # W2
+    first = _FIRST_STACK[seating.wind(seating.after(dealer, first_throw - 1))]  # W2
     start = 2 * ((first + first_throw + second_throw) % STACKS)
-    turned_up = 2 * ((first + second_throw + (first_throw if count_both_rolls else 0) - 1) % STACKS)  # W3
-    takers, left = _dealing(start, turned_up, dealer)
+    turned_up = 2 * ((first + second_throw + (first_throw if both_rolls else 0) - 1) % STACKS)  # W3
+    takers, left = _dealing(start, turned_up, dealer, seating)
     return Deal([list(take(tiles)) for take in takers], tiles[turned_up], Wall(tiles, left.copy(), stacked=True))
 
 
 @cache
-def _dealing(start: int, turned_up: int, dealer: int) -> tuple[list[Callable[[list[Tile]], Any]], deque[int]]:
-    """A getter for each seat's tiles, and the places left to draw. The dice allow under a thousand cases."""
+def _dealing(
+    start: int, turned_up: int, dealer: int, seating: Seating
+) -> tuple[list[Callable[[list[Tile]], Any]], deque[int]]:
+    """A getter for each seat's tiles, and the places left to draw. The dice allow under a thousand cases a table."""
     places = [*range(start, 2 * STACKS), *range(start)]
     places.remove(turned_up)
-    return [itemgetter(*taken) for taken in deal_hands(places[:DEALT], dealer)], deque(places[DEALT:])
+    return [itemgetter(*taken) for taken in deal_hands(places, dealer, seating)], deque(places[seating.tiles_dealt :])
 
 
 _ROLES = [roles_for(indicator) for indicator in range(len(NAMES))]
@@ -71,7 +74,6 @@ class _Candidate(Struct, gc=False):
 class Zongyang(Variant):
     name = "zongyang"
     kinds = frozenset(NAMES)
-    tiles_to_draw = 82
     item_values = {item.id: item.value for item in ITEMS}
     foreign_fields = ("horses", "kong_payments")
     needs_winning_tile = True
@@ -83,9 +85,10 @@ class Zongyang(Variant):
 
     rules: ZongyangRules
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, seating: Seating) -> None:
         assert isinstance(rules, ZongyangRules)
-        self.rules = rules
+        self.rules, self.seating = rules, seating
+        self.tiles_to_draw = 2 * STACKS - 1 - seating.tiles_dealt
         self.max_pungs = rules.max_pungs
         self.minimum_points = rules.minimum_points
         self.base_points = rules.base_points
@@ -101,7 +104,7 @@ class Zongyang(Variant):
 
     def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> Deal:
         assert hand.dice is not None
-        return break_wall(wall, hand.dice, dealer, count_both_rolls=self.rules.indicator_count == "both_rolls")
+        return break_wall(wall, hand.dice, dealer, self.seating, both_rolls=self.rules.indicator_count == "both_rolls")
 
     def dealer_bonus(self, streak: int) -> int:
         return 2 * streak - 1 if streak and self.rules.dealer_bonus else 0  # S1
@@ -109,7 +112,7 @@ class Zongyang(Variant):
     def next_deal(self, dealer: int, streak: int, winner: int | None) -> tuple[int, int]:
         if winner is None or winner == dealer:  # S3
             return dealer, streak + 1
-        return winner if self.rules.winner_deals else (dealer + 1) % 4, 0
+        return winner if self.rules.winner_deals else self.seating.after(dealer), 0
 
     def score(self, hand: Holding) -> Score:
         candidates = self._candidates(hand)
