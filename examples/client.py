@@ -118,7 +118,8 @@ def sync(client: Client, club: str, copy: dict[str, Any] | None = None) -> dict[
 def copy_club(client: Client, club: str) -> dict[str, Any]:
     # The position is read first, so that whatever changes during the copying comes after it in the feed.
     position = client.get(f"{club}changes/position/")
-    players = by_id(client, f"{club}players/") | by_id(client, f"{club}players/?merged=true")
+    players = by_id(client, f"{club}players/")
+    players |= by_id(client, f"{club}players/?merged=true") | by_id(client, f"{club}players/?hidden=true")
     return {"position": position, "players": players, "games": by_id(client, f"{club}games/whole/")}
 
 

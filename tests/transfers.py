@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from datetime import date
+from secrets import token_hex
 
 import msgspec
 
@@ -32,7 +33,7 @@ REFEREE = Actor.operator("Referee Wu")
 
 def stored(club, body):
     sent, player_ids, meet = read_submission(body)
-    return submit(club, sent, REFEREE, player_ids=player_ids, meet=meet).game
+    return submit(club, sent, REFEREE, player_ids=player_ids, meet=meet, request_key=token_hex()).game
 
 
 def disputed_game(club):

@@ -229,13 +229,15 @@ class GameList(ClubView):
         """Verify and store a game, or open one.
 
         A record that can be read is stored, however illegal its play. One that the club already has answers 200.
-        The body may be in text notation.
+        With no move log, `external_id` or time of day it may be a twin: each new `Idempotency-Key` makes a game, and
+        a repeat with no key is 409 `possible_duplicate`. The body may be in text notation.
         """
         (stated, sealed), policy = self._without_sealed(), Policy.of(self.club)
         log = read_text_submission(body, policy) if engine.is_text(body) else None
         record, player_ids, meet = Submission(log.record, None) if log else read_submission(stated)
         meet = meet or query.meet or None
-        entry = prepare(record, policy, player_ids=player_ids, meet=meet)
+        request_key = self.idempotency_key and f"{self.actor.credential} {self.idempotency_key}"
+        entry = prepare(record, policy, player_ids=player_ids, meet=meet, request_key=request_key)
         return self.once(self.body, lambda: self._submit(entry, sealed, log))
 
     def _without_sealed(self) -> tuple[bytes | dict[str, Any], bool]:

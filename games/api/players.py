@@ -10,11 +10,20 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from games.api.framework import ClubView, Page, endpoint
 from games.api.games import PlayerRef
-from games.archive.players import create_player, find_player, merge_players, name_key, undo_merge, update_player
+from games.archive.players import (
+    create_player,
+    delete_player,
+    find_player,
+    merge_players,
+    name_key,
+    undo_merge,
+    update_player,
+)
 from games.archive.submit import PublicId
 from games.models import Player, PlayerName, Role
 
 ExternalId = Annotated[str, Meta(description="Their id in your system. Unique in the club, and shown only to members.")]
+Hidden = Annotated[bool, Meta(description="Left out of lists until their next game. Their points stay.")]
 
 
 class PlayerIn(Struct, forbid_unknown_fields=True):
@@ -29,6 +38,7 @@ class PlayerPatch(Struct, forbid_unknown_fields=True):
     name: str | None = None
     aliases: list[str] | None = None
     external_id: ExternalId | UnsetType | None = UNSET
+    hidden: Hidden | None = None
 
 
 class MergeIn(Struct, forbid_unknown_fields=True):
@@ -38,6 +48,7 @@ class MergeIn(Struct, forbid_unknown_fields=True):
 class PlayerQuery(Struct):
     name: Annotated[str, Meta(description="A name or alias, matched as in a record.")] | None = None
     merged: Annotated[bool, Meta(description="True lists those who were merged into another instead.")] = False
+    hidden: Annotated[bool, Meta(description="True lists the hidden instead. A search finds them anyway.")] = False
     external_id: ExternalId | None = None
 
 
@@ -47,6 +58,7 @@ class PlayerOut(Struct):
     aliases: list[str]
     external_id: ExternalId | None
     merged_into: PlayerRef | None
+    hidden: Hidden
     created_at: datetime
 
     @classmethod
@@ -54,7 +66,15 @@ class PlayerOut(Struct):
         aliases = [spelling.name for spelling in player.names.all() if spelling.is_alias]
         merged_into = PlayerRef.of(player.merged_into) if player.merged_into else None
         external_id = player.external_id if for_member else None
-        return cls(player.public_id, player.name, aliases, external_id or None, merged_into, player.created_at)
+        return cls(
+            player.public_id,
+            player.name,
+            aliases,
+            external_id or None,
+            merged_into,
+            player.is_hidden,
+            player.created_at,
+        )
 
 
 class PlayerView(ClubView):
@@ -79,6 +99,8 @@ class PlayerList(PlayerView):
                 self.actor.require(Role.VIEWER)
                 named = named.filter(external_id=query.external_id.strip())
             players = players.filter(pk__in=[player.pk if query.merged else player.main_id for player in named])
+        if query.hidden or not (query.name or query.external_id or query.merged):
+            players = players.filter(is_hidden=query.hidden)
         return self.paginate(players, partial(PlayerOut.of, for_member=self.actor.is_member), order=("pk",))
 
     @endpoint("createPlayer", role=Role.RECORDER, status=201, example={"name": "Player A", "aliases": ["A"]})
@@ -98,10 +120,22 @@ class PlayerDetail(PlayerView):
 
     @endpoint("updatePlayer", role=Role.REFEREE, example={"name": "Player E"})
     def patch(self, body: PlayerPatch) -> PlayerOut:
-        """Rename a player, or set their aliases or external id. No record changes."""
+        """Rename or hide a player, or set their aliases or external id. No record changes."""
         external_id = None if body.external_id is UNSET else body.external_id or ""
-        update_player(self.player(), self.actor.name, name=body.name, aliases=body.aliases, external_id=external_id)
+        update_player(
+            self.player(),
+            self.actor.name,
+            name=body.name,
+            aliases=body.aliases,
+            external_id=external_id,
+            is_hidden=body.hidden,
+        )
         return PlayerOut.of(self.player())
+
+    @endpoint("deletePlayer", role=Role.REFEREE)
+    def delete(self) -> None:
+        """Delete a player whom no game or adjustment names. Any other is 409 `player_in_use`, and can be hidden."""
+        delete_player(self.player(), self.actor.name)
 
 
 class Merge(PlayerView):

@@ -1,19 +1,23 @@
-"""A club's players: naming, seating and merging them. A revision holds players by id, so no record is rewritten."""
+"""A club's players: naming, seating, merging and hiding them.
+
+A revision holds players by id, so none of this rewrites a record.
+"""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from hashlib import sha256
 from itertools import combinations
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.clubs.changes import lock_club, log_changes
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_name
-from games.models import Change, Club, Player, PlayerName, Seat
+from games.models import Change, Club, Game, Player, PlayerName, Revision, Seat
 
 # A player's public id for each seat, or None to go by the name in the record.
 PlayerIds = Sequence[str | None]
@@ -33,7 +37,11 @@ def name_key(name: str) -> str:
 def find_player(club: Club, public_id: str, pointer: str = "/player") -> Player:
     if player := Player.objects.filter(club=club, public_id=public_id).first():
         return player
-    raise BadRequest("unknown_player", _("The club has no player with this id."), pointer=pointer)
+    raise _unknown_player(pointer)
+
+
+def _unknown_player(pointer: str) -> BadRequest:
+    return BadRequest("unknown_player", _("The club has no player with this id."), pointer=pointer)
 
 
 @transaction.atomic
@@ -57,24 +65,67 @@ def update_player(
     name: str | None = None,
     aliases: Sequence[str] | None = None,
     external_id: str | None = None,
+    is_hidden: bool | None = None,
 ) -> Player:
     """`aliases` replaces the list. Without it the old name becomes an alias, so that old score sheets still match."""
     lock_club(player.club)
-    player.refresh_from_db(fields=["name"])
-    if aliases is None:
-        aliases = list(PlayerName.objects.filter(player=player).order_by("pk").values_list("name", flat=True))
-    else:
-        aliases = _clean_aliases(aliases)
+    player.refresh_from_db()
+    names = PlayerName.objects.filter(player=player).order_by("pk")
+    aliases = list(names.values_list("name", flat=True)) if aliases is None else _clean_aliases(aliases)
     if name is not None:
         player.name = clean_name(name, "/name")
-        player.save(update_fields=["name"])
     if external_id is not None:
         player.external_id = _free_external_id(player, external_id)
-        player.save(update_fields=["external_id"])
-    PlayerName.objects.filter(player=player).delete()
+    if is_hidden is not None:
+        player.is_hidden = is_hidden
+    player.save()
+    names.delete()
     PlayerName.objects.bulk_create(names_of(player, aliases))
     log_changes(player.club, [player_change(player, "updated", author)])
     return player
+
+
+def set_hidden(club: Club, players: Iterable[Player], is_hidden: bool, author: str) -> None:
+    """Needs the club's lock."""
+    changed = list({player.pk: player for player in players if player.is_hidden != is_hidden}.values())
+    for player in changed:
+        player.is_hidden = is_hidden
+    Player.objects.bulk_update(changed, ["is_hidden"], batch_size=500)
+    log_changes(club, [player_change(player, "updated", author) for player in changed])
+
+
+def unused_players(club: Club) -> QuerySet[Player]:
+    """Those who have only void games and cancelled adjustments, and into whom nobody is merged."""
+    seated = Seat.objects.filter(game__club=club).exclude(game__state=Game.State.VOID).values("bound_player")
+    adjusted = club.adjustments.filter(cancelled_at=None).values("player")
+    return club.players.filter(merged_players=None).exclude(pk__in=seated).exclude(pk__in=adjusted)
+
+
+@transaction.atomic
+def hide_unused(club: Club, public_ids: Collection[str], author: str) -> None:
+    """For the players that an import created, once it has been undone."""
+    lock_club(club)
+    set_hidden(club, unused_players(club).in_bulk(public_ids, field_name="public_id").values(), True, author)
+
+
+@transaction.atomic
+def delete_player(player: Player, author: str) -> None:
+    lock_club(player.club)
+    if games_naming(player.club, {player.pk}) or player.adjustments.exists():
+        detail = _("A game or an adjustment names %(name)s, who can therefore be hidden but not deleted.")
+        raise Conflict("player_in_use", detail % {"name": player.name})
+    if other := player.merged_players.first():
+        detail = _("%(other)s has been merged into %(name)s. Undo that merge first.")
+        raise Conflict("player_in_use", detail % {"name": player.name, "other": other.name})
+    log_changes(player.club, [player_change(player, "deleted", author)])
+    player.delete()
+
+
+def games_naming(club: Club, player_ids: set[int]) -> set[int]:
+    """The games in which any of these players sits, or sat before a correction."""
+    seats = Seat.objects.filter(game__club=club, bound_player__in=player_ids)
+    earlier = Revision.objects.filter(game__club=club, game__revision_number__gt=1).values_list("game", "player_ids")
+    return {*seats.values_list("game", flat=True), *(game for game, ids in earlier if player_ids.intersection(ids))}
 
 
 def names_of(player: Player, aliases: Sequence[str] = ()) -> list[PlayerName]:
@@ -144,7 +195,7 @@ class Roster:
 
     def _by_id(self, public_id: str, seat: int) -> Player:
         if public_id not in self.by_id:
-            raise BadRequest("unknown_player", _("The club has no player with this id."), pointer=f"/player_ids/{seat}")
+            raise _unknown_player(f"/player_ids/{seat}")
         return self.by_id[public_id]
 
     def _by_name(self, name: str, seat: int, newcomers: dict[str, Player]) -> Player:

@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 import msgspec
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games import engine
+from games.common.problems import BadRequest
 from games.models import Club, Game, Player, Season, Seat
 from games.models.games import item_bit
 
 PLACED_FIELDS = ("played_at", "day", "season_id", "ranked_rules", "standard_rules", "ranked")
 # A stated streak raises payments and cannot be checked, so a game with a longer one is not ranked by default.
 LONGEST_CARRIED_STREAK = 10
+# Allows for a wrong clock or time zone, and for a table that is set up the day before.
+MOST_DAYS_AHEAD = 2
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,14 @@ class Policy:
         season = next((season for season in self.seasons if season.starts_on <= day <= season.ends_on), None)
         return moment.astimezone(UTC), day, season
 
+    def check_date(self, record: engine.Record) -> None:
+        """For a date that is new to the club. One in the future is a slip, and would stay on top of every list."""
+        now = timezone.now()
+        if self.when(stated_time(record), now)[0] > now + timedelta(days=MOST_DAYS_AHEAD):
+            detail = _("%(date)s is more than %(days)d days from now. Check the date of the game.")
+            figures = {"date": record.played_at, "days": MOST_DAYS_AHEAD}
+            raise BadRequest("played_in_future", detail % figures, pointer="/played_at")
+
     def fill_rules(self, record: engine.Record, arrived_at: datetime) -> engine.Record:
         """Write every rule out: the record's own, else its season's, else the club's, else the default."""
         *_, season = self.when(stated_time(record), arrived_at)
@@ -56,9 +69,6 @@ class Policy:
         *_, season = self.when(game.stated_time, game.created_at)
         layers = club_rules or _text(self.house_rules.get(game.variant, {})), _season_rules(season, game.variant)
         return f"{game.variant} {_combine(game.variant, *layers)}"
-
-    def admit(self, game: Game) -> None:
-        self.place(game)
 
     def place(self, game: Game) -> None:
         """Set the game's PLACED_FIELDS from its summary."""
@@ -112,7 +122,7 @@ def summarise(game: Game, record: engine.Record, verdict: engine.Verdict) -> Non
 
 
 def items_in(mask: int) -> list[str]:
-    return [item_id for place, item_id in enumerate(engine.ITEM_IDS) if mask >> place & 1]
+    return [item for item, number in engine.ITEM_NUMBERS.items() if mask >> number & 1]
 
 
 def seats_of(game: Game, players: Sequence[Player]) -> list[Seat]:

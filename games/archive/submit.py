@@ -1,6 +1,6 @@
 """Storing a new game: read the record, verify it with no lock held, then write it in one transaction."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, partial
@@ -15,7 +15,7 @@ from games import engine
 from games.archive.contents import Content
 from games.archive.identity import Identity, ImportKey, KnownGames, identify
 from games.archive.meets import find_meet
-from games.archive.players import PlayerIds, Roster, player_change
+from games.archive.players import PlayerIds, Roster, player_change, set_hidden
 from games.archive.policy import Policy, seats_of, summarise
 from games.clubs.access import Actor
 from games.clubs.changes import game_change, lock_club, log_changes
@@ -77,7 +77,8 @@ class Prepared:
     arrived_at: datetime
     judged: Judged
     identity: Identity
-    meet: str | None = None
+    meet: str | None
+    request_key: str
 
     @property
     def record(self) -> engine.Record:
@@ -129,10 +130,17 @@ class NewRows:
 
 
 def submit(
-    club: Club, record: engine.Record, actor: Actor, *, player_ids: PlayerIds | None = None, meet: str | None = None
+    club: Club,
+    record: engine.Record,
+    actor: Actor,
+    *,
+    player_ids: PlayerIds | None = None,
+    meet: str | None = None,
+    request_key: str = "",
 ) -> Stored:
     """Verify and store a record, or find the game that it already is. With no hands or totals, it opens a game."""
-    return submit_prepared(club, prepare(record, Policy.of(club), player_ids=player_ids, meet=meet), actor)
+    entry = prepare(record, Policy.of(club), player_ids=player_ids, meet=meet, request_key=request_key)
+    return submit_prepared(club, entry, actor)
 
 
 def prepare(
@@ -140,17 +148,15 @@ def prepare(
     policy: Policy,
     *,
     player_ids: PlayerIds | None = None,
-    import_key: ImportKey | None = None,
     meet: str | None = None,
+    import_key: ImportKey | None = None,
+    request_key: str = "",
 ) -> Prepared:
-    """Do the work that needs no database, before the club is locked.
-
-    `import_key` tells apart records in an imported file that have no move log or time of day.
-    """
+    """Do the work that needs no database, before the club is locked. Either key tells a twin from a retry."""
     arrived_at = timezone.now()
     judged = judge(policy.fill_rules(record, arrived_at))
-    identity = identify(record, judged.record, import_key)
-    return Prepared(record, player_ids, import_key, policy, arrived_at, judged, identity, meet)
+    identity = identify(record, judged.record, import_key, request_key)
+    return Prepared(record, player_ids, import_key, policy, arrived_at, judged, identity, meet, request_key)
 
 
 def judge(record: engine.Record) -> Judged:
@@ -168,7 +174,7 @@ def submit_prepared(club: Club, entry: Prepared, actor: Actor) -> Stored:
     return result
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def store(
     club: Club, batch: Sequence[Prepared], author: str, *, seen: dict[str, str] | None = None
 ) -> list[Stored | Problem]:
@@ -177,13 +183,30 @@ def store(
     A dry run, which its caller rolls back, gives in `seen` the keys that its earlier batches held.
     """
     lock_club(club)
-    batch = _under_current_settings(club, batch)
-    known = KnownGames(club, (entry.identity for entry in batch), seen)
-    known.add_originals(entry.identity for entry in batch)
+    if any(entry.policy.version != club.settings_version for entry in batch):
+        # The rules or seasons changed between preparing and locking.
+        batch = list(map(partial(_prepare_again, Policy.of(club)), batch))
+    known = KnownGames(club, [entry.identity for entry in batch], seen)
     roster = Roster(club, ((entry.record.players, entry.player_ids) for entry in batch))
     meets = cache(partial(find_meet, club))
-    results = [_admit(club, entry, known, roster, meets) for entry in batch]
 
+    results: list[Stored | Problem] = []
+    for entry in batch:
+        try:
+            # A retry is looked for first, so that it succeeds even if one of its names has become ambiguous.
+            if game := known.find(entry.identity):
+                known.remember(entry.identity.keys, game)
+                results.append(Stored(game, created=False))
+                continue
+            entry.policy.check_date(entry.record)
+            game = _new_game(club, entry, meets(entry.meet) if entry.meet else None)
+            players, new_players = roster.seat(entry.record.players, entry.player_ids)
+            known.add(entry.identity, game)
+            results.append(Stored(game, created=True, new_players=new_players, players=players))
+        except Problem as problem:
+            results.append(problem)
+
+    # A revision holds its players' primary keys, so they are saved first.
     roster.save()
     rows = NewRows(keys=known.new_keys)
     for entry, result in zip(batch, results, strict=True):
@@ -191,42 +214,28 @@ def store(
             rows.changes += [player_change(player, "created", author) for player in result.new_players]
             result.content = _add_rows(rows, result.game, entry, result.players, author)
     rows.save(club)
+    # Whoever plays again is listed again.
+    seated = [player.main for result in results if isinstance(result, Stored) for player in result.players or ()]
+    set_hidden(club, seated, False, author)
     return results
 
 
-def _under_current_settings(club: Club, batch: Sequence[Prepared]) -> Sequence[Prepared]:
-    """The rules or seasons can change between preparing and locking. If so, the batch is prepared again."""
-    if all(entry.policy.version == club.settings_version for entry in batch):
-        return batch
-    policy = Policy.of(club)
-    return [
-        prepare(entry.sent, policy, player_ids=entry.player_ids, import_key=entry.import_key, meet=entry.meet)
-        for entry in batch
-    ]
-
-
-def _admit(
-    club: Club, entry: Prepared, known: KnownGames, roster: Roster, meets: Callable[[str], Meet]
-) -> Stored | Problem:
-    try:
-        # A repeat is looked for first, so that a retry succeeds even if one of its names has become ambiguous.
-        if game := known.find(entry.identity):
-            result = Stored(game, created=False)
-        else:
-            meet = meets(entry.meet) if entry.meet else None
-            players, new_players = roster.seat(entry.record.players, entry.player_ids)
-            result = Stored(_new_game(club, entry, meet), created=True, new_players=new_players, players=players)
-    except Problem as problem:
-        return problem
-    known.remember(entry.identity, result.game)
-    return result
+def _prepare_again(policy: Policy, entry: Prepared) -> Prepared:
+    return prepare(
+        entry.sent,
+        policy,
+        player_ids=entry.player_ids,
+        meet=entry.meet,
+        import_key=entry.import_key,
+        request_key=entry.request_key,
+    )
 
 
 def _new_game(club: Club, entry: Prepared, meet: Meet | None) -> Game:
     state, number = (Game.State.FINISHED, 1) if entry.record.hands or entry.record.totals else (Game.State.OPEN, 0)
     game = Game(club=club, state=state, revision_number=number, created_at=entry.arrived_at, meet=meet)
     summarise(game, entry.record, entry.verdict)
-    entry.policy.admit(game)
+    entry.policy.place(game)
     return game
 
 
@@ -250,7 +259,7 @@ def read_submission(data: bytes | Mapping[str, Any], policy: Policy | None = Non
     if isinstance(data, bytes) and engine.is_text(data):
         return Submission(read_text_submission(data, policy).record, None)
     if isinstance(data, bytes) and _is_plain_record(data):
-        return Submission(engine.read_record(data, limits), None)
+        return Submission(engine.read_record(data, limits, may_be_open=True), None)
     body = engine.read_as(data, dict[str, Any], limits)
     player_ids, meet = body.pop("player_ids", None), body.pop("meet", None)
     record = read_unfinished(body)
@@ -261,7 +270,7 @@ def read_submission(data: bytes | Mapping[str, Any], policy: Policy | None = Non
 def read_text_submission(data: bytes, policy: Policy | None) -> engine.Log:
     """Text may leave out the dealer, and who is due to deal depends on the club's rules."""
     fill_rules = partial(policy.fill_rules, arrived_at=timezone.now()) if policy else None
-    return engine.read_text(data, record_limits(), fill_rules=fill_rules, may_be_open=True)
+    return engine.read_log(data, record_limits(), fill_rules=fill_rules, may_be_open=True)
 
 
 def read_player_ids(given: object, count: int) -> PlayerIds | None:
@@ -286,11 +295,7 @@ def read_correction(data: bytes, variant: str) -> engine.Record:
 
 def read_unfinished(body: Mapping[str, Any]) -> engine.Record:
     """Also accepts the record of an open game, which may have neither hands nor totals."""
-    if body.get("hands", []) != [] or body.get("totals") is not None:
-        return engine.read_record(body, record_limits())
-    # The reader needs a hand, and every variant allows an exhausted one.
-    record = engine.read_record({**body, "hands": [{"exhausted": True}]}, record_limits())
-    return msgspec.structs.replace(record, hands=[])
+    return engine.read_record(body, record_limits(), may_be_open=True)
 
 
 class _Placing(msgspec.Struct):
@@ -300,7 +305,6 @@ class _Placing(msgspec.Struct):
 class _Outline(msgspec.Struct):
     meet: msgspec.Raw = msgspec.Raw()
     player_ids: msgspec.Raw = msgspec.Raw()
-    hands: list[msgspec.Raw] | None = None
 
 
 @cache
@@ -310,9 +314,9 @@ def _seating_of(count: int) -> Any:
 
 
 def _is_plain_record(data: bytes) -> bool:
-    """Whether it has hands and nothing beside the record's keys, so that the engine can read the bytes directly."""
+    """Whether it has nothing beside the record's keys, so that the engine can read the bytes directly."""
     try:
         outline = msgspec.json.decode(data, type=_Outline)
     except (ValueError, RecursionError):
         return True  # The record's reader says what is wrong with it.
-    return bool(outline.hands) and not outline.player_ids and not outline.meet
+    return not (outline.player_ids or outline.meet)

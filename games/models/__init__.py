@@ -5,7 +5,7 @@ from games.models.disputes import Dispute, DisputeEvent, DisputePhoto
 from games.models.games import Game, GameEvent, GameKey, Seat
 from games.models.meets import Meet
 from games.models.people import Demotion, Invitation, Membership, PasswordReset, Token, User
-from games.models.players import Player, PlayerName
+from games.models.players import Erasure, Player, PlayerName
 from games.models.requests import RateCount, StoredAnswer
 from games.models.revisions import Draft, Revision, Verdict
 from games.models.seasons import Season
@@ -20,6 +20,7 @@ __all__ = [
     "DisputeEvent",
     "DisputePhoto",
     "Draft",
+    "Erasure",
     "Game",
     "GameEvent",
     "GameKey",

@@ -16,6 +16,8 @@ class Player(models.Model):
     # A merge only links the two players, which is what lets it be undone. `counts_as` is the end of a chain of merges.
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="merged_players")
     counts_as = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="+")
+    # Left out of lists and choices. Their games and points stay.
+    is_hidden = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -43,6 +45,10 @@ class Player(models.Model):
     def main_id(self) -> int:
         return self.counts_as_id or self.pk
 
+    @property
+    def is_erased(self) -> bool:
+        return hasattr(self, "erasure")
+
 
 class PlayerName(models.Model):
     """A spelling that finds a player: their own name or an alias."""
@@ -59,3 +65,15 @@ class PlayerName(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Erasure(models.Model):
+    """Says that a player was erased, so that neither a backup nor an export can bring their name back."""
+
+    player = models.OneToOneField(Player, models.CASCADE, related_name="erasure")
+    reason = models.TextField()
+    author = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"erasure of player {self.player_id}"

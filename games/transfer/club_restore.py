@@ -2,6 +2,7 @@
 
 import base64
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
@@ -12,14 +13,14 @@ from msgspec.structs import asdict
 
 from games import engine
 from games.archive.meets import import_meet
-from games.archive.players import merge_players, name_key, names_of, player_change
+from games.archive.players import merge_players, name_key, names_of, player_change, set_hidden, unused_players
 from games.archive.seasons import create_season
 from games.archive.settings import update_club
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club, log_changes
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_name
-from games.models import Club, Meet, Player, PlayerName
+from games.models import Club, Erasure, Meet, Player, PlayerName
 from games.transfer.checks import check_times
 from games.transfer.envelope import ExportedMeet, ExportedPlayer, Header, HouseRules, PlayersLine, SeasonLine
 from games.transfer.outcomes import Outcome
@@ -59,19 +60,19 @@ def restore_season(club: Club, line: SeasonLine, actor: Actor) -> Outcome:
     return Outcome("existing", code="differs", detail=detail)
 
 
-class Cast(NamedTuple):
+class RestoredPlayers(NamedTuple):
     players: dict[str, Player]  # by their ids in the envelope
     new_players: list[Player]
 
 
 @transaction.atomic
-def restore_players(club: Club, line: PlayersLine, author: str) -> Cast:
+def restore_players(club: Club, line: PlayersLine, author: str) -> RestoredPlayers:
     """Matches the envelope's players to the club's and adds the rest. Existing players keep their names and merges."""
     exported = {each.id: each for each in line.players}
     if len(exported) < len(line.players):
         raise BadRequest("duplicate_player", _("Two players in this file have the same id."), pointer="/players")
     lock_club(club)
-    players = _find(club, line.players)
+    players = _match(club, line.players)
     new: dict[str, Player] = {}
     names: list[PlayerName] = []
     for place, each in enumerate(line.players):
@@ -82,45 +83,53 @@ def restore_players(club: Club, line: PlayersLine, author: str) -> Cast:
     Player.objects.bulk_update(updated, ["external_id"], batch_size=500)
     Player.objects.bulk_create(new.values())
     PlayerName.objects.bulk_create(names)
+    Erasure.objects.bulk_create(Erasure(player=new[key], author=author) for key in new if exported[key].erased)
     log_changes(club, [player_change(player, "imported", author) for player in new.values()])
     log_changes(club, [player_change(player, "updated", author) for player in updated])
+    # Undoing an earlier import of this file hid them.
+    listed = {players[each.id].pk for each in line.players if each.id in players and not each.hidden}
+    set_hidden(club, [each for each in unused_players(club).filter(is_hidden=True) if each.pk in listed], False, author)
     players |= new
     # The far end of a chain of merges goes first, because nobody can be merged into a merged player.
     for public_id in sorted(new, key=lambda public_id: -_merge_depth(public_id, exported)):
         if into := players.get(exported[public_id].merged_into or ""):
             with suppress(Conflict):  # Raised only by a cycle of merges.
                 merge_players(new[public_id], into.main, author)
-    return Cast(players, list(new.values()))
+    return RestoredPlayers(players, list(new.values()))
 
 
-def _find(club: Club, exported: list[ExportedPlayer]) -> dict[str, Player]:
-    """By id, by external id, by name and the moment of joining (which every copy keeps), or by an unshared name."""
-    known = {player.public_id: player for player in club.players.select_related("counts_as")}
-    found = {each.id: player for each in exported if (player := known.get(each.id) or known.get(_id_in(club, each)))}
-    taken = {player.pk for player in found.values()}
-    external = {player.external_id: player for player in known.values() if player.pk not in taken}
-    for each in exported:
-        if each.id not in found and each.external_id and (same := external.pop(each.external_id, None)):
-            found[each.id] = same
-            taken.add(same.pk)
-    joined = {(player.name, player.created_at): player for player in known.values() if player.pk not in taken}
-    for each in exported:
-        if each.id not in found and (twin := joined.pop((each.name, each.created_at), None)):
-            found[each.id] = twin
-            taken.add(twin.pk)
-    bearers: defaultdict[str, set[Player]] = defaultdict(set)
-    for key, public_id in PlayerName.objects.filter(club=club).values_list("key", "player__public_id"):
-        if known[public_id].main_id not in taken:
-            bearers[key].add(known[public_id].main)
+def _match(club: Club, exported: list[ExportedPlayer]) -> dict[str, Player]:
+    """The club's player for each of the file's who has one. The surest sign is tried first."""
+    players = club.players.select_related("counts_as", "erasure").in_bulk()
+    signs: list[tuple[Callable[[ExportedPlayer], object], Callable[[Player], object]]] = [
+        (lambda theirs: theirs.id, lambda ours: ours.public_id),
+        (lambda theirs: _id_in(club, theirs), lambda ours: ours.public_id),
+        (lambda theirs: theirs.external_id, lambda ours: ours.external_id),
+        # Every copy keeps the moment of joining, and it is all that is left of someone who was erased.
+        (lambda theirs: (theirs.name, theirs.created_at), lambda ours: (ours.name, ours.created_at)),
+        (lambda theirs: theirs.created_at, lambda ours: ours.is_erased and ours.created_at),
+    ]
+    found: dict[str, Player] = {}
+    free = dict(players)
+    for of_theirs, of_ours in signs:
+        bearer = {sign: player for player in free.values() if (sign := of_ours(player))}
+        for each in exported:
+            if each.id not in found and (player := bearer.pop(of_theirs(each), None)):
+                found[each.id] = free.pop(player.pk)
+
+    # Last, a name that only one player has in the file and only one in the club.
+    bearers: defaultdict[str, set[int]] = defaultdict(set)
+    for key, player_id in PlayerName.objects.filter(club=club).values_list("key", "player"):
+        if players[player_id].main_id in free:
+            bearers[key].add(players[player_id].main_id)
     uses = Counter(name_key(each.name) for each in exported if not each.merged_into)
     for each in sorted(exported, key=lambda each: bool(each.merged_into)):
         key = name_key(each.name)
         if each.id not in found and uses[key] <= 1 and len(bearers[key]) == 1:
-            [player] = bearers[key]
+            [player_id] = bearers[key]
             # Their external ids differ if both have one, so they are two people with one name.
-            if player.pk not in taken and not (each.external_id and player.external_id):
-                found[each.id] = player
-                taken.add(player.pk)
+            if player_id in free and not (each.external_id and players[player_id].external_id):
+                found[each.id] = free.pop(player_id)
     return found
 
 
@@ -130,7 +139,7 @@ def _give_external_ids(club: Club, exported: list[ExportedPlayer], players: dict
     changed = []
     for place, each in enumerate(exported):
         external_id = clean_name(each.external_id, f"/players/{place}/external_id", required=False)
-        if external_id not in taken and not players[each.id].external_id:
+        if external_id not in taken and not (players[each.id].external_id or players[each.id].is_erased):
             players[each.id].external_id = external_id
             taken.add(external_id)
             changed.append(players[each.id])
@@ -140,7 +149,13 @@ def _give_external_ids(club: Club, exported: list[ExportedPlayer], players: dict
 def _new_player(club: Club, exported: ExportedPlayer, pointer: str) -> Player:
     check_times([exported.created_at], f"{pointer}/created_at")
     name = clean_name(exported.name, f"{pointer}/name")
-    return Player(club=club, public_id=_id_in(club, exported), name=name, created_at=exported.created_at)
+    return Player(
+        club=club,
+        public_id=_id_in(club, exported),
+        name=name,
+        is_hidden=exported.hidden,
+        created_at=exported.created_at,
+    )
 
 
 def _id_in(club: Club, exported: ExportedPlayer) -> str:

@@ -70,6 +70,8 @@ class ExportedPlayer(msgspec.Struct, omit_defaults=True):
     merged_into: PublicId | None
     created_at: Time
     external_id: str = ""
+    hidden: bool = False
+    erased: bool = False
 
 
 class PlayersLine(msgspec.Struct, tag="players"):

@@ -113,13 +113,19 @@ def _players_line(players: QuerySet[Player]) -> PlayersLine:
     aliases: defaultdict[int, list[str]] = defaultdict(list)
     for alias in PlayerName.objects.filter(player__in=players, is_alias=True).order_by("pk"):
         aliases[alias.player_id].append(alias.name)
-    rows = players.order_by("pk").values_list(
-        "pk", "public_id", "name", "merged_into__public_id", "created_at", "external_id"
-    )
     return PlayersLine(
         [
-            envelope.ExportedPlayer(public_id, name, aliases[pk], into, since, external_id)
-            for pk, public_id, name, into, since, external_id in rows
+            envelope.ExportedPlayer(
+                id=player.public_id,
+                name=player.name,
+                aliases=aliases[player.pk],
+                merged_into=player.merged_into.public_id if player.merged_into else None,
+                created_at=player.created_at,
+                external_id=player.external_id,
+                hidden=player.is_hidden,
+                erased=player.is_erased,
+            )
+            for player in players.select_related("merged_into", "erasure").order_by("pk")
         ]
     )
 

@@ -35,6 +35,7 @@ from games.transfer.checks import (
 )
 from games.transfer.club_restore import restore_meet
 from games.transfer.envelope import AdjustmentLine, ExportedMeet, GameLine
+from games.transfer.export import WITHHELD
 from games.transfer.outcomes import Outcome
 from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, player_ids_in, take_snapshots
 
@@ -49,6 +50,12 @@ class CheckedGame:
     record: engine.Record
     identity: Identity
     meet: ExportedMeet | None = None
+
+    @property
+    def withheld(self) -> Identity:
+        """A visitor's copy lists no keys. They are worked out again, for retries and searches by external id."""
+        is_redacted = (self.snapshot.draft or self.snapshot.revisions[0]).author == WITHHELD and not self.snapshot.keys
+        return identify(self.record, self.record) if is_redacted and self.snapshot.state != "void" else Identity()
 
     @property
     def overruled(self) -> bool:
@@ -98,12 +105,11 @@ def check_game(snapshot: GameSnapshot) -> CheckedGame:
         draft = judge(engine.with_rules(read_stored_record(snapshot.draft.record, "/draft/record", in_progress=True)))
     record = draft.record if draft else revisions[-1].record
     check_club_rules(snapshot.club_rules or "{}", record.variant)
-    external = external_key(record.external_id) if record.external_id else None
-    keys = {ORIGIN + snapshot.id, *snapshot.keys}
-    if revisions:
-        keys |= identify(record, record).content
     replayed = [engine.verify(revision.record) for revision in revisions]
-    identity = Identity(frozenset(keys - {external or ""}), external)
+    # A club holds each key once, so the keys that a file lists never join two of its games, as content could.
+    external = external_key(record.external_id or "")
+    others = sorted(set(snapshot.keys) - {external}, key=lambda key: (not key.startswith(ORIGIN), key))
+    identity = Identity((ORIGIN + snapshot.id, *others), external if external in snapshot.keys else None)
     return CheckedGame(snapshot, revisions, replayed, draft, record, identity)
 
 
@@ -118,9 +124,7 @@ def restore_games(
     wanted = {public_id for entry in entries for public_id in player_ids_in(entry.snapshot) if public_id in players}
     fresh = Player.objects.filter(club=club).in_bulk([players[public_id].pk for public_id in wanted])
     players = {public_id: fresh[players[public_id].pk] for public_id in wanted}
-    identities = [entry.identity for entry in entries]
-    known = KnownGames(club, identities)
-    known.add_originals(identities)
+    known = KnownGames(club, [each for entry in entries for each in (entry.identity, entry.withheld)])
     rows = NewRows(keys=known.new_keys)
     results: list[Stored | Problem] = []
     for entry in entries:
@@ -156,7 +160,7 @@ def _restore(
     stated = snapshot.ranked_rules
     game.ranked_rules = [policy.standard_for(game, snapshot.club_rules)] if stated is None else stated
     policy.place(game)
-    known.remember(entry.identity, game)
+    known.remember(entry.identity.keys + entry.withheld.keys, game)
     rows.games.append(game)
     rows.seats += seats_of(game, seated)
     rows.events += [

@@ -8,6 +8,7 @@ from games import engine
 from games.archive.submit import Stored
 from games.common.limits import engine_language
 from games.common.problems import FieldFault, Problem
+from games.models import Player
 
 Status = Literal["created", "existing", "refused", "skipped"]
 
@@ -23,12 +24,18 @@ class Outcome:
     code: str = ""
     detail: str = ""
     errors: Sequence[FieldFault] = ()
+    new_player_ids: Sequence[str] = ()
+
+    @classmethod
+    def adding(cls, status: Status, players: Sequence[Player], game_id: str = "", verdict: str = "") -> Self:
+        names, ids = [player.name for player in players], [player.public_id for player in players]
+        return cls(status, game_id, verdict, names, new_player_ids=ids)
 
     @classmethod
     def of(cls, result: Stored | Problem | engine.Unreadable) -> Self:
         if isinstance(result, Stored):
-            names = [player.name for player in result.new_players]
-            return cls("created" if result.created else "existing", result.game.public_id, result.game.status, names)
+            status: Status = "created" if result.created else "existing"
+            return cls.adding(status, result.new_players, result.game.public_id, result.game.status)
         if isinstance(result, Problem):
             game_id = result.extra.get("game", "")
             return cls("refused", game_id, code=result.code, detail=result.detail, errors=result.errors)

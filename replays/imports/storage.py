@@ -139,8 +139,8 @@ class Storer:
                 case AdjustmentLine():
                     return restore_adjustment(self.club, line, self._players(item), self.actor.name)
                 case PlayersLine():
-                    names = [player.name for player in restore_players(self.club, line, self.actor.name).new_players]
-                    return Outcome("created" if names else "existing", new_players=names)
+                    added = restore_players(self.club, line, self.actor.name).new_players
+                    return Outcome.adding("created" if added else "existing", added)
         except (Problem, engine.Unreadable) as error:
             return Outcome.of(error)
         raise TypeError(f"Cannot restore a {type(line).__name__}")

@@ -116,4 +116,5 @@ def season_choices(club: Club) -> Choices:
 
 
 def player_choices(club: Club) -> Choices:
-    return sorted(player_labels(club).items(), key=lambda choice: choice[1])
+    hidden = set(club.players.filter(is_hidden=True).values_list("public_id", flat=True))
+    return sorted((each for each in player_labels(club).items() if each[0] not in hidden), key=lambda each: each[1])

@@ -22,7 +22,8 @@ from games.models import Game, Role
 from replays.web.base import FormPage, GamePage
 from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm
 from replays.web.disputes.exhibits import exhibit_of
-from replays.web.forms import ChoosingForm, PointsField, ReasonField, player_choices
+from replays.web.forms import ChoosingForm, PointsField, ReasonField
+from replays.web.namesakes import player_labels
 from replays.web.words import SEAT_NAMES
 
 
@@ -45,7 +46,7 @@ class DetailsForm(RevisingForm):
     )
 
     def __init__(self, *args: Any, content: Content) -> None:
-        game, labels = content.game, dict(player_choices(content.game.club))
+        game, labels = content.game, player_labels(content.game.club)
         self.known = {label: public_id for public_id, label in labels.items()}
         shown = {"title": game.title, "played_at": game.played_at.replace(second=0, microsecond=0)}
         super().__init__(*args)

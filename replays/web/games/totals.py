@@ -1,16 +1,21 @@
 """Entering a finished game as its players' totals."""
 
+from secrets import token_hex
 from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
+from games.archive.identity import games_alike
+from games.archive.players import Roster
 from games.archive.submit import submit
+from games.clubs.changes import lock_club
 from games.common.limits import record_limits
 from games.models import Club, Role
 from replays.standings.counting import is_enough, least_evidence
@@ -28,6 +33,8 @@ class TotalsForm(forms.Form):
     title = forms.CharField(label=_("Title"), required=False, max_length=200)
     # The sum that the page warned of. Sending the same sum again stores the figures as they are.
     accepted_sum = forms.IntegerField(required=False)
+    # Likewise the latest game with these figures that the page asked about.
+    other_than = forms.CharField(required=False)
 
     def __init__(self, *args: Any, club: Club, meet: str = "") -> None:
         super().__init__(*args)
@@ -79,17 +86,22 @@ class EnterTotals(ClubPage, FormPage):
         least = least_evidence(self.club, self.club.seasons.filter(starts_on__lte=today, ends_on__gte=today).first())
         return super().get_context_data(needed_evidence=None if is_enough("totals", least) else least, **kwargs)
 
+    @transaction.atomic
     def save(self, form: TotalsForm) -> HttpResponse:
         given = form.cleaned_data
         names, totals = zip(*form.results, strict=True)
-        if sum(totals) not in (0, given["accepted_sum"]):
-            return self.show(form, imbalance=sum(totals))
         body = {"played_at": given["day"].isoformat(), "rules": {"variant": given["variant"]}}
         body |= {"players": list(names), "totals": list(totals)} | ({"title": given["title"]} if given["title"] else {})
         record = engine.read_record(body, record_limits())
         player_ids = [form.known.get(name) for name in names]
-        stored = submit(self.club, record, self.actor, player_ids=player_ids, meet=given["meet"])
-        message = gettext("The game is saved.")
-        if not stored.created:
-            message = gettext("The club already has this game. If these are another game's totals, give it a title.")
-        return self.done(message, "game", stored.game.public_id)
+        # Locked, so that of two people who enter one game at once, the second is asked.
+        lock_club(self.club)
+        players, _new = Roster(self.club, [(names, player_ids)]).seat(names, player_ids)
+        alike = games_alike(self.club, given["day"], players, totals)
+        twin = alike[-1] if alike else None
+        if sum(totals) not in (0, given["accepted_sum"]) or (twin and twin.public_id != given["other_than"]):
+            return self.show(form, imbalance=sum(totals), twin=twin)
+        stored = submit(
+            self.club, record, self.actor, player_ids=player_ids, meet=given["meet"], request_key=token_hex()
+        )
+        return self.done(gettext("The game is saved."), "game", stored.game.public_id)

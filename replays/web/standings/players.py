@@ -1,4 +1,4 @@
-"""A club's players: the list, each one's statistics, renaming and merging."""
+"""A club's players: the list, each one's statistics, renaming, merging and removing."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
-from games.archive.players import create_player, merge_players, undo_merge, update_player
+from games.archive.players import create_player, delete_player, games_naming, merge_players, undo_merge, update_player
 from games.common.problems import BadRequest
 from games.models import Player, PlayerName, Role
 from replays.standings.leaderboard import COLUMNS
@@ -38,10 +38,11 @@ class Players(ClubPage, FormPage):
             named = PlayerName.objects.filter(club=self.club, name__icontains=sought[:200])
             players = players.filter(pk__in=named.values("player"))
         else:
-            players = players.filter(merged_into=None)
+            players = players.filter(merged_into=None, is_hidden="hidden" in self.request.GET)
         page, labels = paged(self.request, players, ["name", "pk"]), player_labels(self.club)
         listed = [(player, labels.get(player.public_id, player.name)) for player in page.rows]
-        return super().get_context_data(page=page, listed=listed, sought=sought, **kwargs)
+        has_hidden = self.club.players.filter(merged_into=None, is_hidden=True).exists()
+        return super().get_context_data(page=page, listed=listed, sought=sought, has_hidden=has_hidden, **kwargs)
 
     def save(self, form: NewPlayerForm) -> HttpResponse:
         name = form.cleaned_data["name"]
@@ -103,7 +104,9 @@ class EditPlayer(PlayerPage, FormPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         others = [choice for choice in player_choices(self.club) if choice[0] != self.player.public_id]
-        return super().get_context_data(others=others, merged=self.player.merged_players.order_by("pk"), **kwargs)
+        merged = self.player.merged_players.order_by("pk")
+        is_named = merged or self.player.adjustments.exists() or games_naming(self.club, {self.player.pk})
+        return super().get_context_data(others=others, merged=merged, can_delete=not is_named, **kwargs)
 
     def save(self, form: PlayerForm) -> HttpResponse:
         name = form.cleaned_data["name"]
@@ -141,3 +144,19 @@ class UndoMerge(PlayerAction):
     def act(self) -> str:
         undo_merge(self.player, self.actor.name)
         return _("%(name)s is a separate player again.") % {"name": self.player.name}
+
+
+class HidePlayer(PlayerAction):
+    def act(self) -> str:
+        player = update_player(self.player, self.actor.name, is_hidden="show" not in self.request.POST)
+        message = _("%(name)s is hidden from lists.") if player.is_hidden else _("%(name)s is listed again.")
+        return message % {"name": player.name}
+
+
+class DeletePlayer(PlayerAction):
+    def act(self) -> str:
+        delete_player(self.player, self.actor.name)
+        return _("%(name)s is deleted.") % {"name": self.player.name}
+
+    def back(self) -> HttpResponse:
+        return redirect("players", self.club.slug)

@@ -117,7 +117,7 @@ class Reseat(GamePage, FormPage):
 def regulars(club: Club) -> list[tuple[str, str]]:
     """Ids and names, most recently played first. Namesakes are numbered, since a record needs four different names."""
     last_played = Seat.objects.filter(player=OuterRef("pk")).order_by("-played_at").values("played_at")[:1]
-    players = club.players.filter(merged_into=None).alias(last_played=Subquery(last_played))
+    players = club.players.filter(merged_into=None, is_hidden=False).alias(last_played=Subquery(last_played))
     ids = players.order_by(F("last_played").desc(nulls_last=True), "pk").values_list("public_id", flat=True)
     labels = player_labels(club)
     return [(key, labels[key]) for key in ids[:PLAYERS_OFFERED] if key in labels]

@@ -48,7 +48,7 @@ def test_the_keys_that_find_a_retry_keep_their_form(recorder):
     }
     undated = engine.read_record(sheet)
     play = hashed(compact({"format": 1, "hands": sheet["hands"], "players": list(map(hashed, "abcd"))}))
-    assert identify(undated, undated, ImportKey("file:0")).keys == {
+    assert set(identify(undated, undated, ImportKey("file:0")).keys) == {
         hashed(f"import:file:0:{key({}, unstated)}"),
         hashed(f"copy:1:{play}:{compact(unstated)}"),
     }

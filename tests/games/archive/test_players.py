@@ -1,7 +1,8 @@
 import pytest
 
+from games.archive.players import hide_unused
 from games.models import Player, Revision
-from tests.records import PLAYERS, answer, correct, read, record, send, won
+from tests.records import PLAYERS, act, answer, correct, read, record, send, won
 
 URL = "/api/v1/clubs/riverside/players/"
 
@@ -128,3 +129,40 @@ def test_merges_that_cannot_be(referee):
     assert merge(referee, eve, ann, 409)["code"] == "already_merged"
     assert merge(referee, eve, bo, 409)["code"] == "sat_at_one_table"
     assert send(referee, record(players=["Ann", "Eve", "Cai", "Dan"]), 409)["code"] == "same_player_twice"
+
+
+def listed(client, **query):
+    return [player["name"] for player in answer(client.get(URL, query), 200)["results"]]
+
+
+def test_only_a_player_whom_nothing_names_can_be_deleted(referee):
+    game = send(referee, table("Replaced", "1"))
+    ann = ids(correct(referee, game, table("Ann", "1")))[0]
+    fined, main, merged = (answer(referee.post(URL, {"name": name}), 201)["id"] for name in ("Fined", "Main", "Merged"))
+    fine = {"player": fined, "points": -1, "reason": "Late."}
+    answer(referee.post("/api/v1/clubs/riverside/adjustments/", fine), 201)
+    merge(referee, merged, main)
+    for player in (ann, ids(game)[0], fined, main):
+        assert answer(referee.delete(f"{URL}{player}/"), 409)["code"] == "player_in_use"
+    assert [referee.delete(f"{URL}{player}/").status_code for player in (merged, main, main)] == [204, 204, 404]
+
+
+def test_a_hidden_player_is_left_out_of_the_list_until_their_next_game(referee):
+    game = send(referee, record())
+    assert answer(referee.patch(f"{URL}{ids(game)[0]}/", {"hidden": True}), 200)["hidden"]
+    correct(referee, game, record(won(1)))
+    assert (listed(referee), listed(referee, hidden="true"), listed(referee, name="ann")) == (
+        PLAYERS[1:],
+        ["Ann"],
+        ["Ann"],
+    )
+    assert ids(send(referee, table("Ann", "2"))) == ids(game)
+    assert listed(referee) == PLAYERS
+
+
+def test_only_players_with_nothing_that_counts_are_hidden_as_unused(club, referee):
+    game = send(referee, record())
+    send(referee, table("Eve", "2"))
+    act(referee, game, "void", {"reason": "Wrong file."})
+    hide_unused(club, ids(game), "referee")
+    assert listed(referee, hidden="true") == ["Ann"]

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from games import engine
 from games.archive.identity import ImportKey
@@ -6,8 +9,9 @@ from games.archive.players import create_player
 from games.archive.policy import Policy
 from games.archive.settings import update_club
 from games.archive.submit import prepare, store
-from games.models import Game
-from tests.records import act, correct, logged, record, reported, send, won
+from games.models import Game, Player, StoredAnswer
+from tests.records import PLAYERS, act, correct, logged, record, reported, send, won
+from tests.transfers import column, imported, json_lines
 
 
 def with_tiles(tiles):
@@ -77,14 +81,48 @@ def test_another_club_may_have_the_same_record(recorder, outsider):
     assert send(recorder, record())["id"] != send(outsider, record(), club="hilltop")["id"]
 
 
-@pytest.mark.parametrize("hand", [won(), reported()])
-def test_an_undated_record_with_no_moves_may_repeat_unless_it_has_a_key(recorder, hand):
-    sheet = record(hand, played_at=None)
-    assert send(recorder, sheet)["id"] != send(recorder, sheet)["id"]
-    key = {"Idempotency-Key": "k"}
-    assert send(recorder, sheet, **key)["id"] == send(recorder, sheet, 200, **key)["id"]
-    assert send(recorder, record(), 422, **key)["code"] == "idempotency_key_reused"
+TWINS = [record(reported(), played_at=None), record(played_at="2026-03-14"), {"players": ["A", "B"], "totals": [1, -1]}]
+
+
+@pytest.mark.parametrize("twin", TWINS)
+def test_a_record_that_may_have_a_twin_is_a_game_for_each_key(recorder, twin):
+    first, second = (send(recorder, twin, **{"Idempotency-Key": key})["id"] for key in "ab")
+    assert first != second
+    StoredAnswer.objects.all().delete()
+    assert send(recorder, twin, 200, **{"Idempotency-Key": "b"})["id"] == second
+    assert column(imported(recorder, json_lines([twin] * 3)), "game_id")[:2] == [first, second]
     assert Game.objects.count() == 3
+
+
+@pytest.mark.parametrize("twin", TWINS)
+def test_with_no_key_it_counts_once_and_the_answer_says_how_to_store_both(recorder, twin):
+    first = send(recorder, twin)
+    for again in (twin, first["record"]):
+        refusal = send(recorder, again, 409)
+        assert (refusal["code"], refusal["game"]) == ("possible_duplicate", first["id"])
+        assert "Idempotency-Key" in refusal["detail"]
+    assert send(recorder, twin, **{"Idempotency-Key": "a"})["id"] != first["id"]
+
+
+def test_a_game_may_be_finished_or_corrected_into_a_twin(referee):
+    twin = record(reported(), played_at="2026-03-14")
+    send(referee, twin)
+    correct(referee, send(referee, twin | {"hands": [reported(1)]}), twin)
+    game = send(referee, twin | {"hands": []})
+    act(referee, game, "hands", reported(), 201, **{"Idempotency-Key": "a"})
+    act(referee, game, "finish")
+    assert Game.objects.filter(state="finished").count() == 3
+
+
+def test_a_date_more_than_two_days_ahead_is_refused(recorder):
+    soon, late = ((timezone.now() + timedelta(hours=hours)).isoformat() for hours in (47, 49))
+    send(recorder, record(played_at=soon))
+    for body in (record(played_at=late), {"players": PLAYERS, "played_at": late}):
+        refusal = send(recorder, body, 400)
+        assert (refusal["code"], refusal["errors"][0]["pointer"]) == ("played_in_future", "/played_at")
+    for data in (json_lines([record(played_at=late)]), "日期,甲,乙\n2999/3/1,1,-1".encode()):
+        assert column(imported(recorder, data), "status") == ["refused"]
+    assert (Game.objects.count(), Player.objects.count()) == (1, 4)
 
 
 def test_such_a_record_is_also_known_by_which_copy_it_is_in_a_file(club):

@@ -66,6 +66,7 @@ def test_a_duplicate_key_is_refused_beside_player_ids(recorder):
 
 
 @pytest.mark.parametrize("body", [record(external_id="a"), {"players": PLAYERS, "external_id": "a"}])
+@pytest.mark.django_db(transaction=True)
 def test_a_failure_at_any_write_leaves_nothing(club, actor, body):
     sent = read_submission(body).record
     failed_at = []
@@ -99,7 +100,7 @@ def test_a_batch_takes_as_many_queries_as_one_game(club, django_assert_num_queri
     store(club, prepared(club, record()), "importer")
     for size in (1, 20):
         batch = prepared(club, *(record(title=f"{size}.{number}") for number in range(size)))
-        with django_assert_num_queries(13):
+        with django_assert_num_queries(11):
             assert all(result.created for result in store(club, batch, "importer"))
 
 

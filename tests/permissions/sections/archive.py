@@ -37,6 +37,7 @@ ROWS = [
     Row("POST", "clubs/{slug}/players/", Role.RECORDER, {"name": "Gil"}, 201),
     Row("GET", "clubs/{slug}/players/{player_id}/", PUBLIC),
     Row("PATCH", "clubs/{slug}/players/{player_id}/", Role.REFEREE, {"name": "Anna"}),
+    Row("DELETE", "clubs/{slug}/players/{spare_player_id}/", Role.REFEREE),
     Row(
         "POST",
         "clubs/{slug}/players/{spare_player_id}/merge/",

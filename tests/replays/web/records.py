@@ -1,6 +1,7 @@
 """Stored games for the pages to show."""
 
 import random
+from secrets import token_hex
 
 import msgspec
 
@@ -17,7 +18,9 @@ SIX_POINTS = {"indicator": "S", "tiles": "234m567m345p678p99p", "winning_tile": 
 
 def store(club, **record):
     """With no `hands`, an open game."""
-    return submit(club, read_submission({"players": NAMES, **record}).record, Actor.operator()).game
+    return submit(
+        club, read_submission({"players": NAMES, **record}).record, Actor.operator(), request_key=token_hex()
+    ).game
 
 
 def played_hand(variant="zongyang", seed=3):

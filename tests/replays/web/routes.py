@@ -69,6 +69,8 @@ ROUTES = [
     Route(CLUB + "players/{player_id}/edit/", REFEREE, REFEREE),
     Route(CLUB + "players/{spare_player_id}/merge/", None, REFEREE),
     Route(CLUB + "players/{merged_player_id}/unmerge/", None, REFEREE),
+    Route(CLUB + "players/{player_id}/hide/", None, REFEREE),
+    Route(CLUB + "players/{spare_player_id}/delete/", None, REFEREE),
     Route(CLUB + "audits/", VIEWER, REFEREE),
     Route(CLUB + "audits/schedule/", OWNER, OWNER),
     Route(CLUB + "what-if/zongyang/", REFEREE, REFEREE),

@@ -45,9 +45,22 @@ def test_totals_are_entered_as_people_type_them(client, club):
     game = club.games.get()
     assert (game.totals, game.day) == ([9, -4, -5, 0, 0], date(2026, 3, 5))
     assert "only the arithmetic was checked" in page.text
-    assert "already has this game" in enter(client, 9, -4, -5, 0, 0).text
     for path in (CLUB, f"/games/{game.public_id}/history/", f"/games/{game.public_id}/disputes/new/"):
         assert client.get(path).status_code == 200
+
+
+def test_totals_that_the_day_already_has_are_asked_about_in_any_order(client, club):
+    enter(client, 9, -4, -5)
+    first = club.games.get().public_id
+    reordered = {"name0": "player 2", "total0": -5, "name2": "Player 0", "total2": 9, "title": "Late"}
+    for more in ({}, reordered):
+        assert "Is this another game?" in enter(client, 9, -4, -5, **more).text
+    assert "The game is saved" in enter(client, 9, -4, -5, other_than=first).text
+    assert "Is this another game?" in enter(client, 9, -4, -5, other_than=first).text
+    for totals, day in (((-4, 9, -5), "2026-03-05"), ((9, -4, -5, 0), "2026-03-05"), ((9, -4, -5), "2026-03-06")):
+        assert "The game is saved" in enter(client, *totals, day=day).text
+    assert "Check the date" in enter(client, 9, -4, -5, day="2999-03-05").text
+    assert club.games.count() == 5
 
 
 @pytest.mark.parametrize("count", [2, 8])
