@@ -75,7 +75,7 @@ class MeetView(ClubView):
     def present(self, meet: Meet) -> MeetOut:
         with snapshot_transaction():
             meet = get_object_or_404(meets.summarised_meets(self.club), pk=meet.pk)
-            return MeetOut.of(meet, totals=list(map(MeetTotal.of, result_of(meet, with_open=True).totals)))
+            return MeetOut.of(meet, totals=list(map(MeetTotal.of, result_of(meet).totals)))
 
 
 class MeetList(MeetView):

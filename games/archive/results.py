@@ -1,6 +1,6 @@
 """Everyone's total over one game or a meet, as the players would add it up.
 
-Unlike a leaderboard, this takes unranked games, every level of evidence and both variants, and needs no worker.
+Unlike a leaderboard, it takes open and unranked games, any level of evidence and both variants, and needs no worker.
 """
 
 from dataclasses import dataclass
@@ -30,12 +30,14 @@ class Total:
 
 @dataclass(frozen=True)
 class Result:
-    """`games` are those that were added up, oldest first, each with its players. `totals` has the best first."""
+    """`games` has the oldest first, each with its players. `totals` has the best first."""
 
     games: list[tuple[Game, list[Player]]]
     totals: list[Total]
-    # Whether or not they were added up.
-    open_games: int
+
+    @property
+    def open_games(self) -> int:
+        return sum(game.state == Game.State.OPEN for game, _players in self.games)
 
     @property
     def days(self) -> list[date]:
@@ -64,13 +66,12 @@ def games_of(subject: Game | Meet) -> QuerySet[Game]:
     return subject.games.all() if isinstance(subject, Meet) else Game.objects.filter(pk=subject.pk)
 
 
-def result_of(subject: Game | Meet, *, with_open: bool = False) -> Result:
+def result_of(subject: Game | Meet) -> Result:
     """Void games count for nothing. The penalties and bonuses are those that name the subject or its games."""
     played = list(games_of(subject).exclude(state=Game.State.VOID).order_by("played_at", "pk"))
-    added = [game for game in played if with_open or game.state == Game.State.FINISHED]
-    seated = seated_players(added)
+    seated = seated_players(played)
     totals: dict[int, Total] = {}
-    for game in added:
+    for game in played:
         for player, points in zip(seated[game.pk], game.totals, strict=False):
             total = totals.setdefault(player.pk, Total(player))
             total.table_points += points
@@ -82,8 +83,7 @@ def result_of(subject: Game | Meet, *, with_open: bool = False) -> Result:
     for adjustment in adjustments.filter(COUNTS).select_related("player__counts_as"):
         player = adjustment.player.main
         totals.setdefault(player.pk, Total(player)).adjustment_points += adjustment.points
-    open_games = sum(game.state == Game.State.OPEN for game in played)
-    return Result([(game, seated[game.pk]) for game in added], _ranked(list(totals.values())), open_games)
+    return Result([(game, seated[game.pk]) for game in played], _ranked(list(totals.values())))
 
 
 def _ranked(totals: list[Total]) -> list[Total]:

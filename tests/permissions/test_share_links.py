@@ -51,20 +51,21 @@ def crawl(start):
     return pages, others
 
 
-def test_a_meets_link_shows_its_finished_games_and_nothing_else(club, meet, logged_game, recorder):
+def test_a_meets_link_shows_its_games_and_nothing_else(club, meet, logged_game, recorder):
     disputed = disputed_game(club)
     move_game(disputed, meet.public_id, REFEREE)
     make_adjustment(club, REFEREE, player=club.players.first(), points=-1, reason="secret-why", game=logged_game)
     void = stored(club, record(won(1), meet="Friday", players=["secret-void", "B", "C", "D"]))
     void_game(void, REFEREE, reason="secret-void")
     outside = stored(club, record(won(2), players=["secret-other", "B", "C", "D"]))
-    sealed = open_with(recorder, sealed=True, meet="Friday", players=["secret-open", "B", "C", "D"])
+    sealed = open_with(recorder, sealed=True, meet="Friday", players=["Still playing", "B", "C", "D"])
     hidden = [void.public_id, outside.public_id, sealed["id"]]
 
     start = address(meet)
     pages, others = crawl(start)
     # The meet, two games, three hands, and the hints of the one with moves.
     assert len(pages) == 7
+    assert "Still playing" in pages[start]
     kept = ["secret-", "metadata", REFEREE.name, club.slug, club.name, *hidden]
     kept += club.disputes.values_list("public_id", flat=True)
     assert [(word, path) for word in kept for path, text in pages.items() if word in text] == []

@@ -90,7 +90,7 @@ class Swap(GamePage, FormPage):
         return {"content": self.content}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        result = result_of(self.game.meet or self.game, with_open=True)
+        result = result_of(self.game.meet or self.game)
         return super().get_context_data(result=result, **kwargs)
 
     def save(self, form: SwapForm) -> HttpResponse:

@@ -59,7 +59,7 @@ class MeetDetail(MeetPage):
     template_name = "meets/meet.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        result = result_of(self.meet, with_open=True)
+        result = result_of(self.meet)
         query, cursor = GameQuery(meet=self.meet.public_id), self.request.GET.get("cursor")
         page = page_of_games(self.club, query, cursor, settings.PAGE_SIZE, abandoned=False)
         seated = seated_players(page.rows)

@@ -18,7 +18,7 @@ _MOST_PLAYERS = max(_LAYOUTS.values())
 
 @dataclass(frozen=True)
 class Card:
-    """Of finished games only. `url` is the share link, if there is one."""
+    """`url` is the share link, if there is one."""
 
     subject: Game | Meet
     url: str = ""
@@ -52,8 +52,8 @@ class Card:
         notes = [_("Penalties and bonuses are included.")] if self.result.has_adjustments else []
         if count := self.result.open_games:
             note = ngettext(
-                "%(count)s game is still being played, and is not included.",
-                "%(count)s games are still being played, and are not included.",
+                "%(count)s game is still being played, so these totals may change.",
+                "%(count)s games are still being played, so these totals may change.",
                 count,
             )
             notes.append(note % {"count": count})

@@ -58,7 +58,7 @@ class StandingPage(SheetPage):
             names=record.players,
             names_json=_json(record.players),
             rows=[Row(*row) for row in zip(verdict.hands, lacking, editable, strict=True)],
-            evening=self.game.meet and result_of(self.game.meet, with_open=True),
+            evening=self.game.meet and result_of(self.game.meet),
             is_concealed=content.is_concealed,
             next_game=self.game.next_games.first(),
             late_hands=self.fate_of_late_hands(),

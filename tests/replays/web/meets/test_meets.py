@@ -56,17 +56,17 @@ def test_a_swap_from_a_stale_page_is_asked_again_and_a_double_tap_is_harmless(cl
 def test_the_text_has_everyone_with_shared_ranks_and_the_link(club, recorder, meet):
     for time, points in (("2026-03-14T23:00", {"甲": 5, "乙": -5}), ("2026-03-15T01:00", {"丙": 5, "乙": -5, "丁": 0})):
         send(recorder, {"played_at": time, "players": list(points), "totals": list(points.values()), "meet": "Friday"})
-    send(recorder, {"players": PLAYERS, "meet": "Friday"})
+    send(recorder, {"players": list("甲乙丙丁"), "meet": "Friday", "played_at": "2026-03-15T02:00"})
     with translation.override("en"):
         title, summary, *lines = Card(meet, "http://club/shared/x/").text.splitlines()
     assert title == "Friday"
     assert summary.startswith("March 14, 2026 – March 15, 2026")
-    assert summary.endswith("2 games")
+    assert summary.endswith("3 games")
     assert lines == [
         "1. 丙 +5",
         "1. 甲 +5",
         "3. 丁 0",
         "4. 乙 -10",
-        "1 game is still being played, and is not included.",
+        "1 game is still being played, so these totals may change.",
         "http://club/shared/x/",
     ]

@@ -2,11 +2,13 @@
 
 from playwright.sync_api import expect
 
+from games import engine
 from games.archive.adjustments import make_adjustment
 from games.archive.meets import create_meet
+from games.archive.open_games import add_hand
 from games.archive.sharing import share
 from replays.standings.upkeep import bring_up_to_date
-from tests.records import PLAYERS, logged
+from tests.records import PLAYERS, logged, reported
 from tests.replays.web.browser.sheet.steps import enter_points, expect_status, press, save
 from tests.transfers import stored
 
@@ -86,12 +88,24 @@ def test_an_evening_with_a_substitute_is_added_up_and_shared(phone, new_page, sh
     shot(page, "meet-board")
 
 
+def test_a_meets_page_and_its_link_follow_the_open_tables(phone, new_page, shot, club, actor):
+    meet, member, guest = create_meet(club, actor, "周五牌局"), phone(), new_page()
+    member.goto(f"/clubs/riverside/meets/{meet.public_id}/")
+    guest.goto(f"/shared/{share(meet, actor)[0].secret}/")
+    game = stored(club, {"players": PLAYERS, "meet": meet.public_id})
+    add_hand(game, engine.read_hand(reported(seat=0, points=5)), actor)
+    expect(member.get_by_role("row", name=PLAYERS[0])).to_contain_text("+15")
+    expect(guest.locator("#card li").first).to_contain_text("+15")
+    expect(guest.locator(".result-links a[href]")).to_have_count(0)
+    shot(guest, "meet-shared-open")
+
+
 def test_a_card_and_its_buttons_fit_one_screen(phone, shot, club, actor):
     """At its tallest: a title of two lines, both notes, and each layout's most players."""
     page, meet = phone(), create_meet(club, actor, "枞阳县老年活动中心二〇二六年迎新春麻将友谊赛暨年终总决赛第一轮")
-    stored(club, {"players": PLAYERS, "meet": meet.public_id})
     for table in range(5):
         names = [f"{'欧阳名字特别长的一位玩家' if seat == 2 else '玩家'}{table}{seat}" for seat in range(8)]
+        stored(club, {"players": names[:4], "meet": meet.public_id})
         totals = [(table + 1) * points for points in (1234, 56, 7, 0, 0, -7, -56, -1234)]
         body = {"players": names, "totals": totals, "played_at": f"2026-03-1{table}", "meet": meet.public_id}
         game = stored(club, body)
