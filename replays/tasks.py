@@ -9,14 +9,12 @@ from games.transfer.backups import daily_backup_is_due, make_daily_backup
 from replays.audits.schedule import start_due_audits
 from replays.imports.uploads import drop_abandoned_uploads
 from replays.jobs import health
-from replays.jobs.broker import prepare_broker
-from replays.jobs.lifecycle import WORK_TASK, giving_way, worker_is_stopping
-from replays.jobs.queue import send
-from replays.jobs.running import sweep, sweep_is_due, work_on
+from replays.jobs.broker import prepare_broker, send
+from replays.jobs.runner import WORK_TASK, giving_way, sweep, sweep_is_due, work_on, worker_is_stopping
 from replays.jobs.schedule import periodic
 from replays.standings.signals import REFRESH_TASK
 from replays.standings.upkeep import clubs_behind, refresh
-from replays.webhooks.delivery import due_webhooks, start_deliveries
+from replays.webhooks.delivery import has_work, start_deliveries
 
 
 @signals.worker_init.connect
@@ -56,7 +54,7 @@ def sweep_standings() -> None:
         send(REFRESH_TASK, club_id)
 
 
-@periodic("replays.deliver_webhooks", seconds=1, when=lambda: due_webhooks().exists())
+@periodic("replays.deliver_webhooks", seconds=1, when=has_work)
 def deliver_webhooks() -> None:
     start_deliveries()
 

@@ -24,7 +24,7 @@ from games.disputes.discussion import comment, open_dispute
 from games.disputes.rulings import rule
 from games.models import Dispute
 from games.transfer.envelope import Tally, checksum_of
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 from tests.records import PLAYERS, answer, logged, plain_win, record, reported, won
 

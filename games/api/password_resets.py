@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from games.api.framework import ApiView, ClubView, endpoint
 from games.api.tokens import Secret
-from games.clubs.password_resets import make_reset, reset_path, use_reset
+from games.clubs.accounts import make_reset, reset_path, use_reset
 from games.models import Role
 
 
@@ -43,5 +43,5 @@ class UseReset(ApiView):
         example={"secret": "the last part of the link", "new_password": "a long passphrase"},
     )
     def put(self, body: PasswordResetIn) -> None:
-        """Choose a new password with a reset link. This signs the member out everywhere."""
+        """Choose a new password with a reset link. This ends the member's sessions and tokens."""
         use_reset(body.secret, body.new_password)

@@ -75,4 +75,12 @@ def revoke_all(issued: QuerySet[Issued]) -> None:
 
 
 def live(issued: QuerySet[Issued]) -> QuerySet[Issued]:
-    return issued.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), revoked_at=None)
+    return issued.filter(_is_live())
+
+
+def ended(issued: QuerySet[Issued]) -> QuerySet[Issued]:
+    return issued.exclude(_is_live())
+
+
+def _is_live() -> Q:
+    return Q(Q(expires_at=None) | Q(expires_at__gt=timezone.now()), revoked_at=None)

@@ -87,7 +87,7 @@ class WebhookList(ClubView):
     @endpoint("listWebhooks", role=Role.OWNER)
     def get(self) -> Page[WebhookOut]:
         """List a club's webhooks, without their secrets."""
-        return self.paginate(self.club.webhooks.all(), WebhookOut.of)
+        return self.paginate(subscriptions.webhooks_of(self.club), WebhookOut.of)
 
     @endpoint(
         "createWebhook",
@@ -108,7 +108,7 @@ class WebhookList(ClubView):
 
 class WebhookView(ClubView):
     def webhook(self) -> Webhook:
-        return get_object_or_404(self.club.webhooks, public_id=self.kwargs["webhook_id"])
+        return get_object_or_404(subscriptions.webhooks_of(self.club), public_id=self.kwargs["webhook_id"])
 
 
 class WebhookDetail(WebhookView):

@@ -11,7 +11,7 @@ from replays.audits.scope import AuditScope, games_in, scope_of
 from replays.audits.stored import stored_games
 from replays.audits.totals import player_totals
 from replays.audits.what_if import WhatIf
-from replays.jobs.lifecycle import JobKind, Step
+from replays.jobs.runner import JobKind, Step
 from replays.models.audits import AuditedPlayer, AuditPart, Finding
 from replays.models.jobs import Job
 

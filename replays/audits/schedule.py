@@ -13,7 +13,7 @@ from games.clubs.access import Actor
 from games.common.problems import BadRequest
 from games.models import Club, Role
 from replays.audits.scope import AuditScope, checked
-from replays.jobs.lifecycle import cancel_job, start_job
+from replays.jobs.runner import cancel_job, start_job
 from replays.models.audits import AuditSchedule
 from replays.models.jobs import Job
 

@@ -10,7 +10,7 @@ from games.archive.adjustments import adjustment_points
 from games.common.problems import BadRequest
 from games.models import Club
 from replays.audits.scope import AuditScope, board_of, scope_of
-from replays.jobs.lifecycle import JobFailed
+from replays.jobs.runner import JobFailed
 from replays.models.audits import AuditedPlayer
 from replays.models.jobs import Job
 from replays.standings.counting import shared_ranks

@@ -25,7 +25,7 @@ from games.models import Club, Dispute, Game, Role, User
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope
 from replays.demo import records
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.models.installation import Installation
 from replays.standings.upkeep import bring_up_to_date
 

@@ -19,7 +19,7 @@ from replays.imports.results import counts_of, save_results
 from replays.imports.staging import drop_stored, in_batches, stage, staged_items
 from replays.imports.storage import Storer
 from replays.imports.uploads import open_upload
-from replays.jobs.lifecycle import Interrupted, JobFailed, JobKind, Step
+from replays.jobs.runner import Interrupted, JobFailed, JobKind, Step
 from replays.models.imports import Upload, UploadPiece
 from replays.models.jobs import Job
 

@@ -21,7 +21,7 @@ from games.models import Club, Role
 from replays.imports.items import is_spreadsheet
 from replays.imports.sheets.options import SheetOptions
 from replays.imports.uploads import staged
-from replays.jobs.lifecycle import cancel_job, start_job
+from replays.jobs.runner import cancel_job, start_job
 from replays.models.imports import Upload
 from replays.models.jobs import Job
 

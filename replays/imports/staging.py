@@ -11,8 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from replays.imports.items import Item
-from replays.jobs.leases import unfinished
-from replays.jobs.lifecycle import Interrupted, worker_is_stopping
+from replays.jobs.runner import Interrupted, unfinished, worker_is_stopping
 from replays.models.imports import StagedItems
 from replays.models.jobs import Job
 

@@ -31,7 +31,7 @@ from games.transfer.outcomes import Outcome
 from replays.imports.faults import refusal
 from replays.imports.items import Item
 from replays.imports.staging import staged_items
-from replays.jobs.lifecycle import Interrupted
+from replays.jobs.runner import Interrupted
 from replays.models.imports import RehearsedKey
 from replays.models.jobs import Job
 

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from django.utils import timezone
 
-from replays.jobs.lifecycle import Interrupted
+from replays.jobs.runner import Interrupted
 from replays.models.imports import Upload, UploadPiece
 
 PIECE_BYTES = 1 << 20

@@ -1,26 +1,39 @@
-"""The embedded broker: a Kombu transport on an SQLite file, whose address is `embedded://` and the quoted path.
+"""Sending task messages, and the embedded broker that carries them when there is no Redis.
 
-The file holds only wake-ups, which the sweep sends again if they are lost, so it is not synced and is replaced if it is
-damaged.
+A message only announces work that is in the database, where a sweep finds it if the message is lost. So nobody waits
+for the broker, and the embedded one's SQLite file is not synced, and is replaced if it is damaged.
 """
 
 import fcntl
 import logging
 import os
 import sqlite3
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from queue import Empty
+from queue import Empty, Full, Queue
 from typing import Any
 from urllib.parse import unquote
 
 from django.conf import settings
+from django.db import transaction
 from kombu.transport import virtual
 from kombu.utils import json
 
+from replays.celery import app
+
 logger = logging.getLogger(__name__)
 
+Argument = str | int
+Message = tuple[str, tuple[Argument, ...]]
+OUTBOX_SIZE = 1000
+# Messages that arrive during this pause after a delivery are merged, so a burst of changes costs the workers little.
+PAUSE_SECONDS = 1
+
+# The embedded broker's address is this and the quoted path of its file.
 PREFIX = "embedded://"
 SCHEMA = """
     PRAGMA journal_mode=WAL;
@@ -30,7 +43,49 @@ SCHEMA = """
 TAKE_OLDEST = "DELETE FROM message WHERE id = (SELECT min(id) FROM message WHERE queue = ?) RETURNING payload"
 
 
+def enqueue(task: str, *args: Argument) -> None:
+    """Send the named task once the current transaction commits."""
+
+    def post() -> None:
+        with suppress(Full):
+            _outbox(os.getpid()).put_nowait((task, args))
+
+    transaction.on_commit(post)
+
+
+def send(task: str, *args: Argument, expires: float | None = None) -> None:
+    """Send the named task now, and only log a failure."""
+    try:
+        with app.connection_for_write(settings.CELERY_BROKER_URL) as connection:
+            connection.ensure_connection(max_retries=0)
+            queue = settings.CELERY_TASK_DEFAULT_QUEUE
+            app.send_task(
+                task, args, connection=connection, queue=queue, expires=expires, retry=False, ignore_result=True
+            )
+    except Exception as error:
+        logger.warning("The broker did not take %s, so that work will be done later: %s", task, error)
+
+
+@cache
+def _outbox(process_id: int) -> Queue[Message]:
+    """Each process has its own, because a thread does not survive a fork."""
+    outbox: Queue[Message] = Queue(OUTBOX_SIZE)
+    threading.Thread(target=_deliver, args=[outbox], name=f"outbox-{process_id}", daemon=True).start()
+    return outbox
+
+
+def _deliver(outbox: Queue[Message]) -> None:
+    while True:
+        waiting = [outbox.get()]
+        waiting += [outbox.get() for _ in range(outbox.qsize())]
+        for task, args in dict.fromkeys(waiting):
+            send(task, *args)
+        time.sleep(PAUSE_SECONDS)
+
+
 class Channel(virtual.Channel):
+    """`_put`, `_get`, `_size` and `_purge` are the methods that Kombu asks of every virtual transport."""
+
     def __init__(self, connection: Any, **options: Any) -> None:
         super().__init__(connection, **options)
         self._path = _path_in(connection.client.hostname)

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from celery import beat, shared_task
 from django.db import close_old_connections
 
-from replays.jobs.queue import send
+from replays.jobs.broker import send
 
 logger = logging.getLogger(__name__)
 

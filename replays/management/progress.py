@@ -5,8 +5,7 @@ from django.db import Error, connection
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from replays.jobs.lifecycle import cancel_job
-from replays.jobs.running import run_here, wait_for_workers
+from replays.jobs.runner import cancel_job, run_here, wait_for_workers
 from replays.models.jobs import Job
 
 REFRESH_SECONDS = 0.25

@@ -54,16 +54,24 @@ class Job(models.Model):
         return self.finished_at is not None
 
 
-class Chunk(models.Model):
+class Leased(models.Model):
+    """Work that one worker does at a time. See `replays.jobs.leases`."""
+
+    # Every claim writes a new lease, and only its holder can save: a worker that was given up on changes nothing.
+    lease = models.UUIDField(null=True)
+    free_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class Chunk(Leased):
     """A piece of a job that is still to do. The transaction that stores its last result deletes it."""
 
     job = models.ForeignKey(Job, on_delete=models.CASCADE, related_name="chunks")
     cursor = models.JSONField(default=dict)
     is_last = models.BooleanField(default=False)
     attempts = models.PositiveSmallIntegerField(default=0)
-    # Every claim writes a new lease, and only its holder can save: a worker that was given up on changes nothing.
-    lease = models.UUIDField(null=True)
-    free_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"chunk {self.pk} of job {self.job_id}"

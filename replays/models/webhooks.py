@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.models.ids import PublicIdField
+from replays.models.jobs import Leased
 
 
 def new_signing_secret() -> str:
@@ -21,6 +22,7 @@ class DisabledReason(models.TextChoices):
         "maker_removed",
         _("It was switched off because someone who set it up is no longer an owner. They may still know its secret."),
     )
+    TOKEN_ENDED = "token_ended", _("It was switched off because a token that set it up has expired or been revoked.")
 
 
 class DeliveryOutcome(models.TextChoices):
@@ -35,8 +37,11 @@ class DeliveryOutcome(models.TextChoices):
     PRIVATE_ADDRESS = "private_address", _("Not sent: the host has a private address")
 
 
-class Webhook(models.Model):
-    """A reader of a club's change log. It keeps only its position, so however long it is off, nothing piles up."""
+class Webhook(Leased):
+    """A reader of a club's change log. It keeps only its position, so however long it is off, nothing piles up.
+
+    Only the holder of its lease sends, which keeps messages in order.
+    """
 
     public_id = PublicIdField()
     club = models.ForeignKey("games.Club", models.CASCADE, related_name="webhooks")
@@ -44,8 +49,9 @@ class Webhook(models.Model):
     # Signing needs the secret itself, so it cannot be stored as a hash.
     secret = models.CharField(max_length=64, default=new_signing_secret)
     created_by = models.TextField()
-    # Whoever made it, changed its address or switched it on.
+    # The users and tokens that made it, changed its address or switched it on.
     makers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+", blank=True)
+    tokens = models.ManyToManyField("games.Token", related_name="+", blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     disabled_reason = models.CharField(max_length=20, choices=DisabledReason, blank=True)
     # The last change that the receiver has accepted.
@@ -54,9 +60,6 @@ class Webhook(models.Model):
     sending_to = models.BigIntegerField(default=0)
     failures = models.PositiveIntegerField(default=0)
     retry_at = models.DateTimeField(null=True)
-    # Only the holder of the lease sends, which keeps messages in order. It runs from `attempted_at`.
-    lease = models.UUIDField(null=True)
-    attempted_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.url

@@ -1,6 +1,6 @@
 """Asking the workers to refresh a club's standings. Imported at start-up, so it imports little."""
 
-from replays.jobs.queue import enqueue
+from replays.jobs.broker import enqueue
 
 REFRESH_TASK = "replays.refresh_standings"
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from games.clubs.changes import lock_club
 from games.common.transactions import snapshot_transaction
 from games.models import Change, Club
-from replays.jobs.lifecycle import JobKind, Step, start_job
+from replays.jobs.runner import JobKind, Step, start_job
 from replays.models.jobs import Job
 from replays.models.standings import Ledger
 from replays.standings.ledger import METHOD, Posting

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from replays.web.accounts import founding, home, joining, password_reset, sessions
+from replays.web.accounts import home, links, sessions
 from replays.web.audits import detail as audit
 from replays.web.audits import listing as audits
 from replays.web.disputes import detail as dispute
@@ -101,10 +101,10 @@ urlpatterns = [
     path("sign-out/", sessions.SignOut.as_view(), name="sign-out"),
     path("account/", sessions.Account.as_view(), name="account"),
     path("account/password/", sessions.Password.as_view(), name="password"),
-    path("join/<slug:secret>/", joining.Join.as_view(), name="join"),
-    path("reset/<slug:secret>/", password_reset.ResetPassword.as_view(), name="reset-password"),
-    path("first-run/<slug:secret>/", founding.FirstRun.as_view(), name="first-run"),
-    path("new-club/", founding.NewClub.as_view(), name="new-club"),
+    path("join/<slug:secret>/", links.Join.as_view(), name="join"),
+    path("reset/<slug:secret>/", links.ResetPassword.as_view(), name="reset-password"),
+    path("first-run/<slug:secret>/", links.FirstRun.as_view(), name="first-run"),
+    path("new-club/", home.NewClub.as_view(), name="new-club"),
     # At the table
     path("language/", set_language, name="language"),
     path("calculator/", calculator.Calculator.as_view(), name="calculator"),

@@ -1,118 +1,170 @@
-"""Delivering what is due. Each webhook is served by a thread of its own, so a slow receiver holds up no worker.
+"""Sending what is due, signed by the Standard Webhooks scheme.
 
-A position moves only after the receiver has accepted the message, so a worker that dies causes a repeat and no loss.
+Each webhook is served by a thread of its own, so a slow receiver holds up no worker. Its position moves only after the
+receiver has accepted the message, so a worker that dies causes a repeat and no loss. A message holds rows of the feed
+and nothing of their subjects, so it can show no tile of a sealed game.
 """
 
 import logging
 import threading
 import time
-import uuid
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
+import msgspec
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
+from standardwebhooks import Webhook as Signer
 
+from games.clubs.feed import ChangeOut, FeedPosition
+from replays.jobs import leases
 from replays.models.webhooks import Delivery, DeliveryOutcome, DisabledReason, Webhook
-from replays.webhooks import messages, transport
-from replays.webhooks.messages import Message
+from replays.webhooks import transport
+from replays.webhooks.subscriptions import switch_off_with_tokens, with_ended_token
 
 logger = logging.getLogger(__name__)
 
+BATCH_CHANGES = 100
 MAX_THREADS = 64
 # A webhook with a long backlog gives up its thread after this long.
 TURN_SECONDS = 10
-# A lease is this many timeouts long, since a timeout cannot interrupt the lookup of a name.
-LEASE_TIMEOUTS = 6
-LONGEST_PAUSE_SECONDS = 4 * 3600
+LONGEST_BACKOFF_SECONDS = 4 * 3600
+LONGEST_RETRY_AFTER_SECONDS = 24 * 3600
 DELIVERIES_KEPT = 100
 
 _free_threads = threading.BoundedSemaphore(MAX_THREADS)
 
 
-def due_webhooks() -> QuerySet[Webhook]:
-    """Those with something to send now, and nobody sending it."""
-    now = timezone.now()
-    lease = timedelta(seconds=LEASE_TIMEOUTS * settings.WEBHOOK_TIMEOUT_SECONDS)
-    clock_went_back = Q(attempted_at__gt=now + lease)
-    is_free = Q(lease=None) | Q(attempted_at__lt=now - lease) | clock_went_back
-    has_paused = Q(retry_at=None) | Q(retry_at__lte=now) | clock_went_back
-    has_changes = Q(disabled_reason="", position__lt=F("club__last_change")) & has_paused
-    has_test = Exists(Delivery.objects.filter(webhook=OuterRef("pk"), outcome=DeliveryOutcome.PENDING))
-    return Webhook.objects.filter(is_free, has_changes | Q(has_test))
+@dataclass(frozen=True)
+class Message:
+    id: str
+    body: bytes
+    # Its row in the log, still without an outcome.
+    delivery: Delivery
+
+    def headers(self, secret: str) -> dict[str, str]:
+        now = timezone.now()
+        return {
+            "Content-Type": "application/json",
+            "User-Agent": "Zongyang-Records",
+            "webhook-id": self.id,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": Signer(secret).sign(self.id, now, self.body),
+        }
+
+
+def has_work() -> bool:
+    every = Webhook.objects.all()
+    return any(rows.exists() for rows in (_due(), with_ended_token(every), leases.from_the_future(every)))
 
 
 def start_deliveries() -> list[threading.Thread]:
     """Returns at once. Those who have waited longest go first, and any that get no thread wait for the next sweep."""
-    threads = []
-    for webhook in due_webhooks().order_by("attempted_at")[:MAX_THREADS]:
-        threads.append(threading.Thread(target=_serve, args=[webhook], name="webhook", daemon=True))
-        threads[-1].start()
+    switch_off_with_tokens(Webhook.objects.all())
+    leases.from_the_future(Webhook.objects.all()).update(free_at=leases.expiry(), retry_at=None)
+    due = _due().order_by("free_at").values_list("pk", flat=True)[:MAX_THREADS]
+    threads = [threading.Thread(target=_serve, args=[pk], name="webhook", daemon=True) for pk in due]
+    for thread in threads:
+        thread.start()
     return threads
 
 
-def _serve(webhook: Webhook) -> None:
+def _due() -> QuerySet[Webhook]:
+    """Those with something to send now, and nobody sending it."""
+    has_paused = Q(retry_at=None) | Q(retry_at__lte=timezone.now())
+    has_changes = Q(has_paused, disabled_reason="", position__lt=F("club__last_change"))
+    has_test = Exists(Delivery.objects.filter(webhook=OuterRef("pk"), outcome=DeliveryOutcome.PENDING))
+    return leases.free(Webhook.objects.filter(has_changes | Q(has_test)))
+
+
+def _serve(pk: int) -> None:
     if not _free_threads.acquire(blocking=False):
         return
     try:
-        _take_turn(webhook)
+        if webhook := leases.claim(Webhook.objects.filter(pk=pk)):
+            with leases.renewing(webhook):
+                _take_turn(leases.held(webhook))
+            leases.release(webhook)
     except Exception:
-        logger.exception("Webhook %s will be tried again when its lease ends", webhook.public_id)
+        logger.exception("Webhook %d will be tried again when its lease ends", pk)
     finally:
         _free_threads.release()
         connection.close()
 
 
-def _take_turn(seen: Webhook) -> None:
-    lease, now = uuid.uuid4(), timezone.now()
-    # Every claim changes `attempted_at`, so of two workers that saw it due, one gets it.
-    if not Webhook.objects.filter(pk=seen.pk, attempted_at=seen.attempted_at).update(lease=lease, attempted_at=now):
-        return
-    if seen.attempted_at > now:
-        Webhook.objects.filter(pk=seen.pk).update(retry_at=None)  # It was set before the clock went back.
-    held = Webhook.objects.filter(pk=seen.pk, lease=lease)
+def _take_turn(held: QuerySet[Webhook]) -> None:
     turn_ends = time.monotonic() + TURN_SECONDS
-    while time.monotonic() < turn_ends and (webhook := held.select_related("club").first()):
-        if not (message := _next_message(webhook)):
-            break
+    while time.monotonic() < turn_ends:
+        switch_off_with_tokens(held)
+        webhook = held.select_related("club").first()
+        if webhook is None or (message := _next_message(webhook)) is None:
+            return
         if not message.delivery.is_test:
             held.update(sending_to=message.delivery.last_change)
         connection.close()  # Waiting receivers must not use up the database's connections.
         started = time.monotonic()
         result = transport.post(webhook.url, message.headers(webhook.secret), message.body)
-        message.delivery.outcome, message.delivery.http_status = result
         message.delivery.milliseconds = round(1000 * (time.monotonic() - started))
-        _record(held, message.delivery)
-    held.update(lease=None)
+        _record(webhook, message.delivery, result)
 
 
 def _next_message(webhook: Webhook) -> Message | None:
     if test := webhook.deliveries.filter(outcome=DeliveryOutcome.PENDING).first():
-        return messages.requested_test(webhook, test)
+        return Message(f"msg_{test.public_id}", _body("test", test.created_at, webhook), test)
     is_pausing = webhook.retry_at and webhook.retry_at > timezone.now()
-    return messages.next_changes(webhook) if webhook.enabled and not is_pausing else None
+    return _next_changes(webhook) if webhook.enabled and not is_pausing else None
+
+
+def _next_changes(webhook: Webhook) -> Message | None:
+    """The changes after the webhook's position. After a failure, the same ones as before."""
+    log = webhook.club.changes.order_by("number")
+    waiting = log.filter(number__gt=webhook.position)
+    if webhook.sending_to > webhook.position:
+        waiting = waiting.filter(number__lte=webhook.sending_to)
+    changes = [ChangeOut.of(change) for change in waiting[:BATCH_CHANGES]]
+    if not changes:
+        return None
+    # A receiver that holds another position has missed a message, or seen changes that a restored backup lacks.
+    position = FeedPosition.of(log.filter(number=webhook.position).first())
+    first, last = changes[0], changes[-1]
+    return Message(
+        # Made of ids, not numbers, so that after a restore no new message is taken for a repeat.
+        id=f"msg_{webhook.public_id}{first.id}{last.id}",
+        body=_body("changes", last.created_at, webhook, **msgspec.structs.asdict(position), changes=changes),
+        delivery=Delivery(webhook=webhook, first_change=first.number, last_change=last.number),
+    )
+
+
+def _body(kind: str, time: datetime, webhook: Webhook, **data: object) -> bytes:
+    about = {"club": webhook.club.slug, "webhook": webhook.public_id}
+    return msgspec.json.encode({"type": kind, "timestamp": time, "data": about | data})
 
 
 @transaction.atomic
-def _record(held: QuerySet[Webhook], delivery: Delivery) -> None:
-    if not held.update(attempted_at=timezone.now()):  # Deleted, or taken over. Otherwise the row is now locked.
+def _record(webhook: Webhook, delivery: Delivery, result: transport.Result) -> None:
+    if not leases.lock(webhook):  # Deleted, or taken over.
         return
-    webhook = held.get()
-    if delivery.outcome == DeliveryOutcome.DELIVERED:
-        held.update(failures=0, retry_at=None, position=delivery.last_change or webhook.position)
+    webhook.refresh_from_db()
+    if result.outcome == DeliveryOutcome.DELIVERED:
+        webhook.failures, webhook.retry_at, webhook.position = 0, None, delivery.last_change or webhook.position
     elif not delivery.is_test and webhook.enabled:
-        _back_off(held, webhook.failures + 1, delivery.http_status)
+        _back_off(webhook, result)
+    webhook.save()
+    delivery.outcome, delivery.http_status = result.outcome, result.http_status
     delivery.save()
     finished = webhook.deliveries.exclude(outcome=DeliveryOutcome.PENDING)
     Delivery.objects.filter(pk__in=finished.order_by("-pk")[DELIVERIES_KEPT:]).delete()
 
 
-def _back_off(held: QuerySet[Webhook], failures: int, http_status: int | None) -> None:
-    if http_status == 410:  # By the Standard Webhooks scheme, the receiver wants no more.
-        held.update(failures=failures, retry_at=None, disabled_reason=DisabledReason.GONE)
-    elif failures >= settings.WEBHOOK_MAX_ATTEMPTS:
-        held.update(failures=failures, retry_at=None, disabled_reason=DisabledReason.FAILING)
+def _back_off(webhook: Webhook, result: transport.Result) -> None:
+    backoff = min(settings.WEBHOOK_RETRY_SECONDS * 2 ** min(webhook.failures, 30), LONGEST_BACKOFF_SECONDS)
+    webhook.failures, webhook.retry_at = webhook.failures + 1, None
+    if result.http_status == 410:  # By the Standard Webhooks scheme, the receiver wants no more.
+        webhook.disabled_reason = DisabledReason.GONE
+    elif webhook.failures >= settings.WEBHOOK_MAX_ATTEMPTS:
+        webhook.disabled_reason = DisabledReason.FAILING
     else:
-        pause = min(settings.WEBHOOK_RETRY_SECONDS * 2 ** min(failures - 1, 30), LONGEST_PAUSE_SECONDS)
-        held.update(failures=failures, retry_at=timezone.now() + timedelta(seconds=pause))
+        pause = max(backoff, min(result.retry_after, LONGEST_RETRY_AFTER_SECONDS))
+        webhook.retry_at = timezone.now() + timedelta(seconds=pause)

@@ -1,18 +1,24 @@
-"""What owners do with webhooks: add, change and test them."""
+"""What owners do with webhooks, and switching one off when the member or token that set it up has ended."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
-from games.clubs.credentials import lock_as, makers_of
+from games.clubs.credentials import ended, lock_as, makers_of
 from games.clubs.feed import check_position
 from games.common.problems import Conflict
-from games.models import Club, Membership, Role
+from games.models import Club, Membership, Role, Token
 from replays.models.webhooks import Delivery, DeliveryOutcome, DisabledReason, Webhook
 from replays.webhooks.addresses import clean_url
 
 MAX_WEBHOOKS = 5
+
+
+def webhooks_of(club: Club) -> QuerySet[Webhook]:
+    switch_off_with_tokens(club.webhooks.all())
+    return club.webhooks.all()
 
 
 @transaction.atomic
@@ -28,7 +34,7 @@ def create_webhook(club: Club, actor: Actor, url: str, after: int | None = None)
     webhook = club.webhooks.create(
         url=url, created_by=actor.name, position=club.last_change if after is None else after
     )
-    webhook.makers.add(*makers_of(actor))
+    _add_maker(webhook, actor)
     return webhook
 
 
@@ -41,11 +47,18 @@ def update_webhook(webhook: Webhook, actor: Actor, *, url: str | None = None, en
         row.update(url=clean_url(url))
     if enabled:
         row.update(disabled_reason="")
+        webhook.tokens.remove(*ended(webhook.tokens.all()))
     elif enabled is False:
         row.filter(disabled_reason="").update(disabled_reason=DisabledReason.OWNER)
     if url is not None or enabled:
         row.update(failures=0, retry_at=None)
-        webhook.makers.add(*makers_of(actor))
+        _add_maker(webhook, actor)
+
+
+def _add_maker(webhook: Webhook, actor: Actor) -> None:
+    webhook.makers.add(*makers_of(actor))
+    if actor.token:
+        webhook.tokens.add(actor.token)
 
 
 @transaction.atomic
@@ -71,3 +84,13 @@ def switch_off_made_by(membership: Membership, **_signal: object) -> None:
     """Receives `owner_leaving`. The address may be the member's own, so another owner must approve it again."""
     made = membership.club.webhooks.filter(makers=membership.user_id)
     made.update(disabled_reason=DisabledReason.MAKER_REMOVED)
+
+
+def with_ended_token(webhooks: QuerySet[Webhook]) -> QuerySet[Webhook]:
+    return webhooks.filter(disabled_reason="", tokens__in=ended(Token.objects.all()))
+
+
+def switch_off_with_tokens(webhooks: QuerySet[Webhook]) -> None:
+    """Call it before showing or sending: a token expires without any event that could have done this."""
+    if with_ended_token(webhooks).exists():
+        with_ended_token(webhooks).update(disabled_reason=DisabledReason.TOKEN_ENDED)

@@ -14,21 +14,26 @@ from http.client import HTTPConnection, HTTPException
 from typing import NamedTuple
 
 from django.conf import settings
+from django.utils.http import parse_http_date_safe
 
 from replays.models.webhooks import DeliveryOutcome
 from replays.webhooks.addresses import DEFAULT_PORTS, PrivateAddress, Target, resolve, target_of
+
+_OUTCOMES = {2: DeliveryOutcome.DELIVERED, 3: DeliveryOutcome.REDIRECTED}
 
 
 class Result(NamedTuple):
     outcome: DeliveryOutcome
     http_status: int | None = None
+    # The seconds that the receiver asked us to wait.
+    retry_after: float = 0
 
 
 def post(url: str, headers: Mapping[str, str], body: bytes) -> Result:
     target, deadline = target_of(url), time.monotonic() + settings.WEBHOOK_TIMEOUT_SECONDS
     try:
         with _connect(resolve(target), target.port, deadline) as connection, _cut_off(connection, deadline):
-            status = _exchange(connection, target, headers, body)
+            return _exchange(connection, target, headers, body)
     except PrivateAddress:
         return Result(DeliveryOutcome.PRIVATE_ADDRESS)
     except socket.gaierror:
@@ -39,8 +44,6 @@ def post(url: str, headers: Mapping[str, str], body: bytes) -> Result:
         return Result(DeliveryOutcome.TLS_FAILED)
     except (OSError, HTTPException):
         return Result(DeliveryOutcome.UNREACHABLE)
-    outcomes = {2: DeliveryOutcome.DELIVERED, 3: DeliveryOutcome.REDIRECTED}
-    return Result(outcomes.get(status // 100, DeliveryOutcome.REFUSED), status)
 
 
 def _connect(addresses: Sequence[str], port: int, deadline: float) -> socket.socket:
@@ -79,15 +82,24 @@ def _cut_off(connection: socket.socket, deadline: float) -> Iterator[None]:
                 raise TimeoutError
 
 
-def _exchange(connection: socket.socket, target: Target, headers: Mapping[str, str], body: bytes) -> int:
-    """The answer's status. Its body is never read, so a webhook cannot be used to fetch a page."""
+def _exchange(connection: socket.socket, target: Target, headers: Mapping[str, str], body: bytes) -> Result:
+    """The answer's body is never read, so a webhook cannot be used to fetch a page."""
     with closing(HTTPConnection(target.host, target.port)) as http:
         http.default_port = DEFAULT_PORTS["https" if target.is_https else "http"]
         # With a socket given, it makes no connection of its own.
         http.sock = _tls().wrap_socket(connection, server_hostname=target.host) if target.is_https else connection
         http.request("POST", target.path, body, {**headers, "Connection": "close"})
         with http.getresponse() as response:
-            return response.status
+            outcome = _OUTCOMES.get(response.status // 100, DeliveryOutcome.REFUSED)
+            return Result(outcome, response.status, _seconds_in(response.headers.get("Retry-After", "").strip()))
+
+
+def _seconds_in(retry_after: str) -> float:
+    """The header gives seconds or a date (RFC 9110, section 10.2.3). Anything else asks for no wait."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    date = parse_http_date_safe(retry_after)
+    return date - time.time() if date else 0
 
 
 @cache

@@ -11,7 +11,7 @@ from django.test import Client
 from config.celery import app
 from games import engine
 from games.models import Club, Dispute, Game, Revision
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.models.audits import Finding
 from replays.models.jobs import Job
 from tests.records import answer, won

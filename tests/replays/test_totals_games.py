@@ -6,7 +6,7 @@ import io
 import pytest
 
 from games.models import Club
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 from replays.standings.upkeep import bring_up_to_date
 from tests.records import EXHAUSTED, act, answer, correct, read, record, reported, send, won

@@ -9,7 +9,7 @@ from games.management.base import ServiceCommand
 
 
 class Command(ServiceCommand):
-    help = "Give a user a new random password, print it, and sign them out everywhere."
+    help = "Give a user a new random password, print it, and end their sessions and tokens."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from games.clubs.directory import free_slug
 from games.models.clubs import DEFAULT_TIME_ZONE
 from replays.web.time_zones import zone_choices
 
@@ -85,6 +86,11 @@ class NewClubForm(ClubForm):
         widget=forms.TextInput(_AS_TYPED),
         help_text=_("Lower-case letters, digits and hyphens, such as riverside. It cannot be changed later."),
     )
+
+    def club(self) -> dict[str, Any]:
+        """The arguments of `create_club`."""
+        club = {name: self.cleaned_data[name] for name in NewClubForm.base_fields}
+        return club | {"slug": club["slug"].lower() or free_slug(club["name"])}
 
 
 class FirstRunForm(NewUserForm, NewClubForm):

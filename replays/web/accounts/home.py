@@ -1,11 +1,17 @@
-"""The home page: the user's clubs and the public ones."""
+"""The home page, with the user's clubs and the public ones, and making a club."""
 
 from typing import Any
 
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
 from games.clubs.access import Actor
-from games.clubs.directory import can_create_club
+from games.clubs.directory import can_create_club, create_club
+from games.common.problems import Forbidden
 from games.disputes.notices import notices_for
 from games.models import Club, Role, User
+from replays.web.accounts.forms import NewClubForm
+from replays.web.accounts.sessions import SignedInPage
 from replays.web.base import Page, paged
 
 
@@ -25,3 +31,17 @@ class Home(Page):
             has_no_owner=not user and not User.objects.exists(),
             **kwargs,
         )
+
+
+class NewClub(SignedInPage):
+    template_name = "accounts/new_club.html"
+    form_class = NewClubForm
+
+    def form_options(self) -> dict[str, Any]:
+        if not can_create_club(self.user):
+            raise Forbidden("cannot_create_club", _("Ask whoever runs this server to make your club."))
+        return {}
+
+    def save(self, form: NewClubForm) -> HttpResponse:
+        club = create_club(owner=self.user, **form.club())
+        return self.done(_("Your club is ready."), "club", club.slug)

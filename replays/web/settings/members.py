@@ -11,9 +11,9 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from games.clubs.accounts import RESET_HOURS, make_reset, reset_path
 from games.clubs.invitations import live_invitations, revoke_invitation
 from games.clubs.members import change_role, remove_member, tokens_made_by
-from games.clubs.password_resets import RESET_HOURS, make_reset, reset_path
 from games.common.problems import BadRequest
 from games.models import Membership, PasswordReset, Role
 from replays.web.base import Action, ClubPage, paged

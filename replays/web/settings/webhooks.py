@@ -38,7 +38,7 @@ class Webhooks(SettingsPage, FormPage):
     form_class = WebhookForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(webhooks=self.club.webhooks.order_by("pk"), **kwargs)
+        return super().get_context_data(webhooks=subscriptions.webhooks_of(self.club).order_by("pk"), **kwargs)
 
     def save(self, form: WebhookForm) -> HttpResponse:
         webhook = subscriptions.create_webhook(self.club, self.actor, form.cleaned_data["url"])
@@ -49,7 +49,7 @@ class Webhooks(SettingsPage, FormPage):
 class WebhookPage(ClubPage):
     @cached_property
     def webhook(self) -> Webhook:
-        return get_object_or_404(self.club.webhooks, public_id=self.kwargs["webhook_id"])
+        return get_object_or_404(subscriptions.webhooks_of(self.club), public_id=self.kwargs["webhook_id"])
 
 
 @method_decorator(never_cache, "get")

@@ -14,7 +14,7 @@ import pytest
 
 from games.api.schema.operations import ANSWERS_FILE
 from games.api.schema.views import openapi_schema
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 from replays.standings.upkeep import bring_up_to_date
 from tests.live import HAND

@@ -3,7 +3,7 @@
 import pytest
 
 from games.archive.players import create_player
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 from tests.records import answer
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from games.archive.players import create_player
 from games.clubs.changes import log_change
 from games.models import Change, Club
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 from replays.standings.upkeep import bring_up_to_date
 from tests.records import answer, record, send

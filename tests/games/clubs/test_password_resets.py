@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 from rest_framework.test import APIClient
 
@@ -8,7 +9,7 @@ from games.clubs.accounts import reset_password
 from games.clubs.members import add_member
 from games.models import PasswordReset, User
 from tests.conftest import PASSWORD
-from tests.games.api.helpers import API, CLUB, refusal, signed_in
+from tests.games.api.helpers import API, CLUB, bearing, refusal, signed_in
 
 NEW = "thirteen-scattered"
 
@@ -42,6 +43,20 @@ def test_a_link_sets_the_password_once_and_signs_the_member_out(owner, user):
     assert refusal(use(link, PASSWORD)) == (410, "reset_over")
     assert has_password(user, NEW)
     assert phone.get(f"{API}/me/").status_code == 401
+
+
+@pytest.mark.parametrize(("way", "status"), [("link", 401), ("command", 401), ("own change", 200)])
+def test_a_reset_ends_the_members_tokens_and_no_others(owner, user, way, status):
+    phone = signed_in(user)
+    secret = phone.post(f"{CLUB}/tokens/", {"name": "App", "role": "viewer"}).json()["token"]
+    {
+        "link": lambda: use(make(owner, user)),
+        "command": lambda: call_command("resetpassword", user.username),
+        "own change": lambda: phone.put(f"{API}/me/password/", {"old_password": PASSWORD, "new_password": NEW}),
+    }[way]()
+    assert not has_password(user, PASSWORD)
+    assert bearing(secret).get(f"{CLUB}/").status_code == status
+    assert owner.get(f"{CLUB}/").status_code == 200
 
 
 @pytest.mark.parametrize("reach", ["another club", "is_superuser", "is_staff"])

@@ -3,7 +3,7 @@ from games.archive.submit import submit
 from games.models import Role
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from tests.permissions.table import Row
 from tests.records import record
 from tests.replays.audits.helpers import judged_by_an_older_engine

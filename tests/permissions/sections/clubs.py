@@ -1,9 +1,9 @@
 from datetime import date
 
 from games.archive.seasons import create_season
+from games.clubs.accounts import make_reset
 from games.clubs.invitations import invite
 from games.clubs.members import add_member
-from games.clubs.password_resets import make_reset
 from games.clubs.tokens import issue_token
 from games.models import Role, User
 from tests.conftest import PASSWORD

@@ -5,7 +5,7 @@ from games.archive.submit import submit
 from games.clubs.access import Actor
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from replays.audits.schedule import audits_of
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from tests.records import answer, correct, record, won
 from tests.replays.audits.helpers import FALSE_WIN
 

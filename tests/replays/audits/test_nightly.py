@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from replays.audits.schedule import audits_of, set_schedule, start_due_audits
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from tests.records import answer
 
 NOON = datetime(2026, 3, 7, 12, tzinfo=UTC)

@@ -11,11 +11,9 @@ from games import engine
 from games.archive.corrections import correct_game
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope
-from replays.jobs import queue
+from replays.jobs import broker
 from replays.jobs.health import worker_is_alive
-from replays.jobs.leases import claim
-from replays.jobs.lifecycle import WORK_TASK
-from replays.jobs.running import run_chunk
+from replays.jobs.runner import WORK_TASK, claim_chunk, run_chunk
 from replays.models.jobs import Chunk
 from tests.records import answer, logged, record, send
 from tests.replays.audits.helpers import FALSE_WIN, figures, found
@@ -71,11 +69,11 @@ def test_killing_a_worker_and_emptying_the_broker_change_nothing(cluster, games,
 def test_doubled_tasks_and_a_correction_leave_each_game_counted_once(cluster, games, audit, club, actor):
     job = start_audit(club, actor, AuditScope())
     job.refresh_from_db()
-    run_chunk(claim(job.pk))
+    run_chunk(claim_chunk(job.pk))
     assert job.chunks.filter(cursor__has_key="games").count() == len(games)
     correct_game(games[-1], engine.read_record(record(FALSE_WIN, players=list("WXYZ"))), actor, reason="Another game.")
     for _ in range(5):
-        queue.send(WORK_TASK, job.pk, str(job.ticket))
+        broker.send(WORK_TASK, job.pk, str(job.ticket))
     cluster.start_worker()
     cluster.start_worker()
     assert result(cluster.finished(job)) == result(audit())
@@ -99,7 +97,7 @@ def test_with_the_broker_down_requests_succeed_and_the_work_is_done_later(cluste
 
 def test_a_broker_that_hangs_does_not_hold_up_a_request(transactional_db, referee, monkeypatch):
     reached, recovered = threading.Event(), threading.Event()
-    monkeypatch.setattr(queue, "send", lambda *message: reached.set() or recovered.wait())
+    monkeypatch.setattr(broker, "send", lambda *message: reached.set() or recovered.wait())
     try:
         answer(referee.post("/api/v1/clubs/riverside/audits/"), 202)
         assert reached.wait(60)

@@ -13,8 +13,7 @@ from games.engine.simulation import simulate_game
 from games.models import Change, Revision
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope
-from replays.jobs.leases import claim
-from replays.jobs.running import run_chunk, run_here
+from replays.jobs.runner import claim_chunk, run_chunk, run_here
 from replays.standings.leaderboard import read_leaderboard
 from replays.standings.scope import BoardQuery, scope_of
 from replays.standings.upkeep import bring_up_to_date
@@ -96,7 +95,7 @@ def test_a_game_corrected_to_the_other_variant_meanwhile_is_left_out(store, audi
     store(record(plain_win(1)))
     moved = store(record(won(2)))
     job = start_audit(club, actor, AuditScope(rules=rules), here=True)
-    run_chunk(claim(job.pk))
+    run_chunk(claim_chunk(job.pk))
     assert job.chunks.get(cursor__has_key="games").cursor["games"][-1] == moved.pk
     hongzhong = engine.read_record(record(reported(), rules={"variant": "hongzhong"}))
     correct_game(moved, hongzhong, actor, reason="It was Hongzhong.")

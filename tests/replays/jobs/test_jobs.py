@@ -6,9 +6,17 @@ from importlib import import_module
 import pytest
 from django.utils import timezone
 
-from replays.jobs import health, leases, lifecycle, running
-from replays.jobs.lifecycle import JobFailed, JobKind, cancel_job, start_job, worker_is_stopping
-from replays.jobs.running import run_here, sweep
+from replays.jobs import health, leases, runner
+from replays.jobs.runner import (
+    JobFailed,
+    JobKind,
+    cancel_job,
+    claim_chunk,
+    run_here,
+    start_job,
+    sweep,
+    worker_is_stopping,
+)
 from replays.models.jobs import Chunk, Job
 from replays.standings.upkeep import clubs_behind
 from tests.workers import wait_for
@@ -31,7 +39,7 @@ def start(club, settings, monkeypatch):
 @pytest.fixture
 def sent(monkeypatch):
     messages = []
-    monkeypatch.setattr(running, "send", lambda task, *args: messages.append(args))
+    monkeypatch.setattr(runner, "send", lambda task, *args: messages.append(args))
     return messages
 
 
@@ -89,13 +97,13 @@ def test_a_failed_save_is_undone_and_only_attempts_that_get_nowhere_count(start,
 def test_a_chunk_that_keeps_raising_fails_the_job(start, settings):
     attempts = []
     job = run_here(start(lambda step: attempts.append(1) or 1 / 0))
-    assert (job.status, job.error, len(attempts)) == ("failed", running.GAVE_UP, settings.JOB_MAX_ATTEMPTS)
+    assert (job.status, job.error, len(attempts)) == ("failed", runner.GAVE_UP, settings.JOB_MAX_ATTEMPTS)
 
 
 def test_a_chunk_that_keeps_killing_its_worker_fails_the_job(start, settings):
     job = start(count_to_three)
     for _ in range(settings.JOB_MAX_ATTEMPTS):
-        assert leases.claim(job.pk)
+        assert claim_chunk(job.pk)
         let_time_pass()
     assert run_here(job).status == "failed"
 
@@ -110,14 +118,14 @@ def test_a_job_can_fail_at_once_with_its_reason(start):
 
 def test_a_worker_whose_lease_was_taken_over_saves_nothing(start):
     job = start(count_to_three)
-    stale = leases.claim(job.pk)
-    assert leases.claim(job.pk) is None
+    stale = claim_chunk(job.pk)
+    assert claim_chunk(job.pk) is None
     let_time_pass()
-    fresh = leases.claim(job.pk)
-    running.run_chunk(stale)
+    fresh = claim_chunk(job.pk)
+    runner.run_chunk(stale)
     job.refresh_from_db()
     assert (job.status, job.progress, job.chunks.get().lease) == ("running", 0, fresh.lease)
-    running.run_chunk(fresh)
+    runner.run_chunk(fresh)
     assert run_here(job).summary["seen"] == [0, 1, 2]
 
 
@@ -134,9 +142,9 @@ def test_a_lease_is_renewed_for_as_long_as_the_chunk_runs(transactional_db, star
 def test_nothing_is_saved_after_a_cancel(start):
     cleaned = []
     job = start(count_to_three, clean_up=lambda job: cleaned.append(job.status))
-    chunk = leases.claim(job.pk)
+    chunk = claim_chunk(job.pk)
     cancel_job(cancel_job(job))
-    running.run_chunk(chunk)
+    runner.run_chunk(chunk)
     job.refresh_from_db()
     assert (job.status, job.progress, cleaned) == ("cancelled", 0, ["cancelled"])
 
@@ -149,10 +157,10 @@ def test_a_stopping_worker_hands_its_chunk_back_at_the_next_save(start):
     job = start(count_to_three)
     worker_is_stopping.set()
     try:
-        running.run_chunk(leases.claim(job.pk))
+        runner.run_chunk(claim_chunk(job.pk))
     finally:
         worker_is_stopping.clear()
-    assert leases.free_chunks().get().cursor == {"next": 1}
+    assert leases.free(Chunk.objects.all()).get().cursor == {"next": 1}
     assert run_here(job).summary["seen"] == [0, 1, 2]
 
 
@@ -160,9 +168,9 @@ def test_doubled_wake_ups_neither_repeat_work_nor_multiply(start, sent):
     job = start(fan_out)
     job.refresh_from_db()
     for _ in range(3):
-        running.work_on(job.pk, job.ticket)
+        runner.work_on(job.pk, job.ticket)
     assert len(sent) == 1
-    running.work_on(*sent.pop())
+    runner.work_on(*sent.pop())
     job.refresh_from_db()
     assert (job.status, job.summary["seen"], sent) == ("done", ["a", "b", "c"], [])
 
@@ -170,7 +178,7 @@ def test_doubled_wake_ups_neither_repeat_work_nor_multiply(start, sent):
 def test_the_sweep_wakes_only_jobs_that_nobody_is_working_on(start, sent):
     lost, leased = start(count_to_three), start(count_to_three)
     let_time_pass()
-    leases.claim(leased.pk)
+    claim_chunk(leased.pk)
     start(count_to_three)
     sweep()
     assert [job_id for job_id, _ in sent] == [lost.pk]
@@ -186,7 +194,7 @@ def test_the_sweep_fails_the_job_of_a_command_that_died(start, sent):
 
 def test_a_long_job_yields_after_its_turn_and_clubs_take_turns(start, sent, settings, other_club, monkeypatch):
     settings.JOB_TURN_SECONDS = 0
-    monkeypatch.setattr(lifecycle, "TURN_PER_RESUMPTION", 0)
+    monkeypatch.setattr(runner, "TURN_PER_RESUMPTION", 0)
     turns = []
 
     def run(step):
@@ -197,14 +205,14 @@ def test_a_long_job_yields_after_its_turn_and_clubs_take_turns(start, sent, sett
     other = start_job(other_club, "test")
     sent += Job.objects.exclude(ticket=None).order_by("pk").values_list("pk", "ticket")
     while sent:
-        running.work_on(*sent.pop(0))
+        runner.work_on(*sent.pop(0))
     assert turns[:6] == [job.pk for job in (first, other, second, other, third, other)]
     assert list(Job.objects.values_list("status", "summary")) == [("done", {"seen": [0, 1, 2]})] * 4
 
 
 def test_a_job_in_a_command_never_yields(start, settings, monkeypatch):
     settings.JOB_TURN_SECONDS = 0
-    monkeypatch.setattr(lifecycle, "TURN_PER_RESUMPTION", 0)
+    monkeypatch.setattr(runner, "TURN_PER_RESUMPTION", 0)
     turns = []
     run_here(start(lambda step: turns.append(1) or count_to_three(step), here=True))
     assert turns == [1]
@@ -212,19 +220,19 @@ def test_a_job_in_a_command_never_yields(start, settings, monkeypatch):
 
 def test_an_idle_service_needs_no_sweep(start):
     health.beat()
-    leases.claim(start(count_to_three).pk)
-    assert not running.sweep_is_due()
+    claim_chunk(start(count_to_three).pk)
+    assert not runner.sweep_is_due()
     let_time_pass()
-    assert running.sweep_is_due()
+    assert runner.sweep_is_due()
 
 
 def test_after_the_clock_is_set_back_a_dead_workers_job_resumes_within_a_lease(start, sent, settings, monkeypatch):
     job = start(count_to_three)
-    leases.claim(job.pk)
+    claim_chunk(job.pk)
     now = timezone.now() - timedelta(hours=8)
     monkeypatch.setattr(timezone, "now", lambda: now)
     health.beat()
-    assert running.sweep_is_due()
+    assert runner.sweep_is_due()
     sweep()
     assert sent == []  # The worker may be alive.
     now += timedelta(seconds=settings.JOB_LEASE_SECONDS)
@@ -243,5 +251,5 @@ def test_a_job_that_cannot_yield_keeps_the_leaderboards_current_meanwhile(start,
         step.give_way()
         behind.append(other_club in clubs_behind())
 
-    running.run_chunk(leases.claim(start(read_a_long_file).pk))
+    runner.run_chunk(claim_chunk(start(read_a_long_file).pk))
     assert behind == [True, False]

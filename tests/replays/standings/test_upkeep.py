@@ -11,8 +11,8 @@ from games.archive.players import create_player, merge_players
 from games.archive.settings import update_club
 from games.models import Seat, Verdict
 from games.models.blobs import unpack
-from replays.jobs.queue import send
-from replays.jobs.running import run_here
+from replays.jobs.broker import send
+from replays.jobs.runner import run_here
 from replays.models.standings import Ledger, LedgerEntry, PlayerTotal
 from replays.standings import upkeep
 from replays.standings.leaderboard import read_leaderboard

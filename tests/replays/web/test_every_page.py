@@ -16,7 +16,7 @@ from games.clubs.tokens import issue_token
 from games.models import Role
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.standings.upkeep import bring_up_to_date
 from replays.web.urls import urlpatterns
 from tests.permissions.table import ANYONE, PUBLIC, SIGNED_IN, World

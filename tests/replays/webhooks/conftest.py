@@ -22,6 +22,8 @@ class Handler(BaseHTTPRequestHandler):
         receiver.before_answering()
         self.send_response(receiver.status)
         self.send_header("Location", "/elsewhere")
+        if receiver.retry_after:
+            self.send_header("Retry-After", receiver.retry_after)
         self.end_headers()
 
     def log_message(self, *args):
@@ -35,7 +37,7 @@ class Receiver(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests, self.status, self.closing = [], 204, threading.Event()
-        self.before_answering = lambda: None
+        self.before_answering, self.retry_after = lambda: None, ""
 
     def messages(self, path="/hook"):
         return [json.loads(body) for at, _headers, body in self.requests if at == path]

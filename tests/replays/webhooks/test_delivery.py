@@ -6,14 +6,16 @@ from standardwebhooks import Webhook as Verifier
 
 from games.archive.players import create_player
 from games.clubs.access import Actor, actor_in
+from games.clubs.accounts import reset_password
 from games.clubs.members import change_role, remove_member
-from games.clubs.tokens import issue_token
+from games.clubs.tokens import issue_token, revoke_token
 from games.models import Club, Role
 from replays.models.webhooks import Delivery, Webhook
-from replays.webhooks import delivery, messages
+from replays.webhooks import delivery
 from replays.webhooks.subscriptions import create_webhook
 from tests.live import HAND
 from tests.records import PLAYERS, act, answer, record, send
+from tests.workers import wait_for
 
 pytestmark = pytest.mark.usefixtures("transactional_db")
 
@@ -34,6 +36,10 @@ def write(club, count=1):
         create_player(club, "Newcomer", "owner")
 
 
+def minutes_of_pause():
+    return round((Webhook.objects.get().retry_at - timezone.now()) / timedelta(minutes=1))
+
+
 def end_the_pause():
     Webhook.objects.update(retry_at=timezone.now())
 
@@ -45,7 +51,7 @@ def hook(owner, receiver):
 
 
 def test_the_feed_arrives_signed_in_order_and_without_a_sealed_games_tiles(owner, hook, receiver, monkeypatch):
-    monkeypatch.setattr(messages, "BATCH_CHANGES", 4)
+    monkeypatch.setattr(delivery, "BATCH_CHANGES", 4)
     act(owner, send(owner, {"players": PLAYERS, "sealed": True}), "hands", HAND, 201, **{"If-Match": "*"})
     deliver()
 
@@ -53,7 +59,7 @@ def test_the_feed_arrives_signed_in_order_and_without_a_sealed_games_tiles(owner
     feed, about = owner.get(CLUB + "changes/").json()["results"], {"club": "riverside", "webhook": hook["id"]}
     assert first == about | {"after": 0, "after_id": "", "changes": feed[:4]}
     assert second == about | {"after": 4, "after_id": feed[3]["id"], "changes": feed[4:]}
-    assert not delivery.due_webhooks().exists()
+    assert not delivery.has_work()
     assert b"whsec_" not in owner.get(hook["path"]).content + owner.get(CLUB + "webhooks/").content
 
 
@@ -64,13 +70,12 @@ def test_it_backs_off_is_switched_off_and_loses_nothing(club, owner, hook, recei
         write(club)
         deliver()
         deliver()
-        webhook = Webhook.objects.get()
-        pauses.append(round((webhook.retry_at - webhook.attempted_at) / timedelta(minutes=10)))
+        pauses.append(minutes_of_pause())
         end_the_pause()
     deliver()
     end_the_pause()
     deliver()
-    assert (pauses, receiver.numbers()) == ([1, 2, 4], [[1]] * 4)
+    assert (pauses, receiver.numbers()) == ([10, 20, 40], [[1]] * 4)
     state = owner.get(hook["path"]).json()
     assert (state["enabled"], state["disabled_reason"], state["pending_changes"]) == (False, "failing", 3)
 
@@ -81,6 +86,15 @@ def test_it_backs_off_is_switched_off_and_loses_nothing(club, owner, hook, recei
     assert len({(headers["webhook-id"], body) for _, headers, body in receiver.requests[:5]}) == 1
     log = owner.get(hook["path"] + "deliveries/").json()["results"]
     assert [(each["outcome"], each["http_status"]) for each in log] == [("delivered", 200)] * 2 + [("refused", 503)] * 4
+
+
+def test_it_waits_as_long_as_the_receiver_asks_up_to_a_day(club, hook, receiver, settings):
+    settings.WEBHOOK_RETRY_SECONDS, receiver.status = 600, 429
+    write(club)
+    for receiver.retry_after, minutes in {"1": 10, "18000": 300, "9" * 400: 24 * 60}.items():
+        end_the_pause()
+        deliver()
+        assert (minutes_of_pause(), delivery.has_work()) == (minutes, False)
 
 
 def test_a_test_ignores_the_pause_and_ends_it_only_if_it_succeeds(club, owner, hook, receiver, settings):
@@ -103,24 +117,32 @@ def test_a_receiver_that_is_gone_gets_no_more(club, hook, receiver):
 
 def test_the_log_keeps_only_the_latest(club, hook, monkeypatch):
     monkeypatch.setattr(delivery, "DELIVERIES_KEPT", 2)
-    monkeypatch.setattr(messages, "BATCH_CHANGES", 1)
+    monkeypatch.setattr(delivery, "BATCH_CHANGES", 1)
     write(club, 4)
     deliver()
     assert sorted(Delivery.objects.values_list("last_change", flat=True)) == [3, 4]
 
 
-def test_a_pause_ends_when_the_clock_is_set_back(club, hook, receiver):
+def test_a_pause_ends_within_a_lease_when_the_clock_is_set_back(club, hook, receiver, settings, monkeypatch):
     write(club)
-    later = timezone.now() + timedelta(hours=8)
-    Webhook.objects.update(attempted_at=later, retry_at=later)
+    end_the_pause()
+    now = timezone.now() - timedelta(hours=8)
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    assert delivery.has_work()
+    deliver()
+    now += timedelta(seconds=settings.JOB_LEASE_SECONDS)
     deliver()
     assert receiver.numbers() == [[1]]
 
 
-def test_two_workers_never_send_for_one_webhook_at_once(club, hook, receiver):
+def test_a_worker_keeps_its_lease_while_a_receiver_is_slow(club, hook, receiver, settings):
+    def outlast_the_lease():
+        first = Webhook.objects.get()
+        wait_for(lambda: timezone.now() > first.free_at and Webhook.objects.get().free_at > first.free_at)
+        delivery._serve(first.pk)
+
+    settings.JOB_LEASE_SECONDS, receiver.before_answering = 0.6, outlast_the_lease
     write(club)
-    seen = delivery.due_webhooks().get()
-    receiver.before_answering = lambda: delivery._serve(seen)
     deliver()
     assert receiver.numbers() == [[1]]
 
@@ -171,6 +193,31 @@ def test_it_stops_when_its_maker_is_no_longer_an_owner(club, member, receiver, t
     assert club.webhooks.order_by("pk")[0].disabled_reason == "maker_removed"
 
 
+@pytest.mark.parametrize("end", ["revoked", "expired", "password reset"])
+def test_it_stops_when_its_token_ends_until_an_owner_resumes_it(club, member, owner, receiver, end):
+    maker = actor_in(club, member(club, Role.OWNER))
+    token = issue_token(club, maker, name="App", role=Role.OWNER, membership=club.memberships.get())[0]
+    theirs = create_webhook(club, actor_in(club, None, token), receiver.url + "/theirs")
+    create_webhook(club, maker, receiver.url + "/hook")
+    {
+        "revoked": lambda: revoke_token(token, maker),
+        "expired": lambda: club.tokens.filter(pk=token.pk).update(expires_at=timezone.now()),
+        "password reset": lambda: reset_password(maker.user, "thirteen-scattered"),
+    }[end]()
+    path = f"{CLUB}webhooks/{theirs.public_id}/"
+    if end == "revoked":
+        assert owner.get(path).json()["enabled"] is False
+    write(club)
+    deliver()
+    assert (receiver.numbers("/theirs"), receiver.numbers(), delivery.has_work()) == ([], [[1]], False)
+    assert owner.get(path).json()["disabled_reason"] == "token_ended"
+
+    assert answer(owner.patch(path, {"enabled": True}, format="json"), 200)["enabled"]
+    deliver()
+    assert receiver.numbers("/theirs") == [[1]]
+
+
+@pytest.mark.drill
 def test_on_one_real_worker_a_trickling_receiver_delays_nothing(cluster, club, other_club, owner, receiver):
     create_webhook(other_club, Actor.operator(), receiver.url + "/trickle")
     subscribe(owner, receiver.url + "/hook")
@@ -187,6 +234,6 @@ def test_on_one_real_worker_a_trickling_receiver_delays_nothing(cluster, club, o
 
     # What a killed worker was sending is sent again once its lease has run out.
     worker.kill()
-    other_club.webhooks.update(url=receiver.url + "/mended", attempted_at=timezone.now() - timedelta(days=1))
+    other_club.webhooks.update(url=receiver.url + "/mended")
     cluster.start_worker(**env)
     assert cluster.wait_for(lambda: receiver.messages("/mended")) == receiver.messages("/trickle")

@@ -1,9 +1,12 @@
+import math
 import shutil
 import socket
 import ssl
 import subprocess
+import time
 
 import pytest
+from django.utils.http import http_date
 
 from replays.webhooks import transport
 from replays.webhooks.transport import post
@@ -14,8 +17,14 @@ def test_one_request_is_made_and_no_redirect_or_proxy_is_followed(receiver, monk
     monkeypatch.setenv("http_proxy", receiver.url)  # A proxy would be asked for the whole URL.
     monkeypatch.setenv("no_proxy", "")
     receiver.status = status
-    assert post(receiver.url + "/hook?a=1", {}, b"{}") == (outcome, status)
+    assert post(receiver.url + "/hook?a=1", {}, b"{}") == (outcome, status, 0)
     assert [path for path, *_ in receiver.requests] == ["/hook?a=1"]
+
+
+def test_retry_after_is_seconds_or_a_date(receiver):
+    waits = {" 120 ": 120, http_date(time.time() + 600): 600, "9" * 5000: math.inf, "-5": 0, "soon": 0, "\xb2": 0}
+    for receiver.retry_after, seconds in waits.items():
+        assert post(receiver.url, {}, b"{}").retry_after == pytest.approx(seconds, abs=30 if seconds == 600 else 0)
 
 
 def test_a_receiver_that_trickles_is_cut_off(receiver, settings):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from games.archive.players import create_player
 from games.models import Role
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 
 CELLS = "日期\t老张\t李四\t王五\t赵六\t备注\n3/4/2026\t130\t90\t85\t95\n5/4/2026\t112\t96\t96\t98\t换人"

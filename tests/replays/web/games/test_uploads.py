@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games.models import Role
 from replays.imports.uploads import drop_abandoned_uploads
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 from tests.records import record
 from tests.transfers import json_lines

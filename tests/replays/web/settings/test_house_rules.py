@@ -1,7 +1,7 @@
 import pytest
 
 from games import engine
-from replays.jobs.running import run_here
+from replays.jobs.runner import run_here
 from tests.records import won
 from tests.replays.web.records import store
 

@@ -1,26 +1,35 @@
-"""A job from start to end: its kind, the steps through which it saves its work, and waking a worker for it."""
+"""A job from start to end: the steps that save its work, running its chunks, and the sweep that finds lost work."""
 
+import logging
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext_noop
 
 from games.clubs.changes import log_change
 from games.models import Change, Club
-from replays.jobs.leases import held, unfinished
-from replays.jobs.queue import enqueue
+from replays.jobs import health, leases
+from replays.jobs.broker import enqueue, send
 from replays.models.jobs import Chunk, Job
 
+logger = logging.getLogger(__name__)
+
+GAVE_UP = gettext_noop("The job was given up after failing several times. The server's log has the cause.")
+NO_WORKER = gettext_noop("No worker is running, so the command stopped waiting for this job.")
+ABANDONED = gettext_noop("The command that was running this job stopped.")
+POLL_SECONDS = 0.25
 WORK_TASK = "replays.work_on_job"
 # A resumed turn lasts at least this many times as long as it took to reach its first save, so resuming cannot dominate.
 TURN_PER_RESUMPTION = 3
@@ -63,7 +72,7 @@ class Step:
                 self.cursor = cursor
             yield
             # Only attempts that get nowhere count toward the cap.
-            held(self._chunk).update(cursor=self.cursor, attempts=1)
+            leases.held(self._chunk).update(cursor=self.cursor, attempts=1)
         self._chunk.attempts = 1
         turn_is_over = not self.job.runs_in_command and time.monotonic() - self._started_at > self._turn_seconds
         if turn_is_over or worker_is_stopping.is_set():
@@ -75,9 +84,9 @@ class Step:
         with transaction.atomic():
             with self._fenced(progress):
                 yield
-            held(self._chunk).delete()
+            leases.held(self._chunk).delete()
             if not self.job.chunks.exists():
-                if kind_of(self.job).finish and not self._chunk.is_last:
+                if _kind_of(self.job).finish and not self._chunk.is_last:
                     Chunk.objects.create(job=self.job, is_last=True)
                 else:
                     end_job(self.job, Job.Status.DONE)
@@ -103,7 +112,7 @@ class Step:
             # Both updates lock their rows until the commit: the job's against a cancel, the chunk's against a claim.
             if not unfinished(self.job.pk).update(progress=F("progress") + progress, touched_at=timezone.now()):
                 raise Interrupted
-            if not held(self._chunk).update(lease=self._chunk.lease):
+            if not leases.lock(self._chunk):
                 raise Interrupted
             self.job.refresh_from_db(fields=["status", "summary", "progress", "total"])
             yield
@@ -124,7 +133,7 @@ class JobKind:
     """Runs in the transaction that ends the job, however it ends."""
 
 
-def kind_of(job: Job) -> JobKind:
+def _kind_of(job: Job) -> JobKind:
     kind: JobKind = import_string(settings.JOB_KINDS[job.kind])
     return kind
 
@@ -144,7 +153,7 @@ def start_job(
         club=club, kind=kind, params=dict(params or {}), requested_by=requested_by, total=total, runs_in_command=here
     )
     Chunk.objects.create(job=job)
-    if ticket := issue_ticket(job):
+    if ticket := _issue_ticket(job):
         enqueue(WORK_TASK, job.pk, ticket)
     return job
 
@@ -161,15 +170,148 @@ def end_job(job: Job, status: Job.Status, error: str = "") -> None:
     job.refresh_from_db()
     if ended:
         job.chunks.all().delete()
-        if clean_up := kind_of(job).clean_up:
+        if clean_up := _kind_of(job).clean_up:
             clean_up(job)
         if job.kind in (Change.Kind.AUDIT, Change.Kind.IMPORT):
             log_change(job.club, job.kind, status, job.public_id, author=job.requested_by)
 
 
-def issue_ticket(job: Job) -> str | None:
+def _issue_ticket(job: Job) -> str | None:
     """The ticket for a new wake-up message, or None if one is already queued for any job of the same club."""
     ticket = uuid.uuid4()
     queued = Job.objects.filter(club=job.club_id, finished_at=None).exclude(ticket=None)
     asleep = unfinished(job.pk).filter(~Exists(queued), runs_in_command=False)
     return str(ticket) if asleep.update(ticket=ticket, touched_at=timezone.now()) else None
+
+
+def work_on(job_id: int, ticket: str) -> None:
+    """Handle a wake-up message by giving the job one turn. The club then queues behind whatever else is waiting."""
+    club_id = Job.objects.filter(pk=job_id).values_list("club", flat=True).first()
+    if club_id is None:
+        return
+    Job.objects.filter(pk=job_id, ticket=ticket).update(ticket=None)
+    if chunk := claim_chunk(job_id):
+        _wake(club_id)  # An idle worker can take the club's next chunk meanwhile.
+        run_chunk(chunk)
+    _wake(club_id)
+
+
+def _wake(club_id: int) -> None:
+    """Queue a turn for the club's job that has waited longest."""
+    job = _with_free_work().filter(club=club_id, runs_in_command=False).order_by("touched_at", "pk").first()
+    if job and (ticket := _issue_ticket(job)):
+        send(WORK_TASK, job.pk, ticket)
+
+
+def run_here(job: Job) -> Job:
+    """Run the job to its end in this process."""
+    job.refresh_from_db()
+    while not job.is_over:
+        if chunk := claim_chunk(job.pk):
+            run_chunk(chunk)
+        else:
+            _correct_future_times()
+            time.sleep(0.1)
+        job.refresh_from_db()
+    return job
+
+
+def wait_for_workers(job: Job) -> Job:
+    """Wait until the job is over. It fails if a whole lease goes by with no sign of a worker."""
+    last_sign = time.monotonic()
+    while not job.is_over:
+        time.sleep(POLL_SECONDS)
+        progress = job.progress
+        job.refresh_from_db()
+        # Without a scheduler, a worker on short chunks sends no heartbeat.
+        if job.progress != progress or health.worker_is_alive():
+            last_sign = time.monotonic()
+        elif time.monotonic() - last_sign > settings.JOB_LEASE_SECONDS:
+            end_job(job, Job.Status.FAILED, NO_WORKER)
+    return job
+
+
+def claim_chunk(job_id: int) -> Chunk | None:
+    chunk = leases.claim(Chunk.objects.filter(job=job_id).select_related("job__club"), attempts=F("attempts") + 1)
+    if chunk:
+        unfinished(job_id).filter(started_at=None).update(status=Job.Status.RUNNING, started_at=timezone.now())
+    return chunk
+
+
+def run_chunk(chunk: Chunk) -> None:
+    def show_life() -> None:
+        unfinished(chunk.job_id).update(touched_at=timezone.now())
+        if not chunk.job.runs_in_command:
+            health.beat(between_tasks=False)
+
+    step = Step(chunk)
+    try:
+        with leases.renewing(chunk, also=show_life):
+            _attempt(step, chunk)
+    except Interrupted:
+        leases.release(chunk, attempts=0)
+    except JobFailed as failure:
+        with suppress(Interrupted):
+            step.fail(str(failure))
+    except Exception:
+        logger.exception("Attempt %d at %s failed", chunk.attempts, chunk)
+        leases.release(chunk, settings.JOB_RETRY_SECONDS * chunk.attempts)
+
+
+def _attempt(step: Step, chunk: Chunk) -> None:
+    # Checked here, not where an error is caught, so that attempts which killed their worker count too.
+    if chunk.attempts > settings.JOB_MAX_ATTEMPTS:
+        raise JobFailed(GAVE_UP)
+    kind = _kind_of(step.job)
+    run = kind.finish if chunk.is_last and kind.finish else kind.run
+    run(step)
+    if not step.is_complete:
+        with step.complete():
+            pass
+
+
+def sweep_is_due() -> bool:
+    return health.beat_is_due() or _idle_jobs().exists() or any(rows.exists() for rows in _from_the_future())
+
+
+def sweep() -> None:
+    """Find jobs that have work free and nobody doing it: the wake-up was lost, or the worker died."""
+    _correct_future_times()
+    for club_id in set(_idle_jobs().filter(runs_in_command=False).values_list("club", flat=True)):
+        Job.objects.filter(club=club_id, finished_at=None, touched_at__lte=_ago(settings.JOB_SWEEP_SECONDS)).update(
+            ticket=None
+        )
+        _wake(club_id)
+    # A command may be reading a file that no worker can reach, so nobody takes its job over.
+    for job in _idle_jobs().filter(runs_in_command=True, touched_at__lte=_ago(2 * settings.JOB_LEASE_SECONDS)):
+        end_job(job, Job.Status.FAILED, ABANDONED)
+
+
+def _from_the_future() -> tuple[QuerySet[Chunk], QuerySet[Job]]:
+    """What was stamped before the clock was set back, and would otherwise wait until it had caught up."""
+    jobs = Job.objects.filter(finished_at=None, touched_at__gt=leases.expiry())
+    return leases.from_the_future(Chunk.objects.all()), jobs
+
+
+def _correct_future_times() -> None:
+    chunks, jobs = _from_the_future()
+    if chunks.exists():
+        chunks.update(free_at=leases.expiry())
+    if jobs.exists():
+        jobs.update(touched_at=timezone.now())
+
+
+def unfinished(job_id: int) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job_id, finished_at=None)
+
+
+def _with_free_work() -> QuerySet[Job]:
+    return Job.objects.filter(Exists(leases.free(Chunk.objects.filter(job=OuterRef("pk")))), finished_at=None)
+
+
+def _idle_jobs() -> QuerySet[Job]:
+    return _with_free_work().filter(touched_at__lte=_ago(settings.JOB_SWEEP_SECONDS))
+
+
+def _ago(seconds: float) -> datetime:
+    return timezone.now() - timedelta(seconds=seconds)
