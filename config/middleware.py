@@ -26,10 +26,12 @@ def health_check(get_response: Handler) -> Handler:
     return middleware
 
 
-def optional_api_slash(get_response: Handler) -> Handler:
-    """Add a missing final slash in place, because many clients drop the body or the token on a redirect."""
-
+def usual_spellings(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        # WeChat names a language as zh_CN.
+        if "HTTP_ACCEPT_LANGUAGE" in request.META:
+            request.META["HTTP_ACCEPT_LANGUAGE"] = request.META["HTTP_ACCEPT_LANGUAGE"].replace("_", "-")
+        # A final slash is added in place, because many clients drop the body or the token on a redirect.
         if is_api(request) and not request.path_info.endswith("/"):
             request.path_info += "/"
             request.path += "/"

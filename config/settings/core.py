@@ -41,7 +41,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "config.middleware.health_check",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "config.middleware.optional_api_slash",
+    "config.middleware.usual_spellings",
     "corsheaders.middleware.CorsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

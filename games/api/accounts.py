@@ -1,5 +1,6 @@
 """The caller: who they are, signing in and out, and their password."""
 
+from contextlib import AbstractContextManager
 from typing import Self
 
 import msgspec
@@ -9,6 +10,7 @@ from django.middleware.csrf import get_token
 from games.api.clubs import ClubOut
 from games.api.framework import ApiView, endpoint
 from games.api.framework.access import SameOrigin
+from games.api.framework.conditions import unchanged
 from games.api.tokens import TokenOut
 from games.clubs import accounts
 from games.clubs.access import sign_in_required
@@ -56,6 +58,10 @@ class SessionOut(msgspec.Struct):
 
 
 class Me(ApiView):
+    def if_match(self) -> AbstractContextManager[object]:
+        row = User.objects.select_for_update().filter(pk=self.signed_in_user().pk)
+        return unchanged(self.request._request, lambda: self.signed_in_user().refresh_from_db(from_queryset=row))
+
     @endpoint("getMe")
     def get(self) -> MeOut:
         """Read who the caller is, with their clubs and roles."""

@@ -27,6 +27,13 @@ def read_body(request: HttpRequest) -> bytes:
     return to_utf8(body, stated_encoding((request.content_params or {}).get("charset")))
 
 
+def overriding_method(request: HttpRequest) -> str:
+    """WeChat's `wx.request` cannot send a PATCH, so a POST may stand for one."""
+    if request.headers["X-HTTP-Method-Override"].strip().upper() != "PATCH":
+        raise BadRequest("invalid_method_override", _("X-HTTP-Method-Override can only be PATCH."))
+    return "PATCH"
+
+
 def refuse_content(body: bytes) -> None:
     """For a POST that takes no body. Hands sent to `finish/`, say, would otherwise be dropped without a word."""
     if b"".join(body.split()) not in (b"", b"{}", b"null"):

@@ -1,6 +1,7 @@
 """The views that every endpoint is built on."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ from games.api.framework.endpoints import Endpoint, endpoint_of
 from games.api.framework.paging import Page
 from games.api.framework.rendering import FirstRenderer, StructRenderer
 from games.clubs.access import Actor, find_club, sign_in_required
+from games.clubs.changes import lock_club
 from games.common.limits import engine_language, record_limits
 from games.common.problems import Forbidden
 from games.models import Club, Token, User
@@ -41,6 +43,8 @@ class ApiView(APIView):
     endpoint: Endpoint
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        if request.method == "POST" and "X-HTTP-Method-Override" in request.headers:
+            request._request.method = requests.overriding_method(request)
         if described := endpoint_of(self, request.method or ""):
             self.endpoint = described
             requests.refuse_nul(request.query_params)
@@ -52,13 +56,15 @@ class ApiView(APIView):
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Any:
         response = super().finalize_response(request, response, *args, **kwargs)
-        return conditions.conditional(request, response) if request.method in ("GET", "HEAD") else response
+        return conditions.conditional(request, response) if request.method != "POST" else response
 
     def run(self) -> HttpResponseBase:
         # Parsing comes first, so that no lock waits on it.
         handler = partial(self.endpoint.handler, self, **self._arguments())
         if self.request.method == "POST" and self.endpoint.writes and not self.endpoint.calls_once:
             return self.once(self.body, handler)
+        if self.request.method in ("PUT", "PATCH", "DELETE"):
+            return self._write(handler)
         return self._as_response(handler())
 
     def _arguments(self) -> dict[str, Any]:
@@ -81,9 +87,19 @@ class ApiView(APIView):
     def once(self, body: bytes | str, write: Callable[[], Any]) -> HttpResponseBase:
         """Write, unless this request's `Idempotency-Key` has been answered before. `body` may be a hash of the body."""
         if not self.idempotency_key:
-            return self._as_response(write())
+            return self._write(write)
         attempt = idempotency.Attempt.of(self.request, self.idempotency_key, body)
-        return idempotency.answer_once(attempt, self.endpoint, lambda: self._as_response(write()))
+        return idempotency.answer_once(attempt, self.endpoint, lambda: self._write(write))
+
+    def _write(self, write: Callable[[], Any]) -> HttpResponseBase:
+        if self.request.headers.get("If-Match", "").strip() in ("", "*"):
+            return self._as_response(write())
+        with self.if_match():
+            return self._as_response(write())
+
+    def if_match(self) -> AbstractContextManager[object]:
+        """Surrounds a write that came with `If-Match`. By default there is no `ETag` to compare it with."""
+        return nullcontext()
 
     def _as_response(self, answer: Any) -> HttpResponseBase:
         return answer if isinstance(answer, HttpResponseBase) else Response(answer, self.endpoint.usual_status)
@@ -148,6 +164,9 @@ class ClubView(ApiView):
             described = endpoint_of(cls, method)
             if hasattr(cls, method) and not (described and (described.role or described.public)):
                 raise ImproperlyConfigured(f"{cls.__name__}.{method} needs @endpoint(role=...).")
+
+    def if_match(self) -> AbstractContextManager[object]:
+        return conditions.unchanged(self.request._request, lambda: lock_club(self.club))
 
     def find_club(self) -> Club:
         # A token arrives with its club, which saves the busiest requests a query.

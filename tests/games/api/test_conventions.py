@@ -31,6 +31,17 @@ def test_a_wrong_method_names_the_right_ones(owner):
     assert response["Allow"] == "GET, POST, HEAD, OPTIONS"
 
 
+def test_a_post_may_stand_for_a_patch_and_needs_its_role(owner, viewer):
+    def send(client, path="", method="PATCH"):
+        return client.post(f"{CLUB}/{path}", {"name": "Renamed"}, headers={"X-HTTP-Method-Override": method})
+
+    assert refusal(send(viewer)) == (403, "role_required")
+    assert refusal(send(owner, method="DELETE")) == (400, "invalid_method_override")
+    assert refusal(send(owner, "meets/")) == (405, "method_not_allowed")
+    assert owner.get(f"{CLUB}/", headers={"X-HTTP-Method-Override": "PATCH"}).json()["name"] != "Renamed"
+    assert send(owner).json()["name"] == "Renamed"
+
+
 def test_head_needs_the_same_role_as_get(viewer, anonymous):
     assert [client.head(f"{CLUB}/").status_code for client in (viewer, anonymous)] == [200, 404]
 
@@ -77,7 +88,9 @@ def test_a_nul_in_a_query_is_refused(viewer):
     assert refusal(viewer.get(f"{CLUB}/seasons/?name=a%00")) == (400, "invalid_query", "/name")
 
 
-@pytest.mark.parametrize("language", ["zh", "zh-CN,zh;q=0.9,en;q=0.8", "zh-TW", "zh-Hant-HK", "fr,zh-SG;q=0.5"])
+@pytest.mark.parametrize(
+    "language", ["zh", "zh_CN", "zh-CN,zh;q=0.9,en;q=0.8", "zh-TW", "zh-Hant-HK", "fr,zh-SG;q=0.5"]
+)
 def test_any_chinese_gets_chinese_messages_and_the_same_codes(owner, language):
     for body, code in (({"name": " "}, "blank"), ({"name": 1}, "unreadable")):
         english = owner.patch(f"{CLUB}/", body)
