@@ -1,7 +1,8 @@
+import errno
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from config.health import healthz
 from games.api.framework.requests import too_large
@@ -9,12 +10,27 @@ from replays.web.middleware import problem_page
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
-# The key of the WSGI environment under which the web server reports that it could not store the request's body.
-STORAGE_ERROR = "zongyang.storage_error"
+# The web server adds this header when it cannot store a body. A client's headers arrive in upper case.
+DISK_FULL = "disk_full"
 
 
 def is_api(request: HttpRequest) -> bool:
     return request.path_info.startswith("/api/")
+
+
+def empty_head(get_response: Handler) -> Handler:
+    """Django and waitress each leave it to the other to drop the body of a response to HEAD."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if request.method == "HEAD" and isinstance(response, StreamingHttpResponse):
+            response.streaming_content = ()
+        elif request.method == "HEAD" and isinstance(response, HttpResponse):
+            response.headers.setdefault("Content-Length", len(response.content))
+            response.content = b""
+        return response
+
+    return middleware
 
 
 def health_check(get_response: Handler) -> Handler:
@@ -44,8 +60,8 @@ def request_bodies(get_response: Handler) -> Handler:
     """Refuse a body before anything reads it. The API's views apply their own limits, but Django reads any form."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if error := request.META.get(STORAGE_ERROR):
-            raise error
+        if f"HTTP_{DISK_FULL}" in request.META:
+            raise OSError(errno.ENOSPC, "The request's body could not be stored")
         declared = str(request.META.get("CONTENT_LENGTH", ""))
         if not is_api(request) and declared.isdecimal() and int(declared) > settings.MAX_RECORD_BYTES:
             if request.content_type != "multipart/form-data" or not request.user.is_authenticated:

@@ -39,6 +39,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "config.middleware.empty_head",
     "config.middleware.health_check",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.usual_spellings",

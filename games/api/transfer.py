@@ -18,6 +18,8 @@ class ExportQuery(msgspec.Struct):
 
 
 class Export(ClubView):
+    costly = True
+
     @endpoint("exportClub", public=True, returns=Download(*MEDIA_TYPES.values()))
     def get(self, query: ExportQuery) -> StreamingHttpResponse:
         """Download the club as it stands at one moment.

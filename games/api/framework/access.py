@@ -20,12 +20,17 @@ from games.models import Token, User
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User | AnonymousUser, Token] | None:
-        scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-        # Other schemes are left alone: Basic may be meant for a proxy in front.
-        if scheme.lower() != "bearer":
+        secret = bearer_secret(request.META.get("HTTP_AUTHORIZATION", ""))
+        if secret is None:
             return None
-        token = find_token(secret.strip())
+        token = find_token(secret)
         return token.user or AnonymousUser(), token
+
+
+def bearer_secret(authorization: str) -> str | None:
+    """Other schemes are left alone: Basic may be meant for a proxy in front."""
+    scheme, _space, secret = authorization.strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
 
 
 class CookieAuthentication(BaseAuthentication):

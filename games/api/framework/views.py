@@ -40,6 +40,8 @@ class ApiView(APIView):
     pagination_class = paging.KeysetPagination
     # The entry of RATE_LIMITS that this view's requests count against.
     rate_limit: str | None = None
+    # Whether it can take seconds, or the query parameters with which it can. It then waits apart from other requests.
+    costly: bool | Sequence[str] = False
     endpoint: Endpoint
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:

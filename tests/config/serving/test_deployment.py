@@ -31,7 +31,7 @@ http {
 }
 """
 
-pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
+pytestmark = [pytest.mark.drill, pytest.mark.skipif(not NGINX, reason="nginx is not installed")]
 
 
 def on_this_machine(folder, service_port, plain_port, secure_port):

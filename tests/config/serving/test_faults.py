@@ -21,6 +21,8 @@ from tests.workers import QUICK_JOBS, database_url, wait_for
 
 CLUB = "clubs/riverside/"
 
+pytestmark = pytest.mark.drill
+
 
 @pytest.fixture
 def token(transactional_db, club, actor, service_env):

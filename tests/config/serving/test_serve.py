@@ -9,6 +9,7 @@ from tests.serving import family, health, running
 from tests.workers import wait_for
 
 
+@pytest.mark.drill
 def test_serve_restarts_children_leaves_no_orphans_and_stops_cleanly(serve):
     first, port = serve(0)
     [web] = [pid for pid, (parent, command) in running().items() if parent == first.pid and "web process" in command]

@@ -7,9 +7,13 @@ import sys
 from contextlib import closing
 from functools import partial
 
+import pytest
+
 from tests.records import record
 from tests.serving import MANAGE, create_club, request, unused_port
 from tests.workers import wait_for
+
+pytestmark = pytest.mark.drill
 
 MB = 1 << 20
 # Killed where Django has applied a migration and not yet recorded it.

@@ -4,6 +4,8 @@ import json
 import resource
 import socket
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
@@ -15,7 +17,7 @@ import pytest
 
 from tests.config.serving.conftest import LARGE_GAMES, MB
 from tests.records import record
-from tests.serving import family, request, serving
+from tests.serving import MANAGE, family, request, serving
 from tests.workers import PATIENCE_SECONDS, wait_for
 
 GAMES, IMPORTS, EXPORT = (f"/api/v1/clubs/riverside/{name}/" for name in ("games", "imports", "export"))
@@ -30,7 +32,8 @@ def begin(site):
         client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 32 * 1024)
         client.settimeout(PATIENCE_SECONDS)
         client.connect(("127.0.0.1", port))
-        lines = [f"{method} {path} HTTP/1.1", "Host: localhost", f"Authorization: Bearer {token}", *headers]
+        lines = [f"{method} {path} HTTP/1.1", "Host: localhost", *headers]
+        lines += [f"Authorization: Bearer {token}"] if token else []
         client.sendall("\r\n".join([*lines, "", ""]).encode())
         return client
 
@@ -79,6 +82,7 @@ def test_stalled_clients_hold_up_nobody_and_no_transaction(site, begin):
     assert len(export) > LARGE_GAMES * (MB - 100)
 
 
+@pytest.mark.drill
 def test_silent_clients_are_dropped_and_a_cut_download_is_an_error(site, begin):
     with serving(site.env | {"ZONGYANG_CLIENT_TIMEOUT_SECONDS": "1"}) as (process, port):
         download = begin("GET", EXPORT, port=port)
@@ -87,10 +91,20 @@ def test_silent_clients_are_dropped_and_a_cut_download_is_an_error(site, begin):
         with socket.create_connection(("127.0.0.1", port), PATIENCE_SECONDS) as mute:
             assert [client.recv(1) for client in (*uploads, mute)] == [b""] * 3
         wait_for(lambda: not connections_to(process), pause=0.2)
-        with pytest.raises(ConnectionResetError):
+        with pytest.raises((ConnectionResetError, IncompleteRead)):
             answer(download)
 
 
+@pytest.mark.drill
+def test_a_full_server_drops_its_most_silent_client_for_a_new_one(site, begin):
+    few_files = partial(resource.setrlimit, resource.RLIMIT_NOFILE, (200, 200))
+    with serving(site.env, preexec_fn=few_files) as (_, port):
+        uploads = [begin("POST", GAMES, "Content-Length: 100", port=port) for _ in range(80)]
+        assert request(port, site.token, "me/")[0] == 200
+        assert uploads[0].recv(1) == b""
+
+
+@pytest.mark.drill
 def test_a_download_that_does_not_fit_on_the_disk_is_an_error_and_is_logged(site, begin, tmp_path):
     log, limit = tmp_path / "log", partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4 * MB, 4 * MB))
     with log.open("w") as stderr, serving(site.env, stderr=stderr, preexec_fn=limit) as (_, port):
@@ -112,8 +126,22 @@ def test_a_client_that_sends_it_all_anyway_still_gets_the_refusal(site):
 def test_a_strangers_file_is_refused_before_it_is_sent(begin):
     upload = begin("POST", IMPORTS, f"Content-Length: {5 * MB}", "Expect: 100-continue", token="zy_wrong")
     assert upload.recv(12) == b"HTTP/1.1 401"
-    form = begin("POST", "/sign-in/", f"Content-Length: {5 * MB}", "Content-Type: multipart/form-data; boundary=b")
+    form = begin(
+        "POST", "/sign-in/", f"Content-Length: {5 * MB}", "Content-Type: multipart/form-data; boundary=b", token=None
+    )
     assert answer(form)[0] == 413
+
+
+def test_a_signed_in_browser_may_send_a_file_and_no_other_large_body(site, begin):
+    script = (
+        "from django.test import Client; browser = Client(); browser.force_login(User.objects.create(username='a'));"
+        "print(browser.session.session_key)"
+    )
+    key = subprocess.check_output([sys.executable, MANAGE, "shell", "-v0", "-c", script], env=site.env, text=True)
+    headers = f"Cookie: sessionid={key.strip()}", f"Content-Length: {5 * MB}", "Expect: 100-continue"
+    for media_type, status in (("multipart/form-data; boundary=b", b"100"), ("text/plain", b"413")):
+        form = begin("POST", "/sign-in/", *headers, f"Content-Type: {media_type}", token=None)
+        assert form.recv(12) == b"HTTP/1.1 " + status
 
 
 @pytest.mark.parametrize(("path", "megabytes"), [(GAMES, 3), (IMPORTS, 7)])
@@ -161,5 +189,5 @@ def test_bursts_of_requests_leave_a_bounded_number_of_connections(site):
         statuses = pool.map(lambda _: request(site.port, site.token, "clubs/riverside/")[0], range(96))
     assert set(statuses) == {200}
     files = [file.path for pid in family(site.process.pid) for file in psutil.Process(pid).open_files()]
-    # Each connection opens the log once: 13 threads of the web process, and the scheduler.
-    assert 1 < sum(path.endswith("zongyang.sqlite3-wal") for path in files) <= 14
+    # Each connection opens the log once: 11 threads of the web process, its main loop and the scheduler.
+    assert 1 < sum(path.endswith("zongyang.sqlite3-wal") for path in files) <= 13
