@@ -168,6 +168,8 @@ class ClubView(ApiView):
                 raise ImproperlyConfigured(f"{cls.__name__}.{method} needs @endpoint(role=...).")
 
     def if_match(self) -> AbstractContextManager[object]:
+        if "game_id" in self.kwargs:  # A game has a tag of its own, which the archive compares.
+            return nullcontext()
         return conditions.unchanged(self.request._request, lambda: lock_club(self.club))
 
     def find_club(self) -> Club:
