@@ -15,7 +15,7 @@ class ProblemDocument(Struct):
     - `game`, the other game's id: `external_id_taken`, `duplicate_game`, `sat_at_one_table`
     - `player`, the other player's id: `already_merged`, `external_id_taken`
     - `season`, the other season's id: `seasons_overlap`
-    - `etag`, the current one: `game_changed`, `precondition_required`
+    - `etag`, the current one: `game_changed`, `precondition_failed`, `precondition_required`
     - `revision`, the current one: `outdated_revision`, `nothing_changed`
     - `version`, the current one: `dispute_changed`
     - `hand_count`: `not_the_last_hand`, `no_such_hand`, `hand_required`

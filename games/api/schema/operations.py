@@ -3,7 +3,6 @@
 import inspect
 import json
 import re
-from collections.abc import Iterable
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
@@ -12,7 +11,6 @@ from typing import Any, Union, get_args, get_origin
 
 import msgspec
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import OpenApiParameter
 
 from games.api.framework.endpoints import Download, Endpoint, endpoint_of, kinds_of
 from games.api.framework.idempotency import MAX_KEY_LENGTH
@@ -25,22 +23,16 @@ from games.api.schema.components import Pending
 ANSWERS_FILE = Path(__file__).with_name("answers.json")
 BYTES = "application/octet-stream"
 
-IF_NONE_MATCH = OpenApiParameter(
-    "If-None-Match", str, OpenApiParameter.HEADER, description="An earlier answer's `ETag`. If it still holds: 304."
-)
-IF_MATCH = OpenApiParameter(
-    "If-Match", str, OpenApiParameter.HEADER, description="The `ETag` as last seen. If it has changed: 412."
-)
-IDEMPOTENCY_KEY = OpenApiParameter(
-    "Idempotency-Key",
-    {"type": "string", "maxLength": MAX_KEY_LENGTH},
-    OpenApiParameter.HEADER,
-    description="Any text that is new for each request and the same for its retries, such as a UUID.",
-)
-RETRY_AFTER = OpenApiParameter(
-    "Retry-After", int, OpenApiParameter.HEADER, description="Seconds to wait.", response=[429, 503]
-)
-REPLAYED = "`true` when this is the kept answer to an earlier request with the same `Idempotency-Key`."
+TEXT = {"type": "string"}
+IF_MATCH = {"description": "The `ETag` as last seen. If it has changed: 412.", "schema": TEXT}
+IF_NONE_MATCH = {"description": "An earlier answer's `ETag`. If it still holds: 304.", "schema": TEXT}
+IDEMPOTENCY_KEY = {
+    "description": "Any text that is new for each request and the same for its retries, such as a UUID.",
+    "schema": TEXT | {"maxLength": MAX_KEY_LENGTH},
+}
+ETAG = {"description": "To send in `If-Match` or `If-None-Match`.", "schema": TEXT}
+REPLAYED = {"description": "`true` on the kept answer to an earlier request with the same key.", "schema": TEXT}
+RETRY_AFTER = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
 REFUSALS = {
     400: "The request cannot be read; `errors` points at each fault.",
     401: "The token is unknown, expired or revoked, or one is needed.",
@@ -57,118 +49,109 @@ REFUSALS = {
 
 
 class EndpointSchema(AutoSchema):
-    endpoint: Endpoint
+    """drf-spectacular finds the routes. It has no serializers to inspect, so each operation is written out here."""
 
     def get_operation(
         self, path: str, path_regex: str, path_prefix: str, method: str, registry: Any
     ) -> dict[str, Any] | None:
-        described = endpoint_of(self.view, method)
-        if described is None:
-            return None
-        self.endpoint = described
-        return super().get_operation(path, path_regex, path_prefix, method, registry)
+        endpoint = endpoint_of(self.view, method)
+        return Operation(self.view, endpoint, method).describe(path, path_regex) if endpoint else None
 
-    def get_operation_id(self) -> str:
-        return self.endpoint.operation_id
 
-    def get_tags(self) -> list[str]:
-        return [re.sub(r"^/api/v1/(clubs/\{slug\}/(?=.))?", "", self.path).split("/")[0]]
+class Operation:
+    def __init__(self, view: Any, endpoint: Endpoint, method: str) -> None:
+        self.view, self.endpoint, self.method = view, endpoint, method
+        self.changes = method != "GET" and endpoint.writes
+        self.is_retried = method == "POST" and endpoint.writes
+        gives_json = any(kind and not isinstance(kind, Download) for kind in kinds_of(endpoint.returns.get(200)))
+        self.is_tagged = method != "POST" and gives_json
+        self.is_polled = method == "GET" and gives_json
 
-    def get_summary(self) -> str:
-        return self._docstring().partition("\n")[0]
+    def describe(self, path: str, route: str) -> dict[str, Any]:
+        endpoint = self.endpoint
+        summary, _newline, details = (inspect.getdoc(endpoint.handler) or "").partition("\n")
+        operation = {
+            "operationId": endpoint.operation_id,
+            "summary": summary,
+            "description": f"{details}\n\n{self._access()}".strip(),
+            "tags": [re.sub(r"^/api/v1/(clubs/\{slug\}/(?=.))?", "", path).split("/")[0]],
+            "security": self._security(),
+            "parameters": self._parameters(route),
+            "responses": self._answers() | self._refusals(),
+        }
+        if endpoint.accepts:
+            content = _content(endpoint.accepts, endpoint.example, sent=True)
+            operation["requestBody"] = {"required": True, "content": content}
+        return {key: value for key, value in operation.items() if value}
 
-    def get_description(self) -> str:  # type: ignore[override]
-        access = ""
-        if self.endpoint.public:
-            access = "For any member, and for anyone if the club is public."
-        elif self.endpoint.role:
-            access = f"Least role: {self.endpoint.role.value}."
-        return "\n\n".join(filter(None, [self._docstring().partition("\n")[2].strip(), access]))
+    def _access(self) -> str:
+        if self.endpoint.role:
+            return f"Least role: {self.endpoint.role.value}."
+        return "For any member, and for anyone if the club is public." if self.endpoint.public else ""
 
-    def _docstring(self) -> str:
-        return inspect.getdoc(getattr(self.view, self.method.lower())) or ""
-
-    def get_auth(self) -> list[dict[str, Any]]:
+    def _security(self) -> list[dict[str, Any]]:
         if not self.view.authentication_classes:
             return [{}]
-        needed = self.endpoint.role and not self.endpoint.public
-        return [{"token": []}, {"session": []}] + ([] if needed else [{}])
+        return [{"token": []}, {"session": []}] + ([] if self.endpoint.role else [{}])
 
-    def get_override_parameters(self) -> list[Any]:
-        parameters = [RETRY_AFTER, IF_MATCH] if self._changes() else [RETRY_AFTER]
-        if self._is_retried():
-            parameters += [IDEMPOTENCY_KEY, _answer_header("Idempotent-Replayed", REPLAYED, self.endpoint.returns)]
-        if with_game := [status for status, answer in self.endpoint.returns.items() if answer is GameOut]:
-            parameters.append(_answer_header("ETag", "The game's version, to send in `If-Match`.", with_game))
-        elif self._is_conditional():
-            parameters.append(_answer_header("ETag", "To send in `If-None-Match`.", [200]))
-        return [*parameters, IF_NONE_MATCH] if self._is_conditional() else parameters
+    def _parameters(self, route: str) -> list[dict[str, Any]]:
+        in_path = [
+            {"in": "path", "name": name, "required": True, "schema": {"type": "integer"} if kind == "int" else TEXT}
+            for kind, name in re.findall(r"<(\w+):(\w+)>", route)
+        ]
+        in_query = [
+            _query_parameter(field) for query in self.endpoint.queries for field in msgspec.structs.fields(query)
+        ]
+        headers = {
+            "If-Match": self.changes and IF_MATCH,
+            "If-None-Match": self.is_polled and IF_NONE_MATCH,
+            "Idempotency-Key": self.is_retried and IDEMPOTENCY_KEY,
+        }
+        return in_path + in_query + [{"in": "header", "name": name, **each} for name, each in headers.items() if each]
 
-    def _is_list_view(self, serializer: Any = None) -> bool:
-        """There are no serializers to guess from, and paging is described below."""
-        return False
-
-    def _is_conditional(self) -> bool:
-        kinds = kinds_of(self.endpoint.returns.get(200))
-        return self.method == "GET" and any(kind and not isinstance(kind, Download) for kind in kinds)
-
-    def _changes(self) -> bool:
-        return self.method != "GET" and self.endpoint.writes
-
-    def _is_retried(self) -> bool:
-        return self.method == "POST" and self.endpoint.writes
-
-    def _get_parameters(self) -> list[dict[str, Any]]:
-        fields = [field for query in self.endpoint.queries for field in msgspec.structs.fields(query)]
-        return [*map(_query_parameter, fields), *super()._get_parameters()]
-
-    def _get_request_body(self, direction: str = "request") -> dict[str, Any] | None:
-        if self.endpoint.accepts is None:
-            return None
-        return {"required": True, "content": _content(self.endpoint.accepts, self.endpoint.example, sent=True)}
-
-    def _get_response_bodies(self, direction: str = "response") -> dict[str, Any]:
+    def _answers(self) -> dict[str, Any]:
         answers: dict[str, Any] = {}
-        for status, answer in self.endpoint.returns.items():
-            answers[str(status)] = {"description": HTTPStatus(status).phrase}
-            if answer is not None:
-                answers[str(status)]["content"] = _content(answer, _answer_examples().get(self.get_operation_id()))
-        if self._is_conditional():
+        for status, body in self.endpoint.returns.items():
+            answer: dict[str, Any] = answers.setdefault(str(status), {"description": HTTPStatus(status).phrase})
+            if body is not None:
+                answer["content"] = _content(body, _answer_examples().get(self.endpoint.operation_id))
+            if self.is_tagged or body is GameOut:
+                answer.setdefault("headers", {})["ETag"] = ETAG
+            if self.is_retried:
+                answer.setdefault("headers", {})["Idempotent-Replayed"] = REPLAYED
+        if self.is_polled:
             answers["304"] = {"description": HTTPStatus.NOT_MODIFIED.phrase}
-        for status in sorted(self._refusals()):
-            answers[str(status)] = {
-                "description": REFUSALS.get(status, HTTPStatus(status).phrase),
-                "content": {"application/problem+json": {"schema": Pending(ProblemDocument)}},
-            }
-        for status_code, described in answers.items():
-            if headers := self._get_response_headers_for_code(status_code):
-                described["headers"] = headers
         return answers
 
-    def _refusals(self) -> set[int]:
+    def _refusals(self) -> dict[str, Any]:
         usual = {
             400: True,
             401: self.view.authentication_classes,
             403: self.view.authentication_classes,
             404: isinstance(self.view, ClubView),
-            409: self._changes(),
-            412: self._changes(),
-            413: self.endpoint.accepts is not None or self.method == "POST",
-            422: self._is_retried(),
-            429: getattr(self.view, "rate_limit", None),
+            409: self.changes,
+            412: self.changes,
+            413: self.endpoint.accepts or self.method == "POST",
+            422: self.is_retried,
+            429: self.view.rate_limit or self.view.costly,
             503: self.view.authentication_classes,
         }
-        return {status for status, applies in usual.items() if applies} | set(self.endpoint.problems)
+        statuses = {status for status, applies in usual.items() if applies} | set(self.endpoint.problems)
+        return {str(status): _refusal(status) for status in sorted(statuses)}
+
+
+def _refusal(status: int) -> dict[str, Any]:
+    refusal = {
+        "description": REFUSALS.get(status, HTTPStatus(status).phrase),
+        "content": {"application/problem+json": {"schema": Pending(ProblemDocument)}},
+    }
+    return refusal | {"headers": {"Retry-After": RETRY_AFTER}} if status in (429, 503) else refusal
 
 
 @cache
 def _answer_examples() -> dict[str, Any]:
     examples: dict[str, Any] = json.loads(ANSWERS_FILE.read_bytes())
     return examples
-
-
-def _answer_header(name: str, description: str, statuses: Iterable[int]) -> OpenApiParameter:
-    return OpenApiParameter(name, str, OpenApiParameter.HEADER, description=description, response=list(statuses))
 
 
 def _content(body: Any, example: Any, *, sent: bool = False) -> dict[str, Any]:
