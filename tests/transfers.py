@@ -10,11 +10,10 @@ import msgspec
 
 from games import engine
 from games.archive.adjustments import cancel_adjustment, make_adjustment
-from games.archive.corrections import correct_game
 from games.archive.decisions import set_ranked, void_game
+from games.archive.live import add_hand
 from games.archive.meet_games import move_game
 from games.archive.meets import create_meet
-from games.archive.open_games import add_hand
 from games.archive.players import create_player, merge_players, update_player
 from games.archive.seasons import create_season
 from games.archive.settings import update_club
@@ -26,6 +25,7 @@ from games.models import Dispute
 from games.transfer.envelope import Tally, checksum_of
 from replays.jobs.runner import run_here
 from replays.models.jobs import Job
+from tests.edits import correct_game
 from tests.records import PLAYERS, answer, logged, plain_win, record, reported, won
 
 REFEREE = Actor.operator("Referee Wu")

@@ -25,7 +25,7 @@ from games.api.dispute_shapes import (
 )
 from games.api.framework import ClubView, Download, Page, endpoint
 from games.api.games import HAND_EXAMPLE, GameView
-from games.archive.submit import read_correction
+from games.archive.edit import read_correction
 from games.common.images import Photo
 from games.common.problems import BadRequest
 from games.disputes.assessments import Assessment
@@ -231,4 +231,4 @@ def _correction_in(body: DisputePreviewIn | RefreshIn | RulingIn, game: Game) ->
 
 
 def _checked_record(record: engine.Record | None, game: Game) -> engine.Record | None:
-    return record and read_correction(engine.dump(record), game.variant)
+    return record and read_correction(engine.dump(record), game).record

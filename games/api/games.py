@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self, cast
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from msgspec import Meta, Raw, Struct
 from rest_framework.response import Response
 
@@ -16,7 +17,7 @@ from games import engine
 from games.api.framework import ClubView, Page, endpoint
 from games.api.framework.conditions import client_has, not_modified
 from games.archive.contents import Content, content_of, may_look_different, seated_players
-from games.archive.drafts import open_sealed
+from games.archive.live import open_sealed
 from games.archive.meet_games import move_game
 from games.archive.policy import Policy, items_in
 from games.archive.search import GameQuery, Variant, page_of_games
@@ -32,6 +33,7 @@ from games.archive.submit import (
 )
 from games.clubs.access import Actor
 from games.common.limits import record_limits
+from games.common.problems import PreconditionRequired
 from games.models import Club, Game, Player, Role
 from games.models.games import State
 
@@ -129,6 +131,7 @@ class GameOut(GameSummary, kw_only=True):
     digest: Annotated[str | None, Meta(description="SHA-256 of the record as RFC 8785 JSON. Null until finished.")]
     sealed: Annotated[bool, Meta(description="Whether only its opener can read the tiles of a hand in progress.")]
     record: RecordOut
+    hand_ids: Annotated[list[int], Meta(description="One for each hand, which it keeps through every edit.")]
     verdict: engine.Verdict
     new_players: Annotated[list[PlayerRef], Meta(description="The players whom this request made.")]
 
@@ -143,6 +146,7 @@ def present_game(content: Content, actor: Actor, players: Sequence[Player] | Non
         digest=content.revision.digest if content.revision else None,
         sealed=bool(content.sealed_by),
         record=visible_record(content, actor),
+        hand_ids=content.hand_ids,
         verdict=content.verdict,
         new_players=[PlayerRef.of(player) for player in content.new_players],
     )
@@ -204,6 +208,23 @@ class GameView(ClubView):
         header = re.sub(r"[-;:+]{1,2}(?:gzip|deflate|br|zstd)\b", "", header)
         versions = [int(tag) for tag in re.findall(r'(?:^|,)\s*(?:W/)?"?([0-9]{1,18})"?\s*(?=,|$)', header)]
         return self.game.version if self.game.version in versions else max(versions, default=0)
+
+    @property
+    def is_guarded(self) -> bool:
+        """Whether a retry of this request can be told from a new one. `If-Match: *` matches both."""
+        return self.version_seen is not None or bool(self.idempotency_key)
+
+    def require_guard(self) -> None:
+        if not self.is_guarded:
+            detail = _("A retry would do this twice, so send the game's ETag in If-Match, or an Idempotency-Key.")
+            raise PreconditionRequired("precondition_required", detail, etag=self.game.etag)
+
+    def checked(self, hand: engine.Hand, pointer: str) -> engine.Hand:
+        """Reading a body checks only its types. This checks the tiles too, and spells them canonically."""
+        try:
+            return engine.read_hand(engine.dump(hand), self.game.variant, record_limits())
+        except engine.Unreadable as error:
+            raise error.under(pointer) from None
 
     def answer(self, content: Content, status: int = 200) -> Response:
         return Response(present_game(content, self.actor), status, headers={"ETag": content.game.etag})

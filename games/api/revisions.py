@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Raw, Struct, convert
 from rest_framework.response import Response
 
 from games import engine
+from games.api.edits import BaseRevision, KeepDeals
 from games.api.framework import Page, endpoint
 from games.api.games import (
     HAND_EXAMPLE,
@@ -18,22 +19,23 @@ from games.api.games import (
     visible_record,
 )
 from games.archive.contents import Content, content_of
-from games.archive.corrections import correct_game
-from games.archive.submit import SeatIds, read_correction
+from games.archive.edit import edit_game, read_correction
+from games.archive.submit import SeatIds
 from games.clubs.access import Actor
 from games.common.diffs import diff
-from games.models import Revision, Role
+from games.models import Game, Revision, Role
 
 MembersOnly = Annotated[str | None, Meta(description="Null for anyone outside the club.")]
 
 
 class CorrectionIn(Struct, forbid_unknown_fields=True):
-    """The whole record as it should be. The variant and rules that it leaves out stay as they were."""
+    """The whole record as it should be. Omitted rules, `title`, `played_at`, `external_id` and `metadata` stay."""
 
     record: engine.Record
     reason: str
     player_ids: SeatIds | None = None
-    base_revision: Annotated[int, Meta(ge=1, description="If this is no longer the current one: 409.")] | None = None
+    keep_deals: KeepDeals = False
+    base_revision: BaseRevision | None = None
 
 
 class _UnreadCorrection(CorrectionIn):
@@ -98,16 +100,18 @@ class RevisionList(GameView):
     )
     def post(self, body: _UnreadCorrection) -> Response:
         """Correct a finished game. This adds a revision; the earlier ones stay readable."""
-        content = correct_game(
+        edited = edit_game(
             self.game,
-            read_correction(bytes(body.record), self.game.variant),
+            [read_correction(bytes(body.record), self.game)],
             self.actor,
+            keep_deals=body.keep_deals,
+            state=Game.State.FINISHED,
             reason=body.reason,
             player_ids=body.player_ids,
             base_revision=body.base_revision,
             version=self.version_seen,
         )
-        return self.answer(content, 201)
+        return self.answer(edited.after, 201)
 
 
 class RevisionDetail(GameView):

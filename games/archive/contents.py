@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from django.db.models import F, Max, Q, QuerySet
 from django.utils.functional import cached_property
+from django.utils.translation import gettext as _
 
 from games import engine
 from games.clubs.access import Actor
-from games.common.problems import NotFound
+from games.common.problems import BadRequest, Conflict, NotFound
 from games.models import Change, Draft, Game, Player, Revision, Seat, Verdict
+
+HandAction = Literal["replace", "insert", "remove"]
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,50 @@ class Content:
     sealed_by: str = ""
     # Whether the last hand is only what an onlooker sees of it.
     is_concealed: bool = False
+    # `tracking` as JSON. None for a game that was never edited.
+    stored_tracking: Any = None
 
     @cached_property
     def record(self) -> engine.Record:
         return engine.load_record(self.canonical)
+
+    @cached_property
+    def tracking(self) -> engine.Tracking:
+        return engine.Tracking.load(self.stored_tracking, len(self.verdict.hands))
+
+    @property
+    def tracked(self) -> engine.TrackedRecord:
+        return engine.TrackedRecord(self.record, self.tracking)
+
+    @property
+    def hand_ids(self) -> list[int]:
+        return self.tracking.ids
+
+    def hand_id(self, index: int) -> int:
+        count = len(self.hand_ids)
+        if self.verdict.evidence == "totals":
+            raise Conflict("totals_only", _("This game has only totals, so it has no hands to change."))
+        if not 0 <= index < count:
+            detail = _("There is no such hand: this game has %(count)d.") % {"count": count}
+            raise Conflict("no_such_hand", detail, hand_count=count)
+        return self.hand_ids[index]
+
+    def place_of(self, hand_id: int) -> int:
+        if hand_id not in self.hand_ids:
+            raise Conflict("no_such_hand", _("That hand is no longer in the game."), hand_count=len(self.hand_ids))
+        return self.hand_ids.index(hand_id)
+
+    def edit_at(self, action: HandAction, index: int, hand: engine.Hand | None = None) -> engine.Edit:
+        """The edit for a hand that is named by its place. An inserted hand goes before that place."""
+        if action == "remove" and hand is None:
+            return engine.RemoveHand(self.hand_id(index))
+        if action == "remove" or hand is None:
+            raise BadRequest(
+                "invalid_edit", _("Give a hand to replace or insert, and none to remove."), pointer="/hand"
+            )
+        if action == "insert":
+            return engine.InsertHand(hand, None if index == len(self.hand_ids) else self.hand_id(index))
+        return engine.ReplaceHand(self.hand_id(index), hand)
 
     @cached_property
     def players(self) -> list[Player]:
@@ -71,7 +115,9 @@ def contents_of(games: Sequence[Game], reader: Actor) -> list[Content]:
 def _revision_content(game: Game, verdict: Verdict) -> Content:
     revision = verdict.revision
     revision.game = game
-    return Content(game, revision, revision.canonical, verdict.verdict, revision.player_ids)
+    return Content(
+        game, revision, revision.canonical, verdict.verdict, revision.player_ids, stored_tracking=revision.tracking
+    )
 
 
 def draft_content(game: Game, draft: Draft, credential: str | None = None) -> Content:
@@ -79,7 +125,7 @@ def draft_content(game: Game, draft: Draft, credential: str | None = None) -> Co
     # The stored verdict of a sealed hand is that of the onlooker's view.
     is_unsealed = draft.live and draft.sealed_by and not is_concealed
     verdict = engine.verify(engine.load_record(canonical)) if is_unsealed else draft.verdict
-    return Content(game, None, canonical, verdict, draft.player_ids, (), draft.sealed_by, is_concealed)
+    return Content(game, None, canonical, verdict, draft.player_ids, (), draft.sealed_by, is_concealed, draft.tracking)
 
 
 def may_look_different(game: Game) -> bool:

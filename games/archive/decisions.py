@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.adjustments import detach_adjustments
 from games.archive.contents import content_of
-from games.archive.editing import derive, lock_game, save_game
 from games.archive.policy import Policy
+from games.archive.storage import derive, lock_game, save_game
 from games.clubs.access import Actor
 from games.common.problems import Conflict
 from games.common.text import clean_text

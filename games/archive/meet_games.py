@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.contents import Content, content_of
-from games.archive.editing import lock_game, require_state, save_game, seat_again
+from games.archive.live import finish_game
 from games.archive.meets import create_meet, find_meet, unused_name
-from games.archive.open_games import finish_game
 from games.archive.players import PlayerIds, name_key
 from games.archive.policy import Policy
+from games.archive.storage import lock_game, require_state, save_game, seat_again
 from games.archive.submit import Stored, read_unfinished, submit
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Conflict

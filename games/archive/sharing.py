@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from games.archive.editing import lock_game, require_state
 from games.archive.meets import lock_meet
 from games.archive.results import games_of
+from games.archive.storage import lock_game, require_state
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.clubs.credentials import new_secret

@@ -21,7 +21,21 @@ from games.clubs.access import Actor
 from games.clubs.changes import game_change, lock_club, log_changes
 from games.common.limits import record_limits
 from games.common.problems import Problem
-from games.models import Change, Club, Draft, Game, GameEvent, GameKey, Meet, Player, Revision, Role, Seat, Verdict
+from games.models import (
+    Change,
+    Club,
+    Draft,
+    Game,
+    GameEdit,
+    GameEvent,
+    GameKey,
+    Meet,
+    Player,
+    Revision,
+    Role,
+    Seat,
+    Verdict,
+)
 from games.models.blobs import pack
 
 PublicId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
@@ -113,6 +127,7 @@ class NewRows:
     revisions: list[Revision] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
     seats: list[Seat] = field(default_factory=list)
+    edits: list[GameEdit] = field(default_factory=list)
     events: list[GameEvent] = field(default_factory=list)
     keys: list[GameKey] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
@@ -124,6 +139,7 @@ class NewRows:
         Revision.objects.bulk_create(self.revisions)
         Verdict.objects.bulk_create(self.verdicts)
         Seat.objects.bulk_create(self.seats)
+        GameEdit.objects.bulk_create(self.edits)
         GameEvent.objects.bulk_create(self.events)
         GameKey.objects.bulk_create(self.keys)
         log_changes(club, self.changes)
@@ -279,18 +295,6 @@ def read_player_ids(given: object, count: int) -> PlayerIds | None:
         return None
     ids: PlayerIds = engine.read_as({"player_ids": given}, _seating_of(count), record_limits()).player_ids
     return ids
-
-
-def read_correction(data: bytes, variant: str) -> engine.Record:
-    """A correction that names no variant takes its game's, like any other rule that it leaves out."""
-    limits = record_limits()
-    try:
-        body = engine.read_as(data, dict[str, Any], limits)
-        if isinstance(rules := body.setdefault("rules", {}), dict):
-            rules.setdefault("variant", variant)
-        return engine.read_record(body, limits)
-    except engine.Unreadable as error:
-        raise error.under("/record") from None
 
 
 def read_unfinished(body: Mapping[str, Any]) -> engine.Record:

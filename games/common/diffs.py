@@ -14,6 +14,10 @@ Operation = dict[str, Any]
 def diff(before: engine.Record, after: engine.Record) -> list[Operation]:
     """`add`, `remove` and `replace` operations, of which the last two carry the `old` value."""
     old, new = (msgspec.json.decode(engine.canonical_json(record)) for record in (before, after))
+    return diff_values(old, new)
+
+
+def diff_values(old: Any, new: Any) -> list[Operation]:
     return list(_changes("", old, new))
 
 

@@ -9,7 +9,8 @@ from django.db import connection, transaction
 @contextmanager
 def snapshot_transaction() -> Iterator[None]:
     """A read-only transaction that sees no later commit and blocks no writer."""
-    if connection.in_atomic_block:
+    connection.ensure_connection()
+    if connection.in_atomic_block or (connection.vendor == "sqlite" and connection.connection.in_transaction):
         yield
     elif connection.vendor == "sqlite":
         # `atomic` would take the write lock, as the settings tell it to.

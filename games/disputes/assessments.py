@@ -13,12 +13,10 @@ from msgspec.structs import replace
 
 from games import engine
 from games.archive.contents import Content
-from games.archive.effects import Effect, effect_of
 from games.archive.hand_corrections import with_corrected_hand
-from games.archive.hand_edits import extended
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Conflict
-from games.engine import HandExplanation, HandVerdict
+from games.engine import Effect, HandExplanation, HandVerdict, effect_of
 
 # A hand to put in place of the disputed one, or new totals for a game that has only totals.
 Correction = engine.Hand | list[int]
@@ -114,7 +112,7 @@ def with_hand(
             "totals_only", _("This game has only totals, so it has no hands to change."), pointer="/correction"
         )
     if added:
-        record = extended(record, added)
+        record = replace(record, hands=[*record.hands, *added])
     if correction is not None:
         record = with_corrected_hand(record, index, correction, keep_deals=keep_deals)
         record.hands[index] = without_unused_kongs(record.hands[index])

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.contents import content_of
-from games.archive.editing import require_state
+from games.archive.storage import require_state
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.images import Photo

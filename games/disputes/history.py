@@ -11,14 +11,14 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
 from games import engine
-from games.archive.editing import lock_game
-from games.archive.effects import BySeat, Effect
+from games.archive.storage import lock_game
 from games.clubs.access import Actor
 from games.clubs.changes import log_change
 from games.common.images import Photo
 from games.common.problems import Conflict, NotFound
 from games.disputes.assessments import Assessment
 from games.disputes.photos import attach_photos
+from games.engine import BySeat, Effect
 from games.models import Adjustment, Change, Club, Dispute, DisputeEvent, DisputePhoto
 from games.models.blobs import pack, unpack
 

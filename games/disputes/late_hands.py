@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.contents import Content
-from games.archive.editing import lock_game
-from games.archive.open_games import add_late_hands, takes_late_hands
+from games.archive.live import add_late_hands, takes_late_hands
+from games.archive.storage import lock_game
 from games.clubs.access import Actor
 from games.disputes.discussion import open_once
 from games.models import Dispute, Game, Role

@@ -9,10 +9,9 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.adjustments import make_adjustment
 from games.archive.contents import Content, content_of
-from games.archive.corrections import correct_game
 from games.archive.decisions import void_game
-from games.archive.editing import require_state
-from games.archive.effects import effect_of
+from games.archive.edit import edit_game
+from games.archive.storage import require_state
 from games.clubs.access import Actor
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Conflict
@@ -156,10 +155,10 @@ def _revise(before: Content, record: engine.Record, actor: Actor, reason: str, r
     if len(record.players) != len(before.record.players):
         detail = _("A ruling cannot change the number of players. Correct the game itself instead.")
         raise BadRequest("other_players", detail, pointer="/record/players")
-    after = correct_game(before.game, record, actor, reason=reason, base_revision=ruling.revision)
+    after = edit_game(before.game, [engine.ReplaceRecord(record)], actor, reason=reason).after
     assert after.revision
     ruling.new_revision, ruling.new_digest = after.revision.number, after.revision.digest
-    ruling.effect = effect_of(before.verdict, after.verdict)
+    ruling.effect = engine.effect_of(before.verdict, after.verdict)
 
 
 def _adjust(dispute: Dispute, actor: Actor, points: Sequence[int]) -> list[Adjustment]:

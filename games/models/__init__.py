@@ -7,7 +7,7 @@ from games.models.meets import Meet
 from games.models.people import Demotion, Invitation, Membership, PasswordReset, Token, User
 from games.models.players import Erasure, Player, PlayerName
 from games.models.requests import RateCount, StoredAnswer
-from games.models.revisions import Draft, Revision, Verdict
+from games.models.revisions import Draft, GameEdit, Revision, Verdict
 from games.models.seasons import Season
 from games.models.shares import ShareLink
 
@@ -22,6 +22,7 @@ __all__ = [
     "Draft",
     "Erasure",
     "Game",
+    "GameEdit",
     "GameEvent",
     "GameKey",
     "Invitation",

@@ -137,10 +137,12 @@ class GameEventKind(models.TextChoices):
     RANKED = "ranked"
     UNRANKED = "unranked"
     RANKING_CLEARED = "ranking_cleared"
+    SEALED_HAND_REPLACED = "sealed_hand_replaced"
+    SEALED_HAND_REMOVED = "sealed_hand_removed"
 
 
 class GameEvent(models.Model):
-    """A referee's decision about a game, kept for ever with its reason."""
+    """A referee's decision about a game, or a step that its players should know of. It is kept for ever."""
 
     Kind: TypeAlias = GameEventKind
 

@@ -21,6 +21,8 @@ class Revision(models.Model):
     data = models.BinaryField()
     digest = models.CharField(max_length=64)
     previous_digest = models.CharField(max_length=64, blank=True)
+    # `engine.Tracking`, which the digest does not cover. Null if the game had never been edited.
+    tracking = models.JSONField(null=True)
     player_ids = models.JSONField()
     author = models.TextField()
     reason = models.TextField(blank=True)
@@ -77,6 +79,39 @@ class Verdict(models.Model):
         return engine.load_verdict(unpack(self.data))
 
 
+class GameEdit(models.Model):
+    """One change to a game's record or players, open or finished, with what it takes to undo it."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="edits", db_index=False)
+    number = models.PositiveIntegerField()
+    # The game's version and revision just after it. The revision is 0 while the game is open.
+    version = models.PositiveIntegerField(default=0)
+    revision_number = models.PositiveIntegerField()
+    action = models.CharField(max_length=20)
+    data = models.BinaryField()
+    players_before = models.JSONField()
+    players_after = models.JSONField()
+    totals_before = models.JSONField()
+    totals_after = models.JSONField()
+    # The number of the edit that this one takes back.
+    undoes = models.PositiveIntegerField(null=True)
+    # What asked for it, if not a person directly: "ruling:<dispute>", "import:<job>", "late_hands" or "swap".
+    source = models.TextField(blank=True)
+    author = models.TextField()
+    reason = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="edit_number_once", fields=["game", "number"])]
+
+    def __str__(self) -> str:
+        return f"edit {self.number} of game {self.game_id}"
+
+    @property
+    def change(self) -> "engine.RecordChange":
+        return engine.load(unpack(self.data), engine.RecordChange)
+
+
 class LiveHand(msgspec.Struct):
     """The last hand of a draft while it is being played. `other_bytes` is the size of the rest of the record."""
 
@@ -97,6 +132,7 @@ class Draft(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="draft")
     data = models.BinaryField()
     verdict_data = models.BinaryField()
+    tracking = models.JSONField(null=True)
     player_ids = models.JSONField()
     author = models.TextField()
     live_data = models.BinaryField(null=True)

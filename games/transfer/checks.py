@@ -10,7 +10,6 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.archive.effects import effect_of
 from games.archive.submit import read_unfinished
 from games.common.images import Photo, reread_photo
 from games.common.limits import engine_language, record_limits
@@ -22,6 +21,7 @@ from games.models import Dispute
 from games.transfer.snapshots import (
     DisputeEventSnapshot,
     DisputeSnapshot,
+    EditSnapshot,
     GameSnapshot,
     PhotoSnapshot,
     RevisionSnapshot,
@@ -56,7 +56,47 @@ def check_snapshot(snapshot: GameSnapshot) -> list[CheckedRevision]:
             raise BadRequest("broken_chain", _("This revision does not follow the one before it."), pointer=pointer)
         checked.append(_check_revision(revision, pointer))
         previous = revision.digest
+        check_tracking(revision.tracking, checked[-1].record, f"{pointer}/tracking")
     return checked
+
+
+def check_tracking(tracking: engine.Tracking | msgspec.UnsetType, record: engine.Record, pointer: str) -> None:
+    if tracking and not tracking.fits(record):
+        raise BadRequest("inconsistent_game", _("These ids do not fit the record's hands."), pointer=pointer)
+
+
+def check_edits(snapshot: GameSnapshot, records: Sequence[engine.Record]) -> None:
+    for place, edit in enumerate(snapshot.edits or ()):
+        pointer = f"/edits/{place}"
+        is_in_order = edit.revision_number <= len(snapshot.revisions) and (edit.undoes or 0) <= place
+        if not (is_in_order and edit.change.is_consistent and _is_readable(edit, records)):
+            raise BadRequest("inconsistent_game", _("This edit does not fit the game."), pointer=pointer)
+        for text in (edit.author, edit.reason, edit.source):
+            clean_text(text, pointer, required=False)
+        check_times([edit.created_at], pointer)
+
+
+def _is_readable(edit: EditSnapshot, records: Sequence[engine.Record]) -> bool:
+    """The history shows what an edit holds, and undoing puts it back. So each side must read as part of a record."""
+
+    def reads(body: dict[str, Any]) -> bool:
+        try:
+            engine.read_record(engine.dump(body), record_limits(), may_be_open=True)
+        except engine.Unreadable:
+            return False
+        return True
+
+    change, rule_sets = edit.change, {engine.dump(record.rules): record.rules for record in records}.values()
+    written = [each for each in change.hands if each.action != "dealt" and not each.is_sealed]
+    for side, (ids, totals) in enumerate(
+        [(edit.players_before, edit.totals_before), (edit.players_after, edit.totals_after)]
+    ):
+        hands = [hand.as_recorded for each in written if (hand := (each.before, each.after)[side])]
+        body = {"players": [str(seat) for seat in range(len(ids))], "hands": hands, "totals": None if hands else totals}
+        body |= {name: sides[side] for name, sides in change.details.items() if sides[side] is not None}
+        if len(ids) != len(totals) or not any(reads({"rules": rules} | body) for rules in rule_sets):
+            return False
+    return True
 
 
 def read_stored_record(data: msgspec.Raw, pointer: str, *, in_progress: bool = False) -> engine.Record:
@@ -236,7 +276,7 @@ def _proposal_fits(proposal: Proposal, hand: int, befores: Sequence[engine.Verdi
     claimed[hand] = proposal.verdict
     claimed[len(hands) - len(proposal.added) :] = [each.verdict for each in proposal.added]
     same = engine.same_outcome(*(msgspec.structs.replace(after, hands=each) for each in (hands, claimed)))
-    return same and proposal.effect in [effect_of(each, after) for each in befores]
+    return same and proposal.effect in [engine.effect_of(each, after) for each in befores]
 
 
 def _ruling_fits(step: Step, revisions: Sequence[CheckedRevision]) -> bool:
@@ -254,5 +294,5 @@ def _ruling_fits(step: Step, revisions: Sequence[CheckedRevision]) -> bool:
     before, after = revisions[ruling.revision - 1 : ruling.revision + 1]
     if len(before.record.players) != len(after.record.players):
         return False
-    effects = [effect_of(old, new) for old in before.verdicts for new in after.verdicts]
+    effects = [engine.effect_of(old, new) for old in before.verdicts for new in after.verdicts]
     return (ruling.new_digest, step.text) == (after.snapshot.digest, after.snapshot.reason) and ruling.effect in effects

@@ -186,6 +186,7 @@ def _redacted_game(game: GameSnapshot) -> GameSnapshot:
     return replace(
         game,
         keys=[],
+        edits=UNSET,
         revisions=revisions,
         events=[replace(event, author=WITHHELD, reason=WITHHELD) for event in game.events],
         draft=game.draft and replace(game.draft, record=_redacted_record(game.draft.record), author=WITHHELD),

@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from games import engine
 from games.archive.adjustments import follow_games, restore_adjustments, tie_to_game
 from games.archive.identity import ORIGIN, Identity, KnownGames, external_key, identify
+from games.archive.old_revisions import trace
 from games.archive.players import check_different
 from games.archive.policy import Policy, seats_of, summarise
 from games.archive.submit import Judged, NewRows, Stored, judge
@@ -20,24 +21,38 @@ from games.clubs.changes import game_change, lock_club, log_change
 from games.common.problems import BadRequest, Problem
 from games.disputes.history import advance, event_for
 from games.disputes.photos import attach_photos
-from games.models import Adjustment, Change, Club, Dispute, DisputeEvent, Game, GameEvent, Player, Revision, Verdict
+from games.models import (
+    Adjustment,
+    Change,
+    Club,
+    Dispute,
+    DisputeEvent,
+    Game,
+    GameEdit,
+    GameEvent,
+    Player,
+    Revision,
+    Verdict,
+)
 from games.models.blobs import pack
 from games.transfer.checks import (
     CheckedDispute,
     CheckedRevision,
     check_club_rules,
     check_disputes,
+    check_edits,
     check_photos,
     check_replaced_adjustments,
     check_snapshot,
     check_times,
+    check_tracking,
     read_stored_record,
 )
 from games.transfer.club_restore import restore_meet
 from games.transfer.envelope import AdjustmentLine, ExportedMeet, GameLine
 from games.transfer.export import WITHHELD
 from games.transfer.outcomes import Outcome
-from games.transfer.snapshots import DisputeSnapshot, GameSnapshot, player_ids_in, take_snapshots
+from games.transfer.snapshots import DisputeSnapshot, EditSnapshot, GameSnapshot, player_ids_in, take_snapshots
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +118,9 @@ def check_game(snapshot: GameSnapshot) -> CheckedGame:
     revisions, draft = check_snapshot(snapshot), None
     if snapshot.draft:
         draft = judge(engine.with_rules(read_stored_record(snapshot.draft.record, "/draft/record", in_progress=True)))
+        check_tracking(snapshot.draft.tracking, draft.record, "/draft/tracking")
     record = draft.record if draft else revisions[-1].record
+    check_edits(snapshot, [revision.record for revision in revisions] or [record])
     check_club_rules(snapshot.club_rules or "{}", record.variant)
     replayed = [engine.verify(revision.record) for revision in revisions]
     # A club holds each key once, so the keys that a file lists never join two of its games, as content could.
@@ -169,11 +186,26 @@ def _restore(
     ]
     if entry.draft and snapshot.draft:
         rows.drafts.append(entry.draft.draft(game, seated, snapshot.draft.author))
-    for checked, replayed in zip(entry.revisions, entry.replayed, strict=True):
-        revision = _revision(game, checked, players)
-        rows.revisions.append(revision)
+        rows.drafts[-1].tracking = engine.to_builtins(snapshot.draft.tracking or None)
+    revisions = [_revision(game, checked, players) for checked in entry.revisions]
+    for revision, checked, replayed in zip(revisions, entry.revisions, entry.replayed, strict=True):
         rows.verdicts += _verdicts(revision, checked, replayed, author)
+    rows.revisions += revisions
+    if snapshot.edits:
+        rows.edits += [_edit(game, number, edit, players) for number, edit in enumerate(snapshot.edits, 1)]
+    elif len(revisions) > 1:
+        totals = [verdict.totals for verdict in entry.replayed]
+        rows.edits += [GameEdit(game=game, **fields) for fields in trace(revisions, totals)]
     return Stored(game, created=True)
+
+
+def _edit(game: Game, number: int, edit: EditSnapshot, players: Mapping[str, Player]) -> GameEdit:
+    fields = asdict(edit)
+    fields["data"] = pack(engine.dump(fields.pop("change")))
+    for name in ("players_before", "players_after"):
+        # No player has the key 0, just as none has a deleted player's.
+        fields[name] = [players[public_id].pk if public_id else 0 for public_id in fields[name]]
+    return GameEdit(game=game, number=number, **fields)
 
 
 def _revision(game: Game, checked: CheckedRevision, players: Mapping[str, Player]) -> Revision:
@@ -184,6 +216,7 @@ def _revision(game: Game, checked: CheckedRevision, players: Mapping[str, Player
         data=pack(checked.canonical),
         digest=saved.digest,
         previous_digest=saved.previous_digest,
+        tracking=engine.to_builtins(saved.tracking or None),
         player_ids=[players[public_id].pk for public_id in saved.player_ids],
         author=saved.author,
         reason=saved.reason,

@@ -10,7 +10,7 @@ import msgspec
 from games import engine
 from games.disputes.history import ASSESSED
 from games.disputes.photos import MAX_PHOTOS, photos_in
-from games.models import DisputeEvent, Draft, Game, GameEvent, GameKey, Player, Revision, Verdict
+from games.models import DisputeEvent, Draft, Game, GameEdit, GameEvent, GameKey, Player, Revision, Verdict
 from games.models.blobs import unpack
 from games.models.games import State
 
@@ -37,6 +37,24 @@ class RevisionSnapshot(msgspec.Struct):
     reason: str
     created_at: Time
     verdicts: list[VerdictSnapshot]
+    tracking: engine.Tracking | msgspec.UnsetType = msgspec.UNSET
+
+
+class EditSnapshot(msgspec.Struct):
+    """A player who has been deleted since is null."""
+
+    revision_number: Annotated[int, msgspec.Meta(ge=0)]
+    action: Annotated[str, msgspec.Meta(pattern=r"^[a-z_]+$", max_length=20)]
+    change: engine.RecordChange
+    players_before: list[str | None]
+    players_after: list[str | None]
+    totals_before: list[int]
+    totals_after: list[int]
+    undoes: Annotated[int, msgspec.Meta(ge=1)] | None
+    source: str
+    author: str
+    reason: str
+    created_at: Time
 
 
 class EventSnapshot(msgspec.Struct):
@@ -50,6 +68,7 @@ class DraftSnapshot(msgspec.Struct):
     record: msgspec.Raw
     player_ids: FourIds
     author: str
+    tracking: engine.Tracking | msgspec.UnsetType = msgspec.UNSET
 
 
 class GameSnapshot(msgspec.Struct):
@@ -61,6 +80,8 @@ class GameSnapshot(msgspec.Struct):
     revisions: list[RevisionSnapshot]
     events: list[EventSnapshot]
     draft: DraftSnapshot | None = None
+    # Left out by a file that does not have them, for which they are worked out from the revisions.
+    edits: list[EditSnapshot] | msgspec.UnsetType = msgspec.UNSET
     ranked_rules: list[Annotated[str, msgspec.Meta(pattern=r"^[ -~]+$")]] | None = None
     # In place of `ranked_rules` in older files: the club's rules that the game was measured against.
     club_rules: str | None = None
@@ -68,6 +89,7 @@ class GameSnapshot(msgspec.Struct):
 
 def player_ids_in(snapshot: GameSnapshot) -> set[str]:
     ids = {public_id for revision in snapshot.revisions for public_id in revision.player_ids}
+    ids |= {key for edit in snapshot.edits or () for key in (*edit.players_before, *edit.players_after) if key}
     return ids | set(snapshot.draft.player_ids if snapshot.draft else ())
 
 
@@ -96,12 +118,14 @@ def take_snapshots(games: Iterable[Game], credential: str | None = None) -> list
     verdicts = _verdicts_by_revision(ids)
     contents: list[Draft | Revision] = [*drafts, *revisions]
     bound = {player_id for content in contents for player_id in content.player_ids}
+    edits = list(GameEdit.objects.filter(game__in=ids).order_by("number"))
+    bound |= {player_id for edit in edits for player_id in (*edit.players_before, *edit.players_after)}
     public_ids = dict(Player.objects.filter(pk__in=bound).values_list("pk", "public_id"))
 
     for draft in drafts:
         player_ids = [public_ids[player_id] for player_id in draft.player_ids]
         record = msgspec.Raw(draft.canonical_for(credential))
-        snapshots[draft.game_id].draft = DraftSnapshot(record, player_ids, draft.author)
+        snapshots[draft.game_id].draft = DraftSnapshot(record, player_ids, draft.author, _tracking_of(draft))
     for revision in revisions:
         snapshot = snapshots[revision.game_id]
         snapshot.draft, snapshot.state = None, "void" if snapshot.state == "void" else "finished"
@@ -116,14 +140,23 @@ def take_snapshots(games: Iterable[Game], credential: str | None = None) -> list
                 reason=revision.reason,
                 created_at=revision.created_at,
                 verdicts=verdicts[revision.pk],
+                tracking=_tracking_of(revision),
             )
         )
+    for edit in edits:
+        fields = {name: getattr(edit, name) for name in EditSnapshot.__struct_fields__}
+        fields |= {name: [public_ids.get(key) for key in fields[name]] for name in ("players_before", "players_after")}
+        snapshots[edit.game_id].edits = [*(snapshots[edit.game_id].edits or ()), EditSnapshot(**fields)]
     for event in GameEvent.objects.filter(game__in=ids).order_by("pk"):
         kind = GameEvent.Kind(event.kind)
         snapshots[event.game_id].events.append(EventSnapshot(kind, event.reason, event.author, event.created_at))
     for game_id, key in GameKey.objects.filter(game__in=ids).order_by("key").values_list("game_id", "key"):
         snapshots[game_id].keys.append(key)
     return list(snapshots.values())
+
+
+def _tracking_of(content: Draft | Revision) -> engine.Tracking | msgspec.UnsetType:
+    return msgspec.UNSET if content.tracking is None else engine.Tracking.load(content.tracking, 0)
 
 
 def _verdicts_by_revision(game_ids: list[int]) -> dict[int, list[VerdictSnapshot]]:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from games import engine
 from games.archive.adjustments import make_adjustment
 from games.archive.decisions import void_game
-from games.archive.open_games import add_hand
+from games.archive.live import add_hand
 from games.archive.seasons import create_season
 from games.archive.submit import submit
 from games.clubs.access import Actor

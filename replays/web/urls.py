@@ -7,7 +7,7 @@ from replays.web.audits import listing as audits
 from replays.web.disputes import detail as dispute
 from replays.web.disputes import listing as disputes
 from replays.web.disputes import opening
-from replays.web.games import corrections, hands, history, notation, totals, uploads
+from replays.web.games import corrections, history, notation, totals, uploads
 from replays.web.games import detail as game
 from replays.web.games import listing as games
 from replays.web.meets import games as meet_games
@@ -84,10 +84,11 @@ of_game = [
     path("", game.GameDetail.as_view(), name="game"),
     path("text/", notation.GameText.as_view(), name="game-text"),
     path("history/", history.History.as_view(), name="game-history"),
+    path("history/<int:number>/undo/", corrections.UndoEdit.as_view(), name="undo-edit"),
     path("correct/", corrections.CorrectDetails.as_view(), name="correct-game"),
     path("hands/<int:number>/correct/", corrections.CorrectHand.as_view(), name="correct-hand"),
-    path("hands/new/", hands.AddHand.as_view(), name="add-hand"),
-    path("hands/<int:number>/remove/", hands.RemoveHand.as_view(), name="remove-hand"),
+    path("hands/new/", corrections.AddHand.as_view(), name="add-hand"),
+    path("hands/<int:number>/remove/", corrections.RemoveHand.as_view(), name="remove-hand"),
     path("meet/", meet_games.MoveGame.as_view(), name="move-game"),
     path("swap/", meet_games.Swap.as_view(), name="swap"),
     path("result/", results.GameCard.as_view(), name="game-result"),

@@ -49,6 +49,8 @@ EVENT_NAMES = {
     GameEvent.Kind.RANKED.value: _("Set to count on the leaderboard"),
     GameEvent.Kind.UNRANKED.value: _("Set not to count on the leaderboard"),
     GameEvent.Kind.RANKING_CLEARED.value: _("Set to count if its rules are the club's"),
+    GameEvent.Kind.SEALED_HAND_REPLACED.value: _("A sealed hand was replaced while it was being played"),
+    GameEvent.Kind.SEALED_HAND_REMOVED.value: _("A sealed hand was removed while it was being played"),
 }
 
 

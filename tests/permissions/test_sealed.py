@@ -7,13 +7,14 @@ with the game holding first one and then the other. An answer that differs has l
 import re
 
 import pytest
+from django.db import transaction
 from rest_framework.test import APIClient
 
 from games import engine
-from games.archive.open_games import add_hand, take_back_hand
+from games.archive.live import add_hand, take_back_hand
 from games.archive.submit import read_submission, submit
 from games.clubs.access import Actor
-from games.models import Draft, Game, Role
+from games.models import Draft, Role
 from tests.live import DEAL, DISCARD, DRAW, HAND
 from tests.permissions.table import Row, World, all_rows
 from tests.permissions.test_leaks import DOWNLOADS, text_of
@@ -71,14 +72,16 @@ def test_what_anyone_else_gets_does_not_depend_on_the_concealed_tiles(club, worl
         return client
 
     clients = [anonymous, signed_in(member(club, Role.OWNER)), signed_in(opener.user)]
-    before = [answers(world, client) for client in clients]
-    version, last_change = world.sealed.version, club.changes.latest("number").number
-    take_back_hand(world.sealed, opener)
-    add_hand(world.sealed, engine.read_hand(OTHER), opener)
-    Game.objects.filter(pk=world.sealed.pk).update(version=version)
-    club.changes.filter(number__gt=last_change).delete()
-    type(club).objects.filter(pk=club.pk).update(last_change=last_change)
-    after = [answers(world, client) for client in clients]
+
+    def after_dealing(hand):
+        with transaction.atomic():
+            take_back_hand(world.sealed, opener)
+            add_hand(world.sealed, engine.read_hand(hand), opener)
+            found = [answers(world, client) for client in clients]
+            transaction.set_rollback(True)
+        return found
+
+    before, after = after_dealing(ONE), after_dealing(OTHER)
 
     visitor, owner, itself = (
         {key for key in old if old[key] != new[key]} for old, new in zip(before, after, strict=True)

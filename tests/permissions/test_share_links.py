@@ -7,12 +7,12 @@ from django.test import Client
 
 from games import engine
 from games.archive.adjustments import make_adjustment
-from games.archive.corrections import correct_game
 from games.archive.decisions import restore_game, void_game
 from games.archive.meet_games import move_game
 from games.archive.meets import create_meet
 from games.archive.sharing import share
 from games.models import Game, Role
+from tests.edits import correct_game
 from tests.live import open_with
 from tests.records import act, answer, logged, record, send, won
 from tests.transfers import REFEREE, disputed_game, stored

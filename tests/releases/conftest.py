@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import uuid
 from contextlib import ExitStack, closing, contextmanager, nullcontext
+from functools import cache
 
 import pytest
 from django.conf import global_settings
@@ -82,15 +83,26 @@ def release(request):
 
 
 @pytest.fixture(scope="session")
-def upgraded_template(release, tmp_path_factory, django_db_blocker):
-    with ExitStack() as stack:
+def template_of(tmp_path_factory, django_db_blocker):
+    """Kept by release here, since pytest's own cache goes wrong where a module chooses one release."""
+
+    @cache
+    def upgrade(release_name):
         with django_db_blocker.unblock():
-            name = stack.enter_context(database_of(release, tmp_path_factory.mktemp("release")))
+            name = stack.enter_context(database_of(RELEASES[release_name], tmp_path_factory.mktemp("release")))
             with connected_to(name):
                 call_command("migrate", verbosity=0)
-        yield name
+        return name
+
+    with ExitStack() as stack:
+        yield upgrade
         with django_db_blocker.unblock():
             stack.close()
+
+
+@pytest.fixture
+def upgraded_template(release, template_of):
+    return template_of(release.name)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from games.archive.editing import reindex_club
+from games.archive.storage import reindex_club
 from games.clubs.access import Actor
 from games.management.base import ServiceCommand, club_named
 

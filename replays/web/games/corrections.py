@@ -1,4 +1,4 @@
-"""A referee corrects a game, which adds a revision."""
+"""A referee corrects a finished game, and a recorder or referee undoes a change."""
 
 from typing import Any
 
@@ -7,23 +7,22 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
-from msgspec.structs import replace
 
 from games import engine
 from games.archive.contents import Content, content_of
-from games.archive.corrections import correct_game
-from games.archive.editing import require_state
-from games.archive.hand_corrections import free_deals
-from games.archive.players import PlayerIds
+from games.archive.edit import Edited, edit_game, preview_edits, undo_edit
+from games.archive.storage import require_state
 from games.common.limits import record_limits
-from games.common.problems import BadRequest, NotFound
-from games.disputes.assessments import assess, propose, with_hand
+from games.common.problems import BadRequest, Conflict, NotFound
+from games.disputes.assessments import assess
 from games.models import Game, Role
 from replays.web.base import FormPage, GamePage
-from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm
+from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm, SeatsField
 from replays.web.disputes.exhibits import exhibit_of
 from replays.web.forms import ChoosingForm, PointsField, ReasonField
+from replays.web.games.history import entries_of
 from replays.web.namesakes import player_labels
+from replays.web.ranking import evidence_needed
 from replays.web.words import SEAT_NAMES
 
 
@@ -36,6 +35,42 @@ class RevisingForm(ChoosingForm):
 
 class HandForm(CorrectionForm, LaterDealsForm, RevisingForm):
     pass
+
+
+class EditForm(RevisingForm):
+    keep_deals = forms.BooleanField(
+        label=_("Later hands keep the dealer and streak that they were played with"), required=False
+    )
+
+
+class AddHandForm(EditForm):
+    place = forms.TypedChoiceField(label=_("Where it goes"), coerce=int)
+    correction = forms.ChoiceField(
+        label=_("What to add"),
+        choices={"hand": _("A hand that was left out"), "figures": _("A payment between players")},
+        initial="hand",
+        widget=forms.RadioSelect,
+    )
+    entry = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, record: engine.Record, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.variant, count = record.variant, len(record.hands)
+        before = [(index, _("Before hand %(number)d") % {"number": index + 1}) for index in range(count)]
+        self.offer("place", [(count, _("After the last hand")), *before])
+        self.fields["deltas"] = SeatsField(
+            record.players, label=_("What each seat won or paid"), help_text=_("Give a loss a minus sign.")
+        )
+
+    def hand(self) -> engine.Hand:
+        given = self.cleaned_data
+        if given["correction"] == "hand":
+            if not given["entry"]:
+                raise BadRequest("unreadable", _("Finish entering the hand first."), pointer="/correction")
+            return engine.read_hand(given["entry"].encode(), self.variant, record_limits())
+        if not any(given["deltas"] or ()):
+            raise BadRequest("unreadable", _("Say who paid whom."), pointer="/deltas")
+        return engine.read_hand({"claim": {"deltas": given["deltas"]}}, self.variant, record_limits())
 
 
 class DetailsForm(RevisingForm):
@@ -68,6 +103,11 @@ class DetailsForm(RevisingForm):
         self.order_fields([*order, "title", "played_at", "reason"])
 
 
+class UndoForm(forms.Form):
+    reason = ReasonField(required=False)
+    version = forms.IntegerField(min_value=1)
+
+
 class CorrectionPage(GamePage, FormPage):
     role = Role.REFEREE
 
@@ -76,22 +116,53 @@ class CorrectionPage(GamePage, FormPage):
         require_state(self.game, Game.State.FINISHED)
         return content_of(self.game)
 
-    def correct(self, form: RevisingForm, record: engine.Record, player_ids: PlayerIds | None = None) -> HttpResponse:
+    @cached_property
+    def index(self) -> int:
+        number: int = self.kwargs["number"]
+        if not 1 <= number <= len(self.content.hand_ids):
+            raise NotFound()
+        return number - 1
+
+    def form_options(self) -> dict[str, Any]:
+        return {"initial": {"revision": self.game.revision_number}}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(names=self.content.record.players, **kwargs)
+
+    def edit(self, form: RevisingForm, edits: list[engine.Edit], **options: Any) -> Edited:
         reason, revision = form.cleaned_data["reason"], form.cleaned_data["revision"]
-        correct_game(self.game, record, self.actor, reason=reason, player_ids=player_ids, base_revision=revision)
+        return edit_game(self.game, edits, self.actor, reason=reason, base_revision=revision, **options)
+
+    def correct(self, form: RevisingForm, edits: list[engine.Edit], **options: Any) -> HttpResponse:
+        self.edit(form, edits, **options)
         return self.done(_("The game is corrected. The earlier revision is kept."), "game", self.game.public_id)
+
+    def correct_hand(self, form: RevisingForm, edit: engine.Edit, index: int, keep_deals: bool) -> HttpResponse:
+        """What this does to the payments of other hands is shown before it can be saved."""
+        edited = self.edit(form, [edit], keep_deals=keep_deals, preview=True)
+        context, is_asked = self.preview_of(edited, index), "preview" in self.request.POST
+        others = [each for each in edited.effect.hands if each.hand != index or isinstance(edit, engine.RemoveHand)]
+        moves_others = any(each.before and each.after and each.before.deltas != each.after.deltas for each in others)
+        if is_asked or (moves_others and self.request.POST.get("reviewed") != context["reviewed"]):
+            return self.show(form, must_review=not is_asked, **context)
+        return self.correct(form, [edit], keep_deals=keep_deals)
+
+    def preview_of(self, edited: Edited, index: int) -> dict[str, Any]:
+        context = {"edited": edited, "reviewed": engine.digest(edited.after.record)}
+        if isinstance(edit := edited.edits[0], engine.RemoveHand):
+            return context
+        hand, was = edited.after.record.hands[index], edited.before.record.hands
+        return context | {
+            "new_hand": hand,
+            "new_verdict": edited.after.verdict.hands[index],
+            "drops_log": isinstance(edit, engine.ReplaceHand) and bool(was[index].moves) and hand.moves is None,
+            "needed_evidence": evidence_needed(self.game, hand.evidence),
+        }
 
 
 class CorrectHand(CorrectionPage):
     template_name = "games/correct_hand.html"
     form_class = HandForm
-
-    @cached_property
-    def index(self) -> int:
-        number: int = self.kwargs["number"]
-        if not 1 <= number <= len(self.content.record.hands):
-            raise NotFound()
-        return number - 1
 
     def form_options(self) -> dict[str, Any]:
         index, record = self.index, self.content.record
@@ -103,23 +174,45 @@ class CorrectHand(CorrectionPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         record = self.content.record
         exhibit, assessment = exhibit_of(record, self.index, None), assess(self.content, self.index)
+        later = engine.tracked_hands(self.content.tracked)[self.index + 1 :]
+        asks = any(not (each.has_own_deal or each.hand.is_payment) for each in later)
         return super().get_context_data(
-            record=record,
-            names=record.players,
-            exhibit=exhibit,
-            assessment=assessment,
-            asks_deals=free_deals(record, self.index),
-            **kwargs,
+            record=record, exhibit=exhibit, assessment=assessment, asks_deals=asks, **kwargs
         )
 
     def save(self, form: HandForm) -> HttpResponse:
         hand = form.corrected_hand()
-        if hand is None:
+        if not isinstance(hand, engine.Hand):
             raise BadRequest("correction_required", _("Choose what to correct."), pointer="/correction")
-        corrected = with_hand(self.content.record, self.index, hand, keep_deals=form.keep_deals)
-        if "preview" in self.request.POST:
-            return self.show(form, preview=propose(self.content, corrected, self.index))
-        return self.correct(form, corrected)
+        return self.correct_hand(form, self.content.edit_at("replace", self.index, hand), self.index, form.keep_deals)
+
+
+class AddHand(CorrectionPage):
+    template_name = "games/add_hand.html"
+    form_class = AddHandForm
+
+    def form_options(self) -> dict[str, Any]:
+        if self.content.record.totals:
+            raise Conflict("totals_only", _("This game has only totals, so it has no hands to change."))
+        return super().form_options() | {"record": self.content.record}
+
+    def save(self, form: AddHandForm) -> HttpResponse:
+        index, keep_deals = form.cleaned_data["place"], form.cleaned_data["keep_deals"]
+        return self.correct_hand(form, self.content.edit_at("insert", index, form.hand()), index, keep_deals)
+
+
+class RemoveHand(CorrectionPage):
+    template_name = "games/remove_hand.html"
+    form_class = EditForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        edit, keep_deals = self.content.edit_at("remove", self.index), bool(kwargs["form"]["keep_deals"].value())
+        preview = self.preview_of(preview_edits(self.content, [edit], keep_deals=keep_deals), self.index)
+        return super().get_context_data(hand=self.content.verdict.hands[self.index], **preview | kwargs)
+
+    def save(self, form: EditForm) -> HttpResponse:
+        edit = self.content.edit_at("remove", self.index)
+        return self.correct_hand(form, edit, self.index, form.cleaned_data["keep_deals"])
 
 
 class CorrectDetails(CorrectionPage):
@@ -137,11 +230,32 @@ class CorrectDetails(CorrectionPage):
             if field in form.changed_data:
                 # With no id, the name is looked up among the aliases, and otherwise makes a new player.
                 names[seat], player_ids[seat] = given[field], form.known.get(given[field])
-        after = replace(before, players=names)
+        details: dict[str, Any] = {}
         if before.totals:
-            after.totals = [given[f"total{seat}"] for seat in range(len(names))]
+            details["totals"] = [given[f"total{seat}"] for seat in range(len(names))]
         if "title" in form.changed_data:
-            after.title = given["title"] or None
+            details["title"] = given["title"] or None
         if "played_at" in form.changed_data:
-            after.played_at = given["played_at"].isoformat()
-        return self.correct(form, engine.read_record(engine.canonical_json(after), record_limits()), player_ids)
+            details["played_at"] = given["played_at"].isoformat()
+        return self.correct(form, [engine.SetSeating(names), engine.SetDetails(**details)], player_ids=player_ids)
+
+
+class UndoEdit(GamePage, FormPage):
+    template_name = "games/undo.html"
+    role = Role.RECORDER
+    form_class = UndoForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        self.actor.require(Role.REFEREE if self.game.revision_number else Role.RECORDER)
+        number = self.kwargs["number"]
+        try:
+            kwargs["edited"] = undo_edit(self.game, self.actor, number, preview=True)
+        except Conflict as problem:
+            kwargs["refusal"] = problem.detail
+        entries = entries_of(list(self.game.edits.filter(number=number)), with_metadata=True)
+        return super().get_context_data(entry=entries[0], **kwargs)
+
+    def save(self, form: UndoForm) -> HttpResponse:
+        undo_edit(self.game, self.actor, self.kwargs["number"], **form.cleaned_data)
+        where = "game" if self.game.revision_number else "sheet"
+        return self.done(_("The change is undone."), where, self.game.public_id)

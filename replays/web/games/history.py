@@ -1,94 +1,32 @@
-"""A game's revisions with what changed in each, and the referees' decisions about it."""
+"""A game's history: each stored edit with what it changed, and the decisions about the game."""
 
-import json
 from collections import Counter
 from typing import Any, NamedTuple
 
-from django.utils.html import strip_tags
-from django.utils.text import Truncator
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy as _
 
-from games import engine
-from games.archive.contents import Content, content_of
-from games.common.diffs import Operation, diff
-from games.models import Player, Revision
+from games.archive.edit import edits_in_force, undone_numbers
+from games.models import Game, GameEdit, Player, Revision, Role
 from replays.web.base import GamePage, paged
 from replays.web.games.detail import damage_reported
-from replays.web.templatetags.dates import stated_time
-from replays.web.templatetags.mahjong import signed
-from replays.web.words import (
-    EVENT_NAMES,
-    MELD_NAMES,
-    SEAT_NAMES,
-    describe,
-    item_name,
-    say,
-    tile_name,
-    value_in_words,
-    variant_name,
-)
+from replays.web.games.differences import Difference, differences
+from replays.web.words import EVENT_NAMES
 
-REVISIONS_PER_PAGE = 10
-LONGEST_VALUE = 200
-
-Names = list[str]
-
-# Labels for the parts of a JSON pointer. Hands and moves are labelled with their number instead.
-_PARTS = {
-    "hands": "",
-    "moves": "",
-    "players": gettext_lazy("Players"),
-    "played_at": gettext_lazy("Played"),
-    "title": gettext_lazy("Title"),
-    "external_id": gettext_lazy("External id"),
-    "first_dealer": gettext_lazy("First dealer"),
-    "first_streak": gettext_lazy("First streak"),
-    "metadata": gettext_lazy("Metadata"),
-    "dealer": gettext_lazy("Dealer"),
-    "streak": gettext_lazy("Streak"),
-    "dice": gettext_lazy("Dice"),
-    "wall": gettext_lazy("Wall"),
-    "indicator": gettext_lazy("Indicator"),
-    "deal": gettext_lazy("Tiles dealt"),
-    "shown": gettext_lazy("Tiles laid down"),
-    "horses": gettext_lazy("Horses"),
-    "showdown": gettext_lazy("The winner's hand"),
-    "exhausted": gettext_lazy("Exhausted"),
-    "kong_payments": gettext_lazy("Kong payments"),
-    "winner": gettext_lazy("Winner"),
-    "claim": gettext_lazy("The table's figure"),
-    "points": gettext_lazy("Points"),
-    "deltas": gettext_lazy("Payments"),
-    "items": gettext_lazy("Scoring items"),
-    "seat": gettext_lazy("Seat"),
-    "from": gettext_lazy("Paid by"),
-    "type": gettext_lazy("Kind"),
-    "tile": gettext_lazy("Tile"),
-    "tiles": gettext_lazy("Tiles"),
-    "melds": gettext_lazy("Melds"),
-    "winning_tile": gettext_lazy("Winning tile"),
-    "bonus_tiles": gettext_lazy("Bonus tiles"),
-    "chain": gettext_lazy("Replacements in the winning turn"),
-    "wild_run": gettext_lazy("Wilds thrown"),
-    "heavenly": gettext_lazy("Heavenly hand"),
+EDITS_PER_PAGE = 20
+_TITLES = {
+    "hand_added": _("A hand was added"),
+    "hand_inserted": _("A hand was inserted"),
+    "hand_replaced": _("A hand was changed"),
+    "hand_removed": _("A hand was removed"),
+    "hand_taken_back": _("A hand was taken back"),
+    "reseated": _("The seating was changed"),
+    "edit_undone": _("A change was undone"),
 }
-_SEATS = {"seat", "from", "dealer", "first_dealer", "winner"}
-_HAND_OUTLINE = ["winner", "exhausted", "claim", "moves"]
-_LISTED_BY_SEAT = {"deltas", "deal"}
-_TILES = {"tile", "tiles", "winning_tile", "indicator", "wall", "deal", "horses", "shown"}
-
-
-class Difference(NamedTuple):
-    """`old` is empty for something added, and `new` for something removed."""
-
-    place: str
-    old: str
-    new: str
+_SOURCES = {"ruling": _("By a ruling"), "import": _("By an upload"), "late_hands": _("Arrived late")}
 
 
 class Shift(NamedTuple):
-    """One player's total before and after a revision. It is 0 where they had no seat."""
+    """One player's total before and after an edit. It is 0 where they had no seat."""
 
     name: str
     old: int
@@ -99,135 +37,65 @@ class Shift(NamedTuple):
         return self.new - self.old
 
 
-class Step(NamedTuple):
-    revision: Revision
+class Entry(NamedTuple):
+    edit: GameEdit
     differences: list[Difference]
+    # Empty if no player's total changed.
     shifts: list[Shift]
-    is_reseated: bool
+
+    @property
+    def title(self) -> object:
+        return _TITLES.get(self.edit.action, _("The game was corrected"))
+
+    @property
+    def source(self) -> object:
+        return _SOURCES.get(self.edit.source.partition(":")[0])
+
+
+def entries_of(edits: list[GameEdit], *, with_metadata: bool) -> list[Entry]:
+    ids = {player_id for edit in edits for player_id in (*edit.players_before, *edit.players_after)}
+    mains = {player.pk: player.main for player in Player.objects.filter(pk__in=ids).select_related("counts_as")}
+    # A player who was seated by mistake may have been deleted since.
+    mains |= {player_id: Player(pk=player_id, name="?") for player_id in ids - mains.keys()}
+    entries = []
+    for edit in edits:
+        before, after = ([mains[key] for key in side] for side in (edit.players_before, edit.players_after))
+        old = Counter(dict(zip(before, edit.totals_before, strict=True)))
+        new = Counter(dict(zip(after, edit.totals_after, strict=True)))
+        shifts = [Shift(player.name, old[player], new[player]) for player in dict.fromkeys([*after, *before])]
+        names = ([player.name for player in side] for side in (before, after))
+        found = differences(edit.change, *names, with_metadata=with_metadata)
+        entries.append(Entry(edit, found, shifts if any(shift.change for shift in shifts) else []))
+    return entries
 
 
 class History(GamePage):
     template_name = "games/history.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        page = paged(self.request, self.game.revisions.all(), ["-number"], REVISIONS_PER_PAGE)
-        earlier = self.game.revisions.filter(number__in=[revision.number - 1 for revision in page.rows])
-        by_number = {revision.number: revision for revision in earlier}
+        game = self.game
+        page = paged(self.request, game.edits.all(), ["-number"], EDITS_PER_PAGE)
         with damage_reported():
-            steps = [self.step(by_number.get(revision.number - 1), revision) for revision in page.rows]
-        events = [(event, EVENT_NAMES[event.kind]) for event in self.game.events.order_by("-pk")]
-        return super().get_context_data(page=page, steps=steps, events=events, **kwargs)
+            entries = entries_of(list(page.rows), with_metadata=self.actor.is_member)
+        numbers = {1, *(entry.edit.revision_number for entry in entries)}
+        revisions: dict[int, Revision] = {
+            revision.number: revision for revision in game.revisions.filter(number__in=numbers).defer("data")
+        }
+        return super().get_context_data(
+            page=page,
+            corrections=[(entry, revisions[n]) for entry in entries if (n := entry.edit.revision_number)],
+            first=revisions.get(1),
+            steps=[entry for entry in entries if not entry.edit.revision_number],
+            undone=undone_numbers(game),
+            undoable=self.undoable(),
+            events=[(event, EVENT_NAMES[event.kind]) for event in game.events.order_by("-pk")],
+            **kwargs,
+        )
 
-    def step(self, before: Revision | None, after: Revision) -> Step:
-        if before is None:
-            return Step(after, [], [], is_reseated=False)
-        records = [before.record, after.record]
-        if not self.actor.is_member:
-            records = [engine.without_metadata(record) for record in records]
-        moved = shifts(content_of(self.game, before.number), content_of(self.game, after.number))
-        return Step(after, differences(*records), moved, is_reseated=before.player_ids != after.player_ids)
-
-
-def shifts(before: Content, after: Content) -> list[Shift]:
-    """Empty if no player's total changed."""
-    old, new = _totals(before), _totals(after)
-    found = [Shift(player.name, old[player], new[player]) for player in dict.fromkeys([*new, *old])]
-    return found if any(shift.change for shift in found) else []
-
-
-def _totals(content: Content) -> Counter[Player]:
-    totals: Counter[Player] = Counter()
-    for player, total in zip(content.players, content.verdict.totals, strict=True):
-        totals[player.main] += total
-    return totals
-
-
-def differences(before: engine.Record, after: engine.Record) -> list[Difference]:
-    """What changed, in a player's words. Hands and moves count from 1."""
-    # Totals have a table of their own, which follows each player to any seat.
-    steps = [step for step in diff(before, after) if not step["path"].startswith(("/rules", "/totals"))]
-    # A game of totals can have two players and still say that North dealt first.
-    old, new = ([*record.players, *map(str, SEAT_NAMES[len(record.players) :])] for record in (before, after))
-    return [_difference(step, old, new) for step in steps] + _rule_differences(before, after)
-
-
-def _rule_differences(before: engine.Record, after: engine.Record) -> list[Difference]:
-    if before.variant != after.variant:
-        return [Difference(_("Variant"), variant_name(before.variant), variant_name(after.variant))]
-    found = []
-    for option in describe(after.variant).house_rules:
-        old, new = (record.rules.get(option.id, option.default) for record in (before, after))
-        if old != new:
-            found.append(Difference(say(option.name), value_in_words(option, old), value_in_words(option, new)))
-    return found
-
-
-def _difference(step: Operation, before: Names, after: Names) -> Difference:
-    path = step["path"].split("/")[1:]
-    # Below "metadata" the keys belong to the client, and are never translated.
-    known = path[: path.index("metadata") + 1] if "metadata" in path else path
-    names = after if "value" in step else before
-    place = [_part(parent, part, names) for parent, part in zip(["", *known], known, strict=False)]
-    key = next(part for part in reversed(known) if not part.isdigit())
-    old, new = (
-        Truncator(_value(key, step[side], names) or _("None")).chars(LONGEST_VALUE) if side in step else ""
-        for side, names in (("old", before), ("value", after))
-    )
-    return Difference(" · ".join(filter(None, place + path[len(known) :])), old, new)
-
-
-def _part(parent: str, part: str, names: Names) -> str:
-    if parent == "items":
-        return item_name(part)
-    if not part.isdigit():
-        return str(_PARTS.get(part, part))
-    if parent in _LISTED_BY_SEAT:
-        return names[int(part)]
-    if parent == "players" and int(part) < len(SEAT_NAMES):  # a record of totals may have more players
-        return str(SEAT_NAMES[int(part)])
-    counted = {"hands": _("Hand %(number)s"), "moves": _("Move %(number)s")}.get(parent, _("No. %(number)s"))
-    return counted % {"number": int(part) + 1}
-
-
-def _value(key: str, value: Any, names: Names) -> str:
-    if key == "metadata":
-        return json.dumps(value, ensure_ascii=False)
-    if key == "played_at":
-        return strip_tags(stated_time(value))
-    if isinstance(value, list):
-        return _list(key, value, names)
-    if isinstance(value, dict):
-        return _object(key, value, names)
-    if isinstance(value, bool):
-        return _("Yes") if value else _("No")
-    if key == "deltas":
-        return strip_tags(signed(value))
-    if key in _SEATS:
-        return names[int(value)]
-    if key in _TILES:
-        return " ".join(map(tile_name, engine.names_of(engine.parse_tiles(value, unseen=True))))
-    if key == "type":
-        return str(MELD_NAMES[value]) if value in MELD_NAMES else say(engine.Message(f"action.{value}"))
-    return str(value)
-
-
-def _list(key: str, values: list[Any], names: Names) -> str:
-    if key == "deltas":
-        pairs = zip(names, values, strict=True)
-        return " · ".join(f"{name}\N{NO-BREAK SPACE}{_value(key, each, names)}" for name, each in pairs)
-    # A whole log is read in the replay of its revision.
-    if key == "moves":
-        return ngettext("A log of %(count)d move", "A log of %(count)d moves", len(values)) % {"count": len(values)}
-    if key == "deal" and all(isinstance(each, list) for each in values):
-        return _("All four hands")
-    return (" " if key in _TILES else " / ").join(_value(key, each, names) for each in values)
-
-
-def _object(key: str, value: dict[str, Any], names: Names) -> str:
-    if key in ("moves", "melds"):
-        return " ".join(_value(name, value[name], names) for name in ("seat", "type", "tile") if name in value)
-    if key == "hands":
-        hand = {"winner": value["showdown"]["seat"], **value} if "showdown" in value else value
-        return _object("", {name: hand[name] for name in _HAND_OUTLINE if name in hand}, names)
-    parts = (f"{_part(key, name, names)} {_value(name, each, names)}" for name, each in value.items())
-    return " · ".join(part.strip() for part in parts)
+    def undoable(self) -> list[int]:
+        """A referee can try any correction. At the table, changes are taken back from the last."""
+        if self.game.state == Game.State.OPEN and self.actor.can(Role.RECORDER):
+            return [edit.number for edit in edits_in_force(self.game)[-1:]]
+        if self.game.state == Game.State.FINISHED and self.actor.can(Role.REFEREE):
+            return [edit.number for edit in edits_in_force(self.game)]
+        return []

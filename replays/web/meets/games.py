@@ -12,10 +12,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.archive.contents import Content, content_of
-from games.archive.editing import require_state
 from games.archive.meet_games import move_game, swap_players
 from games.archive.meets import create_meet
 from games.archive.results import result_of
+from games.archive.storage import require_state
 from games.common.problems import PreconditionFailed
 from games.models import Game, Role
 from replays.web.base import FormPage, GamePage

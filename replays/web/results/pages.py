@@ -8,8 +8,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from games.archive.editing import require_state
 from games.archive.sharing import link_to, revoke_link, share
+from games.archive.storage import require_state
 from games.models import Game, Meet, Role
 from replays.web.base import ClubPage, GamePage, paged
 from replays.web.meets.pages import MeetPage

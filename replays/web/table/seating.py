@@ -11,9 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.archive.contents import Content, content_of, seated_players
-from games.archive.editing import require_state
-from games.archive.hand_edits import Seating
-from games.archive.open_games import preview_seating, reseat
+from games.archive.edit import edit_game
+from games.archive.storage import require_state
 from games.models import Club, Game, Role, Seat
 from replays.web.base import ClubPage, FormPage, GamePage
 from replays.web.meets.choices import current_meet, meet_choices
@@ -79,14 +78,14 @@ class SeatingForm(forms.Form):
     def seat_fields(self) -> list[forms.BoundField]:
         return [self[field] for field in _SEAT_FIELDS]
 
-    def seating(self) -> Seating:
+    def seating(self) -> tuple[engine.SetSeating, list[str | None]]:
         given = self.cleaned_data
         names = [given[field] for field in _SEAT_FIELDS]
         player_ids = [(self.regulars | self.seated).get(name) for name in names]
         dealer = given["first_dealer"]
         if dealer is None and given["move_results"] and self.dealer_name in names:
             dealer = names.index(self.dealer_name)
-        return Seating(names, player_ids, dealer, given["move_results"])
+        return engine.SetSeating(names, dealer, move_results=given["move_results"]), player_ids
 
 
 class Reseat(GamePage, FormPage):
@@ -106,11 +105,11 @@ class Reseat(GamePage, FormPage):
         return {"content": self.content}
 
     def save(self, form: SeatingForm) -> HttpResponse:
-        seating = form.seating()
-        reviewed = f"{self.game.version} {seating}"
+        seating, player_ids = form.seating()
+        reviewed = f"{self.game.version} {seating} {player_ids}"
         if self.game.hand_count and self.request.POST.get("reviewed") != reviewed:
-            return self.show(form, preview=preview_seating(self.game, seating, self.actor), reviewed=reviewed)
-        reseat(self.game, seating, self.actor, version=self.game.version)
+            return self.show(form, preview=edit_game(self.game, [seating], self.actor, preview=True), reviewed=reviewed)
+        edit_game(self.game, [seating], self.actor, player_ids=player_ids, version=self.game.version)
         return self.done(_("The seating is corrected."), "sheet", self.game.public_id)
 
 

@@ -10,9 +10,9 @@ from msgspec import Meta, Struct
 
 from games import engine
 from games.api.framework.requests import read_query
-from games.archive.contents import content_of
-from games.archive.hand_edits import Action, HandEdit, Preview, preview_of
-from games.archive.open_games import takes_late_hands
+from games.archive.contents import HandAction, content_of
+from games.archive.edit import Edited, preview_edits
+from games.archive.live import takes_late_hands
 from games.archive.results import result_of
 from games.common.limits import record_limits
 from games.models import Game, Role
@@ -93,7 +93,7 @@ class SheetStanding(StandingPage):
 class Place(Struct):
     """Where a hand would go, counting from 0. By default, at the end."""
 
-    action: Action = "insert"
+    action: HandAction = "insert"
     hand: Annotated[int, Meta(ge=0)] | None = None
     keep_deals: bool = False
 
@@ -113,14 +113,14 @@ class SheetPreview(SheetPage):
                 hand = engine.read_hand(request.body, self.game.variant, record_limits())
             except engine.Unreadable as error:
                 return self.render_to_response({"faults": " ".join(say(fault.message) for fault in error.faults)})
-        preview = preview_of(content.record, content.verdict, HandEdit(place.action, index, hand, place.keep_deals))
-        context = {"preview": preview, "names": preview.record.players}
+        preview = preview_edits(content, [content.edit_at(place.action, index, hand)], keep_deals=place.keep_deals)
+        context = {"preview": preview, "names": preview.after.record.players}
         return self.render_to_response(context | (self.describe(preview, index) if hand else {}))
 
-    def describe(self, preview: Preview, index: int) -> dict[str, Any]:
-        hand, verdict = preview.record.hands[index], preview.verdict.hands[index]
-        cautions = engine.cautions(hand, preview.record.rules)
-        explanation = engine.explain_hand(preview.record, index) if verdict.mismatch else None
+    def describe(self, preview: Edited, index: int) -> dict[str, Any]:
+        hand, verdict = preview.after.record.hands[index], preview.after.verdict.hands[index]
+        cautions = engine.cautions(hand, preview.after.record.rules)
+        explanation = engine.explain_hand(preview.after.record, index) if verdict.mismatch else None
         # These change what is paid. A miscount by the table does not, since the engine's figures stand.
         doubts = [say(note.message) for note in (*cautions, *verdict.notes) if note.code != "deal_restated"]
         remarks = [say(note.message) for note in (*cautions, *verdict.notes)]
@@ -134,10 +134,10 @@ class SheetPreview(SheetPage):
             "claim": hand.claim,
             "cautions": cautions,
             "explanation": explanation,
-            "points_if_whole_take": engine.points_if_whole_take(hand, verdict, preview.record.rules),
+            "points_if_whole_take": engine.points_if_whole_take(hand, verdict, preview.after.record.rules),
             "remarks": remarks,
             "question": " ".join(doubts),
-            "needed_evidence": evidence_lacking(self.game, preview.verdict)[index],
+            "needed_evidence": evidence_lacking(self.game, preview.after.verdict)[index],
         }
 
 

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from games.archive.contents import content_of
-from games.archive.moves import watched_frame
+from games.archive.live import watched_frame
 from games.models import Game, Role
 from replays.web.base import GamePage
 

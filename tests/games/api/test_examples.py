@@ -55,7 +55,7 @@ def play_a_season(call, club):
     call("getGame", **game)
     call("listGames")
     call("listPlayers")
-    call("listChanges", query="?after=4")
+    call("listChanges")
     bring_up_to_date(club)
     call("getLeaderboard", query=f"?season={season['id']}&min_games=0")
 

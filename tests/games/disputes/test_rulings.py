@@ -46,14 +46,14 @@ def test_a_referee_may_correct_the_whole_record(referee, game, opened):
     assert [hand["after"] for hand in effect["hands"][1:]] == [None, None]
 
 
-@pytest.mark.parametrize(("keep_deals", "status"), [(False, "illegal"), (True, "verified")])
-def test_a_whole_record_can_keep_the_later_deals(referee, keep_deals, status):
+@pytest.mark.parametrize("keep_deals", [False, True])
+def test_later_logs_of_a_whole_record_keep_their_deal(referee, keep_deals):
     played = logged(hands=2)
     game = send(referee, played)
     winner = 1 if game["verdict"]["hands"][1]["dealer"] == 0 else 0
     corrected = record(reported(winner), played["hands"][1])
     rule(referee, dispute(referee, game), "corrected", record=corrected, keep_deals=keep_deals)
-    assert read(referee, game)["verdict"]["hands"][1]["status"] == status
+    assert read(referee, game)["verdict"]["hands"][1]["status"] == "verified"
 
 
 def test_voiding_closes_every_dispute_that_a_referee_so_rules(viewer, referee, game, opened):

@@ -4,7 +4,6 @@ import json
 from random import Random
 
 import pytest
-from msgspec.structs import replace
 
 from games import engine
 from games.engine.simulation import simulate_game
@@ -100,36 +99,6 @@ def test_a_deal_of_fourteen_tiles_states_the_dealer_of_a_restated_streak():
     game = simulate_game(Random(1), 1, evidence="moves")
     game.first_dealer, game.hands[0].streak = 3, 0
     assert engine.verify(engine.read_record(engine.canonical_json(game))).status == "verified"
-
-
-@pytest.mark.parametrize("evidence", ["wall", "moves"])
-@pytest.mark.parametrize("edit", ["replace", "insert", "remove"])
-def test_later_logs_keep_their_deal_when_an_earlier_hand_changes(evidence, edit):
-    before = simulate_game(Random(3), 5, evidence=evidence)
-    played = engine.verify(before).hands
-    other = engine.read_hand(win(1 if played[1].dealer == 0 else 0))
-    first = {"replace": [other], "insert": [engine.read_hand(win(1)), before.hands[0]], "remove": []}[edit]
-    after = replace(before, hands=[*first, *before.hands[1:]])
-    kept = engine.keep_later_deals(before, after)
-    assert engine.verify(after).totals != engine.verify(kept).totals
-    hands = engine.verify(engine.read_record(engine.canonical_json(kept))).hands
-    assert [(hand.status, hand.deltas) for hand in hands[-4:]] == [("verified", hand.deltas) for hand in played[1:]]
-
-
-def test_hands_with_no_deal_of_their_own_keep_it_only_on_request():
-    before = engine.read_record(record(win(0), win(0), win(0)))
-    after = engine.read_record(record(win(1), win(0), win(0)))
-    assert engine.keep_later_deals(before, after) == after
-    kept = engine.keep_later_deals(before, after, every_hand=True)
-    assert [(hand.dealer, hand.streak) for hand in kept.hands] == [(None, None), (0, 1), (None, None)]
-    moved = replace(before, first_dealer=2)
-    assert engine.keep_later_deals(before, moved, every_hand=True) == moved
-
-
-def test_a_wrong_dealer_is_not_excused_by_a_correction_elsewhere():
-    before = engine.read_record(record(win(0), win(0, dealer=3)))
-    after = engine.read_record(record(win(1), win(0, dealer=3)))
-    assert engine.keep_later_deals(before, after) == after
 
 
 def test_a_hongzhong_win_given_as_points_may_list_its_kongs():

@@ -1,6 +1,6 @@
 from games import engine
 from games.archive.decisions import void_game
-from games.archive.open_games import add_hand
+from games.archive.live import add_hand
 from games.archive.players import create_player, merge_players
 from games.archive.submit import read_submission, submit
 from games.models import Role
@@ -14,18 +14,23 @@ ROWS = [
     Row("GET", "clubs/{slug}/games/whole/", PUBLIC),
     Row("POST", "clubs/{slug}/games/", Role.RECORDER, record(won(3)), 201),
     Row("GET", "games/{game_id}/", PUBLIC),
-    Row("POST", "games/{open_game_id}/hands/", Role.RECORDER, won(), 201, {"If-Match": "*"}),
+    Row("POST", "games/{open_game_id}/hands/", Role.RECORDER, won(), 201, {"Idempotency-Key": "once"}),
     Row("POST", "games/{open_game_id}/hands/preview/", Role.RECORDER, won()),
     Row("DELETE", "games/{open_game_id}/hands/{hand}/", Role.RECORDER),
     Row("PUT", "games/{open_game_id}/hands/{hand}/", Role.RECORDER, won(1)),
-    Row("POST", "games/{open_game_id}/hands/{hand}/insert/", Role.RECORDER, won(1), 201, {"If-Match": "*"}),
-    Row("POST", "games/{open_game_id}/hands/{hand}/remove/", Role.RECORDER, None, 200, {"If-Match": "*"}),
+    Row("POST", "games/{open_game_id}/hands/{hand}/insert/", Role.RECORDER, won(1), 201, {"Idempotency-Key": "once"}),
+    Row("POST", "games/{open_game_id}/hands/{hand}/remove/", Role.RECORDER, None, 200, {"Idempotency-Key": "once"}),
     Row("POST", "games/{open_game_id}/hands/{hand}/preview/", Role.RECORDER, {"hand": won(1)}),
-    Row("POST", "games/{open_game_id}/late-hands/", Role.RECORDER, {"hands": [won(1)]}, 201, {"If-Match": "*"}),
+    Row(
+        "POST", "games/{open_game_id}/late-hands/", Role.RECORDER, {"hands": [won(1)]}, 201, {"Idempotency-Key": "once"}
+    ),
     Row("PUT", "games/{open_game_id}/players/", Role.RECORDER, {"players": PLAYERS[::-1]}),
     Row("POST", "games/{open_game_id}/players/preview/", Role.RECORDER, {"players": PLAYERS[::-1]}),
     Row("POST", "games/{empty_game_id}/discard/", Role.RECORDER),
     Row("POST", "games/{open_game_id}/finish/", Role.RECORDER),
+    Row("GET", "games/{open_game_id}/edits/", Role.VIEWER),
+    Row("POST", "games/{open_game_id}/undo/", Role.RECORDER, {"edit": 1}),
+    Row("POST", "games/{open_game_id}/undo/preview/", Role.RECORDER, {}),
     Row("GET", "games/{game_id}/revisions/", PUBLIC),
     Row("POST", "games/{game_id}/revisions/", Role.REFEREE, {"record": record(won(2)), **REASON}, 201),
     Row("GET", "games/{game_id}/revisions/{number}/", PUBLIC),

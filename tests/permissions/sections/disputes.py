@@ -1,9 +1,9 @@
 from games import engine
-from games.archive.corrections import correct_game
 from games.archive.submit import submit
 from games.disputes.discussion import comment, open_dispute, withdraw
 from games.disputes.photos import read_photos
 from games.models import Role
+from tests.edits import correct_game
 from tests.permissions.table import Row
 from tests.photos import picture
 from tests.records import record, reported

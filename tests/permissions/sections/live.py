@@ -1,5 +1,5 @@
 from games import engine
-from games.archive.open_games import add_hand
+from games.archive.live import add_hand
 from games.archive.submit import read_submission, submit
 from games.models import Role
 from tests.live import DISCARD, HAND

@@ -3,13 +3,13 @@ import io
 import pytest
 
 from games import engine
-from games.archive.corrections import correct_game
 from games.common.files import read_entries
 from games.common.problems import Conflict
 from games.models import Revision, Verdict
 from games.models.blobs import pack
 from games.transfer.case_files import check_case
 from replays.audits.applying import apply_finding
+from tests.edits import correct_game
 from tests.records import answer, read, record
 from tests.replays.audits.helpers import FALSE_WIN, found, judged_by_an_older_engine
 from tests.transfers import download

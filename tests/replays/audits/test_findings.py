@@ -8,7 +8,6 @@ import pytest
 from django.utils import translation
 
 from games import engine
-from games.archive.corrections import correct_game
 from games.archive.decisions import void_game
 from games.archive.players import merge_players
 from games.archive.seasons import create_season
@@ -18,6 +17,7 @@ from games.models.blobs import pack, unpack
 from replays.audits import checks
 from replays.audits.findings import findings_of, message_of
 from replays.models.audits import AuditPart, Finding, FindingDetails, HandChange, HandOutcome
+from tests.edits import correct_game
 from tests.records import logged, record, reported, won
 from tests.replays.audits.helpers import FALSE_WIN, figures, found, judged_by_an_older_engine
 

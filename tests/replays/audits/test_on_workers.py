@@ -8,13 +8,13 @@ import pytest
 from django.db import connection, transaction
 
 from games import engine
-from games.archive.corrections import correct_game
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope
 from replays.jobs import broker
 from replays.jobs.health import worker_is_alive
 from replays.jobs.runner import WORK_TASK, claim_chunk, run_chunk
 from replays.models.jobs import Chunk
+from tests.edits import correct_game
 from tests.records import answer, logged, record, send
 from tests.replays.audits.helpers import FALSE_WIN, figures, found
 

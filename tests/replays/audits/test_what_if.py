@@ -5,7 +5,6 @@ import pytest
 
 from games import engine
 from games.archive.adjustments import make_adjustment
-from games.archive.corrections import correct_game
 from games.archive.decisions import void_game
 from games.archive.seasons import create_season
 from games.archive.settings import update_club
@@ -17,6 +16,7 @@ from replays.jobs.runner import claim_chunk, run_chunk, run_here
 from replays.standings.leaderboard import read_leaderboard
 from replays.standings.scope import BoardQuery, scope_of
 from replays.standings.upkeep import bring_up_to_date
+from tests.edits import correct_game
 from tests.records import EXHAUSTED, plain_win, record, reported, won
 from tests.replays.audits.helpers import figures, found
 

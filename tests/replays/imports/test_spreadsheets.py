@@ -10,7 +10,7 @@ from django.core.management import call_command
 
 from games import engine
 from games.archive.decisions import void_game
-from games.archive.open_games import add_hand, finish_game
+from games.archive.live import add_hand, finish_game
 from games.archive.players import create_player
 from tests.records import answer, logged, record, reported, won
 from tests.replays.imports.sheets.books import csv, workbook

@@ -6,11 +6,12 @@ from datetime import date, timedelta
 from django.db import transaction
 
 from games import engine
-from games.archive import adjustments, corrections, decisions, meet_games, meets, open_games, players, seasons
+from games.archive import adjustments, decisions, live, meet_games, meets, players, seasons
 from games.archive.settings import update_club
 from games.archive.submit import read_submission, submit
 from games.clubs.access import Actor
 from games.common.problems import Problem
+from tests.edits import correct_game
 from tests.records import EXHAUSTED, logged, plain_win, record, reported, won
 
 ACTOR = Actor.operator()
@@ -78,7 +79,7 @@ class History:
 
     def correct(self):
         game = self.pick(self.club.games, state="finished")
-        corrections.correct_game(game, engine.read_record(self.record()), ACTOR, reason="A slip.")
+        correct_game(game, engine.read_record(self.record()), ACTOR, reason="A slip.")
 
     def void(self):
         decisions.void_game(self.pick(self.club.games), ACTOR, reason="Played twice.")
@@ -91,10 +92,10 @@ class History:
 
     def open(self):
         game = upload(self.club, {"players": self.rng.sample(NAMES, 4), "played_at": f"{self.day()}T12:00:00"})
-        open_games.add_hand(game, engine.read_hand(self.hand(), "zongyang"), ACTOR)
+        live.add_hand(game, engine.read_hand(self.hand(), "zongyang"), ACTOR)
 
     def finish(self):
-        open_games.finish_game(self.pick(self.club.games, state="open"), ACTOR)
+        live.finish_game(self.pick(self.club.games, state="open"), ACTOR)
 
     def merge(self):
         players.merge_players(self.pick(self.club.players), self.pick(self.club.players), ACTOR.name)

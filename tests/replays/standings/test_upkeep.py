@@ -6,9 +6,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from games.archive.editing import reindex_club
 from games.archive.players import create_player, merge_players
 from games.archive.settings import update_club
+from games.archive.storage import reindex_club
 from games.models import Seat, Verdict
 from games.models.blobs import unpack
 from replays.jobs.broker import send

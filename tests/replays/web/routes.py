@@ -103,6 +103,7 @@ ROUTES = [
     Route(CLUB + "disputes/", VIEWER),
     Route(GAME, PUBLIC),
     Route(GAME + "history/", PUBLIC),
+    Route("/games/{open_game_id}/history/1/undo/", RECORDER, RECORDER),
     Route(GAME + "text/", PUBLIC),
     Route(GAME + "result/", PUBLIC, RECORDER),
     Route(GAME + "meet/", RECORDER, RECORDER),

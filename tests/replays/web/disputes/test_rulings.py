@@ -102,8 +102,9 @@ def test_the_preview_and_the_correction_follow_the_choice_of_deals(browse, refer
     form = {"step": "rule", "version": 1, "revision": 1, "outcome": "corrected", "reason": "So."}
     form |= {"correction": "hand", "entry": json.dumps(reported(1)), "later_deals": choice}
     assert 'name="later_deals"' in client.get(path).text
-    effect = client.post(path, form | {"preview": ""}).context["preview"].effect
-    client.post(path, form)
+    shown = client.post(path, form | {"preview": ""}).context
+    effect = shown["preview" if where == "ruling" else "edited"].effect
+    client.post(path, form | {"reviewed": shown.get("reviewed") or ""})
     assert ([hand.hand for hand in effect.hands], Game.objects.get().totals) == (changed, effect.totals_after)
 
 

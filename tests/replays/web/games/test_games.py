@@ -5,8 +5,8 @@ from django.test import Client
 
 from games import engine
 from games.archive.contents import content_of
-from games.archive.corrections import correct_game
 from games.archive.decisions import void_game
+from tests.edits import correct_game
 from tests.records import record, reported, won
 from tests.replays.web.records import store
 
@@ -45,7 +45,7 @@ def test_history_shows_what_a_correction_did_to_each_total(client, club, actor):
     sheet = {"players": ["Ann", "Bo", "Cy"], "totals": [5, -2, -3]}
     game = store(club, **sheet)
     correct_game(game, engine.read_record({"players": ["Ann", "Bo", "Di"], "totals": [7, -2, -5]}), actor, reason="x")
-    [step, _first] = client.get(f"/games/{game.public_id}/history/").context["steps"]
+    [(step, _revision)] = client.get(f"/games/{game.public_id}/history/").context["corrections"]
     assert step.shifts == [("Ann", 5, 7), ("Bo", -2, -2), ("Di", 0, -5), ("Cy", -3, 0)]
 
 

@@ -4,8 +4,14 @@ import pytest
 
 from games import engine
 from games.engine.simulation import simulate_game
-from replays.web.games.history import differences
+from replays.web.games import differences as page
 from tests.records import logged, record, reported, won
+
+
+def differences(before, after):
+    old = engine.TrackedRecord(engine.with_rules(before), engine.Tracking.load(None, len(before.hands)))
+    change = engine.change_between(old, engine.apply_edits(old, [engine.ReplaceRecord(after)]))
+    return page.differences(change, before.players, after.players, with_metadata=True)
 
 
 def test_differences_are_in_words():

@@ -7,7 +7,7 @@ import pytest
 
 from games import engine
 from games.archive.contents import content_of
-from games.archive.open_games import discard_game
+from games.archive.live import discard_game
 from games.archive.seasons import create_season
 from games.archive.settings import update_club
 from games.disputes.discussion import open_dispute
@@ -105,16 +105,27 @@ def test_a_referee_adds_and_removes_hands(client, club):
     hand = edit | {"correction": "hand", "entry": json.dumps(reported(2))}
     assert "This hand is added" in client.post(path + "new/", hand | {"preview": ""}).text
     assert current(game).revision.number == 1
-    client.post(path + "new/", hand)
+    # The hand after it gets another dealer, so saving shows that first.
+    shown = client.post(path + "new/", hand)
+    assert ("changes what other hands pay" in shown.text, current(game).revision.number) == (True, 1)
+    client.post(path + "new/", hand | {"reviewed": shown.context["reviewed"]})
     assert client.post(path + "new/", hand).status_code == 409
     client.post(path + "new/", edit | {"revision": 2, "correction": "figures", "deltas_0": -3, "deltas_1": 3})
     assert [each.winner for each in current(game).verdict.hands] == [0, None, 2, 1]
     for page in (f"/games/{game.public_id}/", path + "2/"):
         assert "A payment between players" in client.get(page).text
 
-    assert "This hand is removed" in client.get(path + "1/remove/").text
-    client.post(path + "1/remove/", {"reason": "Twice.", "revision": 3})
+    shown = client.get(path + "1/remove/")
+    assert "This hand is removed" in shown.text
+    client.post(path + "1/remove/", {"reason": "Twice.", "revision": 3, "reviewed": shown.context["reviewed"]})
     assert [each.winner for each in current(game).verdict.hands] == [None, 2, 1]
+
+    undo = f"/games/{game.public_id}/history/3/undo/"
+    assert undo in client.get(f"/games/{game.public_id}/history/").text
+    assert "This hand is added" in client.get(undo).text
+    client.post(undo, {"reason": "It was not.", "version": 4})
+    assert [each.winner for each in current(game).verdict.hands] == [0, None, 2, 1]
+    assert "already been undone" in client.get(undo).text
 
 
 def test_the_only_hand_cannot_be_removed(client, club):

@@ -1,8 +1,8 @@
 import pytest
 
 from games import engine
-from games.archive.corrections import correct_game
 from games.clubs.access import Actor
+from tests.edits import correct_game
 from tests.replays.web.records import NAMES, SCRIPT, SIX_POINTS, played_hand, store
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from games import engine
 from games.archive.contents import content_of
-from games.archive.open_games import add_hand
+from games.archive.live import add_hand
 from games.archive.players import create_player
 from games.models import Role
 from tests.records import reported

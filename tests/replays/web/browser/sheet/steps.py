@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from games import engine
 from games.archive.contents import content_of
-from games.archive.open_games import add_hand
+from games.archive.live import add_hand
 from games.clubs.access import Actor
 from tests.replays.web.records import store
 

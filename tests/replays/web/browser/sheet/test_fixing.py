@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games import engine
-from games.archive.open_games import add_hand
+from games.archive.live import add_hand
 from tests.records import reported
 from tests.replays.web.browser.sheet.steps import (
     act_on_hand,

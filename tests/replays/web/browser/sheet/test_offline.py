@@ -7,8 +7,8 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from games.archive.live import finish_game
 from games.archive.meet_games import swap_players
-from games.archive.open_games import finish_game
 from games.models import Dispute
 from tests.records import reported
 from tests.replays.web.browser.sheet.steps import (

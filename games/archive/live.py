@@ -1,0 +1,271 @@
+"""A game in progress: its hands and moves arrive one at a time, under the rules that were fixed when it opened."""
+
+import dataclasses
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Annotated, NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from games import engine
+from games.archive.contents import Content, content_of, draft_content
+from games.archive.edit import edit_game
+from games.archive.storage import (
+    add_revision,
+    check_size,
+    derive,
+    game_sealed,
+    last_log,
+    lock_game,
+    require_state,
+    require_whole,
+    save_game,
+    write_draft,
+)
+from games.archive.submit import Prepared, Stored, submit_prepared
+from games.clubs.access import Actor
+from games.common.limits import engine_language, record_limits
+from games.common.problems import BadRequest, Conflict, PreconditionRequired, Unprocessable
+from games.models import Club, Draft, Game, GameEvent, Role
+from games.models.revisions import LiveHand
+
+# How long after a game is finished a recorder may still add hands that waited on another device.
+LATE_HANDS_WINDOW = timedelta(days=1)
+_ENDING = ("shown", "horses", "claim")
+
+
+@transaction.atomic
+def open_sealed(club: Club, entry: Prepared, actor: Actor) -> Stored:
+    """A game that the club already has is left as it is."""
+    if entry.record.hands or entry.record.totals is not None:
+        detail = _("Only a game that is opened with no hands can be sealed.")
+        raise BadRequest("not_an_open_game", detail, pointer="/sealed")
+    stored = submit_prepared(club, entry, actor)
+    if stored.content:
+        Draft.objects.filter(game=stored.game).update(sealed_by=actor.credential)
+        stored.content = dataclasses.replace(stored.content, sealed_by=actor.credential)
+    return stored
+
+
+@transaction.atomic
+def add_hand(
+    game: Game, hand: engine.Hand, actor: Actor, *, version: int | None = None, may_repeat: bool = True
+) -> Content:
+    """Two hands can be alike. `may_repeat` is False for a caller with no other way to tell that from a retry."""
+    added = edit_game(game, [engine.InsertHand(hand)], actor, state=Game.State.OPEN, version=version)
+    if not may_repeat and added.after.record.hands[-1] in added.before.record.hands:
+        detail = _(
+            "The game already has a hand like this. If it is a new one, "
+            "send the game's ETag in If-Match, or an Idempotency-Key."
+        )
+        raise PreconditionRequired("precondition_required", detail, etag=f'"{game.version - 1}"')
+    return added.after
+
+
+@transaction.atomic
+def take_back_hand(game: Game, actor: Actor, *, index: int | None = None, version: int | None = None) -> Content:
+    """Remove the last hand. Naming its `index` makes a retry harmless, since that hand is then no longer there."""
+    lock_game(game, version)
+    require_state(game, Game.State.OPEN)
+    ids = content_of(game).hand_ids
+    if not ids or index not in (None, len(ids) - 1):
+        detail = _("Only the last hand can be taken back. To remove an earlier one, POST to its remove/ path.")
+        raise Conflict("not_the_last_hand", detail, hand_count=len(ids))
+    return edit_game(game, [engine.RemoveHand(ids[-1])], actor, action="hand_taken_back").after
+
+
+@transaction.atomic
+def discard_game(game: Game, actor: Actor, *, version: int | None = None) -> Content:
+    """Void a game that has no hands. It is not deleted, since another device may still hold hands for it."""
+    actor.require(Role.RECORDER)
+    lock_game(game, version)
+    if _is_discarded(game):
+        return content_of(game)
+    require_state(game, Game.State.OPEN)
+    draft = content_of(game)
+    if draft.record.hands:
+        raise Conflict("has_hands", _("This game has hands. Finish it, or ask a referee to void it."))
+    game.state = Game.State.VOID
+    game.events.create(kind=GameEvent.Kind.VOIDED, reason=_("Discarded before any hand was played."), author=actor.name)
+    save_game(game, "discarded", actor.name)
+    return draft
+
+
+@transaction.atomic
+def finish_game(game: Game, actor: Actor, *, version: int | None = None) -> Content:
+    """Write revision 1. Any recorder may, so that an abandoned game is not lost; finishing twice does no harm."""
+    actor.require(Role.RECORDER)
+    lock_game(game, version)
+    if game.state == Game.State.FINISHED:
+        return content_of(game)
+    require_state(game, Game.State.OPEN)
+    draft = Draft.objects.get(game=game)
+    # Finishing ends the seal, so a referee may do it in mid-hand.
+    content = draft_content(game, draft, draft.sealed_by if actor.can(Role.REFEREE) else actor.credential)
+    require_whole(content)
+    if not content.hand_ids:
+        raise Conflict("no_hands", _("A game needs at least one hand. One that was never played can be discarded."))
+    content = add_revision(content, actor.name)
+    draft.delete()
+    game.state = Game.State.FINISHED
+    derive(content)
+    save_game(game, "finished", actor.name)
+    return content
+
+
+def takes_late_hands(game: Game) -> bool:
+    """Whether a recorder may add hands without a referee. A game that arrived whole was never open to them."""
+    if game.state == Game.State.FINISHED:
+        return game.changes.filter(action="finished", created_at__gt=timezone.now() - LATE_HANDS_WINDOW).exists()
+    return game.state == Game.State.OPEN or _is_discarded(game)
+
+
+def add_late_hands(game: Game, hands: Sequence[engine.Hand], actor: Actor) -> Content:
+    """Append hands that waited on a device. The caller holds the game's lock, and has asked `takes_late_hands`."""
+    reason = _("Added hands that were saved offline.")
+    if game.state == Game.State.VOID:
+        game.state = Game.State.OPEN
+        game.save(update_fields=["state"])
+        game.events.create(kind=GameEvent.Kind.RESTORED, reason=reason, author=actor.name)
+    edits = [engine.InsertHand(hand) for hand in hands]
+    return edit_game(game, edits, actor, reason=reason, source="late_hands", role=Role.RECORDER).after
+
+
+def _is_discarded(game: Game) -> bool:
+    """Void by a recorder's discarding, not by a referee's decision."""
+    voidings = game.changes.filter(action__in=["discarded", "voided"]).order_by("number")
+    return game.state == Game.State.VOID and voidings.values_list("action", flat=True).last() == "discarded"
+
+
+# Moves
+
+
+class MovesIn(Struct, forbid_unknown_fields=True, kw_only=True):
+    """Moves for a hand. `shown`, `horses` and `claim` set those fields of the hand, and usually come with its win."""
+
+    after: Annotated[int, Meta(ge=0, description="How many moves the hand has before these.")]
+    moves: list[engine.Move]
+    record_anyway: Annotated[bool, Meta(description="Store an illegal move instead of refusing it.")] = False
+    shown: str | list[str] | None = None
+    horses: str | list[str] | None = None
+    claim: engine.Claim | None = None
+
+
+class Played(NamedTuple):
+    hand: engine.Hand
+    position: engine.Position
+    is_new: bool
+
+
+@transaction.atomic
+def add_moves(game: Game, index: int, sent: MovesIn, actor: Actor, *, version: int | None = None) -> Played:
+    """All of the moves are stored or none. While the hand goes on, no other hand is read."""
+    actor.require(Role.RECORDER)
+    lock_game(game, version)
+    require_state(game, Game.State.OPEN)
+    if index != game.hand_count - 1:
+        detail = _("Moves can be added only to the last hand. Add a hand with its deal first.")
+        raise Conflict("not_the_last_hand", detail, hand_count=game.hand_count)
+    before = _last_hand(game, actor)
+    hand = _with_moves(before.log.hand, sent, game.variant)
+    log = replace(before.log, hand=hand)
+    position = engine.position(log)
+    if hand == before.log.hand:
+        return Played(hand, position, is_new=False)
+    if not sent.record_anyway and _place(position.error) != _place(before.verdict.error):
+        _refuse_fault(position.error, sent.after)
+    check_size(before.other_bytes + len(engine.dump(hand)))
+
+    if engine.is_in_progress(hand, position) and position.verdict == before.verdict:
+        Draft.objects.filter(game=game).update(live_data=replace(before, log=log).pack())
+        game.version += 1
+        game.save(update_fields=["version"])
+    else:
+        _save_hand(game, hand, _feed_action(before, hand, position), actor)
+    return Played(hand, position, is_new=True)
+
+
+def watched_frame(game: Game) -> engine.Frame | None:
+    """The last hand as an onlooker sees it, sealed or not. None if it has no move log."""
+    draft = Draft.objects.only("live_data").filter(game=game).first()
+    log = draft.live.log if draft and draft.live else last_log(content_of(game).record)
+    return engine.onlooker_frame(log) if log else None
+
+
+def _last_hand(game: Game, actor: Actor) -> LiveHand:
+    draft = Draft.objects.only("live_data", "sealed_by").get(game=game)
+    if draft.is_concealed_from(actor.credential):
+        raise game_sealed()
+    if draft.live:
+        return draft.live
+    content = content_of(game)
+    log = last_log(content.record)
+    if log is None:
+        raise Conflict("no_move_log", _("This hand has no deal or wall, so it takes no moves."))
+    other_bytes = len(content.canonical) - len(engine.dump(log.hand))
+    return LiveHand(log, content.verdict.hands[-1], other_bytes)
+
+
+def _with_moves(hand: engine.Hand, sent: MovesIn, variant: str) -> engine.Hand:
+    """Moves that the hand already has may be sent again, if they are the same."""
+    stored = hand.moves or []
+    if sent.after > len(stored):
+        detail = _("The hand has %(count)d moves, so some are missing before these.") % {"count": len(stored)}
+        raise Conflict("move_gap", detail, pointer="/after", move_count=len(stored))
+    ending = {name: value for name in _ENDING if (value := getattr(sent, name)) is not None}
+    moves = [*stored[: sent.after], *sent.moves, *stored[sent.after + len(sent.moves) :]]
+    try:
+        hand = engine.read_hand(engine.dump(replace(hand, moves=moves, **ending)), variant, record_limits())
+    except engine.Unreadable as error:
+        raise engine.Unreadable([_in_request(fault, sent.after) for fault in error.faults]) from None
+    moves = hand.moves or []
+    for number, (old, new) in enumerate(zip(stored, moves, strict=False)):
+        if (old.type, old.seat, old.tile) != (new.type, new.seat, new.tile):
+            detail = _("The hand already has a different move at this place.")
+            raise Conflict("move_differs", detail, pointer=f"/moves/{number - sent.after}", move_count=len(stored))
+    return replace(hand, moves=[*stored, *moves[len(stored) :]])
+
+
+def _in_request(fault: engine.ReadFault, after: int) -> engine.ReadFault:
+    """Point at a move by its place in the request, and not in the hand."""
+    match fault.pointer.split("/"):
+        case ["", "moves", number, *rest]:
+            place = [str(int(number) - after), *rest] if int(number) >= after else []
+            return engine.ReadFault("/".join(["/moves", *place]), fault.code, fault.message)
+    return fault
+
+
+def _place(fault: engine.Fault | None) -> tuple[str, int | None] | None:
+    return (fault.code, fault.move) if fault else None
+
+
+def _refuse_fault(fault: engine.Fault | None, after: int) -> None:
+    if fault:
+        pointer = "/moves" if fault.move is None or fault.move < after else f"/moves/{fault.move - after}"
+        raise Unprocessable("illegal_move", fault.message.text(engine_language()), pointer=pointer, fault=fault)
+
+
+def _feed_action(before: LiveHand, hand: engine.Hand, position: engine.Position) -> str | None:
+    """The feed hears of a hand's end, of a change to its result after that, and of a fault."""
+    if engine.is_in_progress(hand, position):
+        return "hand_faulted" if position.verdict.status != before.verdict.status else None
+    was = engine.position(before.log)
+    return "hand_ended" if engine.is_in_progress(before.log.hand, was) or position.verdict != was.verdict else None
+
+
+def _save_hand(game: Game, hand: engine.Hand, action: str | None, actor: Actor) -> None:
+    """Verify the whole game again, since its verdict has changed."""
+    before = content_of(game, reader=actor)
+    record = replace(before.record, hands=[*before.record.hands[:-1], hand])
+    after = dataclasses.replace(before, canonical=engine.canonical_json(record), verdict=engine.verify(record))
+    write_draft(after)
+    derive(after)
+    if action:
+        save_game(game, action, actor.name)
+    else:
+        game.version += 1
+        game.save()

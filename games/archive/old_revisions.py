@@ -1,0 +1,54 @@
+"""Working out the edits between revisions that were stored without them, for the migration and for older exports."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from games import engine
+from games.models.blobs import pack, unpack
+
+
+def trace(revisions: Sequence[Any], totals: Sequence[list[int]]) -> Iterator[dict[str, Any]]:
+    """The fields of a GameEdit for each revision after the first. Gives a `tracking` to those that lack one.
+
+    The revisions may be of a historical model.
+    """
+    record = engine.load_record(unpack(revisions[0].data))
+    before = engine.TrackedRecord(record, engine.Tracking.load(revisions[0].tracking, len(record.hands)))
+    for (earlier, revision), (old_totals, new_totals) in zip(pairwise(revisions), pairwise(totals), strict=True):
+        record = engine.load_record(unpack(revision.data))
+        if revision.tracking is None:
+            revision.tracking = engine.to_builtins(_guess(before, record))
+        after = engine.TrackedRecord(record, engine.Tracking.load(revision.tracking, len(record.hands)))
+        yield {
+            "number": revision.number - 1,
+            "revision_number": revision.number,
+            "action": "corrected",
+            "data": pack(engine.dump(engine.change_between(before, after))),
+            "players_before": earlier.player_ids,
+            "players_after": revision.player_ids,
+            "totals_before": old_totals,
+            "totals_after": new_totals,
+            **{name: getattr(revision, name) for name in ("author", "reason", "created_at")},
+        }
+        before = after
+
+
+def _guess(before: engine.TrackedRecord, record: engine.Record) -> engine.Tracking:
+    """A deal was kept, and not stated, if it is the one that the hand had before and came with an earlier change."""
+    old, next_id = engine.tracked_hands(before), before.tracking.next_id
+    origins = engine.hand_origins(before.record.hands, record.hands)
+    tracking, follows_change = engine.Tracking([], next_id), False
+    for place, hand in enumerate(record.hands):
+        was = old[origins[place]] if place in origins else None
+        if was is None:
+            tracking.ids.append(tracking.next_id)
+            tracking.next_id += 1
+        else:
+            tracking.ids.append(was.id)
+        follows_change |= origins.get(place) != place
+        is_as_played = was and was.hand.streak is None and (hand.dealer, hand.streak) == was.deal
+        if was and is_as_played and (was.is_kept or follows_change):
+            tracking.kept[was.id] = "deal" if was.hand.dealer is None else "streak"
+        follows_change |= was is None or was.as_recorded != hand
+    return tracking

@@ -1,0 +1,238 @@
+"""What is kept beside a record so that its hands can be followed through edits, and what an edit changed."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from games.engine.judge import deal_after, stated_dealer
+from games.engine.record import Hand, Record
+from games.engine.variants import variant_of
+from games.engine.verdict import HandVerdict, Status, Verdict
+
+BySeat = Annotated[list[int], Meta(min_length=2)]
+# Every field of a record but its hands.
+DETAILS = tuple(name for name in Record.__struct_fields__ if name != "hands")
+
+
+class Tracking(Struct, forbid_unknown_fields=True):
+    """Each hand's id, which no other hand of the game ever gets, and the deals that an edit wrote into the record.
+
+    `kept` says what was written into a hand: its whole `deal`, or only its `streak` since it named its dealer.
+    """
+
+    ids: list[int]
+    next_id: int
+    kept: dict[int, Literal["deal", "streak"]] = {}
+
+    @classmethod
+    def load(cls, stored: object, hand_count: int) -> Self:
+        """From JSON values, or from None for a game that was never edited."""
+        if stored is None:
+            return cls(list(range(hand_count)), hand_count)
+        return msgspec.convert(stored, cls, str_keys=True)
+
+    def fits(self, record: Record) -> bool:
+        hands = dict(zip(self.ids, record.hands, strict=False))
+        return (
+            len(hands) == len(self.ids) == len(record.hands)
+            and all(0 <= key < self.next_id < 2**31 for key in hands)
+            and all(key in hands and None not in (hands[key].dealer, hands[key].streak) for key in self.kept)
+        )
+
+
+class TrackedRecord(NamedTuple):
+    record: Record
+    tracking: Tracking
+
+
+class Deal(NamedTuple):
+    dealer: int
+    streak: int
+
+
+class TrackedHand(Struct, omit_defaults=True):
+    """A hand as the table gave it, and the `deal` that it was played with. That is None if the wrong seat dealt."""
+
+    id: int
+    hand: Hand
+    deal: Deal | None = None
+    is_kept: bool = False
+
+    @property
+    def has_own_deal(self) -> bool:
+        """Whether the hand would become illegal, or another hand, if another seat dealt it."""
+        return self.hand.moves is not None or self.hand.dealer is not None
+
+    @property
+    def as_recorded(self) -> Hand:
+        if self.is_kept and self.deal:
+            return replace(self.hand, dealer=self.deal.dealer, streak=self.deal.streak)
+        return self.hand
+
+
+def deal_of(hand: Hand, due: Deal) -> tuple[Deal, bool]:
+    """The deal that a hand is scored with (S3, A5), and whether that is a legal one."""
+    stated = stated_dealer(hand)
+    if stated is not None and hand.streak is not None:
+        return Deal(stated, hand.streak), True
+    return (due, True) if stated is None or stated == due.dealer else (Deal(stated, 0), False)
+
+
+def tracked_hands(tracked: TrackedRecord) -> list[TrackedHand]:
+    record, tracking = tracked
+    variant, due, hands = variant_of(record), Deal(record.first_dealer, record.first_streak), []
+    for hand_id, hand in zip(tracking.ids, record.hands, strict=True):
+        deal, is_legal = deal_of(hand, due)
+        due = Deal(*deal_after(variant, hand, *deal))
+        if written := tracking.kept.get(hand_id):
+            hand = replace(hand, dealer=None if written == "deal" else hand.dealer, streak=None)
+        hands.append(TrackedHand(hand_id, hand, deal if is_legal else None, is_kept=bool(written)))
+    return hands
+
+
+def with_hands(record: Record, hands: Sequence[TrackedHand], next_id: int) -> TrackedRecord:
+    tracking = Tracking([each.id for each in hands], max([next_id, *(each.id + 1 for each in hands)]))
+    tracking.kept = {each.id: "deal" if each.hand.dealer is None else "streak" for each in hands if each.is_kept}
+    return TrackedRecord(replace(record, hands=[each.as_recorded for each in hands]), tracking)
+
+
+class HandEdit(Struct, omit_defaults=True):
+    """With `dealt`, only the hand's deal changed. Neither such a hand nor a sealed one is written out."""
+
+    id: int
+    action: Literal["inserted", "removed", "replaced", "dealt"]
+    before: TrackedHand | None = None
+    after: TrackedHand | None = None
+    is_sealed: bool = False
+
+
+class RecordChange(Struct):
+    """What some edits did to a record: enough to show it, and to take it back."""
+
+    details: Annotated[dict[str, tuple[Any, Any]], Meta(description="Each field that changed, before and after.")]
+    hands: list[HandEdit]
+    ids_before: list[int]
+    ids_after: list[int]
+
+    def __bool__(self) -> bool:
+        return bool(self.details or self.hands) or self.ids_before != self.ids_after
+
+    @property
+    def only_appends(self) -> bool:
+        is_longer = self.ids_after[: len(self.ids_before)] == self.ids_before != self.ids_after
+        return is_longer and not self.details and all(each.action == "inserted" for each in self.hands)
+
+    @property
+    def reorders(self) -> bool:
+        before, after = self.ids_before, self.ids_after
+        return [key for key in before if key in after] != [key for key in after if key in before]
+
+    @property
+    def is_consistent(self) -> bool:
+        """For one that comes from a file."""
+        before, after = set(self.ids_before), set(self.ids_after)
+        sides = {each.id: (each.before and each.before.id, each.after and each.after.id) for each in self.hands}
+        expected = {key: (key if key in before else None, key if key in after else None) for key in before | after}
+        return (
+            (len(before), len(after), len(sides)) == (len(self.ids_before), len(self.ids_after), len(self.hands))
+            and before ^ after <= sides.keys()
+            and sides.items() <= expected.items()
+            and all(
+                (each.action == "inserted", each.action == "removed") == (not each.before, not each.after)
+                for each in self.hands
+            )
+            and self.details.keys() <= set(DETAILS)
+        )
+
+    def sealing(self, before: int | None, after: int | None) -> Self:
+        """Without the hands that had these ids before and after the change."""
+        hands = [
+            replace(each, before=_blank(each.before), after=_blank(each.after), is_sealed=True)
+            if each.id in (before, after) and each.action != "dealt"
+            else each
+            for each in self.hands
+        ]
+        return replace(self, hands=hands)
+
+
+def change_between(before: TrackedRecord, after: TrackedRecord) -> RecordChange:
+    old, new = ({each.id: each for each in tracked_hands(tracked)} for tracked in (before, after))
+    changes = (_hand_change(hand_id, old.get(hand_id), new.get(hand_id)) for hand_id in old | new)
+    was, now = details_of(before.record), details_of(after.record)
+    details = {name: (was[name], now[name]) for name in DETAILS if was[name] != now[name]}
+    return RecordChange(details, [each for each in changes if each], list(old), list(new))
+
+
+def details_of(record: Record) -> dict[str, Any]:
+    """As they are when read back from JSON, so that they compare with stored ones."""
+    details: dict[str, Any] = msgspec.json.decode(msgspec.json.encode({key: getattr(record, key) for key in DETAILS}))
+    return details
+
+
+def _hand_change(hand_id: int, old: TrackedHand | None, new: TrackedHand | None) -> HandEdit | None:
+    if old is None or new is None:
+        return HandEdit(hand_id, "removed" if new is None else "inserted", old, new)
+    if old.hand != new.hand:
+        return HandEdit(hand_id, "replaced", old, new)
+    if old != new and (old.is_kept or new.is_kept or old.has_own_deal):
+        return HandEdit(hand_id, "dealt", _blank(old), _blank(new))
+    return None
+
+
+def _blank(tracked: TrackedHand | None) -> TrackedHand | None:
+    return tracked and replace(tracked, hand=Hand())
+
+
+class HandFigures(Struct, kw_only=True):
+    status: Status
+    dealer: int
+    streak: int
+    winner: int | None
+    points: int | None
+    deltas: BySeat
+
+    @classmethod
+    def of(cls, hand: HandVerdict) -> Self:
+        return cls(**{name: getattr(hand, name) for name in cls.__struct_fields__})
+
+
+class HandEffect(Struct):
+    """One side is null where a correction adds or removes hands."""
+
+    hand: int
+    before: HandFigures | None
+    after: HandFigures | None
+
+
+class Effect(Struct, kw_only=True):
+    """What a correction does to the game's totals. A new winner can change the dealer and streak of later hands."""
+
+    totals_before: BySeat
+    totals_after: BySeat
+    change: Annotated[BySeat, Meta(description="What each seat gains or loses by it.")]
+    hands: Annotated[list[HandEffect], Meta(description="Every hand whose figures or status change.")]
+
+
+def effect_of(
+    before: Verdict, after: Verdict, before_ids: Sequence[int] | None = None, after_ids: Sequence[int] | None = None
+) -> Effect:
+    """Hands are compared by id, or else by position. A removed hand has its old number, and any other its new one."""
+    old, new = (
+        {key: (place, HandFigures.of(hand)) for place, (key, hand) in enumerate(zip(ids, verdict.hands, strict=True))}
+        for verdict, ids in (
+            (before, before_ids or range(len(before.hands))),
+            (after, after_ids or range(len(after.hands))),
+        )
+    )
+    hands = [HandEffect(place, was, None) for key, (place, was) in old.items() if key not in new]
+    hands += [HandEffect(place, old[key][1] if key in old else None, now) for key, (place, now) in new.items()]
+    return Effect(
+        totals_before=before.totals,
+        totals_after=after.totals,
+        change=[now - was for was, now in zip_longest(before.totals, after.totals, fillvalue=0)],
+        hands=sorted((each for each in hands if each.before != each.after), key=lambda each: each.hand),
+    )
