@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from games import engine
 from games.archive.adjustments import make_adjustment
+from games.archive.live import add_hand
 from games.archive.meets import create_meet
-from games.archive.open_games import add_hand
 from games.archive.sharing import share
 from replays.standings.upkeep import bring_up_to_date
 from tests.records import PLAYERS, logged, reported
