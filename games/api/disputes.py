@@ -29,7 +29,7 @@ from games.archive.edit import read_correction
 from games.common.images import Photo
 from games.common.problems import BadRequest
 from games.disputes.assessments import Assessment
-from games.disputes.discussion import comment, open_dispute, preview_dispute, refresh, reopen, withdraw
+from games.disputes.discussion import comment, open_dispute, preview_dispute, refresh, remove_photo, reopen, withdraw
 from games.disputes.history import (
     ORDER,
     DisputeQuery,
@@ -156,6 +156,11 @@ class PhotoFile(DisputeView):
     def get(self) -> HttpResponse:
         """Download a photo that came with the statement or a comment."""
         return photo_response(self.request._request, self.dispute, self.kwargs["photo_id"])
+
+    @endpoint("removeDisputePhoto", role=Role.REFEREE)
+    def delete(self) -> None:
+        """Delete a photo for good. A comment in the dispute's history says who did."""
+        remove_photo(self.dispute, self.actor, self.kwargs["photo_id"])
 
 
 class Rule(DisputeView):

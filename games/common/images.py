@@ -2,7 +2,9 @@
 
 import io
 import os
+import struct
 import threading
+from contextlib import suppress
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -13,12 +15,14 @@ if TYPE_CHECKING:
     from PIL import Image
 
 MAX_UPLOAD_MB = 20
-MAX_SIDE = 1600
+# The area is limited, and not the longer side, so that a tall screenshot stays wide enough to read.
+MAX_PIXELS = 1600 * 1600
 MAX_STORED_BYTES = 400 * 1024
 # An ordinary JPEG is decoded at reduced size. The others are decoded whole, and WebP keeps several copies.
 MAX_MEGAPIXELS = {"JPEG": 80, "progressive JPEG": 13, "PNG": 13, "WEBP": 5}
 
-_ATTEMPTS = ((MAX_SIDE, 85), (MAX_SIDE, 70), (1200, 70), (800, 60))
+# Pixels and JPEG quality, tried in turn until the file is small enough.
+_ATTEMPTS = ((MAX_PIXELS, 85), (MAX_PIXELS, 70), (MAX_PIXELS, 45), (MAX_PIXELS // 2, 45), (MAX_PIXELS // 4, 45))
 _one_at_a_time = threading.Lock()
 
 
@@ -65,22 +69,27 @@ def reread_photo(data: bytes, pointer: str) -> Photo:
 def _pixels_only(image: "Image.Image") -> "Image.Image":
     from PIL import ExifTags, Image, ImageOps
 
-    scale = min(MAX_SIDE / max(image.size), 1)
-    image.draft("RGB", (max(round(image.width * scale), 1), max(round(image.height * scale), 1)))
+    image.draft("RGB", size := _fitting(image, MAX_PIXELS))
     if image.mode == "I;16":
         image = image.point(lambda value: value / 256)
     if image.mode not in ("RGB", "RGBA"):
         image = image.convert("RGBA")
-    image.thumbnail((MAX_SIDE, MAX_SIDE))
+    image.thumbnail(size)
     canvas = Image.new("RGB", image.size, "white")
     canvas.paste(image, mask=image if image.mode == "RGBA" else None)
-    canvas.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    with suppress(SyntaxError, struct.error):  # A damaged EXIF block says nothing about which way is up.
+        canvas.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
     return ImageOps.exif_transpose(canvas)
 
 
+def _fitting(image: "Image.Image", pixels: int) -> tuple[int, int]:
+    scale = min((pixels / (image.width * image.height)) ** 0.5, 1)
+    return max(int(image.width * scale), 1), max(int(image.height * scale), 1)
+
+
 def _encoded(image: "Image.Image") -> Photo:
-    for side, quality in _ATTEMPTS:
-        image.thumbnail((side, side))
+    for pixels, quality in _ATTEMPTS:
+        image.thumbnail(_fitting(image, pixels))
         image.save(output := io.BytesIO(), "JPEG", quality=quality, optimize=True)
         if output.tell() <= MAX_STORED_BYTES:
             break

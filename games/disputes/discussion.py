@@ -16,7 +16,7 @@ from games.common.problems import Conflict, Forbidden
 from games.common.text import clean_text
 from games.disputes.assessments import Assessment, Correction, assess, check_place, disputable_hands, follow_hand
 from games.disputes.history import Kind, Step, add_event, current_assessment, lock_dispute
-from games.disputes.photos import photos_in
+from games.disputes.photos import find_photo, photos_in
 from games.models import Dispute, DisputeEvent, Game, Role
 
 
@@ -95,6 +95,16 @@ def comment(dispute: Dispute, actor: Actor, text: str, photos: Sequence[Photo] =
     text = clean_text(text, "/text", required=not photos)
     lock_dispute(dispute, Kind.COMMENTED)
     return add_event(dispute, actor, Step(Kind.COMMENTED, text, photos=photos))
+
+
+@transaction.atomic
+def remove_photo(dispute: Dispute, actor: Actor, photo_id: str) -> None:
+    """The picture is deleted, and a comment says so, since it may have been evidence."""
+    actor.require(Role.REFEREE)
+    lock_club(dispute.club)
+    photo = find_photo(dispute, photo_id)
+    photo.delete()
+    comment(dispute, actor, _("Removed a photo that %(name)s had attached.") % {"name": photo.event.author})
 
 
 @transaction.atomic

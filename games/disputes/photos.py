@@ -46,9 +46,13 @@ def photos_in(event: DisputeEvent) -> list[Photo]:
     return [Photo(bytes(photo.data), photo.width, photo.height) for photo in event.photos.all()]
 
 
+def find_photo(dispute: Dispute, photo_id: str) -> DisputePhoto:
+    return get_object_or_404(DisputePhoto, event__dispute=dispute, public_id=photo_id)
+
+
 def photo_response(request: HttpRequest, dispute: Dispute, photo_id: str) -> HttpResponse:
     """A browser may keep its copy, but must ask each time whether its user is still a member."""
-    photo = get_object_or_404(DisputePhoto, event__dispute=dispute, public_id=photo_id)
+    photo = find_photo(dispute, photo_id)
     headers = {"ETag": f'"{photo.public_id}"', "Cache-Control": "private, no-cache"}
     response = HttpResponse(bytes(photo.data), "image/jpeg", headers=headers)
     return get_conditional_response(request, etag=headers["ETag"], response=response) or response

@@ -1,6 +1,7 @@
 """What applies to every page: error pages for refusals, and the content security policy."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Mapping
 from http import HTTPStatus
 
 from django.contrib.auth.views import redirect_to_login
@@ -12,6 +13,9 @@ from games import engine
 from games.common.problems import BadRequest, NotFound, Problem, Unauthenticated, database_unavailable, field_faults
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+# The query parameter that marks a member's link from a page to one of the API's downloads.
+SIGN_IN_FIRST = "sign_in"
 
 # Only our own files may run, so injected markup cannot execute.
 POLICY = (
@@ -29,7 +33,19 @@ class ProblemPages:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        return self.get_response(request)
+        return self._download(request) if SIGN_IN_FIRST in request.GET else self.get_response(request)
+
+    def _download(self, request: HttpRequest) -> HttpResponseBase:
+        """WeChat hands a download to another browser, which has no cookie. Its user must not get a visitor's copy."""
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        request.GET = query = request.GET.copy()  # type: ignore[assignment]
+        del query[SIGN_IN_FIRST]
+        response = self.get_response(request)
+        if isinstance(response, HttpResponse) and response.get("Content-Type") == "application/problem+json":
+            problem = json.loads(response.content)
+            return _error_page(request, response.status_code, problem["code"], problem["detail"])
+        return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Problem | engine.Unreadable):
@@ -63,10 +79,16 @@ def problem_page(request: HttpRequest, problem: Problem) -> HttpResponse:
         return JsonResponse(document, status=status, headers=headers, content_type="application/problem+json")
     if isinstance(problem, Unauthenticated):
         return redirect_to_login(request.get_full_path())
+    return _error_page(request, status, problem.code, problem.detail, headers)
+
+
+def _error_page(
+    request: HttpRequest, status: int, code: str, detail: str, headers: Mapping[str, str] | None = None
+) -> HttpResponse:
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         # Rendered without the request: the header would query the database for the signed-in user.
-        return HttpResponse(render_to_string("500.html", {"detail": problem.detail}), status=status, headers=headers)
+        return HttpResponse(render_to_string("500.html", {"detail": detail}), status=status, headers=headers)
     # A private club must look the same as an unknown address.
-    detail = "" if problem.code == NotFound().code else problem.detail
+    detail = "" if code == NotFound().code else detail
     page = render_to_string([f"{status}.html", "400.html"], {"detail": detail}, request)
     return HttpResponse(page, status=status, headers=headers)

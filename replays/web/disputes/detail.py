@@ -170,5 +170,11 @@ class PrintedVerdict(DisputePage):
 
 
 class PhotoFile(DisputePage):
+    write_role = Role.REFEREE
+
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return photo_response(request, self.dispute, self.kwargs["photo_id"])
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        discussion.remove_photo(self.dispute, self.actor, self.kwargs["photo_id"])
+        return redirect("dispute", self.dispute.public_id)

@@ -7,13 +7,12 @@ from django.shortcuts import redirect
 
 from games.archive.contents import content_of
 from games.archive.live import watched_frame
-from games.models import Game, Role
+from games.models import Game
 from replays.web.base import GamePage
 
 
 class Watch(GamePage):
     template_name = "watch/page.html"
-    role = Role.VIEWER
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if self.game.state != Game.State.OPEN:

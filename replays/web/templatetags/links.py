@@ -1,10 +1,15 @@
-"""Links in what members write."""
+"""Links to downloads, and links in what members write."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
+
+from replays.web.middleware import SIGN_IN_FIRST
 
 register = template.Library()
 
@@ -13,6 +18,17 @@ register = template.Library()
 _PART = r"[\w\-.~:/?#@!$&*+,;=%\[\]]"
 _ADDRESS = re.compile(rf"(https?://[\w\[](?:{_PART}|\({_PART}*\))*(?<![.,;:!?]))", re.ASCII | re.IGNORECASE)
 _LONGEST_QUERY = 100
+
+
+@register.simple_tag(takes_context=True)
+def download(
+    context: template.Context, route: str, *args: str, query: Mapping[str, Any] | None = None, **more: Any
+) -> str:
+    """The address of one of the API's downloads. Include wechat.html beside it."""
+    given = {SIGN_IN_FIRST: 1 if context["actor"].is_member else None, **dict((query or {}).items()), **more}
+    return reverse(
+        f"api:{route}", args=args, query={name: value for name, value in given.items() if value not in (None, "")}
+    )
 
 
 @register.filter

@@ -54,7 +54,20 @@ def test_transparency_is_white_and_deep_greys_are_scaled(image, grey):
 def test_the_stored_copy_is_small_even_of_noise():
     Image.frombytes("RGB", (1700, 1700), random.Random(1).randbytes(1700 * 1700 * 3)).save(file := io.BytesIO(), "JPEG")
     assert len(read_photo(file, "").data) <= images.MAX_STORED_BYTES
-    assert read_photo(picture(size=(4000, 1000)), "")[1:] == (1600, 400)
+
+
+def test_the_area_is_limited_so_that_a_tall_screenshot_stays_readable():
+    assert read_photo(picture(size=(6400, 1600)), "")[1:] == (3200, 800)
+    tall = read_photo(picture("PNG", (1080, 9000)), "")
+    assert (tall.width, tall.height // 100, reread_photo(tall.data, "")) == (554, 46, tall)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_photo_is_read_wherever_its_exif_is_cut_off(kind):
+    exif = Image.open(from_a_phone()).info["exif"]
+    for length in range(1, len(exif)):
+        assert sorted(read_photo(picture(kind, exif=exif[:length]), "")[1:]) == [40, 60]
 
 
 @pytest.mark.parametrize("data", [b"", b"<svg onload='x'/>", picture("GIF").read(), picture().read()[:-40]])

@@ -117,3 +117,21 @@ def test_a_case_file_with_new_checksums_must_still_hold_together(actor, appealed
     else:
         game.adjustments[0] = replace(game.adjustments[0], cancelled_at=None, cancelled_by="", cancel_reason="")
     assert [finding.code for finding in check(b"".join(write_envelope(lines))).findings] == [code]
+
+
+def test_a_referee_removes_photos_and_the_dispute_still_exports(club, viewer, referee, member, client, game):
+    opened = dispute(viewer, game, photos=[photo()])
+    [alone] = step(viewer, opened, "comments", 201, photos=[photo()])["photos"]
+    assert [referee.delete(alone["url"]).status_code for _ in range(2)] == [204, 404]
+    assert viewer.get(alone["url"]).status_code == 404
+
+    client.force_login(member(club, "referee"))
+    page = f"/disputes/{opened['id']}/"
+    assert "Remove the photo" in client.get(page).text
+    assert "Remove the photo" not in client.post(f"{page}photos/{opened['photos'][0]['id']}/", follow=True).text
+    assert [(event["text"], event["photos"]) for event in history(viewer, opened)[1:]] == [
+        ("", []),
+        *[("Removed a photo that viewer had attached.", [])] * 2,
+    ]
+    assert not DisputePhoto.objects.exists()
+    check(case_file(Game.objects.get(), Actor.operator()))

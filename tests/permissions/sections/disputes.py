@@ -16,6 +16,7 @@ ROWS = [
     Row("GET", "disputes/{dispute_id}/", Role.VIEWER),
     Row("GET", "disputes/{dispute_id}/history/", Role.VIEWER),
     Row("GET", "disputes/{dispute_id}/photos/{photo_id}/", Role.VIEWER),
+    Row("DELETE", "disputes/{dispute_id}/photos/{photo_id}/", Role.REFEREE),
     Row(
         "POST",
         "games/{disputed_game_id}/hands/0/correct/",
