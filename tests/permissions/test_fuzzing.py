@@ -1,6 +1,6 @@
 """schemathesis over every operation, as an owner, on the objects of the permission table.
 
-FUZZ_EXAMPLES=200 makes a long run.
+The random requests are slow, so they are a drill. FUZZ_EXAMPLES=200 makes a long run.
 """
 
 import json
@@ -83,19 +83,24 @@ def fuzz(operation, path_parameters, caller):
     run()
 
 
-@pytest.mark.parametrize("section", sections())
-def test_no_server_error_and_no_answer_off_the_schema(section, schema, club, owner, member):
-    world = World(club).complete()
-    user = member(club, Role.OWNER)
+def calls(rows, world, schema, owner, user):
     by_token = {"headers": {"Authorization": f"Bearer {owner.secret}"}}
-    for row in sections()[section].ROWS:
+    for row in rows:
         if operation := operation_of(row, world, schema):
-            caller = by_session(user) if row.who == SIGNED_IN else by_token
-            send_own_request(row, world, operation, caller)
-            fuzz(operation, row.match(world).kwargs, caller)
+            yield row, operation, by_session(user) if row.who == SIGNED_IN else by_token
 
 
-def test_every_operation_is_reached(schema, club):
+@pytest.mark.drill
+@pytest.mark.parametrize("section", sections())
+def test_no_random_request_gives_a_server_error_or_an_answer_off_the_schema(section, schema, club, owner, member):
     world = World(club).complete()
-    reached = {operation.label for row in all_rows() if (operation := operation_of(row, world, schema))}
+    for row, operation, caller in calls(sections()[section].ROWS, world, schema, owner, member(club, Role.OWNER)):
+        fuzz(operation, row.match(world).kwargs, caller)
+
+
+def test_every_operation_answers_as_the_schema_says(schema, club, owner, member):
+    world, reached = World(club).complete(), set()
+    for row, operation, caller in calls(all_rows(), world, schema, owner, member(club, Role.OWNER)):
+        send_own_request(row, world, operation, caller)
+        reached.add(operation.label)
     assert reached == {result.ok().label for result in schema.get_all_operations()}

@@ -1,6 +1,7 @@
 import copy
 import json
 from dataclasses import dataclass
+from itertools import product
 
 import pytest
 from django.db import transaction
@@ -63,22 +64,29 @@ def call(row, client, world, url=None):
     return response
 
 
-@pytest.mark.parametrize("is_public", [False, True], ids=["private", "public"])
+def worth_asking(row, callers, club):
+    """In a public club, the members who are let in are represented by the lowest. The private club asks them all."""
+    admitted = [caller for caller in callers if caller.role and not refusal(row, caller, club)]
+    lowest = [caller for caller in admitted if all(other.role.includes(caller.role) for other in admitted)][:1]
+    return [caller for caller in callers if not club.is_public or caller not in admitted or caller in lowest]
+
+
 @pytest.mark.parametrize("section", sections())
 @pytest.mark.one_database
-def test_each_caller_gets_what_the_table_says(section, is_public, club, callers, anonymous):
-    club.is_public = is_public
-    club.save(update_fields=["is_public"])
+def test_each_caller_gets_what_the_table_says(section, club, callers, anonymous):
     world = World(club).complete()
     nothing_there = anonymous.get("/api/v1/clubs/no-such-club/").content
     wrong = []
-    for row in sections()[section].ROWS:
-        for caller in callers:
+    for is_public, row in product([False, True], sections()[section].ROWS):
+        club.is_public = is_public
+        club.save(update_fields=["is_public"])
+        for caller in worth_asking(row, callers, club):
             response = call(row, caller.client, world)
             expected = refusal(row, caller, club) or row.status
             right = response.status_code == expected if expected else 200 <= response.status_code < 300
             if not right or (expected == 404 and response.content != nothing_there):
-                wrong.append(f"{row.method} {row.path} as {caller}: {response.status_code}, not {expected or '2xx'}")
+                asked = f"{row.method} {row.path} as {caller}, {is_public=}"
+                wrong.append(f"{asked}: {response.status_code}, not {expected or '2xx'}")
     assert wrong == []
 
 

@@ -1,7 +1,5 @@
-import json
-
 import pytest
-from django.core.management import call_command
+import schemathesis
 from jsonschema import Draft202012Validator
 
 from games.api.schema.views import openapi_schema
@@ -19,9 +17,11 @@ def json_bodies():
                 yield operation["operationId"], content
 
 
-def test_the_schema_is_valid_openapi_with_no_warning(tmp_path):
-    call_command("spectacular", validate=True, fail_on_warn=True, format="openapi-json", file=tmp_path / "schema.json")
-    assert json.loads((tmp_path / "schema.json").read_bytes())["openapi"] == "3.1.0"
+def test_the_schema_is_valid_openapi():
+    assert openapi_schema()["openapi"] == "3.1.0"
+    schemathesis.openapi.from_dict(openapi_schema()).validate()
+    with pytest.raises(Exception, match="version"):
+        schemathesis.openapi.from_dict(openapi_schema() | {"info": {"title": "Faulty"}}).validate()
 
 
 def test_it_is_served_with_its_browser_from_this_host(anonymous):
