@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import chain, count, islice
 from typing import Literal
-from urllib.parse import quote
 
 from django.http import StreamingHttpResponse
 from django.utils import translation
+from django.utils.http import content_disposition_header
 
 Cell = str | int | float | bool | date | datetime | None
 Format = Literal["csv", "xlsx"]
@@ -66,11 +66,10 @@ def spreadsheet_response(sheet: Sheet, format: Format, name: str) -> StreamingHt
 
 
 def attachment(filename: str) -> str:
-    """A Content-Disposition (RFC 6266) for any text, with a plain name for clients that read no other."""
+    """A Content-Disposition for any text, made safe as a file's name."""
     stem, dot, extension = _NOT_IN_A_FILE_NAME.sub("_", filename).rpartition(".")
     name = (stem[:70] + dot + extension[:70]).strip(". ") or "download"
-    plain = re.sub(r"[^A-Za-z0-9._-]+", "_", name)
-    return f'attachment; filename="{plain}"' + ("" if plain == name else f"; filename*=UTF-8''{quote(name, safe='')}")
+    return str(content_disposition_header(True, name))
 
 
 def _csv(sheet: Sheet) -> Iterator[bytes]:

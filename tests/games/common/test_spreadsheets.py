@@ -75,7 +75,7 @@ def test_csv_is_sent_before_the_rows_end():
     ("name", "header"),
     [
         ("games.csv", 'attachment; filename="games.csv"'),
-        ("春.csv", "attachment; filename=\"_.csv\"; filename*=UTF-8''%E6%98%A5.csv"),
+        ("春.csv", "attachment; filename*=utf-8''%E6%98%A5.csv"),
         ('../a"\r\nb.csv', 'attachment; filename="_a___b.csv"'),
         ("a" * 300 + ".xlsx", f'attachment; filename="{"a" * 70}.xlsx"'),
     ],
