@@ -17,7 +17,6 @@ from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions
 
-from config.middleware import is_api
 from games import engine
 from games.api.framework.access import origin_mismatch
 from games.api.framework.rendering import StructRenderer
@@ -29,6 +28,14 @@ from games.models.blobs import DamagedBlob
 from replays.web.middleware import problem_page
 
 logger = logging.getLogger(__name__)
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith("/api/")
+
+
+def refuse(request: HttpRequest, problem: Problem) -> HttpResponse:
+    return _respond(problem) if is_api(request) else problem_page(request, problem)
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
@@ -93,7 +100,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return _respond(problems.disk_full()) if is_api(request) else problem_page(request, problems.disk_full())
+        return refuse(request, problems.disk_full())
     if not is_api(request):
         return defaults.server_error(request)
     return _respond(Problem("server_error", _("Something went wrong on our side, and it has been logged.")))

@@ -1,21 +1,22 @@
-import errno
+import logging
 from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.translation import gettext as _
 
+from config.errors import is_api, refuse
 from config.health import healthz
 from games.api.framework.requests import too_large
-from replays.web.middleware import problem_page
+from games.common.problems import Problem, TooManyRequests, disk_full
+
+logger = logging.getLogger(__name__)
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
-# The web server adds this header when it cannot store a body. A client's headers arrive in upper case.
+# Headers with which the web server has a request refused. A client's own arrive in upper case.
 DISK_FULL = "disk_full"
-
-
-def is_api(request: HttpRequest) -> bool:
-    return request.path_info.startswith("/api/")
+BUSY = "busy"
 
 
 def empty_head(get_response: Handler) -> Handler:
@@ -56,18 +57,26 @@ def usual_spellings(get_response: Handler) -> Handler:
     return middleware
 
 
-def request_bodies(get_response: Handler) -> Handler:
-    """Refuse a body before anything reads it. The API's views apply their own limits, but Django reads any form."""
-
+def early_refusals(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if f"HTTP_{DISK_FULL}" in request.META:
-            raise OSError(errno.ENOSPC, "The request's body could not be stored")
-        declared = str(request.META.get("CONTENT_LENGTH", ""))
-        if not is_api(request) and declared.isdecimal() and int(declared) > settings.MAX_RECORD_BYTES:
-            if request.content_type != "multipart/form-data" or not request.user.is_authenticated:
-                return problem_page(request, too_large(settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES"))
-            if int(declared) > settings.MAX_IMPORT_BYTES + settings.MAX_RECORD_BYTES:  # The file, and the other fields.
-                return problem_page(request, too_large(settings.MAX_IMPORT_BYTES, "MAX_IMPORT_BYTES"))
-        return get_response(request)
+        problem = _reason_to_refuse(request)
+        return refuse(request, problem) if problem else get_response(request)
 
     return middleware
+
+
+def _reason_to_refuse(request: HttpRequest) -> Problem | None:
+    if f"HTTP_{DISK_FULL}" in request.META:
+        logger.error("A request's body could not be stored. Is the disk full?")
+        return disk_full()
+    if wait := request.META.get(f"HTTP_{BUSY}"):
+        detail = _("The server is busy. Try again in %(wait)d seconds.") % {"wait": int(wait)}
+        return TooManyRequests("busy", detail, headers={"Retry-After": wait})
+    # The API's views apply their own limits, but Django reads any form.
+    declared = str(request.META.get("CONTENT_LENGTH", ""))
+    if not is_api(request) and declared.isdecimal() and int(declared) > settings.MAX_RECORD_BYTES:
+        if request.content_type != "multipart/form-data" or not request.user.is_authenticated:
+            return too_large(settings.MAX_RECORD_BYTES, "MAX_RECORD_BYTES")
+        if int(declared) > settings.MAX_IMPORT_BYTES + settings.MAX_RECORD_BYTES:  # The file, and the other fields.
+            return too_large(settings.MAX_IMPORT_BYTES, "MAX_IMPORT_BYTES")
+    return None

@@ -52,7 +52,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "replays.web.middleware.content_security_policy",
-    "config.middleware.request_bodies",
+    "config.middleware.early_refusals",
     "replays.web.middleware.ProblemPages",
 ]
 

@@ -17,6 +17,8 @@ _LOG = {
 
 
 class Verify(OpenView):
+    costly = True
+
     @endpoint("verify", accepts=engine.Record, read=engine.read_log, writes=False, example=_RECORD)
     def post(self, body: engine.Log) -> engine.Verdict:
         """Replay a game and check each win and its score.
@@ -47,6 +49,8 @@ class WinHints(OpenView):
 
 
 class Explain(OpenView):
+    costly = True
+
     @endpoint(
         "explain",
         accepts=(engine.ExplainRequest, engine.Record),

@@ -52,6 +52,8 @@ class ConvertedHand(Struct):
 
 
 class Convert(OpenView):
+    costly = True
+
     @endpoint("convert", read=engine.read_record, writes=False, example=RECORD_EXAMPLE)
     def post(self, body: engine.Record, query: TextLanguage) -> ConvertedRecord:
         """Give a record, sent as JSON or in text notation, in both forms."""

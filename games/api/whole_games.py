@@ -13,6 +13,8 @@ PAGE_HANDS = 1000
 
 
 class WholeGameList(ClubView):
+    costly = True
+
     @endpoint("listWholeGames", public=True)
     def get(self, query: GameQuery) -> Page[GameOut]:
         """Find a club's games, each with its current record and verdict.

@@ -65,6 +65,8 @@ class FrameHints(HandView):
 
 
 class Review(HandView):
+    costly = True
+
     @endpoint("reviewHand", public=True)
     def get(self, query: RevisionQuery) -> HandReview:
         """The moments when a player could have won and did not, and for how many points."""
@@ -72,6 +74,8 @@ class Review(HandView):
 
 
 class ExplainHand(HandView):
+    costly = True
+
     @endpoint("explainHand", public=True)
     def get(self, query: RevisionQuery) -> engine.HandExplanation:
         """Why the table's figures for this hand differ from the engine's."""

@@ -56,6 +56,8 @@ class LeaderboardOut(Struct, kw_only=True):
 
 
 class LeaderboardView(ClubView):
+    costly = ("date_from", "date_to", "format")
+
     @endpoint("getLeaderboard", public=True, returns=(LeaderboardOut, Download(*MEDIA_TYPES.values())))
     def get(self, query: LeaderboardQuery) -> LeaderboardOut | StreamingHttpResponse:
         """Rank a club's players over all time, a season, a meet or a range of dates.
@@ -98,6 +100,8 @@ class LeaderboardView(ClubView):
 
 
 class ChartView(ClubView):
+    costly = ("date_from", "date_to")
+
     @endpoint("getLeaderboardChart", public=True)
     def get(self, query: ChartQuery) -> Chart:
         """Give several players' running net points on the same days."""
@@ -107,6 +111,8 @@ class ChartView(ClubView):
 
 
 class StatisticsView(ClubView):
+    costly = ("date_from", "date_to")
+
     @endpoint("getPlayerStatistics", public=True)
     def get(self, query: StatisticsQuery) -> PlayerStatistics:
         """Give a player's places, results as dealer, scoring items, points over time and head to head."""

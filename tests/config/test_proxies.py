@@ -32,3 +32,10 @@ def test_an_etag_that_a_proxy_has_marked_as_compressed_still_counts(owner, form)
         return owner.post(path, {"reason": "Practice"}, headers={"If-Match": form.format(version)}).status_code
 
     assert (void(version + 1), void(version)) == (412, 200)
+
+
+@pytest.mark.parametrize("path", ["/api/v1/rules/", "/sign-in/"])
+def test_only_the_web_server_can_have_a_request_refused_as_busy(db, path):
+    assert Client().get(path, headers={"Busy": "7"}).status_code == 200
+    refused = Client().get(path, headers={"Accept-Language": "en"}, HTTP_busy="7")
+    assert (refused.status_code, refused["Retry-After"], "7 seconds" in refused.text) == (429, "7", True)

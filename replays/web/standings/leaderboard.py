@@ -39,6 +39,8 @@ class Heading(NamedTuple):
 
 
 class Leaderboard(ClubPage):
+    costly = ("date_from", "date_to")
+
     template_name = "standings/leaderboard.html"
     section = "leaderboard"
 

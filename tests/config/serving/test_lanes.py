@@ -6,7 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from config.serving.lanes import COSTLY_THREADS, Lanes
+from config.serving import lanes
+from config.serving.admission import is_costly
+from config.serving.lanes import COSTLY_THREADS, Lanes, VisitorsShare
 from tests.workers import PATIENCE_SECONDS
 
 TRY_THE_LOCK = "import fcntl; fcntl.lockf(0, fcntl.LOCK_EX | fcntl.LOCK_NB)"
@@ -33,7 +35,8 @@ class Traffic:
 
 
 @pytest.fixture
-def traffic(tmp_path):
+def traffic(tmp_path, monkeypatch):
+    monkeypatch.setattr(lanes, "is_known", lambda headers: True)
     with open(tmp_path / "lock", "wb") as lock:
         yield (traffic := Traffic(lock))
         traffic.may_finish.release(1000)
@@ -60,3 +63,62 @@ def test_an_export_does_not_wait_for_all_of_another_clubs(traffic):
     assert traffic.next_started(2) == ["hilltop", "riverside"]
     traffic.may_finish.release()
     assert traffic.next_started(1) == ["lakeside"]
+
+
+def test_a_view_may_be_costly_only_with_some_parameters():
+    queries = ["date_from=2026-01-01", "date_from=&season=a", ""]
+    assert [is_costly("/api/v1/clubs/a/leaderboard/", query) for query in queries] == [True, False, False]
+
+
+class Visitors:
+    """Their requests take time on a clock of the test's own."""
+
+    def __init__(self):
+        self.share, self.outcomes, self.now = VisitorsShare(), Queue(), 1000.0
+
+    def ask(self, seconds, meanwhile=lambda: None):
+        def answer():
+            meanwhile()
+            self.now += seconds
+            self.outcomes.put("answered")
+
+        self.share.add(answer, self.outcomes.put)
+
+    def heard(self, count=1):
+        outcomes = [self.outcomes.get(timeout=PATIENCE_SECONDS) for _ in range(count)]
+        self.share._worker.submit(int).result()  # The last request has been charged.
+        return outcomes
+
+
+@pytest.fixture
+def visitors(monkeypatch):
+    visitors = Visitors()
+    monkeypatch.setattr(lanes, "time", SimpleNamespace(monotonic=lambda: visitors.now))
+    return visitors
+
+
+def test_a_visitor_is_refused_only_for_time_that_others_wanted(visitors):
+    for _ in range(5):
+        visitors.ask(20)
+        assert visitors.heard() == ["answered"]
+    for seconds, wait in ((2, 10), (600, 30)):
+        visitors.ask(seconds, visitors.share.note_other_request)
+        assert visitors.heard() == ["answered"]
+        visitors.ask(0)
+        assert visitors.heard() == [wait]
+        visitors.now += wait
+
+
+def test_a_crowd_gets_a_burst_and_the_rest_are_told_to_wait(visitors):
+    visitors.ask(0.5, lambda: [visitors.ask(0.5) for _ in range(9)])
+    assert visitors.heard(10) == ["answered"] * 3 + [4] * 7
+
+
+def test_only_one_queues_behind_a_long_request(visitors):
+    def later():
+        visitors.now += 5
+        visitors.ask(0)
+        visitors.ask(0)
+
+    visitors.ask(0, later)
+    assert sorted(visitors.heard(3), key=str) == [1, "answered", "answered"]
