@@ -16,6 +16,7 @@ from games.archive.players import find_player
 from games.archive.search import Variant
 from games.archive.submit import PublicId
 from games.common.problems import BadRequest
+from games.common.structs import from_row
 from games.models import Adjustment, Role
 
 
@@ -73,18 +74,14 @@ class AdjustmentOut(Struct):
         if adjustment.cancelled_at:
             reason, author = private(adjustment.cancel_reason), private(adjustment.cancelled_by)
             cancellation = Cancellation(reason, author, adjustment.cancelled_at)
-        return cls(
-            id=adjustment.public_id,
+        return from_row(
+            cls,
+            adjustment,
             player=PlayerRef.of(adjustment.player.main),
-            points=adjustment.points,
             reason=private(adjustment.reason),
-            variant=adjustment.variant,
-            day=adjustment.day,
             game=adjustment.named_game.public_id if adjustment.named_game else None,
             meet=adjustment.counts_in.public_id if adjustment.counts_in else None,
-            counts=adjustment.counts,
             author=private(adjustment.author),
-            created_at=adjustment.created_at,
             cancellation=cancellation,
         )
 

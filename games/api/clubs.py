@@ -10,6 +10,7 @@ from games.api.framework import ApiView, ClubView, Page, endpoint, stated
 from games.archive.settings import update_club
 from games.clubs import directory
 from games.common.problems import Forbidden
+from games.common.structs import from_row
 from games.models import Club, Role
 from games.models.clubs import DEFAULT_MIN_EVIDENCE, DEFAULT_TIME_ZONE
 
@@ -63,7 +64,7 @@ class ClubOut(msgspec.Struct):
 
     @classmethod
     def of(cls, club: Club, role: Role | None) -> Self:
-        return cls(role=role, **{name: getattr(club, name) for name in cls.__struct_fields__ if name != "role"})
+        return from_row(cls, club, role=role)
 
 
 class ClubList(ApiView):

@@ -8,6 +8,7 @@ from games.api.framework import ApiView, ClubView, Page, endpoint, stated
 from games.api.members import MemberOut
 from games.api.tokens import Secret
 from games.clubs import invitations
+from games.common.structs import from_row
 from games.models import Invitation, Role
 
 
@@ -34,19 +35,7 @@ class InvitationOut(msgspec.Struct):
 
     @classmethod
     def of(cls, invitation: Invitation, **more: Any) -> Self:
-        return cls(
-            id=invitation.public_id,
-            role=Role(invitation.role),
-            note=invitation.note,
-            max_uses=invitation.max_uses,
-            uses=invitation.uses,
-            active=invitation.is_active,
-            created_by=invitation.created_by,
-            created_at=invitation.created_at,
-            expires_at=invitation.expires_at,
-            revoked_at=invitation.revoked_at,
-            **more,
-        )
+        return from_row(cls, invitation, active=invitation.is_active, **more)
 
 
 class NewInvitationOut(InvitationOut):

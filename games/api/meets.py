@@ -16,6 +16,7 @@ from games.archive.contents import content_of
 from games.archive.meet_games import swap_players
 from games.archive.results import Total, result_of
 from games.archive.submit import MeetKey, SeatIds
+from games.common.structs import from_row
 from games.common.transactions import snapshot_transaction
 from games.models import Meet, Role
 
@@ -38,10 +39,7 @@ class MeetSummary(Struct, kw_only=True):
     @classmethod
     def of(cls, meet: Meet, **more: Any) -> Self:
         """`meet` comes from `summarised_meets`."""
-        return cls(id=meet.public_id, **{name: getattr(meet, name) for name in _SUMMARY_FIELDS}, **more)
-
-
-_SUMMARY_FIELDS = MeetSummary.__struct_fields__[1:]
+        return from_row(cls, meet, **more)
 
 
 class MeetTotal(Struct):

@@ -23,6 +23,7 @@ from games.archive.edit import edit_game, read_correction
 from games.archive.submit import SeatIds
 from games.clubs.access import Actor
 from games.common.diffs import diff
+from games.common.structs import from_row
 from games.models import Game, Revision, Role
 
 MembersOnly = Annotated[str | None, Meta(description="Null for anyone outside the club.")]
@@ -61,13 +62,12 @@ class RevisionSummary(Struct, kw_only=True):
 
     @classmethod
     def of(cls, revision: Revision, actor: Actor, **more: Any) -> Self:
-        return cls(
-            number=revision.number,
-            digest=revision.digest,
+        return from_row(
+            cls,
+            revision,
             previous_digest=revision.previous_digest or None,
             author=revision.author if actor.is_member else None,
             reason=revision.reason if actor.is_member else None,
-            created_at=revision.created_at,
             **more,
         )
 

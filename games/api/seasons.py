@@ -8,6 +8,7 @@ from msgspec import UNSET, Meta, UnsetType
 from games.api.clubs import HouseRules
 from games.api.framework import ClubView, Page, endpoint, stated
 from games.archive import seasons
+from games.common.structs import from_row
 from games.engine import Evidence
 from games.models import Role, Season
 
@@ -45,7 +46,7 @@ class SeasonOut(msgspec.Struct):
 
     @classmethod
     def of(cls, season: Season) -> Self:
-        return cls(season.public_id, *(getattr(season, field) for field in cls.__struct_fields__[1:]))
+        return from_row(cls, season)
 
 
 class SeasonList(ClubView):

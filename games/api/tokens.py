@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from games.api.framework import ClubView, Page, endpoint
 from games.clubs import tokens
 from games.common.problems import BadRequest
+from games.common.structs import from_row
 from games.models import Membership, Role, Token
 
 Secret = Annotated[str, msgspec.Meta(description="Shown this once: null in the answer to a retry.")] | None
@@ -38,18 +39,10 @@ class TokenOut(msgspec.Struct):
 
     @classmethod
     def of(cls, token: Token, /, **more: Any) -> Self:
-        return cls(
-            id=token.public_id,
-            name=token.name,
-            role=token.effective_role,
-            member=token.membership.public_id if token.membership else None,
-            active=token.is_active,
-            created_by=token.created_by,
-            makers=sorted(user.username for user in token.makers.all()),
-            created_at=token.created_at,
-            expires_at=token.expires_at,
-            revoked_at=token.revoked_at,
-            **more,
+        member = token.membership.public_id if token.membership else None
+        makers = sorted(user.username for user in token.makers.all())
+        return from_row(
+            cls, token, role=token.effective_role, member=member, active=token.is_active, makers=makers, **more
         )
 
 

@@ -13,8 +13,9 @@ from msgspec.structs import replace
 from games import engine
 from games.clubs.access import Actor
 from games.clubs.feed import latest_position
+from games.common.structs import from_row
 from games.common.transactions import snapshot_transaction
-from games.models import Adjustment, Club, Game, Meet, Player, PlayerName, Season
+from games.models import Adjustment, Club, Game, Meet, Player, PlayerName
 from games.models.blobs import DamagedBlob
 from games.transfer import envelope
 from games.transfer.envelope import (
@@ -57,7 +58,7 @@ def case_file(game: Game, actor: Actor) -> bytes:
     with snapshot_transaction():
         game = Game.objects.select_related("club", "season").get(pk=game.pk)
         [line] = _game_lines([game], actor)
-        seasons = [_season_line(game.season)] if game.season else []
+        seasons = [from_row(SeasonLine, game.season)] if game.season else []
         found = [_header(game.club, "case_file", actor), *seasons, _players_line(_players_of(game.club, line)), line]
     return b"".join(_written(found, actor))
 
@@ -83,7 +84,7 @@ def _written(found: Iterable[Line], actor: Actor) -> Iterator[bytes]:
 def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
     meets = list(map(_exported_meet, club.meets.order_by("pk")))
     yield replace(_header(Club.objects.get(pk=club.pk), "export", actor), meets=meets or UNSET)
-    yield from map(_season_line, club.seasons.order_by("starts_on"))
+    yield from (from_row(SeasonLine, season) for season in club.seasons.order_by("starts_on"))
     yield _players_line(club.players.all())
     with_photos = set(club.disputes.filter(events__photos__isnull=False).values_list("game", flat=True))
     for games in in_batches(club.games.select_related("meet"), with_photos):
@@ -103,10 +104,6 @@ def _header(club: Club, kind: envelope.Kind, actor: Actor) -> Header:
 
 def _exported_meet(meet: Meet) -> ExportedMeet:
     return ExportedMeet(meet.name, meet.created_at)
-
-
-def _season_line(season: Season) -> SeasonLine:
-    return SeasonLine(**{name: getattr(season, name) for name in SeasonLine.__struct_fields__})
 
 
 def _players_line(players: QuerySet[Player]) -> PlayersLine:
@@ -163,9 +160,8 @@ def _adjustments() -> QuerySet[Adjustment]:
 
 
 def _adjustment_line(adjustment: Adjustment) -> AdjustmentLine:
-    fields = {name: getattr(adjustment, name) for name in AdjustmentLine.__struct_fields__}
-    fields.update(id=adjustment.public_id, player_id=adjustment.player.public_id)
-    return AdjustmentLine(**fields | {"meet": adjustment.meet and _exported_meet(adjustment.meet)})
+    meet = adjustment.meet and _exported_meet(adjustment.meet)
+    return from_row(AdjustmentLine, adjustment, player_id=adjustment.player.public_id, meet=meet)
 
 
 def redacted(line: Line) -> Line:

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from games.api.changes import ChangeNumber
 from games.api.framework import ClubView, Page, endpoint
 from games.api.tokens import Secret
+from games.common.structs import from_row
 from games.models import Role
 from replays.models.webhooks import Delivery, DeliveryOutcome, DisabledReason, Webhook
 from replays.webhooks import subscriptions
@@ -40,17 +41,13 @@ class WebhookOut(Struct):
 
     @classmethod
     def of(cls, webhook: Webhook, /, **more: Any) -> Self:
-        return cls(
-            id=webhook.public_id,
-            url=webhook.url,
-            enabled=webhook.enabled,
+        return from_row(
+            cls,
+            webhook,
             disabled_reason=None if webhook.enabled else DisabledReason(webhook.disabled_reason),
             after=webhook.position,
             pending_changes=subscriptions.waiting_changes(webhook),
-            failures=webhook.failures,
             retry_at=webhook.retry_at if webhook.enabled else None,
-            created_by=webhook.created_by,
-            created_at=webhook.created_at,
             **more,
         )
 
@@ -72,15 +69,7 @@ class DeliveryOut(Struct):
 
     @classmethod
     def of(cls, delivery: Delivery) -> Self:
-        return cls(
-            id=delivery.public_id,
-            outcome=DeliveryOutcome(delivery.outcome),
-            first_change=delivery.first_change,
-            last_change=delivery.last_change,
-            http_status=delivery.http_status,
-            milliseconds=delivery.milliseconds,
-            created_at=delivery.created_at,
-        )
+        return from_row(cls, delivery)
 
 
 class WebhookList(ClubView):

@@ -11,6 +11,7 @@ from django.forms import Form
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import SimpleTemplateResponse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
@@ -125,13 +126,15 @@ class Action(ClubPage):
     """A button that calls a service, then redirects back with a success or error message."""
 
     http_method_names = ["post"]
+    # The name of the club's page that has the button. It keeps its query.
+    back_to: str
 
     def act(self) -> str:
         """Call the service and return the success message."""
         raise NotImplementedError
 
     def back(self) -> HttpResponse:
-        raise NotImplementedError
+        return redirect(reverse(self.back_to, args=[self.club.slug], query=self.request.GET))
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:

@@ -4,9 +4,8 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.translation import gettext as _
-from rest_framework.authentication import BaseAuthentication
+from rest_framework.authentication import BaseAuthentication, CSRFCheck
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
@@ -67,12 +66,6 @@ class RateLimit(BaseThrottle):
         return True
 
 
-class _QuietCsrfCheck(CsrfViewMiddleware):
-    def _reject(self, request: HttpRequest, reason: str) -> HttpResponse:
-        detail = _("Reload the page and try again. A program sends its CSRF token as X-CSRFToken.")
-        raise Forbidden("csrf_failed", origin_mismatch(request, reason) or detail, reason=reason)
-
-
 def origin_mismatch(request: HttpRequest, reason: str) -> str:
     """The explanation of a CSRF failure that reloading cannot fix, or "". `reason` is Django's."""
     if not (reason.startswith(("Origin", "Referer")) and "does not match" in reason):
@@ -90,4 +83,6 @@ def check_csrf(request: HttpRequest) -> None:
     def view(request: HttpRequest) -> HttpResponse:
         return HttpResponse()
 
-    _QuietCsrfCheck(view).process_view(request, view, (), {})
+    if reason := str(CSRFCheck(view).process_view(request, view, (), {}) or ""):
+        detail = _("Reload the page and try again. A program sends its CSRF token as X-CSRFToken.")
+        raise Forbidden("csrf_failed", origin_mismatch(request, reason) or detail, reason=reason)

@@ -82,10 +82,8 @@ class EditMeet(MeetPage, FormPage):
 
 class DeleteMeet(MeetPage, Action):
     role = Role.REFEREE
+    back_to = "meets"
 
     def act(self) -> str:
         meets.delete_meet(self.meet, self.actor)
         return gettext("The meet is deleted. Its games are kept.")
-
-    def back(self) -> HttpResponse:
-        return redirect("meets", self.club.slug)

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
@@ -79,13 +79,11 @@ class Invitations(SettingsPage, FormPage):
 
 class RevokeInvitation(Action):
     role = Role.OWNER
+    back_to = "invitations"
 
     def act(self) -> str:
         revoke_invitation(get_object_or_404(self.club.invitations, public_id=self.kwargs["invitation_id"]), self.actor)
         return str(_("The invitation is withdrawn."))
-
-    def back(self) -> HttpResponse:
-        return redirect("invitations", self.club.slug)
 
 
 @method_decorator(never_cache, "get")
@@ -114,11 +112,9 @@ class Tokens(SettingsPage, FormPage):
 
 class RevokeToken(Action):
     role = Role.VIEWER
+    back_to = "tokens"
 
     def act(self) -> str:
         token = get_object_or_404(visible_tokens(self.club, self.actor), public_id=self.kwargs["token_id"])
         revoke_token(token, self.actor)
         return str(_("The token is revoked."))
-
-    def back(self) -> HttpResponse:
-        return redirect("tokens", self.club.slug)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
@@ -74,10 +74,9 @@ class EditSeason(SeasonPage, NewSeason):
 
 
 class DeleteSeason(SeasonPage, AsksBeforeLeavingOut, Action):
+    back_to = "seasons"
+
     def act(self) -> str:
         with self.asking_first():
             delete_season(self.season, self.actor)
         return str(_("The season is deleted. Its games are kept."))
-
-    def back(self) -> HttpResponse:
-        return redirect("seasons", self.club.slug)

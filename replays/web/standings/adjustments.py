@@ -5,8 +5,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -63,11 +62,9 @@ class Adjustments(ClubPage, FormPage):
 
 class CancelAdjustment(Action):
     role = Role.REFEREE
+    back_to = "adjustments"
 
     def act(self) -> str:
         adjustment = get_object_or_404(self.club.adjustments, public_id=self.kwargs["adjustment_id"])
         cancel_adjustment(adjustment, self.actor, reason=self.request.POST.get("reason", ""))
         return str(_("The adjustment is cancelled."))
-
-    def back(self) -> HttpResponse:
-        return redirect(reverse("adjustments", args=[self.club.slug], query=self.request.GET))

@@ -5,9 +5,7 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.core.paginator import Paginator
 from django.db.models import Max, Min
-from django.http import HttpResponse, QueryDict
-from django.shortcuts import redirect
-from django.urls import reverse
+from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -84,6 +82,7 @@ class CountEverything(Action):
     """The board's button for an owner. The query is the board's, and says which days are meant."""
 
     role = Role.OWNER
+    back_to = "leaderboard"
 
     def act(self) -> str:
         scope = ScopeForm(self.request.GET, self.club).scope()
@@ -94,6 +93,3 @@ class CountEverything(Action):
             first, last = scope.meet.games.aggregate(Min("day"), Max("day")).values()
         count_everything(self.club, self.actor, first, last)
         return _("Every hand and game now counts here. You can change that in the settings.")
-
-    def back(self) -> HttpResponse:
-        return redirect(reverse("leaderboard", args=[self.club.slug], query=self.request.GET))
