@@ -22,7 +22,7 @@ from replays.web.base import Action, ClubPage, paged
 from replays.web.words import rules_in_words
 
 
-class FindingQuery(Struct):
+class FindingFilter(Struct):
     kind: Finding.Kind | None = None
 
 
@@ -40,7 +40,7 @@ class AuditDetail(AuditPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         scope, counts = scope_of(self.audit), self.audit.summary.get("findings", {})
-        kind = read_query(self.request.GET, FindingQuery).kind
+        kind = read_query(self.request.GET, FindingFilter).kind
         page = paged(self.request, findings_of(self.audit, kind), ORDER)
         return super().get_context_data(
             job=self.audit,
