@@ -13,6 +13,8 @@ class ReplaysConfig(AppConfig):
             return
         from games.clubs.changes import club_changed
         from games.clubs.members import owner_leaving
+        from games.erasure.erase import player_erased
+        from replays.imports.erasure import erase_from_reports
         from replays.restore.withdrawals import KINDS, remember_removal
         from replays.standings.signals import request_refresh
         from replays.webhooks.subscriptions import switch_off_made_by
@@ -20,5 +22,6 @@ class ReplaysConfig(AppConfig):
         for kind in KINDS:
             if kind.removable:
                 post_delete.connect(partial(remember_removal, kind), kind.model, weak=False)
+        player_erased.connect(erase_from_reports)
         club_changed.connect(request_refresh)
         owner_leaving.connect(switch_off_made_by)

@@ -20,6 +20,7 @@ from games.archive.players import (
     update_player,
 )
 from games.archive.submit import PublicId
+from games.erasure.erase import erase_player
 from games.models import Player, PlayerName, Role
 
 ExternalId = Annotated[str, Meta(description="Their id in your system. Unique in the club, and shown only to members.")]
@@ -43,6 +44,10 @@ class PlayerPatch(Struct, forbid_unknown_fields=True):
 
 class MergeIn(Struct, forbid_unknown_fields=True):
     into: Annotated[PublicId, Meta(description="The id of the player who remains.")]
+
+
+class ErasureIn(Struct, forbid_unknown_fields=True):
+    reason: str
 
 
 class PlayerQuery(Struct):
@@ -152,3 +157,14 @@ class Unmerge(PlayerView):
     def post(self) -> PlayerOut:
         """Undo a merge, giving this player back the games that were recorded under their names."""
         return PlayerOut.of(undo_merge(self.player(), self.actor.name))
+
+
+class Erase(PlayerView):
+    @endpoint("erasePlayer", role=Role.OWNER, example={"reason": "They asked to be forgotten."})
+    def post(self, body: ErasureIn) -> PlayerOut:
+        """Replace a person's names with a label, for good, also those of players merged with this one.
+
+        Their games' revisions are rewritten with no metadata, and get new digests. Points stay.
+        """
+        erase_player(self.player(), self.actor, reason=body.reason)
+        return PlayerOut.of(self.player())

@@ -91,6 +91,7 @@ urlpatterns = [
     path("clubs/<slug:slug>/players/<slug:player_id>/", players.PlayerDetail.as_view(), name="player"),
     path("clubs/<slug:slug>/players/<slug:player_id>/merge/", players.Merge.as_view(), name="merge"),
     path("clubs/<slug:slug>/players/<slug:player_id>/unmerge/", players.Unmerge.as_view(), name="unmerge"),
+    path("clubs/<slug:slug>/players/<slug:player_id>/erase/", players.Erase.as_view(), name="erase"),
     path("clubs/<slug:slug>/changes/", changes.ChangeList.as_view(), name="changes"),
     path("clubs/<slug:slug>/changes/position/", changes.LatestPosition.as_view(), name="feed-position"),
     # Meets and sharing

@@ -44,6 +44,11 @@ class Identity:
     def keys(self) -> Keys:
         return (*self.content, self.external) if self.external else self.content
 
+    @property
+    def all_keys(self) -> Keys:
+        """With those of the first copy, for a game to take if they are free."""
+        return self.keys + self.copy_keys(1) if self.copy_keys else self.keys
+
 
 @dataclass(frozen=True, slots=True)
 class ImportKey:
@@ -148,8 +153,8 @@ class KnownGames:
         self.seen = seen
         self.new_keys: list[GameKey] = []
         self.by_key: dict[str, Game] = {}
-        keys = [key for identity in identities for key in identity.keys]
-        self._load(keys + [key for each in identities if each.copy_keys for key in each.copy_keys(1)])
+        keys = [key for identity in identities for key in identity.all_keys]
+        self._load(keys)
         # A game that was exported from this very club. Given the club as well, SQLite would read all of its games.
         ids = [key.removeprefix(ORIGIN) for key in keys if key.startswith(ORIGIN)]
         originals = Game.objects.in_bulk(ids, field_name="public_id").values()
@@ -215,7 +220,7 @@ def claim_identity(game: Game, identity: Identity) -> None:
             raise _external_id_taken(other)
         detail = _("The club already has this very record as another game.")
         raise Conflict("duplicate_game", detail, game=other.public_id)
-    known.remember(identity.keys + (identity.copy_keys(1) if identity.copy_keys else ()), game)
+    known.remember(identity.all_keys, game)
     GameKey.objects.bulk_create(known.new_keys)
 
 

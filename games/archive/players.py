@@ -40,6 +40,11 @@ def find_player(club: Club, public_id: str, pointer: str = "/player") -> Player:
     raise _unknown_player(pointer)
 
 
+def _erased(player: Player, pointer: str) -> Conflict:
+    detail = _("%(name)s has been erased, and takes no other name. Make a new player instead.")
+    return Conflict("player_erased", detail % {"name": player.name}, pointer=pointer)
+
+
 def _unknown_player(pointer: str) -> BadRequest:
     return BadRequest("unknown_player", _("The club has no player with this id."), pointer=pointer)
 
@@ -70,6 +75,8 @@ def update_player(
     """`aliases` replaces the list. Without it the old name becomes an alias, so that old score sheets still match."""
     lock_club(player.club)
     player.refresh_from_db()
+    if player.is_erased and (name not in (None, player.name) or aliases or external_id):
+        raise _erased(player, "/name")
     names = PlayerName.objects.filter(player=player).order_by("pk")
     aliases = list(names.values_list("name", flat=True)) if aliases is None else _clean_aliases(aliases)
     if name is not None:
@@ -172,13 +179,13 @@ class Roster:
             for spelling in PlayerName.objects.filter(club=club, key__in=keys).select_related("player"):
                 self.by_key[spelling.key].append(spelling.player)
         if ids := {public_id for _name, public_id in seats if public_id is not None}:
-            self.by_id = {player.public_id: player for player in Player.objects.filter(club=club, public_id__in=ids)}
+            self.by_id = club.players.select_related("erasure").in_bulk(ids, field_name="public_id")
 
     def seat(self, names: Sequence[str], ids: PlayerIds | None) -> tuple[list[Player], list[Player]]:
         """A table's players, and those of them who are new. A table that is refused adds nobody."""
         newcomers: dict[str, Player] = {}
         players = [
-            self._by_name(name, seat, newcomers) if public_id is None else self._by_id(public_id, seat)
+            self._by_name(name, seat, newcomers) if public_id is None else self._by_id(public_id, name, seat)
             for seat, (name, public_id) in enumerate(zip(names, ids or [None] * len(names), strict=True))
         ]
         check_different(names, players)
@@ -193,10 +200,12 @@ class Roster:
             Player.objects.bulk_create(self.new_players)
             PlayerName.objects.bulk_create(name for player in self.new_players for name in names_of(player))
 
-    def _by_id(self, public_id: str, seat: int) -> Player:
-        if public_id not in self.by_id:
+    def _by_id(self, public_id: str, name: str, seat: int) -> Player:
+        if not (player := self.by_id.get(public_id)):
             raise _unknown_player(f"/player_ids/{seat}")
-        return self.by_id[public_id]
+        if player.is_erased and name != player.name:
+            raise _erased(player, f"/players/{seat}")
+        return player
 
     def _by_name(self, name: str, seat: int, newcomers: dict[str, Player]) -> Player:
         key = name_key(name)

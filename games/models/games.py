@@ -139,6 +139,7 @@ class GameEventKind(models.TextChoices):
     RANKING_CLEARED = "ranking_cleared"
     SEALED_HAND_REPLACED = "sealed_hand_replaced"
     SEALED_HAND_REMOVED = "sealed_hand_removed"
+    ERASED = "erased"
 
 
 class GameEvent(models.Model):

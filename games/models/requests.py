@@ -10,6 +10,8 @@ class StoredAnswer(models.Model):
     # A hash of the caller and their key.
     key = models.CharField(max_length=64, unique=True)
     fingerprint = models.CharField(max_length=64)
+    # Says what an answer is about where its body does not, so that an erasure can find it.
+    path = models.TextField(blank=True, default="")
     status = models.PositiveSmallIntegerField(default=0)
     headers = models.JSONField(default=dict)
     compressed_body = models.BinaryField(default=b"")

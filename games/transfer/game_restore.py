@@ -21,6 +21,7 @@ from games.clubs.changes import game_change, lock_club, log_change
 from games.common.problems import BadRequest, Problem
 from games.disputes.history import advance, event_for
 from games.disputes.photos import attach_photos
+from games.erasure.erase import erase_again
 from games.models import (
     Adjustment,
     Change,
@@ -96,6 +97,12 @@ def restore_lines(club: Club, batch: Sequence[ReadyGame], players: Mapping[str, 
             results += [_restore_alone(club, ready, players, author) for ready in group]
         else:
             results += restore_games(club, [ready.checked for ready in group], players, author)
+    named = {key: players[key].pk for ready in batch for key in player_ids_in(ready.line.game) & players.keys()}
+    erased = club.players.filter(erasure__isnull=False).select_related("erasure").in_bulk(named.values())
+    for ready, result in zip(batch, results, strict=True):
+        if erased and isinstance(result, Stored) and result.created:
+            for player_id in {named[key] for key in player_ids_in(ready.line.game)} & erased.keys():
+                erase_again(result.game, erased[player_id], author)
     return list(_outcomes(batch, results))
 
 

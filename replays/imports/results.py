@@ -11,6 +11,7 @@ from games.archive.players import name_key
 from games.archive.submit import Prepared
 from games.transfer.game_restore import ReadyGame
 from games.transfer.outcomes import Outcome
+from replays.imports.erasure import relabel_repeats
 from replays.imports.faults import MOST_ERRORS, date_and_players, illegal_moves, place_in_words
 from replays.imports.items import Item
 from replays.imports.lifecycle import options_of
@@ -84,8 +85,10 @@ def save_results(job: Job, first_number: int, batch: Batch, outcomes: Sequence[O
     for number, ((item, work), outcome) in enumerate(zip(batch, outcomes, strict=True), first_number):
         counts[outcome.status] += 1
         rows.append(_result(job, number, item, work, outcome))
-        if isinstance(work, Prepared) and outcome.status != "refused":
-            _add_to_totals(job, rows[-1])
+    relabel_repeats(rows)
+    for row in rows:
+        if row.totals and row.status != "refused":
+            _add_to_totals(job, row)
     job.summary["counts"] = counts
     ImportResult.objects.bulk_create(rows)
 

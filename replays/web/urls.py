@@ -50,6 +50,7 @@ of_club = [
     path(PLAYER + "unmerge/", players.UndoMerge.as_view(), name="unmerge-player"),
     path(PLAYER + "hide/", players.HidePlayer.as_view(), name="hide-player"),
     path(PLAYER + "delete/", players.DeletePlayer.as_view(), name="delete-player"),
+    path(PLAYER + "erase/", players.ErasePlayer.as_view(), name="erase-player"),
     path("audits/", audits.Audits.as_view(), name="audits"),
     path("audits/schedule/", audits.Schedule.as_view(), name="audit-schedule"),
     path("what-if/<slug:variant>/", audits.WhatIf.as_view(), name="what-if"),

@@ -46,6 +46,7 @@ ROLE_POWERS = {
 EVENT_NAMES = {
     GameEvent.Kind.VOIDED.value: _("The game was voided"),
     GameEvent.Kind.RESTORED.value: _("The game was restored"),
+    GameEvent.Kind.ERASED.value: _("A player was erased"),
     GameEvent.Kind.RANKED.value: _("Set to count on the leaderboard"),
     GameEvent.Kind.UNRANKED.value: _("Set not to count on the leaderboard"),
     GameEvent.Kind.RANKING_CLEARED.value: _("Set to count if its rules are the club's"),

@@ -32,6 +32,7 @@ PRUNE_EVERY = 100
 class Attempt:
     key: str
     fingerprint: str
+    path: str
 
     @classmethod
     def of(cls, request: Request, key: str, body: bytes | str) -> Self:
@@ -39,7 +40,7 @@ class Attempt:
         asked = f"{request.get_full_path()}\n".encode() + force_bytes(body)
         # Keyed, because a body may hold a password.
         fingerprint = salted_hmac("idempotency", asked, algorithm="sha256").hexdigest()
-        return cls(hashlib.sha256(f"{caller}\n{key}".encode()).hexdigest(), fingerprint)
+        return cls(hashlib.sha256(f"{caller}\n{key}".encode()).hexdigest(), fingerprint, request.path)
 
 
 def key_of(request: Request) -> str:
@@ -69,7 +70,7 @@ def _claim(attempt: Attempt) -> StoredAnswer | None:
     """None if the key is taken, and the transaction can then only be rolled back."""
     try:
         # A concurrent request with the same key waits here on the unique index until this transaction ends.
-        return StoredAnswer.objects.create(key=attempt.key, fingerprint=attempt.fingerprint)
+        return StoredAnswer.objects.create(key=attempt.key, fingerprint=attempt.fingerprint, path=attempt.path)
     except IntegrityError:
         return None
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.archive.players import create_player, delete_player, games_naming, merge_players, undo_merge, update_player
 from games.common.problems import BadRequest
+from games.erasure.erase import erase_player, games_of, label_of, same_person
 from games.models import Player, PlayerName, Role
 from replays.standings.leaderboard import COLUMNS
 from replays.standings.statistics import read_statistics
@@ -160,3 +161,24 @@ class DeletePlayer(PlayerAction):
 
     def back(self) -> HttpResponse:
         return redirect("players", self.club.slug)
+
+
+class ErasureForm(forms.Form):
+    reason = forms.CharField(label=_("Reason"), help_text=_("Members see it in the history of each game."))
+    understood = forms.BooleanField(label=_("I understand that this cannot be undone."))
+
+
+class ErasePlayer(PlayerPage, FormPage):
+    template_name = "players/erase.html"
+    role = Role.OWNER
+    form_class = ErasureForm
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        players = same_person(self.player)
+        names = PlayerName.objects.filter(player__in=players).order_by("pk").values_list("name", flat=True)
+        games = games_of(players).count()
+        return super().get_context_data(names=names, games=games, new_name=label_of(players[0]), **kwargs)
+
+    def save(self, form: ErasureForm) -> HttpResponse:
+        erase_player(self.player, self.actor, reason=form.cleaned_data["reason"])
+        return self.done(_("The player has been erased."), "player", self.club.slug, self.player.main.public_id)

@@ -50,6 +50,7 @@ ROWS = [
         lambda world: {"into": world.ids["player_id"]},
     ),
     Row("POST", "clubs/{slug}/players/{merged_player_id}/unmerge/", Role.REFEREE),
+    Row("POST", "clubs/{slug}/players/{player_id}/erase/", Role.OWNER, {"reason": "She asked."}),
     Row("GET", "clubs/{slug}/changes/", PUBLIC),
     Row("GET", "clubs/{slug}/changes/position/", PUBLIC),
 ]

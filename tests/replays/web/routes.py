@@ -71,6 +71,7 @@ ROUTES = [
     Route(CLUB + "players/{merged_player_id}/unmerge/", None, REFEREE),
     Route(CLUB + "players/{player_id}/hide/", None, REFEREE),
     Route(CLUB + "players/{spare_player_id}/delete/", None, REFEREE),
+    Route(CLUB + "players/{player_id}/erase/", OWNER, OWNER),
     Route(CLUB + "audits/", VIEWER, REFEREE),
     Route(CLUB + "audits/schedule/", OWNER, OWNER),
     Route(CLUB + "what-if/zongyang/", REFEREE, REFEREE),

@@ -1,0 +1,64 @@
+"""Taking an erased player's names out of import reports."""
+
+from collections.abc import Iterable, Sequence
+
+from games.archive.contents import seated_players
+from games.archive.players import name_key
+from games.erasure.erase import Erased
+from games.erasure.masks import Mask
+from games.models import GameEvent, PlayerName
+from replays.imports.lifecycle import imports_of
+from replays.models.imports import ImportResult, Upload
+from replays.models.jobs import Job
+
+_COLUMNS = ["players", "new_players", "detail", "errors"]
+
+
+def erase_from_reports(erased: Erased, **_signal: object) -> None:
+    """Receives `player_erased`.
+
+    A preview or a refused entry has no game to say who is meant, so it loses only names that nobody else goes by.
+    """
+    club, mask = erased.players[0].club, erased.mask
+    shared = set(PlayerName.objects.filter(club=club).exclude(player__in=erased.players).values_list("key", flat=True))
+    unshared = Mask(mask.label, [name for name in mask.names if name_key(name) not in shared], mask.others)
+    for job in imports_of(club):
+        changed, has_their_game = [], False
+        for result in job.import_results.iterator():
+            has_their_game |= result.game_id in erased.games
+            if (its_mask := erased.games.get(result.game_id) if result.game_id else unshared) and _mask(
+                result, its_mask
+            ):
+                changed.append(result)
+        ImportResult.objects.bulk_update(changed, _COLUMNS, batch_size=200)
+        if _mask_job(job, mask if has_their_game else unshared, erased.ids) or changed:
+            # A preview keeps its file until it is confirmed.
+            Upload.objects.filter(job=job, job__finished_at__isnull=False).delete()
+
+
+def relabel_repeats(results: Sequence[ImportResult]) -> None:
+    """An old file still has the name, so a game that has had an erasure is reported as the club holds it."""
+    erasures = GameEvent.objects.filter(kind=GameEvent.Kind.ERASED, game__public_id__in=[r.game_id for r in results])
+    games = {event.game.public_id: event.game for event in erasures.select_related("game")}
+    seated = seated_players(games.values())
+    for result in results:
+        if game := games.get(result.game_id):
+            result.players = [player.name for player in seated[game.pk]]
+            result.totals = result.totals and game.totals
+
+
+def _mask(result: ImportResult, mask: Mask) -> bool:
+    before = [getattr(result, name) for name in _COLUMNS]
+    result.players, result.new_players = ([mask.text(name) for name in names] for names in before[:2])
+    result.detail, result.errors = mask.text(result.detail), mask.json(result.errors)
+    return before != [getattr(result, name) for name in _COLUMNS]
+
+
+def _mask_job(job: Job, mask: Mask, ids: Iterable[str]) -> bool:
+    summary = mask.json(job.summary)
+    matches = {name: player for name, player in job.params.get("matches", {}).items() if player not in ids}
+    if (summary, matches) == (job.summary, job.params.get("matches", {})):
+        return False
+    job.summary, job.params["matches"] = summary, matches
+    job.save(update_fields=["summary", "params"])
+    return True
