@@ -122,7 +122,7 @@ class OpenGameView(GameView):
         content, seen = content_of(self.game), None if preview else self.version_seen
         if query.hand_id is not None:
             edit = content.edit_at(action, content.place_of(query.hand_id), hand)
-            return self.edit([edit], query, based_on=seen, preview=preview)
+            return self.edit([edit], query, based_on=None if preview else self.version_named, preview=preview)
         require_version(self.game, seen)
         require_state(self.game, Game.State.OPEN)
         return self.edit([content.edit_at(action, self.kwargs["hand"], hand)], query, version=seen, preview=preview)

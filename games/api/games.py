@@ -15,12 +15,12 @@ from rest_framework.response import Response
 
 from games import engine
 from games.api.framework import ClubView, Page, endpoint
-from games.api.framework.conditions import client_has, not_modified
-from games.archive.contents import Content, content_of, may_look_different, seated_players
+from games.archive.contents import Content, content_of, seated_players
 from games.archive.live import open_sealed
 from games.archive.meet_games import move_game
 from games.archive.policy import Policy, items_in
 from games.archive.search import GameQuery, Variant, page_of_games
+from games.archive.storage import game_changed
 from games.archive.submit import (
     MeetKey,
     Prepared,
@@ -37,6 +37,7 @@ from games.common.problems import PreconditionRequired
 from games.models import Club, Game, Player, Role
 from games.models.games import State
 
+_STAMP = r"\b[0-9]{1,10}-[0-9a-f]{12}\b"
 HAND_EXAMPLE = {
     "showdown": {"seat": 0, "indicator": "3s", "tiles": "123m456m789m 111p 4s5p", "winning_tile": "5p"},
 }
@@ -127,7 +128,7 @@ class GameOut(GameSummary, kw_only=True):
     """A game with its current record and verdict."""
 
     club: str
-    etag: Annotated[str, Meta(description="The game's version. Send it in `If-Match`.")]
+    etag: Annotated[str, Meta(description="The same as the header. Send it in `If-Match`.")]
     digest: Annotated[str | None, Meta(description="SHA-256 of the record as RFC 8785 JSON. Null until finished.")]
     sealed: Annotated[bool, Meta(description="Whether only its opener can read the tiles of a hand in progress.")]
     record: RecordOut
@@ -137,12 +138,14 @@ class GameOut(GameSummary, kw_only=True):
 
 
 def present_game(content: Content, actor: Actor, players: Sequence[Player] | None = None) -> GameOut:
-    game = content.game
+    game, players = content.game, players or content.players
     return GameOut.of(
         game,
-        players or content.players,
+        players,
         club=game.club.slug,
-        etag=game.etag,
+        etag=game.etag_for(
+            [(player.main.public_id, player.main.name) for player in players], actor.is_member, content.is_concealed
+        ),
         digest=content.revision.digest if content.revision else None,
         sealed=bool(content.sealed_by),
         record=visible_record(content, actor),
@@ -198,16 +201,21 @@ class GameView(ClubView):
 
     @property
     def version_seen(self) -> int | None:
-        """What `If-Match` asks for. One that is not ours matches nothing.
-
-        A proxy that compresses may have marked the tag weak, or added the encoding to it, as in `"1-gzip"`.
-        """
+        """The version that `If-Match` asks for, or 0 if it is not the game's. A proxy may have added to the tag."""
         header = self.request.headers.get("If-Match", "").strip()
         if header in ("", "*"):
             return None
-        header = re.sub(r"[-;:+]{1,2}(?:gzip|deflate|br|zstd)\b", "", header)
-        versions = [int(tag) for tag in re.findall(r'(?:^|,)\s*(?:W/)?"?([0-9]{1,18})"?\s*(?=,|$)', header)]
-        return self.game.version if self.game.version in versions else max(versions, default=0)
+        return self.game.version if self.game.stamp in re.findall(_STAMP, header) else 0
+
+    @property
+    def version_named(self) -> int | None:
+        """The same, but for a tag from before the latest write, the version that the game had then."""
+        if self.version_seen != 0:
+            return self.version_seen
+        named = [int(stamp.partition("-")[0]) for stamp in re.findall(_STAMP, self.request.headers["If-Match"])]
+        if earlier := [version for version in named if version < self.game.version]:
+            return max(earlier)
+        raise game_changed(self.game)
 
     @property
     def is_guarded(self) -> bool:
@@ -227,7 +235,8 @@ class GameView(ClubView):
             raise error.under(pointer) from None
 
     def answer(self, content: Content, status: int = 200) -> Response:
-        return Response(present_game(content, self.actor), status, headers={"ETag": content.game.etag})
+        game = present_game(content, self.actor)
+        return Response(game, status, headers={"ETag": game.etag})
 
 
 class GameList(ClubView):
@@ -275,18 +284,15 @@ class GameList(ClubView):
         content = replace(content, new_players=stored.new_players)
         if log and content.canonical == entry.judged.canonical:  # not if the game has since been corrected
             content = replace(content, verdict=log.with_lines(content.verdict))
-        headers = {"ETag": stored.game.etag, "Location": reverse("api:game", args=[stored.game.public_id])}
-        return Response(
-            present_game(content, self.actor, stored.players), 201 if stored.created else 200, headers=headers
-        )
+        game = present_game(content, self.actor, stored.players)
+        headers = {"ETag": game.etag, "Location": reverse("api:game", args=[game.id])}
+        return Response(game, 201 if stored.created else 200, headers=headers)
 
 
 class GameDetail(GameView):
     @endpoint("getGame", public=True, returns=GameOut)
-    def get(self) -> HttpResponseBase:
+    def get(self) -> Response:
         """Read a game with its current record and verdict."""
-        if client_has(self.request, self.game.etag) and not may_look_different(self.game):
-            return not_modified(self.game.etag)
         return self.answer(content_of(self.game, reader=self.actor))
 
     @endpoint("updateGame", role=Role.RECORDER, returns=GameOut, example={"meet": None})

@@ -84,7 +84,7 @@ class Moves(GameView):
             totals=self.game.totals,
             etag=self.game.etag,
         )
-        return Response(answer, 201 if is_new else 200, headers={"ETag": self.game.etag})
+        return Response(answer, 201 if is_new else 200, headers={"ETag": answer.etag})
 
 
 class Finish(GameView):
@@ -122,4 +122,4 @@ class LateHands(GameView):
             answer = LateHandsOut("referred", present_game(content_of(self.game), self.actor), result.public_id)
             return Response(answer, 202, headers={"Location": reverse("api:dispute", args=[result.public_id])})
         answer = LateHandsOut("added", present_game(result, self.actor), None)
-        return Response(answer, 201, headers={"ETag": self.game.etag})
+        return Response(answer, 201, headers={"ETag": answer.game.etag})

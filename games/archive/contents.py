@@ -5,14 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from games import engine
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Conflict, NotFound
-from games.models import Change, Draft, Game, Player, Revision, Seat, Verdict
+from games.models import Draft, Game, Player, Revision, Seat, Verdict
+from games.models.blobs import DamagedBlob
 
 HandAction = Literal["replace", "insert", "remove"]
 
@@ -84,19 +85,31 @@ class Content:
 
 
 def content_of(game: Game, number: int | None = None, *, reader: Actor | None = None) -> Content:
-    """The game's current content, or revision `number`. A sealed hand is whole only for the `reader` who sealed it."""
-    if number is None and game.revision_number == 0:
-        if draft := Draft.objects.filter(game=game).first():
+    """The game's current content, or revision `number`. A sealed hand is whole only for the `reader` who sealed it.
+
+    A `game` that is out of date is read again.
+    """
+    if number is not None:
+        if not 1 <= number <= game.revision_number:
+            raise NotFound()
+        return _revision_content(game, _accepted(game, number).get())
+    # Each query also asks for the version, so that the game and its content are of one moment.
+    while True:
+        if game.revision_number:
+            if verdict := _accepted(game, game.revision_number).filter(revision__game__version=game.version).first():
+                return _revision_content(game, verdict)
+        elif draft := Draft.objects.filter(game=game, game__version=game.version).first():
             return draft_content(game, draft, reader.credential if reader else None)
-        game.refresh_from_db()  # Someone finished it just now.
-    if number is None:
-        number = game.revision_number
-    if not 1 <= number <= game.revision_number:
-        raise NotFound()
-    verdict = Verdict.objects.select_related("revision").get(
+        seen = game.version
+        game.reload()
+        if game.version == seen:
+            raise DamagedBlob(f"game {game.public_id} has no content")
+
+
+def _accepted(game: Game, number: int) -> QuerySet[Verdict]:
+    return Verdict.objects.select_related("revision").filter(
         revision__game=game, revision__number=number, accepted=True
     )
-    return _revision_content(game, verdict)
 
 
 def contents_of(games: Sequence[Game], reader: Actor) -> list[Content]:
@@ -126,20 +139,6 @@ def draft_content(game: Game, draft: Draft, credential: str | None = None) -> Co
     is_unsealed = draft.live and draft.sealed_by and not is_concealed
     verdict = engine.verify(engine.load_record(canonical)) if is_unsealed else draft.verdict
     return Content(game, None, canonical, verdict, draft.player_ids, (), draft.sealed_by, is_concealed, draft.tracking)
-
-
-def may_look_different(game: Game) -> bool:
-    """Whether a name, season or setting that the game shows may have changed since it got its version."""
-    written = game.changes.aggregate(last=Max("number", default=0))["last"]
-    seated = Seat.objects.filter(game=game).values("player__public_id")
-    shown = (
-        Q(kind__in=[Change.Kind.SEASON, Change.Kind.CLUB])
-        | Q(kind=Change.Kind.PLAYER, action__in=["merged", "unmerged"])
-        | Q(kind=Change.Kind.PLAYER, action="updated", subject__in=seated)
-    )
-    if game.meet:
-        shown |= Q(kind=Change.Kind.MEET, subject=game.meet.public_id)
-    return game.club.changes.filter(shown, number__gt=written).exists()
 
 
 def current_revisions(game_ids: Iterable[int]) -> QuerySet[Revision]:

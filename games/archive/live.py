@@ -56,14 +56,16 @@ def add_hand(
     game: Game, hand: engine.Hand, actor: Actor, *, version: int | None = None, may_repeat: bool = True
 ) -> Content:
     """Two hands can be alike. `may_repeat` is False for a caller with no other way to tell that from a retry."""
-    added = edit_game(game, [engine.InsertHand(hand)], actor, state=Game.State.OPEN, version=version)
-    if not may_repeat and added.after.record.hands[-1] in added.before.record.hands:
-        detail = _(
-            "The game already has a hand like this. If it is a new one, "
-            "send the game's ETag in If-Match, or an Idempotency-Key."
-        )
-        raise PreconditionRequired("precondition_required", detail, etag=f'"{game.version - 1}"')
-    return added.after
+    if not may_repeat:
+        lock_game(game, version)
+        require_state(game, Game.State.OPEN)
+        if hand in (each.hand for each in engine.tracked_hands(content_of(game, reader=actor).tracked)):
+            detail = _(
+                "The game already has a hand like this. If it is a new one, "
+                "send the game's ETag in If-Match, or an Idempotency-Key."
+            )
+            raise PreconditionRequired("precondition_required", detail, etag=game.etag)
+    return edit_game(game, [engine.InsertHand(hand)], actor, state=Game.State.OPEN, version=version).after
 
 
 @transaction.atomic
@@ -182,8 +184,8 @@ def add_moves(game: Game, index: int, sent: MovesIn, actor: Actor, *, version: i
 
     if engine.is_in_progress(hand, position) and position.verdict == before.verdict:
         Draft.objects.filter(game=game).update(live_data=replace(before, log=log).pack())
-        game.version += 1
-        game.save(update_fields=["version"])
+        game.advance()
+        game.save(update_fields=["version", "nonce"])
     else:
         _save_hand(game, hand, _feed_action(before, hand, position), actor)
     return Played(hand, position, is_new=True)
@@ -267,5 +269,5 @@ def _save_hand(game: Game, hand: engine.Hand, action: str | None, actor: Actor) 
     if action:
         save_game(game, action, actor.name)
     else:
-        game.version += 1
+        game.advance()
         game.save()

@@ -14,6 +14,7 @@ from games.clubs.changes import game_change, lock_club, log_change, log_changes
 from games.common.problems import BadRequest, Conflict, NotFound
 from games.common.text import clean_name
 from games.models import Change, Club, Game, Meet, Role
+from games.models.games import new_nonce
 
 ORDER = ("-created_at", "-pk")
 
@@ -74,7 +75,7 @@ def delete_meet(meet: Meet, actor: Actor) -> None:
     lock_meet(meet)
     changes = [game_change(game, "meet_changed", actor.name) for game in meet.games.order_by("pk")]
     changes.append(Change(kind=Change.Kind.MEET, action="deleted", subject=meet.public_id, author=actor.name))
-    meet.games.update(meet=None, version=F("version") + 1)
+    meet.games.update(meet=None, version=F("version") + 1, nonce=new_nonce())
     log_changes(meet.club, changes)
     meet.delete()
 

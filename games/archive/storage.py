@@ -30,11 +30,9 @@ from games.models.revisions import LiveHand
 
 def lock_game(game: Game, version: int | None = None, *, to_write: bool = True) -> None:
     """Take the club's lock, if `to_write`, and read the game again. `version` is the one that the caller last saw."""
-    club = game.club
     if to_write:
-        lock_club(club)
-    game.refresh_from_db()
-    game.club = club
+        lock_club(game.club)
+    game.reload()
     require_version(game, version)
 
 
@@ -45,7 +43,8 @@ def require_version(game: Game, version: int | None) -> None:
 
 def game_changed(game: Game) -> PreconditionFailed:
     detail = _("Someone else has changed this game. Reload it and look before you try again.")
-    return PreconditionFailed("game_changed", detail, etag=game.etag, headers={"ETag": game.etag})
+    etag = game.etag
+    return PreconditionFailed("game_changed", detail, etag=etag, headers={"ETag": etag})
 
 
 def require_state(game: Game, state: Game.State) -> None:
@@ -162,7 +161,7 @@ def derive(content: Content) -> None:
 
 
 def save_game(game: Game, action: str, author: str) -> None:
-    game.version += 1
+    game.advance()
     game.save()
     log_game_change(game, action, author)
 

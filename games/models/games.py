@@ -1,7 +1,11 @@
+import secrets
+from collections.abc import Iterable
+from hashlib import sha256
 from typing import Literal, TypeAlias
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from games import engine
 from games.models.clubs import Club
@@ -18,6 +22,10 @@ def item_bit(item_id: str) -> int:
     return 1 << engine.ITEM_NUMBERS[item_id]
 
 
+def new_nonce() -> str:
+    return secrets.token_hex(6)
+
+
 class Game(models.Model):
     """A game's state, and a summary for finding it. What was played is in its revisions, or its draft while open."""
 
@@ -31,6 +39,8 @@ class Game(models.Model):
     state = models.CharField(max_length=10, choices=State)
     revision_number = models.PositiveIntegerField(default=0)
     version = models.PositiveIntegerField(default=1)
+    # New with each version, because a database that is restored reaches the same numbers again.
+    nonce = models.CharField(max_length=12, default=new_nonce)
     created_at = models.DateTimeField(default=timezone.now)
     ranked_override = models.BooleanField(null=True, blank=True)
     # The rules that rank this game: those in force when it arrived, and its own once they have been in force for it.
@@ -91,9 +101,31 @@ class Game(models.Model):
     def __str__(self) -> str:
         return self.title or self.public_id
 
+    def reload(self) -> None:
+        """Read the row again, and keep the club."""
+        club = self.club
+        self.refresh_from_db()
+        self.club = club
+
+    def advance(self) -> None:
+        self.version, self.nonce = self.version + 1, new_nonce()
+
+    @property
+    def stamp(self) -> str:
+        """The part of the ETag that only a write to the game changes. `If-Match` compares this."""
+        return f"{self.version}-{self.nonce}"
+
     @property
     def etag(self) -> str:
-        return f'"{self.version}"'
+        """As a member gets it, from whom nothing is concealed."""
+        return self.etag_for(self.seats.order_by("seat").values_list("player__public_id", "player__name"))
+
+    def etag_for(self, players: Iterable[tuple[str, str]], is_member: bool = True, is_concealed: bool = False) -> str:
+        """The stamp, then a hash of all that can change an answer without a write to the game."""
+        groups = [group and (group.public_id, group.name) for group in (self.season, self.meet)]
+        place = self.club.slug, self.played_at.timestamp(), self.day, self.standard_rules, self.ranked
+        shown = list(players), groups, place, get_language(), is_member, is_concealed
+        return f'"{self.stamp}-{sha256(repr(shown).encode()).hexdigest()[:8]}"'
 
 
 class Seat(models.Model):

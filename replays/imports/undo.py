@@ -11,6 +11,7 @@ from games.clubs.changes import game_change, lock_club, log_changes
 from games.common.problems import Conflict
 from games.common.text import clean_text
 from games.models import Club, Game, GameEvent, GameKey, Role
+from games.models.games import new_nonce
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 
@@ -66,7 +67,9 @@ def _withdraw(club: Club, public_ids: list[str], author: str, reason: str) -> in
     games = list(Game.objects.filter(public_id__in=public_ids).order_by("pk"))
     GameKey.objects.filter(game__in=games).delete()
     games = [game for game in games if game.state != Game.State.VOID]
-    Game.objects.filter(pk__in=[game.pk for game in games]).update(state=Game.State.VOID, version=F("version") + 1)
+    Game.objects.filter(pk__in=[game.pk for game in games]).update(
+        state=Game.State.VOID, version=F("version") + 1, nonce=new_nonce()
+    )
     GameEvent.objects.bulk_create(
         GameEvent(game=game, kind=GameEvent.Kind.VOIDED, reason=reason, author=author) for game in games
     )

@@ -28,6 +28,8 @@ CLUB_PAGES = "leaderboard/ adjustments/ players/ meets/ settings/ seasons/ dispu
 JOB_PAGES = {"audit": "audits", "import": "uploads"}
 # Answers that were changed on purpose, and how many of each kind the fixture has.
 NEEDS_AFTER_ID = r"/changes/\?after=60 answered 200, and answers 400$"
+# A game's tag was only its version.
+LONGER_TAG = r"""/etag was '"(\d+)"', and is '"\1-"""
 INTENDED = {
     "1.0": {
         # An export says which rules rank a game in `ranked_rules`.
@@ -35,6 +37,7 @@ INTENDED = {
         # Undated games gain the key by which they are recognised.
         r"/game/keys had (0 entries, and has 1|1 entries, and has 2)$": 8,
         NEEDS_AFTER_ID: 1,
+        LONGER_TAG: 39,
         # Only the arithmetic of a hand with no tiles can be checked.
         r"/explain/ /result was 'right', and is 'unchecked'$": 2,
         # In spreadsheets, void and open games are not ranked, and an undated game has no time.
@@ -51,6 +54,7 @@ INTENDED = {
         # Undated games gain the key by which they are recognised.
         r"/game/keys had 0 entries, and has 1$": 4,
         NEEDS_AFTER_ID: 1,
+        LONGER_TAG: 39,
     },
 }
 

@@ -22,19 +22,12 @@ def client_has(request: HttpRequest, etag: str) -> bool:
     return not tags.isdisjoint({etag, "*"})
 
 
-def not_modified(etag: str) -> HttpResponseNotModified:
-    return HttpResponseNotModified(headers={"ETag": etag})
-
-
 def conditional(request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-    """Tag a JSON answer with a hash of its body. A view that sets its own `ETag` also compares it itself."""
-    if "ETag" in response:
-        # Such a tag is the same for every reader and language, so a browser must not reuse the answer by itself.
-        patch_cache_control(response, no_store=True)
-    elif isinstance(response, Response) and response.status_code == 200:
-        set_response_etag(response.render())
+    if isinstance(response, Response) and response.status_code == 200:
+        if "ETag" not in response:
+            set_response_etag(response.render())
         if request.method in ("GET", "HEAD") and client_has(request, response["ETag"]):
-            response = not_modified(response["ETag"])
+            response = HttpResponseNotModified(headers={"ETag": response["ETag"]})
         patch_cache_control(response, private=True, no_cache=True)
     return response
 

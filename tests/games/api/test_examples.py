@@ -96,6 +96,7 @@ def steadied(answers):
             if found not in ids:
                 ids[found] = b32encode(sha256(f"{name} {next(numbers)}".encode()).digest()[:10]).decode().lower()
             text = text.replace(found, ids[found])
+        text = re.sub(r"(?<=\d)-[0-9a-f]{12}-[0-9a-f]{8}", "-5d41402abc4b-2a76b971", text)
         return json.loads(re.sub(r'(?<!played)_at": "[^"]+"', '_at": "2026-03-21T14:00:00Z"', text))
 
     return {name: steady(name, answer) for name, answer in answers.items()}

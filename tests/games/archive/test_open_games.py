@@ -82,11 +82,19 @@ def test_a_retry_never_adds_a_hand_twice(recorder, game):
 
 
 @pytest.mark.parametrize(
-    ("tag", "status"), [('W/"1"', 201), ("1", 201), ('"7", "1"', 201), ("*", 201), ('"x1"', 412), ("9" * 5000, 412)]
+    ("form", "status"),
+    [
+        ('W/"{}"', 201),
+        ("{}", 201),
+        ('"7", "{}-gzip"', 201),
+        ("*", 201),
+        ('"1"', 412),
+        ('"1{}"', 412),
+        ("9" * 5000, 412),
+    ],
 )
-def test_forms_of_if_match(recorder, game, tag, status):
-    assert recorder.get(f"/api/v1/games/{game['id']}/")["ETag"] == '"1"'
-    act(recorder, game, "hands", won(), status, **{"If-Match": tag})
+def test_forms_of_if_match(recorder, game, form, status):
+    act(recorder, game, "hands", won(), status, **{"If-Match": form.format(game["etag"].strip('"'))})
 
 
 def test_only_the_last_hand_is_taken_back_and_only_once(recorder, game):

@@ -69,9 +69,10 @@ def test_of_phones_adding_a_hand_at_once_all_but_one_are_told_to_reload(race, re
 
 def test_no_acknowledged_hand_is_lost_to_a_finish(race, recorder):
     game = send(recorder, {"players": PLAYERS})
-    add = (f"games/{game['id']}/hands/", won(), ("If-Match", "*"))
-    race([add])
-    responses = race([add, add, (f"games/{game['id']}/finish/", None), add, (f"games/{game['id']}/finish/", None)])
+    adds = [(f"games/{game['id']}/hands/", won(), ("Idempotency-Key", key)) for key in "abcd"]
+    finish = (f"games/{game['id']}/finish/", None)
+    race(adds[:1])
+    responses = race([adds[1], adds[2], finish, adds[3], finish])
     assert set(statuses(responses)) <= {200, 201, 409}
     assert len(Revision.objects.get().record.hands) == 1 + statuses(responses)[201]
 
