@@ -1,7 +1,7 @@
 """Starting and reading audits, and applying their findings."""
 
 from datetime import date
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 import msgspec
 from django.http import HttpResponseBase
@@ -13,26 +13,20 @@ from games.api.games import PlayerRef
 from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
 from games.models import Role
 from replays.api.jobs import JobOut, job_fields
-from replays.audits.applying import applicable, apply_finding, apply_findings
-from replays.audits.findings import ORDER, findings_of, findings_sheet, message_of
+from replays.audits.findings import (
+    ORDER,
+    AppliedVerdicts,
+    apply_finding,
+    apply_findings,
+    findings_of,
+    findings_sheet,
+    message_of,
+)
+from replays.audits.job import audited_players
 from replays.audits.schedule import audits_of, cancel_audit, schedule_of, set_schedule, start_audit
 from replays.audits.scope import AuditScope, scope_of
-from replays.audits.totals import audited_players
 from replays.models.audits import Finding, FindingDetails
 from replays.models.jobs import Job
-
-FindingKind = Literal[
-    "illegal_move",
-    "false_win",
-    "wrong_score",
-    "incomplete_hand",
-    "digest_mismatch",
-    "broken_chain",
-    "verdict_changed",
-    "duplicate_deal",
-    "unreadable",
-    "score_changed",
-]
 
 
 class PaymentError(msgspec.Struct):
@@ -65,7 +59,7 @@ class AuditSummary(JobOut, kw_only=True):
     hands_checked: int
     hands_not_rescored: Annotated[int, msgspec.Meta(description="What-if: wins with too little detail to rescore.")]
     games_not_rescored: Annotated[int, msgspec.Meta(description="What-if: games that have only totals.")]
-    findings: dict[FindingKind, int]
+    findings: dict[Finding.Kind, int]
 
     @classmethod
     def of(cls, audit: Job, **more: Any) -> Self:
@@ -100,7 +94,7 @@ class FindingOut(msgspec.Struct, kw_only=True):
     """`hand` and `move` count from 0, in that revision of the game."""
 
     id: str
-    kind: FindingKind
+    kind: Finding.Kind
     message: str
     game: str
     day: date
@@ -114,9 +108,9 @@ class FindingOut(msgspec.Struct, kw_only=True):
 
     @classmethod
     def of(cls, finding: Finding) -> Self:
-        stored: dict[str, Any] = {"kind": finding.kind, "resolution": finding.resolution or None}
         return cls(
             id=finding.public_id,
+            kind=Finding.Kind(finding.kind),
             message=message_of(finding),
             game=finding.game.public_id,
             day=finding.game.day,
@@ -125,22 +119,14 @@ class FindingOut(msgspec.Struct, kw_only=True):
             move=finding.move,
             details=finding.details,
             can_apply=finding.can_apply,
+            resolution=cast(Any, finding.resolution or None),
             resolved_by=finding.resolved_by or None,
-            **stored,
         )
 
 
 class FindingQuery(msgspec.Struct):
-    kind: FindingKind | None = None
+    kind: Finding.Kind | None = None
     format: Literal["json", "csv", "xlsx"] = "json"
-
-
-class AppliedVerdicts(msgspec.Struct):
-    """Post again while `remaining` is above 0."""
-
-    applied: int
-    outdated: int
-    remaining: int
 
 
 class NightlyAudit(msgspec.Struct, forbid_unknown_fields=True):
@@ -231,6 +217,4 @@ class ApplyAll(AuditView):
     @endpoint("applyFindings", role=Role.REFEREE)
     def post(self) -> AppliedVerdicts:
         """Accept the verdicts that an audit offers, up to 100 at a time."""
-        resolutions = [finding.resolution for finding in apply_findings(self.audit, self.actor)]
-        remaining = applicable(self.audit).count()
-        return AppliedVerdicts(resolutions.count("applied"), resolutions.count("outdated"), remaining)
+        return apply_findings(self.audit, self.actor)

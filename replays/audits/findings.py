@@ -1,23 +1,31 @@
-"""An audit's findings, as sentences and as a spreadsheet. Hands count from 1 in both."""
+"""An audit's findings: as sentences, as a spreadsheet, and accepting the verdicts that they offer."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from msgspec import Struct
 
 from games import engine
+from games.archive.decisions import accept_verdict
+from games.clubs.access import Actor
+from games.clubs.changes import lock_club
 from games.common.limits import engine_language
 from games.common.paging import slice_of
+from games.common.problems import Conflict
 from games.common.spreadsheets import Cell, Sheet
-from games.models import Player, Revision
-from replays.audits.stored import read_players
+from games.models import Player, Revision, Role
+from replays.audits.checks import Report, check_integrity, proposal_of
+from replays.audits.stored import read_players, stored_games
 from replays.models.audits import Finding, FindingDetails, HandChange
 from replays.models.jobs import Job
 
 # One chunk finds all of a game's faults, so this order does not depend on which worker was quicker.
 ORDER = ("game_id", "pk")
 ROWS_PER_QUERY = 500
+MOST_AT_ONCE = 100
 
 
 def findings_of(audit: Job, kind: str | None = None) -> QuerySet[Finding]:
@@ -106,8 +114,8 @@ def _rows(findings: QuerySet[Finding]) -> Iterator[list[Cell]]:
             row += [None if number is None else number + 1 for number in (finding.hand, finding.move)]
             row += [finding.get_kind_display(), finding.kind, message_of(finding)]
             seats = names.get((finding.game_id, finding.revision), [])
-            if len(seats) == 4:  # A game of totals may have more or fewer players than the sheet has seats.
-                row += chain.from_iterable(zip(seats, _differences(finding), strict=True))
+            if 0 < len(seats) <= 4:  # A game of totals may have more players than the sheet has seats.
+                row += chain.from_iterable(zip(seats, _differences(finding, len(seats)), strict=True))
             yield row
         if (cursor := page.next) is None:
             return
@@ -124,13 +132,67 @@ def _names(findings: Sequence[Finding]) -> dict[tuple[int, int], list[str | None
     return {key: [players[pk].main.name if pk in players else None for pk in ids] for key, ids in seats.items()}
 
 
-def _differences(finding: Finding) -> list[int | None]:
+def _differences(finding: Finding, seats: int) -> list[int | None]:
     """What each seat would gain if the finding were acted on."""
     details = finding.details
     if details.paid and details.owed:
         return [owed - paid for paid, owed in zip(details.paid, details.owed, strict=True)]
-    if details.changes:
-        return [
-            sum(hand.after.deltas[seat] - hand.before.deltas[seat] for hand in details.changes) for seat in range(4)
-        ]
-    return [None] * 4
+    changes = details.changes or []
+    gains = (sum(hand.after.deltas[seat] - hand.before.deltas[seat] for hand in changes) for seat in range(seats))
+    return list(gains) if changes else [None] * seats
+
+
+class AppliedVerdicts(Struct):
+    """Post again while `remaining` is above 0."""
+
+    applied: int
+    outdated: int
+    remaining: int
+
+
+def applicable(audit: Job) -> QuerySet[Finding]:
+    return audit.findings.filter(resolution="").exclude(proposal="")
+
+
+def apply_finding(finding: Finding, actor: Actor) -> Finding:
+    """Applying a finding again changes nothing."""
+    actor.require(Role.REFEREE)
+    if not finding.proposal:
+        raise Conflict("nothing_to_apply", _("This finding offers no new verdict."))
+    _resolve(finding, actor)
+    if finding.resolution != "applied":
+        detail = _("The game, its verdict or the engine has changed since this audit. Run a new one.")
+        raise Conflict("outdated_finding", detail)
+    return finding
+
+
+def apply_findings(audit: Job, actor: Actor) -> AppliedVerdicts:
+    """Resolve the next findings that offer a verdict: as many as fit in one request."""
+    actor.require(Role.REFEREE)
+    findings = list(applicable(audit).order_by("game_id")[:MOST_AT_ONCE])
+    for finding in findings:
+        _resolve(finding, actor)
+    applied = sum(finding.resolution == "applied" for finding in findings)
+    return AppliedVerdicts(applied, len(findings) - applied, applicable(audit).count())
+
+
+@transaction.atomic
+def _resolve(finding: Finding, actor: Actor) -> None:
+    lock_club(finding.job.club)
+    finding.refresh_from_db(fields=["resolution", "resolved_by"])
+    if finding.resolution:
+        return
+    if verdict := _verdict_as_reported(finding):
+        accept_verdict(Revision.objects.get(game_id=finding.game_id, number=finding.revision), verdict, actor.name)
+    finding.resolution = "applied" if verdict else "outdated"
+    finding.resolved_by = actor.name
+    finding.save(update_fields=["resolution", "resolved_by"])
+
+
+def _verdict_as_reported(finding: Finding) -> engine.Verdict | None:
+    [game] = stored_games([finding.game_id])
+    record, revision = check_integrity(game, Report()), game.current
+    if record is None or revision is None or revision.number != finding.revision:
+        return None
+    verdict = engine.verify(record)
+    return verdict if proposal_of(revision, verdict) == finding.proposal else None

@@ -1,4 +1,4 @@
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import msgspec
 from django.db import models
@@ -54,20 +54,23 @@ class FindingDetails(msgspec.Struct, kw_only=True, omit_defaults=True):
     other_hand: int | None = None
 
 
+class FindingKind(models.TextChoices):
+    ILLEGAL_MOVE = "illegal_move", _("Illegal move")
+    FALSE_WIN = "false_win", _("False win")
+    WRONG_SCORE = "wrong_score", _("Wrong score")
+    INCOMPLETE_HAND = "incomplete_hand", _("Incomplete hand")
+    DIGEST_MISMATCH = "digest_mismatch", _("Altered record")
+    BROKEN_CHAIN = "broken_chain", _("Broken chain of revisions")
+    VERDICT_CHANGED = "verdict_changed", _("Changed verdict")
+    DUPLICATE_DEAL = "duplicate_deal", _("Repeated wall or deal")
+    UNREADABLE = "unreadable", _("Unreadable data")
+    SCORE_CHANGED = "score_changed", _("Changed score")
+
+
 class Finding(models.Model):
     """Something that an audit found in one revision of a game. It holds facts; the words are chosen when it is read."""
 
-    class Kind(models.TextChoices):
-        ILLEGAL_MOVE = "illegal_move", _("Illegal move")
-        FALSE_WIN = "false_win", _("False win")
-        WRONG_SCORE = "wrong_score", _("Wrong score")
-        INCOMPLETE_HAND = "incomplete_hand", _("Incomplete hand")
-        DIGEST_MISMATCH = "digest_mismatch", _("Altered record")
-        BROKEN_CHAIN = "broken_chain", _("Broken chain of revisions")
-        VERDICT_CHANGED = "verdict_changed", _("Changed verdict")
-        DUPLICATE_DEAL = "duplicate_deal", _("Repeated wall or deal")
-        UNREADABLE = "unreadable", _("Unreadable data")
-        SCORE_CHANGED = "score_changed", _("Changed score")
+    Kind: TypeAlias = FindingKind
 
     public_id = PublicIdField()
     job = models.ForeignKey(Job, models.CASCADE, related_name="findings", db_index=False)

@@ -31,7 +31,7 @@ COLUMNS = {
     "longest_streak": _("Longest dealer streak"),
     "mean_place": _("Mean place"),
 }
-# In a spreadsheet these come last, so that the columns of release 1.0 keep their places.
+# In a spreadsheet these come last, so that programs that read columns by position keep working.
 _LAST_COLUMNS = {
     "rating": COLUMNS["rating"],
     "rating_uncertainty": _("Rating uncertainty"),

@@ -11,11 +11,10 @@ from msgspec import Struct
 from games import engine
 from games.api.framework.requests import read_query
 from games.models import Role
-from replays.audits.applying import applicable, apply_finding, apply_findings
-from replays.audits.findings import ORDER, findings_of, message_of
+from replays.audits.findings import ORDER, applicable, apply_finding, apply_findings, findings_of, message_of
+from replays.audits.job import audited_players
 from replays.audits.schedule import audits_of, cancel_audit
 from replays.audits.scope import scope_of
-from replays.audits.totals import audited_players
 from replays.models.audits import Finding
 from replays.models.jobs import Job
 from replays.web.base import Action, ClubPage, paged
@@ -80,7 +79,6 @@ class ApplyFinding(AuditAction):
 
 class ApplyFindings(AuditAction):
     def act(self) -> str:
-        resolutions = [finding.resolution for finding in apply_findings(self.audit, self.actor)]
-        counts = {name: resolutions.count(name) for name in ("applied", "outdated")}
+        done = apply_findings(self.audit, self.actor)
         summary = _("Accepted: %(applied)d. Outdated: %(outdated)d. Still to do: %(left)d.")
-        return summary % (counts | {"left": applicable(self.audit).count()})
+        return summary % {"applied": done.applied, "outdated": done.outdated, "left": done.remaining}

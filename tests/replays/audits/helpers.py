@@ -2,7 +2,7 @@ from games import engine
 from games.models import Verdict
 from games.models.blobs import pack
 from replays.audits.findings import findings_of
-from replays.audits.totals import audited_players
+from replays.audits.job import audited_players
 
 FALSE_WIN = {"showdown": {"seat": 1, "indicator": "3s", "tiles": "124m456m789m 111p 55p", "winning_tile": "5p"}}
 

@@ -8,7 +8,7 @@ from games.common.problems import Conflict
 from games.models import Revision, Verdict
 from games.models.blobs import pack
 from games.transfer.case_files import check_case
-from replays.audits.applying import apply_finding
+from replays.audits.findings import apply_finding
 from tests.edits import correct_game
 from tests.records import answer, read, record
 from tests.replays.audits.helpers import FALSE_WIN, found, judged_by_an_older_engine
