@@ -7,9 +7,8 @@ from games.archive.adjustments import adjustment_points
 from games.archive.settings import update_club
 from games.clubs.access import Actor
 from games.models import Club, Role
-from tests.releases.pinned import RELEASES
 
-pytestmark = [pytest.mark.database, pytest.mark.parametrize("release", [RELEASES["1.1"]], ids=["1.1"], scope="session")]
+pytestmark = [pytest.mark.database, pytest.mark.parametrize("release", ["1.1"], indirect=True)]
 
 
 def test_a_penalty_on_a_void_game_is_detached_by_the_migration_and_by_an_import(release, upgraded, tmp_path):
