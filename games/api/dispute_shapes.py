@@ -46,8 +46,9 @@ class DisputeIn(DisputePreviewIn, kw_only=True):
 
 
 class CommentIn(Struct, forbid_unknown_fields=True):
-    text: Annotated[str, Meta(description="May be blank if there are photos.")] = ""
+    text: Annotated[str, Meta(description="May be blank if there are photos or a log.")] = ""
     photos: Photos = []
+    log: Annotated[engine.Hand | None, Meta(description="A move log of the disputed hand.")] = None
 
 
 class _StepIn(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -135,7 +136,7 @@ class DisputeEventOut(Struct, kw_only=True):
     text: Annotated[str, Meta(description="The statement, comment or reason.")]
     author: str
     created_at: datetime
-    assessment: Annotated[Assessment | None, Meta(description="With `opened`, `refreshed` and `reopened`.")]
+    assessment: Annotated[Assessment | None, Meta(description="Its `proposal` is the log, in a comment.")]
     ruling: Annotated[Ruling | None, Meta(description="With `ruled`.")]
     adjustments: Annotated[list[AdjustmentOut], Meta(description="Those that a ruling made, as they are now.")]
     photos: list[PhotoOut]
@@ -174,9 +175,9 @@ def present_dispute(dispute: Dispute) -> DisputeOut:
     )
 
 
-def checked_hand(hand: engine.Hand, game: Game) -> engine.Hand:
+def checked_hand(hand: engine.Hand, game: Game, pointer: str = "/correction") -> engine.Hand:
     """Reading a body checks only its types. This checks the tiles too, and spells them canonically."""
     try:
         return engine.read_hand(engine.dump(hand), game.variant, record_limits())
     except engine.Unreadable as error:
-        raise error.under("/correction") from None
+        raise error.under(pointer) from None

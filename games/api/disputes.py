@@ -148,7 +148,8 @@ class Comments(DisputeView):
     def post(self, body: CommentIn) -> HttpResponseBase:
         """Add a comment. It cannot be edited or removed."""
         photos = read_photos(list(map(BytesIO, body.photos)))
-        return self.once(self.body, lambda: DisputeEventOut.of(comment(self.dispute, self.actor, body.text, photos)))
+        content = body.text, photos, body.log and checked_hand(body.log, self.dispute.game, "/log")
+        return self.once(self.body, lambda: DisputeEventOut.of(comment(self.dispute, self.actor, *content)))
 
 
 class PhotoFile(DisputeView):

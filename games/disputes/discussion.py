@@ -12,7 +12,7 @@ from games.archive.storage import require_state
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.images import Photo
-from games.common.problems import Conflict, Forbidden
+from games.common.problems import BadRequest, Conflict, Forbidden
 from games.common.text import clean_text
 from games.disputes.assessments import Assessment, Correction, assess, check_place, disputable_hands, follow_hand
 from games.disputes.history import Kind, Step, add_event, current_assessment, lock_dispute
@@ -68,7 +68,7 @@ def open_once(game: Game, actor: Actor, **about: Any) -> Dispute:
     lock_club(game.club)
     last = game.disputes.filter(opener=actor.key, state=Dispute.State.OPEN).order_by("pk").last()
     dispute = open_dispute(game, actor, **about)
-    if last and _opening_of(last) == _opening_of(dispute):
+    if last and _content_of(last.events.earliest("pk")) == _content_of(dispute.events.get()):
         transaction.set_rollback(True)
         return last
     return dispute
@@ -89,12 +89,20 @@ def can_steer(dispute: Dispute, actor: Actor) -> bool:
 
 
 @transaction.atomic
-def comment(dispute: Dispute, actor: Actor, text: str, photos: Sequence[Photo] = ()) -> DisputeEvent:
-    """A closed dispute takes comments too: it is how the others at the table ask for it to be reopened."""
+def comment(
+    dispute: Dispute, actor: Actor, text: str, photos: Sequence[Photo] = (), log: engine.Hand | None = None
+) -> DisputeEvent:
+    """A closed dispute takes comments too: it is how the others at the table ask for it to be reopened.
+
+    A `log` of the disputed hand is stored as the proposal of an assessment, and so with its verdict.
+    """
     actor.require(Role.VIEWER)
-    text = clean_text(text, "/text", required=not photos)
+    text = clean_text(text, "/text", required=not (photos or log))
+    if log and log.moves is None:
+        raise BadRequest("not_a_log", _("This hand has no moves, so it is not a move log."), pointer="/log")
     lock_dispute(dispute, Kind.COMMENTED)
-    return add_event(dispute, actor, Step(Kind.COMMENTED, text, photos=photos))
+    found = assess(content_of(dispute.game, dispute.revision_number), dispute.hand, correction=log) if log else None
+    return add_event(dispute, actor, Step(Kind.COMMENTED, text, found, photos=photos))
 
 
 @transaction.atomic
@@ -108,12 +116,12 @@ def remove_photo(dispute: Dispute, actor: Actor, photo_id: str) -> None:
 
 
 @transaction.atomic
-def comment_once(dispute: Dispute, actor: Actor, text: str, photos: Sequence[Photo] = ()) -> None:
+def comment_once(dispute: Dispute, actor: Actor, **content: Any) -> None:
     """As `comment`, but a form that is sent twice in a row adds one comment."""
     lock_club(dispute.club)
     last = dispute.events.latest("pk")
-    if (last.kind, last.author, last.text, photos_in(last)) != (Kind.COMMENTED, actor.name, text.strip(), list(photos)):
-        comment(dispute, actor, text, photos)
+    if _content_of(last) == _content_of(comment(dispute, actor, **content)):
+        transaction.set_rollback(True)
 
 
 @transaction.atomic
@@ -158,8 +166,8 @@ def refresh(
     return add_event(dispute, actor, Step(Kind.REFRESHED, "", _assess_again(dispute, hand, correction)))
 
 
-def _opening_of(dispute: Dispute) -> tuple[object, ...]:
-    return dispute.statement, current_assessment(dispute), photos_in(dispute.events.earliest("pk"))
+def _content_of(event: DisputeEvent) -> tuple[object, ...]:
+    return event.kind, event.author, event.text, bytes(event.data), photos_in(event)
 
 
 def _require_steering(dispute: Dispute, actor: Actor) -> None:

@@ -17,6 +17,7 @@ from games.clubs.changes import log_change
 from games.common.images import Photo
 from games.common.problems import Conflict, NotFound
 from games.disputes.assessments import Assessment
+from games.disputes.notices import notify
 from games.disputes.photos import attach_photos
 from games.engine import BySeat, Effect
 from games.models import Adjustment, Change, Club, Dispute, DisputeEvent, DisputePhoto
@@ -26,7 +27,7 @@ Kind, State = DisputeEvent.Kind, Dispute.State
 
 # Newest first. An imported dispute keeps the time that it was opened.
 ORDER = ("-created_at", "-pk")
-# The events that carry an assessment.
+# The events that set the dispute's assessment. A comment has one only for its move log.
 ASSESSED = (Kind.OPENED, Kind.REFRESHED, Kind.REOPENED)
 _STATE_AFTER = dict.fromkeys(ASSESSED, State.OPEN) | {Kind.RULED: State.RULED, Kind.WITHDRAWN: State.WITHDRAWN}
 
@@ -83,7 +84,7 @@ def find_dispute(public_id: str) -> Dispute:
 
 
 def assessment_in(event: DisputeEvent) -> Assessment | None:
-    return engine.load(unpack(event.data), Assessment) if event.kind in ASSESSED else None
+    return engine.load(unpack(event.data), Assessment) if event.data and event.kind != Kind.RULED else None
 
 
 def ruling_in(event: DisputeEvent) -> Ruling | None:
@@ -155,11 +156,10 @@ def event_for(dispute: Dispute, step: Step, author: str, time: datetime) -> Disp
 def add_event(dispute: Dispute, actor: Actor, step: Step) -> DisputeEvent:
     """The caller holds the club's lock."""
     advance(dispute, step)
-    if step.kind != Kind.COMMENTED:
-        dispute.unread_by_opener = dispute.state != State.OPEN and dispute.opener not in ("", actor.key)
     dispute.save()
     event = event_for(dispute, step, actor.name, dispute.created_at if step.kind == Kind.OPENED else timezone.now())
     event.save()
     attach_photos(event, step.photos)
+    notify(event, actor)
     log_change(dispute.club, Change.Kind.DISPUTE, step.kind, dispute.public_id, author=actor.name)
     return event

@@ -10,6 +10,7 @@ from games.models.adjustments import Adjustment
 from games.models.clubs import Club
 from games.models.games import Game
 from games.models.ids import PublicIdField
+from games.models.people import User
 
 
 class DisputeState(models.TextChoices):
@@ -46,8 +47,6 @@ class Dispute(models.Model):
     author = models.TextField()
     # `Actor.key` of whoever opened it. Blank in an imported dispute, since accounts do not travel.
     opener = models.TextField(blank=True)
-    # Someone else has ruled on it or withdrawn it, and its opener has not opened its page since.
-    unread_by_opener = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -90,6 +89,8 @@ class DisputeEvent(models.Model):
     # The assessment or ruling that came with it. See games.disputes.history.
     data = models.BinaryField(default=b"")
     adjustments = models.ManyToManyField(Adjustment, related_name="+", blank=True)
+    # The members who are told of it, until they open the dispute's page.
+    unread_by = models.ManyToManyField(User, related_name="unread_dispute_events", blank=True)
     author = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -22,7 +22,7 @@ class Home(Page):
         user = self.request.user if isinstance(self.request.user, User) else None
         own = list(user.memberships.select_related("club").order_by("club__is_demo", "pk")) if user else []
         others = Club.objects.filter(is_public=True).exclude(pk__in=[membership.club_id for membership in own])
-        notices = notices_for((each.club_id, Actor(Role(each.role), "", user)) for each in own)
+        notices = notices_for(user, ((each.club_id, Role(each.role)) for each in own))
         return super().get_context_data(
             memberships=own,
             notices=[(each.club, notices[each.club_id]) for each in own if each.club_id in notices],

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from games import engine
 from games.archive.contents import content_of
 from games.archive.hand_corrections import free_deals
+from games.common.limits import record_limits
 from games.common.problems import BadRequest, Forbidden, Problem
 from games.disputes import discussion
 from games.disputes.assessments import Assessment
@@ -69,8 +70,8 @@ class DisputePage(ClubPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         dispute, found = self.dispute, self.assessment
-        mark_read(dispute, self.actor)
         history = timeline_of(dispute)
+        mark_read(self.actor.user, [entry.event for entry in history])
         rulings = [entry for entry in history if entry.ruling]
         decision = rulings[-1] if dispute.state == Dispute.State.RULED else None
         return super().get_context_data(
@@ -119,7 +120,8 @@ class DisputeDetail(DisputePage):
         dispute, actor, given = self.dispute, self.actor, form.cleaned_data
         match step:
             case "comment":
-                comment_once(dispute, actor, given["text"], given["photos"])
+                log = engine.read_hand(given["log"].encode(), self.record.variant, record_limits()) if given["log"] else None
+                comment_once(dispute, actor, text=given["text"], photos=given["photos"], log=log)
             case "rule":
                 terms = {name: given[name] for name in ("reason", "points", "replaces_earlier", "version")}
                 terms |= {"correction": form.corrected_hand(), "keep_deals": form.keep_deals}

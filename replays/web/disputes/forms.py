@@ -23,8 +23,9 @@ class OpeningForm(CorrectionForm, PhotosForm):
 
 
 class CommentForm(PhotosForm):
-    # The service requires either text or a photo.
+    # The service requires text, a photo or a log.
     text = TextField(label=_("Your comment"), required=False)
+    log = forms.CharField(widget=forms.HiddenInput, required=False)
 
 
 class StepForm(forms.Form):

@@ -20,7 +20,7 @@ class DisputeList(ClubPage):
         found = paged(self.request, find_disputes(self.club, query), order=ORDER)
         players = seated_players(dispute.game for dispute in found.rows)
         rows = [(dispute, players[dispute.game_id]) for dispute in found.rows]
-        unread = unread_disputes(self.club, self.actor)
+        unread = unread_disputes(self.actor.user).filter(club=self.club).select_related("game").order_by("pk")
         return super().get_context_data(
             unread=unread, query=query, page=found, rows=rows, states=Dispute.State.choices, **kwargs
         )

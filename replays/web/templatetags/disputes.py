@@ -10,7 +10,7 @@ from games import engine
 from games.clubs.access import Actor
 from games.disputes.assessments import Proposal, disputable_hands
 from games.disputes.notices import Notices, notices_for
-from games.models import Club
+from games.models import Club, Role
 from replays.web.disputes.exhibits import describe_move, move_choices
 from replays.web.ranking import evidence_needed
 from replays.web.recorder import links
@@ -27,17 +27,22 @@ def show_proposal(context: template.Context, proposal: Proposal, record: engine.
     hands = [] if proposal.added and old == new else [(0, new, proposal.verdict)]
     hands += [(number, each.hand, each.verdict) for number, each in enumerate(proposal.added, len(record.hands) + 1)]
     both_logged = old.moves is not None and new.moves is not None
-    has_new_log = new.moves is not None and new != old
     return {
         "proposal": proposal,
         "record": record,
         "names": record.players,
         "hands": [(*shown, evidence_needed(context["game"], shown[2].evidence)) for shown in hands],
         "old": old,
-        "packed_log": links.pack(replace(game_from(record, index), hands=[new])) if has_new_log else "",
+        "packed_log": packed_log(record, index, new) if new.moves is not None and new != old else "",
         "drops_log": old.moves is not None and new.moves is None,
         "changes_deal": both_logged and _setup(old) != _setup(new),
     }
+
+
+@register.simple_tag
+def packed_log(record: engine.Record, index: int, log: engine.Hand) -> str:
+    """For the address of the recorder or of a replay."""
+    return links.pack(replace(game_from(record, index), hands=[log]))
 
 
 @register.inclusion_tag("disputes/laid_down.html")
@@ -55,7 +60,7 @@ def move_edits(old: engine.Hand | None, new: engine.Hand) -> dict[str, Any]:
 
 @register.simple_tag
 def dispute_notices(club: Club, actor: Actor) -> Notices:
-    return notices_for([(club.pk, actor)]).get(club.pk, Notices())
+    return notices_for(actor.user, [(club.pk, actor.role or Role.VIEWER)]).get(club.pk, Notices())
 
 
 def _setup(hand: engine.Hand) -> tuple[object, ...]:

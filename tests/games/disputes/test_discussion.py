@@ -1,5 +1,6 @@
 import pytest
 
+from games.disputes.history import assessment_in
 from games.models import DisputeEvent, Role
 from tests.games.api.helpers import signed_in
 from tests.games.disputes.helpers import GAME, dispute, fault, history, look, rule, step
@@ -37,6 +38,16 @@ def test_an_event_cannot_be_edited_or_erased_but_with_its_club(club, referee, op
             change()
     club.delete()
     assert not DisputeEvent.objects.exists()
+
+
+def test_a_log_is_stored_with_its_verdict_and_travels_in_an_export(club, other_club, viewer, opened):
+    log = logged()["hands"][0]
+    stored = step(viewer, opened, "comments", 201, log=log)["assessment"]["proposal"]
+    assert (stored["hand"], stored["verdict"]["status"]) == (log, "verified")
+    assert look(viewer, opened)["assessment"] == opened["assessment"]
+    assert fault(step(viewer, opened, "comments", 400, log=won(2))) == ("not_a_log", "/log")
+    copy_club(club, other_club)
+    assert assessment_in(other_club.disputes.get().events.get(kind="commented")).proposal.verdict.status == "verified"
 
 
 def test_a_step_out_of_turn_is_refused(viewer, referee, opened):

@@ -7,8 +7,9 @@ from django.test import Client
 
 from games import engine
 from games.archive.adjustments import adjustment_points
+from games.archive.players import name_key
 from games.disputes.history import current_assessment
-from games.models import Dispute, DisputeEvent, Game
+from games.models import Dispute, DisputeEvent, Game, Player, User
 from games.models.blobs import pack
 from tests.games.disputes.helpers import GAME, dispute, rule, step
 from tests.records import logged, record, reported, send, won
@@ -18,9 +19,10 @@ CLUB = "/clubs/riverside/"
 
 @pytest.fixture
 def browse(club, member):
-    def as_a(role):
-        client = Client()
-        client.force_login(member(club, role))
+    def as_a(role, name=""):
+        client, user = Client(), member(club, role)
+        User.objects.filter(pk=user.pk).update(display_name=name)
+        client.force_login(user)
         return client
 
     return as_a
@@ -48,17 +50,26 @@ def test_referees_are_told_of_a_dispute_and_its_opener_of_the_ruling(browse, rec
         opener.post(f"/games/{game['id']}/disputes/new/?hand=1", {"revision": 1, "statement": statement})
     assert list(map(counts, (referee, opener, other))) == [([(2, 0)], "2"), ([], ""), ([], "")]
     take(referee, "rule", outcome="stands")
-    take(other, "comment", text="Good.")
-    page(other)
     assert list(map(counts, (referee, opener, other))) == [([(1, 0)], "1"), ([(0, 1)], "1"), ([], "")]
-    assert "1 dispute of yours has been closed" in opener.get("/").text
-    assert "Your dispute has been closed" in opener.get(CLUB + "disputes/?state=open").text
+    assert "1 dispute has news for you" in opener.get("/").text
+    assert "News in a dispute" in opener.get(CLUB + "disputes/?state=open").text
     page(opener)
     assert counts(opener) == ([], "")
     for closer, expected in [(opener, ""), (referee, "1")]:
         take(opener, "reopen")
         take(closer, "withdraw")
         assert counts(opener)[1] == expected
+
+
+def test_the_table_is_told_of_a_ruling_and_referees_of_a_comment_on_it(browse, club, referee):
+    dispute(referee, send(referee, GAME))
+    Player.objects.get(name="Cai").names.create(club=club, name="老蔡", key=name_key("老蔡"), is_alias=True)
+    judge, *members = [browse("referee"), *(browse("viewer", name) for name in ("ＡＮＮ", "老蔡", "Eve"))]
+    take(judge, "rule", outcome="stands")
+    assert [counts(each)[1] for each in (judge, *members)] == ["", "1", "1", ""]
+    take(members[2], "comment", text="I saw it differently.")
+    page(members[0])
+    assert [counts(each)[1] for each in (judge, *members)] == ["1", "", "1", ""]
 
 
 @pytest.mark.parametrize(("box", "total"), [({"replaces_earlier": "on"}, -5), ({}, -15)])

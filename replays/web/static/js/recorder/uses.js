@@ -39,11 +39,7 @@ export class Uses {
     if (answer.text !== this.#answer?.text) this.#key = newKey();
     this.#answer = answer;
     for (const field of this.root.querySelectorAll("[data-hand]")) field.value = JSON.stringify(answer.record.hands[0]);
-    for (const carrier of this.root.querySelectorAll("[data-link]")) {
-      const address = `${location.origin}${carrier.dataset.link}?log=${answer.link}`;
-      if (carrier.matches("a")) carrier.href = address;
-      else carrier.value = `${carrier.dataset.words}\n${address}`;
-    }
+    for (const link of this.root.querySelectorAll("[data-link]")) link.href = `${link.dataset.link}?log=${answer.link}`;
   }
 
   #save({ method, url, etag }) {
