@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Self
 
+from django.db.models import Q
 from django.urls import reverse
 from msgspec import Meta, Struct
 
@@ -10,16 +11,15 @@ from games import engine
 from games.api.adjustments import AdjustmentOut
 from games.common.limits import record_limits
 from games.disputes.assessments import Assessment
-from games.disputes.consequences import in_force
 from games.disputes.history import (
     Ruling,
     assessment_in,
     current_assessment,
-    current_ruling,
     history_of,
     ruling_in,
 )
 from games.disputes.photos import MAX_PHOTOS
+from games.disputes.rulings import rulings_in_force
 from games.models import Dispute, DisputeEvent, DisputePhoto, Game
 
 Index = Annotated[int, Meta(ge=0, le=1_000_000, description="Counts from 0.")]
@@ -82,8 +82,9 @@ class RulingIn(_StepIn, kw_only=True):
     points: Annotated[Figures | None, Meta(description="For each seat.")] = None
     keep_deals: KeepDeals = False
     replaces_earlier: Annotated[
-        bool, Meta(description="First undo the penalties, correction or voiding of this dispute.")
-    ] = False
+        bool | None,
+        Meta(description="Undo the rulings in force. True by default; required if one is another dispute's."),
+    ] = None
 
 
 class DisputeSummary(Struct, kw_only=True):
@@ -160,18 +161,21 @@ class DisputeOut(DisputeSummary, kw_only=True):
 
     assessment: Assessment
     decision: Annotated[DisputeEventOut | None, Meta(description="The ruling that closed it.")]
-    in_force: Annotated[list[DisputeEventOut], Meta(description="Each ruling that still has an effect, oldest first.")]
+    in_force: Annotated[list[DisputeEventOut], Meta(description="The hand's rulings in force, oldest first.")]
+    in_force_from: Annotated[list[str], Meta(description="The other disputes that have a ruling in `in_force`.")]
     photos: Annotated[list[PhotoOut], Meta(description="Those that came with the statement.")]
 
 
 def present_dispute(dispute: Dispute) -> DisputeOut:
-    ruled = current_ruling(dispute)
+    opened, *closed = history_of(dispute).filter(Q(kind="opened") | Q(kind="ruled", version=dispute.version))
+    in_force = [each.event for each in rulings_in_force(dispute)]
     return DisputeOut.of(
         dispute,
         assessment=current_assessment(dispute),
-        decision=DisputeEventOut.of(ruled) if ruled else None,
-        in_force=[DisputeEventOut.of(consequence.event) for consequence in in_force(dispute)],
-        photos=DisputeEventOut.of(history_of(dispute)[0]).photos,
+        decision=DisputeEventOut.of(closed[0]) if closed else None,
+        in_force=[DisputeEventOut.of(event) for event in in_force],
+        in_force_from=sorted({event.dispute.public_id for event in in_force} - {dispute.public_id}),
+        photos=DisputeEventOut.of(opened).photos,
     )
 
 

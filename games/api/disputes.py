@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+import msgspec
 from django.http import HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -181,13 +182,17 @@ class Rule(DisputeView):
             body.outcome,
             reason=body.reason,
             correction=_correction_in(body, self.dispute.game),
-            record=_checked_record(body.record, self.dispute.game),
+            record=body.record and read_correction(self._record_as_sent(), self.dispute.game),
             points=body.points,
             keep_deals=body.keep_deals,
             replaces_earlier=body.replaces_earlier,
             version=body.version,
         )
         return present_dispute(self.dispute)
+
+    def _record_as_sent(self) -> bytes:
+        """Only this tells a field that was left out from one that is null."""
+        return bytes(msgspec.json.decode(self.body, type=dict[str, msgspec.Raw])["record"])
 
 
 class Withdraw(DisputeView):
@@ -203,7 +208,7 @@ class Reopen(DisputeView):
     def post(self, body: ReopeningIn) -> DisputeOut:
         """Reopen a ruled or withdrawn dispute at the game's current revision. For whoever opened it, and referees.
 
-        What an earlier ruling did stays, until a ruling with `replaces_earlier` undoes it.
+        What an earlier ruling did stays, until a new ruling replaces it.
         """
         correction = _correction_in(body, self.dispute.game)
         reopen(self.dispute, self.actor, body.reason, hand=body.hand, correction=correction, version=body.version)
@@ -234,7 +239,3 @@ def _correction_in(body: DisputePreviewIn | RefreshIn | RulingIn, game: Game) ->
     if body.totals is not None:
         raise BadRequest("two_corrections", _("Give a hand or totals, not both."), pointer="/totals")
     return checked_hand(body.correction, game)
-
-
-def _checked_record(record: engine.Record | None, game: Game) -> engine.Record | None:
-    return record and read_correction(engine.dump(record), game).record

@@ -13,10 +13,9 @@ from msgspec.structs import replace
 
 from games import engine
 from games.archive.contents import Content
-from games.archive.hand_corrections import with_corrected_hand
-from games.common.limits import record_limits
-from games.common.problems import BadRequest, Conflict
-from games.engine import Effect, HandExplanation, HandVerdict, effect_of
+from games.archive.edit import Edited, preview_edits
+from games.common.problems import BadRequest
+from games.engine import Effect, HandExplanation, HandVerdict
 
 # A hand to put in place of the disputed one, or new totals for a game that has only totals.
 Correction = engine.Hand | list[int]
@@ -70,9 +69,7 @@ def assess(
     assert content.revision
     record = content.record
     check_place(record, hand, move)
-    proposal = None
-    if correction is not None or added:
-        proposal = propose(content, with_hand(record, hand, correction, added), hand, added)
+    proposal = propose(content, hand, correction, added) if correction is not None or added else None
     return Assessment(
         revision=content.revision.number,
         digest=content.revision.digest,
@@ -85,42 +82,32 @@ def assess(
     )
 
 
-def propose(content: Content, corrected: engine.Record, hand: int, added: Sequence[engine.Hand] = ()) -> Proposal:
-    """What it would do to replace the content's record with `corrected`, which ends with the `added` hands."""
-    assert content.revision
-    if engine.digest(corrected) == content.revision.digest:
+def propose(content: Content, hand: int, correction: Correction | None, added: Sequence[engine.Hand] = ()) -> Proposal:
+    return proposal_of(preview_edits(content, edits_for(content.tracked, hand, correction, added)), hand)
+
+
+def proposal_of(edited: Edited, hand: int) -> Proposal:
+    before, after = edited.before, edited.after
+    if after.canonical == before.canonical:
         raise BadRequest("nothing_changed", _("This is the same as the hand on record."), pointer="/correction")
-    after = engine.verify(corrected)
-    new_hands = list(map(AddedHand, added, after.hands[len(after.hands) - len(added) :]))
-    effect = effect_of(content.verdict, after)
-    return Proposal(disputable_hands(corrected)[hand], hand_verdicts(after)[hand], effect, new_hands)
+    hands = list(zip(after.hand_ids, after.record.hands, after.verdict.hands, strict=True))
+    added = [AddedHand(new, verdict) for hand_id, new, verdict in hands if hand_id not in before.hand_ids]
+    place = after.place_of(before.hand_ids[hand]) if hands else 0
+    return Proposal(disputable_hands(after.record)[place], hand_verdicts(after.verdict)[place], edited.effect, added)
 
 
-def with_hand(
-    record: engine.Record,
-    index: int,
-    correction: Correction | None,
-    added: Sequence[engine.Hand] = (),
-    *,
-    keep_deals: bool = False,
-) -> engine.Record:
-    """The record as corrected, with any hands added. It is read again to check all of it against the limits."""
+def edits_for(
+    tracked: engine.TrackedRecord, hand: int, correction: Correction | None, added: Sequence[engine.Hand] = ()
+) -> list[engine.Edit]:
     if isinstance(correction, list):
-        return _with_totals(record, correction)
-    if record.totals:
-        raise BadRequest(
-            "totals_only", _("This game has only totals, so it has no hands to change."), pointer="/correction"
-        )
-    if added:
-        record = replace(record, hands=[*record.hands, *added])
+        return [engine.SetDetails(totals=correction)]
+    if tracked.record.totals:
+        detail = _("This game has only totals, so it has no hands to change.")
+        raise BadRequest("totals_only", detail, pointer="/correction")
+    edits: list[engine.Edit] = [engine.InsertHand(each) for each in added]
     if correction is not None:
-        record = with_corrected_hand(record, index, correction, keep_deals=keep_deals)
-        record.hands[index] = without_unused_kongs(record.hands[index])
-    try:
-        return engine.read_record(engine.canonical_json(record), record_limits())
-    except engine.Unreadable as error:
-        faults = [replace(fault, pointer=fault.pointer.removeprefix(f"/hands/{index}")) for fault in error.faults]
-        raise engine.Unreadable(faults).under("/correction") from None
+        edits.append(engine.ReplaceHand(tracked.tracking.ids[hand], without_unused_kongs(correction)))
+    return edits
 
 
 def without_unused_kongs(hand: engine.Hand) -> engine.Hand:
@@ -138,19 +125,6 @@ def check_place(record: engine.Record, hand: int, move: int | None) -> None:
     if move is not None and not 0 <= move < count:
         detail = _("There is no such move: this hand has %(count)d on record.") % {"count": count}
         raise BadRequest("no_such_move", detail, pointer="/move", move_count=count)
-
-
-def follow_hand(then: list[engine.Hand], now: list[engine.Hand], index: int) -> int:
-    """Where the disputed hand is, after corrections that may have added, removed or reordered hands."""
-    disputed = then[index]
-    if now[: index + 1] == then[: index + 1]:
-        return index
-    if then.count(disputed) == now.count(disputed) == 1:
-        return now.index(disputed)
-    if len(now) == len(then):
-        return index
-    detail = _("Hands have been added or removed since. Say which one this dispute is about.")
-    raise Conflict("hand_required", detail, pointer="/hand", hand_count=len(now))
 
 
 def disputable_hands(record: engine.Record) -> list[engine.Hand]:
@@ -171,12 +145,6 @@ def hand_verdicts(verdict: engine.Verdict) -> list[HandVerdict]:
         imbalance=verdict.imbalance,
     )
     return [whole]
-
-
-def _with_totals(record: engine.Record, totals: list[int]) -> engine.Record:
-    if not record.totals:
-        raise BadRequest("has_hands", _("This game's totals come from its hands. Correct a hand."), pointer="/totals")
-    return engine.read_record(engine.canonical_json(replace(record, totals=totals)), record_limits())
 
 
 def _explain_totals(record: engine.Record) -> HandExplanation:

@@ -5,17 +5,18 @@ from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from games import engine
-from games.archive.contents import content_of
+from games.archive.contents import Content, content_of
 from games.archive.storage import require_state
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.images import Photo
 from games.common.problems import BadRequest, Conflict, Forbidden
 from games.common.text import clean_text
-from games.disputes.assessments import Assessment, Correction, assess, check_place, disputable_hands, follow_hand
-from games.disputes.history import Kind, Step, add_event, current_assessment, lock_dispute
+from games.disputes.assessments import Assessment, Correction, assess, check_place, disputable_hands
+from games.disputes.history import EventContent, Kind, add_event, current_assessment, lock_dispute
 from games.disputes.photos import find_photo, photos_in
 from games.models import Dispute, DisputeEvent, Game, Role
 
@@ -58,7 +59,7 @@ def open_dispute(
     dispute = Dispute(club=game.club, game=game, statement=statement, author=actor.name, opener=actor.key)
     with transaction.atomic():
         lock_club(game.club)
-        add_event(dispute, actor, Step(DisputeEvent.Kind.OPENED, statement, assessment, photos=photos))
+        add_event(dispute, actor, EventContent(DisputeEvent.Kind.OPENED, statement, assessment, photos=photos))
     return dispute
 
 
@@ -102,7 +103,7 @@ def comment(
         raise BadRequest("not_a_log", _("This hand has no moves, so it is not a move log."), pointer="/log")
     lock_dispute(dispute, Kind.COMMENTED)
     found = assess(content_of(dispute.game, dispute.revision_number), dispute.hand, correction=log) if log else None
-    return add_event(dispute, actor, Step(Kind.COMMENTED, text, found, photos=photos))
+    return add_event(dispute, actor, EventContent(Kind.COMMENTED, text, found, photos=photos))
 
 
 @transaction.atomic
@@ -129,7 +130,7 @@ def withdraw(dispute: Dispute, actor: Actor, reason: str = "", *, version: int |
     _require_steering(dispute, actor)
     reason = clean_text(reason, "/reason", required=False)
     lock_dispute(dispute, Kind.WITHDRAWN, version)
-    return add_event(dispute, actor, Step(Kind.WITHDRAWN, reason))
+    return add_event(dispute, actor, EventContent(Kind.WITHDRAWN, reason))
 
 
 @transaction.atomic
@@ -146,7 +147,7 @@ def reopen(
     _require_steering(dispute, actor)
     reason = clean_text(reason, "/reason")
     lock_dispute(dispute, Kind.REOPENED, version)
-    return add_event(dispute, actor, Step(Kind.REOPENED, reason, _assess_again(dispute, hand, correction)))
+    return add_event(dispute, actor, EventContent(Kind.REOPENED, reason, _assess_again(dispute, hand, correction)))
 
 
 @transaction.atomic
@@ -163,7 +164,7 @@ def refresh(
     lock_dispute(dispute, Kind.REFRESHED, version)
     if not dispute.is_outdated:
         raise Conflict("not_outdated", _("This dispute is already about the game's current revision."))
-    return add_event(dispute, actor, Step(Kind.REFRESHED, "", _assess_again(dispute, hand, correction)))
+    return add_event(dispute, actor, EventContent(Kind.REFRESHED, "", _assess_again(dispute, hand, correction)))
 
 
 def _content_of(event: DisputeEvent) -> tuple[object, ...]:
@@ -176,20 +177,37 @@ def _require_steering(dispute: Dispute, actor: Actor) -> None:
 
 
 def _assess_again(dispute: Dispute, hand: int | None, correction: Correction | None) -> Assessment:
-    then, now = content_of(dispute.game, dispute.revision_number).record, content_of(dispute.game)
-    if hand is None:
-        hand = follow_hand(disputable_hands(then), disputable_hands(now.record), dispute.hand)
+    then, now = content_of(dispute.game, dispute.revision_number), content_of(dispute.game)
+    hand = _place_now(then, now, dispute.hand) if hand is None else hand
     check_place(now.record, hand, None)
-    old, new = disputable_hands(then)[dispute.hand], disputable_hands(now.record)[hand]
-    proposal = current_assessment(dispute).proposal
-    # A proposal made for other tiles would silently undo the correction that replaced them.
-    is_unchanged = (old, then.totals, then.variant) == (new, now.record.totals, now.record.variant)
+    old, new = disputable_hands(then.record)[dispute.hand], disputable_hands(now.record)[hand]
+    proposal = current_assessment(dispute).proposal if then.record.variant == now.record.variant else None
+    # A proposal made for other tiles or figures would silently undo the correction that replaced them.
+    is_unchanged = _with_deal(old, new) == new and then.record.totals == now.record.totals
     if correction is None and proposal and is_unchanged and proposal.correction != old:
         correction = proposal.correction
-    added = proposal.added_hands if proposal and not now.record.totals and then.variant == now.record.variant else []
-    if all(each in now.record.hands[len(then.hands) :] for each in added):
-        added = []  # They have been added since.
+        if isinstance(correction, engine.Hand) and correction == _with_deal(correction, old):
+            correction = _with_deal(correction, new)
+    added = proposal.added_hands if proposal and not now.record.totals else []
+    arrived = [
+        each for hand_id, each in zip(now.hand_ids, now.record.hands, strict=True) if hand_id not in then.hand_ids
+    ]
+    if all(any(_with_deal(each, other) == other for other in arrived) for each in added):
+        added = []
     move = dispute.move
     if move is not None and (old.moves or [])[: move + 1] != (new.moves or [])[: move + 1]:
         move = None
     return assess(now, hand, move, correction, added)
+
+
+def _place_now(then: Content, now: Content, hand: int) -> int:
+    if then.record.totals and now.record.totals:
+        return 0
+    if then.record.totals or then.hand_ids[hand] not in now.hand_ids:
+        detail = _("The disputed hand has been removed. Say which hand this dispute is about now.")
+        raise Conflict("hand_required", detail, pointer="/hand", hand_count=len(now.hand_ids))
+    return now.place_of(then.hand_ids[hand])
+
+
+def _with_deal(hand: engine.Hand, like: engine.Hand) -> engine.Hand:
+    return replace(hand, dealer=like.dealer, streak=like.streak)

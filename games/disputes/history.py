@@ -41,11 +41,12 @@ class Ruling(Struct, kw_only=True):
     new_digest: str | None = None
     effect: Annotated[Effect | None, Meta(description="What that revision did to each seat.")] = None
     points: Annotated[BySeat | None, Meta(description="`adjusted`: each seat's bonus or penalty.")] = None
-    replaces_earlier: Annotated[bool, Meta(description="It undid what the dispute's earlier rulings had done.")] = False
+    replaces_earlier: Annotated[bool, Meta(description="It undid the hand's rulings in force.")] = False
+    voided_game: Annotated[bool | None, Meta(description="`voided`: false if the game was void already.")] = None
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class EventContent:
     """The content of an event, without its author and time."""
 
     kind: DisputeEvent.Kind
@@ -91,20 +92,22 @@ def ruling_in(event: DisputeEvent) -> Ruling | None:
     return engine.load(unpack(event.data), Ruling) if event.kind == Kind.RULED else None
 
 
-def history_of(dispute: Dispute) -> QuerySet[DisputeEvent]:
-    adjustments = Adjustment.objects.select_related("player__counts_as", "game").order_by("pk")
+def history_of(*disputes: Dispute) -> QuerySet[DisputeEvent]:
+    adjustments = Adjustment.objects.select_related("player__counts_as", "game__meet").order_by("pk")
     photos = Prefetch("photos", DisputePhoto.objects.defer("data"))
-    return dispute.events.prefetch_related(Prefetch("adjustments", adjustments), photos).order_by("pk")
+    events = DisputeEvent.objects.filter(dispute__in=disputes).select_related("dispute__game")
+    return events.prefetch_related(Prefetch("adjustments", adjustments), photos).order_by("pk")
+
+
+def rulings_of(disputes: Sequence[Dispute]) -> list[tuple[DisputeEvent, Ruling]]:
+    """Oldest first."""
+    events = history_of(*disputes).filter(kind=Kind.RULED).order_by("created_at", "pk")
+    return [(event, ruling) for event in events if (ruling := ruling_in(event))]
 
 
 def current_assessment(dispute: Dispute) -> Assessment:
     event = dispute.events.filter(kind__in=ASSESSED, version__lte=dispute.version).latest("version")
     return engine.load(unpack(event.data), Assessment)
-
-
-def current_ruling(dispute: Dispute) -> DisputeEvent | None:
-    """The ruling that closed the dispute. One that was reopened is only in the history."""
-    return history_of(dispute).get(kind=Kind.RULED, version=dispute.version) if dispute.state == State.RULED else None
 
 
 def lock_dispute(dispute: Dispute, kind: DisputeEvent.Kind, version: int | None = None) -> None:
@@ -129,7 +132,7 @@ def check_turn(dispute: Dispute, kind: DisputeEvent.Kind) -> None:
     raise Conflict("dispute_withdrawn", _("This dispute was withdrawn. It must be reopened first."))
 
 
-def advance(dispute: Dispute, step: Step) -> None:
+def advance(dispute: Dispute, step: EventContent) -> None:
     """Update the dispute's fields for this step, without saving them."""
     if step.kind == Kind.COMMENTED:
         return
@@ -140,7 +143,7 @@ def advance(dispute: Dispute, step: Step) -> None:
         dispute.revision_number, dispute.hand, dispute.move = found.revision, found.hand, found.move
 
 
-def event_for(dispute: Dispute, step: Step, author: str, time: datetime) -> DisputeEvent:
+def event_for(dispute: Dispute, step: EventContent, author: str, time: datetime) -> DisputeEvent:
     """An unsaved row for the step that the dispute has just advanced by."""
     return DisputeEvent(
         dispute=dispute,
@@ -153,7 +156,7 @@ def event_for(dispute: Dispute, step: Step, author: str, time: datetime) -> Disp
     )
 
 
-def add_event(dispute: Dispute, actor: Actor, step: Step) -> DisputeEvent:
+def add_event(dispute: Dispute, actor: Actor, step: EventContent) -> DisputeEvent:
     """The caller holds the club's lock."""
     advance(dispute, step)
     dispute.save()

@@ -15,10 +15,11 @@ from games.common.images import Photo, reread_photo
 from games.common.limits import engine_language, record_limits
 from games.common.problems import BadRequest, Conflict, Problem
 from games.common.text import clean_text
-from games.disputes.assessments import Assessment, Proposal, check_place, hand_verdicts, with_hand
-from games.disputes.history import ASSESSED, Kind, Ruling, Step, advance, check_turn
+from games.disputes.assessments import Assessment, Proposal, check_place, edits_for, hand_verdicts
+from games.disputes.history import ASSESSED, EventContent, Kind, Ruling, advance, check_turn
 from games.models import Dispute
 from games.transfer.snapshots import (
+    NULL,
     DisputeEventSnapshot,
     DisputeSnapshot,
     EditSnapshot,
@@ -37,6 +38,10 @@ class CheckedRevision:
     record: engine.Record
     canonical: bytes
     verdicts: list[engine.Verdict]
+
+    @property
+    def tracking(self) -> engine.Tracking:
+        return self.snapshot.tracking or engine.Tracking.load(None, len(self.record.hands))
 
     @property
     def accepted(self) -> engine.Verdict:
@@ -174,7 +179,7 @@ def _check_texts(snapshot: GameSnapshot) -> None:
 @dataclass(frozen=True, slots=True)
 class CheckedDispute:
     snapshot: DisputeSnapshot
-    events: list[Step]
+    events: list[EventContent]
 
 
 def check_disputes(snapshots: Sequence[DisputeSnapshot], revisions: Sequence[CheckedRevision]) -> list[CheckedDispute]:
@@ -202,7 +207,7 @@ def check_replaced_adjustments(disputes: Sequence[CheckedDispute], standing: Col
 
 
 def _check_dispute(snapshot: DisputeSnapshot, revisions: Sequence[CheckedRevision], pointer: str) -> CheckedDispute:
-    dispute, steps = Dispute(), list[Step]()
+    dispute, steps = Dispute(), list[EventContent]()
     for place, event in enumerate(snapshot.events):
         here = f"{pointer}/events/{place}"
         step = _read_step(event, here)
@@ -218,14 +223,15 @@ def _check_dispute(snapshot: DisputeSnapshot, revisions: Sequence[CheckedRevisio
     return CheckedDispute(snapshot, steps)
 
 
-def _read_step(event: DisputeEventSnapshot, pointer: str) -> Step:
+def _read_step(event: DisputeEventSnapshot, pointer: str) -> EventContent:
     clean_text(event.author, f"{pointer}/author", required=False)
     if not 1970 <= event.created_at.year < 9999:
         raise BadRequest("invalid_time", _("A time in this game is out of range."), pointer=f"{pointer}/created_at")
-    return Step(
+    has_log = event.kind == Kind.COMMENTED and event.assessment != NULL
+    return EventContent(
         event.kind,
         clean_text(event.text, f"{pointer}/text", required=False),
-        _load(event.assessment, Assessment, f"{pointer}/assessment") if event.kind in ASSESSED else None,
+        _load(event.assessment, Assessment, f"{pointer}/assessment") if event.kind in ASSESSED or has_log else None,
         _load(event.ruling, Ruling, f"{pointer}/ruling") if event.kind == Kind.RULED else None,
         [Photo(photo.data, photo.width, photo.height) for photo in event.photos or ()],
     )
@@ -241,7 +247,7 @@ def _load(data: msgspec.Raw, kind: type[T], pointer: str) -> T:
     return value
 
 
-def _can_follow(dispute: Dispute, step: Step) -> bool:
+def _can_follow(dispute: Dispute, step: EventContent) -> bool:
     try:
         check_turn(dispute, step.kind)
     except Conflict:
@@ -255,19 +261,29 @@ def _assessment_fits(found: Assessment, revisions: Sequence[CheckedRevision]) ->
     revision = revisions[found.revision - 1]
     try:
         check_place(revision.record, found.hand, found.move)
-        corrected = None
-        if proposal := found.proposal:
-            corrected = with_hand(revision.record, found.hand, proposal.correction, proposal.added_hands)
-    except (Problem, engine.Unreadable, ValueError):
+        corrected = _as_proposed(revision, found.hand, found.proposal) if found.proposal else []
+    except (Problem, engine.Unreadable, engine.CannotEdit, ValueError):
         return False
     verdicts = [verdict for verdict in revision.verdicts if hand_verdicts(verdict)[found.hand] == found.verdict]
     if found.digest != revision.snapshot.digest or not verdicts:
         return False
     # The explanation is taken as written, since a release may find better ones without changing any verdict.
     # A proposal's figures can be checked only by the engine version that gave them.
-    if corrected is None or found.proposal is None or found.engine != engine.VERSION:
+    if found.proposal is None or found.engine != engine.VERSION:
         return True
-    return _proposal_fits(found.proposal, found.hand, verdicts, engine.verify(corrected))
+    return any(_proposal_fits(found.proposal, found.hand, verdicts, engine.verify(record)) for record in corrected)
+
+
+def _as_proposed(revision: CheckedRevision, hand: int, proposal: Proposal) -> list[engine.Record]:
+    """The record with the proposal's hands as written, both with its kept deals released and with them standing."""
+    records = []
+    for tracking in (revision.tracking, engine.Tracking.load(None, len(revision.record.hands))):
+        tracked = engine.TrackedRecord(revision.record, tracking)
+        record = engine.apply_edits(tracked, edits_for(tracked, hand, proposal.correction, proposal.added_hands)).record
+        if record.hands:
+            record.hands[hand] = proposal.hand
+        records.append(engine.read_record(engine.canonical_json(record), record_limits()))
+    return records
 
 
 def _proposal_fits(proposal: Proposal, hand: int, befores: Sequence[engine.Verdict], after: engine.Verdict) -> bool:
@@ -279,7 +295,7 @@ def _proposal_fits(proposal: Proposal, hand: int, befores: Sequence[engine.Verdi
     return same and proposal.effect in [engine.effect_of(each, after) for each in befores]
 
 
-def _ruling_fits(step: Step, revisions: Sequence[CheckedRevision]) -> bool:
+def _ruling_fits(step: EventContent, revisions: Sequence[CheckedRevision]) -> bool:
     ruling = step.ruling
     assert ruling
     if (ruling.points is not None) != (ruling.outcome == Dispute.Outcome.ADJUSTED):
@@ -294,5 +310,9 @@ def _ruling_fits(step: Step, revisions: Sequence[CheckedRevision]) -> bool:
     before, after = revisions[ruling.revision - 1 : ruling.revision + 1]
     if len(before.record.players) != len(after.record.players):
         return False
-    effects = [engine.effect_of(old, new) for old in before.verdicts for new in after.verdicts]
+    # A ruling from before hands had ids compared them by position.
+    matchings = (before.tracking.ids, after.tracking.ids), (None, None)
+    effects = [
+        engine.effect_of(old, new, *ids) for old in before.verdicts for new in after.verdicts for ids in matchings
+    ]
     return (ruling.new_digest, step.text) == (after.snapshot.digest, after.snapshot.reason) and ruling.effect in effects

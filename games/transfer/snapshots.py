@@ -8,7 +8,6 @@ from typing import Annotated, cast
 import msgspec
 
 from games import engine
-from games.disputes.history import ASSESSED
 from games.disputes.photos import MAX_PHOTOS, photos_in
 from games.models import DisputeEvent, Draft, Game, GameEdit, GameEvent, GameKey, Player, Revision, Verdict
 from games.models.blobs import unpack
@@ -224,7 +223,7 @@ def _snapshot_of(event: DisputeEvent) -> DisputeEventSnapshot:
         text=event.text,
         author=event.author,
         created_at=event.created_at,
-        assessment=data if event.kind in ASSESSED else NULL,
+        assessment=data if event.kind != DisputeEvent.Kind.RULED else NULL,
         ruling=data if event.kind == DisputeEvent.Kind.RULED else NULL,
         adjustments=sorted(adjustment.public_id for adjustment in event.adjustments.all()),
         photos=[PhotoSnapshot(*photo) for photo in photos_in(event)] or msgspec.UNSET,

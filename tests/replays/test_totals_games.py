@@ -101,8 +101,9 @@ def test_totals_are_disputed_corrected_exported_and_restored(owner, outsider):
     path = f"/api/v1/disputes/{dispute['id']}/"
     answer(owner.post(path + "ruling/", {"outcome": "corrected", "reason": "Agreed."}), 200)
     answer(owner.post(path + "reopen/", {"reason": "A penalty too."}), 200)
-    answer(owner.post(path + "ruling/", {"outcome": "adjusted", "reason": "Late.", "points": [0, 0, 0, -1]}), 400)
-    answer(owner.post(path + "ruling/", {"outcome": "adjusted", "reason": "Late.", "points": [0, 0, 0, 0, -1]}), 200)
+    penalty = {"outcome": "adjusted", "reason": "Late.", "replaces_earlier": False}
+    answer(owner.post(path + "ruling/", penalty | {"points": [0, 0, 0, -1]}), 400)
+    answer(owner.post(path + "ruling/", penalty | {"points": [0, 0, 0, 0, -1]}), 200)
     assert read(owner, game)["totals"] == right
 
     [row] = csv.DictReader(io.StringIO(owner.get(CLUB + "export/?format=csv&table=games").getvalue().decode()))

@@ -5,7 +5,6 @@ from typing import Any
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from games.clubs.access import Actor
 from games.clubs.directory import can_create_club, create_club
 from games.common.problems import Forbidden
 from games.disputes.notices import notices_for

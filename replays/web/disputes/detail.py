@@ -7,22 +7,18 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.functional import cached_property
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from games import engine
-from games.archive.contents import content_of
-from games.archive.hand_corrections import free_deals
+from games.archive.contents import Content, content_of
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Forbidden, Problem
 from games.disputes import discussion
-from games.disputes.assessments import Assessment
-from games.disputes.consequences import uncorrected_record
-from games.disputes.discussion import comment_once
-from games.disputes.history import current_assessment, find_dispute
+from games.disputes.assessments import Assessment, proposal_of, propose
+from games.disputes.history import Kind, check_turn, current_assessment, find_dispute
 from games.disputes.notices import mark_read
 from games.disputes.photos import photo_response
-from games.disputes.rulings import preview_correction, rule
+from games.disputes.rulings import RulingInForce, Terms, preview_ruling, rule, rulings_in_force
 from games.models import Club, Dispute, Role
 from replays.web.base import ClubPage
 from replays.web.disputes import forms
@@ -31,18 +27,12 @@ from replays.web.disputes.timeline import net_adjustments, timeline_of
 from replays.web.forms import report
 from replays.web.middleware import as_problem
 
-_SUCCESS_MESSAGES = {
-    "comment": gettext_lazy("Your comment was added."),
-    "rule": gettext_lazy("The ruling is on record."),
-    "withdraw": gettext_lazy("The dispute was withdrawn."),
-    "reopen": gettext_lazy("The dispute is open again."),
-    "refresh": gettext_lazy("The dispute is now about the current revision."),
-}
-_PLAIN_FORMS = {
-    "comment": forms.CommentForm,
-    "withdraw": forms.WithdrawalForm,
-    "reopen": forms.ReopeningForm,
-    "refresh": forms.RefreshForm,
+_STEPS = {
+    "comment": (forms.CommentForm, _("Your comment was added.")),
+    "rule": (forms.RulingForm, _("The ruling is on record.")),
+    "withdraw": (forms.WithdrawalForm, _("The dispute was withdrawn.")),
+    "reopen": (forms.ReopeningForm, _("The dispute is open again.")),
+    "refresh": (forms.RefreshForm, _("The dispute is now about the current revision.")),
 }
 
 
@@ -56,35 +46,43 @@ class DisputePage(ClubPage):
         return self.dispute.club
 
     @cached_property
-    def record(self) -> engine.Record:
-        return content_of(self.dispute.game, self.assessment.revision).record
+    def content(self) -> Content:
+        return content_of(self.dispute.game, self.dispute.revision_number)
 
     @cached_property
     def assessment(self) -> Assessment:
-        dispute, found = self.dispute, current_assessment(self.dispute)
-        if found.proposal and found.engine != engine.VERSION and dispute.state == Dispute.State.OPEN:
+        found = current_assessment(self.dispute)
+        if (stored := found.proposal) and self.dispute.state == Dispute.State.OPEN:
             # A referee must see what the proposal would do now, not what an older release made of it.
             with suppress(Problem, engine.Unreadable):
-                found.proposal = preview_correction(dispute, None)
+                found.proposal = propose(self.content, found.hand, stored.correction, stored.added_hands)
         return found
 
+    @cached_property
+    def in_force(self) -> list[RulingInForce]:
+        return rulings_in_force(self.dispute)
+
+    @property
+    def record(self) -> engine.Record:
+        return self.content.record
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        dispute, found = self.dispute, self.assessment
-        history = timeline_of(dispute)
-        mark_read(self.actor.user, [entry.event for entry in history])
-        rulings = [entry for entry in history if entry.ruling]
-        decision = rulings[-1] if dispute.state == Dispute.State.RULED else None
+        dispute, found, record = self.dispute, self.assessment, self.record
+        history, in_force = timeline_of(dispute, self.in_force)
+        mark_read(self.actor.user, [shown.event for shown in history])
+        decision = [shown for shown in history if shown.ruling][-1] if dispute.state == Dispute.State.RULED else None
         return super().get_context_data(
             dispute=dispute,
             game=dispute.game,
             assessment=found,
-            exhibit=exhibit_of(self.record, found.hand, found.move),
-            record=self.record,
-            names=self.record.players,
+            exhibit=exhibit_of(record, found.hand, found.move),
+            record=record,
+            names=record.players,
             history=history,
             decision=decision,
-            earlier=[entry for entry in rulings if entry.consequence and entry is not decision],
-            net_adjustments=net_adjustments(rulings),
+            earlier=[shown for shown in in_force if shown is not decision],
+            has_correction=any(each.edits for each in self.in_force),
+            net_adjustments=net_adjustments(in_force),
             **kwargs,
         )
 
@@ -97,14 +95,14 @@ class DisputeDetail(DisputePage):
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         step = request.POST.get("step", "")
-        if step not in _SUCCESS_MESSAGES:
+        if step not in _STEPS:
             raise BadRequest("unknown_step", _("That cannot be done to a dispute."))
         if step == "rule":
             self.actor.require(Role.REFEREE)
         form, status = self.form(step, request.POST, request.FILES), 400
         try:
             if form.is_valid():
-                return self.preview(form) if step == "rule" and "preview" in request.POST else self.take(step, form)
+                return (step == "rule" and self.preview(form)) or self.take(step, form)
         except Forbidden:
             raise
         except (Problem, engine.Unreadable) as error:
@@ -112,57 +110,55 @@ class DisputeDetail(DisputePage):
             status = as_problem(error).status
         # Reload: the step may have failed because the dispute changed during this request.
         self.find_club()
-        vars(self).pop("assessment", None)
-        vars(self).pop("record", None)
+        for cached in ("assessment", "content", "in_force"):
+            vars(self).pop(cached, None)
         return self.show({step: form}, status=status, refused=form)
 
     def take(self, step: str, form: Any) -> HttpResponse:
         dispute, actor, given = self.dispute, self.actor, form.cleaned_data
         match step:
             case "comment":
-                log = engine.read_hand(given["log"].encode(), self.record.variant, record_limits()) if given["log"] else None
-                comment_once(dispute, actor, text=given["text"], photos=given["photos"], log=log)
+                text, variant = given["log"].encode(), self.record.variant
+                log = engine.read_hand(text, variant, record_limits()) if text else None
+                discussion.comment_once(dispute, actor, **given | {"log": log})
             case "rule":
-                terms = {name: given[name] for name in ("reason", "points", "replaces_earlier", "version")}
-                terms |= {"correction": form.corrected_hand(), "keep_deals": form.keep_deals}
-                rule(dispute, actor, Dispute.Outcome(given["outcome"]), **terms)
+                rule(dispute, actor, reason=given["reason"], version=given["version"], **form.terms())
             case "withdraw":
-                discussion.withdraw(dispute, actor, given["reason"], version=given["version"])
+                discussion.withdraw(dispute, actor, **given)
             case "reopen":
-                discussion.reopen(dispute, actor, given["reason"], hand=form.chosen_hand, version=given["version"])
+                discussion.reopen(dispute, actor, **given)
             case "refresh":
-                discussion.refresh(dispute, actor, hand=form.chosen_hand, version=given["version"])
-        messages.success(self.request, _SUCCESS_MESSAGES[step])
+                discussion.refresh(dispute, actor, **given)
+        messages.success(self.request, _STEPS[step][1])
         return redirect("dispute", dispute.public_id)
 
-    def preview(self, form: forms.RulingForm) -> HttpResponse:
-        replaces_earlier = form.cleaned_data["replaces_earlier"]
-        proposal = preview_correction(
-            self.dispute, form.corrected_hand(), keep_deals=form.keep_deals, replaces_earlier=replaces_earlier
-        )
-        return self.show({"rule": form}, preview=proposal)
+    def preview(self, form: forms.RulingForm) -> HttpResponse | None:
+        """When asked for, and before a ruling undoes a correction or moves other hands' payments unseen."""
+        check_turn(self.dispute, Kind.RULED)
+        terms, hand, proposal = Terms(**form.terms()), self.dispute.hand, self.assessment.proposal
+        edited = preview_ruling(self.dispute, terms)
+        digest, is_asked = engine.digest(edited.after.record), "preview" in self.request.POST
+        is_seen = form.cleaned_data["reviewed"] in ("", digest) or (proposal and proposal.effect == edited.effect)
+        undoes = any(isinstance(edit, engine.Revert) for edit in edited.edits)
+        if not is_asked and (is_seen or not (undoes or any(each.hand != hand for each in edited.effect.hands))):
+            return None
+        preview = proposal_of(edited, hand) if terms.outcome == Dispute.Outcome.CORRECTED else edited
+        return self.show({"rule": form}, preview=preview, reviewed=digest, must_review=not is_asked)
 
     def form(self, step: str, data: Any = None, files: Any = None) -> Any:
-        if step in _PLAIN_FORMS:
-            return _PLAIN_FORMS[step](data, files, auto_id=f"{step}_%s")
-        found = self.assessment
-        form = forms.RulingForm(data, auto_id="rule_%s", record=self.record, index=found.hand, move=found.move)
-        if found.proposal:
-            form.offer_no_correction(_("As proposed"))
-        return form
+        if step != "rule":
+            return _STEPS[step][0](data, files, auto_id=f"{step}_%s")
+        others = sum(each.event.dispute_id != self.dispute.pk for each in self.in_force)
+        return forms.RulingForm(
+            data, auto_id="rule_%s", content=self.content, assessment=self.assessment, others=others
+        )
 
     def show(self, sent: dict[str, Any], status: int = 200, **more: Any) -> HttpResponse:
-        shown = {step: sent.get(step) or self.form(step) for step in _SUCCESS_MESSAGES}
-        dispute, actor = self.dispute, self.actor
-        can_rule = actor.can(Role.REFEREE) and dispute.state == Dispute.State.OPEN and not dispute.is_outdated
-        if can_rule:
-            free_now = free_deals(self.record, dispute.hand)
-            free_at_first = free_deals(uncorrected_record(dispute), dispute.hand)
-            # If an earlier ruling kept the deals, one that replaces it starts from the same choice.
-            shown["rule"].initial["later_deals"] = "keep" if free_at_first > free_now else "follow"
-            more["asks_deals"] = bool(free_now or free_at_first)
+        shown = {step: sent.get(step) or self.form(step) for step in _STEPS}
+        dispute, can_steer = self.dispute, discussion.can_steer(self.dispute, self.actor)
+        can_rule = self.actor.can(Role.REFEREE) and dispute.state == Dispute.State.OPEN and not dispute.is_outdated
         context = self.get_context_data(
-            forms=shown, can_rule=can_rule, can_steer=discussion.can_steer(dispute, actor), **more
+            forms=shown, can_rule=can_rule, can_steer=can_steer, asks_deals=shown["rule"].asks_deals, **more
         )
         return self.render_to_response(context, status=status)
 

@@ -6,6 +6,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
+from games.archive.contents import Content
+from games.disputes.assessments import Assessment
 from games.models import Dispute
 from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm, SeatsField
 from replays.web.disputes.photos_form import PhotosForm
@@ -43,11 +45,30 @@ class RulingForm(CorrectionForm, LaterDealsForm, StepForm):
         initial=True,
         required=False,
     )
+    # What the page showed: the digest of the previewed record, and how many rulings of other disputes were in force.
+    reviewed = forms.CharField(required=False)
+    others_seen = forms.IntegerField(required=False)
 
-    def __init__(self, *args: Any, record: engine.Record, **options: Any) -> None:
-        super().__init__(*args, record=record, **options)
-        advice = _("Give a penalty a minus sign.")
-        self.fields["points"] = SeatsField(record.players, label=_("Bonus or penalty"), help_text=advice)
+    def __init__(self, *args: Any, content: Content, assessment: Assessment, others: int, **options: Any) -> None:
+        """With rulings of `others` disputes in force, the referee must choose whether to replace them."""
+        super().__init__(*args, record=content.record, index=assessment.hand, move=assessment.move, **options)
+        self.others, advice = others, _("Give a penalty a minus sign.")
+        self.fields["points"] = SeatsField(content.record.players, label=_("Bonus or penalty"), help_text=advice)
+        if assessment.proposal:
+            self.offer_no_correction(_("As proposed"))
+        if others:
+            self.fields["replaces_earlier"] = forms.TypedChoiceField(
+                label=_("What becomes of those rulings?"),
+                choices={"on": self.fields["replaces_earlier"].label, "off": _("Keep them, and add this ruling")},
+                coerce=lambda choice: choice == "on",
+                empty_value=None,
+                widget=forms.RadioSelect,
+                required=False,
+            )
+        later = engine.tracked_hands(content.tracked)[assessment.hand + 1 :]
+        free = [each for each in later if not (each.has_own_deal or each.hand.is_payment)]
+        self.asks_deals = bool(free)
+        self.initial["later_deals"] = "keep" if any(each.is_kept for each in free) else "follow"
 
     def clean(self) -> None:
         outcome = self.cleaned_data.get("outcome")
@@ -56,7 +77,14 @@ class RulingForm(CorrectionForm, LaterDealsForm, StepForm):
         if outcome != Dispute.Outcome.ADJUSTED:
             self.cleaned_data["points"] = None
             self.errors.pop("points", None)
+        if self.cleaned_data.get("others_seen") not in (None, self.others):
+            self.cleaned_data["replaces_earlier"] = None
         super().clean()
+
+    def terms(self) -> dict[str, Any]:
+        given = {name: self.cleaned_data[name] for name in ("points", "replaces_earlier")}
+        outcome = Dispute.Outcome(self.cleaned_data["outcome"])
+        return {"outcome": outcome, "correction": self.corrected_hand(), "keep_deals": self.keep_deals, **given}
 
 
 class WithdrawalForm(StepForm):
@@ -66,8 +94,7 @@ class WithdrawalForm(StepForm):
 class RefreshForm(StepForm):
     hand = forms.IntegerField(label=_("Number of the hand in the new revision"), min_value=1, required=False)
 
-    @property
-    def chosen_hand(self) -> int | None:
+    def clean_hand(self) -> int | None:
         number: int | None = self.cleaned_data["hand"]
         return None if number is None else number - 1
 

@@ -1,10 +1,9 @@
 import pytest
 
-from games.disputes.history import assessment_in
 from games.models import DisputeEvent, Role
 from tests.games.api.helpers import signed_in
 from tests.games.disputes.helpers import GAME, dispute, fault, history, look, rule, step
-from tests.records import EXHAUSTED, answer, correct, logged, record, reported, send, won
+from tests.records import EXHAUSTED, act, answer, correct, logged, record, reported, send, won
 
 FIRST, *LATER = GAME["hands"]
 
@@ -40,14 +39,12 @@ def test_an_event_cannot_be_edited_or_erased_but_with_its_club(club, referee, op
     assert not DisputeEvent.objects.exists()
 
 
-def test_a_log_is_stored_with_its_verdict_and_travels_in_an_export(club, other_club, viewer, opened):
+def test_a_log_is_stored_with_its_verdict(viewer, opened):
     log = logged()["hands"][0]
     stored = step(viewer, opened, "comments", 201, log=log)["assessment"]["proposal"]
     assert (stored["hand"], stored["verdict"]["status"]) == (log, "verified")
     assert look(viewer, opened)["assessment"] == opened["assessment"]
     assert fault(step(viewer, opened, "comments", 400, log=won(2))) == ("not_a_log", "/log")
-    copy_club(club, other_club)
-    assert assessment_in(other_club.disputes.get().events.get(kind="commented")).proposal.verdict.status == "verified"
 
 
 def test_a_step_out_of_turn_is_refused(viewer, referee, opened):
@@ -87,6 +84,15 @@ def test_refreshing_scores_the_proposal_again(viewer, referee, game, opened):
     assert fresh["assessment"]["proposal"]["effect"]["change"] == [-68, 68, 0, 0]
 
 
+def test_a_proposal_outlives_a_change_to_its_hands_deal(viewer, referee, game):
+    opened = dispute(viewer, game, hand=1, correction=reported(2, 10))
+    for winner, keep_deals, dealer in ((1, True, 0), (2, False, 1)):
+        body = {"correction": won(winner), "keep_deals": keep_deals, "reason": "A slip."}
+        act(referee, game, "hands/0/correct", body, 201)
+        verdict = step(viewer, opened, "refresh")["assessment"]["proposal"]["verdict"]
+        assert (verdict["winner"], verdict["dealer"]) == (2, dealer)
+
+
 def test_a_proposal_is_dropped_once_its_hand_has_changed(viewer, referee, game, opened):
     correct(referee, game, record(won(2), *LATER))
     assert step(viewer, opened, "refresh")["assessment"]["proposal"] is None
@@ -99,8 +105,8 @@ def test_refreshing_follows_a_hand_that_moved(viewer, referee, game, opened, han
     assert (fresh["hand"], fresh["assessment"]["proposal"]["verdict"]["winner"]) == (place, 1)
 
 
-def test_a_hand_that_cannot_be_followed_must_be_named(viewer, referee, game, opened):
-    correct(referee, game, record(reported(2), reported(3)))
+def test_a_removed_hand_must_be_replaced_by_name(viewer, referee, game, opened):
+    correct(referee, game, record(*LATER))
     assert fault(step(viewer, opened, "refresh", 409)) == ("hand_required", "/hand")
     assert fault(step(viewer, opened, "refresh", 400, hand=2)) == ("no_such_hand", "/hand")
     fresh = step(viewer, opened, "refresh", hand=1, correction=EXHAUSTED)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.clubs.access import Actor
-from games.disputes.consequences import in_force
+from games.disputes.rulings import rulings_in_force
 from games.models import Dispute, DisputeEvent, DisputePhoto, Game
 from games.transfer.case_files import check_case
 from games.transfer.envelope import EnvelopeReader, GameLine, write_envelope
@@ -80,7 +80,7 @@ def appealed(referee, opened):
     for outcome, body in [
         ("corrected", {}),
         ("adjusted", {"points": [-10, 0, 0, 0]}),
-        ("voided", {}),
+        ("voided", {"replaces_earlier": False}),
         ("adjusted", {"points": [-5, 0, 0, 0], "replaces_earlier": True}),
         ("voided", {}),
     ]:
@@ -96,7 +96,7 @@ def test_an_export_restores_the_photos_and_what_is_in_force(club, other_club, ac
 
     def held(club):
         photos = DisputePhoto.objects.filter(event__dispute__club=club)
-        rulings = [each.ruling for each in in_force(club.disputes.get())]
+        rulings = [each.ruling for each in rulings_in_force(club.disputes.get())]
         return [(bytes(each.data), each.width, each.event.version) for each in photos], rulings
 
     assert held(other_club) == held(club)

@@ -46,18 +46,18 @@ def test_a_referee_may_correct_the_whole_record(referee, game, opened):
     assert [hand["after"] for hand in effect["hands"][1:]] == [None, None]
 
 
-@pytest.mark.parametrize("keep_deals", [False, True])
-def test_later_logs_of_a_whole_record_keep_their_deal(referee, keep_deals):
+def test_a_whole_record_keeps_the_deal_of_later_logs_and_what_it_omits(referee):
     played = logged(hands=2)
-    game = send(referee, played)
+    game = send(referee, played | {"title": "Final", "played_at": "2026-01-02"})
     winner = 1 if game["verdict"]["hands"][1]["dealer"] == 0 else 0
-    corrected = record(reported(winner), played["hands"][1])
-    rule(referee, dispute(referee, game), "corrected", record=corrected, keep_deals=keep_deals)
-    assert read(referee, game)["verdict"]["hands"][1]["status"] == "verified"
+    corrected = record(reported(winner), played["hands"][1], played_at=None)
+    rule(referee, dispute(referee, game), "corrected", record=corrected)
+    now = read(referee, game)
+    assert (now["verdict"]["hands"][1]["status"], now["title"], now["day"]) == ("verified", "Final", "2026-01-02")
 
 
 def test_voiding_closes_every_dispute_that_a_referee_so_rules(viewer, referee, game, opened):
-    second = dispute(viewer, game)
+    second = dispute(viewer, game, hand=1)
     rule(referee, opened, "voided")
     assert read(referee, game)["state"] == "void"
     assert rule(referee, second, "stands", 409)["code"] == "game_void"
@@ -77,24 +77,24 @@ def test_an_adjustment_goes_to_each_seats_player_on_the_games_day(referee, game,
     assert decision["adjustments"][0]["cancellation"]["reason"] == "Harsh."
 
 
-@pytest.mark.parametrize(
-    ("outcome", "body", "expected"),
-    [
-        ("stands", {"reason": ""}, ("blank", "/reason")),
-        ("upheld", {}, ("unreadable", "/outcome")),
-        ("stands", {"points": [1, 0, 0, 0]}, ("not_for_outcome", "/points")),
-        ("voided", {"correction": EXHAUSTED}, ("not_for_outcome", "/correction")),
-        ("corrected", {}, ("correction_required", "/correction")),
-        ("corrected", {"correction": EXHAUSTED, "record": GAME}, ("two_corrections", "/record")),
-        ("corrected", {"record": GAME | {"hands": []}}, ("unreadable", "/record/hands")),
-        ("adjusted", {}, ("points_required", "/points")),
-        ("adjusted", {"points": [0, 0, 0, 0]}, ("points_required", "/points")),
-        ("adjusted", {"points": [1, 10**20, 0, 0]}, ("unreadable", "/points/1")),
-    ],
-)
-def test_a_bad_ruling_is_refused_by_name(viewer, referee, game, outcome, body, expected):
+BAD_RULINGS = [
+    ("stands", {"reason": ""}, ("blank", "/reason")),
+    ("upheld", {}, ("unreadable", "/outcome")),
+    ("stands", {"points": [1, 0, 0, 0]}, ("not_for_outcome", "/points")),
+    ("voided", {"correction": EXHAUSTED}, ("not_for_outcome", "/correction")),
+    ("corrected", {}, ("correction_required", "/correction")),
+    ("corrected", {"correction": EXHAUSTED, "record": GAME}, ("two_corrections", "/record")),
+    ("corrected", {"record": GAME | {"hands": []}}, ("unreadable", "/record/hands")),
+    ("adjusted", {}, ("points_required", "/points")),
+    ("adjusted", {"points": [0, 0, 0, 0]}, ("points_required", "/points")),
+    ("adjusted", {"points": [1, 10**20, 0, 0]}, ("unreadable", "/points/1")),
+]
+
+
+def test_a_bad_ruling_is_refused_by_name(viewer, referee, game):
     opened, before = dispute(viewer, game), stored()
-    assert fault(rule(referee, opened, outcome, 400, **body)) == expected
+    for outcome, body, expected in BAD_RULINGS:
+        assert fault(rule(referee, opened, outcome, 400, **body)) == expected
     assert stored() == before
 
 

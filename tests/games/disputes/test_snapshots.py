@@ -18,7 +18,7 @@ def written(viewer, referee, game, opened):
     step(viewer, opened, "comments", 201, text="看照片。")
     rule(referee, opened, "corrected")
     step(viewer, opened, "reopen", reason="And a penalty.")
-    rule(referee, opened, "adjusted", points=[-5, 0, 0, 0])
+    rule(referee, opened, "adjusted", points=[-5, 0, 0, 0], replaces_earlier=False)
     step(viewer, second, "refresh")
     step(viewer, second, "withdraw")
     (snapshots,) = take_dispute_snapshots(Game.objects.all()).values()
@@ -49,37 +49,36 @@ def test_any_number_of_disputes_takes_three_queries(written, django_assert_num_q
         take_dispute_snapshots(games)
 
 
-@pytest.mark.parametrize(
-    ("path", "value", "code"),
-    [
-        ("0/assessment/verdict/points", 9, "wrong_assessment"),
-        ("0/assessment/digest", "0" * 64, "wrong_assessment"),
-        ("0/assessment/revision", 3, "wrong_assessment"),
-        ("0/assessment/hand", 7, "wrong_assessment"),
-        ("0/assessment/move", 0, "wrong_assessment"),
-        ("0/assessment/proposal/hand/showdown/seat", 2, "wrong_assessment"),
-        ("0/assessment/proposal/hand/showdown/indicator", "0x", "wrong_assessment"),
-        ("0/assessment/proposal/verdict/points", 1, "wrong_assessment"),
-        ("0/assessment/proposal/effect/change/0", 0, "wrong_assessment"),
-        ("0/assessment/verdict/items/0/reason/code", "no.such.text", "unreadable_dispute"),
-        ("0/assessment", None, "unreadable_dispute"),
-        ("0/kind", "commented", "impossible_history"),
-        ("1/kind", "withdrawn", "impossible_history"),
-        ("1/text", "a\0b", "control_character"),
-        ("1/created_at", "0001-01-01T00:00:00+08:00", "invalid_time"),
-        ("2/text", "Another reason.", "wrong_ruling"),
-        ("2/ruling/outcome", "stands", "wrong_ruling"),
-        ("2/ruling/effect/change/1", 500, "wrong_ruling"),
-        ("4/ruling/revision", 1, "wrong_ruling"),
-    ],
-)
-def test_an_edited_history_is_refused(written, path, value, code):
+FORGERIES = [
+    ("0/assessment/verdict/points", 9, "wrong_assessment"),
+    ("0/assessment/digest", "0" * 64, "wrong_assessment"),
+    ("0/assessment/revision", 3, "wrong_assessment"),
+    ("0/assessment/hand", 7, "wrong_assessment"),
+    ("0/assessment/move", 0, "wrong_assessment"),
+    ("0/assessment/proposal/hand/showdown/seat", 2, "wrong_assessment"),
+    ("0/assessment/proposal/hand/showdown/indicator", "0x", "wrong_assessment"),
+    ("0/assessment/proposal/verdict/points", 1, "wrong_assessment"),
+    ("0/assessment/proposal/effect/change/0", 0, "wrong_assessment"),
+    ("0/assessment/verdict/items/0/reason/code", "no.such.text", "unreadable_dispute"),
+    ("0/assessment", None, "unreadable_dispute"),
+    ("0/kind", "commented", "impossible_history"),
+    ("1/kind", "withdrawn", "impossible_history"),
+    ("1/text", "a\0b", "control_character"),
+    ("1/created_at", "0001-01-01T00:00:00+08:00", "invalid_time"),
+    ("2/text", "Another reason.", "wrong_ruling"),
+    ("2/ruling/outcome", "stands", "wrong_ruling"),
+    ("2/ruling/effect/change/1", 500, "wrong_ruling"),
+    ("4/ruling/revision", 1, "wrong_ruling"),
+]
+
+
+def test_an_edited_history_is_refused(written):
     revisions = check_snapshot(take_snapshots(Game.objects.all())[0])
-    edited = jsonpatch.apply_patch(written, [{"op": "replace", "path": f"/0/events/{path}", "value": value}])
-    with pytest.raises(BadRequest) as refused:
-        check_disputes(snapshots_in(edited), revisions)
-    assert refused.value.code == code
-    assert refused.value.errors[0].pointer.startswith("/0/events/")
+    for path, value, code in FORGERIES:
+        edited = jsonpatch.apply_patch(written, [{"op": "replace", "path": f"/0/events/{path}", "value": value}])
+        with pytest.raises(BadRequest) as refused:
+            check_disputes(snapshots_in(edited), revisions)
+        assert (refused.value.code, refused.value.errors[0].pointer[:10]) == (code, "/0/events/"), path
 
 
 def test_one_bad_dispute_keeps_all_of_the_games_out(written):

@@ -178,7 +178,7 @@ def test_the_second_referee_is_shown_the_first_ones_ruling(browse, referee, game
 
 def test_an_outdated_dispute_is_brought_up_to_date(browse, referee, game):
     opened, client = dispute(referee, game), browse(Role.REFEREE)
-    correct(referee, game, record(reported(2), reported(3)))
+    correct(referee, game, record(*GAME["hands"][1:]))
     assert 'value="rule"' not in client.get(f"/disputes/{opened['id']}/").text
     assert 'name="hand"' in post(client, opened, "refresh").text
     assert 'value="rule"' in client.get(post(client, opened, "refresh", hand=2).url).text

@@ -87,6 +87,29 @@ def test_the_verdict_and_the_board_agree_after_a_second_ruling(browse, club, ref
     assert [figure in signed_part for figure in ("−5", "−10", "−15")] == [True, not box, not box]
 
 
+def test_the_referee_must_choose_what_becomes_of_another_disputes_ruling(browse, club, referee):
+    game, client = send(referee, GAME), browse("referee")
+    first, _second = dispute(referee, game), dispute(referee, game)
+    rule(referee, first, "adjusted", points=[-10, 0, 0, 0])
+    assert "From another dispute" in page(client).text
+    for unchosen in ({}, {"replaces_earlier": "on", "others_seen": 0}):
+        assert take(client, "rule", outcome="adjusted", points_0=-5, **unchosen).status_code == 409
+    take(client, "rule", outcome="adjusted", points_0=-5, replaces_earlier="off", others_seen=1)
+    assert page(client).context["net_adjustments"] == [("Ann", -15)]
+
+
+def test_letting_the_record_stand_after_a_correction_is_previewed_first(browse, referee):
+    game, client = send(referee, GAME), browse("referee")
+    rule(referee, dispute(referee, game, correction=won(1)), "corrected")
+    take(client, "reopen")
+    form = {"outcome": "stands", "replaces_earlier": "on"}
+    shown = take(client, "rule", reviewed="nothing", **form)
+    assert (shown.context["preview"].effect.totals_after, Game.objects.get().revision_number) == (game["totals"], 2)
+    assert 'class="table effect"' in shown.text.partition('id="preview"')[2]
+    take(client, "rule", reviewed=shown.context["reviewed"], **form)
+    assert Game.objects.get().totals == game["totals"]
+
+
 def test_a_withdrawn_dispute_still_lists_what_is_in_force(browse, referee):
     opened = dispute(referee, send(referee, GAME))
     rule(referee, opened, "voided")

@@ -1,0 +1,7 @@
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    dependencies = [("games", "0016_move_dispute_notices")]
+
+    operations = [migrations.RemoveField(model_name="dispute", name="unread_by_opener")]
