@@ -17,7 +17,6 @@ from games.engine.analysis.frames import Frame, Position, is_in_progress, onlook
 from games.engine.analysis.hints import Hints, hints
 from games.engine.analysis.replay import HandReplayer, MissedWin, Replay
 from games.engine.analysis.rescoring import rescore
-from games.engine.corrections import keep_later_deals
 from games.engine.edits import (
     CannotEdit,
     Edit,
@@ -31,6 +30,7 @@ from games.engine.edits import (
     StateDeal,
     apply_edits,
     hand_origins,
+    keep_later_deals,
     with_results_moved,
 )
 from games.engine.judge import paid_deltas, score, verify

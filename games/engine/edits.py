@@ -21,6 +21,7 @@ from games.engine.tracking import (
     RecordChange,
     TrackedHand,
     TrackedRecord,
+    Tracking,
     deal_of,
     details_of,
     tracked_hands,
@@ -106,6 +107,14 @@ def apply_edits(tracked: TrackedRecord, edits: Sequence[Edit], *, keep_deals: bo
     for edit in edits:
         tracked = _apply(tracked, edit, keep_deals)
     return tracked
+
+
+def keep_later_deals(before: Record, after: Record, *, every_hand: bool = False) -> Record:
+    """`after`, with the deals that its changes would move kept as in `before`. For a caller that keeps no tracking."""
+    tracked = TrackedRecord(before, Tracking.load(None, len(before.hands)))
+    dealt = apply_edits(tracked, [ReplaceRecord(after)], keep_deals=every_hand).record.hands
+    pairs = zip(after.hands, dealt, strict=True)
+    return replace(after, hands=[replace(hand, dealer=kept.dealer, streak=kept.streak) for hand, kept in pairs])
 
 
 def _apply(tracked: TrackedRecord, edit: Edit, keep_deals: bool) -> TrackedRecord:

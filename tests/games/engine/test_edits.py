@@ -41,6 +41,8 @@ def test_later_logs_keep_their_deal_when_an_earlier_hand_changes(evidence, actio
 def test_hands_with_no_deal_of_their_own_keep_it_only_on_request(keep_deals, second):
     after = engine.apply_edits(of(win(0), win(0), win(0)), [engine.ReplaceHand(0, win(1))], keep_deals=keep_deals)
     assert [(hand.dealer, hand.streak) for hand in after.record.hands] == [(None, None), second, (None, None)]
+    plain = (engine.read_record(record(reported(first), reported(0), reported(0))) for first in (0, 1))
+    assert engine.keep_later_deals(*plain, every_hand=keep_deals).hands == after.record.hands
 
 
 def test_a_wrong_dealer_is_not_excused_by_a_correction_elsewhere():

@@ -66,8 +66,8 @@ def test_a_dispute_is_opened_discussed_ruled_printed_and_reopened(page, new_page
     shot(referee, "dispute-verdict")
 
     page.goto("/")
-    page.get_by_role("link", name="你提出的 1 起争议已有结果").click()
-    page.get_by_role("link", name="你提出的争议已有结果").click()
+    page.get_by_role("link", name="1 起与你有关的争议有新进展").click()
+    page.get_by_role("link", name="争议有新进展").click()
     page.get_by_text("重开这起争议").click()
     page.get_by_label("为什么要重开？").fill("还该罚分。")
     press(page, "确认重开")
