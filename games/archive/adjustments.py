@@ -73,8 +73,9 @@ def follow_games(games: Collection[Game]) -> None:
     """Move these games' adjustments to their seat's player, day and variant. The caller holds the club's lock."""
     by_key = {game.pk: game for game in games}
     for adjustment in Adjustment.objects.filter(game__in=games, detached=False, cancelled_at=None):
+        assert adjustment.game_id
         game, before = by_key[adjustment.game_id], (adjustment.player_id, adjustment.day, adjustment.variant)
-        seat = Seat.objects.filter(game=game, seat=adjustment.seat).first()
+        seat = None if adjustment.seat is None else Seat.objects.filter(game=game, seat=adjustment.seat).first()
         if seat and seat.player_id != adjustment.player.main_id:
             adjustment.player_id = seat.bound_player_id
         if adjustment.follows_day:

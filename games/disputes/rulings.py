@@ -134,7 +134,7 @@ def _disputes_on_hand(dispute: Dispute) -> list[Dispute]:
     disputes = list(dispute.game.disputes.all())
     if len(disputes) == 1:
         return disputes
-    hand_ids = cache(lambda revision: content_of(dispute.game, revision).hand_ids or [None])  # None for totals
+    hand_ids = cache(lambda revision: content_of(dispute.game, revision).hand_ids or [-1])  # Totals have no hands.
     hand_id = hand_ids(dispute.revision_number)[dispute.hand]
     return [each for each in disputes if hand_ids(each.revision_number)[each.hand] == hand_id]
 

@@ -55,6 +55,8 @@ INTENDED = {
         r"/game/keys had 0 entries, and has 1$": 4,
         NEEDS_AFTER_ID: 1,
         LONGER_TAG: 39,
+        # Every dispute on a hand shows all the rulings that are in force on it.
+        r"/disputes/\w+/ /in_force had [01] entries, and has 2$": 7,
     },
 }
 
@@ -159,7 +161,7 @@ def test_unfinished_business_can_be_finished(release, call):
     answer(call(game + "hands/", json.dumps(won(2))), 201)
     assert [hand["winner"] for hand in answer(call(game + "finish/", ""), 200)["verdict"]["hands"]] == [1, 2]
 
-    ruling = json.dumps({"outcome": "corrected", "reason": "West won."})
+    ruling = json.dumps({"outcome": "corrected", "reason": "West won.", "replaces_earlier": False})
     dispute = answer(call(f"/api/v1/disputes/{release.known['open_dispute']}/ruling/", ruling), 200)
     corrected = call(f"/api/v1/games/{dispute['game']}/").json()
     assert (corrected["revision"], corrected["verdict"]["hands"][0]["winner"]) == (3, 2)

@@ -82,7 +82,7 @@ def appealed(referee, opened):
         ("adjusted", {"points": [-10, 0, 0, 0]}),
         ("voided", {"replaces_earlier": False}),
         ("adjusted", {"points": [-5, 0, 0, 0], "replaces_earlier": True}),
-        ("voided", {}),
+        ("voided", {"replaces_earlier": False}),
     ]:
         rule(referee, opened, outcome, **body)
         step(referee, opened, "reopen", reason="On appeal.")
