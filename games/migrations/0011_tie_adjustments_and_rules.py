@@ -1,13 +1,14 @@
 from django.db import migrations
+from django.db.migrations.state import StateApps
 
 
-def remember_ranked_rules(apps, schema_editor):
+def remember_ranked_rules(apps: StateApps, schema_editor: object) -> None:
     standard = apps.get_model("games", "Game").objects.filter(standard_rules=True)
     for variant, rules in list(standard.values_list("variant", "house_rules").distinct()):
         standard.filter(variant=variant, house_rules=rules).update(ranked_rules=[f"{variant} {rules}"])
 
 
-def tie_adjustments(apps, schema_editor):
+def tie_adjustments(apps: StateApps, schema_editor: object) -> None:
     """No leaderboard moves: what counts on a void game is detached, and nothing changes its player or day."""
     adjustments = apps.get_model("games", "Adjustment").objects.exclude(game=None)
     for adjustment in adjustments.select_related("game", "player"):

@@ -1,7 +1,8 @@
 from django.db import migrations
+from django.db.migrations.state import StateApps
 
 
-def move_notices(apps, schema_editor):
+def move_notices(apps: StateApps, schema_editor: object) -> None:
     users = apps.get_model("games", "User").objects
     for dispute in apps.get_model("games", "Dispute").objects.filter(unread_by_opener=True, opener__startswith="user:"):
         opener = users.filter(pk=int(dispute.opener.removeprefix("user:")))

@@ -59,8 +59,11 @@ class WhatIfForm(PeriodForm, RulesForm):
         full = dict(rules)
         for option in self.options:
             if option.type in ("item_points", "item_lists"):
-                blank = {item: self.item_values[item] if option.type == "item_points" else [] for item in option.items}
-                full[option.id] = blank | rules[option.id]
+                is_points = option.type == "item_points"
+                full[option.id] = {
+                    item: rules[option.id].get(item, self.item_values[item] if is_points else [])
+                    for item in option.items
+                }
         return full
 
 
