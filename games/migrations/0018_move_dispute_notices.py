@@ -10,6 +10,6 @@ def move_notices(apps: StateApps, schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0015_unread_dispute_events")]
+    dependencies = [("games", "0017_unread_dispute_events")]
 
     operations = [migrations.RunPython(move_notices)]

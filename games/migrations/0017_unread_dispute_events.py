@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0014_edits_of_stored_revisions")]
+    dependencies = [("games", "0016_game_nonce")]
 
     operations = [
         migrations.AddField(
