@@ -37,7 +37,7 @@ INTENDED = {
         # Undated games gain the key by which they are recognised.
         r"/game/keys had (0 entries, and has 1|1 entries, and has 2)$": 8,
         NEEDS_AFTER_ID: 1,
-        LONGER_TAG: 39,
+        LONGER_TAG: 23,
         # Only the arithmetic of a hand with no tiles can be checked.
         r"/explain/ /result was 'right', and is 'unchecked'$": 2,
         # In spreadsheets, void and open games are not ranked, and an undated game has no time.
