@@ -1,4 +1,4 @@
-"""Voiding, restoring and ranking a game."""
+"""Voiding, restoring and ranking a game, and passing on a sealed one."""
 
 from datetime import datetime
 from typing import Annotated
@@ -11,6 +11,7 @@ from games.api.games import GameOut, GameView
 from games.api.revisions import MembersOnly
 from games.archive.contents import content_of
 from games.archive.decisions import restore_game, set_ranked, void_game
+from games.archive.seals import pass_game
 from games.archive.submit import PublicId
 from games.models import GameEvent, Role
 
@@ -28,6 +29,11 @@ class VoidingIn(ReasonIn):
 
 class RankingIn(ReasonIn):
     ranked: Annotated[bool | None, Meta(description="Null lets the game's rules decide again.")]
+
+
+class OpenerIn(Struct, forbid_unknown_fields=True):
+    token: Annotated[PublicId, Meta(description="A token's id, or a member's for that member's own sign-in.")]
+    reason: str = ""
 
 
 class GameEventOut(Struct):
@@ -68,10 +74,18 @@ class Ranking(GameView):
         return self.answer(content_of(self.game, reader=self.actor))
 
 
+class Opener(GameView):
+    @endpoint("passGame", role=Role.OWNER, returns=GameOut, example={"token": "jmyw6tvtkt7rb3gu"})
+    def post(self, body: OpenerIn) -> Response:
+        """Pass a sealed game to another opener, who can then read its hand in progress and play on."""
+        pass_game(self.game, body.token, self.actor, reason=body.reason, version=self.version_seen)
+        return self.answer(content_of(self.game, reader=self.actor))
+
+
 class History(GameView):
     @endpoint("listGameEvents", public=True)
     def get(self) -> Page[GameEventOut]:
-        """List every time that a game was voided, restored, ranked or unranked, oldest first."""
+        """List the decisions about a game, and what was done to its seal or a sealed hand, oldest first."""
         return self.paginate(self.game.events.all(), self._present, order=("pk",))
 
     def _present(self, event: GameEvent) -> GameEventOut:

@@ -16,7 +16,6 @@ from rest_framework.response import Response
 from games import engine
 from games.api.framework import ClubView, Page, endpoint
 from games.archive.contents import Content, content_of, seated_players
-from games.archive.live import open_sealed
 from games.archive.meet_games import move_game
 from games.archive.policy import Policy, items_in
 from games.archive.search import GameQuery, Variant, page_of_games
@@ -33,7 +32,7 @@ from games.archive.submit import (
 )
 from games.clubs.access import Actor
 from games.common.limits import record_limits
-from games.common.problems import PreconditionRequired
+from games.common.problems import BadRequest, PreconditionRequired
 from games.models import Club, Game, Player, Role
 from games.models.games import State
 
@@ -166,7 +165,7 @@ class GameIn(engine.Record, kw_only=True):
     hands: list[engine.Hand] = []
     player_ids: SeatIds | None = None
     meet: MeetKey | None = None
-    sealed: Annotated[bool, Meta(description="Hide the tiles of each hand from others while it is played.")] = False
+    sealed: Annotated[bool, Meta(description="Hide the tiles of each hand from others while it is played.")] = True
 
 
 class SubmitQuery(Struct):
@@ -265,21 +264,24 @@ class GameList(ClubView):
         (stated, sealed), policy = self._without_sealed(), Policy.of(self.club)
         log = read_text_submission(body, policy) if engine.is_text(body) else None
         record, player_ids, meet = Submission(log.record, None) if log else read_submission(stated)
+        if sealed and (record.hands or record.totals is not None):
+            detail = _("Only a game that is opened with no hands can be sealed.")
+            raise BadRequest("not_an_open_game", detail, pointer="/sealed")
         meet = meet or query.meet or None
         request_key = self.idempotency_key and f"{self.actor.credential} {self.idempotency_key}"
         entry = prepare(record, policy, player_ids=player_ids, meet=meet, request_key=request_key)
-        return self.once(self.body, lambda: self._submit(entry, sealed, log))
+        return self.once(self.body, lambda: self._submit(entry, sealed is not False, log))
 
-    def _without_sealed(self) -> tuple[bytes | dict[str, Any], bool]:
+    def _without_sealed(self) -> tuple[bytes | dict[str, Any], bool | None]:
         """`sealed` stands beside a JSON record's keys. Most bodies lack it, and are not decoded twice."""
         if b'"sealed"' not in self.body or not self.body.lstrip().startswith(b"{"):
-            return self.body, False
+            return self.body, None
         body = engine.read_as(self.body, dict[str, Any], record_limits())
         sealing = engine.read_as({"sealed": body.pop("sealed", None)}, _Sealing, record_limits())
-        return body, bool(sealing.sealed)
+        return body, sealing.sealed
 
     def _submit(self, entry: Prepared, sealed: bool, log: engine.Log | None) -> Response:
-        stored = (open_sealed if sealed else submit_prepared)(self.club, entry, self.actor)
+        stored = submit_prepared(self.club, entry, self.actor, sealed=sealed)
         content = stored.content or content_of(stored.game, reader=self.actor)
         content = replace(content, new_players=stored.new_players)
         if log and content.canonical == entry.judged.canonical:  # not if the game has since been corrected

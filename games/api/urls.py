@@ -86,6 +86,7 @@ urlpatterns = [
     path("games/<slug:game_id>/void/", game_states.Void.as_view(), name="void"),
     path("games/<slug:game_id>/restore/", game_states.Restore.as_view(), name="restore"),
     path("games/<slug:game_id>/ranking/", game_states.Ranking.as_view(), name="ranking"),
+    path("games/<slug:game_id>/opener/", game_states.Opener.as_view(), name="opener"),
     path("games/<slug:game_id>/history/", game_states.History.as_view(), name="history"),
     path("clubs/<slug:slug>/players/", players.PlayerList.as_view(), name="players"),
     path("clubs/<slug:slug>/players/<slug:player_id>/", players.PlayerDetail.as_view(), name="player"),

@@ -34,6 +34,8 @@ class Content:
     is_concealed: bool = False
     # `tracking` as JSON. None for a game that was never edited.
     stored_tracking: Any = None
+    # The `Actor.credential` for which a draft was read.
+    reader: str = ""
 
     @cached_property
     def record(self) -> engine.Record:
@@ -138,7 +140,18 @@ def draft_content(game: Game, draft: Draft, credential: str | None = None) -> Co
     # The stored verdict of a sealed hand is that of the onlooker's view.
     is_unsealed = draft.live and draft.sealed_by and not is_concealed
     verdict = engine.verify(engine.load_record(canonical)) if is_unsealed else draft.verdict
-    return Content(game, None, canonical, verdict, draft.player_ids, (), draft.sealed_by, is_concealed, draft.tracking)
+    return Content(
+        game,
+        None,
+        canonical,
+        verdict,
+        draft.player_ids,
+        (),
+        draft.sealed_by,
+        is_concealed,
+        draft.tracking,
+        credential or "",
+    )
 
 
 def current_revisions(game_ids: Iterable[int]) -> QuerySet[Revision]:

@@ -26,29 +26,15 @@ from games.archive.storage import (
     save_game,
     write_draft,
 )
-from games.archive.submit import Prepared, Stored, submit_prepared
 from games.clubs.access import Actor
 from games.common.limits import engine_language, record_limits
-from games.common.problems import BadRequest, Conflict, PreconditionRequired, Unprocessable
-from games.models import Club, Draft, Game, GameEvent, Role
+from games.common.problems import Conflict, PreconditionRequired, Unprocessable
+from games.models import Draft, Game, GameEvent, Role
 from games.models.revisions import LiveHand
 
 # How long after a game is finished a recorder may still add hands that waited on another device.
 LATE_HANDS_WINDOW = timedelta(days=1)
 _ENDING = ("shown", "horses", "claim")
-
-
-@transaction.atomic
-def open_sealed(club: Club, entry: Prepared, actor: Actor) -> Stored:
-    """A game that the club already has is left as it is."""
-    if entry.record.hands or entry.record.totals is not None:
-        detail = _("Only a game that is opened with no hands can be sealed.")
-        raise BadRequest("not_an_open_game", detail, pointer="/sealed")
-    stored = submit_prepared(club, entry, actor)
-    if stored.content:
-        Draft.objects.filter(game=stored.game).update(sealed_by=actor.credential)
-        stored.content = dataclasses.replace(stored.content, sealed_by=actor.credential)
-    return stored
 
 
 @transaction.atomic

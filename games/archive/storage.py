@@ -8,6 +8,7 @@ it asks `content_of` on behalf of whoever sealed the game.
 from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
+from typing import Any
 
 import msgspec
 from django.db import transaction
@@ -113,19 +114,24 @@ def add_revision(content: Content, author: str, *, previous_digest: str = "", re
 
 
 def write_draft(content: Content) -> None:
+    Draft.objects.filter(game=content.game).update(**draft_columns(content))
+
+
+def draft_columns(content: Content) -> dict[str, Any]:
     require_whole(content)
     live, canonical, verdict = _live_hand(content), content.canonical, content.verdict
     if live and content.sealed_by:
         hands = [*content.record.hands[:-1], engine.onlooker_log(live.log)]
         seen = msgspec.structs.replace(content.record, hands=hands)
         canonical, verdict = engine.canonical_json(seen), engine.verify(seen)
-    Draft.objects.filter(game=content.game).update(
-        data=pack(canonical),
-        verdict_data=pack(engine.dump_verdict(verdict)),
-        live_data=live and live.pack(),
-        tracking=content.stored_tracking,
-        player_ids=content.player_ids,
-    )
+    return {
+        "data": pack(canonical),
+        "verdict_data": pack(engine.dump_verdict(verdict)),
+        "live_data": live and live.pack(),
+        "tracking": content.stored_tracking,
+        "player_ids": content.player_ids,
+        "sealed_by": content.sealed_by,
+    }
 
 
 def live_hand_id(content: Content) -> int | None:
@@ -137,7 +143,8 @@ def _live_hand(content: Content) -> LiveHand | None:
     log = last_log(content.record)
     if log is None or not engine.is_in_progress(log.hand, engine.position(log)):
         return None
-    return LiveHand(log, content.verdict.hands[-1], len(content.canonical) - len(engine.dump(log.hand)))
+    other_bytes = len(content.canonical) - len(engine.dump(log.hand))
+    return LiveHand(log, content.verdict.hands[-1], other_bytes, content.reader)
 
 
 def last_log(record: engine.Record) -> engine.PositionRequest | None:

@@ -63,10 +63,6 @@ class Judged:
     verdict: engine.Verdict
     verdict_data: bytes
 
-    def draft(self, game: Game, players: Sequence[Player], author: str) -> Draft:
-        ids = [player.pk for player in players]
-        return Draft(game=game, data=self.data, verdict_data=self.verdict_data, player_ids=ids, author=author)
-
     def revision(self, game: Game, players: Sequence[Player], author: str) -> tuple[Revision, Verdict]:
         """Unsaved rows for the game's `revision_number`."""
         revision = Revision(
@@ -182,9 +178,9 @@ def judge(record: engine.Record) -> Judged:
     return Judged(record, canonical, sha256(canonical).hexdigest(), pack(canonical), verdict, verdict_data)
 
 
-def submit_prepared(club: Club, entry: Prepared, actor: Actor) -> Stored:
+def submit_prepared(club: Club, entry: Prepared, actor: Actor, *, sealed: bool = True) -> Stored:
     actor.require(Role.RECORDER)
-    [result] = store(club, [entry], actor.name)
+    [result] = store(club, [entry], actor.name, sealed_by=actor.credential if sealed else "")
     if isinstance(result, Problem):
         raise result
     return result
@@ -192,7 +188,12 @@ def submit_prepared(club: Club, entry: Prepared, actor: Actor) -> Stored:
 
 @transaction.atomic(savepoint=False)
 def store(
-    club: Club, batch: Sequence[Prepared], author: str, *, seen: dict[str, str] | None = None
+    club: Club,
+    batch: Sequence[Prepared],
+    author: str,
+    *,
+    seen: dict[str, str] | None = None,
+    sealed_by: str = Draft.NOBODY,
 ) -> list[Stored | Problem]:
     """Store a batch in one transaction, in order. A refused entry is returned as its problem and leaves nothing.
 
@@ -228,7 +229,7 @@ def store(
     for entry, result in zip(batch, results, strict=True):
         if isinstance(result, Stored) and result.players:
             rows.changes += [player_change(player, "created", author) for player in result.new_players]
-            result.content = _add_rows(rows, result.game, entry, result.players, author)
+            result.content = _add_rows(rows, result.game, entry, result.players, author, sealed_by)
     rows.save(club)
     # Whoever plays again is listed again.
     seated = [player.main for result in results if isinstance(result, Stored) for player in result.players or ()]
@@ -255,18 +256,29 @@ def _new_game(club: Club, entry: Prepared, meet: Meet | None) -> Game:
     return game
 
 
-def _add_rows(rows: NewRows, game: Game, entry: Prepared, players: list[Player], author: str) -> Content:
-    revision = None
+def _add_rows(
+    rows: NewRows, game: Game, entry: Prepared, players: list[Player], author: str, sealed_by: str
+) -> Content:
+    judged, ids, revision = entry.judged, [player.pk for player in players], None
     if game.state == Game.State.OPEN:
-        rows.drafts.append(entry.judged.draft(game, players, author))
+        rows.drafts.append(
+            Draft(
+                game=game,
+                data=judged.data,
+                verdict_data=judged.verdict_data,
+                player_ids=ids,
+                author=author,
+                sealed_by=sealed_by,
+            )
+        )
     else:
-        revision, verdict = entry.judged.revision(game, players, author)
+        revision, verdict = judged.revision(game, players, author)
         rows.revisions.append(revision)
         rows.verdicts.append(verdict)
     rows.games.append(game)
     rows.seats += seats_of(game, players)
     rows.changes.append(game_change(game, "created" if revision else "opened", author))
-    return Content(game, revision, entry.judged.canonical, entry.verdict, [player.pk for player in players])
+    return Content(game, revision, judged.canonical, entry.verdict, ids, sealed_by="" if revision else sealed_by)
 
 
 def read_submission(data: bytes | Mapping[str, Any], policy: Policy | None = None) -> Submission:

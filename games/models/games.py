@@ -172,6 +172,7 @@ class GameEventKind(models.TextChoices):
     SEALED_HAND_REPLACED = "sealed_hand_replaced"
     SEALED_HAND_REMOVED = "sealed_hand_removed"
     ERASED = "erased"
+    SEAL_PASSED = "seal_passed"
 
 
 class GameEvent(models.Model):

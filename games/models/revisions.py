@@ -118,6 +118,8 @@ class LiveHand(msgspec.Struct):
     log: engine.PositionRequest
     verdict: engine.HandVerdict
     other_bytes: int
+    # The `Actor.credential` that sent its tiles. Hiding them from it would only stop it from playing on.
+    dealt_by: str = ""
 
     def pack(self) -> bytes:
         return pack(engine.dump(self))
@@ -129,6 +131,9 @@ class Draft(models.Model):
     Read `canonical`, since `data` lacks the latest moves. Of a sealed game, only `live` has the concealed tiles.
     """
 
+    # The opener of an imported game, until an owner names one.
+    NOBODY = "nobody"
+
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="draft")
     data = models.BinaryField()
     verdict_data = models.BinaryField()
@@ -136,7 +141,7 @@ class Draft(models.Model):
     player_ids = models.JSONField()
     author = models.TextField()
     live_data = models.BinaryField(null=True)
-    # The `Actor.credential` that opened the game, if it is sealed.
+    # The `Actor.credential` that opened the game, or was passed it. Blank if it is not sealed.
     sealed_by = models.TextField(blank=True, default="")
 
     def __str__(self) -> str:
@@ -147,7 +152,7 @@ class Draft(models.Model):
         return None if self.live_data is None else engine.load(unpack(self.live_data), LiveHand)
 
     def is_concealed_from(self, credential: str | None) -> bool:
-        return self.live_data is not None and self.sealed_by not in ("", credential)
+        return self.live is not None and self.sealed_by not in ("", credential) and self.live.dealt_by != credential
 
     @property
     def canonical(self) -> bytes:

@@ -20,6 +20,7 @@ class ShareLink(models.Model):
     secret = models.CharField(max_length=64, unique=True)
     created_by = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         constraints = [
@@ -31,6 +32,10 @@ class ShareLink(models.Model):
 
     def __str__(self) -> str:
         return f"link to {self.subject}"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
     @property
     def subject(self) -> Game | Meet:

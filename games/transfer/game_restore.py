@@ -12,10 +12,12 @@ from msgspec.structs import asdict
 
 from games import engine
 from games.archive.adjustments import follow_games, restore_adjustments, tie_to_game
+from games.archive.contents import Content
 from games.archive.identity import ORIGIN, Identity, KnownGames, external_key, identify
 from games.archive.old_revisions import trace
 from games.archive.players import check_different
 from games.archive.policy import Policy, seats_of, summarise
+from games.archive.storage import draft_columns
 from games.archive.submit import Judged, NewRows, Stored, judge
 from games.clubs.changes import game_change, lock_club, log_change
 from games.common.problems import BadRequest, Problem
@@ -28,6 +30,7 @@ from games.models import (
     Club,
     Dispute,
     DisputeEvent,
+    Draft,
     Game,
     GameEdit,
     GameEvent,
@@ -192,8 +195,16 @@ def _restore(
         for event in snapshot.events
     ]
     if entry.draft and snapshot.draft:
-        rows.drafts.append(entry.draft.draft(game, seated, snapshot.draft.author))
-        rows.drafts[-1].tracking = engine.to_builtins(snapshot.draft.tracking or None)
+        content = Content(
+            game,
+            None,
+            entry.draft.canonical,
+            entry.draft.verdict,
+            [player.pk for player in seated],
+            sealed_by=Draft.NOBODY if snapshot.draft.sealed else "",
+            stored_tracking=engine.to_builtins(snapshot.draft.tracking or None),
+        )
+        rows.drafts.append(Draft(game=game, author=snapshot.draft.author, **draft_columns(content)))
     revisions = [_revision(game, checked, players) for checked in entry.revisions]
     for revision, checked, replayed in zip(revisions, entry.revisions, entry.replayed, strict=True):
         rows.verdicts += _verdicts(revision, checked, replayed, author)

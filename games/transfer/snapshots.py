@@ -68,6 +68,7 @@ class DraftSnapshot(msgspec.Struct):
     player_ids: FourIds
     author: str
     tracking: engine.Tracking | msgspec.UnsetType = msgspec.UNSET
+    sealed: bool = True
 
 
 class GameSnapshot(msgspec.Struct):
@@ -124,7 +125,9 @@ def take_snapshots(games: Iterable[Game], credential: str | None = None) -> list
     for draft in drafts:
         player_ids = [public_ids[player_id] for player_id in draft.player_ids]
         record = msgspec.Raw(draft.canonical_for(credential))
-        snapshots[draft.game_id].draft = DraftSnapshot(record, player_ids, draft.author, _tracking_of(draft))
+        snapshots[draft.game_id].draft = DraftSnapshot(
+            record, player_ids, draft.author, _tracking_of(draft), bool(draft.sealed_by)
+        )
     for revision in revisions:
         snapshot = snapshots[revision.game_id]
         snapshot.draft, snapshot.state = None, "void" if snapshot.state == "void" else "finished"

@@ -43,7 +43,7 @@ KINDS = (
     Kind(Invitation, "invitations", "public_id", ("revoked_at", "uses")),
     Kind(PasswordReset, "password links", "public_id", ("revoked_at",)),
     Kind(Membership, "members", "public_id", ("role",)),
-    Kind(ShareLink, "share links", "secret"),
+    Kind(ShareLink, "share links", "secret", ("expires_at",)),
     Kind(Webhook, "webhooks", "public_id", ("url", "disabled_reason")),
     Kind(DisputePhoto, "photos", "public_id"),
 )

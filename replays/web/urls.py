@@ -93,6 +93,7 @@ of_game = [
     path("meet/", meet_games.MoveGame.as_view(), name="move-game"),
     path("swap/", meet_games.Swap.as_view(), name="swap"),
     path("result/", results.GameCard.as_view(), name="game-result"),
+    path("opener/", game.PassGame.as_view(), name="pass-game"),
     path("manage/", game.ManageGame.as_view(), name="manage-game"),
 ]
 

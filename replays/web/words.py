@@ -52,6 +52,7 @@ EVENT_NAMES = {
     GameEvent.Kind.RANKING_CLEARED.value: _("Set to count if its rules are the club's"),
     GameEvent.Kind.SEALED_HAND_REPLACED.value: _("A sealed hand was replaced while it was being played"),
     GameEvent.Kind.SEALED_HAND_REMOVED.value: _("A sealed hand was removed while it was being played"),
+    GameEvent.Kind.SEAL_PASSED.value: _("The sealed game was passed to another opener"),
 }
 
 

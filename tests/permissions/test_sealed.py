@@ -14,7 +14,7 @@ from games import engine
 from games.archive.live import add_hand, take_back_hand
 from games.archive.submit import read_submission, submit
 from games.clubs.access import Actor
-from games.models import Draft, Role
+from games.models import Role
 from tests.live import DEAL, DISCARD, DRAW, HAND
 from tests.permissions.table import Row, World, all_rows
 from tests.permissions.test_leaks import DOWNLOADS, text_of
@@ -44,7 +44,6 @@ def world(club, opener):
     club.save(update_fields=["is_public"])
     world = World(club).complete()
     world.sealed = submit(club, read_submission({"players": PLAYERS}).record, opener).game
-    Draft.objects.filter(game=world.sealed).update(sealed_by=opener.credential)
     add_hand(world.sealed, engine.read_hand(ONE), opener)
     world.ids |= {name: world.sealed.public_id for name in world.ids if name.endswith("game_id")}
     return world

@@ -1,9 +1,11 @@
 """A share link opens one result and its replays, and nothing else of a private club."""
 
 import re
+from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from games import engine
 from games.archive.adjustments import make_adjustment
@@ -11,7 +13,7 @@ from games.archive.decisions import restore_game, void_game
 from games.archive.meet_games import move_game
 from games.archive.meets import create_meet
 from games.archive.sharing import share
-from games.models import Game, Role
+from games.models import Game, Role, ShareLink
 from tests.edits import correct_game
 from tests.live import open_with
 from tests.records import act, answer, logged, record, send, won
@@ -122,3 +124,22 @@ def test_only_members_are_shown_the_link(club, member, recorder):
     viewer.force_login(member(club, Role.VIEWER))
     link, card = address(game), f"/games/{game.public_id}/result/"
     assert [link in client.get(card).content.decode() for client in (viewer, Client())] == [True, False]
+
+
+def test_a_link_expires_after_30_days_and_says_so(logged_game, recorder):
+    game = {"id": logged_game.public_id}
+    url, link = act(recorder, game, "share", status=201)["url"], ShareLink.objects.get()
+    assert round((link.expires_at - link.created_at) / timedelta(1), 3) == 30
+    ShareLink.objects.update(expires_at=timezone.now())
+    response = Client().get(url)
+    assert (response.status_code, "This link has expired." in response.text) == (410, True)
+    assert act(recorder, game, "share", {"expires_at": "2020-01-01T00:00:00Z"}, 400)["code"] == "invalid_expiry"
+    lasting = act(recorder, game, "share", {"expires_at": None}, 201)
+    assert (lasting["url"] != url, lasting["expires_at"]) == (True, None)
+    assert act(recorder, game, "share", status=200) == lasting
+
+
+@pytest.mark.parametrize(("days", "said"), [(1, "The link expires on"), (0, "The link does not expire.")])
+def test_the_maker_chooses_how_long_a_link_works(club, logged_game, client, member, days, said):
+    client.force_login(member(club, Role.RECORDER))
+    assert said in client.post(f"/games/{logged_game.public_id}/result/", {"days": days}, follow=True).text

@@ -15,6 +15,7 @@ from games.api.framework.requests import read_query
 from games.archive.adjustments import adjustments_lost_with
 from games.archive.contents import Content, content_of
 from games.archive.decisions import restore_game, set_ranked, void_game
+from games.archive.seals import opener_label, pass_game, possible_openers
 from games.common.problems import Conflict
 from games.models import Game, Role, Verdict
 from games.models.blobs import DamagedBlob
@@ -98,6 +99,28 @@ class ManageGame(GamePage, FormPage):
             void_game(self.game, self.actor, reason=reason, keep_adjustments=form.cleaned_data["keep_adjustments"])
         else:
             restore_game(self.game, self.actor, reason=reason)
+        return self.done(gettext("Your decision is on record."), "game", self.game.public_id)
+
+
+class OpenerForm(ChoosingForm):
+    opener = forms.ChoiceField(label=_("New opener"))
+    reason = ReasonField(required=False)
+
+    def __init__(self, *args: Any, game: Game) -> None:
+        super().__init__(*args)
+        self.offer("opener", [(key, opener_label(opener)) for key, opener in possible_openers(game.club).items()])
+
+
+class PassGame(GamePage, FormPage):
+    template_name = "games/opener.html"
+    role = Role.OWNER
+    form_class = OpenerForm
+
+    def form_options(self) -> dict[str, Any]:
+        return {"game": self.game}
+
+    def save(self, form: OpenerForm) -> HttpResponse:
+        pass_game(self.game, form.cleaned_data["opener"], self.actor, reason=form.cleaned_data["reason"])
         return self.done(gettext("Your decision is on record."), "game", self.game.public_id)
 
 

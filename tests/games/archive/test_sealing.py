@@ -5,17 +5,17 @@ from rest_framework.test import APIClient
 
 from games.clubs.access import Actor
 from games.clubs.tokens import issue_token
-from games.models import Game, Role
+from games.models import Club, Game, Role
 from tests.live import DISCARD, DRAW, HAND, open_with, play, whole_hand
 from tests.records import PLAYERS, act, read, record, send, won
-from tests.transfers import download
+from tests.transfers import download, imported
 
 UNSEEN_DEAL = [["?"] * 14, *[["?"] * 13] * 3]
 
 
 @pytest.fixture
 def game(recorder):
-    return open_with(recorder, HAND | {"moves": [DISCARD, DRAW]}, sealed=True)
+    return open_with(recorder, HAND | {"moves": [DISCARD, DRAW]})
 
 
 def last_hand(client, game):
@@ -93,3 +93,52 @@ def test_only_an_open_game_is_sealed_and_only_by_true(recorder, body):
 
 def test_the_word_in_a_title_seals_nothing(recorder):
     assert send(recorder, record(title="sealed", metadata={"sealed": True}))["sealed"] is False
+
+
+def test_a_game_that_asks_to_be_unsealed_is_open_to_all(recorder, viewer):
+    game = open_with(recorder, sealed=False)
+    assert read(viewer, game)["record"] == game["record"]
+
+
+def test_another_recorder_who_deals_a_hand_can_play_it(club, recorder, client_for, viewer):
+    game, other = send(recorder, {"players": PLAYERS}), client_for(club, Role.RECORDER)
+    act(other, game, "hands", HAND, 201)
+    play(other, game, 0, DISCARD)
+    assert last_hand(viewer, game)["deal"] == UNSEEN_DEAL != last_hand(recorder, game)["deal"]
+
+
+def new_app(club, role=Role.RECORDER):
+    token, secret = issue_token(club, Actor.operator(), name="Spare phone", role=role)
+    return token.public_id, APIClient(headers={"Authorization": f"Bearer {secret}"})
+
+
+def test_an_owner_passes_the_game_to_another_token(club, recorder, owner, game):
+    assert act(owner, game, "opener", {"token": new_app(club, Role.VIEWER)[0]}, 400)["code"] == "invalid_opener"
+    token, app = new_app(club)
+    passed = act(owner, game, "opener", {"token": token, "reason": "Flat battery."})
+    assert passed["record"]["hands"][0]["deal"] == last_hand(recorder, game)["deal"] == UNSEEN_DEAL
+    assert read(app, game)["record"] == game["record"]
+    play(app, game, 2, {"type": "discard", "seat": 1, "tile": "9s"})
+    [event] = read(owner, game, "history/")["results"]
+    assert (event["kind"], event["reason"]) == ("seal_passed", "Token “Spare phone” · Flat battery.")
+
+
+def test_an_owner_takes_the_game_over_on_its_page(club, member, client, game):
+    client.force_login(user := member(club, Role.OWNER))
+    page = f"/games/{game['id']}/"
+    assert f"{page}opener/" in client.get(page).text
+    client.post(f"{page}opener/", {"opener": club.memberships.get(user=user).public_id})
+    assert client.get(f"/api/v1{page}").json()["record"] == game["record"]
+    assert "passed to another opener" in client.get(f"{page}history/").text
+
+
+def test_an_imported_game_stays_sealed_until_an_owner_names_its_opener(recorder, client_for, game):
+    copy = Club.objects.create(slug="copy", name="Copy")
+    owner = client_for(copy, Role.OWNER)
+    imported(owner, download(recorder, "clubs/riverside/export/"), club="copy")
+    game_copy = {"id": copy.games.get().public_id}
+    assert last_hand(owner, game_copy)["deal"] == UNSEEN_DEAL
+    assert play(owner, game_copy, 0, DISCARD, status=403)["code"] == "game_sealed"
+    token, app = new_app(copy)
+    act(owner, game_copy, "opener", {"token": token})
+    assert read(app, game_copy)["record"] == game["record"]
