@@ -56,6 +56,8 @@ class Edited:
     # What `edits` were applied to: `before`, after any undoing.
     base: Content
     edits: Sequence[engine.Edit]
+    # What this does to the game that a swap opened after this one.
+    next_game: "Edited | None" = None
     # As stored, unless this is a preview or they changed nothing.
     edit: GameEdit | None = None
 
@@ -72,13 +74,14 @@ class Edited:
         before, after, verdict = self.before, self.after, self.before.verdict
         if any(isinstance(edit, engine.SetSeating) and edit.move_results for edit in self.edits):
             verdict = engine.with_results_moved(verdict, before.record.players, after.record.players)
-        return engine.effect_of(verdict, after.verdict, before.hand_ids, after.hand_ids)
+        effect = engine.effect_of(verdict, after.verdict, before.hand_ids, after.hand_ids)
+        return msgspec.structs.replace(effect, next_game=self.next_game.effect) if self.next_game else effect
 
     @cached_property
     def moves_deals(self) -> bool:
         """Whether `keep_deals` makes a difference to these edits."""
         kept, moved = (engine.apply_edits(self.base.tracked, self.edits, keep_deals=keep) for keep in (True, False))
-        return kept.record != moved.record
+        return kept.record != moved.record or bool(self.next_game or _next_game(self.before, self.after))
 
 
 def edit_game(
@@ -126,7 +129,7 @@ def edit_game(
                 undone = _seated(base, undone, _public_ids(undone.player_ids), actor)
             rows.append(_row(base, undone, "edit_undone", undoes=earlier.number))
             base = undone
-        result = Edited(before, _applied(base, edits, keep_deals), base, edits)
+        result = _edited(before, base, edits, keep_deals)
         if is_finished and not result.after.record.hands and result.after.record.totals is None:
             raise Conflict("no_hands", _("This is the game's only hand. Void the game instead."))
         if based_on is not None and based_on != game.version:
@@ -144,12 +147,33 @@ def edit_game(
         if replace(result, before=base).changed:
             rows.append(row := _row(base, result.after, action or _action_of(edits)))
             result = replace(result, edit=row)
-        return replace(result, after=_store(before, result.after, rows, actor.name, reason, source))
+        result = replace(result, after=_store(before, result.after, rows, actor.name, reason, source))
+        if following := result.next_game:
+            reason = _("The deal follows the game before the swap.")
+            edit_game(following.before.game, following.edits, actor, reason=reason, source="swap", role=Role.RECORDER)
+        return result
 
 
 def preview_edits(content: Content, edits: Sequence[engine.Edit], *, keep_deals: bool = False) -> Edited:
     """What `edit_game` would do to this content, whatever state its game is in now."""
-    return Edited(content, _applied(content, edits, keep_deals), content, edits)
+    return _edited(content, content, edits, keep_deals)
+
+
+def _edited(before: Content, base: Content, edits: Sequence[engine.Edit], keep_deals: bool) -> Edited:
+    after = _applied(base, edits, keep_deals)
+    return Edited(before, after, base, edits, None if keep_deals else _next_game(before, after))
+
+
+def _next_game(before: Content, after: Content) -> Edited | None:
+    """A swap hands on the deal that is due, so the next game follows it, unless that was given a deal of its own."""
+    was, now = ((each.verdict.next_dealer, each.verdict.next_streak) for each in (before, after))
+    if was == now or not before.revision or not after.hand_ids or before.record.players != after.record.players:
+        return None
+    game = before.game.next_games.exclude(state=Game.State.VOID).first()
+    content = game and content_of(game)
+    if not content or content.is_concealed or (content.record.first_dealer, content.record.first_streak) != was:
+        return None
+    return preview_edits(content, [engine.SetSeating(None, *now)])
 
 
 def _require_revision(game: Game, number: int | None) -> None:

@@ -37,6 +37,7 @@ from games.engine.judge import paid_deltas, score, verify
 from games.engine.notation.lines import is_text
 from games.engine.notation.reading import (
     Log,
+    players_in_text,
     read_explain_request,
     read_hand,
     read_hand_text,
@@ -239,6 +240,7 @@ __all__ = [
     "onlooker_log",
     "paid_deltas",
     "parse_tiles",
+    "players_in_text",
     "points_if_whole_take",
     "position",
     "read_as",

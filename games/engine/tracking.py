@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
 from games.engine.judge import deal_after, stated_dealer
@@ -215,6 +215,9 @@ class Effect(Struct, kw_only=True):
     totals_after: BySeat
     change: Annotated[BySeat, Meta(description="What each seat gains or loses by it.")]
     hands: Annotated[list[HandEffect], Meta(description="Every hand whose figures or status change.")]
+    next_game: Annotated["Effect | UnsetType", Meta(description="If a swap followed, and its deal changes too.")] = (
+        UNSET
+    )
 
 
 def effect_of(

@@ -95,6 +95,11 @@ def read_explain_request(data: reader.Source, limits: Limits = DEFAULT_LIMITS) -
     return reader.read_explain_request(data, limits)
 
 
+def players_in_text(data: bytes, limits: Limits = DEFAULT_LIMITS, players: Sequence[str] = ()) -> list[str]:
+    """The names on the text's own line of players, if it has one. Otherwise its moves may use the names `players`."""
+    return list(read_lines(data, limits, players).fields.get("players", ()))
+
+
 def read_hand_text(
     data: bytes,
     limits: Limits = DEFAULT_LIMITS,

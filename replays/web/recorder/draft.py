@@ -13,7 +13,16 @@ from msgspec.structs import replace
 
 from games import engine
 from games.common.limits import record_limits
-from replays.web.recorder.logs import blank_hand, explained, is_one_log, patched, position_of, turned
+from replays.web.recorder.logs import (
+    Refused,
+    blank_hand,
+    explained,
+    is_one_log,
+    patched,
+    places_between,
+    position_of,
+    turned,
+)
 
 UNSEEN = engine.UNSEEN
 Action = Literal["draw", "discard", "pung", "kong", "bonus", "win", "chow"]
@@ -37,15 +46,11 @@ class Tap(Struct, forbid_unknown_fields=True):
     patch: list[dict[str, Any]] = []
 
 
-class Refused(Exception):
-    """A tap that cannot be used where it falls."""
-
-
 class Draft:
     """`start` is a checked record of one logged hand. In a game's draft, the players, rules and deal due are fixed."""
 
     def __init__(self, start: engine.Record, *, is_blank: bool, in_game: bool) -> None:
-        self._start, self.in_game = start, in_game
+        self._start, self.in_game, self.seating = start, in_game, start.seating
         self.layout = engine.layout_of(start.variant)
         self._load(start.hands[0], is_blank=is_blank)
 
@@ -69,9 +74,12 @@ class Draft:
         refusals = {}
         for index, tap in enumerate(taps):
             try:
+                self._require(tap.seat is None or tap.seat in self.seating.seats)
                 getattr(self, tap.do)(tap)
             except Refused as refusal:
                 refusals[index] = str(refusal)
+            except engine.Unreadable as error:
+                refusals[index] = explained(error)
         return refusals
 
     def record(self, moves: Sequence[engine.Move] | None = None) -> engine.Record:
@@ -245,20 +253,31 @@ class Draft:
     # The whole log
 
     def read(self, tap: Tap) -> None:
-        self._start = self._read(tap.text, in_game=self.in_game)
-        self._load(self._start.hands[0])
+        if not self.in_game:
+            self._start = self._checked(engine.read_record(tap.text.encode(), record_limits()))
+            self.seating = self._start.seating
+            return self._load(self._start.hands[0])
+        start, text, limits = self._start, tap.text.encode(), record_limits()
+        places = places_between(engine.players_in_text(text, limits, start.players), start.players) or 0
+        due = self.seating.after(start.first_dealer, -places)
+        hand, _lines = engine.read_hand_text(text, limits, rules=start.rules, players=start.players, dealer=due)
+        self._checked(replace(start, hands=[hand]))
+        streak = self._hand.streak if hand.streak is None else hand.streak  # A5: not the log's to change
+        self._load(replace(turned(hand, places, self.seating), streak=streak))
 
     def adopt(self, tap: Tap) -> None:
-        """Takes a log made outside the game. There East deals unless told otherwise, so East may mean "the dealer"."""
+        """Takes a log made outside the game. Unless it names the players, its East may only mean "the dealer"."""
         self._require(self.in_game)
-        earlier, own = self._read(tap.text, in_game=False), self._hand
+        earlier, own = self._checked(engine.read_record(tap.text.encode(), record_limits())), self._hand
+        self._require(earlier.seating == self.seating)
         hand, dealer = earlier.hands[0], position_of(earlier).verdict.dealer
-        if dealer == 0 and hand.wall is None:
-            hand, dealer = turned(hand, self.dealer), self.dealer
-        stated = dealer if hand.wall or own.streak is not None else None
-        self._load(
-            replace(hand, dealer=stated, streak=own.streak, claim=hand.claim or own.claim, metadata=own.metadata)
+        places = places_between(earlier.players, self._start.players)
+        if places is None:
+            places = self.dealer if dealer == 0 and hand.wall is None else 0
+        hand = turned(
+            replace(hand, dealer=dealer if hand.wall or own.streak is not None else None), places, self.seating
         )
+        self._load(replace(hand, streak=own.streak, claim=own.claim or hand.claim, metadata=own.metadata))
 
     def repair(self, tap: Tap) -> None:
         try:
@@ -273,21 +292,13 @@ class Draft:
     def clear(self, tap: Tap) -> None:
         kept = {"claim": self._hand.claim, "streak": self._hand.streak, "metadata": self._hand.metadata}
         dealer = self._start.first_dealer if self._hand.streak is None else self.dealer
-        self._load(replace(blank_hand(self.layout.variant, dealer), **kept if self.in_game else {}), is_blank=True)
+        self._load(
+            replace(blank_hand(self.layout.variant, dealer, self.seating), **kept if self.in_game else {}),
+            is_blank=True,
+        )
 
-    def _read(self, text: str, *, in_game: bool) -> engine.Record:
-        start, limits = self._start, record_limits()
-        try:
-            if in_game:
-                context = {"rules": start.rules, "players": start.players, "dealer": start.first_dealer}
-                hand, _lines = engine.read_hand_text(text.encode(), limits, **context)  # type: ignore[arg-type]
-                streak = self._hand.streak if hand.streak is None else hand.streak  # A5: not the log's to change
-                record = replace(start, hands=[replace(hand, streak=streak)])
-            else:
-                record = engine.read_record(text.encode(), limits)
-        except engine.Unreadable as error:
-            raise Refused(explained(error)) from None
-        if not is_one_log(record) or record.variant != start.variant:
+    def _checked(self, record: engine.Record) -> engine.Record:
+        if not is_one_log(record) or record.variant != self._start.variant:
             raise Refused(_("The text must be the move log of one hand, in the kind of mahjong being recorded."))
         return record
 

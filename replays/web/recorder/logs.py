@@ -1,20 +1,28 @@
 """The records that the recorder works on: each has one hand, with a move log."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from games import engine
+from games.archive.players import name_key
 from games.common.limits import record_limits
 from replays.web.words import say
 
 T = TypeVar("T")
+# By the engine's language: what the recorder calls players whose names it has not been given.
+UNNAMED = {"en": "ABCD", "zh": "甲乙丙丁"}
 
 
-def blank_hand(variant: str, dealer: int) -> engine.Hand:
+class Refused(Exception):
+    """A tap that cannot be used where it falls."""
+
+
+def blank_hand(variant: str, dealer: int, seating: engine.Seating) -> engine.Hand:
     """Nothing seen and nothing played. Any indicator serves until one is chosen, since a hand must have one."""
-    deal: list[str | list[str]] = [[engine.UNSEEN] * (engine.HAND_SIZE - (seat != dealer)) for seat in range(4)]
+    deal: list[str | list[str]] = [[engine.UNSEEN] * (engine.HAND_SIZE - (seat != dealer)) for seat in seating.seats]
     indicator = None if engine.layout_of(variant).fixed_wild else engine.TILE_NAMES[0]
     return engine.Hand(indicator=indicator, deal=deal, moves=[])
 
@@ -31,17 +39,35 @@ def game_from(record: engine.Record, index: int) -> engine.Record:
     )
 
 
-def turned(hand: engine.Hand, places: int) -> engine.Hand:
-    """The same log, which has no wall, with everyone sitting `places` seats further on."""
+def places_between(named: Sequence[str], players: Sequence[str]) -> int | None:
+    """How many seats further on a log's players sit in a game. None if the log does not say who they are."""
+    keys, size = list(map(name_key, players)), len(players)
+    found = [(keys.index(key) - seat) % size for seat, key in enumerate(map(name_key, named)) if key in keys]
+    if len(found) < size and any(list(named) == list(letters[: len(named)]) for letters in UNNAMED.values()):
+        return None
+    # A name or two may be spelled another way.
+    if 2 * len(found) <= size or len(set(found)) > 1:
+        detail = _("The log has the players %(named)s, but this game has %(players)s, in that order of play.")
+        raise Refused(detail % {"named": " ".join(named), "players": " ".join(players)})
+    return found[0]
+
+
+def turned(hand: engine.Hand, places: int, seating: engine.Seating) -> engine.Hand:
+    """The same log with everyone sitting `places` seats further on."""
+    if not places:
+        return hand
+    if hand.deal is None:
+        raise Refused(_("A log with its wall cannot be moved to other seats. Name the players in the game's order."))
 
     def moved(by_seat: list[T]) -> list[T]:
-        return [by_seat[seat - places] for seat in range(4)]
+        return [by_seat[seating.after(seat, -places)] for seat in seating.seats]
 
     claim = hand.claim
     return replace(
         hand,
-        deal=moved(hand.deal) if hand.deal else None,
-        moves=[replace(move, seat=(move.seat + places) % 4) for move in hand.moves or ()],
+        dealer=None if hand.dealer is None else seating.after(hand.dealer, places),
+        deal=moved(hand.deal),
+        moves=[replace(move, seat=seating.after(move.seat, places)) for move in hand.moves or ()],
         claim=replace(claim, deltas=moved(claim.deltas)) if claim and claim.deltas else claim,
     )
 

@@ -5,13 +5,14 @@ from typing import Any, get_args
 from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.utils.functional import cached_property
-from django.utils.translation import pgettext
+from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 from msgspec.structs import replace
 
 from games import engine
 from games.archive.contents import content_of
 from games.clubs.rates import throttle
+from games.common.limits import engine_language
 from games.common.problems import NotFound
 from games.models import Dispute, Game, Role
 from replays.web.base import GamePage, Page
@@ -19,7 +20,7 @@ from replays.web.disputes.detail import DisputePage
 from replays.web.disputes.exhibits import action_name
 from replays.web.recorder import links
 from replays.web.recorder.draft import Action
-from replays.web.recorder.logs import blank_hand, game_from
+from replays.web.recorder.logs import UNNAMED, blank_hand, game_from
 from replays.web.table.address import variant_in
 from replays.web.table.replay import HandPage, HintsPage
 from replays.web.words import rules_in_words
@@ -33,12 +34,13 @@ class Recorder(Page):
             start = links.unpack(packed)
         else:
             variant = variant_in(self.request.GET)
-            players = pgettext("four unnamed players", "A B C D").split()
-            start = engine.Record(players=players, rules={"variant": variant}, hands=[blank_hand(variant, 0)])
+            hand = blank_hand(variant, 0, engine.Seating())
+            start = engine.Record(players=list(UNNAMED[engine_language()]), rules={"variant": variant}, hands=[hand])
         context = _recorder_context(start, is_blank=not packed, in_game=False)
         return super().get_context_data(**context, variants=engine.VARIANTS, back=reverse("home"), **kwargs)
 
 
+@method_decorator(never_cache, name="dispatch")
 class GameRecorder(GamePage):
     """For a hand of a game, or the next one of an open game."""
 
@@ -55,7 +57,6 @@ class GameRecorder(GamePage):
             **_hand_context(record, index),
             back=reverse("sheet" if on_sheet else "game", args=[self.game.public_id]),
             on_sheet=on_sheet,
-            is_new=index == count,
         )
 
 
@@ -108,19 +109,22 @@ def _hand_context(record: engine.Record, index: int, log: engine.Hand | None = N
     game = game_from(record, index)
     stored = record.hands[index] if index < len(record.hands) else None
     log = next((hand for hand in (log, stored) if hand and hand.moves is not None), None)
-    hand = log or blank_hand(record.variant, game.first_dealer)
+    hand = log or blank_hand(record.variant, game.first_dealer, game.seating)
     if stored and not log and not stored.is_payment:
         if stored.streak is not None and stored.dealer is not None:  # A5
-            hand = replace(blank_hand(record.variant, stored.dealer), streak=stored.streak)
+            hand = replace(blank_hand(record.variant, stored.dealer, game.seating), streak=stored.streak)
         hand = replace(hand, claim=stored.claim, metadata=stored.metadata)
     start = replace(game, hands=[hand])
-    return _recorder_context(start, is_blank=log is None, in_game=True) | {"number": index + 1, "index": index}
+    # What a draft on the phone was made on. It stands in for neither another seating nor another stored hand.
+    basis = engine.digest(replace(game, hands=[each for each in (stored, log) if each]))
+    place = {"number": index + 1, "index": index, "basis": basis, "is_new": stored is None}
+    return _recorder_context(start, is_blank=log is None, in_game=True) | place
 
 
 def _recorder_context(start: engine.Record, *, is_blank: bool, in_game: bool) -> dict[str, Any]:
     return {
         "setting": {"start": engine.to_builtins(start), "is_blank": is_blank, "in_game": in_game},
         "layout": engine.layout_of(start.variant),
-        "seats": range(4),
+        "seats": start.seating.seats,
         "actions": [(action, action_name(action)) for action in get_args(Action)],
     }

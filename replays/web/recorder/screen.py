@@ -73,8 +73,7 @@ class Screen:
     def answer(self, view: str) -> dict[str, Any]:
         if view == "repairs":
             found = engine.explain_hand(self.record, 0) if self.is_usable else None
-            repairs = [(repair, engine.dump(repair.patch).decode()) for repair in found.repairs] if found else []
-            return {"panel": self._render("repairs", explanation=found, repairs=repairs)}
+            return {"panel": self._render("repairs", explanation=found)}
         draft, fault, due = self.draft, self.fault, self.draft.due
         illegal = draft.moves[fault.move] if fault and fault.move is not None else None
 
@@ -132,7 +131,7 @@ class Screen:
             wording = _("The hand is over")
         else:
             wording = _("%(seat)s draws…") if due.type == "draw" else _("%(seat)s discards…")
-        return wording % {"seat": words.SEAT_NAMES[seat]}
+        return wording % {"seat": words.SEAT_NAMES[draft.seating.wind(seat)]}
 
     def _legal_moves(self) -> list[engine.Move]:
         due, position = self.draft.due, self.position
@@ -174,7 +173,7 @@ class Screen:
         context = {
             "layout": draft.layout,
             "names": self.record.players,
-            "sides": sides_from(next(filter(draft.is_seen, range(4)), 0)),
+            "sides": sides_from(next(filter(draft.is_seen, draft.seating.seats), 0)),
             "hand": position.verdict,
             "replay": {"indicator": None, "wild": None} if draft.lacks_indicator else position,
         }

@@ -13,17 +13,17 @@ from games import engine
 from games.archive.contents import Content, content_of, seated_players
 from games.archive.edit import edit_game
 from games.archive.storage import require_state
+from games.common.limits import engine_language
 from games.models import Club, Game, Role, Seat
 from replays.web.base import ClubPage, FormPage, GamePage
+from replays.web.forms import ChoosingForm
 from replays.web.meets.choices import current_meet, meet_choices
 from replays.web.namesakes import player_labels
 from replays.web.ranking import usual_variant
-from replays.web.words import SEAT_NAMES
 
 # Anyone else is found by typing their name.
 PLAYERS_OFFERED = 500
 OPEN_GAMES_SHOWN = 20
-_SEAT_FIELDS = [f"seat{seat}" for seat in range(4)]
 
 
 class NewSheet(ClubPage):
@@ -41,25 +41,20 @@ class NewSheet(ClubPage):
             usual_variant=usual_variant(self.club),
             meets=meet_choices(self.club),
             chosen_meet=self.request.GET.get("meet") or current_meet(self.club),
-            seats=range(4),
+            seats=engine.Seating().seats,
             name_length=settings.MAX_NAME_LENGTH,
             **kwargs,
         )
 
 
-class SeatingForm(forms.Form):
-    first_dealer = forms.TypedChoiceField(
-        label=_("First dealer"),
-        choices=[("", _("No change")), *enumerate(SEAT_NAMES)],
-        coerce=int,
-        empty_value=None,
-        required=False,
-    )
+class SeatingForm(ChoosingForm):
+    first_dealer = forms.TypedChoiceField(label=_("First dealer"), coerce=int, empty_value=None, required=False)
+    first_streak = forms.IntegerField(label=_("The dealer's streak at the first hand"), min_value=0, required=False)
     move_results = forms.BooleanField(
         label=_("Each player's results move with them"),
         required=False,
         help_text=_(
-            "Tick this if the right four were entered in the wrong order. Otherwise results stay with the seats."
+            "Tick this if the right players were entered in the wrong order. Otherwise results stay with the seats."
         ),
     )
 
@@ -69,23 +64,28 @@ class SeatingForm(forms.Form):
         self.dealer_name = record.players[record.first_dealer]
         self.regulars = {name: key for key, name in regulars(content.game.club)}
         self.seated = {name: player.public_id for name, player in zip(record.players, content.players, strict=True)}
-        for field, label, name in zip(_SEAT_FIELDS, SEAT_NAMES, record.players, strict=True):
-            self.fields[field] = forms.CharField(
+        winds = record.seating.names(engine_language())
+        self.offer("first_dealer", [("", _("No change")), *enumerate(winds)])
+        self.initial["first_streak"] = record.first_streak
+        if not engine.layout_of(record.variant).counts_streak:
+            del self.fields["first_streak"]
+        for seat, (label, name) in enumerate(zip(winds, record.players, strict=True)):
+            self.fields[f"seat{seat}"] = forms.CharField(
                 label=label, initial=name, widget=forms.TextInput({"list": "regulars"})
             )
 
     @property
     def seat_fields(self) -> list[forms.BoundField]:
-        return [self[field] for field in _SEAT_FIELDS]
+        return [self[f"seat{seat}"] for seat in range(len(self.seated))]
 
     def seating(self) -> tuple[engine.SetSeating, list[str | None]]:
         given = self.cleaned_data
-        names = [given[field] for field in _SEAT_FIELDS]
+        names = [given[field.name] for field in self.seat_fields]
         player_ids = [(self.regulars | self.seated).get(name) for name in names]
         dealer = given["first_dealer"]
         if dealer is None and given["move_results"] and self.dealer_name in names:
             dealer = names.index(self.dealer_name)
-        return engine.SetSeating(names, dealer, move_results=given["move_results"]), player_ids
+        return engine.SetSeating(names, dealer, given.get("first_streak"), given["move_results"]), player_ids
 
 
 class Reseat(GamePage, FormPage):
@@ -114,7 +114,7 @@ class Reseat(GamePage, FormPage):
 
 
 def regulars(club: Club) -> list[tuple[str, str]]:
-    """Ids and names, most recently played first. Namesakes are numbered, since a record needs four different names."""
+    """Ids and names, most recently played first. Namesakes are numbered, since a record needs different names."""
     last_played = Seat.objects.filter(player=OuterRef("pk")).order_by("-played_at").values("played_at")[:1]
     players = club.players.filter(merged_into=None, is_hidden=False).alias(last_played=Subquery(last_played))
     ids = players.order_by(F("last_played").desc(nulls_last=True), "pk").values_list("public_id", flat=True)

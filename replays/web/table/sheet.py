@@ -1,17 +1,21 @@
 """The score sheet. These views only draw it: its script writes through the API, as any other client does."""
 
-from typing import Annotated, Any, NamedTuple
+from datetime import timedelta
+from typing import Annotated, Any, Literal, NamedTuple
 
-import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from games import engine
 from games.api.framework.requests import read_query
-from games.archive.contents import HandAction, content_of
-from games.archive.edit import Edited, preview_edits
+from games.archive.contents import content_of
+from games.archive.edit import Edited, edits_in_force, preview_edits, undo_edit
 from games.archive.live import takes_late_hands
 from games.archive.results import result_of
 from games.common.limits import record_limits
@@ -20,20 +24,15 @@ from replays.web.base import GamePage
 from replays.web.ranking import evidence_lacking, evidence_needed
 from replays.web.words import say
 
-_SEATS = range(4)
-# A hand for each way that one can end, by the name that scoreboard.js gives it.
-_ENDINGS = {
-    **{str(seat): engine.Hand(winner=seat, claim=engine.Claim(points=0)) for seat in _SEATS},
-    "exhausted": engine.Hand(exhausted=True),
-    "payment": engine.Hand(claim=engine.Claim(deltas=[0, 0, 0, 0])),
-}
+# No hand is played as quickly as this, so a second win by one player within it is likely the same win.
+SAME_HAND_WITHIN = timedelta(seconds=90)
 
 
 class Row(NamedTuple):
+    id: int
+    hand: engine.Hand
     verdict: engine.HandVerdict
     needed_evidence: str | None
-    # The hand as JSON, unless it has a move log, which the controls would drop.
-    editable: str | None
 
 
 class SheetPage(GamePage):
@@ -41,61 +40,55 @@ class SheetPage(GamePage):
     section = "sheet"
 
 
-class StandingPage(SheetPage):
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if self.game.evidence == "totals":
-            return redirect("game", self.game.public_id)
-        return super().get(request, *args, **kwargs)
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        content = content_of(self.game, reader=self.actor)
-        record, verdict = content.record, content.verdict
-        lacking = evidence_lacking(self.game, verdict)
-        editable = [_json(hand) if hand.moves is None else None for hand in record.hands]
-        return super().get_context_data(
-            record=record,
-            verdict=verdict,
-            names=record.players,
-            names_json=_json(record.players),
-            rows=[Row(*row) for row in zip(verdict.hands, lacking, editable, strict=True)],
-            evening=self.game.meet and result_of(self.game.meet),
-            is_concealed=content.is_concealed,
-            next_game=self.game.next_games.first(),
-            late_hands=self.fate_of_late_hands(),
-            **kwargs,
-        )
-
-    def fate_of_late_hands(self) -> str:
-        if takes_late_hands(self.game):
-            return "added"
-        return "refused" if self.game.state == Game.State.VOID else "referred"
-
-
-class Sheet(StandingPage):
-    template_name = "sheet/page.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        context = super().get_context_data(points_count=not evidence_needed(self.game, "reported"), **kwargs)
-        return context | {"next_deals": _json(next_deals(context["record"]))}
-
-
-class SheetStanding(StandingPage):
+class SheetStanding(SheetPage):
     """The totals and hands so far, or nothing if they are still those that the page has `seen`."""
 
     template_name = "sheet/standing.html"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.GET.get("seen") == self.game.etag:
-            return HttpResponse()
-        return super().get(request, *args, **kwargs)
+        if self.game.evidence == "totals":
+            return redirect("game", self.game.public_id)
+        return HttpResponse() if request.GET.get("seen") == self.game.etag else super().get(request, *args, **kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        game, content = self.game, content_of(self.game, reader=self.actor)
+        record, verdict = content.record, content.verdict
+        rows = zip(content.hand_ids, record.hands, verdict.hands, evidence_lacking(game, verdict), strict=True)
+        return super().get_context_data(
+            content=content,
+            verdict=verdict,
+            names=record.players,
+            rows=[Row(*row) for row in rows],
+            can_undo=game.state == Game.State.OPEN and bool(edits_in_force(game)),
+            evening=game.meet and result_of(game.meet),
+            next_game=game.next_games.first(),
+            late_hands="added"
+            if takes_late_hands(game)
+            else "refused"
+            if game.state == Game.State.VOID
+            else "referred",
+            **kwargs,
+        )
 
 
-class Place(Struct):
-    """Where a hand would go, counting from 0. By default, at the end."""
+# Going back must not show the sheet as it was when it was opened.
+@method_decorator(never_cache, name="dispatch")
+class Sheet(SheetStanding):
+    template_name = "sheet/page.html"
 
-    action: HandAction = "insert"
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(points_count=not evidence_needed(self.game, "reported"), **kwargs)
+        return context | {"next_deals": next_deals(context["content"].record)}
+
+
+class PreviewQuery(Struct):
+    """`hand` is an id. By default, the posted hand is added at the end."""
+
+    action: Literal["replace", "insert", "remove", "undo", "late"] = "insert"
     hand: Annotated[int, Meta(ge=0)] | None = None
     keep_deals: bool = False
+    # The ETag at which the hand was begun, unless this device's own hand led to it.
+    after: str = ""
 
 
 class SheetPreview(SheetPage):
@@ -105,22 +98,34 @@ class SheetPreview(SheetPage):
     http_method_names = ["post"]
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        place, content = read_query(request.GET, Place), content_of(self.game, reader=self.actor)
-        index = len(content.record.hands) if place.hand is None else place.hand
-        hand = None
-        if place.action != "remove":
-            try:
-                hand = engine.read_hand(request.body, self.game.variant, record_limits())
-            except engine.Unreadable as error:
-                return self.render_to_response({"faults": " ".join(say(fault.message) for fault in error.faults)})
-        preview = preview_edits(content, [content.edit_at(place.action, index, hand)], keep_deals=place.keep_deals)
-        context = {"preview": preview, "names": preview.after.record.players}
-        return self.render_to_response(context | (self.describe(preview, index) if hand else {}))
+        query = read_query(request.GET, PreviewQuery)
+        try:
+            preview, index = self.preview(query, request.body)
+        except engine.Unreadable as error:
+            return self.render_to_response({"faults": " ".join(say(fault.message) for fault in error.faults)})
+        context = {"preview": preview, "names": preview.after.record.players, "action": query.action}
+        return self.render_to_response(context | ({} if index is None else self.describe(preview, index, query)))
 
-    def describe(self, preview: Edited, index: int) -> dict[str, Any]:
-        hand, verdict = preview.after.record.hands[index], preview.after.verdict.hands[index]
-        cautions = engine.cautions(hand, preview.after.record.rules)
-        explanation = engine.explain_hand(preview.after.record, index) if verdict.mismatch else None
+    def preview(self, query: PreviewQuery, body: bytes) -> tuple[Edited, int | None]:
+        """The change, and the place of the hand that was posted."""
+        if query.action == "undo":
+            return undo_edit(self.game, self.actor, preview=True), None
+        content, variant, limits = content_of(self.game, reader=self.actor), self.game.variant, record_limits()
+        if query.action == "late":
+            hands = [
+                engine.read_hand(each, variant, limits) for each in engine.read_as(body, list[dict[str, Any]], limits)
+            ]
+            return preview_edits(content, [engine.InsertHand(hand) for hand in hands]), None
+        hand = None if query.action == "remove" else engine.read_hand(body, variant, limits)
+        index = len(content.hand_ids) if query.hand is None else content.place_of(query.hand)
+        preview = preview_edits(content, [content.edit_at(query.action, index, hand)], keep_deals=query.keep_deals)
+        return preview, index if hand else None
+
+    def describe(self, preview: Edited, index: int, query: PreviewQuery) -> dict[str, Any]:
+        record = preview.after.record
+        hand, verdict = record.hands[index], preview.after.verdict.hands[index]
+        cautions = engine.cautions(hand, record.rules)
+        explanation = engine.explain_hand(record, index) if verdict.mismatch else None
         # These change what is paid. A miscount by the table does not, since the engine's figures stand.
         doubts = [say(note.message) for note in (*cautions, *verdict.notes) if note.code != "deal_restated"]
         remarks = [say(note.message) for note in (*cautions, *verdict.notes)]
@@ -129,36 +134,52 @@ class SheetPreview(SheetPage):
             doubts = [remarks[0], _("Nobody will be paid for this hand."), *doubts]
         elif explanation:
             remarks.append(_in_brief(explanation))
+        if query.after == self.game.etag and self.repeats_the_last_hand(preview):
+            doubt = _("Another device has just saved hand %(number)d, which ended the same way. This may be that hand.")
+            doubts.insert(0, doubt % {"number": index})
+            remarks.insert(0, doubts[0])
         return {
             "hand": verdict,
             "claim": hand.claim,
             "cautions": cautions,
             "explanation": explanation,
-            "points_if_whole_take": engine.points_if_whole_take(hand, verdict, preview.after.record.rules),
+            "points_if_whole_take": engine.points_if_whole_take(hand, verdict, record.rules),
             "remarks": remarks,
             "question": " ".join(doubts),
             "needed_evidence": evidence_lacking(self.game, preview.after.verdict)[index],
         }
 
+    def repeats_the_last_hand(self, preview: Edited) -> bool:
+        endings = [(hand.winner, hand.is_payment) for hand in preview.after.verdict.hands[-2:]]
+        just_added = self.game.edits.filter(
+            version=self.game.version, action="hand_added", created_at__gt=timezone.now() - SAME_HAND_WITHIN
+        )
+        return endings[:1] == endings[1:] and just_added.exists()
+
 
 class SheetReview(SheetPreview):
-    """What replacing, inserting or removing a hand does to the totals and to later hands."""
+    """What a change does to the totals and to each hand."""
 
     template_name = "sheet/review.html"
 
 
 def next_deals(record: engine.Record) -> list[dict[str, dict[str, int]]]:
     """For each dealer and each ending, the next deal. The page follows this table while it has no connection."""
+    # By the names that scoreboard.js gives them.
+    endings = {
+        **{str(seat): engine.Hand(winner=seat, claim=engine.Claim(points=0)) for seat in record.seating.seats},
+        "exhausted": engine.Hand(exhausted=True),
+        "payment": engine.Hand(claim=engine.Claim(deltas=record.seating.zeros())),
+    }
 
     def after(dealer: int, hand: engine.Hand) -> dict[str, int]:
         fresh, continued = (
-            engine.verify(msgspec.structs.replace(record, first_dealer=dealer, first_streak=streak, hands=[hand]))
-            for streak in (0, 1)
+            engine.verify(replace(record, first_dealer=dealer, first_streak=streak, hands=[hand])) for streak in (0, 1)
         )
         keeps_streak = continued.next_streak > fresh.next_streak
         return {"dealer": fresh.next_dealer, "keeps_streak": keeps_streak, "adds": fresh.next_streak}
 
-    return [{ending: after(dealer, hand) for ending, hand in _ENDINGS.items()} for dealer in _SEATS]
+    return [{ending: after(dealer, hand) for ending, hand in endings.items()} for dealer in record.seating.seats]
 
 
 def _in_brief(explanation: engine.HandExplanation) -> str:
@@ -166,7 +187,3 @@ def _in_brief(explanation: engine.HandExplanation) -> str:
         return say(explanation.message)
     likeliest = say(explanation.explanations[0].message)
     return likeliest if len(explanation.explanations) == 1 else _("Most likely: %(reason)s") % {"reason": likeliest}
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()

@@ -5,6 +5,8 @@ from django import template
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from games.archive.contents import seated_players
+from games.models import Game
 from replays.jobs.health import worker_is_alive
 from replays.standings.leaderboard import Standing
 from replays.web.templatetags.mahjong import signed
@@ -64,3 +66,8 @@ def powers(role: str) -> str:
 def qr_code(text: str) -> str:
     """A data URI. The image is made locally, so a secret in the text reaches no other host."""
     return segno.make(text, micro=False).svg_data_uri(scale=6, light="white")
+
+
+@register.filter
+def seated_names(game: Game) -> list[str]:
+    return [player.name for player in seated_players([game])[game.pk]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 import msgspec
 from django import template
@@ -10,6 +11,26 @@ from games import engine
 from replays.web.words import MELD_NAMES
 
 register = template.Library()
+# What a player's button shows on a small phone, in Latin letters. A Chinese character takes two.
+_BUTTON_WIDTH = 7
+
+
+@register.filter
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+@register.filter
+def told_apart(name: str, names: Sequence[str]) -> str:
+    """A button cuts a long name short, so names that start alike lose their middle instead."""
+    others = [other for other in names if other != name]
+    shared = sum(any(other.startswith(name[: length + 1]) for other in others) for length in range(len(name)))
+    is_hidden = _width(name) > _BUTTON_WIDTH and _width(name[: shared + 1]) > _BUTTON_WIDTH - 2
+    return f"{name[0]}…{name[shared:].strip()}" if is_hidden and name[shared:] else name
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(letter) in ("W", "F") else 1 for letter in text)
 
 
 @register.inclusion_tag("editor/palette.html")
@@ -28,7 +49,7 @@ def tile_editor(variant: str, name: str = "hand", peek: bool = False) -> dict[st
 
 @register.inclusion_tag("editor/kongs.html")
 def kong_list(variant: str, names: Sequence[str]) -> dict[str, Any]:
-    return {"names": names, "payers": msgspec.json.encode(engine.layout_of(variant).kong_payers).decode()}
+    return {"names": names, "payers": as_json(engine.layout_of(variant).kong_payers)}
 
 
 @register.inclusion_tag("editor/entry.html")
@@ -36,7 +57,7 @@ def hand_entry(
     variant: str, names: Sequence[str], hand: engine.Hand | str | None = None, name: str = "hand"
 ) -> dict[str, Any]:
     """One hand of a record, kept as JSON in the hidden field `name`, which is empty while the hand is unfinished."""
-    value = msgspec.json.encode(hand).decode() if isinstance(hand, engine.Hand) else hand or ""
+    value = as_json(hand) if isinstance(hand, engine.Hand) else hand or ""
     return {"layout": engine.layout_of(variant), "names": names, "name": name, "value": value}
 
 

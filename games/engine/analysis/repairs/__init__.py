@@ -12,7 +12,7 @@ from games.engine.judge import HandOutcome, settle
 from games.engine.record import Hand, Move
 from games.engine.seating import Seating
 from games.engine.texts import Message
-from games.engine.tiles import UNSEEN
+from games.engine.tiles import NAMES, UNSEEN
 from games.engine.variants.base import Variant
 from games.engine.verdict import HandVerdict, Status
 
@@ -23,11 +23,16 @@ _BY_LIKELIHOOD = 5  # the rest of the list goes first to results that these do n
 _CLAIM_FIRST: tuple[Status, ...] = ("verified", "score_mismatch", "incomplete")
 
 
+class FittingTile(Struct):
+    tile: str
+    patch: list[PatchStep]
+
+
 class Repair(Struct, kw_only=True):
     """`patch` (RFC 6902) turns the hand into one with this `status`, `winner` and `points`.
 
     `kind` and `move` are the first slip's. `alternatives` counts the other tiles that would give the same result
-    there. The answer to a text log has the `line`.
+    there. Where several tiles fit, `tiles` has each with its own patch. The answer to a text log has the `line`.
     """
 
     kind: RepairKind
@@ -36,6 +41,7 @@ class Repair(Struct, kw_only=True):
     line: int | None = None
     patch: list[PatchStep]
     alternatives: int
+    tiles: list[FittingTile]
     status: Status
     winner: int | None
     points: int
@@ -44,7 +50,9 @@ class Repair(Struct, kw_only=True):
 class _JudgedAttempt(Struct):
     attempt: RepairAttempt
     verdict: HandVerdict
-    alternatives: int
+    alternatives: int = 0
+    # The attempts that name another tile in the same place, with the same result.
+    like: Sequence[RepairAttempt] = ()
 
     @property
     def result(self) -> tuple[object, ...]:
@@ -66,7 +74,7 @@ def find_repairs(variant: Variant, hand: Hand, outcome: HandOutcome, budget: Bud
         ended = replace(
             outcome, fault=None, winner=table.winner, score=table.score, kongs=table.kongs, complete=attempt.is_complete
         )
-        option = _JudgedAttempt(attempt, settle(variant, attempt.hand, ended), 0)
+        option = _JudgedAttempt(attempt, settle(variant, attempt.hand, ended))
         groups.setdefault((attempt.site, option.result), []).append(option)
     distinct: dict[bytes, _JudgedAttempt] = {}
     for option in sorted(map(_representative, groups.values()), key=_JudgedAttempt.rank):
@@ -79,7 +87,18 @@ def _representative(options: list[_JudgedAttempt]) -> _JudgedAttempt:
     hidden = [option for option in options if _hides(option.attempt.changes[-1].fix)]
     named = [option for option in options if not _hides(option.attempt.changes[-1].fix)]
     choices = hidden if hidden and len(named) != 1 else named
-    return replace(min(choices, key=_JudgedAttempt.rank), alternatives=len(choices) - 1)
+    like = [option.attempt for option in named] if len(named) > 1 else ()
+    return replace(min(choices, key=_JudgedAttempt.rank), alternatives=len(choices) - 1, like=like)
+
+
+def _tile_of(fix: Fix) -> str | None:
+    if isinstance(fix, MoveFix):
+        return next((move.tile for move in fix.new if move not in fix.old), None)
+    return fix.new
+
+
+def _patch(attempt: RepairAttempt) -> list[PatchStep]:
+    return [step for change in attempt.changes for step in patch_between(change.before, change.after)]
 
 
 def _hides(fix: Fix) -> bool:
@@ -106,12 +125,14 @@ def _repair(option: _JudgedAttempt, seating: Seating) -> Repair:
         moves.append(at)
     if option.alternatives:
         clauses.append(Message("repair.alternatives", count=option.alternatives))
+    fitting = {_tile_of(attempt.changes[-1].fix): attempt for attempt in reversed(option.like)}
     return Repair(
         kind=changes[0].fix.kind,
         message=Message("repair", parts=[*clauses, _result(verdict, seating)]),
         move=moves[0],
-        patch=[step for change in changes for step in patch_between(change.before, change.after)],
+        patch=_patch(option.attempt),
         alternatives=option.alternatives,
+        tiles=[FittingTile(tile, _patch(fitting[tile])) for tile in NAMES if tile in fitting],
         status=verdict.status,
         winner=verdict.winner,
         points=verdict.points or 0,

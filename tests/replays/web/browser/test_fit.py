@@ -53,6 +53,17 @@ def test_the_english_score_sheet_fits_a_small_phone(new_page, sign_in, club, mem
     assert cut_off(page, ".targets span, .circumstances span") == []
 
 
+@pytest.mark.parametrize("locale", ["zh-CN", "en"])
+def test_large_text_leaves_the_header_on_the_screen(new_page, sign_in, club, member, shot, locale):
+    page = new_page(locale=locale)
+    sign_in(page, member(club, Role.OWNER))
+    page.goto(f"/clubs/{club.slug}/")
+    page.evaluate("document.documentElement.style.fontSize = '150%'")
+    shot(page, "large-text")
+    for control in page.locator(".site-head :is(a, button), .club-nav a").all():
+        expect(control).to_be_in_viewport(ratio=1)
+
+
 def test_a_printed_verdict_lists_every_changed_move(new_page, sign_in, club, member, referee):
     hand = logged()["hands"][0]
     opened = dispute(referee, send(referee, record(reported())))

@@ -8,9 +8,11 @@ from playwright.sync_api import expect
 from benchmarks.recording import downloaded, enter, key, press, simulated, taps_for
 from games import engine
 from games.archive.contents import content_of
+from games.archive.live import add_hand
 from games.disputes.discussion import open_dispute
 from games.disputes.history import current_assessment
 from games.models import Dispute
+from tests.records import reported
 from tests.replays.web.records import store
 
 START = '[data-deck="deal"] [data-do="resume"]'
@@ -189,6 +191,31 @@ def test_a_log_goes_into_an_open_game_under_its_rules(phone, club, member, sign_
     phone.wait_for_url("**/sheet/")
     game.refresh_from_db()
     assert [(hand.evidence, hand.points) for hand in content_of(game).verdict.hands] == [("observed", 6)]
+
+
+def test_an_old_draft_is_offered_and_replaces_a_stored_hand_only_after_a_preview(
+    phone, club, member, sign_in, actor, shot
+):
+    game = store(club)
+    sign_in(phone, member(club, "recorder"))
+    phone.goto(f"/games/{game.public_id}/hands/1/record/")
+    type_log(phone, SHORT_LOG)
+    expect(phone.locator("#result .points")).to_have_text("6")
+    for seat in (1, 2):
+        add_hand(game, engine.read_hand(reported(seat=seat, points=9)), actor)
+
+    phone.reload()
+    expect(phone.locator("#unsaved")).to_contain_text("有过改动")
+    shot(phone, "recorder-unsaved")
+    phone.get_by_role("button", name="接着用它").tap()
+    expect(phone.locator("#result")).to_contain_text("算分有误")
+    phone.locator("#save").tap()
+    expect(phone.locator("#review .hand-changes > li")).to_contain_text(["第 1 局", "第 2 局"])
+    shot(phone, "recorder-review")
+    assert content_of(game).verdict.hands[0].winner == 1
+    phone.get_by_role("button", name="确认修改").tap()
+    phone.wait_for_url("**/sheet/")
+    assert [hand.winner for hand in content_of(game).verdict.hands] == [0, 2]
 
 
 def test_a_log_recorded_before_signing_in_becomes_a_disputes_proposal(phone, club, member, sign_in, shot):

@@ -1,3 +1,6 @@
+import html
+import json
+import re
 from random import Random
 from typing import get_args, get_type_hints
 
@@ -12,6 +15,7 @@ from tests.games.engine.notation.logs import ENGLISH
 from tests.replays.web.records import NAMES, played_hand, store
 
 pytestmark = pytest.mark.django_db
+FOUR = engine.Seating()
 BEGUN = [{"do": "pick", "tile": "S"}, {"do": "resume"}]
 
 
@@ -20,7 +24,11 @@ def picks(tiles):
 
 
 def blank(variant="zongyang"):
-    start = {"players": NAMES, "rules": {"variant": variant}, "hands": [engine.to_builtins(blank_hand(variant, 0))]}
+    start = {
+        "players": NAMES,
+        "rules": {"variant": variant},
+        "hands": [engine.to_builtins(blank_hand(variant, 0, FOUR))],
+    }
     return {"start": start, "is_blank": True, "in_game": False}
 
 
@@ -134,17 +142,45 @@ def test_a_link_carries_the_log_but_no_metadata_and_says_when_it_is_cut_short(cl
 
 
 @pytest.mark.parametrize("due", range(4))
-@pytest.mark.parametrize(("line", "status"), [("", "score_mismatch"), ("claim: 54 -18 -18 -18", "verified")])
-def test_a_log_made_outside_the_game_is_turned_to_its_dealer_and_keeps_the_tables_claim(client, due, line, status):
-    hand = engine.to_builtins(blank_hand("zongyang", due)) | {"claim": {"points": 9}}
+@pytest.mark.parametrize(("claim", "status"), [({"claim": {"points": 9}}, "score_mismatch"), ({}, "verified")])
+def test_a_log_made_outside_the_game_is_turned_to_its_dealer_and_keeps_the_tables_claim(client, due, claim, status):
+    hand = engine.to_builtins(blank_hand("zongyang", due, FOUR)) | claim
     setting = {"start": {"players": NAMES, "first_dealer": due, "hands": [hand]}, "is_blank": True, "in_game": True}
-    answer = ask(client, [{"do": "adopt", "text": ENGLISH.replace("claim: 18", line)}], setting=setting)
+    answer = ask(
+        client, [{"do": "adopt", "text": ENGLISH.replace("claim: 18", "claim: 54 -18 -18 -18")}], setting=setting
+    )
     [verdict] = engine.verify(engine.read_record(answer["record"])).hands
     assert (verdict.status, verdict.winner, verdict.points) == (status, due, 18)
 
 
 def test_a_dealer_chosen_outside_the_game_stays_in_that_seat(client):
-    hand = engine.to_builtins(blank_hand("zongyang", 2))
+    hand = engine.to_builtins(blank_hand("zongyang", 2, FOUR))
     setting = {"start": {"players": NAMES, "first_dealer": 2, "hands": [hand]}, "is_blank": True, "in_game": True}
     text = "players: A B C D\nfirst_dealer: West\nindicator: 3s\nWest discard 1m"
     assert moves_in(ask(client, [{"do": "adopt", "text": text}], setting=setting)) == [(2, "discard", "1m")]
+
+
+@pytest.mark.parametrize("verb", ["adopt", "read"])
+@pytest.mark.parametrize(
+    ("named", "seat"),
+    [("Cai Dan Ann Bo", 2), ("cai Danny Ann Bo", 2), ("Cai Ann Dan Bo", None), ("Cai Eve Fay Gus", None)],
+)
+def test_a_log_taken_into_a_game_follows_its_names_or_is_refused(client, verb, named, seat):
+    hand = engine.to_builtins(blank_hand("zongyang", 2, FOUR))
+    start = {"players": ["Ann", "Bo", "Cai", "Dan"], "first_dealer": 2, "hands": [hand]}
+    tap = {"do": verb, "text": f"players: {named}\nindicator: 3s\nEast discard 1m"}
+    answer = ask(client, [tap], setting={"start": start, "is_blank": True, "in_game": True})
+    if seat is None:
+        assert "Ann Bo Cai Dan" in answer["refusals"][0][1]
+    else:
+        assert (moves_in(answer), answer["frame"]["error"]) == ([(seat, "discard", "1m")], None)
+
+
+def test_each_tile_that_fits_a_repair_can_be_picked(client):
+    deal = [BEGUN[0], *picks("234567m3456799pN"), BEGUN[1], *picks("E")]
+    offered = re.findall(
+        r'data-patch="([^"]*)"><span class="tile[^>]*data-tile="(\w+)"', ask(client, deal, "repairs")["panel"]
+    )
+    patch = next(json.loads(html.unescape(patch)) for patch, tile in offered if tile == "9p")
+    answer = ask(client, [*deal, {"do": "repair", "patch": patch}])
+    assert (moves_in(answer), answer["frame"]["error"]) == ([(0, "discard", "9p")], None)

@@ -42,3 +42,14 @@ def test_one_name_in_two_seats_is_refused(client, club):
     game = store(club)
     assert seat(client, game, [NAMES[1], *NAMES[1:]]).status_code == 400
     assert content_of(game).record.players == NAMES
+
+
+def test_the_first_dealers_streak_is_set(client, club):
+    game = store(club)
+    seat(client, game, NAMES, first_dealer=1, first_streak=2)
+    verdict = content_of(game).verdict
+    assert (verdict.next_dealer, verdict.next_streak) == (1, 2)
+    assert (
+        "first_streak"
+        not in client.get(f"/games/{store(club, rules={'variant': 'hongzhong'}).public_id}/sheet/seats/").text
+    )

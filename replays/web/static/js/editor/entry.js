@@ -3,10 +3,9 @@ import { text } from "../texts.js";
 import { KongList } from "./kongs.js";
 import { TileEditor } from "./tiles.js";
 
-const SEATS = [0, 1, 2, 3];
 const MAX_KEYPAD_DIGITS = 5;
-// `winner` is the chosen seat, which for a payment is the payer. An empty `payee` means each of the other three.
-const BLANK = { winner: "", payee: "", shown: {}, typed: "", points: "", deltas: ["", "", "", ""], dealer: "", streak: "", kept: {} };
+// `winner` is the chosen seat, which for a payment is the payer. An empty `payee` means each of the others.
+const BLANK = { winner: "", payee: "", shown: {}, typed: "", points: "", deltas: [], dealer: "", streak: "", kept: {} };
 const isWhole = (figure) => /^-?\d+$/.test(figure);
 const isCount = (figure) => /^\d+$/.test(figure);
 const figureIn = (field) => field.value.normalize("NFKC").trim();
@@ -58,7 +57,7 @@ class HandEntry {
     this.editor.value = state.shown;
     this.editor.typed.value = state.typed;
     for (const name of ["points", "dealer", "streak"]) this[name].value = state[name];
-    this.deltas.forEach((field, seat) => (field.value = state.deltas[seat]));
+    this.deltas.forEach((field, seat) => (field.value = state.deltas[seat] ?? ""));
     if (this.kongs) this.kongs.state = state;
     this.kept = state.kept;
     this.#replacePoints = false;
@@ -128,7 +127,7 @@ class HandEntry {
     const won = kind === "tiles" || kind === "points";
     const claim = {
       ...(won && points && { points: Number(points) }),
-      ...(kind === "payment" && { deltas: paymentDeltas(winner, payee, Number(points)) }),
+      ...(kind === "payment" && { deltas: paymentDeltas(deltas, winner, payee, Number(points)) }),
       ...(deltas[0] && { deltas: deltas.map(Number) }),
       ...(won && kept.items && { items: kept.items }),
     };
@@ -177,8 +176,8 @@ class HandEntry {
   }
 }
 
-function paymentDeltas(payer, payee, amount) {
-  const deltas = SEATS.map((seat) => (String(seat) !== payer && ["", String(seat)].includes(payee) ? amount : 0));
+function paymentDeltas(seats, payer, payee, amount) {
+  const deltas = [...seats.keys()].map((seat) => (String(seat) !== payer && ["", String(seat)].includes(payee) ? amount : 0));
   deltas[payer] = -deltas.reduce((sum, delta) => sum + delta);
   return deltas;
 }
@@ -187,7 +186,7 @@ function paymentDeltas(payer, payee, amount) {
 function paymentIn(deltas) {
   const amount = Math.max(...deltas);
   const winner = String(deltas.findIndex((delta) => delta < 0));
-  const payee = ["", String(deltas.indexOf(amount))].find((each) => String(paymentDeltas(winner, each, amount)) === String(deltas));
+  const payee = ["", String(deltas.indexOf(amount))].find((each) => String(paymentDeltas(deltas, winner, each, amount)) === String(deltas));
   return amount > 0 && payee !== undefined && { winner, payee, points: String(amount), deltas: BLANK.deltas };
 }
 

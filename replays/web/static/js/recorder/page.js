@@ -20,7 +20,7 @@ const typed = new Stored(`${place}:text`);
 // The last result of the recorder on its own, which a game's recorder offers to take over.
 const earlier = new Stored(`recorder:earlier:${variant}`);
 
-const taps = new Taps(root.dataset.url, setting, store, { waiting, answered, failed });
+const taps = new Taps(root.dataset.url, setting, root.dataset.basis, store, { waiting, answered, failed });
 const palette = new Palette(root.querySelector("[data-palette]"), (tile) => taps.add({ do: "pick", tile }));
 const uses = new Uses(byId("uses"), { onSaved: () => (store.value = null), onProblem: (problem) => warn(problem.message) });
 const markup = new Map();
@@ -168,4 +168,25 @@ if (byId("adopt") && earlier.value) {
   byId("adopt").addEventListener("click", () => taps.add({ do: "adopt", text: earlier.value }));
 }
 
-show(typed.value === null ? "table" : "text");
+/** Taps from an earlier visit never take the place of a stored hand, or land on a changed one, without a question. */
+function offerUnsaved(saved) {
+  const dialog = byId("unsaved");
+  dialog.querySelector("[data-outdated]").hidden = taps.fit(saved);
+  dialog.returnValue = "";
+  dialog.onclose = async () => {
+    if (dialog.returnValue === "drop") return taps.replace([]);
+    // It is asked until it is answered, since the next tap would overwrite those taps.
+    if (!dialog.returnValue) return offerUnsaved(saved);
+    await taps.resume(saved).catch((problem) => {
+      warn(problem.message);
+      offerUnsaved(saved);
+    });
+  };
+  dialog.showModal();
+}
+
+const saved = store.value;
+taps.view = typed.value === null ? "table" : "text";
+if (saved && taps.fit(saved) && (!setting.in_game || "new" in root.dataset)) taps.resume(saved);
+else if (saved) offerUnsaved(saved);
+show(taps.view);

@@ -11,13 +11,26 @@ export class Taps {
   #isStale = false;
   #answered = [];
 
-  /** `setting` is what the page starts from. `listener` has `waiting(count)`, `answered(…)` and `failed(…)`. */
-  constructor(url, setting, store, listener) {
-    Object.assign(this, { url, store, listener, view: "table" });
-    const saved = store.value;
-    // Taps only make sense on the hand that they were made on, but the game's dealer and rules may have changed.
-    this.setting = saved ? { ...setting, start: { ...setting.start, hands: saved.hands }, is_blank: saved.isBlank } : setting;
-    this.list = saved?.taps ?? [];
+  /**
+   * `setting` is what the page starts from, and `basis` identifies the stored hand and seating behind it.
+   * `listener` has `waiting(count)`, `answered(…)` and `failed(…)`.
+   */
+  constructor(url, setting, basis, store, listener) {
+    Object.assign(this, { url, setting, basis, store, listener, view: "table", list: [] });
+  }
+
+  /** Whether taps that were stored were made on this very hand. */
+  fit(saved) {
+    return (saved.basis ?? "") === this.basis;
+  }
+
+  /** Goes on from stored taps. Those made on another hand or seating are taken over as a log, by the players' names. */
+  async resume(saved) {
+    const { taps, hands, isBlank, start } = saved;
+    const setting = { ...this.setting, start: { ...this.setting.start, ...start, hands }, is_blank: isBlank };
+    if (this.fit(saved)) return Object.assign(this, { setting, list: taps }).refresh();
+    const { text } = await api("POST", this.url, { body: { ...setting, taps, view: "result" } });
+    this.replace(text ? [{ do: "adopt", text }] : []);
   }
 
   add(tap) {
@@ -67,7 +80,8 @@ export class Taps {
 
   #keep(taps) {
     this.list = taps;
-    this.store.value = taps.length ? { hands: this.setting.start.hands, isBlank: this.setting.is_blank, taps } : null;
+    const { hands, ...start } = this.setting.start;
+    this.store.value = taps.length ? { basis: this.basis, start, hands, isBlank: this.setting.is_blank, taps } : null;
   }
 
   #reportWaiting() {

@@ -6,13 +6,13 @@ import { Outbox } from "./outbox.js";
 import { Preview } from "./preview.js";
 import { review } from "./review.js";
 import { Scoreboard } from "./scoreboard.js";
+import { reseated } from "./seats.js";
 import { Standing } from "./standing.js";
-import { Stored } from "./storage.js";
 import { WaitingList } from "./waiting.js";
 
 const POLL_MS = 8000;
 const byId = (id) => document.getElementById(id);
-const { game, apiUrl, gameUrl, standingUrl, previewUrl, reviewUrl, disputeUrl, newSheetUrl } = byId("sheet").dataset;
+const { game, apiUrl, gameUrl, standingUrl, previewUrl, disputeUrl, newSheetUrl } = byId("sheet").dataset;
 
 const [entry] = entries;
 const standing = new Standing(byId("standing"), standingUrl);
@@ -20,34 +20,35 @@ const { names } = standing;
 const scoreboard = new Scoreboard(byId("desk"), names);
 const waitingList = new WaitingList(byId("outbox"), names, entry.editor.palette);
 const preview = new Preview(byId("preview"), previewUrl, (payments) => scoreboard.showPayments(payments));
-const draft = new Stored(`draft:${game}`);
-const outbox = new Outbox(game, apiUrl, { check: (hand) => preview.check(hand), onChange: draw, onSaved, onLate });
+const outbox = new Outbox(game, { onChange: draw, onSaved, onLate });
+const { draft } = outbox;
 
-// The sheet's ETag from when the next hand was begun.
-let begunAt = draft.value?.etag ?? null;
-// The earlier hand that is being replaced or inserted: {action, index}, with the sheet's `etag` or its `key` in the outbox.
+// The earlier hand that is being replaced or inserted: {action, index}, with its `key` in the outbox,
+// or with its `id` on the sheet and the JSON that it `was` there.
 let editing = null;
 // What happened last. It is shown until the next hand is begun.
 let news = null;
 
 function draw() {
-  scoreboard.draw(standing, outbox.items.map(({ hand }) => hand), editing);
+  scoreboard.draw(standing, outbox.waiting.map(({ hand }) => hand), editing);
   waitingList.draw(outbox, standing);
   byId("desk").classList.toggle("ended", !standing.isOpen && !editing && entry.isBlank);
 }
 
 async function showPreview() {
-  const { hand } = entry;
+  const hand = handEntered();
   byId("save").disabled = !hand;
   if (news) return preview.say(news.sentence, news.tone);
   if (!hand) return preview.say(entry.advice);
   // Hands that are ahead of this one in the outbox decide its dealer, so it cannot be scored before them.
   if (outbox.items.length && outbox.items[0].key !== editing?.key) return preview.say(text("unscored-behind"), "warning");
-  await preview.score(hand, editing?.etag ? placeOf(editing) : "");
+  await preview.score(hand, isOnSheet(editing) ? placeOf(editing) : outbox.queryAfter(draft.value?.etag ?? standing.etag));
   if (preview.isUnreadable) byId("save").disabled = true;
 }
 
-const placeOf = ({ action, index }) => `?action=${action}&hand=${index}`;
+const handEntered = () => reseated(entry.hand, names, standing.names);
+const isOnSheet = (target) => target?.id !== undefined;
+const placeOf = ({ action, id }) => ({ action, hand: id });
 
 function announce(tone, sentence) {
   news = { tone, sentence };
@@ -57,7 +58,6 @@ function announce(tone, sentence) {
 function complain(sentence) {
   announce("error", sentence);
   window.scrollTo(0, 0);
-  return null;
 }
 
 function onEntry() {
@@ -69,26 +69,23 @@ function onEntry() {
 }
 
 function keepDraft() {
-  begunAt = entry.isBlank ? null : (begunAt ?? standing.etag);
-  draft.value = begunAt && { state: entry.state, etag: begunAt };
+  const { etag, after } = draft.value ?? { etag: standing.etag, after: standing.lastHandId };
+  draft.value = entry.isBlank ? null : { state: entry.state, names, etag, after };
 }
 
-/** Our own write took the sheet from one ETag to the next. */
-function follow(from, to) {
-  standing.follow(from, to);
-  outbox.follow(from, to);
-  if (begunAt !== from) return;
-  begunAt = to;
-  draft.value = { ...draft.value, etag: to };
+/** Brings what was entered here up to the sheet that is drawn. Only another device's hand makes the draft doubtful. */
+function catchUp() {
+  const { etag, lastHandId } = standing;
+  if (draft.value?.etag === etag || draft.value?.after === lastHandId) draft.value = { ...draft.value, etag, after: lastHandId };
+  if (isOnSheet(editing) && standing.handIds.includes(editing.id)) editing.index = standing.handIds.indexOf(editing.id);
 }
 
-function onSaved(key, etag, saved) {
-  follow(etag, saved.etag);
-  standing.advance(saved.verdict);
-  const number = saved.verdict.hands.length;
+function onSaved({ key, etag, game: saved, isTakenBack }) {
+  standing.follow(etag, saved);
+  const number = saved.hand_ids.length;
   // It was already on its way when the edit began.
-  if (editing?.key === key) editing = { action: "replace", index: number - 1, etag: saved.etag };
-  else if (!editing && (news || entry.isBlank)) announce("success", text("saved", { number }));
+  if (editing?.key === key) editing = { action: "replace", index: number - 1, id: saved.hand_ids[number - 1] };
+  else if (!editing && (news || entry.isBlank)) announce("success", text(isTakenBack ? "taken-back" : "saved", { number }));
   draw();
 }
 
@@ -99,24 +96,26 @@ function onLate({ dispute }) {
 async function synchronise() {
   await outbox.flush();
   const changed = await standing.refresh();
+  if (changed) catchUp();
+  outbox.reseat(standing.names);
   // Another device reseated the players, whose names are all over the page. The draft and the outbox are stored.
   if (String(standing.names) !== String(names) && draft.isLasting) return location.reload();
   draw();
   if (changed || preview.failed || preview.question === null) showPreview();
 }
 
-/** Changes the sheet as the user saw it. Resolves to the game, or to null after saying why not. */
+/** Changes the sheet as it is at `etag`. Resolves to whether it did, and otherwise says why not. */
 async function write(method, path, body, etag = standing.drawnEtag) {
-  if (hasWaitingHands()) return null;
+  if (hasWaitingHands()) return false;
   try {
     const changed = await api(method, apiUrl + path, { body, headers: { "If-Match": etag } });
-    follow(etag, changed.etag);
-    return changed;
+    standing.follow(etag, changed);
+    outbox.follow(etag, changed.etag);
+    return true;
   } catch (problem) {
     await synchronise();
-    // The edited hand may have moved, so the edit starts again. After a lost response it may also have been made.
-    if (editing && standing.drawnEtag !== etag) setEditing(null);
-    return complain(problem.status === 412 ? text("sheet-changed") : problem.message);
+    complain(problem.status === 412 ? text("sheet-changed") : problem.message);
+    return false;
   }
 }
 
@@ -126,16 +125,16 @@ function hasWaitingHands() {
 }
 
 function save() {
-  const { hand, state } = entry;
   const { question } = preview;
-  if (editing?.etag) return revise(editing, hand);
+  if (isOnSheet(editing)) return revise(editing, handEntered());
+  const item = { hand: handEntered(), names: standing.names, checked: question !== null };
   if (question && !confirm(`${question}\n${text("confirm-anyway")}`)) return;
   if (editing) {
-    outbox.replace(editing.key, hand, question !== null);
+    outbox.replace(editing.key, item);
     setEditing(null);
   } else {
-    outbox.add({ hand, etag: begunAt, checked: question !== null });
-    entry.reset(state.kind === "points" ? "points" : undefined);
+    outbox.add({ ...item, etag: draft.value?.etag ?? standing.etag });
+    entry.reset(entry.state.kind === "points" ? "points" : undefined);
   }
   announce("", text("kept-here"));
   window.scrollTo(0, 0);
@@ -145,25 +144,38 @@ function save() {
 /** Puts an earlier hand in the controls, or with null, brings back the draft of the next hand. */
 function setEditing(target, hand = {}) {
   editing = target;
-  outbox.paused = target?.key ?? null;
+  outbox.pause(target?.key);
   if (target) entry.load(hand);
-  else entry.state = draft.value?.state ?? {};
+  else entry.state = reseated(draft.value?.state ?? {}, draft.value?.names, names);
   window.scrollTo(0, 0);
 }
 
 /** Replaces, inserts or removes a stored hand, once the user has seen the effect. */
-async function revise({ action, index, etag }, hand) {
-  const choice = await review(reviewUrl + placeOf({ action, index }), hand);
+async function revise(target, hand) {
+  await synchronise();
+  const { action, index, id, was } = target;
+  const etag = standing.drawnEtag;
+  const choice = await review(placeOf(target), hand, was && was !== standing.editable(id) ? text("changed-meanwhile") : "");
   if (!choice) return;
   const [method, path] = action === "replace" ? ["PUT", ""] : ["POST", `${action}/`];
-  if (!(await write(method, `hands/${index}/${path}?keep_deals=${choice.keepDeals}`, hand, etag))) return;
+  if (!(await write(method, `hands/${index}/${path}?hand_id=${id}&keep_deals=${choice.keepDeals}`, hand, etag))) return;
   setEditing(null);
   announce("success", text(`done-${action}`, { number: index + 1 }));
   await synchronise();
 }
 
+async function undo() {
+  await synchronise();
+  const etag = standing.drawnEtag;
+  if (!(await review({ action: "undo" })) || !(await write("POST", "undo/", {}, etag))) return;
+  setEditing(null);
+  announce("success", text("done-undo"));
+  await synchronise();
+}
+
 function storedHandAt(button, action) {
-  return { action, index: Number(button.closest("[data-index]").dataset.index), etag: standing.drawnEtag };
+  const id = Number(button.closest("[data-id]").dataset.id);
+  return { action, id, index: standing.handIds.indexOf(id), was: standing.editable(id) };
 }
 
 const keyOf = (button) => button.closest("[data-key]").dataset.key;
@@ -179,6 +191,7 @@ const ACTIONS = {
   replace: (button) => hasWaitingHands() || setEditing(storedHandAt(button, "replace"), JSON.parse(button.dataset.hand)),
   insert: (button) => hasWaitingHands() || setEditing(storedHandAt(button, "insert")),
   remove: (button) => hasWaitingHands() || revise(storedHandAt(button, "remove")),
+  undo: () => hasWaitingHands() || undo(),
   "cancel-edit"() {
     setEditing(null);
     synchronise();
@@ -200,7 +213,11 @@ const ACTIONS = {
     location.assign(newSheetUrl);
   },
   retry: synchronise,
-  "send-late": () => outbox.sendLate(),
+  async "send-late"() {
+    // They can change who dealt in the game after a swap.
+    const mayMoveDeals = standing.nextGame && standing.lateHands === "added";
+    if (!mayMoveDeals || (await review({ action: "late" }, outbox.items.map(({ hand }) => hand)))) outbox.sendLate();
+  },
   "move-to-next"(button) {
     if (editing) setEditing(null);
     if (!outbox.moveTo(standing.nextGame.id, keyOf(button))) return complain(text("no-storage"));
@@ -215,14 +232,19 @@ const ACTIONS = {
     synchronise();
   },
   "change-waiting"(button) {
-    const place = outbox.items.findIndex(({ key }) => key === keyOf(button));
-    setEditing({ action: "replace", index: standing.handCount + place, key: keyOf(button) }, outbox.items[place].hand);
+    const place = outbox.waiting.findIndex(({ key }) => key === keyOf(button));
+    const item = outbox.waiting[place];
+    setEditing({ action: "replace", index: standing.handCount + place, key: item.key }, reseated(item.hand, item.names, names));
   },
   drop(button) {
     if (!confirm(text("confirm-drop"))) return;
     if (editing?.key === keyOf(button)) setEditing(null);
     news = null;
-    outbox.remove(keyOf(button));
+    outbox.drop(keyOf(button));
+    synchronise();
+  },
+  dismiss(button) {
+    outbox.drop(keyOf(button));
     synchronise();
   },
 };
@@ -232,10 +254,13 @@ byId("sheet").addEventListener("click", ({ target }) => {
   if (control) ACTIONS[control.dataset.action](control);
 });
 window.addEventListener("online", synchronise);
+window.addEventListener("pageshow", ({ persisted }) => persisted && synchronise());
 document.addEventListener("visibilitychange", () => document.hidden || synchronise());
 setInterval(() => document.hidden || synchronise(), POLL_MS);
 
-if (draft.value) entry.state = draft.value.state;
+catchUp();
+outbox.reseat(names);
+setEditing(null);
 entry.root.addEventListener("entry", onEntry);
 onEntry();
 // A message from the previous page would push the Save button off a phone's screen.

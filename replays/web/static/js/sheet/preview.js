@@ -1,6 +1,6 @@
 // The line above the Save button: what is still to be entered, or what the server makes of the hand.
 import { element } from "../dom.js";
-import { fragment, Problem } from "../http.js";
+import { fragment } from "../http.js";
 import { LiveRegion } from "../live.js";
 import { text } from "../texts.js";
 
@@ -9,7 +9,7 @@ export class Preview {
   failed = false;
   #scored = null;
 
-  /** `onPayments` is given the four payments of the hand that is shown, or nothing. */
+  /** `onPayments` is given the payments of the hand that is shown, or nothing. */
   constructor(region, url, onPayments) {
     this.live = new LiveRegion(region);
     Object.assign(this, { region, url, onPayments });
@@ -33,11 +33,11 @@ export class Preview {
     this.region.append(line);
   }
 
-  /** `place` is the query that names an earlier hand, if this is not the next one. */
-  async score(hand, place = "") {
+  /** `query` says where the hand goes. */
+  async score(hand, query) {
     // On a slow connection, the score of what was entered before must not stay on show.
     if (!this.failed) this.say(text("scoring"));
-    const answer = await this.live.update(() => fragment(this.url + place, { method: "POST", body: hand }));
+    const answer = await this.live.update(() => fragment(`${this.url}?${new URLSearchParams(query)}`, { method: "POST", body: hand }));
     if (!answer) return;
     this.#scored = this.region.querySelector("[data-status]");
     if (!this.#scored) {
@@ -48,15 +48,6 @@ export class Preview {
     }
     this.failed = false;
     this.onPayments([...this.#scored.querySelector("[data-payments]").content.cloneNode(true).children]);
-  }
-
-  /** Resolves to the question about a hand that was saved without being scored, or "" if there is none. */
-  async check(hand) {
-    const answer = element("template", { innerHTML: await fragment(this.url, { method: "POST", body: hand }) });
-    const scored = answer.content.querySelector("[data-status]");
-    // Not our response: a Wi-Fi captive portal, for example.
-    if (!scored) throw new Problem(0, { detail: text("no-connection") });
-    return scored.dataset.question;
   }
 
   #reset() {

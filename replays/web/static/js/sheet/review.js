@@ -1,4 +1,4 @@
-// Shows what changing an earlier hand does to the later ones, and asks whether to go ahead.
+// Shows what a change does to the totals and to each hand, and asks whether to go ahead.
 import { fragment } from "../http.js";
 import { LiveRegion } from "../live.js";
 
@@ -8,16 +8,17 @@ const keepDeals = dialog.querySelector("[data-keep-deals]");
 const agree = dialog.querySelector('[value="yes"]');
 
 /** Resolves to null if the user goes back, else to {keepDeals}. */
-export function review(url, hand) {
-  let shown;
+export function review(query, body, warning = "") {
   async function draw() {
     agree.disabled = true;
-    if (!(await effect.update(() => fragment(`${url}&keep_deals=${keepDeals.checked}`, { method: "POST", body: hand })))) return;
-    shown = effect.region.querySelector("[data-reviewed]")?.dataset;
+    const url = `${dialog.dataset.url}?${new URLSearchParams({ ...query, keep_deals: keepDeals.checked })}`;
+    if (!(await effect.update(() => fragment(url, { method: "POST", body })))) return;
+    const shown = effect.region.querySelector("[data-reviewed]")?.dataset;
     agree.disabled = !shown;
     if (shown) keepDeals.closest("label").hidden = !("movesDeals" in shown);
   }
   effect.clear();
+  Object.assign(dialog.querySelector("[data-warning]"), { hidden: !warning, textContent: warning });
   Object.assign(keepDeals, { checked: false, onchange: draw });
   keepDeals.closest("label").hidden = true;
   dialog.returnValue = "";

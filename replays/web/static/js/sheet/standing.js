@@ -14,8 +14,21 @@ export class Standing {
     return this.#facts.state === "open";
   }
 
+  get handIds() {
+    return JSON.parse(this.#facts.handIds);
+  }
+
   get handCount() {
-    return Number(this.#facts.hands);
+    return this.handIds.length;
+  }
+
+  get lastHandId() {
+    return this.handIds.pop() ?? null;
+  }
+
+  /** The hand with this id as JSON, unless it is gone or has a move log. */
+  editable(id) {
+    return this.root.querySelector(`[data-id="${id}"] [data-hand]`)?.dataset.hand;
   }
 
   /** What becomes of hands that arrive after the game has ended: "added", "referred" or "refused". */
@@ -51,16 +64,15 @@ export class Standing {
     return this.root.querySelector("[data-etag]").dataset;
   }
 
-  follow(from, to) {
+  /** Takes the hands and the deal from the response to our own write, since the next refresh may not get through. */
+  follow(from, { etag, hand_ids: ids, verdict }) {
     // An answer that is still on its way was drawn before this write.
     this.#asked++;
-    if (this.etag === from) this.etag = to;
+    if (this.etag !== from) return;
+    this.etag = etag;
+    Object.assign(this.#facts, { handIds: JSON.stringify(ids), dealer: verdict.next_dealer, streak: verdict.next_streak });
   }
 
-  /** Takes the hand count and deal from the response to our own write, since the next refresh may not get through. */
-  advance({ hands, next_dealer: dealer, next_streak: streak }) {
-    if (hands.length > this.handCount) Object.assign(this.#facts, { hands: hands.length, dealer, streak });
-  }
 
   /** Resolves to whether anything changed. A failure leaves what is there, for the next attempt to replace. */
   async refresh() {

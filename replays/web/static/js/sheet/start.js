@@ -1,4 +1,4 @@
-// Seats four players and opens a game. Sending the same table again, after a lost answer, opens no second one.
+// Seats the players and opens a game. Sending the same table again, after a lost answer, opens no second one.
 import { api, newKey } from "../http.js";
 import { text } from "../texts.js";
 import { Stored } from "./storage.js";

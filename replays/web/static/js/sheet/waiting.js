@@ -9,7 +9,7 @@ export class WaitingList {
     Object.assign(this, { panel, names, palette });
   }
 
-  draw({ items, obstacle }, standing) {
+  draw({ items, waiting, obstacle }, standing) {
     // Redrawing an unchanged list would take a button from under a finger.
     const facts = JSON.stringify([items, obstacle?.message, standing.drawnEtag]);
     if (facts === this.#drawn) return;
@@ -17,10 +17,10 @@ export class WaitingList {
 
     const { panel } = this;
     const refusal = items[0]?.refusal;
-    const isLate = Boolean(refusal) && !standing.isOpen;
+    const isLate = Boolean(refusal) && !items[0].arrived && !standing.isOpen;
     panel.hidden = !items.length;
     panel.classList.toggle("needs-answer", items.some((item) => item.refusal || item.question));
-    panel.querySelector("ol").replaceChildren(...items.map((item) => this.#row(item, standing, isLate)));
+    panel.querySelector("ol").replaceChildren(...waiting.map((item) => this.#row(item, standing, isLate)));
     panel.querySelector("[data-reason]").textContent = isLate ? lateReason(refusal, standing) : reason(items[0], obstacle);
     panel.querySelector('[data-action="retry"]').hidden = !obstacle || Boolean(refusal);
     const late = panel.querySelector('[data-action="send-late"]');
@@ -28,33 +28,34 @@ export class WaitingList {
     late.textContent = text(standing.lateHands === "added" ? "add-late" : "refer-late");
   }
 
-  #row({ key, hand, question, refusal, late }, standing, isLate) {
+  #row({ key, hand, names = this.names, question, refusal, late, arrived }, standing, isLate) {
     const row = this.panel.querySelector("template").content.firstElementChild.cloneNode(true);
     row.dataset.key = key;
     const tiles = (hand.showdown?.tiles ?? []).map((tile) => this.palette.face(tile));
     // The palette marks the wild of the hand being entered, not of this one.
     for (const tile of tiles) tile.classList.remove("wild");
-    row.prepend(element("p", { className: "summary" }, this.#summary(hand)), element("p", { className: "tiles" }, ...tiles));
+    row.prepend(element("p", { className: "summary" }, summary(hand, names)), element("p", { className: "tiles" }, ...tiles));
     Object.assign(row.querySelector(".notice"), { hidden: !question, textContent: question });
     // A batch that is on its way may already be stored, so it can no longer be changed.
     const offered = {
       approve: question,
-      insist: refusal?.status === 412 && standing.isOpen,
+      insist: refusal?.status === 412 && standing.isOpen && !arrived,
       "move-to-next": isLate && standing.nextGame && !late,
-      "change-waiting": !late,
-      drop: !late,
+      "change-waiting": !late && !arrived,
+      drop: !late && !arrived,
+      dismiss: arrived,
     };
     for (const button of row.querySelectorAll("button")) button.hidden = !offered[button.dataset.action];
     return row;
   }
+}
 
-  #summary({ exhausted, showdown, winner = showdown?.seat, claim }) {
-    const figures = claim?.deltas?.map((delta, seat) => `${this.names[seat]} ${delta}`).join(" / ");
-    return [
-      winner === undefined ? text(exhausted ? "summary-exhausted" : "summary-payment") : text("summary-win", { name: this.names[winner] }),
-      claim?.points === undefined ? figures : text("summary-points", claim),
-    ].filter(Boolean).join(" · ");
-  }
+function summary({ exhausted, showdown, winner = showdown?.seat, claim }, names) {
+  const figures = claim?.deltas?.map((delta, seat) => `${names[seat]} ${delta}`).join(" / ");
+  return [
+    winner === undefined ? text(exhausted ? "summary-exhausted" : "summary-payment") : text("summary-win", { name: names[winner] }),
+    claim?.points === undefined ? figures : text("summary-points", claim),
+  ].filter(Boolean).join(" · ");
 }
 
 function lateReason(refusal, standing) {
@@ -62,7 +63,9 @@ function lateReason(refusal, standing) {
   return sentences.filter(Boolean).join(" ");
 }
 
-function reason({ refusal, question } = {}, obstacle) {
+function reason({ refusal, question, dropped, arrived } = {}, obstacle) {
+  if (arrived) return text("arrived", { number: arrived });
+  if (dropped) return text("dropping");
   if (refusal) return refusal.status === 412 ? text("overtaken") : refusal.detail;
   if (question) return text("questioned");
   if (!obstacle) return text("sending");

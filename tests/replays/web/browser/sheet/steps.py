@@ -71,6 +71,12 @@ def act_on_hand(page, number, action):
     press(page, action)
 
 
+def go_offline(page):
+    expect(page.locator(".desk-bar")).to_contain_text("坐庄")
+    page.allowed_errors.append("net::ERR_")
+    page.context.set_offline(True)
+
+
 def expect_totals(page, *totals):
     expect(page.locator(".totals strong")).to_have_text(list(totals))
 

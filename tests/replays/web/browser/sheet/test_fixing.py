@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from games import engine
-from games.archive.live import add_hand
 from tests.records import reported
 from tests.replays.web.browser.sheet.steps import (
     act_on_hand,
@@ -63,17 +61,32 @@ def test_hands_are_inserted_and_removed_anywhere(phone, club):
     assert [(hand.winner, hand.points) for hand in stored(game).verdict.hands] == [(None, 0), (0, 5), (2, 9)]
 
 
-def test_an_edit_begun_before_another_phone_wrote_changes_nothing(phone, club, actor):
+def test_changes_are_undone_one_by_one_and_back_shows_the_sheet_as_it_is(phone, club, shot):
     game = open_game(club, *THREE_HANDS)
-    page = phone(game)
-    page.allowed_errors.append("status of 412")
-    act_on_hand(page, 1, "修改")
-    choose(page, "winner", 1)
-    expected = add_hand(game, engine.read_hand({"exhausted": True}), actor).canonical
+    before, page = stored(game).canonical, phone(game)
+    enter_points(page, 3, 8)
     save(page)
+    expect_status(page, "第 4 局已保存")
+    act_on_hand(page, 1, "删除")
     press(page, "确认修改")
-    expect_status(page, "记分表有变动")
-    assert stored(game).canonical == expected
+    expect(page.locator(".hand-row")).to_have_count(3)
+    for rows in (4, 3):
+        press(page, "撤销上一步")
+        expect(page.locator("#review .hand-changes")).to_be_visible()
+        shot(page, "sheet-undo")
+        press(page, "确认修改")
+        expect(page.locator(".hand-row")).to_have_count(rows)
+    assert stored(game).canonical == before
+
+    enter_points(page, 3, 8)
+    save(page)
+    expect_status(page, "第 4 局已保存")
+    page.goto("/rules/")
+    page.go_back()
+    assert page.locator(".hand-row").count() == 4
+    enter_points(page, 1, 8)
+    save(page)
+    expect_status(page, "第 5 局已保存")
 
 
 def test_a_hand_opened_and_saved_untouched_is_the_same_hand(phone, club):
@@ -96,6 +109,7 @@ def test_a_hand_opened_and_saved_untouched_is_the_same_hand(phone, club):
 
 def test_players_entered_in_the_wrong_order_are_reseated(phone, club, shot):
     page = phone(open_game(club, reported(seat=0, points=5)))
+    enter_points(page, 0, 6)
     press(page, "更正座次")
     page.get_by_label("东家").fill(NAMES[3])
     page.get_by_label("北家").fill(NAMES[0])
@@ -107,6 +121,8 @@ def test_players_entered_in_the_wrong_order_are_reseated(phone, club, shot):
     expect(page.locator(".totals .name").last).to_have_text(NAMES[0])
     expect_totals(page, "−5", "−5", "−5", "+15")
     expect(page.locator(".desk-bar")).to_contain_text("阿芳 坐庄 连庄 1")
+    save(page)
+    expect_totals(page, "−12", "−12", "−12", "+36")
 
 
 def test_a_table_with_no_hands_is_discarded(phone, club):

@@ -17,7 +17,7 @@ def win(page, seat, points, number):
     enter_points(page, seat, points)
     save(page)
     expect_status(page, f"第 {number} 局")
-    expect(page.locator("#hands")).to_have_attribute("data-hands", str(number))
+    expect(page.locator(".hand-row")).to_have_count(number)
 
 
 def pasted(page):

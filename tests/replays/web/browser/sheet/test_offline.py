@@ -7,7 +7,8 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from games.archive.live import finish_game
+from games import engine
+from games.archive.live import add_hand, finish_game
 from games.archive.meet_games import swap_players
 from games.models import Dispute
 from tests.records import reported
@@ -19,6 +20,7 @@ from tests.replays.web.browser.sheet.steps import (
     expect_payments,
     expect_status,
     expect_totals,
+    go_offline,
     key_in,
     open_game,
     press,
@@ -37,12 +39,6 @@ LOSE_RESPONSES = """(path) => {
         return response;
     };
 }"""
-
-
-def go_offline(page):
-    expect(page.locator(".desk-bar")).to_contain_text("坐庄")
-    page.allowed_errors.append("net::ERR_")
-    page.context.set_offline(True)
 
 
 def test_hands_saved_with_no_connection_survive_a_reload_and_arrive_in_order(phone, club, shot):
@@ -109,6 +105,7 @@ def test_a_waiting_hand_is_changed_in_its_place(phone, club):
         enter_points(page, seat, 50)
         save(page)
     page.get_by_role("button", name="修改").first.click()
+    page.allowed_errors.append("status of 412")
     page.context.set_offline(False)
     choose(page, "winner", 3)
     key_in(page, 5)
@@ -167,8 +164,12 @@ def test_what_release_1_0_left_on_a_phone_is_sent_and_restored(phone, club):
         page.evaluate(
             "(pair) => localStorage.setItem(...pair)", [f"zongyang:{name}:{game.public_id}", json.dumps(value)]
         )
-    page.reload()
-    page.get_by_role("link", name="本机还有 1 局没有上传").click()
+    # Any page sends them.
+    with page.expect_response("**/hands/"):
+        page.goto("/rules/")
+    expect(page.locator("#unsent-hands")).to_be_hidden()
+    assert len(stored_deltas(game)) == 1
+    page.goto(f"/games/{game.public_id}/sheet/")
     expect_payments(page, "−10", "−9", "+28", "−9")
     save(page)
     expect_totals(page, "+5", "−14", "+23", "−14")
@@ -188,6 +189,43 @@ def test_a_hand_whose_response_was_lost_is_saved_once(phone, club):
     assert len(stored_deltas(game)) == 1
 
 
+@pytest.mark.parametrize(("action", "points"), [("丢弃", [7]), ("修改", [6, 7])])
+def test_a_hand_that_had_arrived_is_taken_back_when_it_is_thrown_away_or_changed(phone, club, action, points):
+    game = open_game(club)
+    page = phone(game)
+    page.evaluate(LOSE_RESPONSES, "/hands/")
+    for figure in (5, 7):
+        enter_points(page, 0, figure)
+        save(page)
+        expect(page.locator("#outbox")).to_contain_text("网络断了")
+    page.locator("#outbox").get_by_role("button", name=action).first.click()
+    if action == "修改":
+        key_in(page, 6)
+        save(page)
+    assert [hand.points for hand in stored(game).verdict.hands] == [5]
+    page.reload()
+    expect(page.locator("#outbox")).to_be_hidden()
+    assert [hand.points for hand in stored(game).verdict.hands] == points
+
+
+def test_one_that_others_have_followed_is_pointed_out_instead(phone, club, actor, shot):
+    game = open_game(club)
+    page = phone(game)
+    page.allowed_errors.append("status of 412")
+    page.evaluate(LOSE_RESPONSES, "/hands/")
+    enter_points(page, 0, 5)
+    save(page)
+    expect(page.locator("#outbox")).to_contain_text("网络断了")
+    add_hand(game, engine.read_hand(reported(seat=1, points=9)), actor)
+    press(page, "丢弃")
+    page.reload()
+    expect(page.locator("#outbox")).to_contain_text("已存为第 1 局")
+    shot(page, "sheet-arrived")
+    press(page, "知道了")
+    expect(page.locator("#outbox")).to_be_hidden()
+    assert len(stored_deltas(game)) == 2
+
+
 def test_a_hand_outlives_the_session(phone, club, scorer, sign_in):
     page = phone(open_game(club))
     page.allowed_errors.append("status of 404")
@@ -199,25 +237,6 @@ def test_a_hand_outlives_the_session(phone, club, scorer, sign_in):
     sign_in(page, scorer)
     page.reload()
     expect_totals(page, "+15", "−5", "−5", "−5")
-
-
-@pytest.mark.parametrize(("decision", "hands"), [("丢弃", 1), ("作为下一局保存", 2)])
-def test_of_two_phones_entering_at_once_the_second_is_asked(phone, club, shot, decision, hands):
-    game = open_game(club)
-    first, second = phone(game), phone(game)
-    second.allowed_errors.append("status of 412")
-    enter_points(second, 0, 5)
-    enter_points(first, 0, 5)
-    save(first)
-    expect_totals(first, "+15", "−5", "−5", "−5")
-    # Seeing the other phone's hand arrive must not make this one look like the next.
-    second.reload()
-    save(second)
-    expect(second.locator("#outbox")).to_contain_text("另一台设备")
-    shot(second, "sheet-conflict")
-    press(second, decision)
-    expect(second.locator("#outbox")).to_be_hidden()
-    assert len(stored_deltas(game)) == hands
 
 
 def test_hands_that_a_substitute_played_move_to_the_next_game(phone, club, actor):
@@ -233,8 +252,11 @@ def test_hands_that_a_substitute_played_move_to_the_next_game(phone, club, actor
     expect(page.locator("#outbox")).to_contain_text("这一桌换过人")
     page.get_by_role("button", name="换人后打的").last.click()
     press(page, "补记到对局")
+    expect(page.locator("#review")).to_contain_text("换人后的那一场")
+    press(page, "确认修改")
     page.wait_for_url(f"**/games/{game.public_id}/")
     page.locator("#unsent-hands a").click()
     page.locator('#outbox [data-action="insist"]').click()
     expect_status(page, "第 1 局已保存")
     assert [[hand.points for hand in stored(each).verdict.hands] for each in (game, following)] == [[5, 7], [9]]
+    assert stored_deltas(following) == [[-9, 27, -9, -9]]

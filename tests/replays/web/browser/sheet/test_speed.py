@@ -94,6 +94,15 @@ def test_every_way_of_entering_fits(phone, club, shot, variant):
         assert_all_in_reach(page)
 
 
+def test_long_names_stay_distinct_and_the_trays_tiles_take_a_finger(phone, club, shot):
+    page = phone(open_game(club, players=["隔壁的欧阳老师", "隔壁的欧阳师母", "Christopher", "Christine"]))
+    enter_tiles(page, 0, SIX_POINT_TAPS)
+    shot(page, "sheet-long-names")
+    expect(page.locator(".totals .name")).to_have_text(["隔…老师", "隔…师母", "C…opher", "C…ine"])
+    boxes = [tile.bounding_box() for tile in page.locator(".held button").all()]
+    assert (len(boxes), min(min(box["width"], box["height"]) for box in boxes) >= 36) == (14, True)
+
+
 def test_long_totals_stay_apart(phone, club, shot):
     page = phone(
         open_game(club, reported(seat=0, points=888), reported(seat=1, points=111), reported(seat=2, points=9))
