@@ -48,13 +48,14 @@ class GameRecorder(GamePage):
     role = Role.VIEWER
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        record, index = content_of(self.game, reader=self.actor).record, self.kwargs["number"] - 1
-        is_open, count = self.game.state == Game.State.OPEN, len(record.hands)
+        content, index = content_of(self.game, reader=self.actor), self.kwargs["number"] - 1
+        is_open, count = self.game.state == Game.State.OPEN, len(content.hand_ids)
         if not 0 <= index < count + is_open:
             raise NotFound()
         on_sheet = is_open and self.actor.can(Role.RECORDER)
         return super().get_context_data(
-            **_hand_context(record, index),
+            **_hand_context(content.record, index),
+            hand_id=content.hand_ids[index] if index < count else None,
             back=reverse("sheet" if on_sheet else "game", args=[self.game.public_id]),
             on_sheet=on_sheet,
         )

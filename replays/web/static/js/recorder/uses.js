@@ -1,6 +1,7 @@
 // What is done with a finished log: links, forms, downloads, and saving it to an open game.
 import { element } from "../dom.js";
 import { api, newKey } from "../http.js";
+import { review } from "../sheet/review.js";
 
 const SAVED_FILE_MS = 60000;
 
@@ -12,18 +13,13 @@ export class Uses {
   constructor(root, { onSaved, onProblem }) {
     this.root = root;
     for (const button of root.querySelectorAll("[data-download]")) button.addEventListener("click", () => this.#download(button.dataset.download));
-    root.querySelector("#save")?.addEventListener("click", ({ currentTarget: button }) => {
+    root.querySelector("#save")?.addEventListener("click", async ({ currentTarget: button }) => {
       button.disabled = true;
-      this.#save(button.dataset).then(
-        () => {
-          onSaved();
-          location.assign(button.dataset.back);
-        },
-        (problem) => {
-          button.disabled = false;
-          onProblem(problem);
-        },
-      );
+      const isSaved = await this.#save(button.dataset).catch(onProblem);
+      button.disabled = Boolean(isSaved);
+      if (!isSaved) return;
+      onSaved();
+      location.assign(button.dataset.back);
     });
   }
 
@@ -42,9 +38,12 @@ export class Uses {
     for (const link of this.root.querySelectorAll("[data-link]")) link.href = `${link.dataset.link}?log=${answer.link}`;
   }
 
-  #save({ method, url, etag }) {
-    const headers = { "If-Match": etag, ...(method === "POST" && { "Idempotency-Key": this.#key }) };
-    return api(method, url, { body: this.#answer.record.hands[0], headers });
+  /** Resolves to the game, or to null if the user goes back from the preview of a replacement. */
+  async #save({ url, etag, handId }) {
+    const [body] = this.#answer.record.hands;
+    if (!handId) return api("POST", url, { body, headers: { "If-Match": etag, "Idempotency-Key": this.#key } });
+    const choice = await review({ action: "replace", hand: handId }, body);
+    return choice && api("PUT", `${url}?hand_id=${handId}&keep_deals=${choice.keepDeals}`, { body, headers: { "If-Match": etag } });
   }
 
   #download(kind) {

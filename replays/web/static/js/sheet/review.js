@@ -2,13 +2,15 @@
 import { fragment } from "../http.js";
 import { LiveRegion } from "../live.js";
 
-const dialog = document.getElementById("review");
-const effect = new LiveRegion(dialog.querySelector("[data-effect]"));
-const keepDeals = dialog.querySelector("[data-keep-deals]");
-const agree = dialog.querySelector('[value="yes"]');
+let effect;
 
 /** Resolves to null if the user goes back, else to {keepDeals}. */
 export function review(query, body, warning = "") {
+  const dialog = document.getElementById("review");
+  const keepDeals = dialog.querySelector("[data-keep-deals]");
+  const agree = dialog.querySelector('[value="yes"]');
+  effect ??= new LiveRegion(dialog.querySelector("[data-effect]"));
+
   async function draw() {
     agree.disabled = true;
     const url = `${dialog.dataset.url}?${new URLSearchParams({ ...query, keep_deals: keepDeals.checked })}`;

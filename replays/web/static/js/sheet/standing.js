@@ -73,7 +73,6 @@ export class Standing {
     Object.assign(this.#facts, { handIds: JSON.stringify(ids), dealer: verdict.next_dealer, streak: verdict.next_streak });
   }
 
-
   /** Resolves to whether anything changed. A failure leaves what is there, for the next attempt to replace. */
   async refresh() {
     const question = ++this.#asked;
