@@ -10,8 +10,10 @@ LATE = {"hands": [reported(seat=1, points=5)]}
 
 @pytest.fixture
 def games(recorder):
-    """East wins and deals again. After a swap, South's substitute wins 5."""
-    first = act(recorder, send(recorder, {"players": PLAYERS}), "hands", reported(seat=0, points=5), 201)
+    """East wins twice and deals again. After a swap, South's substitute wins 5."""
+    first = send(recorder, {"players": PLAYERS})
+    for points in (4, 5):
+        first = act(recorder, first, "hands", reported(seat=0, points=points), 201)
     second = act(recorder, first, "swap", {"players": [PLAYERS[0], "Eve", *PLAYERS[2:]]}, 201)
     return first, act(recorder, second, "hands", reported(seat=1, points=5), 201)
 
@@ -31,27 +33,25 @@ def test_a_late_hand_moves_the_deal_of_every_later_game_and_undoing_it_moves_the
     third = act(recorder, second, "swap", {"players": PLAYERS}, 201)
     act(recorder, third, "hands", reported(seat=1, points=5), 201)
     before = [totals(second), totals(third)]
-    assert before == [[-7, 17, -5, -5], [-5, 15, -5, -5]]
+    assert before == [[-8, 18, -5, -5], [-5, 15, -5, -5]]
 
     hand_in(recorder, first)
     assert [totals(second), totals(third)] == [[-5, 15, -5, -5], [-6, 18, -6, -6]]
     shown = act(referee, first, "undo/preview", {})["effect"]["next_game"]
-    act(referee, first, "undo", {"edit": 2, "reason": "It was entered twice."})
+    act(referee, first, "undo", {"edit": 3, "reason": "It was entered twice."})
     assert [totals(second), totals(third)] == [shown["totals_after"], shown["next_game"]["totals_after"]] == before
 
 
 def test_a_deal_that_the_table_set_stays(recorder, games):
     first, second = games
-    answer(
-        recorder.put(f"/api/v1/games/{second['id']}/players/", {"first_dealer": 2, "first_streak": 0}, format="json")
-    )
+    answer(recorder.put(f"/api/v1/games/{second['id']}/players/", {"first_dealer": 2, "first_streak": 1}), 200)
     hand_in(recorder, first)
     assert totals(second) == [-5, 16, -6, -5]
 
 
-@pytest.mark.parametrize(("keep_deals", "expected"), [(True, [-7, 17, -5, -5]), (False, [-5, 15, -5, -5])])
+@pytest.mark.parametrize(("keep_deals", "expected"), [(True, [-8, 18, -5, -5]), (False, [-5, 15, -5, -5])])
 def test_a_correction_follows_through_unless_it_keeps_the_deals(referee, games, keep_deals, expected):
     first, second = games
     body = {"correction": LATE["hands"][0], "reason": "South won.", "keep_deals": keep_deals}
-    act(referee, first, "hands/0/correct", body, 201)
+    act(referee, first, "hands/1/correct", body, 201)
     assert totals(second) == expected
