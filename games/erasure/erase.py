@@ -89,16 +89,19 @@ def games_of(players: list[Player]) -> QuerySet[Game]:
 def erase_player(player: Player, actor: Actor, *, reason: str) -> None:
     actor.require(Role.OWNER)
     reason = clean_text(reason, "/reason")
-    club = player.club
-    lock_club(club)
+    lock_club(player.club)
     player.refresh_from_db()
-    players = same_person(player)
+    erase(same_person(player), actor.name, reason)
+
+
+def erase(players: list[Player], author: str, reason: str) -> None:
+    """Needs the club's lock."""
     if all(each.is_erased for each in players):
         return
-    erased = Erased(players, _mask_for(players))
+    club, erased = players[0].club, Erased(players, _mask_for(players))
 
     for game in games_of(players):
-        _rewrite_game(game, erased, actor.name, reason)
+        _rewrite_game(game, erased, author, reason)
     erased.mask = erased.mask.adding(name for mask in erased.games.values() for name in mask.names)
     _mask_columns(club.adjustments.filter(player__in=players), erased.mask, "reason", "cancel_reason")
     _rewrite_answers(erased)
@@ -109,8 +112,8 @@ def erase_player(player: Player, actor: Actor, *, reason: str) -> None:
         each.name, each.external_id = label_of(each), ""
         each.save(update_fields=["name", "external_id"])
         PlayerName.objects.bulk_create(names_of(each))
-        Erasure.objects.get_or_create(player=each, defaults={"author": actor.name, "reason": erased.mask.text(reason)})
-    log_changes(club, [player_change(each, "erased", actor.name) for each in players])
+        Erasure.objects.get_or_create(player=each, defaults={"author": author, "reason": erased.mask.text(reason)})
+    log_changes(club, [player_change(each, "erased", author) for each in players])
 
 
 def erase_again(game: Game, player: Player, author: str) -> None:

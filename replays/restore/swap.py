@@ -15,7 +15,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from games.models import Club, Role
-from replays.restore.withdrawals import Carried, carry_over, has_withdrawals
+from replays.models.installation import Withdrawal
+from replays.restore.withdrawals import Carried, carry_over, has_table
 
 NEWER = "newer"
 # A database is these files together. A log left beside another database would damage it.
@@ -59,7 +60,7 @@ def checked_copy(backup: Path, database: Path) -> Iterator[Path]:
 def put_in_place(copy: Path, database: Path) -> Restored:
     """Call with sole use of the database. Until the last step, a failure leaves that as it was."""
     with _default_database(copy), _newer_database(database):
-        predates_removals = not has_withdrawals(connection.alias)
+        predates_removals = not has_table(connection.alias, Withdrawal)
         call_command("migrate", interactive=False, verbosity=0)
         had_owners = _clubs_with_owners()
         carried = carry_over(NEWER)

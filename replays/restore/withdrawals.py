@@ -13,7 +13,21 @@ from django.contrib.sessions.models import Session
 from django.db import DatabaseError, connections, transaction
 from django.db.models import Model, QuerySet
 
-from games.models import Club, Demotion, DisputePhoto, Invitation, Membership, PasswordReset, ShareLink, Token, User
+from games.clubs.changes import lock_club
+from games.erasure.erase import erase
+from games.models import (
+    Club,
+    Demotion,
+    DisputePhoto,
+    Erasure,
+    Invitation,
+    Membership,
+    PasswordReset,
+    Player,
+    ShareLink,
+    Token,
+    User,
+)
 from replays.models.installation import Withdrawal
 from replays.models.webhooks import Webhook
 
@@ -80,6 +94,7 @@ def _steps() -> Iterator[tuple[str, Callable[[str], int]]]:
         yield kind.name, partial(_carry_rows, kind)
     yield "members' bars on older invitations", _carry_demotions
     yield "sign-ins", _end_sessions
+    yield "erased players", _carry_erasures
 
 
 def _carry_rows(kind: Kind, newer: str) -> int:
@@ -112,6 +127,21 @@ def _carry_demotions(newer: str) -> int:
     return count
 
 
+def _carry_erasures(newer: str) -> int:
+    """Each player alone: someone who was merged with them at the time of the backup may be another person."""
+    latest, count = _remembered(newer, "erasure:"), 0
+    if has_table(newer, Erasure):
+        erasures = Erasure.objects.using(newer).values("player__public_id", "author", "reason")
+        latest |= {f"erasure:{row.pop('player__public_id')}": row for row in map(dict, erasures)}
+    for key in list(latest):
+        if player := Player.objects.filter(public_id=key.removeprefix("erasure:")).first():
+            count += not player.is_erased
+            lock_club(player.club)
+            erase([player], **latest.pop(key))
+    _remember(latest)
+    return count
+
+
 def _end_sessions(newer: str) -> int:
     ended = set(Session.objects.values_list("pk", flat=True)) - set(
         Session.objects.using(newer).values_list("pk", flat=True)
@@ -121,13 +151,13 @@ def _end_sessions(newer: str) -> int:
     return len(ended)
 
 
-def has_withdrawals(alias: str) -> bool:
-    return Withdrawal._meta.db_table in connections[alias].introspection.table_names()
+def has_table(alias: str, model: type[Model]) -> bool:
+    return model._meta.db_table in connections[alias].introspection.table_names()
 
 
 def _remembered(alias: str, prefix: str) -> dict[str, Any]:
     rows = Withdrawal.objects.using(alias).filter(key__startswith=prefix)
-    return dict(rows.values_list("key", "values")) if has_withdrawals(alias) else {}
+    return dict(rows.values_list("key", "values")) if has_table(alias, Withdrawal) else {}
 
 
 def _remember(absent: dict[str, Any]) -> None:

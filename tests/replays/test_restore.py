@@ -69,6 +69,7 @@ def killed(tmp_path_factory):
             game["id"],
             "/shared/" + do("POST", f"games/{game['id']}/share/")["url"].split("/shared/")[1],
         )
+        made.erased = do("POST", CLUB + "games/", record(reported(2), players=["张三", "乙", "丙", "丁"]))
         made.invitation = do("POST", CLUB + "invitations/", {"role": "referee", "max_uses": 9})["secret"]
         for name in ("leaver", "demoted"):
             call(
@@ -91,6 +92,7 @@ def killed(tmp_path_factory):
         for path in (f"members/{members['leaver']}/", f"tokens/{token['id']}/", f"webhooks/{deleted}/"):
             do("DELETE", CLUB + path)
         do("DELETE", f"games/{game['id']}/share/")
+        do("POST", f"{CLUB}players/{made.erased['players'][0]['id']}/erase/", {"reason": "They asked."})
         made.while_running = manage(folder, "restore", made.backup, "--noinput")
         processes = family(process.pid)
         for pid in processes:
@@ -116,7 +118,7 @@ def test_games_go_back_and_what_was_withdrawn_stays_so(killed, folder, wrong_one
     said = restore(folder, killed.backup)
     assert "may be back" not in said
     assert not list(folder.glob(f"{DATABASE}-*"))
-    assert 2 in [column(each, "SELECT count(*) FROM games_game")[0] for each in folder.glob(f"replaced-*/{DATABASE}")]
+    assert 3 in [column(each, "SELECT count(*) FROM games_game")[0] for each in folder.glob(f"replaced-*/{DATABASE}")]
 
     with serving(environment(folder, ZONGYANG_WORKERS="0")) as (_, port):
 
@@ -125,7 +127,9 @@ def test_games_go_back_and_what_was_withdrawn_stays_so(killed, folder, wrong_one
                 [row[key] for key in keys] for row in call(port, killed.owner, "GET", f"{CLUB}{name}/")[1]["results"]
             ]
 
-        assert rows("games", "title") == [["Before"]]
+        assert rows("games", "title") == [[None], ["Before"]]
+        erased = call(port, killed.owner, "GET", f"games/{killed.erased['id']}/")[1]
+        assert ("张三" in str(erased), erased["totals"]) == (False, killed.erased["totals"])
         assert rows("members", "username", "role") == [["demoted", "viewer"]]
         assert rows("webhooks", "enabled") == [[False]]
         assert call(port, killed.token, "GET", CLUB)[0] == 401
