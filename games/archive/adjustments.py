@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Case, Q, QuerySet, Sum, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -67,6 +67,12 @@ def tie_to_game(adjustment: Adjustment) -> None:
         adjustment.seat = game.seats.filter(player=adjustment.player.main_id).values_list("seat", flat=True).first()
         adjustment.follows_day = adjustment.day == game.day
         adjustment.follows_variant = adjustment.variant == game.variant
+
+
+def move_adjustments(game: Game, new_seats: Sequence[int]) -> None:
+    """When players take their results to other seats, their bonuses and penalties go too."""
+    moves = [When(seat=old, then=new) for old, new in enumerate(new_seats)]
+    game.adjustments.exclude(seat=None).update(seat=Case(*moves))
 
 
 def follow_games(games: Collection[Game]) -> None:

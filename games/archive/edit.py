@@ -10,6 +10,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.adjustments import move_adjustments
 from games.archive.contents import Content, content_of
 from games.archive.players import PlayerIds
 from games.archive.policy import Policy
@@ -56,6 +57,8 @@ class Edited:
     # What `edits` were applied to: `before`, after any undoing.
     base: Content
     edits: Sequence[engine.Edit]
+    # If results move with their players: where each old seat's go.
+    new_seats: list[int] | None = None
     # What this does to the game that a swap opened after this one.
     next_game: "Edited | None" = None
     # As stored, unless this is a preview or they changed nothing.
@@ -72,8 +75,8 @@ class Edited:
     def effect(self) -> engine.Effect:
         """If results move with their players, both sides are in the new order of seats."""
         before, after, verdict = self.before, self.after, self.before.verdict
-        if any(isinstance(edit, engine.SetSeating) and edit.move_results for edit in self.edits):
-            verdict = engine.with_results_moved(verdict, before.record.players, after.record.players)
+        if self.new_seats:
+            verdict = engine.with_results_moved(verdict, self.new_seats)
         effect = engine.effect_of(verdict, after.verdict, before.hand_ids, after.hand_ids)
         return msgspec.structs.replace(effect, next_game=self.next_game.effect) if self.next_game else effect
 
@@ -123,13 +126,12 @@ def edit_game(
 
         rows, base = [], before
         for earlier in undo:
-            undone = _applied(base, [engine.Revert(earlier.change)], keep_deals=False)
-            undone = replace(undone, player_ids=_players_before(earlier, base.player_ids))
+            undone = _undone(base, earlier)
             if not preview and undone.player_ids != base.player_ids:
                 undone = _seated(base, undone, _public_ids(undone.player_ids), actor)
-            rows.append(_row(base, undone, "edit_undone", undoes=earlier.number))
+            rows.append(_row(base, undone, [engine.Revert(earlier.change)], undoes=earlier.number))
             base = undone
-        result = _edited(before, base, edits, keep_deals)
+        result = _edited(before, base, edits, keep_deals, undo)
         if is_finished and not result.after.record.hands and result.after.record.totals is None:
             raise Conflict("no_hands", _("This is the game's only hand. Void the game instead."))
         if based_on is not None and based_on != game.version:
@@ -145,7 +147,7 @@ def edit_game(
                 raise Conflict("nothing_changed", detail, revision=game.revision_number)
             return replace(result, after=before)
         if replace(result, before=base).changed:
-            rows.append(row := _row(base, result.after, action or _action_of(edits)))
+            rows.append(row := _row(base, result.after, edits, action))
             result = replace(result, edit=row)
         result = replace(result, after=_store(before, result.after, rows, actor.name, reason, source))
         if following := result.next_game:
@@ -159,9 +161,12 @@ def preview_edits(content: Content, edits: Sequence[engine.Edit], *, keep_deals:
     return _edited(content, content, edits, keep_deals)
 
 
-def _edited(before: Content, base: Content, edits: Sequence[engine.Edit], keep_deals: bool) -> Edited:
+def _edited(
+    before: Content, base: Content, edits: Sequence[engine.Edit], keep_deals: bool, undo: Sequence[GameEdit] = ()
+) -> Edited:
     after = _applied(base, edits, keep_deals)
-    return Edited(before, after, base, edits, None if keep_deals else _next_game(before, after))
+    seats = engine.seats_after([*(engine.Revert(each.change) for each in undo), *edits], before.record, after.record)
+    return Edited(before, after, base, edits, seats, None if keep_deals else _next_game(before, after))
 
 
 def _next_game(before: Content, after: Content) -> Edited | None:
@@ -254,13 +259,16 @@ def _action_of(edits: Sequence[engine.Edit]) -> str:
     return _ACTIONS.get(type(edits[0]), "corrected") if edits else "reseated"
 
 
-def _row(before: Content, after: Content, action: str, undoes: int | None = None) -> GameEdit:
+def _row(
+    before: Content, after: Content, edits: Sequence[engine.Edit], action: str = "", undoes: int | None = None
+) -> GameEdit:
     change = engine.change_between(before.tracked, after.tracked)
+    change.new_seats = engine.seats_after(edits, before.record, after.record)
     if before.sealed_by:
         change = change.sealing(live_hand_id(before), live_hand_id(after))
     return GameEdit(
         game=before.game,
-        action=action,
+        action=action or _action_of(edits),
         data=pack(engine.dump(change)),
         undoes=undoes,
         players_before=before.player_ids,
@@ -276,6 +284,9 @@ def _store(before: Content, after: Content, rows: list[GameEdit], author: str, r
         after = add_revision(after, author, previous_digest=before.revision.digest, reason=reason)
     else:
         write_draft(after)
+    for row in rows:
+        if seats := row.change.new_seats:
+            move_adjustments(game, seats)
     derive(after)
     save_game(game, "corrected" if before.revision else rows[-1].action, author)
     last = game.edits.order_by("number").values_list("number", flat=True).last() or 0
@@ -328,8 +339,7 @@ def undoable(content: Content, edits: Sequence[GameEdit]) -> list[GameEdit]:
     found = []
     for edit in edits:
         try:
-            ids = _players_before(edit, content.player_ids)
-            content = replace(_applied(content, [engine.Revert(edit.change)], keep_deals=False), player_ids=ids)
+            content = _undone(content, edit)
         except (Problem, engine.Unreadable):
             continue
         found.append(edit)
@@ -358,13 +368,21 @@ def undo_edit(
         return edit_game(game, [], actor, undo=[edit], reason=reason, preview=preview)
 
 
+def _undone(content: Content, edit: GameEdit) -> Content:
+    undone = _applied(content, [engine.Revert(edit.change)], keep_deals=False)
+    return replace(undone, player_ids=_players_before(edit, content.player_ids))
+
+
 def _players_before(edit: GameEdit, player_ids: list[int]) -> list[int]:
     if edit.players_before == edit.players_after:
         return player_ids
     if player_ids != edit.players_after:
         raise _changed_since()
-    if Player.objects.filter(pk__in=edit.players_before).count() < len(edit.players_before):
+    players = Player.objects.filter(pk__in=edit.players_before)
+    if len(players) < len(edit.players_before):
         raise Conflict("cannot_undo", _("This cannot be undone, because a player whom it unseated has been deleted."))
+    if len({player.main_id for player in players}) < len(players):
+        raise Conflict("cannot_undo", _("This cannot be undone, because two of those players have since been merged."))
     before: list[int] = edit.players_before
     return before
 

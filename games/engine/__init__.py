@@ -31,6 +31,7 @@ from games.engine.edits import (
     apply_edits,
     hand_origins,
     keep_later_deals,
+    seats_after,
     with_results_moved,
 )
 from games.engine.judge import paid_deltas, score, verify
@@ -261,6 +262,7 @@ __all__ = [
     "score",
     "seat_initial",
     "seat_name",
+    "seats_after",
     "split_games",
     "tile_name",
     "tiles_held",

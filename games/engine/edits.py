@@ -259,9 +259,17 @@ def _reseated(record: Record, hands: list[TrackedHand], edit: SetSeating) -> tup
     ]
 
 
-def with_results_moved(verdict: Verdict, before: Sequence[str], after: Sequence[str]) -> Verdict:
+def seats_after(edits: Sequence[Edit], before: Record, after: Record) -> list[int] | None:
+    """For each old seat, where these edits took its results. None if results stayed with the seats."""
+    moves = any(
+        (isinstance(edit, SetSeating) and edit.move_results) or (isinstance(edit, Revert) and edit.change.new_seats)
+        for edit in edits
+    )
+    return _new_seats(before.players, after.players) if moves and before.players != after.players else None
+
+
+def with_results_moved(verdict: Verdict, seats: list[int]) -> Verdict:
     """The verdict's figures in a new order of the same players, to compare it with the verdict after they moved."""
-    seats = _new_seats(before, after)
     hands = [
         replace(hand, dealer=seats[hand.dealer], winner=_seat(hand.winner, seats), deltas=_in_order(hand.deltas, seats))
         for hand in verdict.hands
@@ -360,6 +368,11 @@ def _reverted(record: Record, hands: list[TrackedHand], change: RecordChange) ->
     if any(details[name] != after for name, (_before, after) in change.details.items()):
         raise CannotEdit("changed_since")
     order = _order_before(list(by_id), change)
+    if change.new_seats:
+        # A result that was entered since names the new seats, and would go to another player.
+        moved = {each.id for each in change.hands if each.action == "replaced"}
+        if any(each.id not in moved and _moved(each.hand, change.new_seats) != each.hand for each in hands):
+            raise CannotEdit("changed_since")
     for each in change.hands:
         now = by_id.pop(each.id, None)
         if each.is_sealed:

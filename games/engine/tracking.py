@@ -117,6 +117,9 @@ class RecordChange(Struct):
     hands: list[HandEdit]
     ids_before: list[int]
     ids_after: list[int]
+    new_seats: Annotated[
+        list[int] | None, Meta(description="If results moved with their players: where each old seat's went.")
+    ] = None
 
     def __bool__(self) -> bool:
         return bool(self.details or self.hands) or self.ids_before != self.ids_after
@@ -146,6 +149,7 @@ class RecordChange(Struct):
                 for each in self.hands
             )
             and self.details.keys() <= set(DETAILS)
+            and sorted(self.new_seats or ()) == list(range(len(self.new_seats or ())))
         )
 
     def sealing(self, before: int | None, after: int | None) -> Self:

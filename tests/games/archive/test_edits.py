@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 
 from games import engine
-from games.models import GameEdit
+from games.models import Adjustment, GameEdit
 from games.models.blobs import unpack
 from tests.records import EXHAUSTED, PLAYERS, act, answer, correct, logged, read, record, reported, send, won
 
@@ -257,3 +257,21 @@ def test_a_sealed_hand_leaves_a_trace_and_no_tile(recorder, referee):
     ]
     stored = b"".join(unpack(edit.data) for edit in GameEdit.objects.all())
     assert (stored.count(b'"is_sealed":true'), b"wall" in stored, b"dice" in stored) == (3, False, False)
+
+
+def test_a_penalty_moves_with_its_players_results(referee):
+    game = played(referee, [reported(0)])
+    penalty = {"player": game["players"][0]["id"], "points": -5, "game": game["id"], **REASON}
+    answer(referee.post("/api/v1/clubs/riverside/adjustments/", penalty), 201)
+    put(referee, game, "players/", {"players": [*PLAYERS[1:], "Ann"], "first_dealer": 3, "move_results": True})
+    assert Adjustment.objects.values_list("seat", "player__name").get() == (3, "Ann")
+    assert act(referee, game, "undo/preview")["effect"]["change"] == [0, 0, 0, 0]
+    act(referee, game, "undo", **once())
+    assert Adjustment.objects.values_list("seat", "player__name").get() == (0, "Ann")
+
+
+def test_a_move_of_results_is_not_undone_beneath_a_later_result(recorder):
+    game = played(recorder, [EXHAUSTED])
+    put(recorder, game, "players/", {"players": PLAYERS[::-1], "move_results": True})
+    put(recorder, game, "hands/0/", reported(0))
+    assert act(recorder, game, "undo", {"edit": 2}, 409)["code"] == "cannot_undo"
