@@ -66,32 +66,21 @@ class AdjustmentOut(Struct):
     cancellation: Cancellation | None
 
     @classmethod
-    def of(cls, adjustment: Adjustment, *, for_member: bool = True) -> Self:
-        def private(text: str) -> str | None:
-            return text if for_member else None
-
-        cancellation = None
-        if adjustment.cancelled_at:
-            reason, author = private(adjustment.cancel_reason), private(adjustment.cancelled_by)
-            cancellation = Cancellation(reason, author, adjustment.cancelled_at)
+    def of(cls, adjustment: Adjustment) -> Self:
+        cancelled_at = adjustment.cancelled_at
         return from_row(
             cls,
             adjustment,
             player=PlayerRef.of(adjustment.player.main),
-            reason=private(adjustment.reason),
             game=adjustment.named_game.public_id if adjustment.named_game else None,
             meet=adjustment.counts_in.public_id if adjustment.counts_in else None,
-            author=private(adjustment.author),
-            cancellation=cancellation,
+            cancellation=cancelled_at and Cancellation(adjustment.cancel_reason, adjustment.cancelled_by, cancelled_at),
         )
 
 
 class AdjustmentView(ClubView):
     def adjustment(self) -> Adjustment:
         return get_object_or_404(find_adjustments(self.club), public_id=self.kwargs["adjustment_id"])
-
-    def present(self, adjustment: Adjustment) -> AdjustmentOut:
-        return AdjustmentOut.of(adjustment, for_member=self.actor.is_member)
 
 
 class AdjustmentList(AdjustmentView):
@@ -105,7 +94,7 @@ class AdjustmentList(AdjustmentView):
         )
         if query.cancelled is not None:
             found = found.filter(cancelled_at__isnull=not query.cancelled)
-        return self.paginate(found, self.present, order=ORDER)
+        return self.paginate(found, AdjustmentOut.of, order=ORDER)
 
     @endpoint(
         "createAdjustment",
@@ -129,18 +118,18 @@ class AdjustmentList(AdjustmentView):
             game=game,
             meet=None if body.meet is None else find_meet(self.club, body.meet),
         )
-        return self.present(adjustment)
+        return AdjustmentOut.of(adjustment)
 
 
 class AdjustmentDetail(AdjustmentView):
     @endpoint("getAdjustment", public=True)
     def get(self) -> AdjustmentOut:
         """Read a penalty or bonus."""
-        return self.present(self.adjustment())
+        return AdjustmentOut.of(self.adjustment())
 
 
 class CancelAdjustment(AdjustmentView):
     @endpoint("cancelAdjustment", role=Role.REFEREE, example={"reason": "Given to the wrong player."})
     def post(self, body: CancellationIn) -> AdjustmentOut:
         """Stop a penalty or bonus from counting. It stays in the list."""
-        return self.present(cancel_adjustment(self.adjustment(), self.actor, reason=body.reason))
+        return AdjustmentOut.of(cancel_adjustment(self.adjustment(), self.actor, reason=body.reason))

@@ -32,7 +32,7 @@ class ChangeList(ClubView):
             raise BadRequest("after_id_required", detail, pointer="/after_id")
         check_position(self.club, query.after, query.after_id)
         changes = visible_changes(self.club, self.actor).filter(number__gt=query.after)
-        return self.paginate(changes, lambda each: ChangeOut.of(each, with_author=self.actor.is_member), ("number",))
+        return self.paginate(changes, ChangeOut.of, ("number",))
 
 
 class LatestPosition(ClubView):

@@ -9,6 +9,7 @@ from games import engine
 from games.api.framework import ApiView, ClubView, Page, endpoint, stated
 from games.archive.settings import update_club
 from games.clubs import directory
+from games.clubs.visitors import for_visitor
 from games.common.problems import Forbidden
 from games.common.structs import from_row
 from games.models import Club, Role
@@ -64,7 +65,8 @@ class ClubOut(msgspec.Struct):
 
     @classmethod
     def of(cls, club: Club, role: Role | None) -> Self:
-        return from_row(cls, club, role=role)
+        whole = from_row(cls, club, role=role)
+        return whole if role else for_visitor(whole)
 
 
 class ClubList(ApiView):

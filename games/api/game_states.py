@@ -1,6 +1,7 @@
 """Voiding, restoring and ranking a game, and passing on a sealed one."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -13,6 +14,7 @@ from games.archive.contents import content_of
 from games.archive.decisions import restore_game, set_ranked, void_game
 from games.archive.seals import pass_game
 from games.archive.submit import PublicId
+from games.common.structs import from_row
 from games.models import GameEvent, Role
 
 
@@ -86,8 +88,4 @@ class History(GameView):
     @endpoint("listGameEvents", public=True)
     def get(self) -> Page[GameEventOut]:
         """List the decisions about a game, and what was done to its seal or a sealed hand, oldest first."""
-        return self.paginate(self.game.events.all(), self._present, order=("pk",))
-
-    def _present(self, event: GameEvent) -> GameEventOut:
-        reason, author = (event.reason, event.author) if self.actor.is_member else (None, None)
-        return GameEventOut(GameEvent.Kind(event.kind), reason, author, event.created_at)
+        return self.paginate(self.game.events.all(), partial(from_row, GameEventOut), order=("pk",))

@@ -156,7 +156,7 @@ def present_game(content: Content, actor: Actor, players: Sequence[Player] | Non
 
 def visible_record(content: Content, actor: Actor) -> engine.Record:
     """Members get the stored bytes, which saves decoding them and lets a client check the digest."""
-    return cast(engine.Record, Raw(content.canonical)) if actor.is_member else engine.without_metadata(content.record)
+    return cast(engine.Record, Raw(content.canonical)) if actor.is_member else content.record
 
 
 class GameIn(engine.Record, kw_only=True):

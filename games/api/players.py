@@ -1,7 +1,6 @@
 """A club's players."""
 
 from datetime import datetime
-from functools import partial
 from typing import Annotated, Self
 
 from django.db.models import Prefetch, QuerySet
@@ -20,6 +19,7 @@ from games.archive.players import (
     update_player,
 )
 from games.archive.submit import PublicId
+from games.common.structs import from_row
 from games.erasure.erase import erase_player
 from games.models import Player, PlayerName, Role
 
@@ -67,18 +67,14 @@ class PlayerOut(Struct):
     created_at: datetime
 
     @classmethod
-    def of(cls, player: Player, *, for_member: bool = True) -> Self:
-        aliases = [spelling.name for spelling in player.names.all() if spelling.is_alias]
-        merged_into = PlayerRef.of(player.merged_into) if player.merged_into else None
-        external_id = player.external_id if for_member else None
-        return cls(
-            player.public_id,
-            player.name,
-            aliases,
-            external_id or None,
-            merged_into,
-            player.is_hidden,
-            player.created_at,
+    def of(cls, player: Player) -> Self:
+        return from_row(
+            cls,
+            player,
+            aliases=[spelling.name for spelling in player.names.all() if spelling.is_alias],
+            external_id=player.external_id or None,
+            merged_into=PlayerRef.of(player.merged_into) if player.merged_into else None,
+            hidden=player.is_hidden,
         )
 
 
@@ -106,7 +102,7 @@ class PlayerList(PlayerView):
             players = players.filter(pk__in=[player.pk if query.merged else player.main_id for player in named])
         if query.hidden or not (query.name or query.external_id or query.merged):
             players = players.filter(is_hidden=query.hidden)
-        return self.paginate(players, partial(PlayerOut.of, for_member=self.actor.is_member), order=("pk",))
+        return self.paginate(players, PlayerOut.of, order=("pk",))
 
     @endpoint("createPlayer", role=Role.RECORDER, status=201, example={"name": "Player A", "aliases": ["A"]})
     def post(self, body: PlayerIn) -> PlayerOut:
@@ -121,7 +117,7 @@ class PlayerDetail(PlayerView):
     @endpoint("getPlayer", public=True)
     def get(self) -> PlayerOut:
         """Read a player."""
-        return PlayerOut.of(self.player(), for_member=self.actor.is_member)
+        return PlayerOut.of(self.player())
 
     @endpoint("updatePlayer", role=Role.REFEREE, example={"name": "Player E"})
     def patch(self, body: PlayerPatch) -> PlayerOut:

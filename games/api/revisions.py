@@ -21,7 +21,7 @@ from games.api.games import (
 from games.archive.contents import Content, content_of
 from games.archive.edit import edit_game, read_correction
 from games.archive.submit import SeatIds
-from games.clubs.access import Actor
+from games.clubs.visitors import for_visitor
 from games.common.diffs import diff
 from games.common.structs import from_row
 from games.models import Game, Revision, Role
@@ -61,15 +61,8 @@ class RevisionSummary(Struct, kw_only=True):
     created_at: datetime
 
     @classmethod
-    def of(cls, revision: Revision, actor: Actor, **more: Any) -> Self:
-        return from_row(
-            cls,
-            revision,
-            previous_digest=revision.previous_digest or None,
-            author=revision.author if actor.is_member else None,
-            reason=revision.reason if actor.is_member else None,
-            **more,
-        )
+    def of(cls, revision: Revision, **more: Any) -> Self:
+        return from_row(cls, revision, previous_digest=revision.previous_digest or None, **more)
 
 
 class RevisionOut(RevisionSummary, kw_only=True):
@@ -84,7 +77,7 @@ class RevisionList(GameView):
     def get(self) -> Page[RevisionSummary]:
         """List a game's revisions, oldest first."""
         revisions = self.game.revisions.defer("data")
-        return self.paginate(revisions, lambda revision: RevisionSummary.of(revision, self.actor), order=("number",))
+        return self.paginate(revisions, RevisionSummary.of, order=("number",))
 
     @endpoint(
         "correctGame",
@@ -123,7 +116,6 @@ class RevisionDetail(GameView):
         assert content.revision
         return RevisionOut.of(
             content.revision,
-            self.actor,
             players=[PlayerRef.of(player) for player in content.players],
             record=visible_record(content, self.actor),
             verdict=content.verdict,
@@ -133,5 +125,5 @@ class RevisionDetail(GameView):
     def _diff(self, before: Content, after: Content) -> list[Difference]:
         old, new = before.record, after.record
         if not self.actor.is_member:
-            old, new = engine.without_metadata(old), engine.without_metadata(new)
+            old, new = for_visitor((old, new))
         return convert(diff(old, new), list[Difference])

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from games.clubs.access import Actor
 from games.common.problems import Gone
+from games.common.structs import from_row
 from games.models import Change, Club, Role
 
 # A change is shown only to those who may read its subject.
@@ -25,16 +26,8 @@ class ChangeOut(Struct):
     created_at: datetime
 
     @classmethod
-    def of(cls, change: Change, *, with_author: bool = True) -> Self:
-        return cls(
-            number=change.number,
-            id=change.fingerprint,
-            kind=Change.Kind(change.kind),
-            action=change.action,
-            subject=change.subject or None,
-            author=change.author if with_author else None,
-            created_at=change.created_at,
-        )
+    def of(cls, change: Change) -> Self:
+        return from_row(cls, change, id=change.fingerprint, subject=change.subject or None)
 
 
 class FeedPosition(Struct):

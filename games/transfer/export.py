@@ -7,12 +7,13 @@ from hashlib import sha256
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from msgspec import UNSET, Raw
-from msgspec.structs import replace
+from msgspec import NODEFAULT, UNSET, Raw
+from msgspec.structs import FieldInfo, replace
 
 from games import engine
 from games.clubs.access import Actor
 from games.clubs.feed import latest_position
+from games.clubs.visitors import for_visitor, private_fields
 from games.common.structs import from_row
 from games.common.transactions import snapshot_transaction
 from games.models import Adjustment, Club, Game, Meet, Player, PlayerName
@@ -30,8 +31,6 @@ from games.transfer.envelope import (
     write_envelope,
 )
 from games.transfer.snapshots import (
-    GameSnapshot,
-    RevisionSnapshot,
     player_ids_in,
     take_dispute_snapshots,
     take_snapshots,
@@ -165,50 +164,31 @@ def _adjustment_line(adjustment: Adjustment) -> AdjustmentLine:
 
 
 def redacted(line: Line) -> Line:
-    """A visitor's copy has no metadata, authors, reasons or disputes."""
+    """A visitor's copy. A record that loses something needs a new digest, and any other keeps the stored one."""
+    line = for_visitor(line, _withheld)
     if isinstance(line, GameLine):
-        return GameLine(
-            _redacted_game(line.game), [_redacted_adjustment(each) for each in line.adjustments], [], line.meet
-        )
-    if isinstance(line, PlayersLine):
-        return PlayersLine([replace(player, external_id="") for player in line.players])
-    return _redacted_adjustment(line) if isinstance(line, AdjustmentLine) else line
+        previous = ""
+        for revision in line.game.revisions:
+            if (record := _redacted_record(revision.record)) != revision.record:
+                revision.record, revision.digest = record, sha256(record).hexdigest()
+            revision.previous_digest, previous = previous, revision.digest
+        if line.game.draft:
+            line.game.draft.record = _redacted_record(line.game.draft.record)
+    return line
 
 
-def _redacted_game(game: GameSnapshot) -> GameSnapshot:
-    revisions: list[RevisionSnapshot] = []
-    for revision in game.revisions:
-        revisions.append(_redacted_revision(revision, revisions[-1].digest if revisions else ""))
-    return replace(
-        game,
-        keys=[],
-        edits=UNSET,
-        revisions=revisions,
-        events=[replace(event, author=WITHHELD, reason=WITHHELD) for event in game.events],
-        draft=game.draft and replace(game.draft, record=_redacted_record(game.draft.record), author=WITHHELD),
-    )
-
-
-def _redacted_revision(revision: RevisionSnapshot, previous_digest: str) -> RevisionSnapshot:
-    """A record that loses its metadata needs a new digest. Any other keeps the one that was stored."""
-    record = _redacted_record(revision.record)
-    return replace(
-        revision,
-        record=record,
-        digest=revision.digest if record == revision.record else sha256(record).hexdigest(),
-        previous_digest=previous_digest,
-        author=WITHHELD,
-        reason=revision.reason and WITHHELD,
-        verdicts=[replace(verdict, author=WITHHELD) for verdict in revision.verdicts],
-    )
+def _withheld(field: FieldInfo, value: object) -> object:
+    """What a reader of the format accepts in its place."""
+    if field.default is not NODEFAULT:
+        return field.default
+    if isinstance(value, str):
+        return value and WITHHELD
+    return [] if isinstance(value, list) else None
 
 
 def _redacted_record(record: Raw) -> Raw:
-    if b'"metadata":' not in (canonical := bytes(record)):
+    """Most records have nothing private, and are not decoded."""
+    canonical = bytes(record)
+    if not any(f'"{name}":'.encode() in canonical for name in private_fields(engine.Record)):
         return record
-    return Raw(engine.canonical_json(engine.without_metadata(engine.load_record(canonical))))
-
-
-def _redacted_adjustment(adjustment: AdjustmentLine) -> AdjustmentLine:
-    cancelled = WITHHELD if adjustment.cancelled_at else ""
-    return replace(adjustment, reason=WITHHELD, author=WITHHELD, cancelled_by=cancelled, cancel_reason=cancelled)
+    return Raw(engine.canonical_json(for_visitor(engine.load_record(canonical))))

@@ -3,6 +3,7 @@
 from games import engine
 from games.archive.contents import content_of
 from games.clubs.access import Actor
+from games.clubs.visitors import for_visitor
 from games.common.problems import NotFound
 from games.models import Game
 
@@ -12,7 +13,7 @@ def game_text(game: Game, reader: Actor, language: str, *, revision: int | None 
     record = content_of(game, revision, reader=reader).record
     if hand is not None and hand >= len(record.hands):
         raise NotFound()
-    return engine.write_text(record if reader.is_member else engine.without_metadata(record), language, hand)
+    return engine.write_text(record if reader.is_member else for_visitor(record), language, hand)
 
 
 def text_file_name(game: Game, hand: int | None) -> str:

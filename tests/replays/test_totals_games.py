@@ -37,7 +37,7 @@ def test_totals_are_a_finished_game_that_counts_toward_points_and_games(recorder
     game = send(recorder, totals(7, -7))
     assert (game["state"], game["status"], game["evidence"]) == ("finished", "unverified", "totals")
     assert (game["day"], game["hand_count"], game["ranked"]) == ("2026-03-05", 0, True)
-    assert send(recorder, totals(7, -7, played_at="2026/3/5"), 200)["id"] == game["id"]
+    assert send(recorder, totals(7, -7, played_at="2026/3/5"), 409)["game"] == game["id"]
     send(recorder, totals(1, 2, 3, 4, -10))
     rows, left_out = board(recorder)
     assert (rows["Ann"], rows["Eve"], left_out) == ((8, 2, 0), (-10, 1, 0), {})

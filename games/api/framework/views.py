@@ -21,6 +21,7 @@ from games.api.framework.paging import Page
 from games.api.framework.rendering import FirstRenderer, StructRenderer
 from games.clubs.access import Actor, find_club, sign_in_required
 from games.clubs.changes import lock_club
+from games.clubs.visitors import for_visitor
 from games.common.limits import engine_language, record_limits
 from games.common.problems import Forbidden
 from games.models import Club, Token, User
@@ -166,6 +167,12 @@ class ClubView(ApiView):
             described = endpoint_of(cls, method)
             if hasattr(cls, method) and not (described and (described.role or described.public)):
                 raise ImproperlyConfigured(f"{cls.__name__}.{method} needs @endpoint(role=...).")
+
+    def run(self) -> HttpResponseBase:
+        response = super().run()
+        if isinstance(response, Response) and not self.actor.is_member:
+            response.data = for_visitor(response.data)
+        return response
 
     def if_match(self) -> AbstractContextManager[object]:
         if "game_id" in self.kwargs:  # A game has a tag of its own, which the archive compares.
