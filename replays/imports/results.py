@@ -132,6 +132,7 @@ def _result(job: Job, number: int, item: Item, work: Work, outcome: Outcome) -> 
         game_id=outcome.game_id,
         verdict=outcome.verdict,
         new_players=list(outcome.new_players),
+        new_player_ids=list(outcome.new_player_ids),
         code=code,
         detail=_storable(detail),
         errors=errors,

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
+from games.archive.players import hide_unused
 from games.clubs.access import Actor
 from games.clubs.changes import game_change, lock_club, log_changes
 from games.common.problems import Conflict
@@ -26,6 +27,8 @@ def added_by(job: Job) -> QuerySet[ImportResult]:
 def void_import(job: Job, actor: Actor, *, reason: str) -> int:
     """Returns how many games were voided. Each batch commits alone, and a second call finishes an interrupted one."""
     voided = _void(job, added_by(job), actor, reason)
+    made = job.import_results.exclude(new_player_ids=[]).values_list("new_player_ids", flat=True)
+    hide_unused(job.club, [public_id for ids in made for public_id in ids], actor.name)
     if added_by(job).exists():
         job.summary["is_voided"] = True
         job.save(update_fields=["summary"])

@@ -72,6 +72,7 @@ class ImportResult(models.Model):
     game_id = models.CharField(max_length=16, blank=True)
     verdict = models.CharField(max_length=20, blank=True)
     new_players = models.JSONField(default=list)
+    new_player_ids = models.JSONField(default=list)
     code = models.CharField(max_length=40, blank=True)
     detail = models.TextField(blank=True)
     errors = models.JSONField(default=list)

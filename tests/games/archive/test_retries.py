@@ -10,8 +10,8 @@ from games.archive.policy import Policy
 from games.archive.settings import update_club
 from games.archive.submit import prepare, store
 from games.models import Game, Player, StoredAnswer
-from tests.records import PLAYERS, act, correct, logged, record, reported, send, won
-from tests.transfers import column, imported, json_lines
+from tests.records import PLAYERS, act, answer, correct, logged, record, reported, send, won
+from tests.transfers import column, download, imported, json_lines
 
 
 def with_tiles(tiles):
@@ -114,15 +114,30 @@ def test_a_game_may_be_finished_or_corrected_into_a_twin(referee):
     assert Game.objects.filter(state="finished").count() == 3
 
 
-def test_a_date_more_than_two_days_ahead_is_refused(recorder):
+def test_a_date_more_than_two_days_ahead_is_refused(recorder, referee):
     soon, late = ((timezone.now() + timedelta(hours=hours)).isoformat() for hours in (47, 49))
-    send(recorder, record(played_at=soon))
+    game = send(recorder, record(played_at=soon))
     for body in (record(played_at=late), {"players": PLAYERS, "played_at": late}):
         refusal = send(recorder, body, 400)
         assert (refusal["code"], refusal["errors"][0]["pointer"]) == ("played_in_future", "/played_at")
-    for data in (json_lines([record(played_at=late)]), "日期,甲,乙\n2999/3/1,1,-1".encode()):
+    text = engine.write_text(engine.read_record(record(played_at=late)), "en").encode()
+    refusal = recorder.post("/api/v1/clubs/riverside/games/", text, content_type="text/plain")
+    assert answer(refusal, 400)["code"] == "played_in_future"
+    assert correct(referee, game, record(played_at=late), 400)["code"] == "played_in_future"
+    for data in (text, json_lines([record(played_at=late)]), "日期,甲,乙\n2999/3/1,1,-1".encode()):
         assert column(imported(recorder, data), "status") == ["refused"]
     assert (Game.objects.count(), Player.objects.count()) == (1, 4)
+
+
+def test_a_stored_game_with_a_date_ahead_can_be_sent_again_corrected_and_copied(referee, outsider, monkeypatch):
+    body = record(played_at="2999-03-01T20:00")
+    with monkeypatch.context() as before:
+        before.setattr(Policy, "check_date", lambda policy, record: None)
+        game = send(referee, body)
+    assert send(referee, body, 200)["id"] == game["id"]
+    assert correct(referee, game, body | {"hands": [won(1)]})["day"] == "2999-03-01"
+    job = imported(outsider, download(referee, "clubs/riverside/export/"), club="hilltop")
+    assert column(job, "status")[-1] == "created"
 
 
 def test_such_a_record_is_also_known_by_which_copy_it_is_in_a_file(club):

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from games.archive.players import update_player
+from games.archive.players import create_player, update_player
 from games.archive.submit import read_submission, submit
 from games.models import Game
 from replays.imports.undo import void_import
 from replays.models.jobs import Job
-from tests.records import logged, record, reported
+from tests.records import logged, record, reported, send
 from tests.replays.imports.test_round_trip import board, content
 from tests.replays.standings.histories import ACTOR, NAMES, History
 from tests.transfers import column, download, imported, json_lines
@@ -76,3 +76,19 @@ def test_twins_and_an_import_that_was_undone_and_repeated_arrive(
     assert board(outsider, other_club) == board(owner, public_club)
     if data == FILES[1]:
         assert column(imported(outsider, json_lines([logged()]), club="hilltop"), "status") == ["existing"]
+
+
+@pytest.mark.parametrize("is_export", [False, True])
+def test_undoing_an_import_hides_the_players_whom_only_it_created(club, owner, outsider, is_export):
+    data = FILES[0]
+    if is_export:
+        imported(outsider, data, club="hilltop")
+        data = download(outsider, "clubs/hilltop/export/")
+    create_player(club, NAMES[0], ACTOR.name)
+    job = imported(owner, data)
+    send(owner, {"players": [NAMES[1], "Someone else"], "totals": [1, -1]})
+    void_import(Job.objects.get(public_id=job["id"]), ACTOR, reason="Wrong file.")
+    hidden = club.players.filter(is_hidden=True).values_list("name", flat=True)
+    assert set(hidden.all()) == set(NAMES[2:4])
+    imported(owner, FILES[0])
+    assert set(hidden.all()) == set()

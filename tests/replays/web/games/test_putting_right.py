@@ -87,6 +87,9 @@ def test_totals_are_corrected_and_disputed(client, club):
     path = f"/games/{game.public_id}/"
     form = client.get(path + "correct/").context["form"]
     sent = {name: form[name].value() or 0 for name in form.fields} | {"title": "", "played_at": "2026-03-05T00:00"}
+    ahead = client.post(path + "correct/", sent | {"played_at": "2999-03-05T00:00", "reason": "Misread."})
+    assert "2 days from now" in ahead.text
+    assert "2 days from now" in enter(client, 1, -1, day="2999-03-05").text
     client.post(path + "correct/", sent | {"total1": -8, "reason": "Misread."})
     assert current(game).record.totals == [9, -8, 0, 0, 0]
     assert "-8" in client.get(path + "history/").text
