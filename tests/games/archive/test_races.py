@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 
 from games.models import Change, Game, Player, Revision, Seat
-from tests.records import PLAYERS, read, record, send, won
+from tests.records import PLAYERS, act, read, record, send, won
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -87,3 +87,22 @@ def test_two_players_are_either_merged_or_seated_together(race, recorder):
     ann, bo = (recorder.post("/api/v1/clubs/riverside/players/", {"name": name}).json()["id"] for name in PLAYERS[:2])
     merged, seated = race([(f"clubs/riverside/players/{ann}/merge/", {"into": bo}), (GAMES, record())])
     assert (merged.status_code, seated.status_code, Seat.objects.count()) in [(200, 409, 0), (409, 201, 4)]
+
+
+def test_a_game_that_is_read_while_it_is_edited_shows_one_version(recorder, viewer):
+    game = send(recorder, {"players": PLAYERS})
+
+    def write():
+        try:
+            for number in range(12):
+                act(recorder, game, "hands", won(number % 3), 201, **{"Idempotency-Key": str(number)})
+            act(recorder, game, "finish")
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(write)
+        while not writing.done():
+            shown = read(viewer, game)
+            assert (shown["totals"], shown["hand_count"]) == (shown["verdict"]["totals"], len(shown["record"]["hands"]))
+        writing.result()

@@ -7,7 +7,7 @@ import pytest
 
 from games import engine
 from games.archive.contents import content_of
-from games.archive.live import discard_game
+from games.archive.live import add_hand, discard_game
 from games.archive.seasons import create_season
 from games.archive.settings import update_club
 from games.disputes.discussion import open_dispute
@@ -129,6 +129,24 @@ def test_a_referee_adds_and_removes_hands(client, club):
     client.post(undo, {"reason": "It was not.", "version": 4})
     assert [each.winner for each in current(game).verdict.hands] == [0, None, 2, 1]
     assert "already been undone" in client.get(undo).text
+
+
+def test_a_recorder_undoes_the_last_change_of_an_open_game(client, club, member, actor):
+    client.force_login(member(club, Role.RECORDER))
+    game = store(club)
+    for seat in (0, 1):
+        add_hand(game, engine.read_hand(reported(seat)), actor)
+    history = f"/games/{game.public_id}/history/"
+    page = client.get(history).text
+    assert (page.count("A hand was added"), f"{history}1/undo/" in page, f"{history}2/undo/" in page) == (
+        2,
+        False,
+        True,
+    )
+    assert client.post(f"{history}2/undo/", {"version": 2}).status_code == 412
+    assert client.post(f"{history}2/undo/", {"version": 3}).status_code == 302
+    assert current(game).verdict.totals == [30, -10, -10, -10]
+    assert f"{history}1/undo/" in client.get(history).text
 
 
 def test_the_only_hand_cannot_be_removed(client, club):
