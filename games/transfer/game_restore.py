@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Count
 from django.utils.translation import gettext as _
+from msgspec import UnsetType
 from msgspec.structs import asdict
 
 from games import engine
@@ -161,7 +162,21 @@ def restore_games(
             results.append(problem)
     rows.changes = [game_change(game, "imported", author) for game in rows.games]
     rows.save(club)
+    for entry, result in zip(entries, results, strict=True):
+        if isinstance(result, Stored) and result.created:
+            _link_swap(club, entry.snapshot.previous, entry.snapshot.id)
+            _link_swap(club, entry.snapshot.id, entry.snapshot.next)
     return results
+
+
+def _link_swap(club: Club, earlier_id: str | UnsetType, later_id: str | UnsetType) -> None:
+    """Once both games have arrived. Only a later game can follow, so no file can make a ring of them."""
+    if earlier_id and later_id:
+        earlier, later = (
+            Game.objects.filter(keys__club=club, keys__key=ORIGIN + key) for key in (earlier_id, later_id)
+        )
+        if game := earlier.filter(next_games=None).first():
+            later.filter(previous=None, created_at__gt=game.created_at).update(previous=game)
 
 
 def _restore(

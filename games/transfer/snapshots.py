@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Annotated, cast
 
 import msgspec
+from django.db.models import Q
 
 from games import engine
 from games.disputes.photos import MAX_PHOTOS, photos_in
@@ -16,6 +17,7 @@ from games.models.games import State
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
 FourIds = Annotated[list[str], msgspec.Meta(min_length=4, max_length=4)]
 SeatIds = Annotated[list[str], msgspec.Meta(min_length=2, max_length=8)]
+GameId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
 Key = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9:]+$", max_length=64)]
 
 
@@ -72,7 +74,7 @@ class DraftSnapshot(msgspec.Struct):
 
 
 class GameSnapshot(msgspec.Struct):
-    id: Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
+    id: GameId
     state: State
     created_at: Time
     ranked_override: bool | None
@@ -85,6 +87,9 @@ class GameSnapshot(msgspec.Struct):
     ranked_rules: list[Annotated[str, msgspec.Meta(pattern=r"^[ -~]+$")]] | None = None
     # In place of `ranked_rules` in older files: the club's rules that the game was measured against.
     club_rules: str | None = None
+    # The games before and after a swap. Each names the other, since either may come first in a file.
+    previous: GameId | msgspec.UnsetType = msgspec.UNSET
+    next: GameId | msgspec.UnsetType = msgspec.UNSET
 
 
 def player_ids_in(snapshot: GameSnapshot) -> set[str]:
@@ -154,6 +159,12 @@ def take_snapshots(games: Iterable[Game], credential: str | None = None) -> list
         snapshots[event.game_id].events.append(EventSnapshot(kind, event.reason, event.author, event.created_at))
     for game_id, key in GameKey.objects.filter(game__in=ids).order_by("key").values_list("game_id", "key"):
         snapshots[game_id].keys.append(key)
+    swaps = Game.objects.filter(Q(pk__in=ids) | Q(previous__in=ids), previous__isnull=False)
+    for earlier, earlier_id, later, later_id in swaps.values_list("previous", "previous__public_id", "pk", "public_id"):
+        if earlier in snapshots:
+            snapshots[earlier].next = later_id
+        if later in snapshots:
+            snapshots[later].previous = earlier_id
     return list(snapshots.values())
 
 

@@ -125,6 +125,7 @@ class Machine(RuleBasedStateMachine):
         self.perform(method, rng)
 
     def perform(self, method, rng):
+        print(method.__name__)
         method(self, rng, rng.choice(OPERATIONS[method][0](self.model)))
 
     # Open games
@@ -388,9 +389,11 @@ class Machine(RuleBasedStateMachine):
     def check(self, game, shown):
         sheet, verdict = game.sheet, shown["verdict"]
         kept = [dict(zip(("dealer", "streak"), row.kept or (), strict=False)) for row in sheet.rows]
-        assert shown["record"]["hands"] == [row.hand.json | deal for row, deal in zip(sheet.rows, kept, strict=True)]
+        assert shown["record"]["hands"] == [row.hand.json | deal for row, deal in zip(sheet.rows, kept, strict=True)], (
+            game.id
+        )
         deals = [(hand["dealer"], hand["streak"]) for hand in verdict["hands"]]
-        assert [*deals, (verdict["next_dealer"], verdict["next_streak"])] == sheet.deals
+        assert [*deals, (verdict["next_dealer"], verdict["next_streak"])] == sheet.deals, game.id
         assert shown["totals"] == verdict["totals"] == sheet.totals(game.base)
         assert [player["name"] for player in shown["players"]] == self.people(sheet.players)
         assert (shown["state"], shown["day"], shown["ranked"]) == (game.state, str(sheet.day), True)

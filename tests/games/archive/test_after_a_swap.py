@@ -4,6 +4,7 @@ import pytest
 
 from games.models import Game
 from tests.records import PLAYERS, act, answer, reported, send
+from tests.transfers import download, imported
 
 LATE = {"hands": [reported(seat=1, points=5)]}
 
@@ -55,3 +56,12 @@ def test_a_correction_follows_through_unless_it_keeps_the_deals(referee, games, 
     body = {"correction": LATE["hands"][0], "reason": "South won.", "keep_deals": keep_deals}
     act(referee, first, "hands/1/correct", body, 201)
     assert totals(second) == expected
+
+
+@pytest.mark.parametrize("day", ["2020-01-01", "2020-01-03"])
+def test_a_copy_of_the_club_knows_which_game_followed(owner, outsider, other_club, day):
+    first = act(owner, send(owner, {"players": PLAYERS, "played_at": "2020-01-02"}), "hands", reported(), 201)
+    act(owner, first, "swap", {"players": ["Eve", *PLAYERS[1:]]}, 201)
+    act(owner, first, "revisions", {"record": first["record"] | {"played_at": day}, "reason": "A slip."}, 201)
+    imported(outsider, download(owner, "clubs/riverside/export/"), club="hilltop")
+    assert other_club.games.get(state="open").previous == other_club.games.get(state="finished")

@@ -97,7 +97,7 @@ def test_queries_do_not_grow_with_the_games(club, viewer, django_assert_max_num_
     for number in range(30):
         stored(club, record(title=str(number)))
     for query in ("", "?format=csv", "?format=csv&table=hands"):
-        with django_assert_max_num_queries(19):
+        with django_assert_max_num_queries(20):
             download(viewer, EXPORT + query)
 
 
