@@ -154,6 +154,14 @@ def draft_content(game: Game, draft: Draft, credential: str | None = None) -> Co
     )
 
 
+def unsealed_content(game: Game) -> Content:
+    """The current content as whoever dealt the hand in progress reads it. The caller holds the game's lock."""
+    draft = Draft.objects.filter(game=game).first()
+    if draft and draft.live:
+        return draft_content(game, draft, draft.live.dealt_by or draft.sealed_by)
+    return content_of(game)
+
+
 def current_revisions(game_ids: Iterable[int]) -> QuerySet[Revision]:
     return Revision.objects.filter(game__in=game_ids, number=F("game__revision_number"))
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.adjustments import move_adjustments
-from games.archive.contents import Content, content_of
+from games.archive.contents import Content, content_of, unsealed_content
 from games.archive.players import PlayerIds
 from games.archive.policy import Policy
 from games.archive.storage import (
@@ -103,6 +103,7 @@ def edit_game(
     version: int | None = None,
     based_on: int | None = None,
     base_revision: int | None = None,
+    unseal: bool = False,
     preview: bool = False,
 ) -> Edited:
     """Take back the stored edits in `undo`, then apply `edits`. A finished game gets one new revision for it all.
@@ -111,6 +112,7 @@ def edit_game(
     state: refuse a game in the other state. role: by default a recorder, or a referee once the game is finished.
     version, base_revision: the game as the caller last saw it, which it must still be.
     based_on: such a version, after which hands may have been added, if the edits leave those as they are.
+    unseal: work on a sealed hand's tiles whoever asks. The result must then not be shown.
     preview: do the same, and store nothing.
     """
     with snapshot_transaction() if preview else transaction.atomic():
@@ -118,7 +120,7 @@ def edit_game(
         is_finished = game.revision_number > 0
         require_state(game, state or (Game.State.FINISHED if is_finished else Game.State.OPEN))
         _require_revision(game, base_revision)
-        before = content_of(game, reader=actor)
+        before = unsealed_content(game) if unseal else content_of(game, reader=actor)
         if not preview:
             actor.require(role or (Role.REFEREE if is_finished else Role.RECORDER))
             reason = clean_text(reason, "/reason", required=is_finished)
@@ -151,8 +153,8 @@ def edit_game(
             result = replace(result, edit=row)
         result = replace(result, after=_store(before, result.after, rows, actor.name, reason, source))
         if following := result.next_game:
-            reason = _("The deal follows the game before the swap.")
-            edit_game(following.before.game, following.edits, actor, reason=reason, source="swap", role=Role.RECORDER)
+            later, reason = following.before.game, _("The deal follows the game before the swap.")
+            edit_game(later, following.edits, actor, reason=reason, source="swap", role=Role.RECORDER, unseal=True)
         return result
 
 
@@ -176,7 +178,7 @@ def _next_game(before: Content, after: Content) -> Edited | None:
         return None
     game = before.game.next_games.exclude(state=Game.State.VOID).first()
     content = game and content_of(game)
-    if not content or content.is_concealed or (content.record.first_dealer, content.record.first_streak) != was:
+    if not content or (content.record.first_dealer, content.record.first_streak) != was:
         return None
     return preview_edits(content, [engine.SetSeating(None, *now)])
 

@@ -3,7 +3,8 @@
 import pytest
 
 from games.models import Game
-from tests.records import PLAYERS, act, answer, reported, send
+from tests.live import HAND
+from tests.records import PLAYERS, act, answer, read, reported, send
 from tests.transfers import download, imported
 
 LATE = {"hands": [reported(seat=1, points=5)]}
@@ -41,6 +42,17 @@ def test_a_late_hand_moves_the_deal_of_every_later_game_and_undoing_it_moves_the
     shown = act(referee, first, "undo/preview", {})["effect"]["next_game"]
     act(referee, first, "undo", {"edit": 3, "reason": "It was entered twice."})
     assert [totals(second), totals(third)] == [shown["totals_after"], shown["next_game"]["totals_after"]] == before
+
+
+def test_the_next_game_follows_while_it_has_a_sealed_hand(recorder, referee, games):
+    first, second = games
+    dealt = act(recorder, second, "hands", HAND | {"deal": HAND["deal"][-1:] + HAND["deal"][:-1]}, 201)
+    hand_in(referee, first)
+    whole, seen = (read(client, second)["record"]["hands"][1] for client in (recorder, referee))
+    assert totals(second) == [-5, 15, -5, -5]
+    assert whole["deal"] == dealt["record"]["hands"][1]["deal"] != seen["deal"]
+    assert read(recorder, second)["verdict"]["hands"][1]["status"] == "incomplete"
+    assert "1m" not in str(read(referee, second, "edits/"))
 
 
 def test_a_deal_that_the_table_set_stays(recorder, games):
