@@ -292,7 +292,7 @@ def _proposal_fits(proposal: Proposal, hand: int, befores: Sequence[engine.Verdi
     claimed[hand] = proposal.verdict
     claimed[len(hands) - len(proposal.added) :] = [each.verdict for each in proposal.added]
     same = engine.same_outcome(*(msgspec.structs.replace(after, hands=each) for each in (hands, claimed)))
-    return same and proposal.effect in [engine.effect_of(each, after) for each in befores]
+    return same and _is_among(proposal.effect, [engine.effect_of(each, after) for each in befores])
 
 
 def _ruling_fits(step: EventContent, revisions: Sequence[CheckedRevision]) -> bool:
@@ -315,4 +315,10 @@ def _ruling_fits(step: EventContent, revisions: Sequence[CheckedRevision]) -> bo
     effects = [
         engine.effect_of(old, new, *ids) for old in before.verdicts for new in after.verdicts for ids in matchings
     ]
-    return (ruling.new_digest, step.text) == (after.snapshot.digest, after.snapshot.reason) and ruling.effect in effects
+    is_its_revision = (ruling.new_digest, step.text) == (after.snapshot.digest, after.snapshot.reason)
+    return is_its_revision and _is_among(ruling.effect, effects)
+
+
+def _is_among(effect: engine.Effect | None, effects: Sequence[engine.Effect]) -> bool:
+    """What it did to the game after a swap cannot be checked from this game."""
+    return any(effect and msgspec.structs.replace(each, next_game=effect.next_game) == effect for each in effects)

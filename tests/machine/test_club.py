@@ -373,7 +373,8 @@ class Machine(RuleBasedStateMachine):
         """Everything after this happens in the copy."""
         export, old_ids = download(self.client, f"{self.home}export/"), self.listed()
         self.new_club()
-        imported(self.client, export, club=self.club.slug)
+        job = imported(self.client, export, club=self.club.slug)
+        assert [result for result in job["results"] if result["code"]] == []
         new_ids = dict(zip(old_ids, self.listed(), strict=True))
         for each in (*self.model.games, *self.model.disputes):
             each.id = new_ids[each.id]

@@ -77,3 +77,11 @@ def test_a_copy_of_the_club_knows_which_game_followed(owner, outsider, other_clu
     act(owner, first, "revisions", {"record": first["record"] | {"played_at": day}, "reason": "A slip."}, 201)
     imported(outsider, download(owner, "clubs/riverside/export/"), club="hilltop")
     assert other_club.games.get(state="open").previous == other_club.games.get(state="finished")
+
+
+def test_a_game_whose_ruling_moved_the_next_one_can_be_imported(referee, owner, outsider, other_club, games):
+    dispute = act(referee, games[0], "disputes", {"hand": 1, "statement": "No.", "correction": reported(seat=2)}, 201)
+    answer(referee.post(f"/api/v1/disputes/{dispute['id']}/ruling/", {"outcome": "corrected", "reason": "So."}), 200)
+    imported(outsider, download(owner, "clubs/riverside/export/"), club="hilltop")
+    assert totals(games[1]) == [-5, 15, -5, -5]
+    assert [game.totals for game in other_club.games.order_by("created_at")] == list(map(totals, games))
