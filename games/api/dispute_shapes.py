@@ -10,14 +10,9 @@ from msgspec import Meta, Struct
 from games import engine
 from games.api.adjustments import AdjustmentOut
 from games.common.limits import record_limits
+from games.common.structs import from_row
 from games.disputes.assessments import Assessment
-from games.disputes.history import (
-    Ruling,
-    assessment_in,
-    current_assessment,
-    history_of,
-    ruling_in,
-)
+from games.disputes.history import Ruling, assessment_in, current_assessment, history_of, ruling_in
 from games.disputes.photos import MAX_PHOTOS
 from games.disputes.rulings import rulings_in_force
 from games.models import Dispute, DisputeEvent, DisputePhoto, Game
@@ -103,21 +98,8 @@ class DisputeSummary(Struct, kw_only=True):
 
     @classmethod
     def of(cls, dispute: Dispute, **more: Any) -> Self:
-        return cls(
-            id=dispute.public_id,
-            game=dispute.game.public_id,
-            state=Dispute.State(dispute.state),
-            outcome=Dispute.Outcome(dispute.outcome) if dispute.outcome else None,
-            version=dispute.version,
-            revision=dispute.revision_number,
-            outdated=dispute.is_outdated,
-            hand=dispute.hand,
-            move=dispute.move,
-            statement=dispute.statement,
-            author=dispute.author,
-            created_at=dispute.created_at,
-            **more,
-        )
+        where = {"game": dispute.game.public_id, "revision": dispute.revision_number, "outdated": dispute.is_outdated}
+        return from_row(cls, dispute, outcome=dispute.outcome or None, **where, **more)
 
 
 class PhotoOut(Struct):
@@ -144,11 +126,9 @@ class DisputeEventOut(Struct, kw_only=True):
 
     @classmethod
     def of(cls, event: DisputeEvent) -> Self:
-        return cls(
-            kind=DisputeEvent.Kind(event.kind),
-            text=event.text,
-            author=event.author,
-            created_at=event.created_at,
+        return from_row(
+            cls,
+            event,
             assessment=assessment_in(event),
             ruling=ruling_in(event),
             adjustments=[AdjustmentOut.of(adjustment) for adjustment in event.adjustments.all()],

@@ -1,6 +1,7 @@
 """Listing, opening and reading disputes, and each step that one can take."""
 
 from io import BytesIO
+from typing import Any
 
 import msgspec
 from django.http import HttpResponse, HttpResponseBase
@@ -27,17 +28,10 @@ from games.api.dispute_shapes import (
 from games.api.framework import ClubView, Download, Page, endpoint
 from games.api.games import HAND_EXAMPLE, GameView
 from games.archive.edit import read_correction
-from games.common.images import Photo
 from games.common.problems import BadRequest
 from games.disputes.assessments import Assessment
 from games.disputes.discussion import comment, open_dispute, preview_dispute, refresh, remove_photo, reopen, withdraw
-from games.disputes.history import (
-    ORDER,
-    DisputeQuery,
-    find_dispute,
-    find_disputes,
-    history_of,
-)
+from games.disputes.history import ORDER, DisputeQuery, find_dispute, find_disputes, history_of
 from games.disputes.photos import photo_response, read_photos
 from games.disputes.rulings import rule
 from games.models import Club, Dispute, Game, Role
@@ -75,22 +69,13 @@ class GameDisputes(GameView):
         The engine's verdict and explanation are kept with the dispute as they are now.
         """
         photos = read_photos(list(map(BytesIO, body.photos)))
-        return self.once(self.body, lambda: self._open(body, photos))
 
-    def _open(self, body: DisputeIn, photos: list[Photo]) -> Response:
-        dispute = open_dispute(
-            self.game,
-            self.actor,
-            hand=_hand_in(body, self.game),
-            move=body.move,
-            statement=body.statement,
-            correction=_correction_in(body, self.game),
-            base_revision=body.base_revision,
-            photos=photos,
-        )
-        return Response(
-            present_dispute(dispute), 201, headers={"Location": reverse("api:dispute", args=[dispute.public_id])}
-        )
+        def open_it() -> Response:
+            dispute = open_dispute(self.game, self.actor, body.statement, photos, **_about(body, self.game))
+            location = reverse("api:dispute", args=[dispute.public_id])
+            return Response(present_dispute(dispute), 201, headers={"Location": location})
+
+        return self.once(self.body, open_it)
 
 
 class DisputePreview(GameView):
@@ -103,14 +88,7 @@ class DisputePreview(GameView):
     )
     def post(self, body: DisputePreviewIn) -> Assessment:
         """See what a dispute would show, and what its correction would do to each seat. Nothing is stored."""
-        correction = _correction_in(body, self.game)
-        return preview_dispute(
-            self.game,
-            hand=_hand_in(body, self.game),
-            move=body.move,
-            correction=correction,
-            base_revision=body.base_revision,
-        )
+        return preview_dispute(self.game, **_about(body, self.game))
 
 
 class DisputeView(ClubView):
@@ -227,10 +205,11 @@ class Refresh(DisputeView):
         return present_dispute(self.dispute)
 
 
-def _hand_in(body: DisputePreviewIn, game: Game) -> int:
+def _about(body: DisputePreviewIn, game: Game) -> dict[str, Any]:
     if body.hand is None and game.evidence != "totals":
         raise BadRequest("required", _("Say which hand is disputed."), pointer="/hand")
-    return body.hand or 0
+    correction = _correction_in(body, game)
+    return {"hand": body.hand or 0, "move": body.move, "correction": correction, "base_revision": body.base_revision}
 
 
 def _correction_in(body: DisputePreviewIn | RefreshIn | RulingIn, game: Game) -> engine.Hand | list[int] | None:

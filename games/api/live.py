@@ -12,7 +12,7 @@ from games.api.games import HAND_EXAMPLE, GameOut, GameView, present_game
 from games.archive.contents import content_of
 from games.archive.edit import edit_game
 from games.archive.live import MovesIn, add_hand, add_moves, discard_game, finish_game
-from games.disputes.late_hands import hand_in
+from games.disputes.discussion import hand_in
 from games.models import Dispute, Game, Role
 
 

@@ -84,7 +84,8 @@ class Edited:
     def moves_deals(self) -> bool:
         """Whether `keep_deals` makes a difference to these edits."""
         kept, moved = (engine.apply_edits(self.base.tracked, self.edits, keep_deals=keep) for keep in (True, False))
-        return kept.record != moved.record or bool(self.next_game or _next_game(self.before, self.after))
+        following = _next_game(self.before, self.base, self.after, self.edits, keep_deals=False)
+        return kept.record != moved.record or following is not None
 
 
 def edit_game(
@@ -119,7 +120,7 @@ def edit_game(
         lock_game(game, version, to_write=not preview)
         is_finished = game.revision_number > 0
         require_state(game, state or (Game.State.FINISHED if is_finished else Game.State.OPEN))
-        _require_revision(game, base_revision)
+        require_revision(game, base_revision)
         before = unsealed_content(game) if unseal else content_of(game, reader=actor)
         if not preview:
             actor.require(role or (Role.REFEREE if is_finished else Role.RECORDER))
@@ -168,22 +169,31 @@ def _edited(
 ) -> Edited:
     after = _applied(base, edits, keep_deals)
     seats = engine.seats_after([*(engine.Revert(each.change) for each in undo), *edits], before.record, after.record)
-    return Edited(before, after, base, edits, seats, None if keep_deals else _next_game(before, after))
+    return Edited(before, after, base, edits, seats, _next_game(before, base, after, edits, keep_deals))
 
 
-def _next_game(before: Content, after: Content) -> Edited | None:
+def _next_game(
+    before: Content, base: Content, after: Content, edits: Sequence[engine.Edit], keep_deals: bool
+) -> Edited | None:
     """A swap hands on the deal that is due, so the next game follows it, unless that was given a deal of its own."""
-    was, now = ((each.verdict.next_dealer, each.verdict.next_streak) for each in (before, after))
-    if was == now or not before.revision or not after.hand_ids or before.record.players != after.record.players:
+    if not before.revision or not after.hand_ids or before.record.players != after.record.players:
         return None
     game = before.game.next_games.exclude(state=Game.State.VOID).first()
-    content = game and content_of(game)
-    if not content or (content.record.first_dealer, content.record.first_streak) != was:
+    if game is None:
         return None
-    return preview_edits(content, [engine.SetSeating(None, *now)])
+    content, handed_on = content_of(game), [before]
+    reverts = [edit for edit in edits if isinstance(edit, engine.Revert)]
+    if keep_deals:
+        after = _applied(base, reverts, keep_deals=False)
+    elif len(reverts) < len(edits) and after.record.hands != base.record.hands:
+        # Working the dealers out again also releases a deal that a correction kept from an earlier revision.
+        handed_on += [content_of(before.game, number) for number in range(1, before.revision.number)]
+    now, *earlier = ((each.verdict.next_dealer, each.verdict.next_streak) for each in (after, *handed_on))
+    deal = content.record.first_dealer, content.record.first_streak
+    return preview_edits(content, [engine.SetSeating(None, *now)]) if deal != now and deal in earlier else None
 
 
-def _require_revision(game: Game, number: int | None) -> None:
+def require_revision(game: Game, number: int | None) -> None:
     if number not in (None, game.revision_number):
         detail = _("This game has been corrected since. Read revision %(number)d first.")
         raise Conflict("outdated_revision", detail % {"number": game.revision_number}, revision=game.revision_number)

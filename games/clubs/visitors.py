@@ -88,7 +88,8 @@ def for_visitor(value: T, blank: Blank = lambda field, value: None) -> T:
             value = engine.without_metadata(value)
         elif not isinstance(value, Struct) or type(value).__module__.startswith(engine.__name__):
             return value
-        private, copied = private_fields(type(value)), {}
+        shape: type = type(value)
+        private, copied = private_fields(shape), {}
         for name in value.__struct_fields__:
             each = getattr(value, name)
             copied[name] = blank(private[name], each) if name in private else kept(each)

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from games import engine
 from games.archive.contents import Content, content_of
-from games.archive.storage import require_state
+from games.archive.edit import require_revision
+from games.archive.live import add_late_hands, takes_late_hands
+from games.archive.storage import lock_game, require_state
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.images import Photo
@@ -32,30 +34,16 @@ def preview_dispute(
 ) -> Assessment:
     """The assessment that a dispute would have. `base_revision` is the revision that the member was looking at."""
     require_disputable(game)
-    if base_revision not in (None, game.revision_number):
-        detail = _("This game has been corrected since. Read revision %(number)d first.")
-        raise Conflict("outdated_revision", detail % {"number": game.revision_number}, revision=game.revision_number)
+    require_revision(game, base_revision)
     return assess(content_of(game), hand, move, correction, added)
 
 
-def open_dispute(
-    game: Game,
-    actor: Actor,
-    *,
-    hand: int,
-    statement: str,
-    move: int | None = None,
-    correction: Correction | None = None,
-    added: Sequence[engine.Hand] = (),
-    base_revision: int | None = None,
-    photos: Sequence[Photo] = (),
-) -> Dispute:
+def open_dispute(game: Game, actor: Actor, statement: str, photos: Sequence[Photo] = (), **about: Any) -> Dispute:
+    """`about` is what `preview_dispute` takes."""
     actor.require(Role.VIEWER)
     statement = clean_text(statement, "/statement")
     # Assessed before the lock is taken. If the game is corrected in between, the dispute opens as outdated.
-    assessment = preview_dispute(
-        game, hand=hand, move=move, correction=correction, added=added, base_revision=base_revision
-    )
+    assessment = preview_dispute(game, **about)
     dispute = Dispute(club=game.club, game=game, statement=statement, author=actor.name, opener=actor.key)
     with transaction.atomic():
         lock_club(game.club)
@@ -73,6 +61,17 @@ def open_once(game: Game, actor: Actor, **about: Any) -> Dispute:
         transaction.set_rollback(True)
         return last
     return dispute
+
+
+@transaction.atomic
+def hand_in(game: Game, hands: Sequence[engine.Hand], actor: Actor, *, version: int | None = None) -> Content | Dispute:
+    """Add hands that waited on a device, if a recorder still may. Otherwise propose them in a dispute."""
+    actor.require(Role.RECORDER)
+    lock_game(game, version)
+    if takes_late_hands(game):
+        return add_late_hands(game, hands, actor)
+    statement = _("These hands were saved offline, and arrived after the game was finished. Please add them.")
+    return open_once(game, actor, hand=max(game.hand_count - 1, 0), statement=statement, added=hands)
 
 
 def require_disputable(game: Game) -> None:

@@ -34,6 +34,7 @@ from games.models import (
     GameKey,
     Player,
     PlayerName,
+    Revision,
     Role,
     StoredAnswer,
 )
@@ -132,8 +133,9 @@ def _mask_for(players: list[Player]) -> Mask:
 def _rewrite_game(game: Game, erased: Erased, author: str, reason: str) -> None:
     """A value that is damaged stays as it is, and so does a digest that was wrong, for an audit to report."""
     revisions, draft = list(game.revisions.order_by("number")), Draft.objects.filter(game=game).first()
-    records = {}
-    for row in [*revisions, *([draft] if draft else [])]:
+    records: dict[Revision | Draft, engine.Record] = {}
+    versions: list[Revision | Draft] = [*revisions, *([draft] if draft else [])]
+    for row in versions:
         with suppress(ValueError):
             records[row] = engine.load_record(unpack(row.data))
     seatings = [(record.players, row.player_ids) for row, record in records.items()]

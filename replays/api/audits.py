@@ -1,7 +1,7 @@
 """Starting and reading audits, and applying their findings."""
 
 from datetime import date
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 from django.http import HttpResponseBase
@@ -11,6 +11,7 @@ from django.utils.functional import cached_property
 from games.api.framework import ClubView, Download, Page, endpoint
 from games.api.games import PlayerRef
 from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
+from games.common.structs import from_row
 from games.models import Role
 from replays.api.jobs import JobOut, job_fields
 from replays.audits.findings import (
@@ -108,18 +109,13 @@ class FindingOut(msgspec.Struct, kw_only=True):
 
     @classmethod
     def of(cls, finding: Finding) -> Self:
-        return cls(
-            id=finding.public_id,
-            kind=Finding.Kind(finding.kind),
+        return from_row(
+            cls,
+            finding,
             message=message_of(finding),
             game=finding.game.public_id,
             day=finding.game.day,
-            revision=finding.revision,
-            hand=finding.hand,
-            move=finding.move,
-            details=finding.details,
-            can_apply=finding.can_apply,
-            resolution=cast(Any, finding.resolution or None),
+            resolution=finding.resolution or None,
             resolved_by=finding.resolved_by or None,
         )
 

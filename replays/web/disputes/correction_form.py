@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.archive.adjustments import MAX_POINTS
+from games.archive.contents import Content
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
 from games.disputes.assessments import Correction, disputable_hands, without_unused_kongs
@@ -181,6 +182,12 @@ class LaterDealsForm(forms.Form):
     @property
     def keep_deals(self) -> bool:
         return self.cleaned_data.get("later_deals") == "keep"
+
+
+def asks_deals(content: Content, index: int) -> bool:
+    """Whether the choice in `LaterDealsForm` can matter to a correction of this hand."""
+    later = engine.tracked_hands(content.tracked)[index + 1 :]
+    return any(not (each.has_own_deal or each.hand.is_payment) for each in later) or content.game.next_games.exists()
 
 
 def _refusal(detail: object) -> BadRequest:

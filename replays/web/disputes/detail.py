@@ -22,6 +22,7 @@ from games.disputes.rulings import RulingInForce, Terms, preview_ruling, rule, r
 from games.models import Club, Dispute, Role
 from replays.web.base import ClubPage
 from replays.web.disputes import forms
+from replays.web.disputes.correction_form import asks_deals
 from replays.web.disputes.exhibits import exhibit_of
 from replays.web.disputes.timeline import net_adjustments, timeline_of
 from replays.web.forms import report
@@ -140,7 +141,8 @@ class DisputeDetail(DisputePage):
         digest, is_asked = engine.digest(edited.after.record), "preview" in self.request.POST
         is_seen = form.cleaned_data["reviewed"] in ("", digest) or (proposal and proposal.effect == edited.effect)
         undoes = any(isinstance(edit, engine.Revert) for edit in edited.edits)
-        if not is_asked and (is_seen or not (undoes or any(each.hand != hand for each in edited.effect.hands))):
+        moves_others = edited.next_game or any(each.hand != hand for each in edited.effect.hands)
+        if not is_asked and (is_seen or not (undoes or moves_others)):
             return None
         preview = proposal_of(edited, hand) if terms.outcome == Dispute.Outcome.CORRECTED else edited
         return self.show({"rule": form}, preview=preview, reviewed=digest, must_review=not is_asked)
@@ -157,9 +159,8 @@ class DisputeDetail(DisputePage):
         shown = {step: sent.get(step) or self.form(step) for step in _STEPS}
         dispute, can_steer = self.dispute, discussion.can_steer(self.dispute, self.actor)
         can_rule = self.actor.can(Role.REFEREE) and dispute.state == Dispute.State.OPEN and not dispute.is_outdated
-        context = self.get_context_data(
-            forms=shown, can_rule=can_rule, can_steer=can_steer, asks_deals=shown["rule"].asks_deals, **more
-        )
+        asks = can_rule and asks_deals(self.content, dispute.hand)
+        context = self.get_context_data(forms=shown, can_rule=can_rule, can_steer=can_steer, asks_deals=asks, **more)
         return self.render_to_response(context, status=status)
 
 

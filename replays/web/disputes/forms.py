@@ -66,9 +66,8 @@ class RulingForm(CorrectionForm, LaterDealsForm, StepForm):
                 required=False,
             )
         later = engine.tracked_hands(content.tracked)[assessment.hand + 1 :]
-        free = [each for each in later if not (each.has_own_deal or each.hand.is_payment)]
-        self.asks_deals = bool(free)
-        self.initial["later_deals"] = "keep" if any(each.is_kept for each in free) else "follow"
+        is_kept = any(each.is_kept and not (each.has_own_deal or each.hand.is_payment) for each in later)
+        self.initial["later_deals"] = "keep" if is_kept else "follow"
 
     def clean(self) -> None:
         outcome = self.cleaned_data.get("outcome")

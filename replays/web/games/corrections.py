@@ -17,7 +17,7 @@ from games.common.problems import BadRequest, Conflict, NotFound
 from games.disputes.assessments import assess
 from games.models import Game, Role
 from replays.web.base import FormPage, GamePage
-from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm, SeatsField
+from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm, SeatsField, asks_deals
 from replays.web.disputes.exhibits import exhibit_of
 from replays.web.forms import ChoosingForm, PointsField, ReasonField
 from replays.web.games.history import entries_of
@@ -143,7 +143,9 @@ class CorrectionPage(GamePage, FormPage):
         context, is_asked = self.preview_of(edited, index), "preview" in self.request.POST
         others = [each for each in edited.effect.hands if each.hand != index or isinstance(edit, engine.RemoveHand)]
         moves_others = any(each.before and each.after and each.before.deltas != each.after.deltas for each in others)
-        if is_asked or (moves_others and self.request.POST.get("reviewed") != context["reviewed"]):
+        if is_asked or (
+            (moves_others or edited.next_game) and self.request.POST.get("reviewed") != context["reviewed"]
+        ):
             return self.show(form, must_review=not is_asked, **context)
         return self.correct(form, [edit], keep_deals=keep_deals)
 
@@ -174,8 +176,7 @@ class CorrectHand(CorrectionPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         record = self.content.record
         exhibit, assessment = exhibit_of(record, self.index, None), assess(self.content, self.index)
-        later = engine.tracked_hands(self.content.tracked)[self.index + 1 :]
-        asks = any(not (each.has_own_deal or each.hand.is_payment) for each in later)
+        asks = asks_deals(self.content, self.index)
         return super().get_context_data(
             record=record, exhibit=exhibit, assessment=assessment, asks_deals=asks, **kwargs
         )

@@ -1,8 +1,12 @@
 """The game that a swap opened starts with the deal that is due after the one before, whatever is added to that one."""
 
+import json
+
 import pytest
+from django.test import Client
 
 from games.models import Game
+from tests.games.disputes.helpers import dispute, rule, step
 from tests.live import HAND
 from tests.records import PLAYERS, act, answer, read, reported, send
 from tests.transfers import download, imported
@@ -80,8 +84,49 @@ def test_a_copy_of_the_club_knows_which_game_followed(owner, outsider, other_clu
 
 
 def test_a_game_whose_ruling_moved_the_next_one_can_be_imported(referee, owner, outsider, other_club, games):
-    dispute = act(referee, games[0], "disputes", {"hand": 1, "statement": "No.", "correction": reported(seat=2)}, 201)
-    answer(referee.post(f"/api/v1/disputes/{dispute['id']}/ruling/", {"outcome": "corrected", "reason": "So."}), 200)
+    opened = act(referee, games[0], "disputes", {"hand": 1, "statement": "No.", "correction": reported(seat=2)}, 201)
+    answer(referee.post(f"/api/v1/disputes/{opened['id']}/ruling/", {"outcome": "corrected", "reason": "So."}), 200)
     imported(outsider, download(owner, "clubs/riverside/export/"), club="hilltop")
     assert totals(games[1]) == [-5, 15, -5, -5]
     assert [game.totals for game in other_club.games.order_by("created_at")] == list(map(totals, games))
+
+
+def test_the_next_game_follows_whichever_ruling_is_in_force(referee, games):
+    first, second = games
+    opened = dispute(referee, first, hand=1, correction=reported(seat=1))
+    for seat, keep_deals, expected in [
+        (1, True, [-8, 18, -5, -5]),
+        (2, False, [-5, 15, -5, -5]),
+        (1, True, [-8, 18, -5, -5]),
+    ]:
+        rule(referee, opened, "corrected", correction=reported(seat=seat), keep_deals=keep_deals)
+        step(referee, opened, "reopen", reason="On appeal.")
+        assert totals(second) == expected
+
+
+def test_undoing_a_correction_that_kept_the_deals_leaves_the_next_game_alone(referee, games):
+    first, second = games
+    for hand in (1, 0):
+        body = {"correction": reported(seat=1), "reason": "South won.", "keep_deals": True}
+        act(referee, first, f"hands/{hand}/correct", body, 201)
+    act(referee, first, "undo", {"edit": 4, "reason": "Only the second."})
+    assert totals(second) == [-8, 18, -5, -5]
+
+
+@pytest.mark.parametrize("where", ["ruling", "direct"])
+def test_the_pages_show_the_next_games_change_before_it_is_saved(club, member, referee, games, where):
+    first, second = games
+    browser = Client()
+    browser.force_login(member(club, "referee"))
+    form = {"correction": "hand", "entry": json.dumps(reported(seat=1)), "reason": "South won.", "reviewed": "nothing"}
+    if where == "ruling":
+        address = f"/disputes/{dispute(referee, first, hand=1)['id']}/"
+        form |= {"step": "rule", "version": 1, "outcome": "corrected"}
+    else:
+        address, form = f"/games/{first['id']}/hands/2/correct/", form | {"revision": 1}
+    shown = browser.post(address, form)
+    assert "The game after the swap starts with another deal" in shown.text
+    assert 'name="later_deals"' in shown.text
+    assert totals(second) == [-8, 18, -5, -5]
+    assert browser.post(address, form | {"reviewed": shown.context["reviewed"]}).status_code == 302
+    assert totals(second) == [-5, 15, -5, -5]

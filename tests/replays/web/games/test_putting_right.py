@@ -10,8 +10,7 @@ from games.archive.contents import content_of
 from games.archive.live import add_hand, discard_game
 from games.archive.seasons import create_season
 from games.archive.settings import update_club
-from games.disputes.discussion import open_dispute
-from games.disputes.late_hands import hand_in
+from games.disputes.discussion import hand_in, open_dispute
 from games.disputes.rulings import rule
 from games.models import Role
 from replays.standings.leaderboard import read_leaderboard
