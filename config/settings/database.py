@@ -18,6 +18,8 @@ SQLITE_PRAGMAS = (
     "fullfsync=ON",
     # The size to which the log shrinks again after a long read has made it grow.
     "journal_size_limit=8388608",
+    # Overwrite what is deleted, so that an erased name stays in no free page of the file or of a backup.
+    "secure_delete=ON",
 )
 SQLITE_OPTIONS = {
     # Taking the write lock at BEGIN makes writers queue; taking it later makes them fail.

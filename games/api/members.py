@@ -4,8 +4,10 @@ from typing import Annotated, Self
 import msgspec
 from django.shortcuts import get_object_or_404
 
-from games.api.framework import ClubView, Page, endpoint
+from games.api.framework import ApiView, ClubView, Page, endpoint
+from games.api.tokens import Secret
 from games.clubs import members
+from games.clubs.accounts import make_reset, reset_path, use_reset
 from games.models import Membership, Role
 
 KeepTokens = Annotated[bool, msgspec.Meta(description="Leave the tokens that the member made for apps and others.")]
@@ -34,6 +36,17 @@ class MemberOut(msgspec.Struct):
         return cls(member.public_id, member.club.slug, user.username, user.name, Role(member.role), member.created_at)
 
 
+class PasswordResetOut(msgspec.Struct):
+    url: Secret
+    secret: Secret
+    expires_at: datetime | None
+
+
+class PasswordResetIn(msgspec.Struct, forbid_unknown_fields=True):
+    secret: str
+    new_password: str
+
+
 class MemberList(ClubView):
     @endpoint("listMembers", role=Role.VIEWER)
     def get(self) -> Page[MemberOut]:
@@ -44,10 +57,12 @@ class MemberList(ClubView):
         return self.paginate(self.club.memberships.select_related("user"), MemberOut.of, ["pk"])
 
 
-class MemberDetail(ClubView):
+class MemberView(ClubView):
     def member(self) -> Membership:
         return get_object_or_404(self.club.memberships.select_related("user"), public_id=self.kwargs["member_id"])
 
+
+class MemberDetail(MemberView):
     @endpoint("getMember", role=Role.VIEWER)
     def get(self) -> MemberOut:
         """Read a member."""
@@ -68,3 +83,27 @@ class MemberDetail(ClubView):
         An owner removes anyone but the last owner. Another member, signed in, removes only themselves.
         """
         members.remove_member(self.member(), self.actor, keep_tokens=query.keep_tokens)
+
+
+class NewReset(MemberView):
+    @endpoint("createPasswordReset", role=Role.OWNER, status=201, secrets=["url", "secret"])
+    def post(self) -> PasswordResetOut:
+        """Make a one-time link with which a member chooses a new password.
+
+        It is refused for an account that is in another club or administers the server.
+        """
+        reset, secret = make_reset(self.member(), self.actor)
+        return PasswordResetOut(self.request.build_absolute_uri(reset_path(secret)), secret, reset.expires_at)
+
+
+class UseReset(ApiView):
+    rate_limit = "sign_in"
+
+    @endpoint(
+        "resetPassword",
+        problems=[404, 410],
+        example={"secret": "the last part of the link", "new_password": "a long passphrase"},
+    )
+    def put(self, body: PasswordResetIn) -> None:
+        """Choose a new password with a reset link. This ends the member's sessions and tokens."""
+        use_reset(body.secret, body.new_password)

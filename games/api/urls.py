@@ -15,7 +15,6 @@ from games.api import (
     meets,
     members,
     notation,
-    password_resets,
     players,
     revisions,
     seasons,
@@ -44,15 +43,13 @@ urlpatterns = [
     path("session/", accounts.Session.as_view(), name="session"),
     path("me/", accounts.Me.as_view(), name="me"),
     path("me/password/", accounts.Password.as_view(), name="password"),
-    path("password-reset/", password_resets.UseReset.as_view(), name="password-reset"),
+    path("password-reset/", members.UseReset.as_view(), name="password-reset"),
     path("invitations/accept/", invitations.Acceptance.as_view(), name="accept-invitation"),
     path("clubs/", clubs.ClubList.as_view(), name="clubs"),
     path("clubs/<slug:slug>/", clubs.ClubDetail.as_view(), name="club"),
     path("clubs/<slug:slug>/members/", members.MemberList.as_view(), name="members"),
     path("clubs/<slug:slug>/members/<slug:member_id>/", members.MemberDetail.as_view(), name="member"),
-    path(
-        "clubs/<slug:slug>/members/<slug:member_id>/reset-link/", password_resets.NewReset.as_view(), name="reset-link"
-    ),
+    path("clubs/<slug:slug>/members/<slug:member_id>/reset-link/", members.NewReset.as_view(), name="reset-link"),
     path("clubs/<slug:slug>/invitations/", invitations.InvitationList.as_view(), name="invitations"),
     path(
         "clubs/<slug:slug>/invitations/<slug:invitation_id>/", invitations.InvitationDetail.as_view(), name="invitation"

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.adjustments import move_adjustments
 from games.archive.contents import Content, content_of, unsealed_content
-from games.archive.players import PlayerIds
+from games.archive.players import PlayerIds, check_erased_stay
 from games.archive.policy import Policy
 from games.archive.storage import (
     add_revision,
@@ -262,6 +262,7 @@ def _require_later_hands_alone(before: Content, after: Content, based_on: int) -
 
 def _seated(before: Content, after: Content, player_ids: PlayerIds | None, actor: Actor) -> Content:
     players, new_players = seat_again(before, after.record.players, player_ids, actor.name)
+    check_erased_stay(before.players, players, player_ids)
     return replace(after, player_ids=[player.pk for player in players], new_players=new_players)
 
 

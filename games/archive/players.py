@@ -45,6 +45,15 @@ def _erased(player: Player, pointer: str) -> Conflict:
     return Conflict("player_erased", detail % {"name": player.name}, pointer=pointer)
 
 
+def check_erased_stay(before: Sequence[Player], after: Sequence[Player], player_ids: PlayerIds | None) -> None:
+    """A name in an erased player's place is probably theirs, from an old copy of the record. Only an id is trusted."""
+    chosen = player_ids or ()
+    by_name = [seat for seat, each in enumerate(after) if each not in before and each.public_id not in chosen]
+    if by_name and (erased := next((each for each in before if each not in after and each.is_erased), None)):
+        detail = _("%(name)s has been erased. Keep that label in their seat, or choose another player of the club.")
+        raise Conflict("player_erased", detail % {"name": erased.name}, pointer=f"/players/{by_name[0]}")
+
+
 def _unknown_player(pointer: str) -> BadRequest:
     return BadRequest("unknown_player", _("The club has no player with this id."), pointer=pointer)
 

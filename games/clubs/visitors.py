@@ -68,7 +68,7 @@ ALLOWED = {
     "detached meet",
     "GameLine": "game adjustments meet",
     "DamagedLine": "game_id",
-    "GameSnapshot": "id state created_at ranked_override revisions events draft ranked_rules club_rules",
+    "GameSnapshot": "id state created_at ranked_override revisions events draft ranked_rules club_rules previous next",
     "DraftSnapshot": "record player_ids tracking sealed",
     "RevisionSnapshot": "number record digest previous_digest player_ids created_at verdicts tracking",
     "VerdictSnapshot": "verdict accepted created_at",

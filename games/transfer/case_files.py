@@ -13,13 +13,7 @@ from games.common.files import Entry
 from games.common.limits import engine_language
 from games.common.problems import BadRequest, Problem
 from games.models import Dispute
-from games.transfer.checks import (
-    CheckedRevision,
-    check_disputes,
-    check_photos,
-    check_replaced_adjustments,
-    check_snapshot,
-)
+from games.transfer.checks import CheckedRevision, check_line_disputes, check_snapshot
 from games.transfer.envelope import (
     DamagedLine,
     End,
@@ -188,10 +182,7 @@ def _chained(before: str | None, digest: str) -> str:
 
 
 def _rulings(line: GameLine, revisions: list[CheckedRevision]) -> Iterator[RulingSummary]:
-    check_photos(line.disputes)
-    disputes = check_disputes(line.disputes, revisions)
-    check_replaced_adjustments(disputes, {each.id for each in line.adjustments if each.cancelled_at is None})
-    for dispute in disputes:
+    for dispute in check_line_disputes(line, revisions):
         for event, step in zip(dispute.snapshot.events, dispute.events, strict=True):
             if step.ruling:
                 yield RulingSummary(

@@ -1,6 +1,6 @@
 """Checking the snapshots in a file against each other and the engine. Needs no database."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
@@ -18,6 +18,7 @@ from games.common.text import clean_text
 from games.disputes.assessments import Assessment, Proposal, check_place, edits_for, hand_verdicts
 from games.disputes.history import ASSESSED, EventContent, Kind, Ruling, advance, check_turn
 from games.models import Dispute
+from games.transfer.envelope import GameLine
 from games.transfer.snapshots import (
     NULL,
     DisputeEventSnapshot,
@@ -186,17 +187,15 @@ def check_disputes(snapshots: Sequence[DisputeSnapshot], revisions: Sequence[Che
     return [_check_dispute(snapshot, revisions, f"/{place}") for place, snapshot in enumerate(snapshots)]
 
 
-def check_photos(snapshots: Sequence[DisputeSnapshot]) -> None:
-    """Decodes each photo, and re-encodes in place any that this service could not have stored. Slow."""
-    for place, snapshot in enumerate(snapshots):
+def check_line_disputes(line: GameLine, revisions: Sequence[CheckedRevision]) -> list[CheckedDispute]:
+    """Also decodes each photo, and re-encodes in place any that this service could not have stored. Slow."""
+    for place, snapshot in enumerate(line.disputes):
         for number, event in enumerate(snapshot.events):
             if event.photos:
                 pointer = f"/{place}/events/{number}/photos"
                 event.photos = [PhotoSnapshot(*reread_photo(photo.data, pointer)) for photo in event.photos]
-
-
-def check_replaced_adjustments(disputes: Sequence[CheckedDispute], standing: Collection[str]) -> None:
-    """`standing` has the ids of the game's adjustments that are not cancelled."""
+    disputes = check_disputes(line.disputes, revisions)
+    standing = {each.id for each in line.adjustments if each.cancelled_at is None}
     for place, dispute in enumerate(disputes):
         earlier: set[str] = set()
         for number, (event, step) in enumerate(zip(dispute.snapshot.events, dispute.events, strict=True)):
@@ -204,6 +203,7 @@ def check_replaced_adjustments(disputes: Sequence[CheckedDispute], standing: Col
                 detail = _("This ruling replaces an earlier one, whose bonus or penalty has not been cancelled.")
                 raise BadRequest("wrong_ruling", detail, pointer=f"/{place}/events/{number}/ruling")
             earlier.update(event.adjustments)
+    return disputes
 
 
 def _check_dispute(snapshot: DisputeSnapshot, revisions: Sequence[CheckedRevision], pointer: str) -> CheckedDispute:
@@ -225,8 +225,7 @@ def _check_dispute(snapshot: DisputeSnapshot, revisions: Sequence[CheckedRevisio
 
 def _read_step(event: DisputeEventSnapshot, pointer: str) -> EventContent:
     clean_text(event.author, f"{pointer}/author", required=False)
-    if not 1970 <= event.created_at.year < 9999:
-        raise BadRequest("invalid_time", _("A time in this game is out of range."), pointer=f"{pointer}/created_at")
+    check_times([event.created_at], f"{pointer}/created_at")
     has_log = event.kind == Kind.COMMENTED and event.assessment != NULL
     return EventContent(
         event.kind,

@@ -1,9 +1,8 @@
 """Restoring a game from an envelope with its history, adjustments and disputes: all of it, or none."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Count
@@ -44,38 +43,37 @@ from games.transfer.checks import (
     CheckedDispute,
     CheckedRevision,
     check_club_rules,
-    check_disputes,
     check_edits,
-    check_photos,
-    check_replaced_adjustments,
+    check_line_disputes,
     check_snapshot,
     check_times,
     check_tracking,
     read_stored_record,
 )
 from games.transfer.club_restore import restore_meet
-from games.transfer.envelope import AdjustmentLine, ExportedMeet, GameLine
+from games.transfer.envelope import AdjustmentLine, GameLine
 from games.transfer.export import WITHHELD
 from games.transfer.outcomes import Outcome
-from games.transfer.snapshots import DisputeSnapshot, EditSnapshot, GameSnapshot, player_ids_in, take_snapshots
+from games.transfer.snapshots import EditSnapshot, player_ids_in
 
 
 @dataclass(frozen=True, slots=True)
-class CheckedGame:
-    snapshot: GameSnapshot
+class ReadyGame:
+    line: GameLine
     revisions: list[CheckedRevision]
     # The current engine's verdict on each revision, which counts in place of the file's.
     replayed: list[engine.Verdict]
     draft: Judged | None
     record: engine.Record
     identity: Identity
-    meet: ExportedMeet | None = None
+    disputes: list[CheckedDispute]
 
     @property
     def withheld(self) -> Identity:
         """A visitor's copy lists no keys. They are worked out again, for retries and searches by external id."""
-        is_redacted = (self.snapshot.draft or self.snapshot.revisions[0]).author == WITHHELD and not self.snapshot.keys
-        return identify(self.record, self.record) if is_redacted and self.snapshot.state != "void" else Identity()
+        game = self.line.game
+        is_redacted = (game.draft or game.revisions[0]).author == WITHHELD and not game.keys
+        return identify(self.record, self.record) if is_redacted and game.state != "void" else Identity()
 
     @property
     def overruled(self) -> bool:
@@ -83,49 +81,9 @@ class CheckedGame:
         return not all(engine.same_outcome(revision.accepted, verdict) for revision, verdict in pairs)
 
 
-class ReadyGame(NamedTuple):
-    line: GameLine
-    checked: CheckedGame
-
-
 def make_ready(line: GameLine) -> ReadyGame:
-    """The slow part, which needs no database."""
-    check_photos(line.disputes)
-    return ReadyGame(line, replace(check_game(line.game), meet=line.meet or None))
-
-
-def restore_lines(club: Club, batch: Sequence[ReadyGame], players: Mapping[str, Player], author: str) -> list[Outcome]:
-    results: list[Stored | Problem] = []
-    for has_more, group in groupby(batch, lambda ready: bool(ready.line.adjustments or ready.line.disputes)):
-        if has_more:
-            results += [_restore_alone(club, ready, players, author) for ready in group]
-        else:
-            results += restore_games(club, [ready.checked for ready in group], players, author)
-    named = {key: players[key].pk for ready in batch for key in player_ids_in(ready.line.game) & players.keys()}
-    erased = club.players.filter(erasure__isnull=False).select_related("erasure").in_bulk(named.values())
-    for ready, result in zip(batch, results, strict=True):
-        if erased and isinstance(result, Stored) and result.created:
-            for player_id in {named[key] for key in player_ids_in(ready.line.game)} & erased.keys():
-                erase_again(result.game, erased[player_id], author)
-    return list(_outcomes(batch, results))
-
-
-def _restore_alone(club: Club, ready: ReadyGame, players: Mapping[str, Player], author: str) -> Stored | Problem:
-    try:
-        with transaction.atomic():
-            [result] = restore_games(club, [ready.checked], players, author)
-            if isinstance(result, Stored) and result.created:
-                rows = {each.id: _adjustment_row(club, each, players, result.game) for each in ready.line.adjustments}
-                restore_adjustments(club, list(rows.values()), author)
-                follow_games([result.game])  # This club's time zone may give the game another day.
-                restore_disputes(result.game, ready.line.disputes, author, rows)
-    except Problem as problem:
-        return problem
-    return result
-
-
-def check_game(snapshot: GameSnapshot) -> CheckedGame:
-    """The work that needs no database, so that it can be done before the club is locked."""
+    """The slow part, which needs no database and so is done before the club is locked."""
+    snapshot = line.game
     revisions, draft = check_snapshot(snapshot), None
     if snapshot.draft:
         draft = judge(engine.with_rules(read_stored_record(snapshot.draft.record, "/draft/record", in_progress=True)))
@@ -138,20 +96,51 @@ def check_game(snapshot: GameSnapshot) -> CheckedGame:
     external = external_key(record.external_id or "")
     others = sorted(set(snapshot.keys) - {external}, key=lambda key: (not key.startswith(ORIGIN), key))
     identity = Identity((ORIGIN + snapshot.id, *others), external if external in snapshot.keys else None)
-    return CheckedGame(snapshot, revisions, replayed, draft, record, identity)
+    return ReadyGame(line, revisions, replayed, draft, record, identity, check_line_disputes(line, revisions))
 
 
 @transaction.atomic
-def restore_games(
-    club: Club, entries: Sequence[CheckedGame], players: Mapping[str, Player], author: str
-) -> list[Stored | Problem]:
-    """`players` gives this club's player for each id in the snapshots. A game that the club has is left as it is."""
+def restore_lines(club: Club, batch: Sequence[ReadyGame], players: Mapping[str, Player], author: str) -> list[Outcome]:
+    """`players` gives this club's player for each id in the file. A game that the club has is left as it is."""
     lock_club(club)
-    policy = Policy.current(club)
+    named = {key for ready in batch for key in player_ids_in(ready.line.game)}
+    named |= {each.player_id for ready in batch for each in ready.line.adjustments}
     # Read again under the lock, since a merge decides whom a seat counts for.
-    wanted = {public_id for entry in entries for public_id in player_ids_in(entry.snapshot) if public_id in players}
-    fresh = Player.objects.filter(club=club).in_bulk([players[public_id].pk for public_id in wanted])
-    players = {public_id: fresh[players[public_id].pk] for public_id in wanted}
+    fresh = club.players.select_related("erasure").in_bulk([players[key].pk for key in named & players.keys()])
+    players = {key: fresh[players[key].pk] for key in named & players.keys() if players[key].pk in fresh}
+
+    results: list[Stored | Problem] = []
+    for has_more, group in groupby(batch, lambda ready: bool(ready.line.adjustments or ready.disputes)):
+        if has_more:
+            results += [_restore_alone(club, ready, players, author) for ready in group]
+        else:
+            results += _restore_games(club, list(group), players, author)
+    for ready, result in zip(batch, results, strict=True):
+        if isinstance(result, Stored) and result.created:
+            for player in (players[key] for key in player_ids_in(ready.line.game) if players[key].is_erased):
+                erase_again(result.game, player, author)
+    return list(_outcomes(batch, results))
+
+
+def _restore_alone(club: Club, ready: ReadyGame, players: Mapping[str, Player], author: str) -> Stored | Problem:
+    try:
+        with transaction.atomic():
+            [result] = _restore_games(club, [ready], players, author)
+            if isinstance(result, Stored) and result.created:
+                rows = {each.id: _adjustment_row(club, each, players, result.game) for each in ready.line.adjustments}
+                restore_adjustments(club, list(rows.values()), author)
+                follow_games([result.game])  # This club's time zone may give the game another day.
+                for dispute in ready.disputes:
+                    _restore_dispute(result.game, dispute, author, rows)
+    except Problem as problem:
+        return problem
+    return result
+
+
+def _restore_games(
+    club: Club, entries: Sequence[ReadyGame], players: Mapping[str, Player], author: str
+) -> list[Stored | Problem]:
+    policy = Policy.current(club)
     known = KnownGames(club, [each for entry in entries for each in (entry.identity, entry.withheld)])
     rows = NewRows(keys=known.new_keys)
     results: list[Stored | Problem] = []
@@ -164,8 +153,8 @@ def restore_games(
     rows.save(club)
     for entry, result in zip(entries, results, strict=True):
         if isinstance(result, Stored) and result.created:
-            _link_swap(club, entry.snapshot.previous, entry.snapshot.id)
-            _link_swap(club, entry.snapshot.id, entry.snapshot.next)
+            _link_swap(club, entry.line.game.previous, entry.line.game.id)
+            _link_swap(club, entry.line.game.id, entry.line.game.next)
     return results
 
 
@@ -180,11 +169,11 @@ def _link_swap(club: Club, earlier_id: str | UnsetType, later_id: str | UnsetTyp
 
 
 def _restore(
-    entry: CheckedGame, policy: Policy, players: Mapping[str, Player], known: KnownGames, rows: NewRows, author: str
+    entry: ReadyGame, policy: Policy, players: Mapping[str, Player], known: KnownGames, rows: NewRows, author: str
 ) -> Stored:
     if existing := known.find(entry.identity):
         return Stored(existing, created=False)
-    snapshot = entry.snapshot
+    snapshot = entry.line.game
     if not player_ids_in(snapshot) <= players.keys():
         raise BadRequest("unknown_player", _("This game names a player who is not in the file."))
     seated = [players[public_id] for public_id in (snapshot.draft or snapshot.revisions[-1]).player_ids]
@@ -196,7 +185,7 @@ def _restore(
         revision_number=len(entry.revisions),
         created_at=snapshot.created_at,
         ranked_override=snapshot.ranked_override,
-        meet=restore_meet(known.club, entry.meet, author) if entry.meet else None,
+        meet=restore_meet(known.club, entry.line.meet, author) if entry.line.meet else None,
     )
     summarise(game, entry.record, entry.draft.verdict if entry.draft else entry.replayed[-1])
     stated = snapshot.ranked_rules
@@ -278,22 +267,7 @@ def _verdicts(revision: Revision, checked: CheckedRevision, replayed: engine.Ver
     return rows
 
 
-def restore_disputes(
-    game: Game, snapshots: Sequence[DisputeSnapshot], author: str, adjustments: Mapping[str, Adjustment] | None = None
-) -> list[Dispute]:
-    """For a game that has just been restored. `adjustments` gives this club's row for each id in the snapshots."""
-    if not snapshots:
-        return []
-    checked = check_disputes(snapshots, check_snapshot(take_snapshots([game])[0]))
-    check_replaced_adjustments(checked, {key for key, row in (adjustments or {}).items() if not row.is_cancelled})
-    with transaction.atomic():
-        lock_club(game.club)
-        return [_restore_dispute(game, each, author, adjustments or {}) for each in checked]
-
-
-def _restore_dispute(
-    game: Game, checked: CheckedDispute, author: str, adjustments: Mapping[str, Adjustment]
-) -> Dispute:
+def _restore_dispute(game: Game, checked: CheckedDispute, author: str, adjustments: Mapping[str, Adjustment]) -> None:
     opened = checked.snapshot.events[0]
     dispute = Dispute(
         club=game.club, game=game, statement=checked.events[0].text, author=opened.author, created_at=opened.created_at
@@ -308,7 +282,6 @@ def _restore_dispute(
         attach_photos(event, step.photos)
         event.adjustments.add(*(adjustments[each] for each in saved.adjustments if each in adjustments))
     log_change(game.club, Change.Kind.DISPUTE, "imported", dispute.public_id, author=author)
-    return dispute
 
 
 def restore_adjustment(club: Club, line: AdjustmentLine, players: Mapping[str, Player], author: str) -> Outcome:
@@ -347,7 +320,7 @@ def _outcomes(batch: Sequence[ReadyGame], results: list[Stored | Problem]) -> It
     dispute_events = dict(events.annotate(Count("pk")))
     for ready, result in zip(batch, results, strict=True):
         outcome = Outcome.of(result)
-        if isinstance(result, Stored) and result.created and ready.checked.overruled:
+        if isinstance(result, Stored) and result.created and ready.overruled:
             detail = _("Engine %(engine)s gives another verdict than the file. Its verdict counts; the file's is kept.")
             outcome.code, outcome.detail = "verdict_replaced", detail % {"engine": engine.VERSION}
         elif isinstance(result, Stored) and not result.created:
@@ -363,6 +336,6 @@ def _standing(game: Game) -> tuple[object, ...]:
 
 
 def _history(ready: ReadyGame) -> tuple[object, ...]:
-    game, hands = ready.line.game, len(ready.checked.record.hands)
+    game, hands = ready.line.game, len(ready.record.hands)
     events = sum(len(dispute.events) for dispute in ready.line.disputes)
     return game.state, len(game.revisions), hands, game.ranked_override, len(ready.line.adjustments), events

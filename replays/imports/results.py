@@ -98,7 +98,7 @@ def _result(job: Job, number: int, item: Item, work: Work, outcome: Outcome) -> 
     if isinstance(work, Prepared):
         played_at, players, totals = work.record.played_at or "", work.record.players, list(work.verdict.totals)
     elif isinstance(work, ReadyGame):
-        played_at, players = work.checked.record.played_at or "", work.checked.record.players
+        played_at, players = work.record.played_at or "", work.record.players
     elif item.type == "record":
         played_at, players = date_and_players(item.data)
     code, detail, faults = outcome.code, outcome.detail, outcome.errors

@@ -29,7 +29,7 @@ def public_urls(club):
     for name in ("player", "season", "meet", "adjustment"):
         ids[f"{name}_id"] = getattr(club, f"{name}s").earliest("pk").public_id
     places = [
-        {"game_id": game.public_id, "number": number, "hand": hand}
+        {"game_id": game.public_id, "live_game_id": game.public_id, "number": number, "hand": hand}
         for game in club.games.all()
         for number in range(1, max(game.revision_number, 1) + 1)
         for hand in range(game.hand_count)

@@ -128,10 +128,13 @@ def test_nothing_old_brings_the_name_back(club, owner, player):
     Game.objects.filter(title="Replaced").delete()
     label, games = erase(owner, player)["name"], club.games.count()
 
-    assert send(owner, FIRST, 200)["record"]["players"][0] == label
+    first = send(owner, FIRST, 200)
+    assert first["record"]["players"][0] == label
     by_id = record(players=[NAME, *OTHERS], player_ids=[player["id"], None, None, None])
     assert send(owner, by_id, 409)["code"] == "player_erased"
     assert answer(owner.patch(f"{CLUB}players/{player['id']}/", {"name": NAME}), 409)["code"] == "player_erased"
+    for more in ({}, {"player_ids": [player["id"], None, None, None]}):
+        assert correct(owner, first, FIRST, 409, **more)["code"] == "player_erased"
     for data in (export, json_lines([FIRST])):
         assert imported(owner, data)["status"] == "done"
     assert (club.games.count(), traces()) == (games + 1, set())
@@ -140,6 +143,8 @@ def test_nothing_old_brings_the_name_back(club, owner, player):
     assert not club.players.filter(name=NAME).exists()
     [newcomer] = send(owner, record(players=[NAME, *OTHERS]))["new_players"]
     assert (newcomer["name"], newcomer["id"] != player["id"]) == (NAME, True)
+    correct(owner, first, FIRST, 409)
+    correct(owner, first, FIRST, player_ids=[newcomer["id"], None, None, None])
 
 
 def test_a_namesake_keeps_their_name_and_their_digests(club, owner):

@@ -2,13 +2,14 @@ import jsonpatch
 import msgspec
 import pytest
 
-from games.archive.players import create_player
 from games.common.problems import BadRequest
-from games.models import Adjustment, Dispute, Game, Role
+from games.models import Game
 from games.transfer.checks import check_disputes, check_snapshot
-from games.transfer.game_restore import check_game, restore_disputes, restore_games
+from games.transfer.envelope import GameLine
+from games.transfer.game_restore import make_ready
 from games.transfer.snapshots import DisputeSnapshot, take_dispute_snapshots, take_snapshots
 from tests.games.disputes.helpers import dispute, history, look, rule, step
+from tests.transfers import download, imported
 
 
 @pytest.fixture
@@ -29,17 +30,19 @@ def snapshots_in(written):
     return msgspec.json.decode(msgspec.json.encode(written), type=list[DisputeSnapshot])
 
 
-def test_disputes_come_back_whole_in_another_club(club, other_club, client_for, viewer, written):
-    players = {player.public_id: create_player(other_club, player.name, "me") for player in club.players.all()}
-    (stored,) = restore_games(other_club, [check_game(*take_snapshots(club.games.all()))], players, "me")
-    adjustments = {each.public_id: each for each in Adjustment.objects.all()}
-    copies = restore_disputes(stored.game, snapshots_in(written), "me", adjustments)
+def test_disputes_come_back_whole_in_another_club(club, other_club, viewer, outsider, written):
+    imported(outsider, download(viewer, "clubs/riverside/export/"), club="hilltop")
 
-    reader = client_for(other_club, Role.VIEWER)
-    for original, copy in zip(written, [{"id": each.public_id} for each in copies], strict=True):
-        assert look(reader, copy) | {"id": original["id"], "game": club.games.get().public_id} == look(viewer, original)
-        assert history(reader, copy) == history(viewer, original)
-    assert stored.game.revisions.count() == 2
+    def told(client, club):
+        disputes = [{"id": each.public_id} for each in club.disputes.order_by("pk")]
+        text = str([(look(client, each), history(client, each)) for each in disputes])
+        for rows in (club.disputes, club.games, club.adjustments, club.players):
+            for place, row in enumerate(rows.order_by("pk")):
+                text = text.replace(row.public_id, str(place))
+        return text
+
+    assert told(outsider, other_club) == told(viewer, club)
+    assert other_club.games.get().revisions.count() == 2
     assert other_club.changes.filter(kind="dispute", action="imported").count() == 2
 
 
@@ -84,5 +87,4 @@ def test_an_edited_history_is_refused(written):
 def test_one_bad_dispute_keeps_all_of_the_games_out(written):
     written[1]["events"].reverse()
     with pytest.raises(BadRequest):
-        restore_disputes(Game.objects.get(), snapshots_in(written), "me")
-    assert Dispute.objects.count() == 2
+        make_ready(GameLine(*take_snapshots(Game.objects.all()), [], snapshots_in(written)))

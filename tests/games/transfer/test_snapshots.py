@@ -7,7 +7,8 @@ from games.archive.players import create_player
 from games.archive.settings import update_club
 from games.common.problems import Problem
 from games.models import Game
-from games.transfer.game_restore import check_game, restore_games
+from games.transfer.envelope import GameLine
+from games.transfer.game_restore import make_ready, restore_lines
 from games.transfer.snapshots import GameSnapshot, take_snapshots
 from tests.records import PLAYERS, act, correct, record, send, won
 
@@ -33,11 +34,11 @@ def players(club, other_club, snapshots):
 
 
 def restore(club, snapshots, players):
-    return restore_games(club, [check_game(snapshot) for snapshot in snapshots], players, "importer")
+    return restore_lines(club, [make_ready(GameLine(each, [], [])) for each in snapshots], players, "importer")
 
 
 def test_a_restored_game_is_the_same_in_all_but_its_ids(club, other_club, outsider, snapshots, players):
-    assert all(result.created for result in restore(other_club, snapshots, players))
+    assert all(result.status == "created" for result in restore(other_club, snapshots, players))
 
     copies = take_snapshots(other_club.games.order_by("pk"))
     for original, copy in zip(snapshots, copies, strict=True):
@@ -57,7 +58,7 @@ def test_restoring_twice_or_into_the_same_club_adds_nothing(club, other_club, sn
     restore(other_club, snapshots, players)
     own_players = {player.public_id: player for player in club.players.all()}
     for target, mapping in ((other_club, players), (club, own_players)):
-        assert not any(result.created for result in restore(target, snapshots, mapping))
+        assert all(result.status == "existing" for result in restore(target, snapshots, mapping))
     assert Game.objects.count() == 6
 
 
