@@ -74,7 +74,8 @@ class Game(models.Model):
 
     class Meta:
         # Each ends in the list's order, so that a page is read straight off an index however rare its filter is.
-        # Items and points are filtered within the first. docs/performance.md shows what each index saves.
+        # Each saves over 50 ms a page in a million hands (`make bench ARGS=indexes`). Items and points would not, so
+        # they are filtered within the first.
         indexes = [
             models.Index(name="game_by_time", fields=["club", "played_at", "id", "item_mask", "best_points"]),
             models.Index(name="game_by_state", fields=["club", "state", "played_at", "id"]),
