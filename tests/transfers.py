@@ -22,7 +22,7 @@ from games.clubs.access import Actor
 from games.disputes.discussion import comment, open_dispute
 from games.disputes.rulings import rule
 from games.models import Dispute
-from games.transfer.envelope import Tally, checksum_of
+from games.transfer.envelope import ExportTally, checksum_of
 from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 from tests.edits import correct_game
@@ -128,7 +128,7 @@ def zipped(files, compression=zipfile.ZIP_DEFLATED):
 
 def with_new_checksums(lines, *, and_digest):
     """What a forger who has read the manual does after an edit."""
-    tally = Tally()
+    tally = ExportTally()
     for line in lines[:-1]:
         line["checksum"] = checksum_of(json.dumps(line).encode())
         tally.add(line["checksum"])

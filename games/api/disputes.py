@@ -108,7 +108,7 @@ class DisputeDetail(DisputeView):
         return present_dispute(self.dispute)
 
 
-class History(DisputeView):
+class DisputeHistory(DisputeView):
     @endpoint("listDisputeEvents", role=Role.VIEWER)
     def get(self) -> Page[DisputeEventOut]:
         """List everything that has happened in a dispute, comments included, oldest first."""

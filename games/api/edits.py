@@ -140,7 +140,7 @@ class HandDetail(OpenGameView):
         return self.answer(take_back_hand(self.game, self.actor, index=self.kwargs["hand"], version=self.version_seen))
 
 
-class InsertHand(OpenGameView):
+class InsertHandView(OpenGameView):
     @endpoint("insertHand", role=Role.RECORDER, status=201, returns=GameOut, problems=[428], example=HAND_EXAMPLE)
     def post(self, body: engine.Hand, query: EditQuery) -> Response:
         """Insert a hand into an open game, before this one. Needs `If-Match` or `Idempotency-Key`."""
@@ -148,7 +148,7 @@ class InsertHand(OpenGameView):
         return self.answer(self.edit_hand("insert", body, query).after, 201)
 
 
-class RemoveHand(OpenGameView):
+class RemoveHandView(OpenGameView):
     @endpoint("removeHand", role=Role.RECORDER, returns=GameOut, problems=[428])
     def post(self, query: EditQuery) -> Response:
         """Remove any hand of an open game. Needs `If-Match` or `Idempotency-Key`."""

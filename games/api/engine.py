@@ -69,7 +69,7 @@ class Explain(OpenView):
         return engine.explain(engine.read_explain_request(body, record_limits()))
 
 
-class Position(OpenView):
+class PositionView(OpenView):
     @endpoint("position", read=engine.read_position_request, writes=False, example={"hand": _LOG})
     def post(self, body: engine.PositionRequest) -> engine.Position:
         """Show the table after a move log so far, with who is to act and the legal moves.

@@ -84,7 +84,7 @@ class Opener(GameView):
         return self.answer(content_of(self.game, reader=self.actor))
 
 
-class History(GameView):
+class GameHistory(GameView):
     @endpoint("listGameEvents", public=True)
     def get(self) -> Page[GameEventOut]:
         """List the decisions about a game, and what was done to its seal or a sealed hand, oldest first."""

@@ -94,7 +94,7 @@ class Finish(GameView):
         return self.answer(finish_game(self.game, self.actor, version=self.version_seen))
 
 
-class Discard(GameView):
+class DiscardView(GameView):
     @endpoint("discardGame", role=Role.RECORDER, returns=GameOut)
     def post(self) -> Response:
         """Void an open game that has no hands."""

@@ -23,7 +23,7 @@ from games.engine.tiles import (
     parse_tile,
     parse_tiles,
 )
-from games.engine.variants.base import Deal, Variant
+from games.engine.variants.base import DealtTiles, Variant
 from games.engine.verdict import Refusal, Score
 
 
@@ -73,7 +73,7 @@ class IllegalMove(Exception):
         self.refusal = refusal
 
 
-def _seen_in(deal: Deal) -> list[Tile]:
+def _seen_in(deal: DealtTiles) -> list[Tile]:
     seen = [tile for held in deal.hands for tile in held if tile != UNSEEN_TILE]
     return seen if deal.indicator is None else [*seen, deal.indicator]
 
@@ -87,7 +87,7 @@ class Table:
             deal = variant.deal_from_wall(hand, wall, dealer)
         else:
             indicator = None if hand.indicator is None else parse_tile(hand.indicator)
-            deal = Deal([parse_tiles(held, unseen=True) for held in hand.deal or ()], indicator)
+            deal = DealtTiles([parse_tiles(held, unseen=True) for held in hand.deal or ()], indicator)
         self.variant = variant
         self.seating = variant.seating
         self.dealer = dealer

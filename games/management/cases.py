@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.common.files import read_entries
 from games.common.problems import Problem
-from games.management.reports import Report
+from games.management.reports import Printout
 from games.models import Game
-from games.transfer.case_files import Case, GameSummary, check_case
+from games.transfer.case_files import Case, CaseGame, check_case
 from games.transfer.envelope import line_limits
 
 
@@ -21,7 +21,7 @@ def read_case(stream: BufferedReader, limits: engine.Limits, encoding: str) -> C
         return engine.Unreadable([engine.ReadFault("", problem.code, message)])
 
 
-def show_case(report: Report, case: Case) -> None:
+def show_case(report: Printout, case: Case) -> None:
     title = _("Case file from %(club)s") if case.kind == "case_file" else _("Export of %(club)s. Games: %(games)d")
     report.line(_plain(title % {"club": case.club, "games": case.games}), "bold")
     if case.redacted:
@@ -43,7 +43,7 @@ def show_case(report: Report, case: Case) -> None:
         report.line(_("Anyone can write a file that agrees with itself. Compare this digest with one that you trust."))
 
 
-def _show_game(report: Report, game: GameSummary) -> None:
+def _show_game(report: Printout, game: CaseGame) -> None:
     report.line(_("Game %(id)s") % {"id": game.id})
     if game.state != Game.State.FINISHED:
         report.line(_("This game was voided.") if game.state == Game.State.VOID else _("This game is not finished."))

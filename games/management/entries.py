@@ -16,7 +16,7 @@ from games.common.encodings import text_encoding
 from games.common.files import read_entries
 from games.common.limits import record_limits
 from games.common.unpacking import unpacked
-from games.management.reports import Report
+from games.management.reports import Printout
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -45,7 +45,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
     def is_well(self, answer: Answer) -> bool:
         raise NotImplementedError
 
-    def show(self, report: Report, question: Question, answer: Answer) -> None:
+    def show(self, report: Printout, question: Question, answer: Answer) -> None:
         raise NotImplementedError
 
     def entry_from_options(self, options: dict[str, Any]) -> bytes | None:
@@ -61,7 +61,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
         language = options["language"] or _locale_language()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8" if options["json"] else None, errors="replace")
-        report = None if options["json"] else Report(self.stdout, language, colour=not options["no_color"])
+        report = None if options["json"] else Printout(self.stdout, language, colour=not options["no_color"])
         try:
             with translation.override("zh-hans" if language == "zh" else "en"):
                 status = self._answer_all(options, report, language)
@@ -71,7 +71,7 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
         if status:
             sys.exit(status)
 
-    def _answer_all(self, options: dict[str, Any], report: Report | None, language: str) -> int:
+    def _answer_all(self, options: dict[str, Any], report: Printout | None, language: str) -> int:
         limits, status = record_limits(), ALL_WELL
         for place, data in self._entries(options, limits):
             if report and place:

@@ -14,7 +14,7 @@ from games import engine
 _COLOURS = {"verified": "green", "unverified": "yellow", "incomplete": "yellow"}
 
 
-class Report:
+class Printout:
     def __init__(self, out: OutputWrapper, language: str, *, colour: bool) -> None:
         self.language = language
         out.ending = ""

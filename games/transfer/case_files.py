@@ -29,14 +29,14 @@ from games.transfer.envelope import (
 MOST_FINDINGS = 200
 
 
-class Finding(msgspec.Struct):
+class CaseFault(msgspec.Struct):
     line: int | None
     pointer: str
     code: str
     message: str
 
 
-class RevisionSummary(msgspec.Struct):
+class CaseRevision(msgspec.Struct):
     number: int
     digest: str
     players: list[str]
@@ -57,10 +57,10 @@ class RulingSummary(msgspec.Struct):
     replaces_earlier: bool
 
 
-class GameSummary(msgspec.Struct):
+class CaseGame(msgspec.Struct):
     id: str
     state: str
-    revisions: list[RevisionSummary]
+    revisions: list[CaseRevision]
     rulings: list[RulingSummary]
 
 
@@ -74,8 +74,8 @@ class Case(msgspec.Struct, kw_only=True):
     redacted: bool
     digest: str | None
     games: int
-    game: GameSummary | None
-    findings: list[Finding]
+    game: CaseGame | None
+    findings: list[CaseFault]
 
 
 def check_case(entries: Iterable[Entry], limits: engine.Limits) -> Case:
@@ -90,11 +90,11 @@ class _Checker:
     def __init__(self, limits: engine.Limits) -> None:
         self.limits = limits
         self.reader = EnvelopeReader()
-        self.faults: list[Finding] = []
-        self.differences: list[Finding] = []
+        self.faults: list[CaseFault] = []
+        self.differences: list[CaseFault] = []
         self.digest: str | None = None
         self.games = 0
-        self.game: GameSummary | None = None
+        self.game: CaseGame | None = None
 
     def take(self, number: int, data: bytes | engine.Unreadable) -> None:
         try:
@@ -155,7 +155,7 @@ class _Checker:
             rulings = list(_rulings(line, revisions))
         except Problem as problem:
             return self._fault(number, problem, "/disputes")
-        self.game = GameSummary(line.game.id, line.game.state, [_summary(each) for each in revisions], rulings)
+        self.game = CaseGame(line.game.id, line.game.state, [_summary(each) for each in revisions], rulings)
 
     def _replay(self, number: int, revision: CheckedRevision, pointer: str) -> None:
         stated, replayed = revision.accepted, engine.verify(revision.record)
@@ -168,12 +168,12 @@ class _Checker:
         elif len(self.differences) < MOST_FINDINGS:
             detail = _("Revision %(revision)d: engine %(old)s gave %(then)s, and engine %(new)s gives %(now)s.")
             message = detail % (figures | {"old": stated.engine, "new": engine.VERSION})
-            self.differences.append(Finding(number, pointer, "engine_differs", message))
+            self.differences.append(CaseFault(number, pointer, "engine_differs", message))
 
     def _fault(self, number: int | None, problem: Problem, under: str = "") -> None:
         if len(self.faults) < MOST_FINDINGS:
             pointer = under + (problem.errors[0].pointer if problem.errors else "")
-            self.faults.append(Finding(number, pointer, problem.code, problem.detail))
+            self.faults.append(CaseFault(number, pointer, problem.code, problem.detail))
 
 
 def _chained(before: str | None, digest: str) -> str:
@@ -195,10 +195,10 @@ def _rulings(line: GameLine, revisions: list[CheckedRevision]) -> Iterator[Rulin
                 )
 
 
-def _summary(revision: CheckedRevision) -> RevisionSummary:
+def _summary(revision: CheckedRevision) -> CaseRevision:
     saved, verdict = revision.snapshot, revision.accepted
     outcome = revision.record.players, verdict.status, verdict.totals, verdict.engine
-    return RevisionSummary(saved.number, saved.digest, *outcome, saved.author, saved.reason, saved.created_at)
+    return CaseRevision(saved.number, saved.digest, *outcome, saved.author, saved.reason, saved.created_at)
 
 
 def _brief(verdict: engine.Verdict) -> str:

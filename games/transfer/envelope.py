@@ -139,7 +139,7 @@ def line_limits(limits: engine.Limits) -> engine.Limits:
     return msgspec.structs.replace(limits, record_bytes=3 * limits.record_bytes, depth=limits.depth + 8)
 
 
-class Tally:
+class ExportTally:
     """The count and the digest of the lines so far."""
 
     def __init__(self) -> None:
@@ -155,7 +155,7 @@ class Tally:
 
 
 def write_envelope(lines: Iterable[Line]) -> Iterator[bytes]:
-    tally = Tally()
+    tally = ExportTally()
     for line in lines:
         body = msgspec.json.encode(line)
         checksum = checksum_of(body)
@@ -199,7 +199,7 @@ class EnvelopeReader:
     def __init__(self) -> None:
         self.header: Header | None = None
         self.players = PlayersLine([])
-        self._tally: Tally | None = None
+        self._tally: ExportTally | None = None
 
     def read(self, data: bytes) -> Line:
         """The line, if it is as it was written. Otherwise BadRequest, after which reading can go on."""
@@ -237,7 +237,7 @@ class EnvelopeReader:
             detail = _("This file is in version %(found)d of the format, and this release reads version %(known)d.")
             raise BadRequest("unknown_version", detail % {"found": stamp.envelope, "known": VERSION})
         if stamp.type == "header" and not self._tally:
-            self._tally = Tally()
+            self._tally = ExportTally()
         if not self._tally:
             raise BadRequest("stray_line", _("This line stands outside the export or case file."))
         if stamp.type != "end":

@@ -95,7 +95,7 @@ class Curve(Struct, array_like=True):
 
 
 @dataclass
-class Difference:
+class LedgerChange:
     """What some games add to one span's totals."""
 
     tallies: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
@@ -113,7 +113,7 @@ class Posting:
         self.left_out: list[LeftOutTotal] = []
         self.ratings: list[RatingTotal] = []
         self.emptied: list[Q] = []
-        self._differences: defaultdict[tuple[str, int], Difference] = defaultdict(Difference)
+        self._differences: defaultdict[tuple[str, int], LedgerChange] = defaultdict(LedgerChange)
 
         stored = ledger.entries.filter(game_id__in=results).values_list("game_id", "data")
         before = {game_id: decode_result(data) for game_id, data in stored}

@@ -19,7 +19,7 @@ from games.common.transactions import snapshot_transaction
 from games.models.blobs import unpack
 from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal, RatingTotal
 from replays.standings import ledger
-from replays.standings.ledger import METHOD, Curve, Difference, curve_of
+from replays.standings.ledger import METHOD, Curve, LedgerChange, curve_of
 from replays.standings.rating import Rating, RatingSums, fit_ratings
 from replays.standings.scope import Scope
 from replays.standings.tallies import Figures, Profile, Tally, decode_result
@@ -121,9 +121,9 @@ class Totals:
         return ((player, decode(data)) for player, data in rows.values_list("player_id", column))
 
     @cached_property
-    def _loose_games(self) -> Difference:
+    def _loose_games(self) -> LedgerChange:
         """The games that no stored total covers exactly: a meet's, or those at the ends of a date range."""
-        found = Difference()
+        found = LedgerChange()
         for games in self._loose if self._live else []:
             entries = LedgerEntry.objects.filter(games, ledger=self._live).values_list("data", flat=True)
             for result in map(decode_result, entries.iterator()):

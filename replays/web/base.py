@@ -27,7 +27,7 @@ from replays.web.middleware import as_problem
 from replays.web.repeats import act_once
 
 
-class Page(TemplateView):
+class SitePage(TemplateView):
     def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().setup(request, *args, **kwargs)
         # PostgreSQL cannot compare text that contains a NUL character.
@@ -38,7 +38,7 @@ class Page(TemplateView):
         return act_once(request, partial(super().dispatch, request, *args, **kwargs))
 
 
-class ClubPage(Page):
+class ClubPage(SitePage):
     """Reading needs `role`, where None lets the public see a public club. Anything else needs `write_role`."""
 
     role: Role | None = None
@@ -83,7 +83,7 @@ class GamePage(ClubPage):
         return super().get_context_data(game=self.game, **kwargs)
 
 
-class FormPage(Page):
+class FormPage(SitePage):
     """A form that is saved through a service, and shown again with its errors if that fails."""
 
     form_class: type[Form]

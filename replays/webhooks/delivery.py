@@ -38,7 +38,7 @@ _free_threads = threading.BoundedSemaphore(MAX_THREADS)
 
 
 @dataclass(frozen=True)
-class Message:
+class Payload:
     id: str
     body: bytes
     # Its row in the log, still without an outcome.
@@ -110,14 +110,14 @@ def _take_turn(held: QuerySet[Webhook]) -> None:
         _record(webhook, message.delivery, result)
 
 
-def _next_message(webhook: Webhook) -> Message | None:
+def _next_message(webhook: Webhook) -> Payload | None:
     if test := webhook.deliveries.filter(outcome=DeliveryOutcome.PENDING).first():
-        return Message(f"msg_{test.public_id}", _body("test", test.created_at, webhook), test)
+        return Payload(f"msg_{test.public_id}", _body("test", test.created_at, webhook), test)
     is_pausing = webhook.retry_at and webhook.retry_at > timezone.now()
     return _next_changes(webhook) if webhook.enabled and not is_pausing else None
 
 
-def _next_changes(webhook: Webhook) -> Message | None:
+def _next_changes(webhook: Webhook) -> Payload | None:
     """The changes after the webhook's position. After a failure, the same ones as before."""
     log = webhook.club.changes.order_by("number")
     waiting = log.filter(number__gt=webhook.position)
@@ -129,7 +129,7 @@ def _next_changes(webhook: Webhook) -> Message | None:
     # A receiver that holds another position has missed a message, or seen changes that a restored backup lacks.
     position = FeedPosition.of(log.filter(number=webhook.position).first())
     first, last = changes[0], changes[-1]
-    return Message(
+    return Payload(
         # Made of ids, not numbers, so that after a restore no new message is taken for a repeat.
         id=f"msg_{webhook.public_id}{first.id}{last.id}",
         body=_body("changes", last.created_at, webhook, **msgspec.structs.asdict(position), changes=changes),
@@ -143,7 +143,7 @@ def _body(kind: str, time: datetime, webhook: Webhook, **data: object) -> bytes:
 
 
 @transaction.atomic
-def _record(webhook: Webhook, delivery: Delivery, result: transport.Result) -> None:
+def _record(webhook: Webhook, delivery: Delivery, result: transport.DeliveryResult) -> None:
     if not leases.lock(webhook):  # Deleted, or taken over.
         return
     webhook.refresh_from_db()
@@ -158,7 +158,7 @@ def _record(webhook: Webhook, delivery: Delivery, result: transport.Result) -> N
     Delivery.objects.filter(pk__in=finished.order_by("-pk")[DELIVERIES_KEPT:]).delete()
 
 
-def _back_off(webhook: Webhook, result: transport.Result) -> None:
+def _back_off(webhook: Webhook, result: transport.DeliveryResult) -> None:
     backoff = min(settings.WEBHOOK_RETRY_SECONDS * 2 ** min(webhook.failures, 30), LONGEST_BACKOFF_SECONDS)
     webhook.failures, webhook.retry_at = webhook.failures + 1, None
     if result.http_status == 410:  # By the Standard Webhooks scheme, the receiver wants no more.

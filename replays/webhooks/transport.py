@@ -22,28 +22,28 @@ from replays.webhooks.addresses import DEFAULT_PORTS, PrivateAddress, Target, re
 _OUTCOMES = {2: DeliveryOutcome.DELIVERED, 3: DeliveryOutcome.REDIRECTED}
 
 
-class Result(NamedTuple):
+class DeliveryResult(NamedTuple):
     outcome: DeliveryOutcome
     http_status: int | None = None
     # The seconds that the receiver asked us to wait.
     retry_after: float = 0
 
 
-def post(url: str, headers: Mapping[str, str], body: bytes) -> Result:
+def post(url: str, headers: Mapping[str, str], body: bytes) -> DeliveryResult:
     target, deadline = target_of(url), time.monotonic() + settings.WEBHOOK_TIMEOUT_SECONDS
     try:
         with _connect(resolve(target), target.port, deadline) as connection, _cut_off(connection, deadline):
             return _exchange(connection, target, headers, body)
     except PrivateAddress:
-        return Result(DeliveryOutcome.PRIVATE_ADDRESS)
+        return DeliveryResult(DeliveryOutcome.PRIVATE_ADDRESS)
     except socket.gaierror:
-        return Result(DeliveryOutcome.UNKNOWN_HOST)
+        return DeliveryResult(DeliveryOutcome.UNKNOWN_HOST)
     except TimeoutError:
-        return Result(DeliveryOutcome.TIMED_OUT)
+        return DeliveryResult(DeliveryOutcome.TIMED_OUT)
     except ssl.SSLError:
-        return Result(DeliveryOutcome.TLS_FAILED)
+        return DeliveryResult(DeliveryOutcome.TLS_FAILED)
     except (OSError, HTTPException):
-        return Result(DeliveryOutcome.UNREACHABLE)
+        return DeliveryResult(DeliveryOutcome.UNREACHABLE)
 
 
 def _connect(addresses: Sequence[str], port: int, deadline: float) -> socket.socket:
@@ -82,7 +82,7 @@ def _cut_off(connection: socket.socket, deadline: float) -> Iterator[None]:
                 raise TimeoutError
 
 
-def _exchange(connection: socket.socket, target: Target, headers: Mapping[str, str], body: bytes) -> Result:
+def _exchange(connection: socket.socket, target: Target, headers: Mapping[str, str], body: bytes) -> DeliveryResult:
     """The answer's body is never read, so a webhook cannot be used to fetch a page."""
     with closing(HTTPConnection(target.host, target.port)) as http:
         http.default_port = DEFAULT_PORTS["https" if target.is_https else "http"]
@@ -91,7 +91,9 @@ def _exchange(connection: socket.socket, target: Target, headers: Mapping[str, s
         http.request("POST", target.path, body, {**headers, "Connection": "close"})
         with http.getresponse() as response:
             outcome = _OUTCOMES.get(response.status // 100, DeliveryOutcome.REFUSED)
-            return Result(outcome, response.status, _seconds_in(response.headers.get("Retry-After", "").strip()))
+            return DeliveryResult(
+                outcome, response.status, _seconds_in(response.headers.get("Retry-After", "").strip())
+            )
 
 
 def _seconds_in(retry_after: str) -> float:

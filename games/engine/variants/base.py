@@ -39,7 +39,7 @@ class Wall:
         return -2 if top_is_there else -1  # W4
 
 
-class Deal(NamedTuple):
+class DealtTiles(NamedTuple):
     hands: list[list[Tile]]
     indicator: Tile | None = None
     wall: Wall | None = None
@@ -99,7 +99,7 @@ class Variant(ABC):
     def roles(self, indicator: Tile | None) -> Roles: ...
 
     @abstractmethod
-    def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> Deal: ...
+    def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> DealtTiles: ...
 
     @abstractmethod
     def score(self, hand: Holding) -> Score:

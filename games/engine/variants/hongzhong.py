@@ -14,7 +14,7 @@ from games.engine.scoring.shapes import ShapeRules, build_reading, find_plans
 from games.engine.seating import Seating
 from games.engine.texts import Message
 from games.engine.tiles import EAST, NAMES, RED, Roles, Tile, fifth_copy, names_of, parse_tiles
-from games.engine.variants.base import ITEM_NAMES, Deal, Miscount, Variant, Wall, deal_hands, refused
+from games.engine.variants.base import ITEM_NAMES, DealtTiles, Miscount, Variant, Wall, deal_hands, refused
 from games.engine.verdict import Item, Refusal, Score
 
 FIRST_HORSE = 106  # Z2: its place in the wall
@@ -90,9 +90,9 @@ class Hongzhong(Variant):
     def roles(self, indicator: Tile | None) -> Roles:
         return _ROLES
 
-    def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> Deal:
+    def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> DealtTiles:
         left = Wall(wall, deque(range(self.seating.tiles_dealt, FIRST_HORSE)), stacked=False)
-        return Deal(deal_hands(wall, dealer, self.seating), None, left)
+        return DealtTiles(deal_hands(wall, dealer, self.seating), None, left)
 
     def holding(self, shown: ShownHand, *, has_won: bool = True) -> Holding:
         hand = super().holding(shown)

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from games import engine
 from games.management.entries import EntryCommand
 from games.management.hand_options import add_hand_options, hand_from_options
-from games.management.reports import Report
+from games.management.reports import Printout
 
 Question: TypeAlias = engine.ExplainRequest | engine.Record | engine.Log
 Answer: TypeAlias = engine.RequestExplanation | engine.RecordExplanation
@@ -40,7 +40,7 @@ class Command(EntryCommand[Question, Answer]):
             return not answer.imbalance and not any(hand.disagrees for hand in answer.hands)
         return not answer.disagrees
 
-    def show(self, report: Report, question: Question, answer: Answer) -> None:
+    def show(self, report: Printout, question: Question, answer: Answer) -> None:
         if isinstance(answer, engine.RecordExplanation):
             if answer.message:
                 report.line(answer.message)

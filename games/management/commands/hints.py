@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from games import engine
 from games.management.entries import EntryCommand
 from games.management.hand_options import add_hand_options, hand_from_options
-from games.management.reports import Report
+from games.management.reports import Printout
 
 
 class Command(EntryCommand[engine.HintsRequest, engine.Hints]):
@@ -27,5 +27,5 @@ class Command(EntryCommand[engine.HintsRequest, engine.Hints]):
     def is_well(self, answer: engine.Hints) -> bool:
         return answer.valid
 
-    def show(self, report: Report, question: engine.HintsRequest, answer: engine.Hints) -> None:
+    def show(self, report: Printout, question: engine.HintsRequest, answer: engine.Hints) -> None:
         report.hints(answer)

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from games import engine
 from games.management.entries import EntryCommand
 from games.management.hand_options import add_hand_options, hand_from_options
-from games.management.reports import Report
+from games.management.reports import Printout
 
 
 class Command(EntryCommand[engine.ScoreRequest, engine.Score]):
@@ -27,5 +27,5 @@ class Command(EntryCommand[engine.ScoreRequest, engine.Score]):
     def is_well(self, answer: engine.Score) -> bool:
         return answer.valid
 
-    def show(self, report: Report, question: engine.ScoreRequest, answer: engine.Score) -> None:
+    def show(self, report: Printout, question: engine.ScoreRequest, answer: engine.Score) -> None:
         report.score(answer)

@@ -11,7 +11,7 @@ from games import engine
 from games.common.files import is_envelope
 from games.common.unpacking import HEAD_BYTES
 from games.management.entries import EntryCommand
-from games.management.reports import Report
+from games.management.reports import Printout
 
 if TYPE_CHECKING:
     from games.transfer.case_files import Case
@@ -46,7 +46,7 @@ class Command(EntryCommand[Question, Answer]):
     def is_well(self, answer: Answer) -> bool:
         return answer.status in ("verified", "intact")
 
-    def show(self, report: Report, question: Question, answer: Answer) -> None:
+    def show(self, report: Printout, question: Question, answer: Answer) -> None:
         if not isinstance(answer, engine.Verdict):
             from games.management.cases import show_case
 

@@ -11,10 +11,10 @@ from games.disputes.notices import notices_for
 from games.models import Club, Role, User
 from replays.web.accounts.forms import NewClubForm
 from replays.web.accounts.sessions import SignedInPage
-from replays.web.base import Page, paged
+from replays.web.base import SitePage, paged
 
 
-class Home(Page):
+class Home(SitePage):
     template_name = "accounts/home.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

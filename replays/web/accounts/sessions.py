@@ -14,7 +14,7 @@ from games.clubs.access import sign_in_required
 from games.clubs.accounts import change_password, rename_user, sign_in
 from games.models import User
 from replays.web.accounts.forms import NameForm, PasswordForm, SignInForm
-from replays.web.base import FormPage, Page
+from replays.web.base import FormPage, SitePage
 
 
 class PersonalPage(FormPage):
@@ -47,7 +47,7 @@ class SignIn(PersonalPage):
         return redirect(wanted if is_ours else reverse("home"))
 
 
-class SignOut(Page):
+class SignOut(SitePage):
     http_method_names = ["post"]
 
     def post(self, request: HttpRequest) -> HttpResponse:
@@ -67,7 +67,7 @@ class Account(SignedInPage):
         return self.done(_("Saved."))
 
 
-class Password(SignedInPage):
+class PasswordPage(SignedInPage):
     template_name = "accounts/password.html"
     form_class = PasswordForm
 

@@ -33,7 +33,7 @@ class AuditPage(ClubPage):
         return get_object_or_404(audits_of(self.club), public_id=self.kwargs["audit_id"])
 
 
-class AuditDetail(AuditPage):
+class AuditDetailPage(AuditPage):
     template_name = "audits/audit.html"
     role = Role.VIEWER
 

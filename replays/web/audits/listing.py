@@ -106,7 +106,7 @@ class Audits(StartsAudit):
         return super().get_context_data(page=page, audits=audits, schedule=schedule_of(self.club), **kwargs)
 
 
-class WhatIf(StartsAudit):
+class WhatIfPage(StartsAudit):
     template_name = "audits/what_if.html"
     extra_context = {"variants": engine.VARIANTS}
     role = Role.REFEREE

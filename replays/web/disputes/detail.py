@@ -88,7 +88,7 @@ class DisputePage(ClubPage):
         )
 
 
-class DisputeDetail(DisputePage):
+class DisputeDetailPage(DisputePage):
     template_name = "disputes/detail.html"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -168,7 +168,7 @@ class PrintedVerdict(DisputePage):
     template_name = "disputes/verdict.html"
 
 
-class PhotoFile(DisputePage):
+class PhotoDownload(DisputePage):
     write_role = Role.REFEREE
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

@@ -103,7 +103,7 @@ class DetailsForm(RevisingForm):
         self.order_fields([*order, "title", "played_at", "reason"])
 
 
-class UndoForm(forms.Form):
+class UndoEditForm(forms.Form):
     reason = ReasonField(required=False)
     version = forms.IntegerField(min_value=1)
 
@@ -162,7 +162,7 @@ class CorrectionPage(GamePage, FormPage):
         }
 
 
-class CorrectHand(CorrectionPage):
+class CorrectHandPage(CorrectionPage):
     template_name = "games/correct_hand.html"
     form_class = HandForm
 
@@ -202,7 +202,7 @@ class AddHand(CorrectionPage):
         return self.correct_hand(form, self.content.edit_at("insert", index, form.hand()), index, keep_deals)
 
 
-class RemoveHand(CorrectionPage):
+class RemoveHandPage(CorrectionPage):
     template_name = "games/remove_hand.html"
     form_class = EditForm
 
@@ -244,7 +244,7 @@ class CorrectDetails(CorrectionPage):
 class UndoEdit(GamePage, FormPage):
     template_name = "games/undo.html"
     role = Role.RECORDER
-    form_class = UndoForm
+    form_class = UndoEditForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         self.actor.require(Role.REFEREE if self.game.revision_number else Role.RECORDER)
@@ -256,7 +256,7 @@ class UndoEdit(GamePage, FormPage):
         entries = entries_of(list(self.game.edits.filter(number=number)), with_metadata=True)
         return super().get_context_data(entry=entries[0], **kwargs)
 
-    def save(self, form: UndoForm) -> HttpResponse:
+    def save(self, form: UndoEditForm) -> HttpResponse:
         undo_edit(self.game, self.actor, self.kwargs["number"], **form.cleaned_data)
         where = "game" if self.game.revision_number else "sheet"
         return self.done(_("The change is undone."), where, self.game.public_id)

@@ -34,16 +34,16 @@ DECISIONS = {
 }
 
 
-class RevisionQuery(Struct):
+class ShownRevision(Struct):
     revision: Annotated[int, Meta(ge=1)] | None = None
 
 
-class GameDetail(GamePage):
+class GameDetailPage(GamePage):
     template_name = "games/game.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         with damage_reported():
-            content = content_of(self.game, read_query(self.request.GET, RevisionQuery).revision, reader=self.actor)
+            content = content_of(self.game, read_query(self.request.GET, ShownRevision).revision, reader=self.actor)
             record = content.record
         players = [player.main for player in content.players]
         is_current = content.revision is None or content.revision.number == self.game.revision_number

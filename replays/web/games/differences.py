@@ -73,7 +73,7 @@ _LISTED_BY_SEAT = {"deltas", "deal"}
 _TILES = {"tile", "tiles", "winning_tile", "indicator", "wall", "deal", "horses", "shown"}
 
 
-class Difference(NamedTuple):
+class ChangedField(NamedTuple):
     """`old` is empty for something added, and `new` for something removed."""
 
     place: str
@@ -81,7 +81,7 @@ class Difference(NamedTuple):
     new: str
 
 
-def differences(change: engine.RecordChange, before: Names, after: Names, *, with_metadata: bool) -> list[Difference]:
+def differences(change: engine.RecordChange, before: Names, after: Names, *, with_metadata: bool) -> list[ChangedField]:
     """`before` and `after` are the names in the seats. Hands and moves count from 1."""
     # A game of totals can have two players and still say that North dealt first.
     before, after = ([*names, *map(str, SEAT_NAMES[len(names) :])] for names in (before, after))
@@ -94,7 +94,7 @@ def differences(change: engine.RecordChange, before: Names, after: Names, *, wit
         index = str((change.ids_after if hand.after else change.ids_before).index(hand.id))
         if hand.is_sealed:
             was, now = (_("A sealed hand") if side else "" for side in (hand.before, hand.after))
-            found.append(Difference(_part("hands", index, after), was, now))
+            found.append(ChangedField(_part("hands", index, after), was, now))
             continue
         sides = ({"hands": {index: side.as_recorded} if side else {}} for side in (hand.before, hand.after))
         found += [
@@ -102,7 +102,7 @@ def differences(change: engine.RecordChange, before: Names, after: Names, *, wit
         ]
     if change.reorders:
         order = [str(change.ids_before.index(key) + 1) for key in change.ids_after if key in change.ids_before]
-        found.append(Difference(_("The order of the hands"), " ".join(sorted(order, key=int)), " ".join(order)))
+        found.append(ChangedField(_("The order of the hands"), " ".join(sorted(order, key=int)), " ".join(order)))
     return found + (_rule_differences(*change.details["rules"]) if "rules" in change.details else [])
 
 
@@ -115,18 +115,18 @@ def _plain(value: object, with_metadata: bool) -> Any:
     return msgspec.to_builtins(value) if with_metadata else public(msgspec.to_builtins(value))
 
 
-def _rule_differences(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:
+def _rule_differences(before: dict[str, Any], after: dict[str, Any]) -> list[ChangedField]:
     if before["variant"] != after["variant"]:
-        return [Difference(_("Variant"), variant_name(before["variant"]), variant_name(after["variant"]))]
+        return [ChangedField(_("Variant"), variant_name(before["variant"]), variant_name(after["variant"]))]
     found = []
     for option in describe(after["variant"]).house_rules:
         old, new = (rules.get(option.id, option.default) for rules in (before, after))
         if old != new:
-            found.append(Difference(say(option.name), value_in_words(option, old), value_in_words(option, new)))
+            found.append(ChangedField(say(option.name), value_in_words(option, old), value_in_words(option, new)))
     return found
 
 
-def _difference(step: Operation, before: Names, after: Names) -> Difference:
+def _difference(step: Operation, before: Names, after: Names) -> ChangedField:
     path = step["path"].split("/")[1:]
     # Below "metadata" the keys belong to the client, and are never translated.
     known = path[: path.index("metadata") + 1] if "metadata" in path else path
@@ -137,7 +137,7 @@ def _difference(step: Operation, before: Names, after: Names) -> Difference:
         Truncator(_value(key, step[side], names) or _("None")).chars(LONGEST_VALUE) if side in step else ""
         for side, names in (("old", before), ("value", after))
     )
-    return Difference(" · ".join(filter(None, place + path[len(known) :])), old, new)
+    return ChangedField(" · ".join(filter(None, place + path[len(known) :])), old, new)
 
 
 def _part(parent: str, part: str, names: Names) -> str:

@@ -9,7 +9,7 @@ from games.archive.edit import edits_in_force, undone_numbers
 from games.models import Game, GameEdit, Player, Revision, Role
 from replays.web.base import GamePage, paged
 from replays.web.games.detail import damage_reported
-from replays.web.games.differences import Difference, differences
+from replays.web.games.differences import ChangedField, differences
 from replays.web.words import EVENT_NAMES
 
 EDITS_PER_PAGE = 20
@@ -37,9 +37,9 @@ class Shift(NamedTuple):
         return self.new - self.old
 
 
-class Entry(NamedTuple):
+class HistoryRow(NamedTuple):
     edit: GameEdit
-    differences: list[Difference]
+    differences: list[ChangedField]
     # Empty if no player's total changed.
     shifts: list[Shift]
 
@@ -52,7 +52,7 @@ class Entry(NamedTuple):
         return _SOURCES.get(self.edit.source.partition(":")[0])
 
 
-def entries_of(edits: list[GameEdit], *, with_metadata: bool) -> list[Entry]:
+def entries_of(edits: list[GameEdit], *, with_metadata: bool) -> list[HistoryRow]:
     ids = {player_id for edit in edits for player_id in (*edit.players_before, *edit.players_after)}
     mains = {player.pk: player.main for player in Player.objects.filter(pk__in=ids).select_related("counts_as")}
     # A player who was seated by mistake may have been deleted since.
@@ -65,11 +65,11 @@ def entries_of(edits: list[GameEdit], *, with_metadata: bool) -> list[Entry]:
         shifts = [Shift(player.name, old[player], new[player]) for player in dict.fromkeys([*after, *before])]
         names = ([player.name for player in side] for side in (before, after))
         found = differences(edit.change, *names, with_metadata=with_metadata)
-        entries.append(Entry(edit, found, shifts if any(shift.change for shift in shifts) else []))
+        entries.append(HistoryRow(edit, found, shifts if any(shift.change for shift in shifts) else []))
     return entries
 
 
-class History(GamePage):
+class HistoryPage(GamePage):
     template_name = "games/history.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -17,7 +17,7 @@ class TextQuery(Struct):
     revision: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
 
 
-class GameText(GamePage):
+class GameTextDownload(GamePage):
     template_name = "games/text.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -70,7 +70,7 @@ class SwapForm(ChoosingForm):
             self.fields["meet"] = meet
 
 
-class Swap(GamePage, FormPage):
+class SwapPage(GamePage, FormPage):
     template_name = "meets/swap.html"
     section = "sheet"
     role = Role.RECORDER

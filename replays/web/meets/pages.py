@@ -20,7 +20,7 @@ from games.models import Meet, Role
 from replays.web.base import Action, ClubPage, FormPage, paged
 
 
-class NameForm(forms.Form):
+class MeetNameForm(forms.Form):
     name = forms.CharField(label=_("Name of the meet"), max_length=settings.MAX_NAME_LENGTH)
 
 
@@ -28,7 +28,7 @@ class Meets(ClubPage, FormPage):
     template_name = "meets/list.html"
     section = "games"
     write_role = Role.RECORDER
-    form_class = NameForm
+    form_class = MeetNameForm
 
     def form_options(self) -> dict[str, Any]:
         return {"initial": {"name": meets.unused_name(self.club, timezone.now())}}
@@ -37,7 +37,7 @@ class Meets(ClubPage, FormPage):
         page = paged(self.request, meets.summarised_meets(self.club), meets.ORDER)
         return super().get_context_data(page=page, **kwargs)
 
-    def save(self, form: NameForm) -> HttpResponse:
+    def save(self, form: MeetNameForm) -> HttpResponse:
         meet = meets.create_meet(self.club, self.actor, form.cleaned_data["name"])
         return redirect("meet", self.club.slug, meet.public_id)
 
@@ -55,7 +55,7 @@ class MeetPage(ClubPage):
         return super().get_context_data(meet=self.meet, **kwargs)
 
 
-class MeetDetail(MeetPage):
+class MeetDetailPage(MeetPage):
     template_name = "meets/meet.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -70,12 +70,12 @@ class MeetDetail(MeetPage):
 class EditMeet(MeetPage, FormPage):
     template_name = "meets/edit.html"
     role = Role.RECORDER
-    form_class = NameForm
+    form_class = MeetNameForm
 
     def form_options(self) -> dict[str, Any]:
         return {"initial": {"name": self.meet.name}}
 
-    def save(self, form: NameForm) -> HttpResponse:
+    def save(self, form: MeetNameForm) -> HttpResponse:
         meets.rename_meet(self.meet, self.actor, form.cleaned_data["name"])
         return redirect("meet", self.club.slug, self.meet.public_id)
 

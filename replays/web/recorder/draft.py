@@ -46,7 +46,7 @@ class Tap(Struct, forbid_unknown_fields=True):
     patch: list[dict[str, Any]] = []
 
 
-class Draft:
+class Recording:
     """`start` is a checked record of one logged hand. In a game's draft, the players, rules and deal due are fixed."""
 
     def __init__(self, start: engine.Record, *, is_blank: bool, in_game: bool) -> None:

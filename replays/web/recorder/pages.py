@@ -15,7 +15,7 @@ from games.clubs.rates import throttle
 from games.common.limits import engine_language
 from games.common.problems import NotFound
 from games.models import Dispute, Game, Role
-from replays.web.base import GamePage, Page
+from replays.web.base import GamePage, SitePage
 from replays.web.disputes.detail import DisputePage
 from replays.web.disputes.exhibits import action_name
 from replays.web.recorder import links
@@ -26,7 +26,7 @@ from replays.web.table.replay import HandPage, HintsPage
 from replays.web.words import rules_in_words
 
 
-class Recorder(Page):
+class Recorder(SitePage):
     template_name = "recorder/page.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

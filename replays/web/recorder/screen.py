@@ -19,7 +19,7 @@ from games.common.problems import BadRequest
 from replays.web import words
 from replays.web.disputes.exhibits import describe_move
 from replays.web.recorder import links
-from replays.web.recorder.draft import Draft, Tap
+from replays.web.recorder.draft import Recording, Tap
 from replays.web.recorder.logs import explained, is_one_log, position_of
 from replays.web.table.replay import sides_from
 
@@ -47,13 +47,13 @@ class RecorderScreen(View):
         start = engine.read_record(question.start, record_limits())
         if not is_one_log(start):
             raise BadRequest("not_one_log", _("The recorder works on the move log of one hand."))
-        draft = Draft(start, is_blank=question.is_blank, in_game=question.in_game)
+        draft = Recording(start, is_blank=question.is_blank, in_game=question.in_game)
         refusals = draft.apply(question.taps)
         return JsonResponse(Screen(draft).answer(question.view) | {"refusals": list(refusals.items())})
 
 
 class Screen:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Recording) -> None:
         self.draft = draft
         self.record = draft.record()
         self.unreadable = ""

@@ -14,13 +14,13 @@ from games.archive.contents import Content, content_of
 from games.archive.sharing import find_link, shared_games
 from games.common.problems import NotFound
 from games.models import Game, ShareLink
-from replays.web.base import Page
+from replays.web.base import SitePage
 from replays.web.games.detail import damage_reported
 from replays.web.results.cards import Card
 from replays.web.table.replay import HandPage, HintsPage
 
 
-class SharedPage(Page):
+class SharedPage(SitePage):
     link: ShareLink
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:

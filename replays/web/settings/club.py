@@ -45,7 +45,7 @@ class SettingsPage(ClubPage):
     tab = ""
 
 
-class ClubSettings(SettingsPage, AsksBeforeLeavingOut, FormPage):
+class ClubSettingsPage(SettingsPage, AsksBeforeLeavingOut, FormPage):
     template_name = "settings/club.html"
     tab = "club"
     form_class = SettingsForm

@@ -38,7 +38,7 @@ class MemberPage(ClubPage):
 
 
 @method_decorator(never_cache, "get")
-class MemberDetail(MemberPage, SettingsPage):
+class MemberDetailPage(MemberPage, SettingsPage):
     """For owners, and for the member, who can only leave."""
 
     template_name = "settings/member.html"

@@ -53,7 +53,7 @@ class WebhookPage(ClubPage):
 
 
 @method_decorator(never_cache, "get")
-class WebhookDetail(WebhookPage, SettingsPage, FormPage):
+class WebhookDetailPage(WebhookPage, SettingsPage, FormPage):
     template_name = "settings/webhook.html"
     role = Role.OWNER
     tab = "webhooks"

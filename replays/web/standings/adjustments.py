@@ -60,7 +60,7 @@ class Adjustments(ClubPage, FormPage):
         return self.done(_("The adjustment is made, and counts at once."), self.request.get_full_path())
 
 
-class CancelAdjustment(Action):
+class CancelAdjustmentAction(Action):
     role = Role.REFEREE
     back_to = "adjustments"
 

@@ -36,7 +36,7 @@ class Heading(NamedTuple):
         return "desc" if self.order == "asc" else "asc"
 
 
-class Leaderboard(ClubPage):
+class LeaderboardPage(ClubPage):
     costly = ("date_from", "date_to")
 
     template_name = "standings/leaderboard.html"

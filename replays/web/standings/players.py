@@ -66,7 +66,7 @@ class PlayerPage(ClubPage):
         return super().get_context_data(player=self.player, label=label, **kwargs)
 
 
-class PlayerDetail(PlayerPage):
+class PlayerDetailPage(PlayerPage):
     template_name = "players/player.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

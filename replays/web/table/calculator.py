@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from games import engine
 from games.clubs.rates import throttle
 from games.common.limits import record_limits
-from replays.web.base import Page
+from replays.web.base import SitePage
 from replays.web.middleware import as_problem
 from replays.web.table import address
 from replays.web.table.address import example_address
@@ -19,7 +19,7 @@ from replays.web.words import SEAT_NAMES
 _SOME_INDICATOR = "1m"
 
 
-class CalculatorResult(Page):
+class CalculatorResult(SitePage):
     template_name = "calculator/result.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from games.archive.contents import Content, content_of
 from games.clubs.rates import throttle
 from games.common.limits import engine_language
 from games.common.problems import NotFound
-from replays.web.base import GamePage, Page
+from replays.web.base import GamePage, SitePage
 
 # Seats in turn order, starting with the viewer's.
 SIDES = ("bottom", "right", "top", "left")
@@ -24,7 +24,7 @@ def sides_from(seat: int) -> list[tuple[str, int]]:
     return [(side, (seat + turn) % len(SIDES)) for turn, side in enumerate(SIDES)]
 
 
-class HandPage(Page):
+class HandPage(SitePage):
     """A page about one hand of `record`, which a subclass finds."""
 
     record: engine.Record
@@ -103,7 +103,7 @@ class StoredHandPage(GamePage, HandPage):
 
 # Each frame nearly repeats the last, so the page compresses well.
 @method_decorator(gzip_page, name="dispatch")
-class Replay(StoredHandPage):
+class ReplayPage(StoredHandPage):
     template_name = "replay/page.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -5,12 +5,12 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from games import engine
-from replays.web.base import Page
+from replays.web.base import SitePage
 from replays.web.table.address import example_address, example_hand
 from replays.web.words import say
 
 
-class Rules(Page):
+class Rules(SitePage):
     template_name = "rules/page.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

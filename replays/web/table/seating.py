@@ -88,7 +88,7 @@ class SeatingForm(ChoosingForm):
         return engine.SetSeating(names, dealer, given.get("first_streak"), given["move_results"]), player_ids
 
 
-class Reseat(GamePage, FormPage):
+class ReseatPage(GamePage, FormPage):
     """Once the game has hands, a seating is saved only after its effect has been shown."""
 
     template_name = "sheet/seats.html"

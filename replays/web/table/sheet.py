@@ -73,7 +73,7 @@ class SheetStanding(SheetPage):
 
 # Going back must not show the sheet as it was when it was opened.
 @method_decorator(never_cache, name="dispatch")
-class Sheet(SheetStanding):
+class ScoreSheetPage(SheetStanding):
     template_name = "sheet/page.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

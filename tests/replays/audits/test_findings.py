@@ -16,7 +16,7 @@ from games.models import Game, Revision, Verdict
 from games.models.blobs import pack, unpack
 from replays.audits import checks
 from replays.audits.findings import findings_of, message_of
-from replays.models.audits import AuditPart, Finding, FindingDetails, HandChange, HandOutcome
+from replays.models.audits import AuditPart, Finding, FindingDetails, HandChange, HandFigures
 from tests.edits import correct_game
 from tests.records import logged, record, reported, won
 from tests.replays.audits.helpers import FALSE_WIN, figures, found, judged_by_an_older_engine
@@ -197,7 +197,7 @@ def test_the_scope_narrows_the_audit(store, audit, club, actor):
 
 @pytest.mark.parametrize("kind", sorted(set(Finding.Kind.values) - {"illegal_move", "false_win"}))
 def test_every_kind_is_worded_in_both_languages(kind):
-    outcomes = [HandOutcome("verified", 0, 0, 0, points, {}, [3 * points, *[-points] * 3], None) for points in (1, 2)]
+    outcomes = [HandFigures("verified", 0, 0, 0, points, {}, [3 * points, *[-points] * 3], None) for points in (1, 2)]
     finding = Finding(kind=kind, revision=1, data=engine.dump(FindingDetails(changes=[HandChange(0, *outcomes)])))
     english = (message_of(finding), finding.get_kind_display())
     with translation.override("zh-hans"):

@@ -16,7 +16,7 @@ from games.engine.scoring.shapes import ShapePlan, ShapeRules, build_reading, fi
 from games.engine.seating import Seating
 from games.engine.texts import Message
 from games.engine.tiles import EAST, GREEN, HONOURS, NAMES, RED, SUITS, Roles, Tile
-from games.engine.variants.base import ITEM_NAMES, Deal, Miscount, Variant, Wall, deal_hands, refused
+from games.engine.variants.base import ITEM_NAMES, DealtTiles, Miscount, Variant, Wall, deal_hands, refused
 from games.engine.variants.zongyang.items import ITEMS, ITEMS_BY_ID, Facts, Win, items_paid
 from games.engine.variants.zongyang.slips import miscounts, other_house_rules
 from games.engine.verdict import Item, Refusal, Score
@@ -31,13 +31,15 @@ def roles_for(indicator: Tile) -> Roles:
     return Roles(wild, RED if wild == GREEN else GREEN, wild not in (RED, GREEN), indicator)  # T6
 
 
-def break_wall(tiles: list[Tile], dice: list[list[int]], dealer: int, seating: Seating, *, both_rolls: bool) -> Deal:
+def break_wall(
+    tiles: list[Tile], dice: list[list[int]], dealer: int, seating: Seating, *, both_rolls: bool
+) -> DealtTiles:
     first_throw, second_throw = sum(dice[0]), sum(dice[1])
     first = _FIRST_STACK[seating.wind(seating.after(dealer, first_throw - 1))]  # W2
     start = 2 * ((first + first_throw + second_throw) % STACKS)
     turned_up = 2 * ((first + second_throw + (first_throw if both_rolls else 0) - 1) % STACKS)  # W3
     takers, left = _dealing(start, turned_up, dealer, seating)
-    return Deal([list(take(tiles)) for take in takers], tiles[turned_up], Wall(tiles, left.copy(), stacked=True))
+    return DealtTiles([list(take(tiles)) for take in takers], tiles[turned_up], Wall(tiles, left.copy(), stacked=True))
 
 
 @cache
@@ -102,7 +104,7 @@ class Zongyang(Variant):
         assert indicator is not None
         return _ROLES[indicator]
 
-    def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> Deal:
+    def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> DealtTiles:
         assert hand.dice is not None
         return break_wall(wall, hand.dice, dealer, self.seating, both_rolls=self.rules.indicator_count == "both_rolls")
 

@@ -9,7 +9,7 @@ import pytest
 from games import engine
 from games.archive.contents import content_of
 from replays.web.recorder import links
-from replays.web.recorder.draft import Action, Draft, Tap
+from replays.web.recorder.draft import Action, Recording, Tap
 from replays.web.recorder.logs import blank_hand
 from tests.games.engine.notation.logs import ENGLISH
 from tests.replays.web.records import NAMES, played_hand, store
@@ -44,7 +44,7 @@ def moves_in(answer):
 
 
 def test_every_kind_of_tap_has_a_method():
-    assert [name for name in get_args(get_type_hints(Tap)["do"]) if not hasattr(Draft, name)] == []
+    assert [name for name in get_args(get_type_hints(Tap)["do"]) if not hasattr(Recording, name)] == []
 
 
 def test_an_unseen_turn_is_one_tap_and_a_seen_turn_two(client):
