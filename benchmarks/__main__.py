@@ -13,6 +13,7 @@ BENCHMARKS = (
     "scoring",
     "explaining",
     "repairing",
+    "fitting",
     "rating",
     "footprint",
     "saving",

@@ -13,6 +13,7 @@ from games.engine.analysis.explanations import (
     explain_record,
 )
 from games.engine.analysis.fingerprints import deal_fingerprints
+from games.engine.analysis.fitting import RuleFit, fit_rules
 from games.engine.analysis.frames import Frame, Position, is_in_progress, onlooker_frame, onlooker_log, position
 from games.engine.analysis.hints import Hints, hints
 from games.engine.analysis.replay import HandReplayer, MissedWin, Replay
@@ -48,6 +49,7 @@ from games.engine.notation.reading import (
 from games.engine.notation.splitting import looks_like_log, split_games
 from games.engine.notation.writing import write_hand_text, write_text
 from games.engine.reader import (
+    check_record,
     read_as,
     read_hints_request,
     read_position_request,
@@ -59,6 +61,7 @@ from games.engine.reader.move_order import due_move, is_opening, tiles_held
 from games.engine.reader.values import iso_time
 from games.engine.record import (
     EVIDENCE,
+    MOST_PLAYERS,
     Claim,
     Delta,
     Evidence,
@@ -87,7 +90,7 @@ from games.engine.rules import (
     write_out,
 )
 from games.engine.scoring.holding import HAND_SIZE
-from games.engine.seating import Seating
+from games.engine.seating import TABLE_SIZES, Seating
 from games.engine.texts import LANGUAGES, Message, excerpt, seat_initial, seat_name, tile_name
 from games.engine.texts.encoding import dump, load, schema_hook, to_builtins, to_json
 from games.engine.tiles import NAMES as TILE_NAMES
@@ -143,8 +146,10 @@ __all__ = [
     "ITEM_NAMES",
     "ITEM_NUMBERS",
     "LANGUAGES",
+    "MOST_PLAYERS",
     "STATUSES",
     "SUITS",
+    "TABLE_SIZES",
     "TILE_NAMES",
     "UNSEEN",
     "VARIANTS",
@@ -193,6 +198,7 @@ __all__ = [
     "Replay",
     "RequestExplanation",
     "Revert",
+    "RuleFit",
     "RulesDescription",
     "Score",
     "ScoreRequest",
@@ -212,6 +218,7 @@ __all__ = [
     "canonical_json",
     "cautions",
     "change_between",
+    "check_record",
     "deal_fingerprints",
     "describe_rules",
     "digest",
@@ -223,6 +230,7 @@ __all__ = [
     "explain",
     "explain_hand",
     "explain_record",
+    "fit_rules",
     "hand_origins",
     "hints",
     "is_false_win",

@@ -301,6 +301,7 @@ def _moved(hand: Hand, seats: list[int]) -> Hand:
         kong_payments=[
             replace(kong, seat=seats[kong.seat], payer=_seat(kong.payer, seats)) for kong in hand.kong_payments
         ],
+        side_stakes=hand.side_stakes and _in_order(hand.side_stakes, seats),
         claim=replace(claim, deltas=_in_order(claim.deltas, seats)) if claim and claim.deltas else claim,
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.engine.record import Claim, Hand, KongPayment, Move, Record, ScoreRequest, Showdown
 from games.engine.rules import resolve_rules
@@ -39,10 +40,10 @@ class HandOutcome(Struct, kw_only=True):
     def winning_hand(self, hand: Hand, variant: Variant) -> Holding | None:
         """The winner's tiles, as `variant` would score them."""
         if hand.showdown is not None:
-            return variant.holding(hand.showdown)
+            return _laid_down(variant, hand, hand.showdown)
         if self.table is None or self.table.winner is None:
             return None
-        return self.table.declared_hand(self.table.winner, variant)
+        return self.table.winning_hand(self.table.winner, variant)
 
 
 def play_out(
@@ -67,7 +68,7 @@ def play_out(
         outcome.winner = hand.winner
         outcome.kongs = hand.kong_payments
         if hand.showdown is not None:
-            _show_down(variant, hand.showdown, outcome)
+            _show_down(variant, hand, hand.showdown, outcome)
     return outcome
 
 
@@ -86,7 +87,7 @@ def apparent_winner(hand: Hand) -> int | None:
 
 def deal_after(variant: Variant, hand: Hand, dealer: int, streak: int) -> tuple[int, int]:
     """The dealer and streak that are due after `hand`, which was played with these."""
-    return (dealer, streak) if hand.is_payment else variant.next_deal(dealer, streak, apparent_winner(hand))
+    return variant.next_deal(dealer, streak, apparent_winner(hand)) if hand.moves_the_deal else (dealer, streak)
 
 
 def _replay(
@@ -113,11 +114,15 @@ def _replay(
         outcome.fault = Fault.at(index, illegal.refusal)
         return
     outcome.winner, outcome.score, outcome.kongs = table.winner, table.score, table.kongs
-    outcome.complete = table.winner is not None or not table.tiles_left  # P9
+    outcome.complete = table.winner is not None or not table.tiles_left or hand.abandoned  # P9, D7
 
 
-def _show_down(variant: Variant, showdown: Showdown, outcome: HandOutcome) -> None:
-    score = variant.score_shown(variant.holding(showdown))
+def _laid_down(variant: Variant, hand: Hand, showdown: Showdown) -> Holding:
+    return replace(variant.holding(showdown), declared=hand.declared)
+
+
+def _show_down(variant: Variant, hand: Hand, showdown: Showdown, outcome: HandOutcome) -> None:
+    score = variant.score_shown(_laid_down(variant, hand, showdown))
     outcome.wild = score.wild
     if showdown.heavenly and showdown.seat != outcome.dealer:
         outcome.fault = Fault.at(None, impossible("P6", "heavenly_seat", seat=variant.seating.wind(showdown.seat)))
@@ -134,8 +139,8 @@ def score(request: ScoreRequest) -> Score:
         return refused(hand, impossible("P6", "heavenly_seat", seat=variant.seating.wind(request.seat)))
     result = variant.score_shown(hand)
     if result.valid and request.seat is not None:
-        bonus = variant.dealer_bonus(request.streak)
-        result.deltas = variant.settle(result.points, request.seat, request.dealer, bonus)
+        terms = variant.terms(request.dealer, request.streak, request.side_stakes)
+        result.deltas = variant.settle(result.points, request.seat, terms)
         if request.kong_payments:
             result.kong_deltas = variant.kong_deltas(request.kong_payments)
             result.deltas = _added(result.deltas, result.kong_deltas or variant.seating.zeros())
@@ -153,10 +158,12 @@ def paid_deltas(record: Record, verdict: Verdict, hand_index: int) -> list[int] 
     """The payments that the table claims to have made, even for a false win. None if the claim does not say."""
     hand, judged = record.hands[hand_index], verdict.hands[hand_index]
     claim, winner = hand.claim or Claim(), apparent_winner(hand)
+    if hand.abandoned:
+        return None
     if claim.deltas is not None or claim.points is None or winner is None:
         return claim.deltas
     variant = variant_of(record)
-    won = variant.settle(claim.points, winner, judged.dealer, variant.dealer_bonus(judged.streak))
+    won = variant.settle(claim.points, winner, variant.terms(judged.dealer, judged.streak, hand.side_stakes))
     return _added(won, judged.kong_deltas or variant.seating.zeros())
 
 
@@ -179,8 +186,12 @@ def settle(variant: Variant, hand: Hand, outcome: HandOutcome, *, check_claim: b
         deltas=variant.seating.zeros(),
         notes=outcome.notes.copy(),
     )
+    if hand.abandoned:
+        verdict.notes.append(Note.of("abandoned"))
     if outcome.fault or not outcome.complete:  # S4
         verdict.status, verdict.error = "illegal" if outcome.fault else "incomplete", outcome.fault
+        return verdict
+    if hand.abandoned:  # D7
         return verdict
     verdict.winner = outcome.winner
     if outcome.score:
@@ -191,8 +202,9 @@ def settle(variant: Variant, hand: Hand, outcome: HandOutcome, *, check_claim: b
             return _as_written(variant, verdict, claim.deltas)
         verdict.points = claim.points
     if outcome.winner is not None and verdict.points is not None and not (outcome.score and outcome.score.error):
-        verdict.dealer_bonus = variant.dealer_bonus(outcome.streak)
-        verdict.deltas = variant.settle(verdict.points, outcome.winner, outcome.dealer, verdict.dealer_bonus)
+        terms = variant.terms(outcome.dealer, outcome.streak, hand.side_stakes)
+        verdict.dealer_bonus = terms.dealer_bonus
+        verdict.deltas = variant.settle(verdict.points, outcome.winner, terms)
     if outcome.kongs and (kong_deltas := variant.kong_deltas(outcome.kongs)):
         verdict.kong_deltas = kong_deltas
         verdict.deltas = _added(verdict.deltas, kong_deltas)
@@ -207,7 +219,7 @@ def _as_written(variant: Variant, verdict: HandVerdict, deltas: list[int]) -> Ha
     if total := sum(deltas):  # A2
         verdict.status, verdict.imbalance = "score_mismatch", total
         verdict.notes.append(Note.of("unbalanced", total=total))
-    if verdict.winner is not None and deltas[verdict.winner] < 0 and not variant.winner_may_pay:  # A3
+    if verdict.winner is not None and deltas[verdict.winner] < 0 and not variant.kong_points:  # A3, D4
         wind = variant.seating.wind(verdict.winner)
         verdict.notes.append(Note.of("winner_pays", seat=wind, points=-deltas[verdict.winner]))
         verdict.status, verdict.winner = "score_mismatch", None

@@ -10,8 +10,8 @@ import rfc8785
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from games.engine.rules import DEFAULT_VARIANT, ItemId, StatedRules, resolve_rules, write_out
-from games.engine.seating import FOUR_SEATS, Seating
+from games.engine.rules import DEFAULT_VARIANT, OMITTED_DEFAULTS, StatedRules, resolve_rules, write_out
+from games.engine.seating import Seating
 from games.engine.tiles import UNSEEN
 
 Evidence: TypeAlias = Literal["wall", "moves", "observed", "showdown", "reported", "totals"]
@@ -23,13 +23,20 @@ MeldType: TypeAlias = Literal["pung", "added_kong", "claimed_kong", "concealed_k
 # Far above any score that house rules allow, and small enough for any client's integers.
 _LARGEST_FIGURE = 1_000_000_000
 
-Seat: TypeAlias = Annotated[int, Meta(ge=0, le=3, description="0 East, 1 South, 2 West, 3 North.")]
+Seat: TypeAlias = Annotated[
+    int, Meta(ge=0, le=3, description="0 East, 1 South, 2 West, 3 North. Of two players, 1 is West.")
+]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=_LARGEST_FIGURE)]
 Delta: TypeAlias = Annotated[int, Meta(ge=-_LARGEST_FIGURE, le=_LARGEST_FIGURE)]
 TileName: TypeAlias = Annotated[str, Meta(description="One tile, such as `5m`, `E` or `五万`.", examples=["5m"])]
 TileNames: TypeAlias = Annotated[
     str | list[str], Meta(description="A list of tiles, or one string of them.", examples=["123m 55p EEE"])
 ]
+_BY_SEAT = Meta(min_length=2, max_length=4, description="One for each seat.")
+MOST_PLAYERS = 32
+Seats: TypeAlias = Annotated[int, Meta(ge=2, le=4, description="How many play.")]
+SideStakes: TypeAlias = Annotated[list[Annotated[int, Meta(ge=0, le=10_000)]], _BY_SEAT]
+Declared: TypeAlias = Annotated[list[str], Meta(max_length=64, description="The `own_items` that the table granted.")]
 Throw: TypeAlias = Annotated[list[Annotated[int, Meta(ge=1, le=6)]], Meta(min_length=2, max_length=2)]
 Metadata: TypeAlias = Annotated[dict[str, Any], Meta(description="The client's own object, kept as it is.")]
 
@@ -73,15 +80,15 @@ class Meld(_Strict):
 
 
 class Claim(_Strict, kw_only=True):
-    """What the table said a hand was worth."""
+    """What the table said a hand was worth. `items` has points by item id, or by the name of a club's own."""
 
     points: Count | None = None
-    deltas: Annotated[list[Delta], Meta(min_length=4, max_length=4)] | None = None
-    items: dict[ItemId, Count] | None = None
+    deltas: Annotated[list[Delta], _BY_SEAT] | None = None
+    items: dict[str, Count] | None = None
 
 
 class KongPayment(_Strict):
-    """A Hongzhong kong by `seat`, paid by the discarder `from`, or with no `from` by all."""
+    """A paid kong by `seat`, paid by the discarder `from`, or with no `from` by all."""
 
     seat: Seat
     payer: Seat | None = field(default=None, name="from")
@@ -91,9 +98,10 @@ KongPayments: TypeAlias = Annotated[list[KongPayment], Meta(max_length=16)]
 
 
 class ShownHand(_Strict, kw_only=True):
-    """One player's tiles and circumstances."""
+    """One player's tiles and circumstances. The `wild` may be named in place of the `indicator`."""
 
     indicator: TileName | None = None
+    wild: TileName | None = None
     tiles: TileNames
     melds: Annotated[list[Meld], Meta(max_length=34)] = []
     winning_tile: TileName | None = None
@@ -119,10 +127,12 @@ class HintsRequest(ShownHand, kw_only=True):
     """A hand of 13 or 14 tiles, counting three for each meld."""
 
     rules: StatedRules = {}
+    seats: Seats = 4
+    declared: Declared = []
 
     @property
     def seating(self) -> Seating:
-        return FOUR_SEATS
+        return Seating(self.seats)
 
 
 class ScoreRequest(HintsRequest, kw_only=True):
@@ -132,6 +142,7 @@ class ScoreRequest(HintsRequest, kw_only=True):
     dealer: Seat | None = None
     streak: Count = 0
     kong_payments: KongPayments = []
+    side_stakes: SideStakes | None = None
 
 
 class ExplainRequest(ScoreRequest, kw_only=True):
@@ -148,13 +159,17 @@ class Hand(_Strict, kw_only=True):
     dice: Annotated[list[Throw], Meta(min_length=2, max_length=2)] | None = None
     wall: TileNames | None = None
     indicator: TileName | None = None
-    deal: Annotated[list[TileNames], Meta(min_length=4, max_length=4)] | None = None
+    wild: TileName | None = None
+    deal: Annotated[list[TileNames], _BY_SEAT] | None = None
     moves: list[Move] | None = None
     shown: Annotated[TileNames, Meta(description="The winner's concealed tiles as laid down.")] | None = None
     horses: TileNames | None = None
     showdown: Showdown | None = None
+    declared: Declared = []
     exhausted: bool = False
+    abandoned: bool = False
     kong_payments: KongPayments = []
+    side_stakes: SideStakes | None = None
     winner: Seat | None = None
     claim: Claim | None = None
     metadata: Metadata | None = None
@@ -166,16 +181,22 @@ class Hand(_Strict, kw_only=True):
         if self.deal is not None:
             unseen = any(UNSEEN in held for held in self.deal) or UNSEEN in [move.tile for move in self.moves or ()]
             return "observed" if unseen else "moves"
-        return "showdown" if self.showdown is not None or self.exhausted else "reported"
+        return "showdown" if self.showdown is not None or self.exhausted or self.abandoned else "reported"
 
     @property
     def is_payment(self) -> bool:
         """A4: only `claim.deltas`, such as a forfeit."""
-        return self.winner is None and self.moves is None and self.showdown is None and not self.exhausted
+        return not self.moves_the_deal and not self.abandoned
+
+    @property
+    def moves_the_deal(self) -> bool:
+        """A payment or an abandoned hand leaves the dealer and streak as they were (A4, D7)."""
+        has_result = self.winner is not None or self.showdown is not None or self.exhausted
+        return (has_result or self.moves is not None) and not self.abandoned
 
 
 class Record(_Strict, kw_only=True):
-    """A game: four players in seat order and the hands they played, or 2 to 8 players and their `totals`."""
+    """A game: 2 to 4 players in seat order and the hands they played, or 2 to 32 players and their `totals`."""
 
     format: Literal[1] | None = None
     played_at: (
@@ -183,13 +204,15 @@ class Record(_Strict, kw_only=True):
     ) = None
     title: Annotated[str, Meta(max_length=200)] | None = None
     external_id: Annotated[str, Meta(min_length=1, max_length=200)] | None = None
-    players: Annotated[list[str], Meta(min_length=2, max_length=8)]
+    players: Annotated[list[str], Meta(min_length=2, max_length=MOST_PLAYERS)]
     rules: StatedRules = {}
     first_dealer: Seat = 0
     first_streak: Count = 0
     # Unlike `list`, this factory makes msgspec write an empty list out, which the digests of open games rely on.
     hands: list[Hand] = field(default_factory=lambda: [])
-    totals: Annotated[list[Delta], Meta(max_length=8, description="In place of `hands`: one a player.")] | None = None
+    totals: (
+        Annotated[list[Delta], Meta(max_length=MOST_PLAYERS, description="In place of `hands`: one a player.")] | None
+    ) = None
     metadata: Metadata | None = None
 
     @property
@@ -206,6 +229,10 @@ class Record(_Strict, kw_only=True):
         return max([self.first_streak, *(hand.streak or 0 for hand in self.hands)])
 
     @property
+    def largest_side_stake(self) -> int:
+        return max((stake for hand in self.hands if not hand.abandoned for stake in hand.side_stakes or ()), default=0)
+
+    @property
     def played_time(self) -> datetime | None:
         """Naive where the record names no zone."""
         return None if self.played_at is None else datetime.fromisoformat(self.played_at)
@@ -218,10 +245,11 @@ class PositionRequest(_Strict, kw_only=True):
     rules: StatedRules = {}
     dealer: Seat | None = None
     streak: Count = 0
+    seats: Seats = 4
 
     @property
     def seating(self) -> Seating:
-        return FOUR_SEATS
+        return Seating(self.seats)
 
 
 _encode = msgspec.json.Encoder(order="sorted").encode
@@ -229,14 +257,20 @@ _decode = msgspec.json.Decoder(Record).decode
 
 
 def with_rules(record: Record, house_rules: Mapping[str, Any] | None = None) -> Record:
-    """The record with every house rule written out: its own, else the house's, else the default."""
+    """The record with every house rule written out: its own, else the house's, else the default.
+
+    The result omits some defaults, so it must never be filled from another house's rules.
+    """
     rules = resolve_rules(house_rules or {}, record.rules, {"variant": record.variant})
-    return replace(record, format=1, rules=write_out(rules))
+    return replace(record, format=1, rules=_without_omitted(write_out(rules)))
 
 
 def canonical_json(record: Record) -> bytes:
     """RFC 8785 JSON of a record as `read_record` returns it."""
-    # Sorted msgspec output is RFC 8785 for integers and ASCII keys, and far faster. Only metadata can hold others.
+    record = replace(record, rules=_without_omitted(record.rules))
+    # Sorted msgspec output is far faster, and is RFC 8785 unless there is a float or a key beyond U+FFFF.
+    if any(sign > "\uffff" for name in record.rules.get("own_items", ()) for sign in name):
+        return rfc8785.dumps(msgspec.to_builtins(record))
     written = _encode(record)
     if b'"metadata":' not in written:
         return written
@@ -254,6 +288,10 @@ def load_record(canonical: bytes) -> Record:
 
 def without_metadata(record: Record) -> Record:
     return _map_metadata(record, lambda metadata: None)
+
+
+def _without_omitted(rules: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in rules.items() if (key, value) not in OMITTED_DEFAULTS.items()}
 
 
 def _map_metadata(record: Record, change: Callable[[dict[str, Any]], object]) -> Record:

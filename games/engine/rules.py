@@ -36,6 +36,8 @@ PricedItemId: TypeAlias = Literal[
 ZongyangItemId: TypeAlias = Literal[PricedItemId, "direct_call", "wild_discard"]
 
 Points: TypeAlias = Annotated[int, Meta(ge=0)]
+Positive: TypeAlias = Annotated[int, Meta(ge=1)]
+MOST_OWN_ITEMS = 20
 
 
 class ZongyangRules(_VariantRules, frozen=True, kw_only=True, tag="zongyang"):
@@ -43,7 +45,7 @@ class ZongyangRules(_VariantRules, frozen=True, kw_only=True, tag="zongyang"):
 
     max_pungs: Annotated[int, Meta(ge=0, le=4)] = 1
     minimum_points: Points = 3
-    max_points: Annotated[int, Meta(ge=1)] | None = None
+    max_points: Positive | None = None
     base_points: Points = 0
     points: dict[PricedItemId, Points] = field(default_factory=dict)
     excludes: dict[ZongyangItemId, Annotated[list[ZongyangItemId], Meta(max_length=64)]] = field(default_factory=dict)
@@ -56,6 +58,9 @@ class ZongyangRules(_VariantRules, frozen=True, kw_only=True, tag="zongyang"):
     indicator_count: Literal["second_roll", "both_rolls"] = "second_roll"
     dealer_bonus: bool = True
     winner_deals: bool = False
+    own_items: Annotated[dict[str, Positive], Meta(max_length=MOST_OWN_ITEMS)] = field(default_factory=dict)
+    kong_points: Points = 0
+    stake: Positive = 1
 
 
 HongzhongItemId: TypeAlias = Literal["win", "horses"]
@@ -68,6 +73,7 @@ class HongzhongRules(_VariantRules, frozen=True, kw_only=True, tag="hongzhong"):
     seven_pairs: bool = True
     horses: HorseCount = 4
     horses_without_wild: HorseCount = 6
+    stake: Positive = 1
 
 
 ItemId: TypeAlias = Literal[ZongyangItemId, HongzhongItemId]
@@ -103,6 +109,9 @@ Rules: TypeAlias = ZongyangRules | HongzhongRules
 RULE_TYPES: dict[str, type[Rules]] = {"zongyang": ZongyangRules, "hongzhong": HongzhongRules}
 VARIANTS = tuple(RULE_TYPES)
 DEFAULT_VARIANT = "zongyang"
+# A stored record leaves these out at their defaults, so that a game that uses none has the digest it always had.
+# Every new house rule belongs here.
+OMITTED_DEFAULTS: dict[str, Any] = {"own_items": {}, "kong_points": 0, "stake": 1}
 
 
 def _stated_rules_schema() -> dict[str, Any]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from games.engine.texts import Message, seat_name
 
-TABLE_SIZES = (4,)
+TABLE_SIZES = (2, 3, 4)  # D1
 
 
 class Seating(Struct, frozen=True):

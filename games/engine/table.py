@@ -20,7 +20,7 @@ from games.engine.tiles import (
     fifth_copy,
     list_tiles,
     names_of,
-    parse_tile,
+    optional_tile,
     parse_tiles,
 )
 from games.engine.variants.base import DealtTiles, Variant
@@ -86,16 +86,15 @@ class Table:
         if wall is not None:
             deal = variant.deal_from_wall(hand, wall, dealer)
         else:
-            indicator = None if hand.indicator is None else parse_tile(hand.indicator)
-            deal = DealtTiles([parse_tiles(held, unseen=True) for held in hand.deal or ()], indicator)
+            deal = DealtTiles([parse_tiles(held, unseen=True) for held in hand.deal or ()], optional_tile(hand.indicator))
         self.variant = variant
         self.seating = variant.seating
         self.dealer = dealer
-        self.roles = variant.roles(deal.indicator)
+        self.roles = variant.roles(deal.indicator, optional_tile(hand.wild))
         self.players = [SeatTiles.dealt(held) for held in deal.hands]
         self.wall = deal.wall
         self._hand: Hand | None = hand
-        self.tiles_left = variant.tiles_to_draw
+        self.tiles_left = variant.tiles_in_play - self.seating.tiles_dealt - (deal.indicator is not None)
         self._recorded = count_tiles(wall or _seen_in(deal))  # copies of each kind in the record so far
 
         self.turn = dealer  # the player to act, or whose discard lies open
@@ -150,10 +149,10 @@ class Table:
             heavenly=acting and not self.any_discard,
         )
 
-    def declared_hand(self, seat: int, variant: Variant) -> Holding:
+    def winning_hand(self, seat: int, variant: Variant) -> Holding:
         """The hand that `seat` wins with."""
         hand = self.holding(seat, variant)
-        return hand if self._hand is None else variant.declared(hand, self._hand, self._recorded)
+        return hand if self._hand is None else variant.at_win(hand, self._hand, self._recorded)
 
     def begin_draw(self, seat: int) -> None:
         """Moves the turn and the chain on for the draw that `seat` is to make, whatever its tile."""
@@ -266,19 +265,28 @@ class Table:
         if self.replacing:
             raise self._out_of_turn(seat, "win")
 
-    def _win(self, seat: int, tile: Tile) -> None:
+    def breaks_limits_of(self, variant: Variant) -> bool:
+        """Whether other house rules would have stopped a pung (P3) or a second wild run (P8) that was played here."""
+        most_runs = 1 if variant.wild_run_counted == "only" else COPIES
+        return any(player.pungs > variant.max_pungs or len(player.wild_runs) > most_runs for player in self.players)
+
+    def laid_down(self, seat: int) -> "Table":
+        """The table once `seat` has declared a win and shown its tiles, before they are scored."""
         self.check_may_win(seat)
         shown = None if self._hand is None else self._hand.shown
         if shown is None and self.players[seat].unseen:
             raise self._illegal("shown_differs.missing", "B4", seat=seat)
-        laid_down = self if shown is None else self._laid_down(seat, parse_tiles(shown))
-        score = self.variant.score(laid_down.declared_hand(seat, self.variant))
+        return self if shown is None else self._with_shown(seat, parse_tiles(shown))
+
+    def _win(self, seat: int, tile: Tile) -> None:
+        laid_down = self.laid_down(seat)
+        score = self.variant.score(laid_down.winning_hand(seat, self.variant))
         if score.error:
             raise IllegalMove(score.error)
         self.players, self._recorded = laid_down.players, laid_down._recorded
         self.winner, self.score, self.to_discard = seat, score, None
 
-    def _laid_down(self, seat: int, shown: list[Tile]) -> "Table":
+    def _with_shown(self, seat: int, shown: list[Tile]) -> "Table":
         """B3: a copy of the table on which the seat's unseen tiles are the rest of `shown`."""
         player, counts = self.players[seat], count_tiles(shown)
         if self.drawn == UNSEEN_TILE:

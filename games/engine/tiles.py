@@ -121,6 +121,10 @@ def parse_tile(spelling: str, *, unseen: bool = False) -> Tile:
     return tiles[0]
 
 
+def optional_tile(name: str | None) -> Tile | None:
+    return None if name is None else parse_tile(name)
+
+
 def _parse_word(word: str) -> tuple[Tile, ...]:
     return _read_short_word(word) if len(word) <= 32 else _read_word(word)  # long ones would bloat the memo
 

@@ -6,12 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.engine.record import EVIDENCE, Evidence, MeldType
-from games.engine.rules import ItemId, Rules
+from games.engine.rules import Rules
 from games.engine.texts import Message
 from games.engine.texts.encoding import dump, load
 
 # Raised whenever some record would get another verdict, which tells archives to run an audit.
-VERSION = "1.1.0"
+VERSION = "1.2.0"
 
 Status: TypeAlias = Literal["illegal", "incomplete", "score_mismatch", "unverified", "verified"]
 STATUSES: tuple[Status, ...] = get_args(Status)  # worst first
@@ -20,13 +20,14 @@ Shape: TypeAlias = Literal["standard", "seven_pairs", "thirteen_scattered", "all
 GroupType: TypeAlias = Literal["run", "triplet", "pair", "loose", MeldType]
 
 
-class Item(Struct, gc=False):
-    """One thing that a hand scores for."""
+class Item(Struct, gc=False, omit_defaults=True):
+    """One thing that a hand scores for. A `declared` one is a club's own, taken on trust, and its `id` is its name."""
 
-    id: ItemId
+    id: str
     name: Message
     points: int
     reason: Message
+    declared: bool = False
 
 
 class Group(Struct, gc=False):
@@ -67,7 +68,14 @@ class Fault(Struct, omit_defaults=True):
 
 
 NoteCode: TypeAlias = Literal[
-    "unbalanced", "winner_pays", "deal_restated", "not_rescored", "below_minimum", "above_cap", "unpaid_kong"
+    "unbalanced",
+    "winner_pays",
+    "abandoned",
+    "deal_restated",
+    "not_rescored",
+    "below_minimum",
+    "above_cap",
+    "unpaid_kong",
 ]
 
 
@@ -113,7 +121,7 @@ class Mismatch(Struct, omit_defaults=True):
 
 
 class HandVerdict(Struct, kw_only=True):
-    """`deltas` is what each seat gains or owes. It includes `dealer_bonus` and, in Hongzhong, `kong_deltas`.
+    """`deltas` is what each seat gains or owes. It includes `dealer_bonus`, side stakes and `kong_deltas`.
 
     `imbalance` is the sum of reported deltas that should have come to zero.
     """
@@ -143,9 +151,18 @@ class HandVerdict(Struct, kw_only=True):
         """A4: points moved between seats, but no hand was played."""
         return self.points is None and self.winner is None and not self.has_note("winner_pays")
 
+    @property
+    def is_abandoned(self) -> bool:
+        return self.has_note("abandoned")
+
+    @property
+    def is_played(self) -> bool:
+        """Whether it counts as a hand: a payment does not, nor an abandoned hand."""
+        return not self.is_payment and not self.is_abandoned
+
 
 class Verdict(Struct, kw_only=True):
-    """A game has the worst `status` and the weakest `evidence` of its hands.
+    """A game has the worst `status` of its hands, and the weakest `evidence` of those that were played.
 
     `next_dealer` and `next_streak` hold for a further hand. `imbalance` is the sum of a record's own `totals`,
     if that is not zero.
@@ -165,7 +182,13 @@ class Verdict(Struct, kw_only=True):
     def __post_init__(self) -> None:
         # Worked out here so that verdicts stored by engine 1.0, which lack it, have it too.
         if self.evidence is None and self.hands:
-            self.evidence = max((hand.evidence for hand in self.hands), key=EVIDENCE.index)
+            played = [hand for hand in self.hands if hand.is_played] or self.hands  # D8
+            self.evidence = max((hand.evidence for hand in played), key=EVIDENCE.index)
+
+    @property
+    def is_abandoned(self) -> bool:
+        """D7: with only abandoned hands, it counts as no game."""
+        return bool(self.hands) and all(hand.is_abandoned for hand in self.hands)
 
 
 _FALSE_WINS = (

@@ -64,28 +64,24 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
         report = None if options["json"] else Printout(self.stdout, language, colour=not options["no_color"])
         try:
             with translation.override("zh-hans" if language == "zh" else "en"):
-                status = self._answer_all(options, report, language)
+                status = self.answer_all(options, report, language)
         except BrokenPipeError:  # the reader, such as `head`, has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             status = NOT_ALL_WELL
         if status:
             sys.exit(status)
 
-    def _answer_all(self, options: dict[str, Any], report: Printout | None, language: str) -> int:
-        limits, status = record_limits(), ALL_WELL
-        for place, data in self._entries(options, limits):
+    def answer_all(self, options: dict[str, Any], report: Printout | None, language: str) -> int:
+        status = ALL_WELL
+        for place, question in self.questions(options):
             if report and place:
                 report.heading(place)
-            try:
-                if isinstance(data, engine.Unreadable):
-                    raise data
-                question = self.read(data, limits) if isinstance(data, bytes) else data
-            except engine.Unreadable as unreadable:
+            if isinstance(question, engine.Unreadable):
                 status = UNREADABLE
                 if report:
-                    report.unreadable(unreadable)
+                    report.unreadable(question)
                 else:
-                    self.print_unreadable(place, unreadable, language)
+                    self.print_unreadable(place, question, language)
                 continue
             answer = self.answer(question)
             status = max(status, ALL_WELL if self.is_well(answer) else NOT_ALL_WELL)
@@ -94,6 +90,20 @@ class EntryCommand(BaseCommand, Generic[Question, Answer]):
             else:
                 self.print_answer(answer, language)
         return status
+
+    def questions(self, options: dict[str, Any]) -> Iterator[tuple[str, Question | engine.Unreadable]]:
+        """Each entry as read, with its file and line."""
+        limits = record_limits()
+        for place, data in self._entries(options, limits):
+            try:
+                yield place, self.read(data, limits) if isinstance(data, bytes) else data
+            except engine.Unreadable as unreadable:
+                yield place, unreadable
+
+    def warn_unreadable(self, place: str, unreadable: engine.Unreadable, language: str) -> None:
+        report = Printout(self.stderr, language, colour=False)
+        report.heading(place)
+        report.unreadable(unreadable)
 
     def print_unreadable(self, place: str, unreadable: engine.Unreadable, language: str) -> None:
         self.print_answer({"status": "unreadable", "valid": False, "errors": unreadable.faults}, language)

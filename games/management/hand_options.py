@@ -8,14 +8,26 @@ from django.core.management.base import CommandError, CommandParser
 from django.utils.translation import gettext as _
 
 _MELDS = ("pung", "added_kong", "claimed_kong", "concealed_kong")
-_FIELDS = ("tiles", "indicator", "winning_tile", "bonus_tiles", "chain", "wild_run", "heavenly", "horses")
-_SEATING = ("seat", "dealer", "streak")
+_FIELDS = (
+    "tiles",
+    "indicator",
+    "wild",
+    "winning_tile",
+    "bonus_tiles",
+    "chain",
+    "wild_run",
+    "heavenly",
+    "horses",
+    "declared",
+)
+_SEATING = ("seats", "seat", "dealer", "streak", "side_stakes")
 
 
 def add_hand_options(parser: CommandParser, *, seating: bool) -> None:
     hand = parser.add_argument_group("one hand as options")
     hand.add_argument("--tiles", help='the concealed tiles, such as "123567m 234678p EE"')
     hand.add_argument("--indicator", metavar="TILE", help="the tile that was turned up")
+    hand.add_argument("--wild", metavar="TILE", help="in place of --indicator")
     hand.add_argument("--winning-tile", metavar="TILE")
     for meld in _MELDS:
         hand.add_argument(f"--{meld.replace('_', '-')}", action="append", metavar="TILE", help="may be repeated")
@@ -24,8 +36,11 @@ def add_hand_options(parser: CommandParser, *, seating: bool) -> None:
     hand.add_argument("--wild-run", type=int, metavar="N", help="wilds thrown in a row")
     hand.add_argument("--heavenly", action="store_const", const=True, help="the dealer won before any discard")
     hand.add_argument("--horses", metavar="TILES", help="the horses turned, in Hongzhong")
+    hand.add_argument("--declared", action="append", metavar="NAME", help="one of the rules' own_items")
     hand.add_argument("--rule", action="append", type=_rule, metavar="NAME=VALUE", help="such as variant=hongzhong")
     if seating:
+        hand.add_argument("--seats", type=int, metavar="N", help="how many play (default: 4)")
+        hand.add_argument("--side-stakes", type=int, nargs="+", metavar="N", help="one for each seat")
         hand.add_argument("--seat", type=int, help="the winner's seat, 0 to 3, to show the payments")
         hand.add_argument("--dealer", type=int, metavar="SEAT")
         hand.add_argument("--streak", type=int, metavar="N", help="hands that the dealer has already dealt in a row")

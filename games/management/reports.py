@@ -113,7 +113,7 @@ class Printout:
                 self.line(_("Dealer bonus: %(points)s") % {"points": hand.dealer_bonus})
         elif hand.is_payment:
             self.line(_("A payment between seats. No hand was played."))
-        elif hand.status != "incomplete" and hand.evidence != "reported":
+        elif hand.status != "incomplete" and hand.evidence != "reported" and not hand.is_abandoned:
             self.line(_("Nobody won: the wall ran out."))
         if any(hand.deltas):
             self._payments(players, hand.deltas)

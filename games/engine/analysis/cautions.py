@@ -17,7 +17,7 @@ def cautions(hand: Hand, rules: Mapping[str, Any], seating: Seating = FOUR_SEATS
             notes.append(Note.of("below_minimum", points=points, minimum=variant.minimum_points))
         elif points > variant.capped(points):
             notes.append(Note.of("above_cap", points=points, limit=variant.max_points))
-    if hand.showdown is not None and "kong_payments" not in variant.foreign_fields:
+    if hand.showdown is not None and variant.kong_points:
         seat = hand.showdown.seat
         unpaid = unpaid_kongs(hand.showdown.melds, seat, hand.kong_payments)
         notes += [Note.of("unpaid_kong", seat=seating.wind(seat), tile=meld.tile) for meld in unpaid]
@@ -30,10 +30,13 @@ def points_if_whole_take(hand: Hand, verdict: HandVerdict, rules: Mapping[str, A
     if seat is None or claim is None or claim.points is None or claim.deltas is not None or verdict.error:
         return None
     variant = variant_for(rules, Seating(len(verdict.deltas)))
-    extras = variant.settle(0, seat, verdict.dealer, verdict.dealer_bonus)[seat]
-    points, rest = divmod(claim.points - extras, variant.seating.size - 1)
+    points = variant.points_for_take(
+        claim.points, seat, variant.terms(verdict.dealer, verdict.streak, hand.side_stakes)
+    )
     least = max(variant.capped(variant.minimum_points), 1)
-    return points if not rest and least <= points == variant.capped(points) else None
+    return (
+        points if points is not None and least <= points == variant.capped(points) and points != claim.points else None
+    )
 
 
 def unpaid_kongs(melds: Sequence[Meld], seat: int, payments: Sequence[KongPayment]) -> list[Meld]:

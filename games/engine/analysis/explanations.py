@@ -29,7 +29,7 @@ class Explanation(Struct):
 class HandExplanation(Struct, kw_only=True):
     """`explanations` come likeliest first. `obstacle` is what stood in the way of a win, or the illegal move.
 
-    The `result` is `unchecked` for a hand with no tiles whose arithmetic holds.
+    The `result` is `unchecked` for a hand with no tiles whose arithmetic holds, and for an abandoned one.
     `repairs` are the smallest changes that would make an illegal log legal. Show `repairs_note` with them.
     """
 
@@ -101,13 +101,19 @@ def explain_request(request: ExplainRequest) -> RequestExplanation:
         seat = max(variant.seating.seats, key=claim.deltas.__getitem__) if claim.deltas else request.dealer or 0
     dealer = request.dealer if request.dealer is not None else seat if request.heavenly else 0
     shown = {name: getattr(request, name) for name in ShownHand.__struct_fields__}
-    hand = Hand(showdown=Showdown(seat=seat, **shown), kong_payments=request.kong_payments, claim=claim)
+    hand = Hand(
+        showdown=Showdown(seat=seat, **shown),
+        declared=request.declared,
+        kong_payments=request.kong_payments,
+        side_stakes=request.side_stakes,
+        claim=claim,
+    )
     explanation = _explain(variant, hand, play_out(variant, hand, dealer, request.streak), search=True)
     return RequestExplanation(score=score(request), **asdict(explanation))
 
 
 def _explain(variant: Variant, hand: Hand, outcome: HandOutcome, *, search: bool) -> HandExplanation:
-    verdict, claim = settle(variant, hand, outcome), hand.claim or Claim()
+    verdict, claim = settle(variant, hand, outcome), Claim() if hand.abandoned else hand.claim or Claim()
     has_figures = claim.points is not None or claim.deltas is not None
     answer = HandExplanation(
         result="right" if has_figures else "no_claim",
@@ -121,6 +127,8 @@ def _explain(variant: Variant, hand: Hand, outcome: HandOutcome, *, search: bool
         return replace(answer, result="unexplained", message=Message("explain.incomplete"))
     if verdict.status == "unverified":
         return replace(answer, result="unchecked", message=Message("explain.unchecked"))
+    if verdict.status == "verified" and hand.abandoned:
+        return replace(answer, result="unchecked", message=Message("note.abandoned"))
     if verdict.status == "verified":
         return answer
     if not verdict.mismatch and not verdict.error:

@@ -151,8 +151,9 @@ _NO_SEAT = -1
 
 
 def is_in_progress(hand: Hand, position: Position) -> bool:
-    """Play goes on after an illegal move. It ends with a declared win, even a false one (S4), or the wall (P9)."""
-    return position.tiles_left > 0 and all(move.type != "win" for move in hand.moves or ())
+    """Play goes on after an illegal move. It ends with a declared win, even a false one (S4), the wall or D7."""
+    has_win = any(move.type == "win" for move in hand.moves or ())
+    return position.tiles_left > 0 and not has_win and not hand.abandoned
 
 
 def onlooker_frame(request: PositionRequest) -> Frame:
@@ -175,6 +176,8 @@ def onlooker_log(request: PositionRequest) -> Hand:
     return Hand(
         dealer=request.hand.dealer,
         streak=request.hand.streak,
+        side_stakes=request.hand.side_stakes,
+        wild=request.hand.wild,
         indicator=None if first.roles.indicator is None else NAMES[first.roles.indicator],
         deal=[[UNSEEN] * (sum(player.held) + player.unseen) for player in first.players],
         moves=moves,

@@ -84,7 +84,7 @@ class HandReplayer:
     def missed_wins(self) -> list[MissedWin]:
         missed = []
         played: list[Move | None] = [replace(move, metadata=None) for move in self._moves[: self.frame_count - 1]]
-        if self.verdict.status not in ("illegal", "incomplete"):
+        if self.verdict.status not in ("illegal", "incomplete") and not self._hand.abandoned:
             played.append(None)
         for index, (table, move) in enumerate(zip(self._tables, played, strict=False)):
             seat = table.to_discard

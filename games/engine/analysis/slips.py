@@ -13,12 +13,12 @@ from msgspec.structs import replace
 
 from games.engine.judge import HandOutcome, play_out, settle
 from games.engine.record import Claim, Hand
-from games.engine.rules import ItemId, write_out
+from games.engine.rules import write_out
 from games.engine.scoring.holding import Holding
 from games.engine.seating import Seating
 from games.engine.texts import Message
 from games.engine.variants import variant_for
-from games.engine.variants.base import Variant
+from games.engine.variants.base import HandTerms, Variant
 from games.engine.verdict import HandVerdict, Reading, Score
 
 SlipKind: TypeAlias = Literal[
@@ -46,7 +46,7 @@ class Slip(Struct, kw_only=True, omit_defaults=True):
 class ItemSlip(NamedTuple):
     slip: Slip
     rarity: float  # lower is likelier; a judgement, not a measurement
-    changes: dict[ItemId, int]  # item → the points counted for it
+    changes: dict[str, int]  # item → the points counted for it
 
 
 class PaymentSlip(NamedTuple):
@@ -55,6 +55,7 @@ class PaymentSlip(NamedTuple):
     bonus: int
     charged: tuple[int, ...]  # the losers who pay the bonus
     kongs_paid: bool = True
+    side_stakes_paid: bool = True
 
 
 def item_slips(variant: Variant, hand: Holding, verdict: HandVerdict) -> Iterator[ItemSlip]:
@@ -74,11 +75,13 @@ def item_slips(variant: Variant, hand: Holding, verdict: HandVerdict) -> Iterato
             yield ItemSlip(Slip(kind="item_added", item=item, message=message), 3 + points / 20, changes)
 
 
-def figure_slips(variant: Variant, verdict: HandVerdict, points: int, written: int) -> Iterator[tuple[Slip, float]]:
+def figure_slips(
+    variant: Variant, verdict: HandVerdict, terms: HandTerms, points: int, written: int
+) -> Iterator[tuple[Slip, float]]:
     """A payment for a win of `points` that was `written` down as the points, with the slip's rarity."""
     if verdict.winner is None or written == points:
         return
-    won = variant.settle(points, verdict.winner, verdict.dealer, verdict.dealer_bonus)
+    won = variant.settle(points, verdict.winner, terms)
     with_kongs = [win + kongs for win, kongs in zip(won, verdict.kong_deltas or variant.seating.zeros(), strict=True)]
     if written in (won[verdict.winner], with_kongs[verdict.winner]):
         yield Slip(kind="total_as_points", message=Message("slip.total_as_points", points=written, due=points)), 0.5
@@ -87,7 +90,7 @@ def figure_slips(variant: Variant, verdict: HandVerdict, points: int, written: i
         yield Slip(kind="payment_as_points", message=message), 0.8
 
 
-def payment_slips(variant: Variant, verdict: HandVerdict) -> Iterator[PaymentSlip]:
+def payment_slips(variant: Variant, verdict: HandVerdict, hand: Hand) -> Iterator[PaymentSlip]:
     winner, dealer, streak, due = verdict.winner, verdict.dealer, verdict.streak, verdict.dealer_bonus
     losers = tuple(variant.seating.others(winner))
     liable = bonus_payers(variant.seating, winner, dealer)
@@ -96,6 +99,9 @@ def payment_slips(variant: Variant, verdict: HandVerdict) -> Iterator[PaymentSli
         yield PaymentSlip(forgotten, 1, due, liable, kongs_paid=False)
     if winner is None:
         return
+    if any(hand.side_stakes or ()):
+        forgotten = Slip(kind="item_omitted", item="side_stakes", message=Message("slip.side_stakes_omitted"))
+        yield PaymentSlip(forgotten, 1, due, liable, side_stakes_paid=False)
 
     def slip(wording: str, **params: Any) -> Slip:
         return Slip(kind="dealer_bonus", message=variant.seating.message(f"slip.bonus.{wording}", due=due, **params))
@@ -133,7 +139,7 @@ class TableScore(NamedTuple):
     rarity: float
     variant: Variant
     verdict: HandVerdict
-    items: dict[ItemId, int]
+    items: dict[str, int]
     points: int
     written: int | None = None  # what was noted as the points, if that is not what was paid for
 
@@ -151,7 +157,7 @@ def smallest_fits(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Cla
         FittingSlips(slips, rarity, tally.items == claimed_items and bool(claimed_items))
         for tally in _tallies(variant, hand, outcome, claim)
         if claim.points in (None, tally.points if tally.written is None else tally.written)
-        for slips, rarity in _with_payments(tally, claim.deltas)
+        for slips, rarity in _with_payments(tally, hand, claim.deltas)
         if slips
     ]
     fits = [fit for fit in fits if fit.same_items] or [fit for fit in fits if len(fit.slips) <= MOST_SLIPS]
@@ -203,12 +209,13 @@ def _payment_as_points(truth: TableScore, hand: Hand, claim: Claim) -> Iterator[
     if claim.points is None or verdict.winner is None:
         return
     points: int | None = truth.points
+    terms = variant.terms(verdict.dealer, verdict.streak, hand.side_stakes)
     if hand.evidence == "reported":  # then only the payments can show what the hand was worth
         deltas = claim.deltas or verdict.deltas
-        points = variant.points_paid(deltas, verdict.winner, verdict.dealer, verdict.dealer_bonus)
+        points = variant.points_paid(deltas, verdict.winner, terms)
     if points is None:
         return
-    for slip, rarity in figure_slips(variant, verdict, points, claim.points):
+    for slip, rarity in figure_slips(variant, verdict, terms, points, claim.points):
         yield truth._replace(slips=(slip,), rarity=rarity, points=points, written=claim.points)
         yield truth._replace(slips=(slip,), rarity=rarity, points=claim.points)
 
@@ -238,7 +245,8 @@ def _under_other_rules(variant: Variant, hand: Hand, outcome: HandOutcome, claim
         again = _outcome_under(other, option, hand, outcome)
         verdict = settle(other, hand, again, check_claim=False)
         if not again.fault and again.complete:
-            slip = Slip(kind="house_rule", rules={option: value}, message=_house_rule(option, value))
+            message = Message("slip.house_rule", option=option, parts=[setting_in_words(value)])
+            slip = Slip(kind="house_rule", rules={option: value}, message=message)
             yield TableScore((slip,), 4, other, verdict, _items_of(verdict), verdict.points or 0)
 
 
@@ -252,19 +260,21 @@ def _outcome_under(other: Variant, option: str, hand: Hand, outcome: HandOutcome
     return play_out(other, hand, outcome.dealer, outcome.streak)
 
 
-def _with_payments(tally: TableScore, claimed: list[int] | None) -> Iterator[tuple[tuple[Slip, ...], float]]:
+def _with_payments(
+    tally: TableScore, hand: Hand, claimed: list[int] | None
+) -> Iterator[tuple[tuple[Slip, ...], float]]:
     """The tally's slips, with each further one that makes its payments the claimed ones."""
     if claimed is None:
         yield tally.slips, tally.rarity
         return
     further: list[PaymentSlip | None] = [None]
     if len(tally.slips) < MOST_SLIPS:
-        further += payment_slips(tally.variant, tally.verdict)
+        further += payment_slips(tally.variant, tally.verdict, hand)
     for payment in further:
         slips, rarity = tally.slips, tally.rarity
         if payment:
             slips, rarity = (*slips, payment.slip), rarity + payment.rarity
-        deltas = _payments(tally, payment)
+        deltas = _payments(tally, hand, payment)
         wrong = [seat for seat in tally.variant.seating.seats if deltas[seat] != claimed[seat]]
         if not wrong:
             yield slips, rarity
@@ -276,14 +286,16 @@ def _with_payments(tally: TableScore, claimed: list[int] | None) -> Iterator[tup
             yield (*slips, Slip(kind="unbalanced", message=message)), rarity + 1
 
 
-def _payments(tally: TableScore, slip: PaymentSlip | None) -> list[int]:
+def _payments(tally: TableScore, hand: Hand, slip: PaymentSlip | None) -> list[int]:
     verdict = tally.verdict
     deltas = tally.variant.seating.zeros()
     if verdict.winner is not None:
         bonus, charged = verdict.dealer_bonus, bonus_payers(tally.variant.seating, verdict.winner, verdict.dealer)
         if slip:
             bonus, charged = slip.bonus, slip.charged
-        deltas = tally.variant.settle(tally.points, verdict.winner, None, 0)
+        sides = hand.side_stakes if slip is None or slip.side_stakes_paid else None
+        deltas = tally.variant.settle(tally.points, verdict.winner, HandTerms(None, 0, sides))
+        bonus *= tally.variant.rules.stake
         for seat in charged:
             deltas[seat] -= bonus
             deltas[verdict.winner] += bonus
@@ -292,7 +304,7 @@ def _payments(tally: TableScore, slip: PaymentSlip | None) -> list[int]:
     return deltas
 
 
-def _items_of(scored: HandVerdict | Score) -> dict[ItemId, int]:
+def _items_of(scored: HandVerdict | Score) -> dict[str, int]:
     return {item.id: item.points for item in scored.items}
 
 
@@ -302,19 +314,17 @@ def _lower_reading(lower: Score, truth: TableScore) -> Message:
     return Message("slip.lower_reading", points=lower.points, due=truth.points, items=missed)
 
 
-def _house_rule(option: str, value: Any) -> Message:
+def setting_in_words(value: Any) -> Message:
     if isinstance(value, str):
-        setting = Message(f"choice.{value}")
-    elif value is None or isinstance(value, bool):
-        setting = Message(f"setting.{json.dumps(value)}")
-    elif isinstance(value, dict):
+        return Message(f"choice.{value}")
+    if value is None or isinstance(value, bool):
+        return Message(f"setting.{json.dumps(value)}")
+    if isinstance(value, dict):
         parts = [
             Message("setting.drops", item=item, items=entry)
             if isinstance(entry, list)
             else Message("setting.worth", item=item, points=entry)
             for item, entry in value.items()
         ]
-        setting = Message("setting.list", parts=parts) if parts else Message("setting.null")
-    else:
-        setting = Message("setting.number", number=value)
-    return Message("slip.house_rule", option=option, parts=[setting])
+        return Message("setting.list", parts=parts) if parts else Message("setting.null")
+    return Message("setting.number", number=" / ".join(map(str, value)) if isinstance(value, list) else value)

@@ -133,6 +133,8 @@ class _LineGatherer:
         _note_once(section, name, place, Message("words", text=label(name)))
         if field.value is not None:
             section.fields[name] = field.value
+        if name == "totals":  # such a game has no table, so any seat may be named
+            self.names, self.statements = SeatNames((), FOUR_SEATS), {}
         if name == "players" and field.value:
             self.names, self.statements = SeatNames(field.value, self.names.seating), {}
 

@@ -96,6 +96,7 @@ class MoveLog:
 
 
 _OTHERS_HOLD, _DEALER_HOLDS = DEALT_SIZES
+_BEFORE_PLAY = {"dealer", "streak", "side_stakes", "abandoned", "metadata"}
 _CLAIM_PARTS = ("deltas", "items")
 
 
@@ -120,12 +121,13 @@ class HandBuilder:
             self._build_log()
         elif is_shown:
             self._build_showdown()
-        elif self.plain.keys() <= {"indicator", "dealer", "streak", "metadata"} and "indicator" in self.plain:
+        elif self.plain.keys() - _BEFORE_PLAY in ({"indicator"}, {"wild"}):
             self._build_log()  # one that has only just begun
 
     @property
-    def is_payment(self) -> bool:
-        return self.winner is None and "moves" not in self.plain and not self.plain.get("exhausted")
+    def moves_the_deal(self) -> bool:
+        was_played = self.winner is not None or "moves" in self.plain or self.plain.get("exhausted", False)
+        return was_played and not self.plain.get("abandoned")
 
     def place_of_move(self, index: int, *, tile: bool = False) -> TextPlace:
         source = self._sources[index]
@@ -165,7 +167,7 @@ class HandBuilder:
         names = {"winner": "seat", "shown": "tiles"}
         for name in sorted(names.keys() - self.plain.keys()):
             self._fault(name, "required.line", key=label(name))
-        inside = [name for name in (*names, "indicator", "horses", *SHOWDOWN_FIELDS) if name in self.plain]
+        inside = [name for name in (*names, "indicator", "wild", "horses", *SHOWDOWN_FIELDS) if name in self.plain]
         self.plain["showdown"] = {names.get(name, name): self.plain.pop(name) for name in inside}
 
     def _build_log(self) -> None:
@@ -212,5 +214,5 @@ class HandBuilder:
         wall, dice = self.plain.get("wall", ()), self.plain.get("dice")
         if len(wall) == len(variant.kinds) * COPIES and dice:
             indicator = variant.deal_from_wall(Hand(dice=dice), parse_tiles(wall), self.dealer or 0).indicator
-        roles = variant.roles(indicator or 0)
+        roles = variant.roles(indicator or 0, TILES.get(self.plain.get("wild", "")))
         return NAMES[roles.wild if roles.bonus is None else roles.bonus]

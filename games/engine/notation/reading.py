@@ -15,6 +15,7 @@ from games.engine.notation.lines import TextPlace, is_text
 from games.engine.reader.faults import MOST_FAULTS, ReadFault, Unreadable
 from games.engine.record import DEFAULT_LIMITS, ExplainRequest, Hand, Limits, Record
 from games.engine.rules import DEFAULT_VARIANT
+from games.engine.seating import FOUR_SEATS, Seating
 from games.engine.texts import Message
 from games.engine.variants import variant_for
 from games.engine.verdict import Fault, HandVerdict, Verdict
@@ -59,10 +60,11 @@ def read_log(
 ) -> Log:
     """One game, as JSON or as text. With `may_be_open` it need have no hands yet.
 
-    `fill_rules` adds the house rules that the game will be played under, on which the dealer due in text can depend.
+    `fill_rules` adds the house rules that the game will be played under, on which its own items, its kong
+    payments and, in text, the dealer due depend. The record is returned without them.
     """
     if not (isinstance(data, bytes) and is_text(data)):
-        return Log(reader.read_record(data, limits, may_be_open=may_be_open))
+        return Log(reader.read_record(data, limits, fill_rules=fill_rules, may_be_open=may_be_open))
     draft = read_lines(data, limits)
     if "players" not in draft.fields:
         raise _refusal(draft.places.get("players", draft.start), "/players", "required.players")
@@ -74,18 +76,30 @@ def read_log(
         raise _refusal(draft.places["players"], "/hands", "no_hands.text")
     hands = _build_hands(draft, (fill_rules(game) if fill_rules else game).rules, game.first_dealer)
     plain = {**header, "hands": [hand.plain for hand in hands]}
-    return Log(_checked(lambda: reader.read_record(plain, limits), draft, hands), hands)
+    return Log(_checked(lambda: reader.read_record(plain, limits, fill_rules=fill_rules), draft, hands), hands)
 
 
-def read_record(data: reader.Source, limits: Limits = DEFAULT_LIMITS, *, may_be_open: bool = False) -> Record:
-    return read_log(data, limits, may_be_open=may_be_open).record
+def read_record(
+    data: reader.Source,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    fill_rules: Callable[[Record], Record] | None = None,
+    may_be_open: bool = False,
+) -> Record:
+    return read_log(data, limits, fill_rules=fill_rules, may_be_open=may_be_open).record
 
 
-def read_hand(data: reader.Source, variant: str = DEFAULT_VARIANT, limits: Limits = DEFAULT_LIMITS) -> Hand:
-    """One hand, as JSON or as text."""
+def read_hand(
+    data: reader.Source,
+    rules: Mapping[str, Any] | str = DEFAULT_VARIANT,
+    limits: Limits = DEFAULT_LIMITS,
+    seating: Seating = FOUR_SEATS,
+) -> Hand:
+    """One hand, as JSON or as text, for a game with these seats and checked `rules`, or a variant's defaults."""
+    rules = {"variant": rules} if isinstance(rules, str) else rules
     if isinstance(data, bytes) and is_text(data):
-        return read_hand_text(data, limits, rules={"variant": variant})[0]
-    return reader.read_hand(data, variant, limits)
+        return read_hand_text(data, limits, rules=rules, seating=seating)[0]
+    return reader.read_hand(data, rules, limits, seating)
 
 
 def read_explain_request(data: reader.Source, limits: Limits = DEFAULT_LIMITS) -> ExplainRequest | Record:
@@ -106,13 +120,14 @@ def read_hand_text(
     *,
     rules: Mapping[str, Any] | None = None,
     players: Sequence[str] = (),
+    seating: Seating = FOUR_SEATS,
     dealer: int | None = None,
 ) -> tuple[Hand, list[int]]:
     """One hand under checked `rules`, finished or not, and the line of each move. `dealer` is the one due.
 
     Of a game's own fields, only the players and the first dealer are used.
     """
-    draft = read_lines(data, limits, players)
+    draft = read_lines(data, limits, players, seating)
     if len(draft.hands) != 1:
         raise _refusal(draft.hands[1].start if draft.hands else draft.start, "", "not_one_hand")
     variant = variant_for(rules or {}, draft.seating)
@@ -120,7 +135,7 @@ def read_hand_text(
     if built.faults:
         raise Unreadable(built.faults)
     try:
-        hand = reader.read_hand(built.plain, variant.name, limits)
+        hand = reader.read_hand(built.plain, rules or {}, limits, variant.seating)
     except Unreadable as error:
         raise Unreadable([_placed(fault, built.place_of(fault.pointer)) for fault in error.faults]) from None
     return hand, [built.place_of_move(index).line for index in range(len(built.moves))]
@@ -135,7 +150,7 @@ def _build_hands(draft: GameLines, rules: Mapping[str, Any], due: int) -> list[H
         if len(faults) >= MOST_FAULTS:
             break
         due = due if hand.dealer is None else hand.dealer
-        if not hand.is_payment:
+        if hand.moves_the_deal:
             due, _ = variant.next_deal(due, 0, hand.winner)
     if faults:
         raise Unreadable(faults[:MOST_FAULTS])

@@ -16,7 +16,7 @@ def _field_line(*names: str) -> str:
     return rf"(?P<label>{any_of(word for name in names for word in FIELDS[name])}) *+[:=]"
 
 
-_PLAYERS, _INDICATOR = any_of(FIELDS["players"]), any_of(FIELDS["indicator"])
+_PLAYERS, _INDICATOR = any_of(FIELDS["players"]), any_of([*FIELDS["indicator"], *FIELDS["wild"]])
 _PLAY = rf"{_INDICATOR} *+:|{SEAT_PATTERN} *+{ACTION_PATTERN}"
 _LANDMARK = re.compile(rf"^ *+(?:(?P<players>{_PLAYERS} *+[:=])|{HAND_START_PATTERN} *+$|{_PLAY})", re.MULTILINE)
 _HEADING = re.compile(rf"^ *+{_field_line('played_at', 'title', 'external_id', 'rules')}", re.MULTILINE)

@@ -30,7 +30,7 @@ FIELD_NAMED, _ACTIONS = meanings(FIELDS), meanings(ACTIONS)
 # These outrank a player who has the same name. The others give way to that player's tiles or actions.
 _RESERVED = (*RECORD_FIELDS, "indicator", "dealer", "shown", "claim", "melds", "horses")
 _MOST_STEPS = 300  # on one line: more than a whole hand has
-_STAND_ALONE = ("exhausted", "heavenly")
+_STAND_ALONE = ("exhausted", "abandoned", "heavenly")
 
 HAND_START_PATTERN = (
     r"(?:第 *[0-9零〇一二两三四五六七八九十百]+ *[局把盘手]|(?:hand|round|局)(?![a-z]) *(?:no\.? *)?[0-9]*)"

@@ -178,22 +178,22 @@ def _number(value: FieldValue) -> int:
     return figures[0]
 
 
-def _deltas(value: FieldValue) -> list[int]:
-    if len(figures := _figures(value)) != 4:
+def _by_seat(value: FieldValue) -> list[int]:
+    if len(figures := _figures(value)) != value.names.seating.size:
         raise value.expected("deltas")
     return figures
 
 
 def _claim(value: FieldValue) -> dict[str, Any]:
-    """The points, the four payments, or the points and then the payments."""
+    """The points, the payments, or the points and then the payments."""
     match [] if value.folded in NONE else _figures(value):
         case []:
             return {}
         case [points]:
             return {"points": points}
-        case [_, _, _, _] as deltas:
+        case [*deltas] if len(deltas) == value.names.seating.size:
             return {"deltas": deltas}
-        case [points, *deltas] if len(deltas) == 4:
+        case [points, *deltas] if len(deltas) == value.names.seating.size:
             return {"points": points, "deltas": deltas}
     raise value.expected("claim")
 
@@ -234,21 +234,26 @@ def _kong_payment(value: FieldValue) -> dict[str, int]:
     raise value.names.unknown(value.text, value.at)
 
 
-def _metadata(value: FieldValue) -> msgspec.Raw:
-    metadata, end = json_at(value.text, 0, value.at)
+def _json_object(value: FieldValue) -> msgspec.Raw:
+    written, end = json_at(value.text, 0, value.at)
     if end < len(value.text) or not value.text.startswith("{"):
         raise LineFault(value.at, "invalid_value.json")
-    return metadata
+    return written
 
 
 def _rules(value: FieldValue) -> list[KeyValue]:
     return [] if value.folded in (*NONE, "default", "默认") else list(_settings(value))
 
 
-def _items(value: FieldValue) -> dict[str, Any]:
+def _items(value: FieldValue) -> dict[str, Any] | msgspec.Raw:
+    if value.text.startswith("{"):
+        return _json_object(value)
     items: dict[str, Any] = {}
     for path, points, at in [] if value.folded in NONE else _settings(value):
-        if (item := ".".join(path)) in items:
+        item = ".".join(path)
+        if item not in ITEM_IDS:  # a club's own, whose name is kept as typed
+            item = value.text[at - value.at :][: len(item)]
+        if item in items:
             raise LineFault(at, "duplicate_key", key=excerpt(item))
         items[item] = points
     return items
@@ -263,6 +268,8 @@ def _settings(value: FieldValue) -> Iterator[KeyValue]:
         found = _SETTING.match(value.folded, start)
         if found and found["equals"]:
             path = tuple(_OPTIONS.get(step) or _ITEMS.get(step, step) for step in found["key"].split(".", 1))
+            if path[0] == "own_items" and len(path) > 1:  # its names are kept as typed
+                path = path[0], value.text[start + found["key"].index(".") + 1 : found.end("key")]
             setting, at = _setting_value(value, path, found.end())
             yield KeyValue(path, setting, value.at + start)
         elif found and found["key"] in _VARIANTS:
@@ -305,7 +312,7 @@ READERS: dict[str, Callable[[FieldValue], Any]] = {
     "first_dealer": _seat,
     "first_streak": _number,
     "totals": _figures,
-    "metadata": _metadata,
+    "metadata": _json_object,
     "dealer": _seat,
     "streak": _number,
     "dice": _dice,
@@ -324,6 +331,10 @@ READERS: dict[str, Callable[[FieldValue], Any]] = {
     "exhausted": _answer,
     "kong_payments": _kong_payments,
     "claim": _claim,
-    "deltas": _deltas,
+    "deltas": _by_seat,
+    "side_stakes": _by_seat,
+    "wild": _tile,
+    "abandoned": _answer,
+    "declared": lambda value: [] if value.folded in NONE else _names(value),
     "items": _items,
 }

@@ -13,6 +13,7 @@ from games.engine.notation import words
 from games.engine.notation.values import DEALT_SIZES
 from games.engine.reader.move_order import drawer_between, unseen_seats, with_unseen_draws
 from games.engine.record import Claim, Hand, KongPayment, Move, Record, Showdown
+from games.engine.rules import ITEM_IDS
 from games.engine.seating import FOUR_SEATS, Seating
 from games.engine.texts import CATALOGUE, short_notation
 from games.engine.tiles import UNSEEN
@@ -25,7 +26,7 @@ _RULES_A_LINE = 3
 
 def write_text(record: Record, language: str = "en", hand: int | None = None) -> str:
     """A checked record. With `hand`, only the hand of that index, as a game that starts there."""
-    writer = _Writer(language, record.seating)
+    writer = _Writer(language, record.seating if record.totals is None else FOUR_SEATS)
     if hand is not None:
         before = verify(replace(record, hands=record.hands[:hand]))
         start = {"first_dealer": before.next_dealer, "first_streak": before.next_streak}
@@ -60,10 +61,10 @@ class _Writer:
         for start in range(0, len(rules), _RULES_A_LINE):
             yield from self._fields(rules=" ".join(rules[start : start + _RULES_A_LINE]))
         yield from self._fields(
+            totals=_figures(record.totals),
             first_dealer=self._seat(record.first_dealer or None),
             first_streak=record.first_streak or None,
             metadata=_json(record.metadata),
-            totals=_figures(record.totals),
         )
 
     def hand(self, hand: Hand) -> Iterator[str]:
@@ -73,6 +74,8 @@ class _Writer:
             dice=hand.dice and ", ".join(" ".join(map(str, throw)) for throw in hand.dice),
             wall=self._tiles(hand.wall),
             indicator=self._tile(hand.indicator),
+            wild=self._tile(hand.wild),
+            side_stakes=hand.side_stakes and " ".join(map(str, hand.side_stakes)),
         )
         for seat, held in enumerate(hand.deal or ()):
             if held != [UNSEEN] * DEALT_SIZES[0]:
@@ -84,7 +87,9 @@ class _Writer:
         yield from self._fields(
             winner=self._seat(hand.winner),
             exhausted=self._answer(hand.exhausted or None),
+            abandoned=self._answer(hand.abandoned or None),
             shown=self._tiles(hand.shown),
+            declared=self._listed([_item_name(name) for name in hand.declared]),
             horses=self._tiles(hand.horses),
             kong_payments=self._listed([self._kong_payment(payment) for payment in hand.kong_payments]),
         )
@@ -111,6 +116,7 @@ class _Writer:
         melds = [f"{self.word(words.MELDS[meld.type])} {self._tile(meld.tile)}" for meld in shown.melds]
         return self._fields(
             indicator=self._tile(shown.indicator),
+            wild=self._tile(shown.wild),
             winner=self._seat(shown.seat),
             shown=self._tiles(shown.tiles),
             melds=self._listed(melds),
@@ -123,8 +129,11 @@ class _Writer:
         )
 
     def _claim(self, claim: Claim) -> Iterator[str]:
-        names = {item: CATALOGUE[f"item.{item}"][1] if self.chinese else item for item in claim.items or ()}
-        items = " ".join(f"{names[item]}={points}" for item, points in (claim.items or {}).items())
+        if all(item in ITEM_IDS for item in claim.items or ()):
+            names = {item: CATALOGUE[f"item.{item}"][1] if self.chinese else item for item in claim.items or ()}
+            items = " ".join(f"{names[item]}={points}" for item, points in (claim.items or {}).items())
+        else:  # a club's own item may have any name
+            items = str(_json(claim.items))
         return self._fields(
             claim=self.word(words.NONE) if claim == Claim() else claim.points,
             deltas=_figures(claim.deltas),
@@ -192,6 +201,10 @@ def _text(text: str, *, is_name: bool = False) -> str:
     is_padded = len(words.fold(text).strip()) != len(text)
     is_plain = text and not is_padded and not _NEEDS_QUOTES.search(text)
     return text if is_plain and not (is_name and _SEPARATES_NAMES.search(text)) else str(_json(text))
+
+
+def _item_name(name: str) -> str:
+    return name if name.isalpha() and words.fold(name) not in words.NONE else str(_json(name))
 
 
 def _setting(value: Any) -> str:

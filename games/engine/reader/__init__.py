@@ -1,6 +1,6 @@
 """Turns JSON from users into checked values with canonical tiles, or refuses it with every fault."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -9,6 +9,7 @@ from games.engine.reader.faults import Faults, Unreadable
 from games.engine.reader.hands import HandChecker
 from games.engine.reader.structure import salvage
 from games.engine.reader.syntax import json_bytes, kept_every_key, parse_json, with_whole_numbers
+from games.engine.reader.table_fit import check_fits_table, check_request_fits_table, check_seat
 from games.engine.reader.values import check_metadata, check_players, check_rules, check_text, iso_time
 from games.engine.record import (
     DEFAULT_LIMITS,
@@ -21,15 +22,21 @@ from games.engine.record import (
     ScoreRequest,
 )
 from games.engine.rules import DEFAULT_VARIANT
-from games.engine.seating import TABLE_SIZES
+from games.engine.seating import FOUR_SEATS, TABLE_SIZES, Seating
 from games.engine.texts import excerpt
+from games.engine.variants import variant_for, variant_of
 
 T = TypeVar("T")
 Source: TypeAlias = bytes | Mapping[str, Any]
 
 
-def read_record(data: Source, limits: Limits = DEFAULT_LIMITS, *, may_be_open: bool = False) -> Record:
-    """With `may_be_open`, the game need have no hands yet."""
+def read_record(
+    data: Source,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    fill_rules: Callable[[Record], Record] | None = None,
+    may_be_open: bool = False,
+) -> Record:
     faults = Faults()
     record = _decode_quickly(data, Record, limits, faults)
     record.format = 1
@@ -42,10 +49,13 @@ def read_record(data: Source, limits: Limits = DEFAULT_LIMITS, *, may_be_open: b
             faults.add("/played_at", "invalid_time", text=excerpt(typed))
     if record.metadata is not None:
         check_metadata(record.metadata, "/metadata", limits, faults)
-    checker = _checker(record.rules, limits, faults)
+    seats_fit = len(record.players) in TABLE_SIZES
+    checker = _checker(record.rules, record.seating if seats_fit else FOUR_SEATS, limits, faults)
+    if fill_rules and not faults:
+        checker.variant = variant_for(fill_rules(record).rules, checker.variant.seating)
     checker.check_streak(record.first_streak, "/first_streak")
-    if record.totals is None and len(record.players) not in TABLE_SIZES:
-        faults.add("/players", "invalid_value.players", count=len(record.players))
+    if record.totals is None:
+        _check_seats(record, faults)
     if record.totals is not None:
         _check_totals(record, record.totals, faults)
     elif not record.hands and not may_be_open:
@@ -59,6 +69,24 @@ def read_record(data: Source, limits: Limits = DEFAULT_LIMITS, *, may_be_open: b
     return record
 
 
+def check_record(record: Record) -> None:
+    """For a record put together from parts that were read apart. Raises unless they fit its seats and house rules."""
+    faults = Faults()
+    if record.totals is not None:
+        _check_totals(record, record.totals, faults)
+    elif _check_seats(record, faults):
+        for index, hand in enumerate(record.hands):
+            check_fits_table(hand, variant_of(record), f"/hands/{index}", faults)
+    faults.raise_any()
+
+
+def _check_seats(record: Record, faults: Faults) -> bool:
+    if len(record.players) in TABLE_SIZES:
+        return check_seat(record.first_dealer, record.seating, "/first_dealer", faults)
+    faults.add("/players", "invalid_value.players", count=len(record.players))
+    return False
+
+
 def _check_totals(record: Record, totals: list[int], faults: Faults) -> None:
     if record.hands:
         faults.add("/totals", "mixed_evidence.totals")
@@ -66,10 +94,10 @@ def _check_totals(record: Record, totals: list[int], faults: Faults) -> None:
         faults.add("/totals", "wrong_count.totals", count=len(totals), expected=len(record.players))
 
 
-def read_hand(data: Source, variant: str = DEFAULT_VARIANT, limits: Limits = DEFAULT_LIMITS) -> Hand:
+def read_hand(data: Source, rules: Mapping[str, Any], limits: Limits, seating: Seating) -> Hand:
     faults = Faults()
     hand = _decode_quickly(data, Hand, limits, faults)
-    HandChecker(variant, limits, faults).check_hand(hand, "")
+    HandChecker(variant_for(rules, seating), limits, faults).check_hand(hand, "")
     faults.raise_any()
     return hand
 
@@ -97,8 +125,9 @@ def read_explain_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> Expla
 def read_position_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> PositionRequest:
     faults = Faults()
     request = _decode_quickly(data, PositionRequest, limits, faults)
-    checker = _checker(request.rules, limits, faults)
+    checker = _checker(request.rules, request.seating if request.seats else FOUR_SEATS, limits, faults)
     checker.check_streak(request.streak, "/streak")
+    check_seat(request.dealer, checker.variant.seating, "/dealer", faults)
     if request.hand.deal is None and request.hand.wall is None:
         faults.add("/hand", "required.log")
     else:
@@ -135,19 +164,21 @@ Request = TypeVar("Request", ScoreRequest, HintsRequest, ExplainRequest)
 def _read_request(data: Source, kind: type[Request], limits: Limits) -> Request:
     faults = Faults()
     request = _decode_quickly(data, kind, limits, faults)
-    checker = _checker(request.rules, limits, faults)
+    checker = _checker(request.rules, request.seating if request.seats else FOUR_SEATS, limits, faults)
     checker.check_shown(request, "", has_won=isinstance(request, ScoreRequest))
+    check_request_fits_table(request, checker.variant, faults)
     if isinstance(request, ScoreRequest):
-        checker.check_seating(request)
+        checker.check_payments(request)
     faults.raise_any()
     return request
 
 
-def _checker(rules: dict[str, Any], limits: Limits, faults: Faults) -> HandChecker:
+def _checker(rules: dict[str, Any], seating: Seating, limits: Limits, faults: Faults) -> HandChecker:
     variant = check_rules(rules, "/rules", limits, faults)
     if variant is None:
         faults.refuse()  # nothing about a hand can be checked without its variant
-    return HandChecker(variant, limits, faults)
+    usable = {"variant": variant} if faults.any_under("/rules") else rules
+    return HandChecker(variant_for(usable, seating), limits, faults)
 
 
 class _RecordKeys(msgspec.Struct):

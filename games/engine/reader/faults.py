@@ -61,6 +61,9 @@ class Faults:
             self._found.append(_fault("", Message("too_many_faults", limit=MOST_FAULTS)))
             self.refuse()
 
+    def any_under(self, pointer: str) -> bool:
+        return any(pointer in _lineage(fault.pointer) for fault in self._found)
+
     def mute_found(self) -> None:
         """Ignores further faults in and around the values found so far, which are now placeholders."""
         self._patched = {fault.pointer for fault in self._found}

@@ -2,52 +2,60 @@
 
 from games.engine.reader.faults import Faults
 from games.engine.reader.move_order import tiles_held
+from games.engine.reader.table_fit import check_fits_table
 from games.engine.reader.values import check_metadata
-from games.engine.record import ExplainRequest, Hand, KongPayment, Limits, Move, ScoreRequest, ShownHand
+from games.engine.record import ExplainRequest, Hand, Limits, Move, ScoreRequest, ShownHand
+from games.engine.seating import Seating
 from games.engine.tiles import COPIES, TILES, UNSEEN, UNSEEN_TILE, UnknownTileError, names_of, parse_tile, parse_tiles
-from games.engine.variants import VARIANT_TYPES
+from games.engine.variants.base import Variant
 
 _LONGEST_SPELLING = 1000  # characters: ample for a whole wall in any spelling
 _LONGEST_LIST = 200
 
-# Beside `dealer`, `streak`, `claim` and `metadata`, which any hand may have: (required, optional).
+# Beside `dealer`, `streak`, `side_stakes`, `claim` and `metadata`, which any hand may have: (required, optional).
 _FIELDS = {
-    "wall": (("wall", "dice", "moves"), ("shown",)),
-    "moves": (("deal", "indicator", "moves"), ("horses", "shown")),
-    "showdown": (("showdown",), ("kong_payments",)),
-    "exhausted": (("exhausted",), ("kong_payments",)),
+    "wall": (("wall", "dice", "moves"), ("wild", "shown", "declared", "abandoned")),
+    "moves": (("deal", "indicator", "moves"), ("wild", "horses", "shown", "declared", "abandoned")),
+    "showdown": (("showdown",), ("kong_payments", "declared")),
+    "exhausted": (("exhausted",), ("kong_payments", "declared")),
     "reported": (("winner", "claim"), ("kong_payments",)),
+    "abandoned": (("abandoned",), ("kong_payments", "declared")),
 }
+_SET_THE_WILD = ("dice", "indicator")  # D2: a named `wild` takes their place
 _EVIDENCE_FIELDS = sorted({name for fields in _FIELDS.values() for name in (*fields[0], *fields[1])} - {"claim"})
 _EMPTY = Hand()
 _ORDER = (TILES | {UNSEEN: UNSEEN_TILE}).__getitem__
 
 
 class HandChecker:
-    def __init__(self, variant: str, limits: Limits, faults: Faults) -> None:
-        self.variant = VARIANT_TYPES[variant]
+    def __init__(self, variant: Variant, limits: Limits, faults: Faults) -> None:
+        self.variant = variant
         self.limits = limits
         self.faults = faults
 
     def check_hand(self, hand: Hand, pointer: str) -> None:
         self._check_fields(hand, pointer)
+        seats_fit = check_fits_table(hand, self.variant, pointer, self.faults)
         if hand.wall is not None:
             hand.wall = self._tiles(hand.wall, f"{pointer}/wall", sizes=(len(self.variant.kinds) * COPIES,))
         if hand.indicator is not None:
             hand.indicator = self._tile(hand.indicator, f"{pointer}/indicator")
-        if hand.deal:
+        if hand.wild is not None:
+            hand.wild = self._tile(hand.wild, f"{pointer}/wild")
+        if hand.deal and seats_fit:
             self._check_deal(hand, hand.deal, pointer)
         if hand.moves:
             self._check_moves(hand.moves, f"{pointer}/moves", known_wall=hand.deal is None)
         if hand.shown is not None:
             hand.shown = sorted(self._tiles(hand.shown, f"{pointer}/shown"), key=_ORDER)
-        if hand.evidence == "observed":
-            check_win_is_seen(hand, pointer, self.faults)
+        if hand.abandoned and any(move.type == "win" for move in hand.moves or ()):
+            self.faults.add(f"{pointer}/abandoned", "mixed_evidence.abandoned")
+        elif seats_fit and hand.evidence == "observed":
+            _check_win_is_seen(hand, self.variant.seating, pointer, self.faults)
         if hand.horses is not None:
             hand.horses = self._tiles(hand.horses, f"{pointer}/horses")
         if hand.showdown is not None:
             self.check_shown(hand.showdown, f"{pointer}/showdown")
-        self._check_kong_payments(hand.kong_payments, pointer)
         if hand.winner is not None and hand.claim and hand.claim.points is None:
             if hand.claim.deltas is None:
                 self.faults.add(f"{pointer}/claim", "required.figure")
@@ -64,9 +72,13 @@ class HandChecker:
         for name in self.variant.foreign_fields:
             if getattr(shown, name, None):
                 self.faults.add(f"{pointer}/{name}", "not_in_variant", key=name, variant=self.variant.name)
+        if shown.wild is not None:
+            shown.wild = self._tile(shown.wild, f"{pointer}/wild")
         if shown.indicator is not None:
             shown.indicator = self._tile(shown.indicator, f"{pointer}/indicator")
-        elif "indicator" not in self.variant.foreign_fields:
+            if shown.wild is not None:
+                self.faults.add(f"{pointer}/indicator", "mixed_evidence", key="indicator", other_key="wild")
+        elif shown.wild is None and "indicator" not in self.variant.foreign_fields:
             self.faults.add(f"{pointer}/indicator", "required", key="indicator")
         shown.tiles = sorted(self._tiles(shown.tiles, f"{pointer}/tiles"), key=_ORDER)
         for index, meld in enumerate(shown.melds):
@@ -78,12 +90,11 @@ class HandChecker:
         if shown.horses is not None:
             shown.horses = self._tiles(shown.horses, f"{pointer}/horses")
 
-    def check_seating(self, request: ScoreRequest) -> None:
+    def check_payments(self, request: ScoreRequest) -> None:
         self.check_streak(request.streak, "/streak")
         paid = request.seat is not None or (isinstance(request, ExplainRequest) and request.claim.deltas is not None)
         if paid and request.streak and request.dealer is None:
             self.faults.add("/dealer", "required", key="dealer")
-        self._check_kong_payments(request.kong_payments, "")
         if request.kong_payments and request.seat is None:
             self.faults.add("/seat", "required", key="seat")
 
@@ -96,19 +107,22 @@ class HandChecker:
     def _check_fields(self, hand: Hand, pointer: str) -> None:
         given = [name for name in _EVIDENCE_FIELDS if getattr(hand, name) != getattr(_EMPTY, name)]
         level = next((level for level, (required, _) in _FIELDS.items() if required[0] in given), None)
-        if level is None and "moves" in given:
+        if level in (None, "abandoned") and "moves" in given:
             level = "wall" if "dice" in given else "moves"
         if level is None:
             self._check_payment(hand, given, pointer)
             return
         required, optional = _FIELDS[level]
+        replaced = _SET_THE_WILD if "wild" in given and "wild" in optional else ()
         for name in given:
             if name in self.variant.foreign_fields:
                 self.faults.add(f"{pointer}/{name}", "not_in_variant", key=name, variant=self.variant.name)
             elif name not in required and name not in optional:
                 self.faults.add(f"{pointer}/{name}", "mixed_evidence", key=name, other_key=required[0])
+            elif name in replaced:
+                self.faults.add(f"{pointer}/{name}", "mixed_evidence", key=name, other_key="wild")
         for name in required:
-            if getattr(hand, name) is None and name not in self.variant.foreign_fields:
+            if getattr(hand, name) is None and name not in (*self.variant.foreign_fields, *replaced):
                 self.faults.add(f"{pointer}/{name}", "required", key=name)
 
     def _check_payment(self, hand: Hand, given: list[str], pointer: str) -> None:
@@ -117,11 +131,6 @@ class HandChecker:
             self.faults.add(pointer, "no_evidence")
         elif hand.claim.points or hand.claim.items:  # more likely a win whose winner was left out
             self.faults.add(f"{pointer}/winner", "required.winner")
-
-    def _check_kong_payments(self, payments: list[KongPayment], pointer: str) -> None:
-        for index, payment in enumerate(payments):
-            if payment.payer == payment.seat:
-                self.faults.add(f"{pointer}/kong_payments/{index}/from", "own_kong")
 
     def _check_deal(self, hand: Hand, deal: list[str | list[str]], pointer: str) -> None:
         for seat, held in enumerate(deal):
@@ -132,7 +141,8 @@ class HandChecker:
         if sizes.count(14) != 1:
             self.faults.add(f"{pointer}/deal", "wrong_count.deal", count=sizes.count(14))
         elif hand.dealer not in (None, sizes.index(14)):
-            self.faults.add(f"{pointer}/dealer", "dealer_conflict", seat=hand.dealer, other_seat=sizes.index(14))
+            conflict = self.variant.seating.message("dealer_conflict", seat=hand.dealer, other_seat=sizes.index(14))
+            self.faults.add_message(f"{pointer}/dealer", conflict)
 
     def _check_moves(self, moves: list[Move], pointer: str, *, known_wall: bool) -> None:
         if len(moves) > self.limits.moves:
@@ -193,8 +203,8 @@ class HandChecker:
         return names
 
 
-def check_win_is_seen(hand: Hand, pointer: str, faults: Faults) -> None:
-    """For a hand with canonical tiles. Only its first win is judged, so only that one matters."""
+def _check_win_is_seen(hand: Hand, seating: Seating, pointer: str, faults: Faults) -> None:
+    """B4, for a hand with canonical tiles. Only its first win is judged, so only that one matters."""
     moves = hand.moves or []
     end = next((index for index, move in enumerate(moves) if move.type == "win"), None)
     if end is None or hand.deal is None:
@@ -202,9 +212,9 @@ def check_win_is_seen(hand: Hand, pointer: str, faults: Faults) -> None:
     seat = moves[end].seat
     draw = _winning_draw(moves[:end], seat)
     if draw is not None and moves[draw].tile == UNSEEN:
-        faults.add(f"{pointer}/moves/{draw}/tile", "required.winning_draw", seat=seat)
+        faults.add(f"{pointer}/moves/{draw}/tile", "required.winning_draw", seat=seating.wind(seat))
     if hand.shown is None and UNSEEN in tiles_held(hand.deal[seat], moves[:end], seat):
-        faults.add(f"{pointer}/shown", "required.shown", seat=seat)
+        faults.add(f"{pointer}/shown", "required.shown", seat=seating.wind(seat))
 
 
 def _winning_draw(moves: list[Move], seat: int) -> int | None:

@@ -44,11 +44,11 @@ def salvage(value: Any, kind: Any, pointer: str, faults: Faults) -> Any:
 
 
 def refuse_key(key: str, known: list[str], pointer: str, faults: Faults) -> None:
-    nearest = get_close_matches(key[:60].lower(), known, n=1, cutoff=0)
+    nearest = get_close_matches(key[:60].lower(), known, n=1, cutoff=0.65)
     if nearest:
         faults.add(step(pointer, key), "unknown_key", key=excerpt(key), nearest=nearest[0])
     else:
-        faults.add(step(pointer, key), "unknown_key.none_known", key=excerpt(key))
+        faults.add(step(pointer, key), "unknown_key.none_near", key=excerpt(key))
 
 
 def _salvage_struct(value: dict[str, Any], kind: Any, pointer: str, faults: Faults) -> Any:

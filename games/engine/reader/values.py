@@ -13,7 +13,7 @@ from games.engine.reader.faults import Faults, step
 from games.engine.reader.structure import salvage
 from games.engine.reader.syntax import nested_deeper
 from games.engine.record import Limits
-from games.engine.rules import DEFAULT_VARIANT, RULE_TYPES, VARIANTS, write_out
+from games.engine.rules import DEFAULT_VARIANT, ITEM_IDS, MOST_OWN_ITEMS, RULE_TYPES, VARIANTS, write_out
 from games.engine.texts import Message, excerpt
 
 # Control characters, and the line separators and direction overrides that can also disguise text.
@@ -62,9 +62,25 @@ def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Fa
         rules = salvage(stated, RULE_TYPES[variant], pointer, faults)
         for path in _numbers_beyond(limits.rule_value, {key: getattr(rules, key, None) for key in stated}):
             faults.add(reduce(step, path, pointer), "value_too_large", limit=limits.rule_value)
+        _check_own_items(getattr(rules, "own_items", {}), step(pointer, "own_items"), limits, faults)
         if not faults:  # as read, so that 2.0 is kept as 2
             stated.update({key: value for key, value in write_out(rules).items() if key in stated})
     return str(variant)
+
+
+def _check_own_items(items: dict[str, int], pointer: str, limits: Limits, faults: Faults) -> None:
+    if len(items) > MOST_OWN_ITEMS:
+        faults.add(pointer, "too_many_items", limit=MOST_OWN_ITEMS)
+        return
+    for name in items:
+        if name in ITEM_IDS:
+            faults.add(step(pointer, name), "reserved_name", text=name)
+        elif not name.strip():
+            faults.add(step(pointer, name), "blank_name.item")
+        elif len(name) > limits.name_length:
+            faults.add(step(pointer, name), "name_too_long", limit=limits.name_length)
+        else:
+            check_text(name, step(pointer, name), faults)
 
 
 def _numbers_beyond(limit: int, container: Any) -> Iterator[tuple[str | int, ...]]:

@@ -1,10 +1,11 @@
 """One player's hand as scoring sees it, and the checks that such a hand is possible."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from msgspec import Struct
 
-from games.engine.record import Meld, MeldType, ShownHand
+from games.engine.record import HintsRequest, Meld, MeldType, ShownHand
 from games.engine.texts import Message
 from games.engine.tiles import NAMES, Roles, Tile, count_tiles, fifth_copy, parse_tile, parse_tiles
 from games.engine.verdict import Refusal
@@ -36,6 +37,7 @@ class Holding(Struct, kw_only=True, gc=False):
     chain: int = 0
     wild_run: int = 0
     heavenly: bool = False
+    declared: Sequence[str] = ()  # D3
 
     @classmethod
     def shown(cls, shown: ShownHand, roles: Roles) -> Self:
@@ -49,6 +51,7 @@ class Holding(Struct, kw_only=True, gc=False):
             chain=shown.chain,
             wild_run=shown.wild_run,
             heavenly=shown.heavenly,
+            declared=shown.declared if isinstance(shown, HintsRequest) else (),
         )
 
     @property

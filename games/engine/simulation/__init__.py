@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from games.engine.judge import HandOutcome, outcomes, play_out, settle, verify
+from games.engine.judge import HandOutcome, apparent_winner, deal_after, outcomes, play_out, settle, verify
 from games.engine.record import Claim, Evidence, Hand, Meld, Move, Record, Showdown
 from games.engine.scoring.holding import Holding
 from games.engine.seating import Seating
@@ -27,18 +27,32 @@ def simulate_game(
     rules: Mapping[str, Any] | None = None,
     players: Sequence[str] = PLAYERS,
     evidence: Evidence = "wall",
+    *,
+    named_wild: bool = False,
+    side_stakes: int = 0,
+    abandoned: float = 0,
 ) -> Record:
-    """A game with a right claim on every hand. One seed plays the same game at every level of evidence."""
+    """A game with a right claim on every hand. One seed plays the same game at every level of evidence.
+
+    Each seat's side stake is up to `side_stakes`, and `abandoned` is the share of hands that stop early. A winner
+    is granted each of the rules' own items one time in four.
+    """
     variant = variant_for(rules or {}, Seating(len(players)))
     record = Record(format=1, players=list(players), rules=dict(rules or {}), hands=[])
     dealer = streak = 0
     for _ in range(hands):
-        hand = _play_hand(rng, variant, dealer)
+        hand = _play_hand(rng, variant, dealer, named_wild)
+        if side_stakes:
+            hand.side_stakes = [int((side_stakes + 1) * rng.random()) for _ in players]
+        if abandoned and rng.random() < abandoned and hand.moves:
+            hand.moves, hand.abandoned = hand.moves[: int(len(hand.moves) * rng.random())], True
+        elif apparent_winner(hand) is not None:
+            hand.declared = [name for name in variant.own_items if rng.random() < 0.25]
         outcome = play_out(variant, hand, dealer, streak)
         verdict = settle(variant, hand, outcome)
         hand.claim = Claim(points=verdict.points, deltas=verdict.deltas)
         record.hands.append(weaken(variant, hand, outcome, evidence))
-        dealer, streak = variant.next_deal(dealer, streak, outcome.winner)
+        dealer, streak = deal_after(variant, hand, dealer, streak)
     if evidence == "totals":
         record.hands, record.totals = [], verify(record).totals
     return record
@@ -54,12 +68,14 @@ def hide_tiles(record: Record, hidden: Callable[[int], bool]) -> Record:
     return replace(record, hands=hands)
 
 
-def _play_hand(rng: Random, variant: Variant, dealer: int) -> Hand:
+def _play_hand(rng: Random, variant: Variant, dealer: int, named_wild: bool) -> Hand:
     wall = sorted(variant.kinds, key=TILES.__getitem__) * COPIES
     wall.sort(key=lambda _: rng.random())  # unlike `shuffle`, the same in every Python version
     dice = [[1 + int(6 * rng.random()) for _ in range(2)] for _ in range(2)]
     moves: list[Move] = []
     hand = Hand(wall=wall, dice=None if "dice" in variant.foreign_fields else dice, moves=moves)
+    if named_wild and "wild" not in variant.foreign_fields:
+        hand.dice, hand.wild = None, NAMES[int(len(NAMES) * rng.random())]
     table = Table(variant, hand, dealer)
     bots = [Bot(table, seat, rng) for seat in variant.seating.seats]
     while table.winner is None and (move := _next_move(table, bots)):
@@ -95,16 +111,21 @@ def weaken(variant: Variant, hand: Hand, outcome: HandOutcome, evidence: Evidenc
     indicator = None if start.roles.indicator is None else NAMES[start.roles.indicator]
     if evidence in ("moves", "observed"):
         deal: list[str | list[str]] = [names_of(list_tiles(player.held)) for player in start.players]
-        log = Hand(indicator=indicator, deal=deal, moves=hand.moves, horses=horses, claim=hand.claim)
+        log = replace(hand, wall=None, dice=None, indicator=indicator, deal=deal, horses=horses)
         return log if evidence == "moves" else hide(log, won, lambda seat: seat != _SEAT_IN_VIEW)
+    if hand.abandoned:
+        return Hand(abandoned=True)
     kongs = outcome.kongs if variant.kong_deltas(outcome.kongs) else []
     if won is None or outcome.winner is None or hand.claim is None:
         return Hand(exhausted=True, kong_payments=kongs, claim=hand.claim)
     if evidence == "reported":
-        return Hand(winner=outcome.winner, claim=Claim(deltas=hand.claim.deltas) if kongs else hand.claim)
+        claim = Claim(deltas=hand.claim.deltas) if kongs else hand.claim
+        return Hand(winner=outcome.winner, side_stakes=hand.side_stakes, claim=claim)
     showdown = _lay_down(won, outcome.winner, variant)
-    showdown.indicator, showdown.horses = indicator, horses
-    return Hand(showdown=showdown, kong_payments=kongs, claim=hand.claim)
+    showdown.indicator, showdown.wild, showdown.horses = indicator, hand.wild, horses
+    return Hand(
+        showdown=showdown, declared=hand.declared, kong_payments=kongs, side_stakes=hand.side_stakes, claim=hand.claim
+    )
 
 
 def hide(log: Hand, won: Holding | None, hidden: Callable[[int], bool]) -> Hand:

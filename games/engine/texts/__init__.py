@@ -127,7 +127,8 @@ def _seat(seat: int, column: int) -> str:
 
 
 def _item(item: str, column: int) -> str:
-    return CATALOGUE[f"item.{item}"][column]
+    """A club's own item is known by its name."""
+    return CATALOGUE.get(f"item.{item}", (item, item))[column]
 
 
 # A parameter's name says how it is put into words. Any other is shown as it is.

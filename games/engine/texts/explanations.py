@@ -43,6 +43,7 @@ TEXTS = {
         "{points} 分是{seat}一家实付的分，这手牌本身是 {due} 分",
     ),
     "slip.kongs_omitted": ("The payments for kongs were left out", "漏算了杠分"),
+    "slip.side_stakes_omitted": ("The side stakes were left out", "漏算了飘分"),
     "slip.lower_reading": (
         "The tiles were read in a valid way worth {points}, but the best reading is worth {due}, with {items}",
         "桌上的摆法也能胡，但只有 {points} 分，换一种摆法可算{items}，共 {due} 分",
@@ -73,6 +74,24 @@ TEXTS = {
         "The payments sum to {total}, not to zero: {seat} has {points} instead of {due}",
         "各家得失之和是 {total}，不是零：{seat}应是 {due}，记成了 {points}",
     ),
+    "fit.no_hands": ("No win has both its tiles and a claim.", "没有既记了牌又报了分的胡牌，无法推算。"),
+    "fit.no_change": (
+        "{before} of {total} wins agree with the rules, and no change explains the others.",
+        "{total} 次胡牌中有 {before} 次与规则相符，其余的改规则也解释不了。",
+    ),
+    "fit.found": (
+        "{before} of {total} wins agree with the rules as they are, and {after} with these changes.",
+        "{total} 次胡牌中，按现在的规则有 {before} 次相符，作以下改动后有 {after} 次。",
+    ),
+    "fit.item": (
+        "Your tables pay {item} {points}, not {due}: {count} of {total} hands.",
+        "你们的{item}算 {points} 分，不是 {due} 分：{total} 局中有 {count} 局如此。",
+    ),
+    "fit.setting": (
+        "Your tables play “{option}” as “{parts}”: {count} of {total} hands.",
+        "你们的“{option}”是“{parts}”：{total} 局中有 {count} 局如此。",
+    ),
+    "fit.undecided": ("These hands cannot decide: {parts}.", "这些牌局还无法确定：{parts}。"),
     "setting.true": ("yes", "是"),
     "setting.false": ("no", "否"),
     "setting.null": ("none", "无"),

@@ -131,17 +131,17 @@ TEXTS = {
         "这一局最后有人胡牌，不是荒庄。",
     ),
     "invalid_value.names": (
-        "Expected four names (2 to 8 with “totals”). Separate them with commas if a name has a space.",
-        "应写四位玩家的名字（只记总分时 2 到 8 位）。名字里有空格时，请用逗号或顿号隔开。",
+        "Expected 2 to 4 names (up to 32 with “totals”). Separate them with commas if a name has a space.",
+        "应写 2 到 4 位玩家的名字（只记总分时最多 32 位）。名字里有空格时，请用逗号或顿号隔开。",
     ),
     "invalid_value.number": ("Expected a whole number; found “{text}”.", "应为整数，这里写的是“{text}”。"),
     "invalid_value.deltas": (
-        "Expected four numbers, from East to North; found “{text}”.",
-        "应按东南西北的顺序写四个数，这里写的是“{text}”。",
+        "Expected a number for each seat, from East on; found “{text}”.",
+        "应从东家起按座位顺序每家写一个数，这里写的是“{text}”。",
     ),
     "invalid_value.claim": (
-        "Expected the hand's points, four payments, or both, as in “18 / +54 -18 -18 -18”; found “{text}”.",
-        "应写胡牌分数、四家得失，或两者都写（如“18 / +54 -18 -18 -18”），这里写的是“{text}”。",
+        "Expected the hand's points, each seat's payment, or both, as in “18 / +54 -18 -18 -18”; found “{text}”.",
+        "应写胡牌分数、各家得失，或两者都写（如“18 / +54 -18 -18 -18”），这里写的是“{text}”。",
     ),
     "invalid_value.answer": ("Expected yes or no; found “{text}”.", "应为“是”或“否”，这里写的是“{text}”。"),
     "invalid_value.dice": (

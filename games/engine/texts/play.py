@@ -2,6 +2,7 @@
 
 TEXTS = {
     "tiles": ("{tiles}", "{tiles}"),
+    "item": ("{item}", "{item}"),
     "seat": ("{seat}", "{seat}"),
     "status.illegal": ("illegal", "违规"),
     "status.incomplete": ("incomplete", "记录不全"),
@@ -111,6 +112,10 @@ TEXTS = {
     "note.deal_restated": (
         "The deal is kept as played: {seat} at streak {streak}. By the rules it was {other_seat} at {other_streak}.",
         "按当时的实际情况，本局由{seat}坐庄（连 {streak} 庄）；按规则本应是{other_seat}（连 {other_streak} 庄）。",
+    ),
+    "note.abandoned": (
+        "This hand was abandoned. It pays nothing, and the deal stays as it was.",
+        "这一局中止，不计分，庄家和连庄数不变。",
     ),
     "note.not_rescored": (
         "The record of this win has too little detail to apply every change.",

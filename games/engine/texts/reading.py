@@ -38,10 +38,7 @@ TEXTS = {
         "“{key}” is not known here. The nearest known key is “{nearest}”.",
         "无法识别“{key}”，最接近的字段是“{nearest}”。",
     ),
-    "unknown_key.none_known": (
-        "“{key}” is not known: no keys are expected here.",
-        "无法识别“{key}”：此处没有任何字段。",
-    ),
+    "unknown_key.none_near": ("“{key}” is not known here.", "无法识别“{key}”。"),
     "unknown_key.win_tile": (
         "A win has no “tile”: the winning tile is the one last drawn.",
         "胡牌这一步不填“tile”：所胡的就是最后摸到的那张牌。",
@@ -58,9 +55,40 @@ TEXTS = {
         "报了胡牌分数就须填写“winner”；罚分等单纯的转分只填“deltas”。",
     ),
     "invalid_value.players": (
-        "A game with hands has four players; found {count}. For another number, give “totals” in place of “hands”.",
-        "逐局记录的对局须有四位玩家，这里是 {count} 位。人数不是四位时，请用“totals”只记总分。",
+        "A game with hands has 2 to 4 players; found {count}. For more, give “totals” in place of “hands”.",
+        "逐局记录的对局须有 2 到 4 位玩家，这里是 {count} 位。人数更多时，请用“totals”只记总分。",
     ),
+    "invalid_value.seat": (
+        "A table of {count} has seats 0 to {most}; found {number}.",
+        "{count} 人桌的座位是 0 到 {most}，这里却是 {number}。",
+    ),
+    "invalid_value.by_seat": (
+        "Expected one for each of the {expected} seats; found {count}.",
+        "{expected} 个座位应各有一项，这里有 {count} 项。",
+    ),
+    "too_many_items": ("A club may have up to {limit} items of its own.", "自定番种最多 {limit} 个。"),
+    "reserved_name": (
+        "“{text}” is a scoring item already. Give it another value under “points”.",
+        "“{text}”是已有的计分项目，要改它的分值请用“各项分值”。",
+    ),
+    "blank_name.item": ("An item needs a name.", "番种的名字不能为空。"),
+    "unknown_item": (
+        "“{text}” is not one of this table's own items, which are: {choices}.",
+        "“{text}”不是本桌的自定番种。现有的是：{choices}。",
+    ),
+    "unknown_item.none": (
+        "“{text}” cannot be declared: the house rule “own_items” lists none.",
+        "不能申报“{text}”：本桌规则里没有自定番种（own_items）。",
+    ),
+    "duplicate_item": (
+        "“{text}” is declared twice. Each of these counts once: {choices}.",
+        "“{text}”申报了两次。以下每项只能计一次：{choices}。",
+    ),
+    "not_in_variant.kongs": (
+        "Kongs are not paid at this table: the house rule “kong_points” is 0.",
+        "本桌不付杠分（kong_points 为 0），不能记杠分。",
+    ),
+    "mixed_evidence.abandoned": ("A hand with a win was not abandoned.", "已经有人胡牌的一局不能算中止。"),
     "invalid_value": ("{parts}.", "{parts}。"),
     "expected.choice": ("Expected one of {choices}", "应为 {choices} 之一"),
     "expected.integer": ("Expected a whole number", "应为整数"),
@@ -97,9 +125,9 @@ TEXTS = {
     ),
     "no_hands": ("A game needs at least one hand.", "一场对局至少要有一局。"),
     "no_evidence": (
-        "A hand needs “wall” or “deal” with its moves, or “showdown”, “exhausted” or “winner”. "
+        "A hand needs “wall” or “deal” with its moves, or “showdown”, “exhausted”, “abandoned” or “winner”. "
         "A payment between seats has only a “claim” with “deltas”.",
-        "每局须有“wall”或“deal”及每一步的记录，或者“showdown”“exhausted”“winner”之一；罚分等转分只填“claim”里的“deltas”。",
+        "每局须有“wall”或“deal”及每一步的记录，或者“showdown”“exhausted”“abandoned”“winner”之一；罚分等转分只填“claim”里的“deltas”。",
     ),
     "mixed_evidence": (
         "“{key}” does not belong in a hand with “{other_key}”.",

@@ -54,6 +54,7 @@ TEXTS = {
         "{seat}起手的一张{tile}也许看错了，可以记为没看到",
     ),
     "repair.indicator": ("the indicator, {tile}, may have been {other_tile}", "翻牌{tile}也许是{other_tile}"),
+    "repair.wild": ("the wild, {tile}, may have been {other_tile}", "钻{tile}也许是{other_tile}"),
     "repair.shown": (
         "a {tile} among the tiles shown may have been {other_tile}",
         "亮牌里的一张{tile}也许是{other_tile}",

@@ -4,7 +4,16 @@ A `reading` says what was decided where the published rule sheet is silent or un
 """
 
 # Each chapter, with the letter of its rules' numbers.
-CHAPTERS = {"tiles": "T", "wall": "W", "play": "P", "winning": "H", "paying": "S", "hongzhong": "Z", "unseen": "B"}
+CHAPTERS = {
+    "tiles": "T",
+    "wall": "W",
+    "play": "P",
+    "winning": "H",
+    "paying": "S",
+    "hongzhong": "Z",
+    "unseen": "B",
+    "tables": "D",
+}
 
 TEXTS = {
     "chapter.tiles": ("Tiles and wilds", "牌与钻"),
@@ -255,6 +264,37 @@ TEXTS = {
     "rule.B4": (
         "A win cannot be checked unless the winning tile was seen, and a winner with unseen tiles laid them down.",
         "必须看到胡的那张牌；胡牌者若有没看到的牌，还必须记下亮牌，否则无法核对。",
+    ),
+    "chapter.tables": ("Other tables", "其他桌规"),
+    "reading.tables": ("These follow room apps, not the rule sheet.", "以下依照房卡软件的玩法，不是原规则的内容。"),
+    "rule.D1": (
+        "Two or three may play, with all the tiles and all four sides of the wall. Three are East, South and West; two "
+        "are East and West.",
+        "也可以两人或三人打，仍用全副牌、砌四边牌墙。三人是东、南、西家，两人是东、西家。",
+    ),
+    "rule.D2": (
+        "The wild may be named, with no indicator or dice. Draws then come from the wall’s front, and replacements "
+        "from its very back.",
+        "可以直接指定钻，不翻牌也不掷骰子。此时从牌墙最前面摸牌，从最后面补牌。",
+    ),
+    "rule.D3": (
+        "A club’s own items are granted by the table, on trust. They are added after the minimum is met, and before "
+        "the cap.",
+        "自定番种由桌上认定，不作核验。它们不计入起胡分，但受封顶限制。",
+    ),
+    "rule.D4": ("A house may have kongs paid as in Z5, at its own value.", "可自定杠分，付法同 Z5。"),
+    "rule.D5": (
+        "Players may put up side stakes for one hand. Each loser then also pays their own and the winner’s.",
+        "每局各家可以飘分，只管这一局。输家另付自己的飘分和胡牌者的飘分。",
+    ),
+    "rule.D6": (
+        "The stake multiplies every payment that is worked out, side stakes and kongs included, but not the points.",
+        "算出的每一笔输赢（含飘分和杠分）都乘以底分，牌的分数不变。",
+    ),
+    "rule.D7": (
+        "An abandoned hand pays nothing, not even kongs, leaves the deal as it was, and counts as no hand. A game of "
+        "such hands alone counts as no game.",
+        "中止的一局不计分，杠分也不计，庄家和连庄数不变，不算局数。只有中止局的对局不算场数。",
     ),
     "reading.items": (
         "Only the winner scores. Items add up, unless one is said to replace another.",

@@ -4,6 +4,8 @@ TEXTS = {
     "item.win": ("Win (胡牌)", "胡牌"),
     "when.win": ("Every win.", "每次胡牌都有。"),
     "reason.win": ("The hand is complete.", "牌已成型。"),
+    "option.stake": ("Stake", "底分"),
+    "about.stake": ("Multiplies every payment.", "每一笔输赢都乘以这个数。"),
     "no_winning_shape": ("The tiles {tiles} make no winning shape.", "{tiles}组不成胡牌的牌型。"),
     "bonus_tile_in_hand": (
         "The bonus tile {tile} is still in the hand. It must be set aside or discarded before a win.",

@@ -76,6 +76,17 @@ TEXTS = {
         "Whether the deal goes to the winner instead of the next seat.",
         "闲家胡牌后，是否由胡牌者而不是下家坐庄。",
     ),
+    "option.own_items": ("The club's own items", "自定番种"),
+    "about.own_items": (
+        "Further items that a table may grant, with their points.",
+        "桌上认可即可加算的其他番种及其分值。",
+    ),
+    "option.kong_points": ("Points for a kong", "杠分"),
+    "about.kong_points": (
+        "What each payer gives for a kong. With 0, kongs are not paid.",
+        "每个杠每家付几分，0 为不付杠分。",
+    ),
+    "reason.declared": ("The table granted it. It was not checked.", "由桌上认定，未经核验。"),
     "item.missing_suits": ("Missing suits (缺门)", "缺门"),
     "item.concealed": ("Concealed (门清)", "门清"),
     "item.hard": ("Hard hand (硬牌)", "硬牌"),

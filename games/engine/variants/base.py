@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+from msgspec.structs import replace
 
 from games.engine.record import Claim, Hand, KongPayment, ShownHand
-from games.engine.rules import ITEM_IDS, ItemId, Rules
+from games.engine.rules import ITEM_IDS, Rules
 from games.engine.scoring.holding import Holding, impossibility
 from games.engine.seating import Seating
 from games.engine.texts import Message
-from games.engine.tiles import NAMES, Roles, Tile, parse_tile
+from games.engine.tiles import NAMES, Roles, Tile, optional_tile
 from games.engine.verdict import Refusal, Score
 
 
@@ -57,14 +59,30 @@ def deal_hands(tiles: list[Tile], dealer: int, seating: Seating) -> list[list[Ti
     return [hands[seating.after(seat, -dealer)] for seat in seating.seats]
 
 
+def deal_in_order(tiles: list[Tile], end: int, dealer: int, seating: Seating) -> DealtTiles:
+    """Z2, D2: a wall with no stacks, drawn from the front and replaced from just before `end`."""
+    left = Wall(tiles, deque(range(seating.tiles_dealt, end)), stacked=False)
+    return DealtTiles(deal_hands(tiles, dealer, seating), None, left)
+
+
+ItemSteps: TypeAlias = tuple[tuple[str, int], ...]  # each item that a reading has, and how many times
+USUAL_STAKES = (1, 2, 5, 10)
 ITEM_NAMES: dict[str, Message] = {item: Message(f"item.{item}") for item in ITEM_IDS}
+
+
+class HandTerms(NamedTuple):
+    """What one hand adds to the payments for a win."""
+
+    dealer: int | None
+    dealer_bonus: int
+    side_stakes: Sequence[int] | None
 
 
 class Miscount(NamedTuple):
     """A wrong count of `item`, as the points that the table would give each item concerned."""
 
-    item: ItemId
-    changes: dict[ItemId, int]
+    item: str
+    changes: dict[str, int]
     why_not: Message | None  # why the hand does not have that much; None where too little was counted
 
 
@@ -73,21 +91,22 @@ class Variant(ABC):
 
     name: ClassVar[str]
     kinds: ClassVar[frozenset[str]]
-    item_values: ClassVar[dict[ItemId, int]]
+    item_values: ClassVar[dict[str, int]]
     foreign_fields: ClassVar[tuple[str, ...]]  # fields of the record format that this variant has no use for
+    tiles_in_play: ClassVar[int]  # those that are dealt, drawn or turned up
     needs_winning_tile: ClassVar[bool]
     counts_streak: ClassVar[bool]
-    winner_may_pay: ClassVar[bool]  # whether other payments in a hand can outweigh its win
     deal_rules: ClassVar[tuple[str, ...]] = ()  # house rules that bear only on the deal
-    payment_rules: ClassVar[tuple[str, ...]] = ()  # house rules that bear on the payments alone
+    payment_rules: ClassVar[tuple[str, ...]] = ("stake",)  # house rules that bear on the payments alone
 
     rules: Rules
     seating: Seating
-    tiles_to_draw: int
     max_pungs = 4
     must_lack_suit = False
     minimum_points = 0
     base_points = 0
+    kong_points = 0
+    own_items: Mapping[str, int] = {}
     max_points: int | None = None
     bonus_tile_blooms = True
     wild_run_counted = "none"
@@ -96,7 +115,8 @@ class Variant(ABC):
     def __init__(self, rules: Rules, seating: Seating) -> None: ...
 
     @abstractmethod
-    def roles(self, indicator: Tile | None) -> Roles: ...
+    def roles(self, indicator: Tile | None, wild: Tile | None = None) -> Roles:
+        """From the tile that was turned up, or else the wild that was named (D2)."""
 
     @abstractmethod
     def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> DealtTiles: ...
@@ -104,6 +124,13 @@ class Variant(ABC):
     @abstractmethod
     def score(self, hand: Holding) -> Score:
         """The best reading of a hand that is known to be possible."""
+
+    @abstractmethod
+    def item_steps(self, hand: Holding) -> list[ItemSteps]:
+        """Each reading that would win but for the minimum, whatever its items are worth."""
+
+    @abstractmethod
+    def item_points(self, reading: ItemSteps) -> dict[str, int]: ...
 
     @abstractmethod
     def miscounts(self, hand: Holding) -> list[Miscount]:
@@ -124,12 +151,12 @@ class Variant(ABC):
         """The hand's other winning readings that are worth less, best first."""
         return []
 
-    def declared(self, hand: Holding, recorded: Hand, seen: list[int]) -> Holding:
+    def at_win(self, hand: Holding, recorded: Hand, seen: list[int]) -> Holding:
         """A log's winning hand, with whatever else the variant takes from the record when a win is declared.
 
         `seen` counts the copies of each kind that have been dealt and drawn.
         """
-        return hand
+        return replace(hand, declared=recorded.declared) if recorded.declared else hand
 
     def turned_horses(self, hand: Holding) -> list[Tile]:
         return []
@@ -138,30 +165,52 @@ class Variant(ABC):
         return 0
 
     def kong_deltas(self, kongs: list[KongPayment]) -> list[int] | None:
-        return None
+        """Z5, D4. None where kongs are not paid."""
+        if not self.kong_points:
+            return None
+        deltas, each = self.seating.zeros(), self.kong_points * self.rules.stake
+        for kong in kongs:
+            for payer in self.seating.others(kong.seat) if kong.payer is None else (kong.payer,):
+                deltas[payer] -= each
+                deltas[kong.seat] += each
+        return deltas
 
     def holding(self, shown: ShownHand, *, has_won: bool = True) -> Holding:
-        return Holding.shown(shown, self.roles(None if shown.indicator is None else parse_tile(shown.indicator)))
+        return Holding.shown(shown, self.roles(optional_tile(shown.indicator), optional_tile(shown.wild)))
+
+    def impossibility(self, hand: Holding) -> Refusal | None:
+        return impossibility(hand, self.max_pungs, self.bonus_tile_blooms)
 
     def score_shown(self, hand: Holding) -> Score:
         """Scores a hand that has no move log, after checking that it is possible."""
-        refusal = impossibility(hand, self.max_pungs, self.bonus_tile_blooms)
+        refusal = self.impossibility(hand)
         return refused(hand, refusal) if refusal else self.score(hand)
 
     def capped(self, points: int) -> int:
         return points if self.max_points is None else min(points, self.max_points)
 
-    def settle(self, points: int, winner: int, dealer: int | None, dealer_bonus: int) -> list[int]:
-        """S2."""
-        stake = points + self.base_points
-        deltas = [-stake - (dealer_bonus if dealer in (seat, winner) else 0) for seat in self.seating.seats]
+    def settle(self, points: int, winner: int, terms: HandTerms) -> list[int]:
+        """S2, D5, D6."""
+        dealer, bonus, sides = terms.dealer, terms.dealer_bonus, terms.side_stakes or self.seating.zeros()
+        each, stake = points + self.base_points + sides[winner], self.rules.stake
+        deltas = [
+            -stake * (each + side + (bonus if dealer in (seat, winner) else 0)) for seat, side in enumerate(sides)
+        ]
         deltas[winner] -= sum(deltas)
         return deltas
 
-    def points_paid(self, deltas: list[int], winner: int, dealer: int, dealer_bonus: int) -> int | None:
+    def points_for_take(self, take: int, winner: int, terms: HandTerms) -> int | None:
+        """The points of the win that pays `take` to its winner in all, if there is one."""
+        points, rest = divmod(take - self.settle(0, winner, terms)[winner], self.rules.stake * (self.seating.size - 1))
+        return None if rest or points < 0 else points
+
+    def points_paid(self, deltas: list[int], winner: int, terms: HandTerms) -> int | None:
         """The reverse of `settle`: the points of the win that gives exactly `deltas`, if there is one."""
-        points = (deltas[winner] - self.settle(0, winner, dealer, dealer_bonus)[winner]) // (self.seating.size - 1)
-        return points if points >= 0 and self.settle(points, winner, dealer, dealer_bonus) == deltas else None
+        points = self.points_for_take(deltas[winner], winner, terms)
+        return points if points is not None and self.settle(points, winner, terms) == deltas else None
+
+    def terms(self, dealer: int | None, streak: int, side_stakes: Sequence[int] | None) -> HandTerms:
+        return HandTerms(dealer, self.dealer_bonus(streak), side_stakes)
 
 
 def refused(hand: Holding, refusal: Refusal) -> Score:

@@ -1,12 +1,12 @@
 """The rules, and each variant's scoring items and house rules, described for people and for settings forms."""
 
-from functools import cache
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from msgspec import Struct, inspect
 
 from games.engine.record import DEFAULT_LIMITS, Limits
-from games.engine.rules import ITEM_IDS, RULE_TYPES, ItemId, resolve_rules, write_out
+from games.engine.rules import ITEM_IDS, RULE_TYPES, resolve_rules, write_out
 from games.engine.seating import FOUR_SEATS
 from games.engine.texts import CATALOGUE, Message
 from games.engine.texts.rules import CHAPTERS
@@ -14,13 +14,13 @@ from games.engine.tiles import NAMES
 from games.engine.variants import VARIANT_TYPES, variant_for
 from games.engine.verdict import VERSION
 
-OptionType = Literal["integer", "boolean", "choice", "integers", "item_points", "item_lists"]
+OptionType = Literal["integer", "boolean", "choice", "integers", "item_points", "item_lists", "named_points"]
 
 
 class ItemDescription(Struct):
     """`points` is the default value: of the first step, for an item counted in steps."""
 
-    id: ItemId
+    id: str
     name: Message
     points: int
     when: Message
@@ -133,11 +133,13 @@ def _form(info: inspect.Type, limits: Limits) -> dict[str, Any]:
             if isinstance(value, inspect.IntType):
                 return _form(value, limits) | {"type": "item_points", "items": items}
             return {"type": "item_lists", "items": items}
+        case inspect.DictType():
+            return _form(info.value_type, limits) | {"type": "named_points"}
     return {"type": "boolean"}
 
 
-class Layout(Struct, frozen=True):
-    """Which fields a variant's hands have, so that a form can offer just those."""
+class HandLayout(Struct, frozen=True):
+    """Which fields a hand has under some house rules, so that a form can offer just those."""
 
     variant: str
     # Each tile of the variant, with the kind that is wild when it is the indicator.
@@ -148,14 +150,12 @@ class Layout(Struct, frozen=True):
     unused_fields: tuple[str, ...]
     needs_winning_tile: bool
     counts_streak: bool
+    pays_kongs: bool
+    own_items: Mapping[str, int]
 
     @property
     def has_horses(self) -> bool:
         return "horses" not in self.unused_fields
-
-    @property
-    def pays_kongs(self) -> bool:
-        return "kong_payments" not in self.unused_fields
 
     @property
     def kong_payers(self) -> dict[str, str]:
@@ -163,11 +163,10 @@ class Layout(Struct, frozen=True):
         return {"claimed_kong": "discarder", "added_kong": "all", "concealed_kong": "all"} if self.pays_kongs else {}
 
 
-@cache
-def layout_of(name: str) -> Layout:
-    variant = variant_for({"variant": name}, FOUR_SEATS)
+def layout_of(name: str, rules: Mapping[str, Any] | None = None) -> HandLayout:
+    variant = variant_for({**(rules or {}), "variant": name}, FOUR_SEATS)
     roles = {tile: variant.roles(index) for index, tile in enumerate(NAMES) if tile in variant.kinds}
-    return Layout(
+    return HandLayout(
         variant=name,
         wilds={tile: NAMES[role.wild] for tile, role in roles.items()},
         bonus_tiles={tile: NAMES[role.bonus] for tile, role in roles.items() if role.bonus is not None},
@@ -175,4 +174,6 @@ def layout_of(name: str) -> Layout:
         unused_fields=variant.foreign_fields,
         needs_winning_tile=variant.needs_winning_tile,
         counts_streak=variant.counts_streak,
+        pays_kongs=variant.kong_points > 0,
+        own_items=variant.own_items,
     )

@@ -1,20 +1,28 @@
 """Hongzhong mahjong (红中麻将): its deal, horses, scoring and kong payments (Z1 to Z6)."""
 
-from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from games.engine.record import Claim, Hand, KongPayment, ShownHand
+from games.engine.record import Claim, Hand, ShownHand
 from games.engine.rules import HongzhongRules, Rules
 from games.engine.scoring.holding import Holding, impossible, no_shape
 from games.engine.scoring.shapes import ShapeRules, build_reading, find_plans
 from games.engine.seating import Seating
 from games.engine.texts import Message
 from games.engine.tiles import EAST, NAMES, RED, Roles, Tile, fifth_copy, names_of, parse_tiles
-from games.engine.variants.base import ITEM_NAMES, DealtTiles, Miscount, Variant, Wall, deal_hands, refused
+from games.engine.variants.base import (
+    ITEM_NAMES,
+    USUAL_STAKES,
+    DealtTiles,
+    ItemSteps,
+    Miscount,
+    Variant,
+    deal_in_order,
+    refused,
+)
 from games.engine.verdict import Item, Refusal, Score
 
 FIRST_HORSE = 106  # Z2: its place in the wall
@@ -74,25 +82,24 @@ class Hongzhong(Variant):
     name = "hongzhong"
     kinds = frozenset((*NAMES[:EAST], NAMES[RED]))
     item_values = {"win": 1, "horses": 1}
-    foreign_fields = ("dice", "indicator", "bonus_tiles", "chain", "wild_run", "heavenly")
+    foreign_fields = ("dice", "indicator", "wild", "declared", "bonus_tiles", "chain", "wild_run", "heavenly")
     needs_winning_tile = False
     counts_streak = False
-    winner_may_pay = True  # Z5
+    tiles_in_play = FIRST_HORSE
+    kong_points = 1  # Z5
 
     rules: HongzhongRules
 
     def __init__(self, rules: Rules, seating: Seating) -> None:
         assert isinstance(rules, HongzhongRules)
         self.rules, self.seating = rules, seating
-        self.tiles_to_draw = FIRST_HORSE - seating.tiles_dealt
         self._shapes = ShapeRules(seven_pairs=rules.seven_pairs)  # Z3
 
-    def roles(self, indicator: Tile | None) -> Roles:
+    def roles(self, indicator: Tile | None, wild: Tile | None = None) -> Roles:
         return _ROLES
 
     def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> DealtTiles:
-        left = Wall(wall, deque(range(self.seating.tiles_dealt, FIRST_HORSE)), stacked=False)
-        return DealtTiles(deal_hands(wall, dealer, self.seating), None, left)
+        return deal_in_order(wall, FIRST_HORSE, dealer, self.seating)
 
     def holding(self, shown: ShownHand, *, has_won: bool = True) -> Holding:
         hand = super().holding(shown)
@@ -100,21 +107,13 @@ class Hongzhong(Variant):
             return hand
         return with_horses(hand, Horses(parse_tiles(shown.horses or [])))
 
-    def declared(self, hand: Holding, recorded: Hand, seen: list[int]) -> Holding:
+    def at_win(self, hand: Holding, recorded: Hand, seen: list[int]) -> Holding:
         if recorded.wall is None:
             return with_horses(hand, Horses(parse_tiles(recorded.horses or []), seen=seen))
         return with_horses(hand, Horses(parse_tiles(recorded.wall)[FIRST_HORSE:], from_wall=True))
 
     def next_deal(self, dealer: int, streak: int, winner: int | None) -> tuple[int, int]:
         return dealer if winner is None else winner, 0  # Z6
-
-    def kong_deltas(self, kongs: list[KongPayment]) -> list[int]:
-        deltas = self.seating.zeros()
-        for kong in kongs:  # Z5
-            for payer in self.seating.seats if kong.payer is None else (kong.payer,):
-                deltas[payer] -= 1
-                deltas[kong.seat] += 1
-        return deltas
 
     def score(self, hand: Holding) -> Score:
         plans = find_plans(hand, self._shapes)
@@ -129,6 +128,13 @@ class Hongzhong(Variant):
         points = sum(item.points for item in items)
         return Score(valid=True, points=points, wild=NAMES[RED], items=items, reading=reading)
 
+    def item_steps(self, hand: Holding) -> list[ItemSteps]:
+        score = self.score(hand)
+        return [tuple((item.id, item.points) for item in score.items)] if score.valid else []
+
+    def item_points(self, reading: ItemSteps) -> dict[str, int]:
+        return dict(reading)
+
     def rescore(self, hand: Holding) -> Score | None:
         if not isinstance(hand, HoldingWithHorses) or len(hand.horses.tiles) < self._horses_due(hand):
             return None
@@ -139,7 +145,7 @@ class Hongzhong(Variant):
 
     def other_house_rules(self, claim: Claim, score: Score | None) -> Iterable[tuple[str, Any]]:
         horses = [(option, count) for option in ("horses", "horses_without_wild") for count in (4, 6, 2, 0, 1, 3, 5)]
-        return [("seven_pairs", True), *horses]
+        return [("seven_pairs", True), *horses, *(("stake", stake) for stake in USUAL_STAKES)]
 
     def turned_horses(self, hand: Holding) -> list[Tile]:
         return hand.horses.tiles[: self._horses_due(hand)] if isinstance(hand, HoldingWithHorses) else []

@@ -4,7 +4,6 @@ from django.core.management.base import CommandParser
 
 from games import engine
 from games.management.entries import EntryCommand
-from games.management.reports import Printout
 
 
 class Command(EntryCommand[engine.Record, engine.Record]):
@@ -41,8 +40,6 @@ class Command(EntryCommand[engine.Record, engine.Record]):
 
     def print_unreadable(self, place: str, unreadable: engine.Unreadable, language: str) -> None:
         """JSON Lines keep one line for each entry. Text has no form for a fault, so that goes to stderr alone."""
-        report = Printout(self.stderr, language, colour=False)
-        report.heading(place)
-        report.unreadable(unreadable)
+        self.warn_unreadable(place, unreadable, language)
         if not self.to_text:
             super().print_unreadable(place, unreadable, language)

@@ -21,7 +21,7 @@ class Command(EntryCommand[Question, Answer]):
         super().add_arguments(parser)
         add_hand_options(parser, seating=True)
         parser.add_argument("--claimed-points", type=int, metavar="N", help="what the table said the hand was worth")
-        parser.add_argument("--claimed-deltas", type=int, nargs=4, metavar="N", help="what each seat gained or paid")
+        parser.add_argument("--claimed-deltas", type=int, nargs="+", metavar="N", help="what each seat gained or paid")
 
     def entry_from_options(self, options: dict[str, Any]) -> bytes | None:
         figures = {"points": options["claimed_points"], "deltas": options["claimed_deltas"]}

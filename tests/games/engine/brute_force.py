@@ -21,14 +21,32 @@ def wild_of(indicator):
 
 def best(request):
     """The points of the best reading, or the code of the refusal."""
-    rules, wild = request["rules"], wild_of(request["indicator"])
+    rules, wild = request["rules"], request.get("wild") or wild_of(request["indicator"])
     bonus = "C" if wild == "F" else "F"
     results = [judge(request, wild, *reading) for reading in readings(request, wild, bonus)]
     if wins := [result for result in results if isinstance(result, int)]:
-        return min(max(wins), rules.get("max_points") or max(wins))
+        points = max(wins) + sum(rules["own_items"][name] for name in request.get("declared", []))
+        return min(points, rules.get("max_points") or points)
     return max(
         results, key=REFUSALS.index, default="bonus_tile_in_hand" if bonus in request["tiles"] else "no_winning_shape"
     )
+
+
+def payments(request, points):
+    """Each payment is made on its own."""
+    rules, winner, seats = request["rules"], request["seat"], range(request["seats"])
+    owed = []
+    for loser in seats:
+        bonus = 2 * request["streak"] - 1 if request["streak"] and request["dealer"] in (winner, loser) else 0
+        sides = request["side_stakes"][winner] + request["side_stakes"][loser]
+        owed.append((loser, winner, points + rules["base_points"] + bonus + sides))
+    for kong in request["kong_payments"]:
+        owed += [(payer, kong["seat"], rules["kong_points"]) for payer in seats if kong.get("from", payer) == payer]
+    deltas = [0 for _ in seats]
+    for payer, paid, amount in owed:
+        deltas[payer] -= amount * rules["stake"]
+        deltas[paid] += amount * rules["stake"]
+    return deltas
 
 
 def readings(request, wild, bonus):

@@ -25,7 +25,13 @@ def random_request(rng, wilds):
         for meld in request["melds"]:
             counts[meld["tile"]] += 3 + (meld["type"] != "pung")
         if max(counts.values()) <= 4:
-            return request
+            return _in_a_room(rng, request) if rng.random() < 0.3 else request
+
+
+def _in_a_room(rng, request):
+    request["wild"] = wild_of(request.pop("indicator"))
+    request["rules"] |= {"own_items": {"A": 4, "B": 9}, "max_points": rng.choice([None, 12])}
+    return request | {"declared": rng.sample("AB", rng.randrange(3))}
 
 
 def _attempt(rng, wilds):

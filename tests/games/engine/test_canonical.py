@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from games import engine
 from tests.examples import example
-from tests.games.engine.helpers import record
+from tests.games.engine.helpers import moves, record
 
 NUMBERS = st.integers(-(2**53) + 1, 2**53 - 1) | st.floats(-(2**53) + 1, 2**53 - 1)
 VALUES = st.recursive(
@@ -20,7 +20,8 @@ PRINTABLE = st.text(st.characters(categories=["L", "N", "P", "S", "M"]), max_siz
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(title=PRINTABLE, metadata=st.none() | st.dictionaries(st.text(), VALUES, max_size=4))
 def test_the_canonical_form_is_rfc_8785_and_reads_back_to_itself(title, metadata):
-    data = example("clean-game") | {"title": title, "metadata": metadata}
+    data = record({"indicator": "3s", "deal": ["?" * 14, *["?" * 13] * 3], "moves": moves("0 discard E")})
+    data |= {"title": title, "metadata": metadata}
     data["hands"][0]["moves"][0]["metadata"] = metadata
     written = engine.canonical_json(engine.with_rules(engine.read_record(data)))
     assert written == rfc8785.dumps(json.loads(written))

@@ -18,7 +18,14 @@ def as_expected(answer, expected):
 
 @pytest.mark.parametrize(
     "name",
-    ["worked-hands.jsonl", "hands.jsonl.gz", "many-wilds.jsonl.gz", "games.jsonl.gz", "hongzhong-games.jsonl.gz"],
+    [
+        "worked-hands.jsonl",
+        "hands.jsonl.gz",
+        "many-wilds.jsonl.gz",
+        "games.jsonl.gz",
+        "hongzhong-games.jsonl.gz",
+        "rooms.jsonl.gz",
+    ],
 )
 def test_cases(name):
     for line, case in enumerate(cases(name), 1):

@@ -39,7 +39,7 @@ def test_points_that_no_win_could_have_get_a_caution(points, rules, codes):
     ],
 )
 def test_a_winners_kong_with_no_payment_gets_a_caution(payments, unpaid):
-    hand = engine.read_hand({"showdown": SHOWN, "kong_payments": payments}, "hongzhong")
+    hand = engine.read_hand({"showdown": SHOWN, "kong_payments": payments}, {"variant": "hongzhong"})
     assert [note.message.params["tile"] for note in engine.cautions(hand, HONGZHONG)] == unpaid
 
 

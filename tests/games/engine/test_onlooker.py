@@ -20,7 +20,7 @@ def test_an_onlookers_log_is_legal_and_names_only_open_tiles(variant, evidence):
     for seed in range(60):
         request = unfinished(seed, variant, evidence)
         seen = engine.onlooker_log(request)
-        assert engine.read_hand(engine.dump(seen), variant) == seen
+        assert engine.read_hand(engine.dump(seen), {"variant": variant}) == seen
         assert {tile for held in seen.deal for tile in held} == {"?"}
         assert {move.tile for move in seen.moves if move.type == "draw"} <= {"?"}
         assert seen.wall is seen.dice is seen.horses is None

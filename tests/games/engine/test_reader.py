@@ -23,7 +23,7 @@ def nested(depth):
         (record(), "/hands", "no_hands"),
         ({"hands": [EXHAUSTED]}, "/players", "required"),
         (record(EXHAUSTED, format=2), "/format", "invalid_value"),
-        (record(EXHAUSTED, players=PLAYERS[:3]), "/players", "invalid_value"),
+        (record(EXHAUSTED, players=PLAYERS[:1]), "/players", "invalid_value"),
         (record(EXHAUSTED, players=["A", "B", "A", "D"]), "/players/2", "duplicate_player"),
         (record(EXHAUSTED, players=["A", " ", "C", "D"]), "/players/1", "blank_name"),
         (record(EXHAUSTED, players=["A\x00", "B", "C", "D"]), "/players/0", "control_character"),
@@ -71,7 +71,7 @@ def nested(depth):
         ({"players": PLAYERS, "totals": [1, -1]}, "/totals", "wrong_count"),
         ({"players": PLAYERS, "totals": []}, "/totals", "wrong_count"),
         ({"players": ["A"], "totals": [0]}, "/players", "invalid_value"),
-        ({"players": list("ABCDEFGHI"), "totals": [0] * 8}, "/players", "invalid_value"),
+        ({"players": list(map(str, range(33))), "totals": [0] * 32}, "/players", "invalid_value"),
         ({"players": ["A", "B"], "totals": [1.5, 0]}, "/totals/0", "invalid_value"),
         (record(EXHAUSTED, players=[*PLAYERS, "E"]), "/players", "invalid_value"),
         (record({"claim": {"points": 5}}), "/hands/0", "no_evidence"),
@@ -182,3 +182,12 @@ def test_whole_numbers_may_be_written_with_a_point():
     assert read(float) == read(int)
     assert engine.read_record(record(EXHAUSTED, rules={"max_pungs": 2.0})).rules == {"max_pungs": 2}
     assert faults(record({"winner": 1.0, "claim": {"points": 1.5}})) == [("/hands/0/claim/points", "invalid_value")]
+
+
+@pytest.mark.parametrize(
+    ("key", "nearest"), [("max_pongs", "max_pungs"), ("Minimum", "minimum_points"), ("colour", None)]
+)
+def test_a_known_key_is_offered_only_when_one_is_near(key, nearest):
+    with pytest.raises(engine.Unreadable) as refusal:
+        engine.read_record(record(EXHAUSTED, rules={key: 1}))
+    assert [fault.message.params.get("nearest") for fault in refusal.value.faults] == [nearest]

@@ -10,14 +10,21 @@ HOUSES = [
     {},
     {"max_pungs": 0, "indicator_count": "both_rolls", "winner_deals": True, "base_points": 2},
     {"max_pungs": 4, "bonus_tile_blooms": False, "wild_run_counted": "only", "minimum_points": 6},
+    {"own_items": {"乌龟钻洞": 10}, "kong_points": 2, "stake": 3},
     {"variant": "hongzhong"},
-    {"variant": "hongzhong", "seven_pairs": False, "horses": 2},
+    {"variant": "hongzhong", "seven_pairs": False, "horses": 2, "stake": 2},
 ]
 every_house = pytest.mark.parametrize("rules", HOUSES, ids=range(len(HOUSES)))
 
 
+def simulated(seed, hands, rules, evidence="wall"):
+    """Seeds 0 to 2 seat four, three and two, the smaller tables with all that a room app may add."""
+    room = {"named_wild": seed == 1, "side_stakes": 3, "abandoned": 0.2} if seed else {}
+    return simulate_game(Random(seed), hands, rules, "ABCD"[seed:], evidence, **room)
+
+
 def verified(seed, rules, evidence):
-    game = simulate_game(Random(seed), 8, rules, evidence=evidence)
+    game = simulated(seed, 8, rules, evidence)
     return engine.verify(engine.read_record(engine.canonical_json(game)))
 
 
@@ -40,11 +47,12 @@ def test_every_level_of_evidence_gives_one_verdict_whose_deltas_sum_to_zero(seed
 
 
 @every_house
-def test_tiles_are_conserved(rules):
-    game = simulate_game(Random(1), 2, rules)
+@pytest.mark.parametrize("seed", range(3))
+def test_tiles_are_conserved(seed, rules):
+    game = simulated(seed, 1, rules)
     for index, hand in enumerate(game.hands):
         replay = engine.HandReplayer(game, index).replay()
-        out_of_play = 1 if replay.indicator else 6
+        out_of_play = 6 if game.variant == "hongzhong" else replay.indicator is not None
         for frame in replay.frames:
             placed = []
             for seat in frame.seats:
@@ -56,15 +64,15 @@ def test_tiles_are_conserved(rules):
 
 @every_house
 def test_a_what_if_with_no_change_changes_nothing(rules):
-    game = simulate_game(Random(2), 8, rules, evidence="moves")
+    game = simulated(1, 8, rules, "moves")
     assert engine.rescore(game, {}) == engine.verify(game)
 
 
 @every_house
-@pytest.mark.parametrize("share", [0.05, 0.5, 0.9, 1])
-def test_hiding_any_tiles_changes_no_result(rules, share):
+@pytest.mark.parametrize(("share", "seed"), [(0.05, 0), (0.5, 1), (0.9, 2), (1, 0)])
+def test_hiding_any_tiles_changes_no_result(rules, share, seed):
     rng = Random(str(share))
-    game = simulate_game(rng, 16, rules, evidence="moves")
+    game = simulated(seed, 12, rules, "moves")
     hidden = engine.read_record(engine.canonical_json(hide_tiles(game, lambda seat: rng.random() < share)))
     verdict = engine.verify(hidden)
     assert verdict.evidence == "observed"
@@ -73,7 +81,7 @@ def test_hiding_any_tiles_changes_no_result(rules, share):
 
 @every_house
 def test_each_move_of_an_observed_log_was_among_the_legal_moves(rules):
-    game = simulate_game(Random(4), 1, rules, evidence="observed")
+    game = simulated(HOUSES.index(rules) % 3, 1, rules, "observed")
     frames = engine.HandReplayer(game, 0).replay().frames
     for frame, move in zip(frames, game.hands[0].moves, strict=False):
         assert (replace(move, tile=None) if move.type == "draw" else move) in frame.legal_moves

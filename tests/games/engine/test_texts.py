@@ -23,6 +23,7 @@ def test_every_item_and_house_rule_is_described():
         "seven_pairs": True,
         "horses": 4,
         "horses_without_wild": 6,
+        "stake": 1,
     }
     cap = next(rule for rule in zongyang["house_rules"] if rule["id"] == "max_points")
     assert (cap["name"], cap["type"], cap["minimum"], cap["maximum"], cap["nullable"]) == (

@@ -170,4 +170,5 @@ def _in_words(moves: Sequence[Move], seating: Seating) -> list[Message]:
 def _result(verdict: HandVerdict, seating: Seating) -> Message:
     if verdict.winner is not None:
         return seating.message("repair.result.win", seat=verdict.winner, points=verdict.points)
-    return Message("repair.result.incomplete" if verdict.status == "incomplete" else "repair.result.exhausted")
+    stops_early = verdict.status == "incomplete" or verdict.is_abandoned
+    return Message("repair.result.incomplete" if stops_early else "repair.result.exhausted")

@@ -60,7 +60,7 @@ class RepairAttempt(NamedTuple):
 
     @property
     def is_complete(self) -> bool:
-        return self.table.winner is not None or not self.table.tiles_left
+        return self.table.winner is not None or not self.table.tiles_left or self.hand.abandoned
 
 
 class RepairSearch:
@@ -164,7 +164,7 @@ def shared_start(one: Sequence[Move], other: Sequence[Move]) -> int:
 
 
 def patch_between(before: Hand, after: Hand) -> Iterator[PatchStep]:
-    for field in ("indicator", "wall", "shown", "horses"):
+    for field in ("indicator", "wild", "wall", "shown", "horses"):
         if getattr(before, field) != getattr(after, field):
             yield PatchStep("replace", f"/{field}", getattr(after, field))
     for seat, (dealt, changed) in enumerate(zip(before.deal or (), after.deal or (), strict=True)):

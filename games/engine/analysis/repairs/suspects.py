@@ -44,15 +44,15 @@ class TileFix(Struct, gc=False):
 
     kind: RepairKind
     rarity: float
-    field: Literal["deal", "indicator", "shown", "horses", "wall"]
+    field: Literal["deal", "indicator", "wild", "shown", "horses", "wall"]
     seat: int | None
     index: int
     old: str
     new: str
 
     def applied(self, hand: Hand) -> Hand:
-        if self.field == "indicator":
-            return replace(hand, indicator=self.new)
+        if self.field in ("indicator", "wild"):
+            return replace(hand, **{self.field: self.new})
         deal = list(hand.deal or ())
         tiles = list(getattr(hand, self.field) if self.seat is None else deal[self.seat])
         tiles[self.index] = self.new
@@ -217,8 +217,8 @@ class Suspects:
                 tiles = self._other_tiles(tile, seat, may_hide=True)
                 fix = TileFix("tile_changed", 0.3, "deal", seat, held.index(tile), tile, tile)
                 yield Site(_refilled(fix, tiles), None if seat in self.partly_seen else tile)
-        if hand.indicator:
-            fix = TileFix("tile_changed", 0.5, "indicator", None, 0, hand.indicator, hand.indicator)
+        if named := hand.indicator or hand.wild:
+            fix = TileFix("tile_changed", 0.5, "indicator" if hand.indicator else "wild", None, 0, named, named)
             yield Site(_refilled(fix, self.kinds))
         for index, tile in enumerate(hand.wall or () if self.fault.move is None else ()):
             if tile in self.fault_tiles:

@@ -9,15 +9,25 @@ from typing import Any
 from msgspec import Struct
 
 from games.engine.record import Claim, Hand
-from games.engine.rules import Rules, ZongyangItemId, ZongyangRules
+from games.engine.rules import Rules, ZongyangRules
 from games.engine.scoring.holding import Holding, no_shape
 from games.engine.scoring.sets import Set
 from games.engine.scoring.shapes import ShapePlan, ShapeRules, build_reading, find_plans
 from games.engine.seating import Seating
 from games.engine.texts import Message
 from games.engine.tiles import EAST, GREEN, HONOURS, NAMES, RED, SUITS, Roles, Tile
-from games.engine.variants.base import ITEM_NAMES, DealtTiles, Miscount, Variant, Wall, deal_hands, refused
-from games.engine.variants.zongyang.items import ITEMS, ITEMS_BY_ID, Facts, Win, items_paid
+from games.engine.variants.base import (
+    ITEM_NAMES,
+    DealtTiles,
+    ItemSteps,
+    Miscount,
+    Variant,
+    Wall,
+    deal_hands,
+    deal_in_order,
+    refused,
+)
+from games.engine.variants.zongyang.items import ITEMS, ITEMS_BY_ID, Facts, Win, items_held, items_paid
 from games.engine.variants.zongyang.slips import miscounts, other_house_rules
 from games.engine.verdict import Item, Refusal, Score
 
@@ -25,9 +35,12 @@ STACKS = 68
 _FIRST_STACK = (0, 51, 34, 17)  # W1, by wind
 
 
-def roles_for(indicator: Tile) -> Roles:
+def _wild_after(indicator: Tile) -> Tile:
     first, size = (RED, 3) if indicator >= RED else (EAST, 4) if indicator >= EAST else (indicator // 9 * 9, 9)
-    wild = first + (indicator - first + 1) % size  # T2
+    return first + (indicator - first + 1) % size  # T2
+
+
+def _roles(wild: Tile, indicator: Tile | None) -> Roles:
     return Roles(wild, RED if wild == GREEN else GREEN, wild not in (RED, GREEN), indicator)  # T6
 
 
@@ -52,7 +65,8 @@ def _dealing(
     return [itemgetter(*taken) for taken in deal_hands(places, dealer, seating)], deque(places[seating.tiles_dealt :])
 
 
-_ROLES = [roles_for(indicator) for indicator in range(len(NAMES))]
+_ROLES = [_roles(_wild_after(indicator), indicator) for indicator in range(len(NAMES))]
+_DECLARED = Message("reason.declared")
 _BY_RANK = attrgetter("rank")
 
 
@@ -63,7 +77,7 @@ _NO_MISSING_SUIT, _WILD_DISCARD_RESTRICTION, _BELOW_MINIMUM, _WINS = range(4)
 class _Judged(Struct, gc=False):
     reach: int
     points: int
-    items: dict[ZongyangItemId, int]
+    items: dict[str, int]
 
 
 class _Candidate(Struct, gc=False):
@@ -77,35 +91,39 @@ class Zongyang(Variant):
     name = "zongyang"
     kinds = frozenset(NAMES)
     item_values = {item.id: item.value for item in ITEMS}
-    foreign_fields = ("horses", "kong_payments")
+    foreign_fields = ("horses",)
     needs_winning_tile = True
     counts_streak = True
     must_lack_suit = True
-    winner_may_pay = False
+    tiles_in_play = 2 * STACKS
     deal_rules = ("winner_deals", "indicator_count")
-    payment_rules = ("base_points", "dealer_bonus")
+    payment_rules = ("base_points", "dealer_bonus", "kong_points", "stake")
 
     rules: ZongyangRules
 
     def __init__(self, rules: Rules, seating: Seating) -> None:
         assert isinstance(rules, ZongyangRules)
         self.rules, self.seating = rules, seating
-        self.tiles_to_draw = 2 * STACKS - 1 - seating.tiles_dealt
         self.max_pungs = rules.max_pungs
         self.minimum_points = rules.minimum_points
         self.base_points = rules.base_points
+        self.kong_points = rules.kong_points
+        self.own_items = rules.own_items
         self.max_points = rules.max_points
         self.bonus_tile_blooms = rules.bonus_tile_blooms
         self.wild_run_counted = rules.wild_run_counted
         self._shapes = ShapeRules(True, True, rules.all_honours_any_shape, rules.straight_needs_runs)
         self._judged = lru_cache(maxsize=1024)(self._judge)
 
-    def roles(self, indicator: Tile | None) -> Roles:
+    def roles(self, indicator: Tile | None, wild: Tile | None = None) -> Roles:
+        if wild is not None:
+            return _roles(wild, None)
         assert indicator is not None
         return _ROLES[indicator]
 
     def deal_from_wall(self, hand: Hand, wall: list[Tile], dealer: int) -> DealtTiles:
-        assert hand.dice is not None
+        if hand.dice is None:
+            return deal_in_order(wall, len(wall), dealer, self.seating)
         return break_wall(wall, hand.dice, dealer, self.seating, both_rolls=self.rules.indicator_count == "both_rolls")
 
     def dealer_bonus(self, streak: int) -> int:
@@ -131,6 +149,13 @@ class Zongyang(Variant):
                 scores[items] = self._score(candidate, sets)
         best = max((score.points for score in scores.values()), default=0)
         return [score for score in scores.values() if score.points < best]
+
+    def item_steps(self, hand: Holding) -> list[ItemSteps]:
+        winning = [each for each, _ in _laid_out(self._candidates(hand)) if each.judged.reach >= _BELOW_MINIMUM]
+        return sorted({tuple(items_held(each.win.facts(), self.rules).items()) for each in winning})
+
+    def item_points(self, reading: ItemSteps) -> dict[str, int]:
+        return items_paid(dict(reading), self.rules)
 
     def miscounts(self, hand: Holding) -> list[Miscount]:
         best, _ = next(_laid_out(self._candidates(hand)))
@@ -159,7 +184,7 @@ class Zongyang(Variant):
         return candidates
 
     def _judge(self, facts: Facts) -> _Judged:
-        items = items_paid(facts, self.rules)
+        items = items_paid(items_held(facts, self.rules), self.rules)
         points = sum(items.values())
         if facts.suits == 3:  # H5
             return _Judged(_NO_MISSING_SUIT, points, items)
@@ -174,8 +199,13 @@ class Zongyang(Variant):
         items = [
             Item(item, ITEM_NAMES[item], worth, ITEMS_BY_ID[item].reason(win)) for item, worth in judged.items.items()
         ]
+        points = judged.points
+        for name in win.hand.declared:  # D3. Under other rules than those played, one may be worth nothing.
+            if worth := self.own_items.get(name):
+                items.append(Item(name, Message("item", item=name), worth, _DECLARED, declared=True))
+                points += worth
         reading = build_reading(win.hand, candidate.plan, sets)
-        return Score(valid=True, points=self.capped(judged.points), wild=win.wild, items=items, reading=reading)
+        return Score(valid=True, points=self.capped(points), wild=win.wild, items=items, reading=reading)
 
     def _refusal(self, candidate: _Candidate, sets: list[Set]) -> Refusal:
         reach, points, plan, win = candidate.judged.reach, candidate.judged.points, candidate.plan, candidate.win

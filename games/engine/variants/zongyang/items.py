@@ -276,9 +276,9 @@ ITEMS = (
 ITEMS_BY_ID: dict[str, ScoringItem] = {item.id: item for item in ITEMS}
 
 
-def items_held(facts: Facts, rules: ZongyangRules) -> dict[ZongyangItemId, int]:
+def items_held(facts: Facts, rules: ZongyangRules) -> dict[str, int]:
     """The steps of each item that holds. One that another replaces does not."""
-    held = {item.id: steps for item in ITEMS if (steps := item.steps(facts, rules))}
+    held: dict[str, int] = {item.id: steps for item in ITEMS if (steps := item.steps(facts, rules))}
     for item in ITEMS:
         if item.id in held:
             for replaced in item.replaces:
@@ -286,10 +286,9 @@ def items_held(facts: Facts, rules: ZongyangRules) -> dict[ZongyangItemId, int]:
     return held
 
 
-def items_paid(facts: Facts, rules: ZongyangRules) -> dict[ZongyangItemId, int]:
+def items_paid(held: dict[str, int], rules: ZongyangRules) -> dict[str, int]:
     """The points of each item that is listed."""
-    held = items_held(facts, rules)
-    dropped = {other for item in held for other in rules.excludes.get(item, ())}
+    dropped = {other for item, others in rules.excludes.items() if item in held for other in others}
     return {
         item: points
         for item, steps in held.items()

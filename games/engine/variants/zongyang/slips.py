@@ -1,12 +1,12 @@
 """Common scoring mistakes and common house rules in Zongyang, which explanations search."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
 from games.engine.record import Claim
-from games.engine.rules import ItemId, ZongyangRules
+from games.engine.rules import ItemId, PricedItemId, ZongyangRules
 from games.engine.texts import Message
-from games.engine.variants.base import Miscount
+from games.engine.variants.base import USUAL_STAKES, Miscount
 from games.engine.variants.zongyang.items import ITEMS, ITEMS_BY_ID, Facts, ScoringItem, Win, items_held, items_paid
 from games.engine.verdict import Score
 
@@ -23,6 +23,8 @@ _MOST_STEPS = {
 _USUAL_CAPS = (10, 15, 16, 20, 25, 30, 32, 40, 50, 60, 64, 80, 100, 120, 150, 200)
 _USUAL_SETTINGS: dict[str, tuple[Any, ...]] = {
     "base_points": (0, 1, 2, 3, 4, 5, 10),
+    "stake": USUAL_STAKES,
+    "kong_points": (0, 1, 2),
     "dealer_bonus": (True, False),
     "bonus_tile_blooms": (True, False),
     "chain_scales": ("direct_call", "both", "neither"),
@@ -45,18 +47,19 @@ _USUAL_EXCLUDES = {
 
 def miscounts(win: Win, rules: ZongyangRules) -> Iterator[Miscount]:
     facts = win.facts()
-    held, paid = items_held(facts, rules), items_paid(facts, rules)
+    held = items_held(facts, rules)
+    paid = items_paid(held, rules)
     for item in ITEMS:
         steps = item.steps(facts, rules)
         if item.id in paid:
             yield from _undercounts(facts, rules, item, steps)
         if not steps or (item.id in paid and steps < _MOST_STEPS.get(item.id, 1)):
             rivals = _FLUSHES if item.id in _FLUSHES else item.replaces
-            changes: dict[ItemId, int] = {rival: 0 for rival in rivals if rival in paid}
+            changes: dict[str, int] = {rival: 0 for rival in rivals if rival in paid}
             yield Miscount(item.id, changes | {item.id: item.points(rules, steps + 1)}, item.why_not(win))
         elif item.id not in paid:
             replacing = [other for other in held if item.id in ITEMS_BY_ID[other].replaces]
-            dropping = [other for other in held if item.id in rules.excludes.get(other, ())]
+            dropping = [other for other, drops in rules.excludes.items() if other in held and item.id in drops]
             for other in (replacing or dropping)[:1]:
                 why_not = Message("lacks.replaced" if replacing else "lacks.excluded", item=other)
                 yield Miscount(item.id, {item.id: item.points(rules, steps)}, why_not)
@@ -85,7 +88,7 @@ def other_house_rules(rules: ZongyangRules, claim: Claim, score: Score | None) -
     values_claimed = {
         item: points
         for item, points in (claim.items or {}).items()
-        if item in paid and points not in (0, paid[item]) and ITEMS_BY_ID[item].pricing is None
+        if item in paid and points not in (0, paid[item]) and item in get_args(PricedItemId)
     }
     if values_claimed:
         yield "points", rules.points | values_claimed

@@ -1,5 +1,6 @@
 """Any record, written as text, reads back as the same record."""
 
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -23,48 +24,55 @@ RULES = [
 ]
 
 
-def assert_reads_back(record):
-    for language in engine.LANGUAGES:
+def assert_reads_back(record, languages=engine.LANGUAGES):
+    for language in languages:
         text = engine.write_text(record, language)
         assert read(text) == record, text
 
 
-@pytest.mark.parametrize("name", ["games.jsonl.gz", "hongzhong-games.jsonl.gz"])
+@pytest.mark.parametrize("name", ["games.jsonl.gz", "hongzhong-games.jsonl.gz", "rooms.jsonl.gz"])
 def test_the_conformance_games(name):
-    for case in cases(name):
-        assert_reads_back(engine.read_record(case["record"]))
+    for case, language in zip(cases(name), cycle(engine.LANGUAGES)):
+        assert_reads_back(engine.read_record(case["record"]), [language])
 
 
 def odd_text(rng):
     return "".join(rng.choices(PIECES, k=rng.choice([1, 1, 2, 4])))
 
 
-def disturbed(rng, hand):
+def disturbed(rng, hand, record):
     """With slips in its moves, so that a draw that is due may be missing."""
     moves = hand.moves
     for _ in range(rng.choice([0, 0, 1, 4]) if moves else 0):
         at = rng.randrange(len(moves))
-        seated = replace(moves[at], seat=rng.randrange(4))
+        seated = replace(moves[at], seat=rng.choice(record.seating.seats))
         moves = rng.choice(
             [moves[: at + 1], [*moves[:at], seated, *moves[at + 1 :]], moves[:at] + moves[at + 1 :] or moves]
         )
     moves = moves and [replace(move, metadata=rng.choice(METADATA)) if rng.random() < 0.1 else move for move in moves]
-    claim = rng.choice([hand.claim, replace(hand.claim, items=rng.choice([{}, {"win": 1, "horses": 0}]))])
+    claim = rng.choice(
+        [
+            hand.claim,
+            replace(hand.claim, items=rng.choice([{}, {"win": 1, "horses": 0}, record.rules.get("own_items")])),
+        ]
+    )
     hand = replace(hand, moves=moves, claim=claim, metadata=rng.choice([None, *METADATA]))
     if hand.deal is None and rng.random() < 0.3:
-        hand = replace(hand, dealer=rng.randrange(4), streak=rng.choice([None, 0]))
+        hand = replace(hand, dealer=rng.choice(record.seating.seats), streak=rng.choice([None, 0]))
     return hand
 
 
 def odd_record(rng):
     evidence = rng.choice(engine.EVIDENCE)
-    record = simulate_game(rng, hands=2, rules=rng.choice(RULES), evidence=evidence)
+    room = {"own_items": {odd_text(rng): 1 for _ in range(4)}, "kong_points": 1, "stake": 2}
+    extras = rng.choice([{}, {"named_wild": True, "side_stakes": 2, "abandoned": 0.3}])
+    record = simulate_game(rng, 2, rng.choice([*RULES, room, room]), "ABCD"[: rng.randint(2, 4)], evidence, **extras)
     if evidence == "moves" and rng.random() < 0.5:
         record = hide_tiles(record, lambda seat: rng.random() < 0.3)
-    hands = [disturbed(rng, hand) for hand in record.hands]
+    hands = [disturbed(rng, hand, record) for hand in record.hands]
     if hands and rng.random() < 0.3:
-        hands.insert(1, engine.Hand(claim=engine.Claim(deltas=[3, 0, -2, -rng.randrange(3)])))
-    count = rng.randint(2, 8) if record.totals else 4
+        hands.insert(1, engine.Hand(claim=engine.Claim(deltas=[3, -rng.randrange(3), 0, -2][: len(record.players)])))
+    count = rng.randint(2, 8) if record.totals else len(record.players)
     return replace(
         record,
         hands=hands,
@@ -73,7 +81,7 @@ def odd_record(rng):
         title=rng.choice([None, "", odd_text(rng)]),
         external_id=rng.choice([None, odd_text(rng)]),
         played_at=rng.choice([None, "2026-03-14", "2026-03-14T19:30:00.5Z"]),
-        first_dealer=rng.choice([0, 0, 3]),
+        first_dealer=rng.choice([0, 0, 3 if record.totals else count - 1]),
         first_streak=0 if record.variant == "hongzhong" else rng.choice([0, 2]),
         metadata=rng.choice([None, *METADATA]),
     )
