@@ -28,8 +28,7 @@ def test_swapping_suits_changes_no_score():
         request = random_request(rng, rng.randint(0, 4))
         swap = str.maketrans("mps", "".join(rng.sample("mps", 3)))
         swapped = request | {
-            "indicator": request["indicator"].translate(swap),
-            "winning_tile": request["winning_tile"].translate(swap),
+            **{key: request[key].translate(swap) for key in request.keys() & {"indicator", "wild", "winning_tile"}},
             "tiles": [tile.translate(swap) for tile in request["tiles"]],
             "melds": [meld | {"tile": meld["tile"].translate(swap)} for meld in request["melds"]],
         }

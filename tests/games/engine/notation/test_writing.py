@@ -50,12 +50,8 @@ def disturbed(rng, hand, record):
             [moves[: at + 1], [*moves[:at], seated, *moves[at + 1 :]], moves[:at] + moves[at + 1 :] or moves]
         )
     moves = moves and [replace(move, metadata=rng.choice(METADATA)) if rng.random() < 0.1 else move for move in moves]
-    claim = rng.choice(
-        [
-            hand.claim,
-            replace(hand.claim, items=rng.choice([{}, {"win": 1, "horses": 0}, record.rules.get("own_items")])),
-        ]
-    )
+    items = rng.choice([None, None, None, {}, {"win": 1, "horses": 0}, record.rules.get("own_items")])
+    claim = hand.claim and replace(hand.claim, items=items)
     hand = replace(hand, moves=moves, claim=claim, metadata=rng.choice([None, *METADATA]))
     if hand.deal is None and rng.random() < 0.3:
         hand = replace(hand, dealer=rng.choice(record.seating.seats), streak=rng.choice([None, 0]))
