@@ -41,7 +41,9 @@ def run(rng: Random, clubs: int = CLUBS) -> Iterator[Figure]:
         seconds.append(process_time() - started)
         shares.append(share_priced_right(claimed_games(rng, rules, WINS, wrong=0), fit.rules))
     worst, mean = min(shares), sum(shares) / clubs
-    yield Figure("Other wins priced right: worst, mean", f"{worst:.1%}, {mean:.1%}", f"{clubs} clubs", "≥ 97%", worst >= 0.97)
+    yield Figure(
+        "Other wins priced right: worst, mean", f"{worst:.1%}, {mean:.1%}", f"{clubs} clubs", "≥ 97%", worst >= 0.97
+    )
     yield Figure("Slowest fit", f"{max(seconds):.1f} s", f"{WINS} wins", "< 30 s", max(seconds) < 30)
     games = claimed_games(rng, rules, 8 * WINS)
     started = process_time()
@@ -74,8 +76,12 @@ def claimed_games(rng: Random, rules: dict[str, Any], wins: int, wrong: float = 
                 if rng.random() < wrong:
                     slip = rng.choice([slip for slip in (-3, -1, 1, 2, 3) if points + slip > 0])
                     points += slip
-                    deltas = [delta + (3 * slip if seat == judged.winner else -slip) for seat, delta in enumerate(deltas)]
-            hand.claim = engine.Claim(points=points if "points" in figures else None, deltas=deltas if "deltas" in figures else None)
+                    deltas = [
+                        delta + (3 * slip if seat == judged.winner else -slip) for seat, delta in enumerate(deltas)
+                    ]
+            hand.claim = engine.Claim(
+                points=points if "points" in figures else None, deltas=deltas if "deltas" in figures else None
+            )
         games.append(replace(game, rules={}))
     return games
 

@@ -23,7 +23,7 @@ from urllib.request import Request, urlopen
 
 ATTEMPTS = 4
 # What is known of a hand only when it ends.
-ENDING = ("shown", "horses", "claim")
+ENDING = ("shown", "horses", "declared", "claim", "abandoned")
 
 
 class Refused(Exception):

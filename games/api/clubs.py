@@ -31,6 +31,7 @@ HouseRules = Annotated[
 MinEvidence = Annotated[
     engine.Evidence, Meta(description="The weakest evidence that counts outside a season. A new season starts with it.")
 ]
+MaxSideStake = Annotated[engine.SideStake, Meta(description="A game with a side stake above this is not ranked.")]
 
 
 class ClubIn(msgspec.Struct, forbid_unknown_fields=True):
@@ -40,6 +41,7 @@ class ClubIn(msgspec.Struct, forbid_unknown_fields=True):
     is_public: bool = False
     house_rules: HouseRules = {}
     min_evidence: MinEvidence = DEFAULT_MIN_EVIDENCE
+    max_side_stake: MaxSideStake = 0
 
 
 class ClubPatch(msgspec.Struct, forbid_unknown_fields=True):
@@ -48,6 +50,7 @@ class ClubPatch(msgspec.Struct, forbid_unknown_fields=True):
     is_public: bool | UnsetType = UNSET
     house_rules: HouseRules | UnsetType = UNSET
     min_evidence: MinEvidence | UnsetType = UNSET
+    max_side_stake: MaxSideStake | UnsetType = UNSET
 
 
 class ClubOut(msgspec.Struct):
@@ -60,6 +63,7 @@ class ClubOut(msgspec.Struct):
     is_demo: bool
     house_rules: HouseRules
     min_evidence: MinEvidence
+    max_side_stake: MaxSideStake
     created_at: datetime
     role: Role | None
 

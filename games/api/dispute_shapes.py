@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from games import engine
 from games.api.adjustments import AdjustmentOut
-from games.common.limits import record_limits
+from games.archive.policy import read_hand
 from games.common.structs import from_row
 from games.disputes.assessments import Assessment
 from games.disputes.history import Ruling, assessment_in, current_assessment, history_of, ruling_in
@@ -19,7 +19,7 @@ from games.models import Dispute, DisputeEvent, DisputePhoto, Game
 
 Index = Annotated[int, Meta(ge=0, le=1_000_000, description="Counts from 0.")]
 Correction = Annotated[engine.Hand | None, Meta(description="The disputed hand, whole, as it should be.")]
-Figures = Annotated[list[engine.Delta], Meta(min_length=2, max_length=8)]
+Figures = Annotated[list[engine.Delta], Meta(min_length=2, max_length=engine.MOST_PLAYERS)]
 Totals = Annotated[Figures | None, Meta(description="In place of `correction`, for a game that has only totals.")]
 Photos = Annotated[list[bytes], Meta(max_length=MAX_PHOTOS, description="JPEG, PNG or WebP files in base64.")]
 KeepDeals = Annotated[
@@ -162,6 +162,6 @@ def present_dispute(dispute: Dispute) -> DisputeOut:
 def checked_hand(hand: engine.Hand, game: Game, pointer: str = "/correction") -> engine.Hand:
     """Reading a body checks only its types. This checks the tiles too, and spells them canonically."""
     try:
-        return engine.read_hand(engine.dump(hand), game.variant, record_limits())
+        return read_hand(game, engine.dump(hand))
     except engine.Unreadable as error:
         raise error.under(pointer) from None

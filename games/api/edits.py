@@ -13,6 +13,7 @@ from games.api.games import HAND_EXAMPLE, GameOut, GameView
 from games.archive.contents import HandAction, content_of
 from games.archive.edit import Edited, edit_game, undo_edit, undone_numbers
 from games.archive.live import take_back_hand
+from games.archive.players import seat_names
 from games.archive.storage import require_state, require_version
 from games.archive.submit import SeatIds
 from games.common.problems import BadRequest, Conflict
@@ -58,7 +59,8 @@ class SeatingIn(Struct, forbid_unknown_fields=True):
 
     @property
     def edit(self) -> engine.SetSeating:
-        return engine.SetSeating(self.players, self.first_dealer, self.first_streak, self.move_results)
+        players = self.players and seat_names(self.players, self.player_ids)
+        return engine.SetSeating(players, self.first_dealer, self.first_streak, self.move_results)
 
 
 class UndoIn(Struct, forbid_unknown_fields=True):

@@ -17,7 +17,7 @@ from games import engine
 from games.api.framework import ClubView, Page, endpoint
 from games.archive.contents import Content, content_of, seated_players
 from games.archive.meet_games import move_game
-from games.archive.policy import Policy, items_in
+from games.archive.policy import Policy, items_in, read_hand
 from games.archive.search import GameQuery, Variant, page_of_games
 from games.archive.storage import game_changed
 from games.archive.submit import (
@@ -193,9 +193,9 @@ class GameView(ClubView):
         return self.game.club
 
     def read(self, shape: Any) -> Any:
-        """A hand is checked against the game's variant, and may be in text notation."""
+        """A hand is checked against the game's seats and rules, and may be in text notation."""
         if shape is engine.Hand:
-            return engine.read_hand(self.body, self.game.variant, record_limits())
+            return read_hand(self.game, self.body)
         return super().read(shape)
 
     @property
@@ -229,7 +229,7 @@ class GameView(ClubView):
     def checked(self, hand: engine.Hand, pointer: str) -> engine.Hand:
         """Reading a body checks only its types. This checks the tiles too, and spells them canonically."""
         try:
-            return engine.read_hand(engine.dump(hand), self.game.variant, record_limits())
+            return read_hand(self.game, engine.dump(hand))
         except engine.Unreadable as error:
             raise error.under(pointer) from None
 
@@ -263,7 +263,7 @@ class GameList(ClubView):
         """
         (stated, sealed), policy = self._without_sealed(), Policy.of(self.club)
         log = read_text_submission(body, policy) if engine.is_text(body) else None
-        record, player_ids, meet = Submission(log.record, None) if log else read_submission(stated)
+        record, player_ids, meet = Submission(log.record, None) if log else read_submission(stated, policy)
         if sealed and (record.hands or record.totals is not None):
             detail = _("Only a game that is opened with no hands can be sealed.")
             raise BadRequest("not_an_open_game", detail, pointer="/sealed")

@@ -61,7 +61,7 @@ class MeetOut(MeetSummary, kw_only=True):
 
 
 class SwapIn(Struct, forbid_unknown_fields=True):
-    players: Annotated[list[str], Meta(min_length=4, max_length=4, description="The next game's, in seat order.")]
+    players: Annotated[list[str], Meta(min_length=2, max_length=4, description="The next game's, in seat order.")]
     player_ids: SeatIds | None = None
     meet: MeetKey | None = None
 
@@ -113,7 +113,7 @@ class Swap(GameView):
         example={"players": ["Player A", "Player E", "Player C", "Player D"]},
     )
     def post(self, body: SwapIn) -> Response:
-        """Finish an open game and open the next with other players, in one step.
+        """Finish an open game and open the next with other players, or more or fewer, in one step.
 
         The answer is the next game. It has the same rules, ranking and meet, and starts with the dealer and streak
         that were due. A meet is made if there is none. Sending the same players again answers 200 with that game.

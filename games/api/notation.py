@@ -40,6 +40,7 @@ class HandToConvert(Struct, kw_only=True, forbid_unknown_fields=True):
     text: str | None = None
     rules: engine.StatedRules = {}
     players: Annotated[list[Annotated[str, Meta(max_length=1000)]], Meta(max_length=4)] = []
+    seats: Annotated[int, Meta(ge=2, le=4, description="Default: as many as `players`, else 4.")] | None = None
     dealer: Annotated[int, Meta(ge=0, le=3)] = 0
 
 
@@ -70,15 +71,21 @@ class ConvertHand(OpenView):
         if (body.hand is None) == (body.text is None):
             raise BadRequest("hand_or_text", _("Send either “hand” or “text”."), pointer="")
         rules, text = _checked_rules(body.rules, limits), body.text
+        seating = engine.Seating(body.seats or (len(body.players) if len(body.players) in engine.TABLE_SIZES else 4))
+        engine.require_seat(body.dealer, seating, "/dealer")
         if text is None:
             try:
-                hand = engine.read_hand(engine.dump(body.hand), rules["variant"], limits)
+                hand = engine.read_hand(engine.dump(body.hand), rules, limits, seating)
             except engine.Unreadable as error:
                 raise error.under("/hand") from None
-            text = engine.write_hand_text(hand, language)
+            text = engine.write_hand_text(hand, language, seating)
         players = body.players if body.hand is None else []
-        hand, lines = engine.read_hand_text(text.encode(), limits, rules=rules, players=players, dealer=body.dealer)
-        return ConvertedHand(hand, engine.write_hand_text(hand, language), lines)
+        hand, lines = engine.read_hand_text(
+            text.encode(), limits, rules=rules, players=players, seating=seating, dealer=body.dealer
+        )
+        if named := engine.players_in_text(text.encode(), limits, players):
+            seating = engine.Seating(len(named))
+        return ConvertedHand(hand, engine.write_hand_text(hand, language, seating), lines)
 
 
 class GameText(GameView):

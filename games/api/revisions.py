@@ -95,7 +95,7 @@ class RevisionList(GameView):
         """Correct a finished game. This adds a revision; the earlier ones stay readable."""
         edited = edit_game(
             self.game,
-            [read_correction(bytes(body.record), self.game)],
+            [read_correction(bytes(body.record), self.game, body.player_ids)],
             self.actor,
             keep_deals=body.keep_deals,
             state=Game.State.FINISHED,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import date
 
 from django.db import transaction
-from django.db.models import Case, Q, QuerySet, Sum, When
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -143,22 +143,27 @@ def find_adjustments(
     first: date | None = None,
     last: date | None = None,
     meet: Meet | None = None,
+    seats: int | None = None,
 ) -> QuerySet[Adjustment]:
-    """Also those that do not count. A player's include those of everyone merged into them."""
+    """Also those that do not count. A player's include those of everyone merged into them.
+
+    `seats` leaves out those that name a game with another number of players.
+    """
     wanted = {"variant": variant, "day__gte": first, "day__lte": last}
     found = Adjustment.objects.filter(club=club, **{name: value for name, value in wanted.items() if value})
     if meet:
         found = found.filter(Q(meet=meet) | Q(game__meet=meet))
+    if seats:
+        last_seat = Seat.objects.filter(game=OuterRef("game")).order_by("-seat").values("seat")[:1]
+        found = found.alias(last_seat=Subquery(last_seat)).filter(Q(game=None) | Q(last_seat=seats - 1))
     if player:
         found = found.filter(Q(player=player.main_id) | Q(player__counts_as=player.main_id))
     return found.select_related("player__counts_as", "game__meet", "meet")
 
 
-def adjustment_points(
-    club: Club, variant: str, first: date | None = None, last: date | None = None, meet: Meet | None = None
-) -> dict[int, int]:
+def adjustment_points(adjustments: QuerySet[Adjustment]) -> dict[int, int]:
     """What counts, summed by the primary key of the player it counts for."""
-    standing = find_adjustments(club, variant=variant, first=first, last=last, meet=meet).filter(COUNTS)
+    standing = adjustments.filter(COUNTS)
     by_player = standing.values(main=Coalesce("player__counts_as", "player")).annotate(total=Sum("points"))
     return dict(by_player.values_list("main", "total"))
 

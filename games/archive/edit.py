@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.adjustments import move_adjustments
-from games.archive.contents import Content, content_of, unsealed_content
+from games.archive.contents import Content, content_of, deal_handed_on, unsealed_content
 from games.archive.players import PlayerIds, check_erased_stay
-from games.archive.policy import Policy
+from games.archive.policy import Policy, rules_of
 from games.archive.storage import (
     add_revision,
     check_size,
@@ -27,6 +27,7 @@ from games.archive.storage import (
     seat_again,
     write_draft,
 )
+from games.archive.submit import with_seat_names
 from games.clubs.access import Actor
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Conflict, NotFound, Problem
@@ -188,7 +189,7 @@ def _next_game(
     elif len(reverts) < len(edits) and after.record.hands != base.record.hands:
         # Working the dealers out again also releases a deal that a correction kept from an earlier revision.
         handed_on += [content_of(before.game, number) for number in range(1, before.revision.number)]
-    now, *earlier = ((each.verdict.next_dealer, each.verdict.next_streak) for each in (after, *handed_on))
+    now, *earlier = (deal_handed_on(each, content.players) for each in (after, *handed_on))
     deal = content.record.first_dealer, content.record.first_streak
     return preview_edits(content, [engine.SetSeating(None, *now)]) if deal != now and deal in earlier else None
 
@@ -313,19 +314,25 @@ def _store(before: Content, after: Content, rows: list[GameEdit], author: str, r
     return after
 
 
-def read_correction(data: bytes, game: Game) -> engine.ReplaceRecord:
+def read_correction(data: bytes, game: Game, player_ids: PlayerIds | None = None) -> engine.ReplaceRecord:
     """A whole record for a game. Its variant, rules, title, date, external id and metadata stay if it omits them."""
+
+    def with_rules(record: engine.Record) -> engine.Record:
+        if record.variant == game.variant:
+            return engine.with_rules(record, rules_of(game))
+        dated = record if "played_at" in body else msgspec.structs.replace(record, played_at=game.stated_time or None)
+        return Policy.of(game.club).fill_rules(dated, game.created_at)
+
     limits = record_limits()
     try:
         body = engine.read_as(data, dict[str, Any], limits)
         if isinstance(rules := body.setdefault("rules", {}), dict):
             rules.setdefault("variant", game.variant)
-        record = engine.read_record(body, limits)
+        record = engine.read_record(with_seat_names(body, player_ids), limits, fill_rules=with_rules)
     except engine.Unreadable as error:
         raise error.under("/record") from None
     if record.variant != game.variant:
-        dated = record if "played_at" in body else msgspec.structs.replace(record, played_at=game.stated_time or None)
-        record.rules = Policy.of(game.club).fill_rules(dated, game.created_at).rules
+        record.rules = with_rules(record).rules
     return engine.ReplaceRecord(record, tuple(name for name in _KEPT_IF_OMITTED if name not in body))
 
 

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from games import engine
 from games.archive.contents import Content, content_of, draft_content
 from games.archive.edit import edit_game
+from games.archive.policy import read_hand
 from games.archive.storage import (
     add_revision,
     check_size,
@@ -27,14 +28,14 @@ from games.archive.storage import (
     write_draft,
 )
 from games.clubs.access import Actor
-from games.common.limits import engine_language, record_limits
+from games.common.limits import engine_language
 from games.common.problems import Conflict, PreconditionRequired, Unprocessable
 from games.models import Draft, Game, GameEvent, Role
 from games.models.revisions import LiveHand
 
 # How long after a game is finished a recorder may still add hands that waited on another device.
 LATE_HANDS_WINDOW = timedelta(days=1)
-_ENDING = ("shown", "horses", "claim")
+_ENDING = ("shown", "horses", "declared", "claim", "abandoned")
 
 
 @transaction.atomic
@@ -133,14 +134,16 @@ def _is_discarded(game: Game) -> bool:
 
 
 class MovesIn(Struct, forbid_unknown_fields=True, kw_only=True):
-    """Moves for a hand. `shown`, `horses` and `claim` set those fields of the hand, and usually come with its win."""
+    """Moves for a hand. The other fields that a hand also has are set on it, and usually come with its end."""
 
     after: Annotated[int, Meta(ge=0, description="How many moves the hand has before these.")]
-    moves: list[engine.Move]
+    moves: list[engine.Move] = []
     record_anyway: Annotated[bool, Meta(description="Store an illegal move instead of refusing it.")] = False
     shown: str | list[str] | None = None
     horses: str | list[str] | None = None
+    declared: list[str] | None = None
     claim: engine.Claim | None = None
+    abandoned: bool | None = None
 
 
 class Played(NamedTuple):
@@ -159,7 +162,7 @@ def add_moves(game: Game, index: int, sent: MovesIn, actor: Actor, *, version: i
         detail = _("Moves can be added only to the last hand. Add a hand with its deal first.")
         raise Conflict("not_the_last_hand", detail, hand_count=game.hand_count)
     before = _last_hand(game, actor)
-    hand = _with_moves(before.log.hand, sent, game.variant)
+    hand = _with_moves(before.log.hand, sent, game)
     log = replace(before.log, hand=hand)
     position = engine.position(log)
     if hand == before.log.hand:
@@ -198,7 +201,7 @@ def _last_hand(game: Game, actor: Actor) -> LiveHand:
     return LiveHand(log, content.verdict.hands[-1], other_bytes)
 
 
-def _with_moves(hand: engine.Hand, sent: MovesIn, variant: str) -> engine.Hand:
+def _with_moves(hand: engine.Hand, sent: MovesIn, game: Game) -> engine.Hand:
     """Moves that the hand already has may be sent again, if they are the same."""
     stored = hand.moves or []
     if sent.after > len(stored):
@@ -207,7 +210,7 @@ def _with_moves(hand: engine.Hand, sent: MovesIn, variant: str) -> engine.Hand:
     ending = {name: value for name in _ENDING if (value := getattr(sent, name)) is not None}
     moves = [*stored[: sent.after], *sent.moves, *stored[sent.after + len(sent.moves) :]]
     try:
-        hand = engine.read_hand(engine.dump(replace(hand, moves=moves, **ending)), variant, record_limits())
+        hand = read_hand(game, engine.dump(replace(hand, moves=moves, **ending)))
     except engine.Unreadable as error:
         raise engine.Unreadable([_in_request(fault, sent.after) for fault in error.faults]) from None
     moves = hand.moves or []

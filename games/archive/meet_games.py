@@ -7,10 +7,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.archive.contents import Content, content_of
+from games.archive.contents import Content, content_of, deal_handed_on
 from games.archive.live import finish_game
 from games.archive.meets import create_meet, find_meet, unused_name
-from games.archive.players import PlayerIds, name_key
+from games.archive.players import PlayerIds, name_key, seat_names
 from games.archive.policy import Policy
 from games.archive.storage import lock_game, require_state, save_game, seat_again
 from games.archive.submit import Stored, read_unfinished, submit
@@ -40,11 +40,12 @@ def swap_players(
     meet: str | None = None,
     version: int | None = None,
 ) -> Stored:
-    """Finish an open game, and open the next with `names` in the seats. The deal and the streak stay with the seat.
+    """Finish an open game, and open the next with `names` in the seats. It takes over the deal that is due.
 
     Both games end up in `meet`, else in the first one's meet, else in a new one. A repeat finds the game it opened.
     """
     actor.require(Role.RECORDER)
+    names = seat_names(names, player_ids)
     lock_game(game)
     if following := game.next_games.first():
         return _repeated(following, names)
@@ -54,6 +55,7 @@ def swap_players(
     before = content_of(game)
     record = _next_record(before, names)
     players, new_players = seat_again(before, record.players, player_ids, actor.name)
+    record.first_dealer, record.first_streak = deal_handed_on(before, players)
     if [player.main_id for player in players] == [player.main_id for player in before.players]:
         raise BadRequest("same_players", _("These are the players who are already at the table."), pointer="/players")
     if meet or not game.meet:
@@ -88,18 +90,20 @@ def _draft_between_hands(game: Game) -> Draft:
 
 def _next_record(before: Content, names: Sequence[str]) -> engine.Record:
     """A stated time is carried too, so that a sheet that is typed in later stays on its day."""
-    record, verdict = before.record, before.verdict
-    carried = {"title": record.title, "played_at": record.played_at, "rules": engine.to_builtins(record.rules)}
-    deal = {"first_dealer": verdict.next_dealer, "first_streak": verdict.next_streak}
-    return read_unfinished({"players": list(names), **deal, **{key: value for key, value in carried.items() if value}})
+    record = before.record
+    # A stored record omits some defaults, which the club's rules of today must not fill.
+    rules = engine.write_out(before.verdict.rules)
+    carried = {"title": record.title, "played_at": record.played_at, "rules": rules}
+    return read_unfinished({"players": list(names), **{key: value for key, value in carried.items() if value}})
 
 
 def _follow(game: Game, previous: Game, actor: Actor) -> None:
     """Rank the game as the previous one is, even if the club's rules have changed or the streak is a long one."""
     game.previous, game.ranked_rules = previous, previous.ranked_rules
     Policy.of(game.club).place(game)
-    if previous.ranked_override is not None or game.ranked != previous.ranked:
-        game.ranked = game.ranked_override = previous.ranked
+    if previous.ranked_override is not None or game.standard_rules != previous.standard_rules:
+        game.ranked = previous.standard_rules if previous.ranked_override is None else previous.ranked_override
+        game.ranked_override = game.ranked
         kind = GameEvent.Kind.RANKED if game.ranked else GameEvent.Kind.UNRANKED
         game.events.create(kind=kind, reason=_("As the game before the swap."), author=actor.name)
     game.save()

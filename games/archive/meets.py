@@ -27,8 +27,9 @@ def find_meet(club: Club, id_or_name: str) -> Meet:
 
 
 def summarised_meets(club: Club) -> QuerySet[Meet]:
-    """Each with the `game_count`, `open_games`, `first_day` and `last_day` of its games that are not void."""
+    """Each with the `game_count`, `open_games`, `first_day` and `last_day` of its games, void and abandoned aside."""
     played = Q(games__state__in=[Game.State.OPEN, Game.State.FINISHED])
+    played &= Q(games__hand_count=0) | Q(games__hand_count__gt=F("games__abandoned_hands"))
     return club.meets.annotate(
         game_count=Count("games", filter=played),
         open_games=Count("games", filter=Q(games__state=Game.State.OPEN)),

@@ -5,16 +5,17 @@ A revision holds players by id, so none of this rewrites a record.
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from hashlib import sha256
-from itertools import combinations
+from itertools import combinations, count
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.clubs.changes import lock_club, log_changes
+from games.common.limits import record_limits
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_name
 from games.models import Change, Club, Game, Player, PlayerName, Revision, Seat
@@ -32,6 +33,48 @@ def name_key(name: str) -> str:
     """The same for a name in any width, case or spacing. Hashed, since one character can unfold into eighteen."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold())
     return sha256(" ".join(folded.split()).encode()).hexdigest()
+
+
+def seat_names(names: Sequence[str], ids: PlayerIds | None) -> list[str]:
+    """A record's names must differ, so namesakes with different ids are numbered: "Ann", "Ann [2]".
+
+    They are numbered in order of id, so that each keeps their number when they change seats.
+    """
+    found, longest = list(names), record_limits().name_length
+    seats: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+    for seat, (name, public_id) in enumerate(zip(names, ids or (), strict=False)):
+        seats[name_key(name)].append((public_id or "", seat))
+    for namesakes in seats.values():
+        if len(dict(namesakes)) == len(namesakes):
+            for _id, seat in sorted(namesakes)[1:]:
+                suffixes = (f" [{number}]" for number in count(2))
+                choices = (names[seat].strip()[: longest - len(suffix)] + suffix for suffix in suffixes)
+                found[seat] = next(name for name in choices if name_key(name) not in map(name_key, found))
+    return found
+
+
+def numbered(players: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """Labels by id, from ids and names in order of joining. Namesakes are numbered, as in "Ann (2)"."""
+    keys = [name_key(name) for _id, name in players]
+    counts, labels = Counter(keys), {}
+    seen: Counter[str] = Counter()
+    for (public_id, name), key in zip(players, keys, strict=True):
+        seen[key] += 1
+        labels[public_id] = name if counts[key] == 1 else f"{name} ({seen[key]})"
+    return labels
+
+
+def labels_of(players: Sequence[Player]) -> list[str]:
+    """Today's names for one list. Namesakes within it have the numbers that they have in the whole club."""
+    mains = [player.main for player in players]
+    shared = [key for key, holders in Counter(name_key(main.name) for main in mains).items() if holders > 1]
+    if not shared:
+        return [main.name for main in mains]
+    namesakes = Player.objects.filter(
+        names__club=mains[0].club_id, names__key__in=shared, names__is_alias=False, merged_into=None
+    )
+    labels = numbered(list(namesakes.order_by("pk").values_list("public_id", "name")))
+    return [labels.get(main.public_id, main.name) for main in mains]
 
 
 def find_player(club: Club, public_id: str, pointer: str = "/player") -> Player:

@@ -1,6 +1,6 @@
 """A game's derived columns: its summary, and the day, season, rules and ranking that the club's settings give it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.common.limits import record_limits
 from games.common.problems import BadRequest
 from games.models import Club, Game, Player, Season, Seat
 from games.models.games import item_bit
@@ -21,6 +22,7 @@ PLACED_FIELDS = ("played_at", "day", "season_id", "ranked_rules", "standard_rule
 LONGEST_CARRIED_STREAK = 10
 # Allows for a wrong clock or time zone, and for a table that is set up the day before.
 MOST_DAYS_AHEAD = 2
+_LONG_STREAK, _SIDE_STAKES = " first_streak", "side_stakes "
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,17 @@ class Policy:
     zone: ZoneInfo
     house_rules: dict[str, dict[str, Any]]
     seasons: list[Season]
+    max_side_stake: int
 
     @classmethod
     def of(cls, club: Club) -> Self:
-        return cls(club.settings_version, club.zone, club.house_rules, list(Season.objects.filter(club=club)))
+        seasons = list(Season.objects.filter(club=club))
+        return cls(club.settings_version, club.zone, club.house_rules, seasons, club.max_side_stake)
 
     @classmethod
     def current(cls, club: Club) -> Self:
         """With the settings read again, for a copy of the club that may be old."""
-        club.refresh_from_db(fields=["settings_version", "time_zone", "house_rules"])
+        club.refresh_from_db(fields=["settings_version", "time_zone", "house_rules", "max_side_stake"])
         return cls.of(club)
 
     def when(self, stated_time: str, arrived_at: datetime) -> tuple[datetime, date, Season | None]:
@@ -77,7 +81,26 @@ class Policy:
         if standard not in game.ranked_rules and (own == standard or not game.ranked_rules):
             game.ranked_rules = [*game.ranked_rules, standard]
         game.standard_rules = own in game.ranked_rules
-        game.ranked = game.standard_rules if game.ranked_override is None else game.ranked_override
+        if not stakes_allowed(game) and game.largest_side_stake <= self.max_side_stake:
+            game.ranked_rules = [*game.ranked_rules, f"{_SIDE_STAKES}{game.largest_side_stake}"]
+        qualifies = game.standard_rules and stakes_allowed(game)
+        game.ranked = qualifies if game.ranked_override is None else game.ranked_override
+
+
+def stakes_allowed(game: Game) -> bool:
+    allowed = (entry.removeprefix(_SIDE_STAKES) for entry in game.ranked_rules if entry.startswith(_SIDE_STAKES))
+    return game.largest_side_stake <= max(map(int, allowed), default=0)
+
+
+def rules_of(game: Game) -> dict[str, Any]:
+    """Its house rules that are not the defaults, without reading its record."""
+    return {"variant": game.variant, **msgspec.json.decode(game.house_rules.removesuffix(_LONG_STREAK))}
+
+
+def read_hand(game: Game, data: bytes | Mapping[str, Any]) -> engine.Hand:
+    """As JSON or text, checked against the game's seats and rules."""
+    seats = min(len(game.totals), max(engine.TABLE_SIZES))  # A game of totals refuses the hand later.
+    return engine.read_hand(data, rules_of(game), record_limits(), engine.Seating(seats))
 
 
 def stated_time(record: engine.Record) -> str:
@@ -87,7 +110,7 @@ def stated_time(record: engine.Record) -> str:
 def rules_text(record: engine.Record) -> str:
     """A text that two records share exactly when they are played under the same rules."""
     text = _combine(record.variant, _text(record.rules))
-    return text if record.longest_stated_streak <= LONGEST_CARRIED_STREAK else f"{text} first_streak"
+    return text if record.longest_stated_streak <= LONGEST_CARRIED_STREAK else text + _LONG_STREAK
 
 
 @lru_cache(maxsize=256)
@@ -116,9 +139,11 @@ def summarise(game: Game, record: engine.Record, verdict: engine.Verdict) -> Non
     game.status = verdict.status
     game.totals = list(verdict.totals)
     game.hand_count = len(verdict.hands)
+    game.abandoned_hands = sum(hand.is_abandoned for hand in verdict.hands)
+    game.largest_side_stake = record.largest_side_stake
     game.evidence = verdict.evidence or ""
     game.best_points = max((hand.points or 0 for hand in verdict.hands), default=0)
-    game.item_mask = sum({item_bit(item.id) for hand in verdict.hands for item in hand.items})
+    game.item_mask = sum({item_bit(item.id) for hand in verdict.hands for item in hand.items if not item.declared})
 
 
 def items_in(mask: int) -> list[str]:

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from games.archive.adjustments import find_adjustments
 from games.archive.contents import seated_players
+from games.archive.players import labels_of
 from games.models import Game, Meet, Player
 from games.models.adjustments import COUNTS
 
@@ -22,6 +23,8 @@ class Total:
     games: int = 0
     # Equal points share a rank, and the next is skipped.
     rank: int = 0
+    # Tells the player from any namesake in the same result.
+    label: str = ""
 
     @property
     def points(self) -> int:
@@ -51,7 +54,7 @@ class Result:
 
     @property
     def hand_count(self) -> int:
-        return sum(game.hand_count for game, _players in self.games)
+        return sum(game.hand_count - game.abandoned_hands for game, _players in self.games)
 
     @property
     def has_adjustments(self) -> bool:
@@ -67,11 +70,11 @@ def games_of(subject: Game | Meet) -> QuerySet[Game]:
 
 
 def result_of(subject: Game | Meet) -> Result:
-    """Void games count for nothing. The penalties and bonuses are those that name the subject or its games."""
+    """Void and abandoned games count for nothing. The adjustments are those that name the subject or its games."""
     played = list(games_of(subject).exclude(state=Game.State.VOID).order_by("played_at", "pk"))
     seated = seated_players(played)
     totals: dict[int, Total] = {}
-    for game in played:
+    for game in (game for game in played if not game.is_abandoned):
         for player, points in zip(seated[game.pk], game.totals, strict=False):
             total = totals.setdefault(player.pk, Total(player))
             total.table_points += points
@@ -89,6 +92,7 @@ def result_of(subject: Game | Meet) -> Result:
 def _ranked(totals: list[Total]) -> list[Total]:
     totals.sort(key=lambda total: (-total.points, total.player.name, total.player.pk))
     first_at: dict[int, int] = {}
-    for place, total in enumerate(totals, 1):
-        total.rank = first_at.setdefault(total.points, place)
+    labels = labels_of([total.player for total in totals])
+    for place, (total, label) in enumerate(zip(totals, labels, strict=True), 1):
+        total.rank, total.label = first_at.setdefault(total.points, place), label
     return totals

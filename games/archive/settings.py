@@ -16,7 +16,7 @@ from games.common.text import clean_name
 from games.models import Change, Club, Game, Role, Seat
 
 CHUNK = 900
-_READ_BY_POLICY = ("variant", "stated_time", "created_at", "house_rules", "ranked_override")
+_READ_BY_POLICY = ("variant", "stated_time", "created_at", "house_rules", "largest_side_stake", "ranked_override")
 
 
 @transaction.atomic
@@ -29,6 +29,7 @@ def update_club(
     is_public: bool | None = None,
     house_rules: HouseRules | None = None,
     min_evidence: str | None = None,
+    max_side_stake: int | None = None,
 ) -> Club:
     actor.require(Role.OWNER)
     lock_club(club)
@@ -39,12 +40,13 @@ def update_club(
         "is_public": is_public,
         "house_rules": amend_house_rules(club.house_rules, house_rules or {}),
         "min_evidence": None if min_evidence is None else clean_evidence(min_evidence),
+        "max_side_stake": max_side_stake,
     }
     changed = [field for field, value in wanted.items() if value is not None and value != getattr(club, field)]
     for field in changed:
         setattr(club, field, wanted[field])
     club.save(update_fields=changed)
-    if {"time_zone", "house_rules", "min_evidence"}.intersection(changed):
+    if {"time_zone", "house_rules", "min_evidence", "max_side_stake"}.intersection(changed):
         apply_settings(club, Change.Kind.CLUB, "updated", author=actor.name)
     elif changed:
         log_change(club, Change.Kind.CLUB, "updated", author=actor.name)

@@ -153,7 +153,11 @@ def last_log(record: engine.Record) -> engine.PositionRequest | None:
         return None
     due = engine.verify(msgspec.structs.replace(record, hands=record.hands[:-1]))
     return engine.PositionRequest(
-        hand=record.hands[-1], rules=record.rules, dealer=due.next_dealer, streak=due.next_streak
+        hand=record.hands[-1],
+        rules=record.rules,
+        dealer=due.next_dealer,
+        streak=due.next_streak,
+        seats=record.seating.size,
     )
 
 

@@ -1,6 +1,6 @@
 """Storing a new game: read the record, verify it with no lock held, then write it in one transaction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, partial
@@ -15,7 +15,7 @@ from games import engine
 from games.archive.contents import Content
 from games.archive.identity import Identity, ImportKey, KnownGames, identify
 from games.archive.meets import find_meet
-from games.archive.players import PlayerIds, Roster, player_change, set_hidden
+from games.archive.players import PlayerIds, Roster, player_change, seat_names, set_hidden
 from games.archive.policy import Policy, seats_of, summarise
 from games.clubs.access import Actor
 from games.clubs.changes import game_change, lock_club, log_changes
@@ -41,8 +41,13 @@ from games.models.blobs import pack
 PublicId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
 SeatIds = Annotated[
     list[PublicId | None],
-    msgspec.Meta(min_length=2, max_length=8, description="An id for each of the players, or null to go by the name."),
+    msgspec.Meta(
+        min_length=2,
+        max_length=engine.MOST_PLAYERS,
+        description="An id for each of the players, or null to go by the name.",
+    ),
 ]
+_Names = Annotated[list[str], msgspec.Meta(max_length=engine.MOST_PLAYERS)]
 MeetKey = Annotated[str, msgspec.Meta(min_length=1, description="The id or name of one of the club's meets.")]
 
 
@@ -238,6 +243,7 @@ def store(
 
 
 def _prepare_again(policy: Policy, entry: Prepared) -> Prepared:
+    engine.check_record(policy.fill_rules(entry.sent, entry.arrived_at))
     return prepare(
         entry.sent,
         policy,
@@ -287,18 +293,30 @@ def read_submission(data: bytes | Mapping[str, Any], policy: Policy | None = Non
     if isinstance(data, bytes) and engine.is_text(data):
         return Submission(read_text_submission(data, policy).record, None)
     if isinstance(data, bytes) and _is_plain_record(data):
-        return Submission(engine.read_record(data, limits, may_be_open=True), None)
+        return Submission(engine.read_record(data, limits, fill_rules=_filler(policy), may_be_open=True), None)
     body = engine.read_as(data, dict[str, Any], limits)
     player_ids, meet = body.pop("player_ids", None), body.pop("meet", None)
-    record = read_unfinished(body)
+    record = engine.read_record(with_seat_names(body, player_ids), limits, fill_rules=_filler(policy), may_be_open=True)
     meet = engine.read_as({"meet": meet}, _Placing, limits).meet
     return Submission(record, read_player_ids(player_ids, len(record.players)), meet)
 
 
 def read_text_submission(data: bytes, policy: Policy | None) -> engine.Log:
     """Text may leave out the dealer, and who is due to deal depends on the club's rules."""
-    fill_rules = partial(policy.fill_rules, arrived_at=timezone.now()) if policy else None
-    return engine.read_log(data, record_limits(), fill_rules=fill_rules, may_be_open=True)
+    return engine.read_log(data, record_limits(), fill_rules=_filler(policy), may_be_open=True)
+
+
+def _filler(policy: Policy | None) -> Callable[[engine.Record], engine.Record] | None:
+    return partial(policy.fill_rules, arrived_at=timezone.now()) if policy else None
+
+
+def with_seat_names(body: dict[str, Any], player_ids: object) -> dict[str, Any]:
+    """A record that is yet to be read, with its namesakes told apart."""
+    try:
+        names, ids = msgspec.convert((body.get("players"), player_ids), tuple[_Names, SeatIds])
+    except msgspec.ValidationError:
+        return body  # The readers say what is wrong with either.
+    return body | {"players": seat_names(names, ids)}
 
 
 def read_player_ids(given: object, count: int) -> PlayerIds | None:

@@ -49,6 +49,7 @@ def create_club(
     is_demo: bool = False,
     house_rules: HouseRules | None = None,
     min_evidence: str = DEFAULT_MIN_EVIDENCE,
+    max_side_stake: int = 0,
 ) -> Club:
     if not re.fullmatch(SLUG_PATTERN, slug):
         detail = _("A club's short name has up to 50 lower-case letters, digits and hyphens, such as “riverside”.")
@@ -61,6 +62,7 @@ def create_club(
         is_demo=is_demo,
         house_rules=amend_house_rules({}, house_rules or {}),
         min_evidence=clean_evidence(min_evidence),
+        max_side_stake=max_side_stake,
     )
     try:
         with transaction.atomic():

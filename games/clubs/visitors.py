@@ -17,7 +17,7 @@ Blank = Callable[[FieldInfo, Any], object]
 ALLOWED = {
     # Clubs and players
     "Page": "next previous next_cursor results",
-    "ClubOut": "slug name time_zone is_public is_demo house_rules min_evidence created_at role",
+    "ClubOut": "slug name time_zone is_public is_demo house_rules min_evidence max_side_stake created_at role",
     "SeasonOut": "id name starts_on ends_on house_rules min_games min_evidence",
     "SeasonRef": "id name",
     "PlayerOut": "id name aliases merged_into hidden created_at",
@@ -41,13 +41,13 @@ ALLOWED = {
     "MeetOut": "totals",
     "MeetTotal": "rank player net_points table_points adjustment_points games",
     # Standings
-    "LeaderboardOut": "variant season meet date_from date_to min_games sort left_out freshness count next previous "
-    "next_cursor results",
+    "LeaderboardOut": "variant season meet date_from date_to seats min_games sort left_out freshness count next "
+    "previous next_cursor results",
     "Standing": "rank player qualified net_points table_points adjustment_points games hands wins win_rate "
     "mean_winning_points best_hand longest_streak mean_place rating rating_uncertainty points_per_hand",
     "Contestant": "id name",
     "LeftOut": "open_games void_games unranked_games low_evidence_games unreadable_games illegal_hands "
-    "incomplete_hands low_evidence_hands",
+    "incomplete_hands low_evidence_hands abandoned_games",
     "Freshness": "is_current pending_changes last_change updated_at rebuilding",
     "Chart": "days series freshness",
     "Series": "player points",
@@ -59,7 +59,7 @@ ALLOWED = {
     "Rivalry": "opponent games ahead level behind points opponent_points",
     # Exports and case files
     "Header": "envelope kind redacted exported_at club meets last_change last_change_id",
-    "ClubSettings": "slug name time_zone house_rules min_evidence",
+    "ClubSettings": "slug name time_zone house_rules min_evidence max_side_stake",
     "ExportedMeet": "name created_at",
     "SeasonLine": "name starts_on ends_on house_rules min_games min_evidence",
     "PlayersLine": "players",

@@ -55,6 +55,7 @@ from games.engine.reader import (
     read_position_request,
     read_rules,
     read_score_request,
+    require_seat,
 )
 from games.engine.reader.faults import ReadFault, Unreadable
 from games.engine.reader.move_order import due_move, is_opening, tiles_held
@@ -62,6 +63,7 @@ from games.engine.reader.values import iso_time
 from games.engine.record import (
     EVIDENCE,
     MOST_PLAYERS,
+    MOST_SIDE_STAKE,
     Claim,
     Delta,
     Evidence,
@@ -73,6 +75,7 @@ from games.engine.record import (
     PositionRequest,
     Record,
     ScoreRequest,
+    SideStake,
     canonical_json,
     digest,
     load_record,
@@ -147,6 +150,7 @@ __all__ = [
     "ITEM_NUMBERS",
     "LANGUAGES",
     "MOST_PLAYERS",
+    "MOST_SIDE_STAKE",
     "STATUSES",
     "SUITS",
     "TABLE_SIZES",
@@ -205,6 +209,7 @@ __all__ = [
     "Seating",
     "SetDetails",
     "SetSeating",
+    "SideStake",
     "StateDeal",
     "StatedRules",
     "Status",
@@ -263,6 +268,7 @@ __all__ = [
     "read_rules",
     "read_score_request",
     "read_text",
+    "require_seat",
     "rescore",
     "resolve_rules",
     "same_outcome",

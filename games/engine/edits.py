@@ -15,6 +15,7 @@ from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
 from games.engine.judge import apparent_winner, deal_after, stated_dealer, verify
+from games.engine.reader import check_record
 from games.engine.record import Claim, Hand, Record, with_rules
 from games.engine.tracking import (
     Deal,
@@ -103,7 +104,7 @@ class CannotEdit(Exception):
 
 
 def apply_edits(tracked: TrackedRecord, edits: Sequence[Edit], *, keep_deals: bool = False) -> TrackedRecord:
-    """Hands and records in the edits must be as the reader returns them. Raises `CannotEdit`."""
+    """Hands and records in the edits must be as the reader returns them. Raises `CannotEdit` or `Unreadable`."""
     for edit in edits:
         tracked = _apply(tracked, edit, keep_deals)
     return tracked
@@ -147,12 +148,20 @@ def _apply(tracked: TrackedRecord, edit: Edit, keep_deals: bool) -> TrackedRecor
             hands, start = _lined_up(hands, record.hands, next_id)
         case Revert():
             record, hands = _reverted(before, hands, edit.change)
-            return with_hands(record, _dealt(record, hands, start=None), next_id)
+            return with_hands(record, _dealt(record, _at_table(record, before, hands), start=None), next_id)
+    hands = _at_table(record, before, hands)
     restarts = (record.first_dealer, record.first_streak) != (before.first_dealer, before.first_streak)
-    if restarts or variant_of(record).rules != variant_of(before).rules:
+    if restarts or record.seating != before.seating or variant_of(record).rules != variant_of(before).rules:
         start = 0
     hands = _dealt(record, hands, start, keep_deals=keep_deals, new_streak=restarts)
     return with_hands(record, [_consistent(record, each, replaced.get(each.id)) for each in hands], next_id)
+
+
+def _at_table(record: Record, before: Record, hands: list[TrackedHand]) -> list[TrackedHand]:
+    """Every hand must fit the seats and rules. A deal that was kept at a table of another size no longer holds."""
+    if record.totals is None:
+        check_record(replace(record, hands=[each.hand for each in hands]))
+    return hands if record.seating == before.seating else [TrackedHand(each.id, each.hand) for each in hands]
 
 
 def _place(hands: list[TrackedHand], hand_id: int) -> int:

@@ -35,7 +35,9 @@ TileNames: TypeAlias = Annotated[
 _BY_SEAT = Meta(min_length=2, max_length=4, description="One for each seat.")
 MOST_PLAYERS = 32
 Seats: TypeAlias = Annotated[int, Meta(ge=2, le=4, description="How many play.")]
-SideStakes: TypeAlias = Annotated[list[Annotated[int, Meta(ge=0, le=10_000)]], _BY_SEAT]
+MOST_SIDE_STAKE = 10_000
+SideStake: TypeAlias = Annotated[int, Meta(ge=0, le=MOST_SIDE_STAKE)]
+SideStakes: TypeAlias = Annotated[list[SideStake], _BY_SEAT]
 Declared: TypeAlias = Annotated[list[str], Meta(max_length=64, description="The `own_items` that the table granted.")]
 Throw: TypeAlias = Annotated[list[Annotated[int, Meta(ge=1, le=6)]], Meta(min_length=2, max_length=2)]
 Metadata: TypeAlias = Annotated[dict[str, Any], Meta(description="The client's own object, kept as it is.")]

@@ -86,7 +86,9 @@ class Table:
         if wall is not None:
             deal = variant.deal_from_wall(hand, wall, dealer)
         else:
-            deal = DealtTiles([parse_tiles(held, unseen=True) for held in hand.deal or ()], optional_tile(hand.indicator))
+            deal = DealtTiles(
+                [parse_tiles(held, unseen=True) for held in hand.deal or ()], optional_tile(hand.indicator)
+            )
         self.variant = variant
         self.seating = variant.seating
         self.dealer = dealer

@@ -35,11 +35,13 @@ class Club(models.Model):
     house_rules = models.JSONField(default=dict, blank=True)
     # The weakest evidence that counts outside any season, and what a new season starts with.
     min_evidence = models.CharField(max_length=8, default=DEFAULT_MIN_EVIDENCE)
+    # A game with a side stake above this is not ranked.
+    max_side_stake = models.PositiveIntegerField(default=0)
     is_public = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
     # The number of the newest row in the change log.
     last_change = models.BigIntegerField(default=0)
-    # Takes a new value whenever the zone, the rules, `min_evidence` or a season changes.
+    # Takes a new value whenever the zone, the rules, `min_evidence`, `max_side_stake` or a season changes.
     settings_version = models.IntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 

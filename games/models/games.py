@@ -44,6 +44,7 @@ class Game(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     ranked_override = models.BooleanField(null=True, blank=True)
     # The rules that rank this game: those in force when it arrived, and its own once they have been in force for it.
+    # Its side stakes are listed too once the club has allowed them.
     # The list only grows, so no change of rules or seasons can unrank the game.
     ranked_rules = models.JSONField(default=list)
     meet = models.ForeignKey(Meet, models.SET_NULL, null=True, blank=True, related_name="games", db_index=False)
@@ -61,6 +62,8 @@ class Game(models.Model):
     item_mask = models.BigIntegerField(default=0)
     best_points = models.BigIntegerField(default=0)
     hand_count = models.PositiveIntegerField(default=0)
+    abandoned_hands = models.PositiveIntegerField(default=0)
+    largest_side_stake = models.PositiveIntegerField(default=0)
     totals = models.JSONField(default=list)
     stated_time = models.TextField(blank=True)
     house_rules = models.TextField(default="{}")
@@ -115,6 +118,11 @@ class Game(models.Model):
     def stamp(self) -> str:
         """The part of the ETag that only a write to the game changes. `If-Match` compares this."""
         return f"{self.version}-{self.nonce}"
+
+    @property
+    def is_abandoned(self) -> bool:
+        """With only abandoned hands, it is nobody's game."""
+        return 0 < self.hand_count == self.abandoned_hands
 
     @property
     def etag(self) -> str:

@@ -149,6 +149,7 @@ def _read_verdict(snapshot: VerdictSnapshot, record: engine.Record, pointer: str
         engine.to_json(verdict)  # Fails on a message that has no text.
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise refusal from error
+    seats = record.seating.seats
     rows = [verdict.totals, *(hand.deltas for hand in verdict.hands)]
     figures = [figure for row in rows for figure in row] + [hand.points or 0 for hand in verdict.hands]
     if (
@@ -156,7 +157,7 @@ def _read_verdict(snapshot: VerdictSnapshot, record: engine.Record, pointer: str
         or (verdict.evidence == "totals") != bool(record.totals)
         or any(len(row) != len(record.players) for row in rows)
         or any(abs(figure) > 2**53 for figure in figures)
-        or any(hand.dealer not in range(4) or hand.winner not in (None, *range(4)) for hand in verdict.hands)
+        or any(hand.dealer not in seats or hand.winner not in (None, *seats) for hand in verdict.hands)
         or not (verdict.engine.isprintable() and len(verdict.engine) <= 40)
     ):
         raise refusal

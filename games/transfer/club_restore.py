@@ -31,7 +31,10 @@ def restore_settings(club: Club, header: Header, actor: Actor) -> Outcome:
         restore_meet(club, meet, actor.name)
     club.refresh_from_db()
     exported = header.club
-    if all(getattr(club, name) == getattr(exported, name) for name in ("time_zone", "house_rules", "min_evidence")):
+    settings = {
+        name: getattr(exported, name) for name in ("time_zone", "house_rules", "min_evidence", "max_side_stake")
+    }
+    if all(getattr(club, name) == value for name, value in settings.items()):
         return Outcome("existing")
     if club.games.exists():
         detail = _(
@@ -39,7 +42,8 @@ def restore_settings(club: Club, header: Header, actor: Actor) -> Outcome:
         )
         return Outcome("skipped", code="settings_kept", detail=detail)
     house_rules: HouseRules = {variant: {} for variant in engine.VARIANTS} | exported.house_rules
-    update_club(club, actor, time_zone=exported.time_zone, house_rules=house_rules, min_evidence=exported.min_evidence)
+    settings["house_rules"] = house_rules
+    update_club(club, actor, **settings)
     return Outcome("created")
 
 

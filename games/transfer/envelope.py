@@ -32,6 +32,7 @@ class ClubSettings(msgspec.Struct, omit_defaults=True):
     house_rules: HouseRules
     # The default is what every club had in release 1.0, whose files lack this member.
     min_evidence: str = "showdown"
+    max_side_stake: engine.SideStake = 0
 
 
 class ExportedMeet(msgspec.Struct):

@@ -93,7 +93,9 @@ def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
 
 
 def _header(club: Club, kind: envelope.Kind, actor: Actor) -> Header:
-    settings = envelope.ClubSettings(club.slug, club.name, club.time_zone, club.house_rules, club.min_evidence)
+    settings = envelope.ClubSettings(
+        club.slug, club.name, club.time_zone, club.house_rules, club.min_evidence, club.max_side_stake
+    )
     header = Header(envelope.VERSION, kind, not actor.is_member, None, settings)
     if kind == "case_file":
         return header

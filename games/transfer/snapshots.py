@@ -15,9 +15,9 @@ from games.models.blobs import unpack
 from games.models.games import State
 
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
-FourIds = Annotated[list[str], msgspec.Meta(min_length=4, max_length=4)]
-SeatIds = Annotated[list[str], msgspec.Meta(min_length=2, max_length=8)]
 GameId = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9]+$", max_length=32)]
+SeatIds = Annotated[list[str], msgspec.Meta(min_length=2, max_length=engine.MOST_PLAYERS)]
+RankedRules = Annotated[str, msgspec.Meta(pattern=r"^(side_stakes [0-9]{1,5}|[a-z]+ \{[^\x00]*)$")]
 Key = Annotated[str, msgspec.Meta(pattern=r"^[a-z0-9:]+$", max_length=64)]
 
 
@@ -67,7 +67,7 @@ class EventSnapshot(msgspec.Struct):
 
 class DraftSnapshot(msgspec.Struct):
     record: msgspec.Raw
-    player_ids: FourIds
+    player_ids: SeatIds
     author: str
     tracking: engine.Tracking | msgspec.UnsetType = msgspec.UNSET
     sealed: bool = True
@@ -84,7 +84,7 @@ class GameSnapshot(msgspec.Struct):
     draft: DraftSnapshot | None = None
     # Left out by a file that does not have them, for which they are worked out from the revisions.
     edits: list[EditSnapshot] | msgspec.UnsetType = msgspec.UNSET
-    ranked_rules: list[Annotated[str, msgspec.Meta(pattern=r"^[ -~]+$")]] | None = None
+    ranked_rules: list[RankedRules] | None = None
     # In place of `ranked_rules` in older files: the club's rules that the game was measured against.
     club_rules: str | None = None
     # The games before and after a swap. Each names the other, since either may come first in a file.

@@ -8,6 +8,7 @@ from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils.functional import cached_property
 
+from games import engine
 from games.api.framework import ClubView, Download, Page, endpoint
 from games.api.games import PlayerRef
 from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
@@ -23,6 +24,7 @@ from replays.audits.findings import (
     findings_sheet,
     message_of,
 )
+from replays.audits.fitting import adopt_rules, fit_of, is_adopted
 from replays.audits.job import audited_players
 from replays.audits.schedule import audits_of, cancel_audit, schedule_of, set_schedule, start_audit
 from replays.audits.scope import AuditScope, scope_of
@@ -49,6 +51,19 @@ class StandingChange(msgspec.Struct):
     points_after: int
     rank_before: int | None
     rank_after: int | None
+
+
+class FitOut(engine.RuleFit, kw_only=True):
+    """`rules` has every fitted rule that is not the default. `hands` counts the wins that have tiles and a claim."""
+
+    example_games: Annotated[list[str], msgspec.Meta(description="The id of each change's example game.")]
+    is_adopted: bool
+
+    @classmethod
+    def of(cls, audit: Job) -> Self | None:
+        if (found := fit_of(audit)) is None:
+            return None
+        return cls(**msgspec.structs.asdict(found.fit), example_games=found.example_games, is_adopted=is_adopted(audit))
 
 
 class AuditSummary(JobOut, kw_only=True):
@@ -78,17 +93,23 @@ class AuditSummary(JobOut, kw_only=True):
 
 
 class AuditOut(AuditSummary, kw_only=True):
-    """Once it is done, an ordinary audit has `payments` and a what-if audit has `standings`."""
+    """Once it is done, an ordinary audit has `payments`, a what-if audit `standings`, and a fit `fit`."""
 
     payments: list[PaymentError]
     standings: list[StandingChange]
+    fit: FitOut | None = None
 
     @classmethod
     def in_full(cls, audit: Job) -> Self:
         rows = [(PlayerRef.of(row.player), row.figures) for row in audited_players(audit)]
         if scope_of(audit).is_what_if:
             return cls.of(audit, payments=[], standings=[StandingChange(player, **figures) for player, figures in rows])
-        return cls.of(audit, payments=[PaymentError(player, **figures) for player, figures in rows], standings=[])
+        return cls.of(
+            audit,
+            payments=[PaymentError(player, **figures) for player, figures in rows],
+            standings=[],
+            fit=FitOut.of(audit),
+        )
 
 
 class FindingOut(msgspec.Struct, kw_only=True):
@@ -168,6 +189,14 @@ class AuditCancel(AuditView):
         The findings so far are kept. An audit that is already over stays as it is.
         """
         return AuditOut.in_full(cancel_audit(self.audit, self.actor))
+
+
+class AdoptRules(AuditView):
+    @endpoint("adoptFittedRules", role=Role.OWNER, problems=[409])
+    def post(self) -> AuditOut:
+        """Make the rules that a fit found the house rules. Stored games keep their scores."""
+        adopt_rules(self.audit, self.actor)
+        return AuditOut.in_full(self.audit)
 
 
 class AuditScheduleView(ClubView):

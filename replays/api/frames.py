@@ -37,7 +37,9 @@ class HandView(GameView):
         return record
 
     def replayer(self, query: RevisionQuery) -> engine.HandReplayer:
-        replayer = engine.HandReplayer(self.record(query), self.kwargs["hand"])
+        record = self.record(query)
+        engine.require_seat(query.seat if isinstance(query, SeatQuery) else None, record.seating, "/seat")
+        replayer = engine.HandReplayer(record, self.kwargs["hand"])
         if "frame" in self.kwargs and self.kwargs["frame"] >= replayer.frame_count:
             raise NotFound()
         return replayer

@@ -44,6 +44,7 @@ class LeaderboardOut(Struct, kw_only=True):
     meet: MeetRef | None
     date_from: date | None
     date_to: date | None
+    seats: int | None
     min_games: int
     sort: Column
     left_out: LeftOut
@@ -76,6 +77,7 @@ class LeaderboardView(ClubView):
             meet=MeetRef(scope.meet.public_id, scope.meet.name) if scope.meet else None,
             date_from=scope.first,
             date_to=scope.last,
+            seats=scope.seats,
             min_games=scope.min_games,
             sort=query.sort,
             left_out=board.left_out,

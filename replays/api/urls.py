@@ -34,6 +34,7 @@ urlpatterns = [
     path(AUDITS + "schedule/", audits.AuditScheduleView.as_view(), name="audit-schedule"),
     path(AUDIT, audits.AuditDetail.as_view(), name="audit"),
     path(AUDIT + "cancel/", audits.AuditCancel.as_view(), name="audit-cancel"),
+    path(AUDIT + "adopt/", audits.AdoptRules.as_view(), name="audit-adopt"),
     path(AUDIT + "apply/", audits.ApplyAll.as_view(), name="audit-apply"),
     path(AUDIT + "findings/", audits.FindingList.as_view(), name="findings"),
     path(AUDIT + "findings/<slug:finding_id>/apply/", audits.ApplyOne.as_view(), name="finding-apply"),

@@ -1,7 +1,6 @@
 """An audit's findings: as sentences, as a spreadsheet, and accepting the verdicts that they offer."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -74,7 +73,8 @@ def message_of(finding: Finding, *, links_games: bool = False) -> str:
 def signed(deltas: Sequence[int] | None) -> str:
     """Each figure after the name of its seat."""
     figures = (f"{delta:+d}" if delta else "0" for delta in deltas or [])
-    return _(", ").join(f"{engine.seat_name(seat, engine_language())} {figure}" for seat, figure in enumerate(figures))
+    names = engine.Seating(len(deltas or ())).names(engine_language())
+    return _(", ").join(f"{name} {figure}" for name, figure in zip(names, figures, strict=True))
 
 
 def _wrong_score(details: FindingDetails) -> str:
@@ -114,8 +114,10 @@ def _rows(findings: QuerySet[Finding]) -> Iterator[list[Cell]]:
             row += [None if number is None else number + 1 for number in (finding.hand, finding.move)]
             row += [finding.get_kind_display(), finding.kind, message_of(finding)]
             seats = names.get((finding.game_id, finding.revision), [])
-            if 0 < len(seats) <= 4:  # A game of totals may have more players than the sheet has seats.
-                row += chain.from_iterable(zip(seats, _differences(finding, len(seats)), strict=True))
+            if len(seats) in engine.TABLE_SIZES:  # A game of totals may have more players than the sheet has seats.
+                seating = engine.Seating(len(seats))
+                for seat, cells in enumerate(zip(seats, _differences(finding, len(seats)), strict=True)):
+                    row += [None, None, *cells] if seating.wind(seat) != seat else cells
             yield row
         if (cursor := page.next) is None:
             return

@@ -12,6 +12,7 @@ from games.archive.adjustments import adjustment_points
 from games.common.problems import BadRequest
 from games.models import Club
 from replays.audits.checks import Report, WhatIf, repeated_deals, replay_game
+from replays.audits.fitting import run_fit
 from replays.audits.scope import AuditScope, board_of, games_in, scope_of
 from replays.audits.stored import stored_games
 from replays.jobs.runner import JobFailed, JobKind, Step
@@ -31,6 +32,8 @@ def run(step: Step) -> None:
     scope = scope_of(step.job)
     if "games" in step.cursor:
         _check(step, scope, step.cursor["games"])
+    elif scope.fit:
+        run_fit(step, scope)
     else:
         _plan(step, scope)
 
@@ -133,7 +136,7 @@ def _standings(club: Club, scope: AuditScope, tallies: defaultdict[int, Counter[
         board = board_of(club, scope)
     except BadRequest as season_deleted:
         raise JobFailed(season_deleted.detail) from None
-    for player, points in adjustment_points(club, board.variant, board.first, board.last).items():
+    for player, points in adjustment_points(board.adjustments).items():
         tallies[player].update(before=points, after=points)
     qualified = [player for player, tally in tallies.items() if tally["games"] >= max(board.min_games, 1)]
     before, after = (

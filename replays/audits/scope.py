@@ -33,6 +33,7 @@ class AuditScope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     player: PublicId | None = None
     variant: Variant | None = None
     rules: engine.StatedRules | None = None
+    fit: Annotated[bool, msgspec.Meta(description="Find the house rules that explain one variant's claims.")] = False
 
     @property
     def is_what_if(self) -> bool:
@@ -49,6 +50,10 @@ def checked(club: Club, scope: AuditScope) -> AuditScope:
         scope = msgspec.structs.replace(scope, season=season.public_id)
     if scope.player:
         find_player(club, scope.player)
+    if scope.fit and scope.is_what_if:
+        raise BadRequest("fit_and_rules", _("Give either “fit” or “rules”, not both."), pointer="/rules")
+    if scope.fit:
+        return msgspec.structs.replace(scope, variant=scope.variant or engine.DEFAULT_VARIANT)
     return _checked_what_if(scope) if scope.is_what_if else scope
 
 

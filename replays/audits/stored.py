@@ -15,7 +15,7 @@ from games.models.blobs import unpack
 GAMES_PER_QUERY = 250
 # A blob that does not open, JSON of the wrong shape, or in SQLite a value of the wrong type.
 DAMAGE = (ValueError, TypeError, RecursionError)
-_PlayerIds = Annotated[list[int], msgspec.Meta(min_length=2, max_length=8)]
+_PlayerIds = Annotated[list[int], msgspec.Meta(min_length=2, max_length=engine.MOST_PLAYERS)]
 
 
 class StoredRevision(NamedTuple):

@@ -98,6 +98,15 @@ class Step:
             giving_way.send_robust(Step)
             self._gave_way_at = time.monotonic()
 
+    def report(self, progress: int, total: int | None = None) -> None:
+        """As `give_way`, for a job of one chunk that also shows how far it is, and stops if it is cancelled."""
+        self.give_way()
+        if worker_is_stopping.is_set():
+            raise Interrupted
+        if progress != self.job.progress or total is not None:
+            with self._fenced(progress - self.job.progress):
+                self.job.total = total or self.job.total
+
     def add_chunks(self, cursors: Iterable[Cursor]) -> None:
         """Add work that any worker may take. Call it inside `save` or `complete`."""
         Chunk.objects.bulk_create((Chunk(job=self.job, cursor=cursor) for cursor in cursors), batch_size=500)

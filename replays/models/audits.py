@@ -37,7 +37,7 @@ class HandChange(msgspec.Struct):
 
 
 class FindingDetails(msgspec.Struct, kw_only=True, omit_defaults=True):
-    """Only the members that suit the finding's kind are present. Lists of four are in seat order."""
+    """Only the members that suit the finding's kind are present. Lists of figures are in seat order."""
 
     error: engine.Fault | None = None
     claimed_points: int | None = None

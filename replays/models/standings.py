@@ -56,11 +56,12 @@ class LedgerEntry(models.Model):
 
 
 class PlayerTotal(models.Model):
-    """One player's results over all time, a season or a month. See standings.ledger and standings.tallies."""
+    """One player's results at one size of table, over all time, a season or a month. See standings.tallies."""
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="totals", db_index=False)
     variant = models.CharField(max_length=20)
     span = models.BigIntegerField()
+    seats = models.PositiveSmallIntegerField()
     player_id = models.BigIntegerField()
     # The first two are derived from the third, so that a board or a chart reads little. The third is compressed.
     figures = models.BinaryField()
@@ -69,7 +70,9 @@ class PlayerTotal(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(name="player_total_once", fields=["ledger", "variant", "span", "player_id"])
+            models.UniqueConstraint(
+                name="player_total_once", fields=["ledger", "variant", "span", "seats", "player_id"]
+            )
         ]
 
     def __str__(self) -> str:
@@ -82,12 +85,13 @@ class RatingTotal(models.Model):
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="ratings", db_index=False)
     variant = models.CharField(max_length=20)
     span = models.BigIntegerField()
+    seats = models.PositiveSmallIntegerField()
     # The first is fitted to the second, and is empty for a month. The second is compressed.
     ratings = models.BinaryField()
     sums = models.BinaryField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(name="rating_total_once", fields=["ledger", "variant", "span"])]
+        constraints = [models.UniqueConstraint(name="rating_total_once", fields=["ledger", "variant", "span", "seats"])]
 
     def __str__(self) -> str:
         return f"ratings of span {self.span}"
@@ -99,10 +103,13 @@ class LeftOutTotal(models.Model):
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="left_out", db_index=False)
     variant = models.CharField(max_length=20)
     span = models.BigIntegerField()
+    seats = models.PositiveSmallIntegerField()
     counts = models.JSONField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(name="left_out_total_once", fields=["ledger", "variant", "span"])]
+        constraints = [
+            models.UniqueConstraint(name="left_out_total_once", fields=["ledger", "variant", "span", "seats"])
+        ]
 
     def __str__(self) -> str:
         return f"left out of span {self.span}"

@@ -9,7 +9,6 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
-from games.archive.adjustments import find_adjustments
 from games.common.problems import BadRequest
 from games.models import Player
 from games.models.adjustments import COUNTS
@@ -43,12 +42,8 @@ def find_players(scope: Scope, public_ids: Sequence[str], pointer: str) -> list[
 
 
 def chart_in(totals: Totals, players: Sequence[Player]) -> Chart:
-    scope = totals.scope
     parts = totals.curves({player.pk for player in players})
-    adjustments = find_adjustments(
-        scope.club, variant=scope.variant, first=scope.first, last=scope.last, meet=scope.meet
-    )
-    standing = adjustments.annotate(main=Coalesce("player__counts_as", "player")).filter(COUNTS)
+    standing = totals.scope.adjustments.annotate(main=Coalesce("player__counts_as", "player")).filter(COUNTS)
     for player_id, day, points in standing.filter(main__in=parts).values_list("main", "day", "points"):
         parts[player_id].append(Curve({day.toordinal(): points}))
 

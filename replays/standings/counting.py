@@ -19,7 +19,7 @@ def is_enough(evidence: str, least: str) -> bool:
 
 
 def admitted_hands(verdict: engine.Verdict, least: str) -> list[engine.HandVerdict]:
-    return [hand for hand in verdict.hands if is_enough(hand.evidence, least)]
+    return [hand for hand in verdict.hands if is_enough(hand.evidence, least) and not hand.is_abandoned]
 
 
 def seat_points(verdict: engine.Verdict, least: str) -> list[int] | None:

@@ -1,6 +1,6 @@
 """A scope's players, ranked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 from django.utils.translation import gettext
@@ -12,6 +12,7 @@ from games.common.spreadsheets import Cell, Sheet
 from replays.standings.counting import shared_ranks
 from replays.standings.rating import Rating
 from replays.standings.scope import Column, Order, Scope
+from replays.standings.table_sizes import TableSizes
 from replays.standings.tallies import Figures
 from replays.standings.totals import Freshness, Totals, totals_of
 
@@ -42,6 +43,7 @@ LEFT_OUT = {
     "open_games": _("Games in progress"),
     "void_games": _("Voided games"),
     "unranked_games": _("Unranked games"),
+    "abandoned_games": _("Games with only abandoned hands"),
     "low_evidence_games": _("Games with too little evidence"),
     "unreadable_games": _("Games whose verdict cannot be read"),
     "illegal_hands": _("Illegal hands"),
@@ -67,11 +69,13 @@ class Standing(Struct, kw_only=True):
     games: int
     hands: int
     wins: int
-    win_rate: Annotated[float | None, Meta(description="From 0 to 1.")]
+    win_rate: Annotated[
+        float | None, Meta(description="From 0 to 1. Where tables differ in size, as at a table of four.")
+    ]
     mean_winning_points: float | None
     best_hand: int | None
     longest_streak: int
-    mean_place: float | None
+    mean_place: Annotated[float | None, Meta(description="Where tables differ in size, from 1 to 4.")]
     rating: Annotated[float | None, Meta(description="Estimated points a hand against this board's average opponents.")]
     rating_uncertainty: Annotated[float | None, Meta(description="One standard deviation of `rating`.")]
     points_per_hand: Annotated[float | None, Meta(description="Table points a hand, without games of totals only.")]
@@ -83,6 +87,7 @@ class LeftOut(Struct):
     open_games: int = 0
     void_games: int = 0
     unranked_games: int = 0
+    abandoned_games: int = 0
     low_evidence_games: int = 0
     unreadable_games: int = 0
     illegal_hands: int = 0
@@ -98,25 +103,38 @@ class Leaderboard(Struct):
 
 def read_leaderboard(scope: Scope, sort: Column = "net_points", order: Order | None = None) -> Leaderboard:
     with totals_of(scope) as totals:
-        rows = ranked(standings_in(totals), sort, order)
+        rows = ranked(standings_in(totals)[0], sort, order)
         return Leaderboard(rows, LeftOut(**totals.left_out()), totals.freshness())
 
 
-def standings_in(totals: Totals) -> list[Standing]:
-    """Everyone with a game or an adjustment."""
+def standings_in(totals: Totals) -> tuple[list[Standing], TableSizes]:
+    """Everyone with a game or an adjustment, and how their figures were scaled."""
     scope, figures, ratings = totals.scope, totals.figures(), totals.ratings()
-    adjusted = adjustment_points(scope.club, scope.variant, scope.first, scope.last, scope.meet)
+    adjusted = adjustment_points(scope.adjustments)
+    sizes = TableSizes(figures.values())
     return [
-        standing(Contestant(public_id, name), scope.min_games, figures.get(pk), ratings.get(pk), adjusted.get(pk, 0))
+        standing(
+            Contestant(public_id, name),
+            scope.min_games,
+            sizes,
+            figures.get(pk, {}),
+            ratings.get(pk),
+            adjusted.get(pk, 0),
+        )
         for pk, public_id, name in scope.club.players.values_list("pk", "public_id", "name")
         if pk in figures or pk in adjusted
-    ]
+    ], sizes
 
 
 def standing(
-    player: Contestant, min_games: int, figures: Figures | None = None, rating: Rating | None = None, adjusted: int = 0
+    player: Contestant,
+    min_games: int,
+    sizes: TableSizes,
+    by_size: Mapping[int, Figures],
+    rating: Rating | None = None,
+    adjusted: int = 0,
 ) -> Standing:
-    figures, rating = figures or Figures(), rating or Rating()
+    figures, rating = sum(by_size.values(), Figures()), rating or Rating()
     return Standing(
         player=player,
         qualified=figures.games >= min_games,
@@ -126,11 +144,11 @@ def standing(
         games=figures.games,
         hands=figures.hands,
         wins=figures.wins,
-        win_rate=ratio(figures.wins, figures.hands),
+        win_rate=sizes.win_rate({seats: each.wins for seats, each in by_size.items()}, figures.hands),
         mean_winning_points=ratio(figures.winning_points, figures.scored_wins),
         best_hand=figures.best_hand if figures.scored_wins else None,
         longest_streak=figures.longest_streak,
-        mean_place=ratio(figures.half_places, 2 * figures.games),
+        mean_place=sizes.mean_place(by_size),
         rating=rating.value,
         rating_uncertainty=rating.uncertainty,
         points_per_hand=rating.points_per_hand,
@@ -169,7 +187,9 @@ def leaderboard_sheet(rows: Iterable[Standing]) -> Sheet:
 def file_name(scope: Scope) -> str:
     named = scope.season or scope.meet
     when = [named.name] if named else [str(day) for day in (scope.first, scope.last) if day]
-    return "-".join([scope.club.slug, "leaderboard", scope.variant, *when])
+    return "-".join(
+        [scope.club.slug, "leaderboard", scope.variant, *when, *([f"{scope.seats}p"] if scope.seats else [])]
+    )
 
 
 def _cells(row: Standing) -> list[Cell]:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Self
+from typing import NamedTuple, Self
 
 import msgspec
 from django.db.models import Q
@@ -18,9 +18,11 @@ from replays.standings.rating import RatingSums, fit_ratings
 from replays.standings.tallies import GameResult, Tally, decode_result
 
 # Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
-METHOD = 4
+METHOD = 5
 # A span is a number: 0 for all time, negative for a season, and positive for a month.
 ALL_TIME = 0
+# Totals are kept by the size of the table. Ratings are kept for all sizes together, and for each but the usual one.
+ALL_SIZES, USUAL_SIZE = 0, 4
 # The most points that a curve has, however long the history.
 MAX_STEPS = 60
 
@@ -100,7 +102,12 @@ class LedgerChange:
 
     tallies: defaultdict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
     left_out: Counter[str] = field(default_factory=Counter)
-    rating_sums: RatingSums = field(default_factory=RatingSums)
+
+
+class _Board(NamedTuple):
+    variant: str
+    span: int
+    seats: int
 
 
 class Posting:
@@ -113,7 +120,8 @@ class Posting:
         self.left_out: list[LeftOutTotal] = []
         self.ratings: list[RatingTotal] = []
         self.emptied: list[Q] = []
-        self._differences: defaultdict[tuple[str, int], LedgerChange] = defaultdict(LedgerChange)
+        self._differences: defaultdict[_Board, LedgerChange] = defaultdict(LedgerChange)
+        self._rating_sums: defaultdict[_Board, RatingSums] = defaultdict(RatingSums)
 
         stored = ledger.entries.filter(game_id__in=results).values_list("game_id", "data")
         before = {game_id: decode_result(data) for game_id, data in stored}
@@ -125,13 +133,14 @@ class Posting:
                 entry = LedgerEntry(ledger_id=ledger.pk, game_id=game_id, day=result.day, data=encode(result))
                 self.entries.append(entry)
         while self._differences:
-            (variant, span), difference = self._differences.popitem()
-            self._total(variant, span, difference.tallies)
-            self._leave_out(variant, span, difference.left_out)
-            self._rate(variant, span, difference.rating_sums)
+            board, difference = self._differences.popitem()
+            self._total(board, difference.tallies)
+            self._leave_out(board, difference.left_out)
+        while self._rating_sums:
+            self._rate(*self._rating_sums.popitem())
 
     def save(self) -> None:
-        span = ["ledger", "variant", "span"]
+        span = ["ledger", *_Board._fields]
         LedgerEntry.objects.bulk_create(
             self.entries, update_conflicts=True, unique_fields=["ledger", "game_id"], update_fields=["day", "data"]
         )
@@ -153,42 +162,43 @@ class Posting:
     def _count(self, result: GameResult, sign: int) -> None:
         tallies = {player: Tally.of(result, seat) for seat, player in enumerate(result.players)}
         for span in spans_holding(result.day, result.season_id):
-            difference = self._differences[result.variant, span]
-            result.count_in(difference.rating_sums, sign)
+            difference = self._differences[_Board(result.variant, span, result.seats)]
+            for seats in {ALL_SIZES, result.seats} - {USUAL_SIZE}:
+                result.count_in(self._rating_sums[_Board(result.variant, span, seats)], sign)
             for reason, count in result.left_out.items():
                 difference.left_out[reason] += sign * count
             for player, tally in tallies.items():
                 difference.tallies[player].add(tally, sign)
 
-    def _total(self, variant: str, span: int, differences: Mapping[int, Tally]) -> None:
-        rows = self.ledger.totals.filter(variant=variant, span=span, player_id__in=differences)
+    def _total(self, board: _Board, differences: Mapping[int, Tally]) -> None:
+        rows = self.ledger.totals.filter(**board._asdict(), player_id__in=differences)
         stored = dict(rows.values_list("player_id", "tally"))
         for player, difference in differences.items():
             tally = difference
             if player in stored:
                 tally = _decode_tally(unpack(stored[player]))
                 tally.add(difference)
-            key = {"variant": variant, "span": span, "player_id": player}
+            key = {**board._asdict(), "player_id": player}
             if not tally.places:
                 self.emptied.append(Q(**key))
                 continue
             derived = {"figures": encode(tally.figures()), "curve": encode(curve_of(tally))}
             self.totals.append(PlayerTotal(ledger_id=self.ledger.pk, tally=pack(encode(tally)), **key, **derived))
 
-    def _leave_out(self, variant: str, span: int, difference: Counter[str]) -> None:
+    def _leave_out(self, board: _Board, difference: Counter[str]) -> None:
         if any(difference.values()):
-            stored = self.ledger.left_out.filter(variant=variant, span=span).first()
+            stored = self.ledger.left_out.filter(**board._asdict()).first()
             counts = Counter(stored.counts if stored else {}) + difference
-            self.left_out.append(LeftOutTotal(ledger=self.ledger, variant=variant, span=span, counts=counts))
+            self.left_out.append(LeftOutTotal(ledger=self.ledger, **board._asdict(), counts=counts))
 
-    def _rate(self, variant: str, span: int, difference: RatingSums) -> None:
+    def _rate(self, board: _Board, difference: RatingSums) -> None:
         if difference != RatingSums():
-            stored = self.ledger.ratings.filter(variant=variant, span=span).values_list("sums", flat=True).first()
+            stored = self.ledger.ratings.filter(**board._asdict()).values_list("sums", flat=True).first()
             sums = unpack_rating_sums(stored) if stored else RatingSums()
             sums.add(difference)
-            # A month is only read as part of a range of dates, which has a fit of its own.
-            ratings = encode(fit_ratings(sums)) if span <= ALL_TIME else b""
-            key = {"ledger_id": self.ledger.pk, "variant": variant, "span": span}
+            # A range of months, or one size of table, is fitted when it is read.
+            ratings = encode(fit_ratings(sums)) if board.span <= ALL_TIME and board.seats == ALL_SIZES else b""
+            key = {"ledger_id": self.ledger.pk, **board._asdict()}
             self.ratings.append(RatingTotal(sums=pack(encode(sums)), ratings=ratings, **key))
 
 

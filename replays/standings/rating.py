@@ -1,14 +1,15 @@
 """Ratings: regularised least squares on points.
 
-In each hand a player is expected to net their rating less the mean of their opponents'. The ratings are those that fit
-the results best when everyone also starts with PRIOR_HANDS level hands against average players. The fit needs only
-whole-number sums, so it does not depend on the order in which games were added or taken out.
+In each hand at a table of four, a player is expected to net their rating less the mean of their opponents'. At any
+table it is 4/3 of their rating less the table's mean, since the same edge earns less from fewer opponents. The ratings
+are those that fit the results best when everyone also starts with PRIOR_HANDS level hands against average players. The
+fit needs only whole-number sums, so it does not depend on the order in which games were added or taken out.
 """
 
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from itertools import combinations
-from math import lcm, sqrt
+from math import sqrt
 from operator import add, mul
 
 from msgspec import Struct
@@ -21,12 +22,12 @@ CLOSEST_OPPONENTS = 12
 HANDS_OF_TOTALS = 16
 DECIMALS = 4
 
-# Sums are kept in these parts of a hand or a point, so that shares among 2 to 8 players are whole numbers.
-_PARTS = lcm(*range(2, 9))
+# Sums are kept in these parts of a hand or a point. A share that is no whole number of them is rounded down.
+_PARTS = 840
 _TOLERANCE = 1e-11
 _MAX_ITERATIONS = 1000
 
-# For each player, the hands played against each opponent. A hand is shared equally among the opponents.
+# For each player, the hands played against each opponent. A hand at a table of four is a third against each.
 _Meetings = dict[int, dict[int, float]]
 
 
@@ -55,21 +56,21 @@ class RatingSums(Struct, array_like=True):
             _add_row(self.players, player, [sign * length, sign * gain, sign * gain**2])
             if hands:
                 _add_row(self.hands, player, [sign * hands, sign * own])
-        share = sign * _PARTS * length // (len(points) - 1)
+        share = 4 * _PARTS * length // (3 * len(points))
         for lower, higher in combinations(sorted(points), 2):
-            self._pair(lower, {higher: share})
+            self._pair(lower, {higher: share}, sign)
 
-    def add(self, other: "RatingSums") -> None:
+    def add(self, other: "RatingSums", sign: int = 1) -> None:
         for mine, theirs in ((self.players, other.players), (self.hands, other.hands)):
             for player, row in theirs.items():
-                _add_row(mine, player, row)
+                _add_row(mine, player, [sign * value for value in row])
         for lower, shares in other.pairs.items():
-            self._pair(lower, shares)
+            self._pair(lower, shares, sign)
 
-    def _pair(self, lower: int, shares: Mapping[int, int]) -> None:
+    def _pair(self, lower: int, shares: Mapping[int, int], sign: int) -> None:
         row = self.pairs.setdefault(lower, {})
         for higher, share in shares.items():
-            if total := row.get(higher, 0) + share:
+            if total := row.get(higher, 0) + sign * share:
                 row[higher] = total
             else:
                 del row[higher]
@@ -86,7 +87,7 @@ def fit_ratings(sums: RatingSums) -> dict[int, Rating]:
         # Sorted, so that floating-point sums come out the same after any history.
         players = sorted(sums.players)
         meetings = _meetings(sums, players)
-        weights = [sums.players[player][0] + PRIOR_HANDS for player in players]
+        weights = [sum(met.values()) + PRIOR_HANDS for met in meetings.values()]
         values = _solve(weights, meetings, [sums.players[player][1] / _PARTS for player in players])
         for index, player in enumerate(players):
             ratings[player].value = round(values[index], DECIMALS) or 0.0  # Never -0.0.
@@ -112,7 +113,7 @@ def _meetings(sums: RatingSums, players: Sequence[int]) -> _Meetings:
     return meetings
 
 
-def _solve(weights: Sequence[int], meetings: _Meetings, gains: list[float]) -> list[float]:
+def _solve(weights: Sequence[float], meetings: _Meetings, gains: list[float]) -> list[float]:
     """The ratings whose expected gains are `gains`, by conjugate gradients with `weights` as the preconditioner."""
 
     def expected_gains(ratings: list[float]) -> list[float]:
@@ -136,7 +137,7 @@ def _solve(weights: Sequence[int], meetings: _Meetings, gains: list[float]) -> l
     return ratings
 
 
-def _variance(player: int, weights: Sequence[int], meetings: _Meetings) -> float:
+def _variance(player: int, weights: Sequence[float], meetings: _Meetings) -> float:
     """Of the player's rating less the board's mean, as a share of one hand's variance.
 
     Only the closest opponents' ratings are treated as unknown. That catches a group who play mostly with each other,

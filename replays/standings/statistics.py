@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from games import engine
 from games.models import Player
 from replays.standings.chart import chart_in
-from replays.standings.leaderboard import Contestant, Standing, ranked, ratio, standing, standings_in
+from replays.standings.leaderboard import Contestant, Standing, ranked, standing, standings_in
 from replays.standings.scope import Scope
 from replays.standings.tallies import Profile, column_sums
 from replays.standings.totals import Freshness, totals_of
@@ -69,16 +69,20 @@ def read_statistics(scope: Scope, player: Player, opponent: Player | None = None
     player = player.main
     contestant = Contestant(player.public_id, player.name)
     with totals_of(scope) as totals:
-        profile, chart = totals.profile(player.pk), chart_in(totals, [player])
-        own_rows = (row for row in ranked(standings_in(totals)) if row.player.id == player.public_id)
-        row = next(own_rows, None) or standing(contestant, scope.min_games)
+        profile, by_size, chart = Profile(), totals.profiles(player.pk), chart_in(totals, [player])
+        for part in by_size.values():
+            profile.add(part)
+        rows, sizes = standings_in(totals)
+        own_rows = (row for row in ranked(rows) if row.player.id == player.public_id)
+        row = next(own_rows, None) or standing(contestant, scope.min_games, sizes, {})
         rivalries = _rivalries(profile, opponent)
     hands, wins, points = column_sums(profile.dealt, 3)
+    win_rate = sizes.win_rate({seats: column_sums(part.dealt, 3)[1] for seats, part in by_size.items()}, hands)
     return PlayerStatistics(
         player=contestant,
         standing=row,
         places=[PlaceCount(half / 2, games) for half, (games, _) in sorted(profile.places.items())],
-        as_dealer=DealerResults(hands, wins, ratio(wins, hands), points, row.longest_streak),
+        as_dealer=DealerResults(hands, wins, win_rate, points, row.longest_streak),
         items=_items(profile),
         points_over_time=[DayPoints(*step) for step in zip(chart.days, chart.series[0].points, strict=True)],
         head_to_head=rivalries,

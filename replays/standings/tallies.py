@@ -52,6 +52,7 @@ class GameResult(Struct, array_like=True):
     hands: list[HandResult] = []
     # Its weight in ratings, in hands.
     length: int = 0
+    seats: int = 4
 
     def count_in(self, sums: RatingSums, sign: int = 1) -> None:
         sums.count(dict(zip(self.players, self.points, strict=True)), self.length, len(self.hands), sign)
@@ -61,15 +62,13 @@ decode_result = msgspec.json.Decoder(GameResult).decode
 
 
 def games_to_count() -> QuerySet[Game]:
-    fields = ("public_id", "state", "ranked", "variant", "played_at", "day", "season__min_evidence")
+    fields = ("public_id", "state", "ranked", "variant", "played_at", "day", "totals", "season__min_evidence")
     return Game.objects.select_related("club", "season").only(*fields, "club__min_evidence")
 
 
 def results_of(games: Sequence[Game]) -> dict[int, GameResult]:
     """By primary key. `games` come from `games_to_count`."""
-    results = {
-        game.pk: GameResult(game.variant, game.day, game.season_id, {_reason_left_out(game): 1}) for game in games
-    }
+    results = {game.pk: _left_out(game, {_reason_left_out(game): 1}) for game in games}
     counted = {game.pk: game for game in games if game.state == Game.State.FINISHED and game.ranked}
     players = defaultdict(list)
     for game_id, player_id in Seat.objects.filter(game__in=counted).order_by("seat").values_list("game", "player"):
@@ -84,6 +83,10 @@ def results_of(games: Sequence[Game]) -> dict[int, GameResult]:
     return results
 
 
+def _left_out(game: Game, counts: dict[str, int]) -> GameResult:
+    return GameResult(game.variant, game.day, game.season_id, counts, seats=len(game.totals))
+
+
 def _reason_left_out(game: Game) -> str:
     """Why a game has no result, unless its verdict gives it one."""
     if game.state != Game.State.FINISHED:
@@ -92,11 +95,14 @@ def _reason_left_out(game: Game) -> str:
 
 
 def _result(game: Game, verdict: engine.Verdict, players: list[int]) -> GameResult:
+    if verdict.is_abandoned:
+        return _left_out(game, {"abandoned_games": 1})
     least = least_evidence(game.club, game.season)
     hands, points = admitted_hands(verdict, least), seat_points(verdict, least)
     left_out = Counter(_UNPAID[hand.status] for hand in hands if hand.status in _UNPAID)
-    left_out.update(low_evidence_hands=len(verdict.hands) - len(hands), low_evidence_games=int(points is None))
-    result = GameResult(game.variant, game.day, game.season_id, dict(+left_out))
+    played_out = sum(not hand.is_abandoned for hand in verdict.hands)
+    left_out.update(low_evidence_hands=played_out - len(hands), low_evidence_games=int(points is None))
+    result = _left_out(game, dict(+left_out))
     if points is not None:
         result.players, result.points = players, points
         result.hands = [_hand_result(hand) for hand in hands if hand.status not in _UNPAID and not hand.is_payment]
@@ -106,7 +112,7 @@ def _result(game: Game, verdict: engine.Verdict, players: list[int]) -> GameResu
 
 
 def _hand_result(hand: engine.HandVerdict) -> HandResult:
-    items = {engine.ITEM_NUMBERS[item.id]: item.points for item in hand.items}
+    items = {engine.ITEM_NUMBERS[item.id]: item.points for item in hand.items if not item.declared}
     return HandResult(hand.dealer, hand.streak, hand.deltas[hand.dealer], hand.winner, hand.points, items)
 
 

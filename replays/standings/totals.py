@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
+from itertools import chain
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -19,10 +20,10 @@ from games.common.transactions import snapshot_transaction
 from games.models.blobs import unpack
 from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal, RatingTotal
 from replays.standings import ledger
-from replays.standings.ledger import METHOD, Curve, LedgerChange, curve_of
+from replays.standings.ledger import ALL_SIZES, METHOD, USUAL_SIZE, Curve, curve_of
 from replays.standings.rating import Rating, RatingSums, fit_ratings
 from replays.standings.scope import Scope
-from replays.standings.tallies import Figures, Profile, Tally, decode_result
+from replays.standings.tallies import Figures, GameResult, Profile, Tally, decode_result
 
 T = TypeVar("T")
 
@@ -67,9 +68,10 @@ class Totals:
         else:
             between = (ledger.ALL_TIME,) * 2
         span = Q(span=between[0]) if between[0] == between[1] else Q(span__range=between)
-        self._rows = (
+        self._spans = (
             Q(span, ledger=self._live, variant=scope.variant) if self._live and not scope.meet else Q(pk__in=[])
         )
+        self._rows = self._spans & Q(seats=scope.seats) if scope.seats else self._spans
 
     def freshness(self) -> Freshness:
         position = self._live.position if self._live else 0
@@ -77,59 +79,75 @@ class Totals:
         updated_at = self._live.updated_at if self._live else None
         return Freshness(pending == 0, pending, position, updated_at, Ledger.State.BUILDING in self._ledgers)
 
-    def figures(self) -> dict[int, Figures]:
-        found = {player: tally.figures() for player, tally in self._loose_games.tallies.items()}
-        for player, figures in self._stored("figures", _decode_figures):
-            found[player] = found[player] + figures if player in found else figures
-        return found
+    def figures(self) -> dict[int, dict[int, Figures]]:
+        """By player, then by the size of the table."""
+        found: defaultdict[int, dict[int, Figures]] = defaultdict(dict)
+        loose = ((player, seats, tally.figures()) for (player, seats), tally in self._loose_tallies.items())
+        for player, seats, figures in chain(loose, self._stored("figures", _decode_figures)):
+            found[player][seats] = found[player][seats] + figures if seats in found[player] else figures
+        return dict(found)
 
     def ratings(self) -> dict[int, Rating]:
         """Workers have fitted all time and each season. Any other scope is fitted here, from their sums."""
-        stored = RatingTotal.objects.filter(self._rows)
-        if fitted := stored.filter(span__lte=ledger.ALL_TIME).values_list("ratings", flat=True).first():
+        stored = RatingTotal.objects.filter(self._spans)
+        taken = stored.filter(seats=ALL_SIZES if self.scope.seats in (None, USUAL_SIZE) else self.scope.seats)
+        taken_out = stored.exclude(seats=ALL_SIZES) if self.scope.seats == USUAL_SIZE else stored.none()
+        if not taken_out.exists() and (fitted := taken.values_list("ratings", flat=True).first()):
             return _decode_ratings(fitted)
         sums = RatingSums()
-        sums.add(self._loose_games.rating_sums)
-        for month in stored.values_list("sums", flat=True):
-            sums.add(ledger.unpack_rating_sums(month))
+        for result in self._loose_games:
+            result.count_in(sums)
+        for rows, sign in ((taken, 1), (taken_out, -1)):
+            for blob in rows.values_list("sums", flat=True):
+                sums.add(ledger.unpack_rating_sums(blob), sign)
         return fit_ratings(sums)
 
-    def profile(self, player: int) -> Profile:
-        parts: list[Profile] = [profile for _, profile in self._stored("tally", _unpack_profile, [player])]
-        profile = parts.pop() if parts else Profile()
-        for part in [*parts, self._loose_games.tallies.get(player, Profile())]:
-            profile.add(part)
-        return profile
+    def profiles(self, player: int) -> dict[int, Profile]:
+        """By the size of the table."""
+        found: defaultdict[int, Profile] = defaultdict(Profile)
+        for _, seats, profile in self._stored("tally", _unpack_profile, [player]):
+            found[seats].add(profile)
+        for (other, seats), tally in self._loose_tallies.items():
+            if other == player:
+                found[seats].add(tally)
+        return dict(found)
 
     def curves(self, players: Collection[int]) -> dict[int, list[Curve]]:
         """The parts of each player's curve."""
-        found = defaultdict(list)
-        for player in self._loose_games.tallies.keys() & players:
-            found[player].append(curve_of(self._loose_games.tallies[player]))
-        for player, curve in self._stored("curve", _decode_curve, players):
+        found: dict[int, list[Curve]] = {player: [] for player in players}
+        for (player, _), tally in self._loose_tallies.items():
+            if player in found:
+                found[player].append(curve_of(tally))
+        for player, _, curve in self._stored("curve", _decode_curve, players):
             found[player].append(curve)
-        return {player: found[player] for player in players}
+        return found
 
     def left_out(self) -> Counter[str]:
         stored = LeftOutTotal.objects.filter(self._rows).values_list("counts", flat=True)
-        return sum(map(Counter, stored), self._loose_games.left_out)
+        return sum(map(Counter, chain(stored, (result.left_out for result in self._loose_games))), Counter())
 
     def _stored(
         self, column: str, decode: Callable[[bytes], T], players: Collection[int] | None = None
-    ) -> Iterator[tuple[int, T]]:
+    ) -> Iterator[tuple[int, int, T]]:
         rows = PlayerTotal.objects.filter(self._rows, Q() if players is None else Q(player_id__in=players))
-        return ((player, decode(data)) for player, data in rows.values_list("player_id", column))
+        return ((player, seats, decode(data)) for player, seats, data in rows.values_list("player_id", "seats", column))
 
     @cached_property
-    def _loose_games(self) -> LedgerChange:
+    def _loose_games(self) -> list[GameResult]:
         """The games that no stored total covers exactly: a meet's, or those at the ends of a date range."""
-        found = LedgerChange()
-        for games in self._loose if self._live else []:
-            entries = LedgerEntry.objects.filter(games, ledger=self._live).values_list("data", flat=True)
-            for result in map(decode_result, entries.iterator()):
-                if result.variant == self.scope.variant:
-                    found.left_out.update(result.left_out)
-                    result.count_in(found.rating_sums)
-                    for seat, player in enumerate(result.players):
-                        found.tallies[player].add(Tally.of(result, seat))
+        return [
+            result
+            for games in (self._loose if self._live else [])
+            for data in LedgerEntry.objects.filter(games, ledger=self._live).values_list("data", flat=True)
+            if (result := decode_result(data)).variant == self.scope.variant
+            and self.scope.seats in (None, result.seats)
+        ]
+
+    @cached_property
+    def _loose_tallies(self) -> dict[tuple[int, int], Tally]:
+        """By player and size of table."""
+        found: defaultdict[tuple[int, int], Tally] = defaultdict(Tally)
+        for result in self._loose_games:
+            for seat, player in enumerate(result.players):
+                found[player, result.seats].add(Tally.of(result, seat))
         return found

@@ -17,10 +17,11 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.archive.adjustments import MAX_POINTS
+from games.archive.players import numbered
 from games.common.problems import Problem
 from games.models import Club
 from replays.web.middleware import as_problem
-from replays.web.namesakes import numbered, player_labels
+from replays.web.namesakes import player_labels
 from replays.web.words import variant_name
 
 Choices = list[tuple[Any, Any]]

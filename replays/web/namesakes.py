@@ -1,24 +1,12 @@
 """Telling apart players who share a name."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from django.db.models import Count
 from django.db.models.functions import Coalesce
 
-from games.archive.players import name_key
+from games.archive.players import name_key, numbered
 from games.models import Club, Player, PlayerName
-
-
-def numbered(players: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """Labels by id, from ids and names in order of joining. Namesakes are numbered, as in "Ann (2)"."""
-    keys = [name_key(name) for _id, name in players]
-    counts, labels = Counter(keys), {}
-    seen: Counter[str] = Counter()
-    for (public_id, name), key in zip(players, keys, strict=True):
-        seen[key] += 1
-        labels[public_id] = name if counts[key] == 1 else f"{name} ({seen[key]})"
-    return labels
 
 
 def player_labels(club: Club) -> dict[str, str]:

@@ -60,6 +60,7 @@ of_club = [
     path("what-if/<slug:variant>/", audits.WhatIfPage.as_view(), name="what-if"),
     path(AUDIT, audit.AuditDetailPage.as_view(), name="audit"),
     path(AUDIT + "cancel/", audit.CancelAudit.as_view(), name="cancel-audit"),
+    path(AUDIT + "adopt/", audit.AdoptRulesAction.as_view(), name="adopt-rules"),
     path(AUDIT + "apply/", audit.ApplyFindings.as_view(), name="apply-findings"),
     path(AUDIT + "findings/<slug:finding_id>/apply/", audit.ApplyFinding.as_view(), name="apply-finding"),
     path("settings/", club.ClubSettingsPage.as_view(), name="club-settings"),

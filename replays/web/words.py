@@ -84,7 +84,8 @@ def describe(variant: str) -> engine.VariantDescription:
 
 
 def item_name(item: str) -> str:
-    return say(engine.Message(f"item.{item}"))
+    """A club's own item has its name as its id."""
+    return say(engine.Message(f"item.{item}")) if item in engine.ITEM_IDS else item
 
 
 def rules_in_words(rules: Mapping[str, Any], variant: str = "", *, defaults_too: bool = False) -> list[tuple[str, str]]:
@@ -109,6 +110,8 @@ def value_in_words(option: engine.OptionDescription, value: Any) -> str:
             return " / ".join(map(str, value))
         case "item_points":
             return " · ".join(f"{item_name(item)} {points}" for item, points in value.items())
+        case "named_points":
+            return " · ".join(f"{name} {points}" for name, points in value.items())
         case "item_lists":
             return " · ".join(
                 gettext("%(item)s drops %(other)s") % {"item": item_name(item), "other": item_name(other)}

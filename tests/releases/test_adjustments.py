@@ -3,7 +3,7 @@
 import pytest
 from django.core.management import call_command
 
-from games.archive.adjustments import adjustment_points
+from games.archive.adjustments import adjustment_points, find_adjustments
 from games.archive.settings import update_club
 from games.clubs.access import Actor
 from games.models import Club, Role
@@ -19,7 +19,7 @@ def test_a_penalty_on_a_void_game_is_detached_by_the_migration_and_by_an_import(
     for club in Club.objects.filter(slug__in=["harbour", "copy"]):
         ties = club.adjustments.values_list("game__title", "detached", "seat", "follows_day")
         assert sorted(ties) == [*[("Stacked rulings", False, 0, True)] * 2, ("Void", True, 0, True)]
-        assert sum(adjustment_points(club, "zongyang").values()) == -30
+        assert sum(adjustment_points(find_adjustments(club, variant="zongyang")).values()) == -30
 
 
 def test_new_rules_unrank_no_stored_game(release, upgraded):

@@ -80,6 +80,12 @@ def check_record(record: Record) -> None:
     faults.raise_any()
 
 
+def require_seat(seat: int | None, seating: Seating, pointer: str) -> None:
+    faults = Faults()
+    check_seat(seat, seating, pointer, faults)
+    faults.raise_any()
+
+
 def _check_seats(record: Record, faults: Faults) -> bool:
     if len(record.players) in TABLE_SIZES:
         return check_seat(record.first_dealer, record.seating, "/first_dealer", faults)

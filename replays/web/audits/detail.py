@@ -11,7 +11,9 @@ from msgspec import Struct
 from games import engine
 from games.api.framework.requests import read_query
 from games.models import Role
+from replays.api.audits import FitOut
 from replays.audits.findings import ORDER, applicable, apply_finding, apply_findings, findings_of, message_of
+from replays.audits.fitting import adopt_rules, variant_to_fit
 from replays.audits.job import audited_players
 from replays.audits.schedule import audits_of, cancel_audit
 from replays.audits.scope import scope_of
@@ -53,6 +55,8 @@ class AuditDetailPage(AuditPage):
             page=page,
             findings=[(finding, message_of(finding, links_games=True)) for finding in page.rows],
             totals=audited_players(self.audit),
+            fit=FitOut.of(self.audit),
+            variant_to_fit=counts.get(Finding.Kind.WRONG_SCORE) and variant_to_fit(self.club),
             can_apply=self.actor.can(Role.REFEREE) and applicable(self.audit).exists(),
             **kwargs,
         )
@@ -69,6 +73,14 @@ class CancelAudit(AuditAction):
     def act(self) -> str:
         is_cancelled = cancel_audit(self.audit, self.actor).status == Job.Status.CANCELLED
         return _("The audit is cancelled.") if is_cancelled else _("It had already ended.")
+
+
+class AdoptRulesAction(AuditAction):
+    role = Role.OWNER
+
+    def act(self) -> str:
+        adopt_rules(self.audit, self.actor)
+        return _("Saved. Games that are already recorded keep their scores.")
 
 
 class ApplyFinding(AuditAction):

@@ -9,10 +9,12 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.models import Club, Role
+from replays.audits.fitting import variant_to_fit
 from replays.audits.schedule import audits_of, schedule_of, set_schedule, start_audit
 from replays.audits.scope import PLAY_RULES, AuditScope
 from replays.web.base import ClubPage, FormPage, paged
 from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, player_choices, season_choices
+from replays.web.ranking import usual_variant
 from replays.web.settings.house_rules import RulesForm
 
 
@@ -34,9 +36,13 @@ class AuditForm(PeriodForm):
     def __init__(self, *args: Any, club: Club) -> None:
         super().__init__(*args, club=club)
         self.offer("player", ANY + player_choices(club))
+        self.club = club
 
     def scope(self) -> AuditScope:
-        return AuditScope(**self.given)
+        scope = AuditScope(**self.given, fit="fit" in self.data)
+        if scope.fit and not scope.variant:
+            scope.variant = usual_variant(self.club)
+        return scope
 
 
 class WhatIfForm(PeriodForm, RulesForm):
@@ -71,7 +77,7 @@ def _changed(new: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
     return {
         key: _changed(value, old[key]) if isinstance(value, dict) else value
         for key, value in new.items()
-        if value != old[key]
+        if value != old.get(key)
     }
 
 
@@ -103,7 +109,13 @@ class Audits(StartsAudit):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         page = paged(self.request, audits_of(self.club))
         audits = [(audit, sum(audit.summary.get("findings", {}).values())) for audit in page.rows]
-        return super().get_context_data(page=page, audits=audits, schedule=schedule_of(self.club), **kwargs)
+        return super().get_context_data(
+            page=page,
+            audits=audits,
+            schedule=schedule_of(self.club),
+            variant_to_fit=variant_to_fit(self.club),
+            **kwargs,
+        )
 
 
 class WhatIfPage(StartsAudit):

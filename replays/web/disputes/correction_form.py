@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games import engine
 from games.archive.adjustments import MAX_POINTS
 from games.archive.contents import Content
-from games.common.limits import record_limits
+from games.common.limits import engine_language, record_limits
 from games.common.problems import BadRequest
 from games.disputes.assessments import Correction, disputable_hands, without_unused_kongs
 from replays.web import words
@@ -80,16 +80,17 @@ class CorrectionForm(forms.Form):
     def __init__(self, *args: Any, record: engine.Record, index: int, move: int | None, **options: Any) -> None:
         """`index` and `move` count from 0."""
         super().__init__(*args, **options)
-        self.hand, self.variant, self.totals = disputable_hands(record)[index], record.variant, record.totals
+        self.hand, self.record, self.totals = disputable_hands(record)[index], record, record.totals
         label = _("Each player's total") if self.totals else _("What each seat won or paid")
         advice = _("Give a loss a minus sign.") if self.totals else _("Optional. Give a payment a minus sign.")
         self.fields["deltas"] = SeatsField(record.players, label=label, help_text=advice, initial=self.totals)
         possible = {"move": bool(self.hand.moves), "log": bool(self["log"].value())}
         kinds = ["figures"] if self.totals else [kind for kind in CORRECTIONS if possible.get(kind, True)]
+        winds = [] if self.totals else record.seating.names(engine_language())
         self._offer(
             correction=[(kind, CORRECTIONS[kind]) for kind in kinds],
-            move=[("", _("The hand as a whole")), *move_choices(self.hand)],
-            seat=enumerate(f"{wind} · {name}" for wind, name in zip(words.SEAT_NAMES, record.players, strict=False)),
+            move=[("", _("The hand as a whole")), *move_choices(self.hand, record.seating)],
+            seat=enumerate(map(" · ".join, zip(winds, record.players, strict=False))),
             action=[(kind, action_name(kind)) for kind in ACTIONS],
             tile=[(name, words.tile_name(name)) for name in engine.TILE_NAMES],
         )
@@ -135,12 +136,12 @@ class CorrectionForm(forms.Form):
             raise _refusal(" ".join(words.say(fault.message) for fault in error.faults)) from None
 
     def _read(self, data: bytes) -> engine.Hand:
-        return engine.read_hand(data, self.variant, record_limits())
+        return engine.read_hand(data, self.record.rules, record_limits(), self.record.seating)
 
     def _with_figures(self) -> engine.Hand:
         points, deltas = self.cleaned_data["claimed"], self.cleaned_data["deltas"]
         if self.hand.evidence == "reported" and points is None and deltas is None:
-            raise _refusal(_("Enter the hand's points or the four payments."))
+            raise _refusal(_("Enter the hand's points or each player's payment."))
         before = self.hand.claim or engine.Claim()
         # Claimed items add up to the claimed points, so they go when those change.
         claim = engine.Claim(points=points, deltas=deltas, items=before.items if points == before.points else None)
@@ -187,7 +188,7 @@ class LaterDealsForm(forms.Form):
 def asks_deals(content: Content, index: int) -> bool:
     """Whether the choice in `LaterDealsForm` can matter to a correction of this hand."""
     later = engine.tracked_hands(content.tracked)[index + 1 :]
-    return any(not (each.has_own_deal or each.hand.is_payment) for each in later) or content.game.next_games.exists()
+    return any(each.hand.moves_the_deal and not each.has_own_deal for each in later) or content.game.next_games.exists()
 
 
 def _refusal(detail: object) -> BadRequest:

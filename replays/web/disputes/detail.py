@@ -119,8 +119,8 @@ class DisputeDetailPage(DisputePage):
         dispute, actor, given = self.dispute, self.actor, form.cleaned_data
         match step:
             case "comment":
-                text, variant = given["log"].encode(), self.record.variant
-                log = engine.read_hand(text, variant, record_limits()) if text else None
+                text, record = given["log"].encode(), self.record
+                log = engine.read_hand(text, record.rules, record_limits(), record.seating) if text else None
                 discussion.comment_once(dispute, actor, **given | {"log": log})
             case "rule":
                 rule(dispute, actor, reason=given["reason"], version=given["version"], **form.terms())

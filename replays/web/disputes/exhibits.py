@@ -30,20 +30,25 @@ def exhibit_of(record: engine.Record, index: int, move: int | None = None) -> Ex
     # A good win shows its own tiles. An illegal log has no frames past its fault.
     if replay.frames and (move is not None or replay.verdict.reading is None):
         table = replay.frames[-1] if move is None else replay.frames[min(move, len(replay.frames) - 1)]
-    text = move_choices(hand)[move][1] if hand.moves and move is not None else ""
+    text = move_choices(hand, record.seating)[move][1] if hand.moves and move is not None else ""
     return Exhibit(hand, replay.indicator, text, table)
 
 
-def move_choices(hand: engine.Hand) -> list[tuple[int, str]]:
+def move_choices(hand: engine.Hand, seating: engine.Seating) -> list[tuple[int, str]]:
     """The log in words, illegal moves included. Moves count from 1."""
     wording = _("Move %(number)d: %(move)s")
-    return [(n, wording % {"number": n, "move": describe_move(move)}) for n, move in enumerate(hand.moves or (), 1)]
+    described = (describe_move(move, seating) for move in hand.moves or ())
+    return [(number, wording % {"number": number, "move": move}) for number, move in enumerate(described, 1)]
 
 
 def action_name(kind: str) -> str:
     return _("Chow") if kind == "chow" else str(capfirst(words.say(engine.Message(f"action.{kind}"))))
 
 
-def describe_move(move: engine.Move) -> str:
-    parts = [str(words.SEAT_NAMES[move.seat]), action_name(move.type), words.tile_name(move.tile) if move.tile else ""]
+def describe_move(move: engine.Move, seating: engine.Seating) -> str:
+    parts = [
+        str(words.SEAT_NAMES[seating.wind(move.seat)]),
+        action_name(move.type),
+        words.tile_name(move.tile) if move.tile else "",
+    ]
     return " · ".join(filter(None, parts))

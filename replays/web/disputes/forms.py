@@ -66,7 +66,7 @@ class RulingForm(CorrectionForm, LaterDealsForm, StepForm):
                 required=False,
             )
         later = engine.tracked_hands(content.tracked)[assessment.hand + 1 :]
-        is_kept = any(each.is_kept and not (each.has_own_deal or each.hand.is_payment) for each in later)
+        is_kept = any(each.is_kept and each.hand.moves_the_deal and not each.has_own_deal for each in later)
         self.initial["later_deals"] = "keep" if is_kept else "follow"
 
     def clean(self) -> None:

@@ -55,7 +55,7 @@ class AddHandForm(EditForm):
 
     def __init__(self, *args: Any, record: engine.Record, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.variant, count = record.variant, len(record.hands)
+        self.record, count = record, len(record.hands)
         before = [(index, _("Before hand %(number)d") % {"number": index + 1}) for index in range(count)]
         self.offer("place", [(count, _("After the last hand")), *before])
         self.fields["deltas"] = SeatsField(
@@ -67,10 +67,12 @@ class AddHandForm(EditForm):
         if given["correction"] == "hand":
             if not given["entry"]:
                 raise BadRequest("unreadable", _("Finish entering the hand first."), pointer="/correction")
-            return engine.read_hand(given["entry"].encode(), self.variant, record_limits())
+            return engine.read_hand(given["entry"].encode(), self.record.rules, record_limits(), self.record.seating)
         if not any(given["deltas"] or ()):
             raise BadRequest("unreadable", _("Say who paid whom."), pointer="/deltas")
-        return engine.read_hand({"claim": {"deltas": given["deltas"]}}, self.variant, record_limits())
+        return engine.read_hand(
+            {"claim": {"deltas": given["deltas"]}}, self.record.rules, record_limits(), self.record.seating
+        )
 
 
 class DetailsForm(RevisingForm):
@@ -89,7 +91,9 @@ class DetailsForm(RevisingForm):
         totals, order = content.record.totals, []
         self.seats = [f"seat{seat}" for seat in range(len(content.players))]
         for seat, (name, player) in enumerate(zip(self.seats, content.players, strict=True)):
-            label = _("Player %(seat)d") % {"seat": seat + 1} if totals else SEAT_NAMES[seat]
+            label = (
+                _("Player %(seat)d") % {"seat": seat + 1} if totals else SEAT_NAMES[content.record.seating.wind(seat)]
+            )
             self.fields[name] = forms.CharField(
                 label=label,
                 initial=labels[player.main.public_id],

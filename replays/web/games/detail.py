@@ -15,6 +15,7 @@ from games.api.framework.requests import read_query
 from games.archive.adjustments import adjustments_lost_with
 from games.archive.contents import Content, content_of
 from games.archive.decisions import restore_game, set_ranked, void_game
+from games.archive.players import labels_of
 from games.archive.seals import opener_label, pass_game, possible_openers
 from games.common.problems import Conflict
 from games.models import Game, Role, Verdict
@@ -52,7 +53,7 @@ class GameDetailPage(GamePage):
         return super().get_context_data(
             content=content,
             players=players,
-            names=[player.name for player in players],
+            names=labels_of(players),
             hands=list(zip(record.hands, content.verdict.hands, _explanations(content), lacking, strict=True)),
             rules=rules_in_words(record.rules),
             is_current=is_current,

@@ -7,7 +7,7 @@ import msgspec
 from django.utils.html import strip_tags
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from games import engine
 from games.common.diffs import Operation, diff_values
@@ -44,6 +44,10 @@ _PARTS = {
     "dice": gettext_lazy("Dice"),
     "wall": gettext_lazy("Wall"),
     "indicator": gettext_lazy("Indicator"),
+    "wild": gettext_lazy("Wild"),
+    "declared": gettext_lazy("The club's own items"),
+    "side_stakes": gettext_lazy("Side stakes"),
+    "abandoned": pgettext_lazy("hand", "Abandoned"),
     "deal": gettext_lazy("Tiles dealt"),
     "shown": gettext_lazy("Tiles laid down"),
     "horses": gettext_lazy("Horses"),
@@ -68,9 +72,9 @@ _PARTS = {
     "heavenly": gettext_lazy("Heavenly hand"),
 }
 _SEATS = {"seat", "from", "dealer", "first_dealer", "winner"}
-_HAND_OUTLINE = ["winner", "exhausted", "claim", "moves"]
-_LISTED_BY_SEAT = {"deltas", "deal"}
-_TILES = {"tile", "tiles", "winning_tile", "indicator", "wall", "deal", "horses", "shown"}
+_HAND_OUTLINE = ["winner", "exhausted", "abandoned", "claim", "moves"]
+_LISTED_BY_SEAT = {"deltas", "deal", "side_stakes"}
+_TILES = {"tile", "tiles", "winning_tile", "indicator", "wild", "wall", "deal", "horses", "shown"}
 
 
 class ChangedField(NamedTuple):
@@ -83,8 +87,6 @@ class ChangedField(NamedTuple):
 
 def differences(change: engine.RecordChange, before: Names, after: Names, *, with_metadata: bool) -> list[ChangedField]:
     """`before` and `after` are the names in the seats. Hands and moves count from 1."""
-    # A game of totals can have two players and still say that North dealt first.
-    before, after = ([*names, *map(str, SEAT_NAMES[len(names) :])] for names in (before, after))
     # Totals have a table of their own, which follows each player to any seat.
     details = {name: sides for name, sides in change.details.items() if name not in ("rules", "totals")}
     old, new = ({name: sides[side] for name, sides in details.items() if sides[side] is not None} for side in (0, 1))
@@ -146,11 +148,16 @@ def _part(parent: str, part: str, names: Names) -> str:
     if not part.isdigit():
         return str(_PARTS.get(part, part))
     if parent in _LISTED_BY_SEAT:
-        return names[int(part)]
-    if parent == "players" and int(part) < len(SEAT_NAMES):  # a record of totals may have more players
-        return str(SEAT_NAMES[int(part)])
+        return _name(names, int(part))
+    if parent == "players" and len(names) in engine.TABLE_SIZES and int(part) < len(names):
+        return str(SEAT_NAMES[engine.Seating(len(names)).wind(int(part))])
     counted = {"hands": _("Hand %(number)s"), "moves": _("Move %(number)s")}.get(parent, _("No. %(number)s"))
     return counted % {"number": int(part) + 1}
+
+
+def _name(names: Names, seat: int) -> str:
+    """The change may have added or removed the seat, and a game of totals may name any first dealer."""
+    return names[seat] if seat < len(names) else str(SEAT_NAMES[seat])
 
 
 def _value(key: str, value: Any, names: Names) -> str:
@@ -167,7 +174,7 @@ def _value(key: str, value: Any, names: Names) -> str:
     if key == "deltas":
         return strip_tags(signed(value))
     if key in _SEATS:
-        return names[int(value)]
+        return _name(names, int(value))
     if key in _TILES:
         return " ".join(map(tile_name, engine.names_of(engine.parse_tiles(value, unseen=True))))
     if key == "type":
@@ -177,13 +184,13 @@ def _value(key: str, value: Any, names: Names) -> str:
 
 def _list(key: str, values: list[Any], names: Names) -> str:
     if key == "deltas":
-        pairs = zip(names, values, strict=True)
+        pairs = zip(names, values, strict=False)
         return " · ".join(f"{name}\N{NO-BREAK SPACE}{_value(key, each, names)}" for name, each in pairs)
     # A whole log is read in the replay of its revision.
     if key == "moves":
         return ngettext("A log of %(count)d move", "A log of %(count)d moves", len(values)) % {"count": len(values)}
     if key == "deal" and all(isinstance(each, list) for each in values):
-        return _("All four hands")
+        return _("Every hand as dealt")
     return (" " if key in _TILES else " / ").join(_value(key, each, names) for each in values)
 
 

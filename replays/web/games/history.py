@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext_lazy as _
 
 from games.archive.edit import edits_in_force, undone_numbers
+from games.archive.players import labels_of
 from games.models import Game, GameEdit, Player, Revision, Role
 from replays.web.base import GamePage, paged
 from replays.web.games.detail import damage_reported
@@ -56,14 +57,15 @@ def entries_of(edits: list[GameEdit], *, with_metadata: bool) -> list[HistoryRow
     ids = {player_id for edit in edits for player_id in (*edit.players_before, *edit.players_after)}
     mains = {player.pk: player.main for player in Player.objects.filter(pk__in=ids).select_related("counts_as")}
     # A player who was seated by mistake may have been deleted since.
-    mains |= {player_id: Player(pk=player_id, name="?") for player_id in ids - mains.keys()}
+    mains |= {player_id: Player(pk=player_id, club=edits[0].game.club, name="?") for player_id in ids - mains.keys()}
     entries = []
     for edit in edits:
         before, after = ([mains[key] for key in side] for side in (edit.players_before, edit.players_after))
         old = Counter(dict(zip(before, edit.totals_before, strict=True)))
         new = Counter(dict(zip(after, edit.totals_after, strict=True)))
-        shifts = [Shift(player.name, old[player], new[player]) for player in dict.fromkeys([*after, *before])]
-        names = ([player.name for player in side] for side in (before, after))
+        everyone = list(dict.fromkeys([*after, *before]))
+        shifts = [Shift(name, old[each], new[each]) for each, name in zip(everyone, labels_of(everyone), strict=True)]
+        names = map(labels_of, (before, after))
         found = differences(edit.change, *names, with_metadata=with_metadata)
         entries.append(HistoryRow(edit, found, shifts if any(shift.change for shift in shifts) else []))
     return entries

@@ -24,7 +24,7 @@ from replays.web.forms import VARIANTS, DayField, PointsField, player_choices
 from replays.web.meets.choices import MeetField
 from replays.web.ranking import usual_variant
 
-FEWEST_PLAYERS, USUAL_PLAYERS, MOST_PLAYERS = 2, 4, 8
+FEWEST_PLAYERS, USUAL_PLAYERS = 2, 4
 
 
 class TotalsForm(forms.Form):
@@ -41,7 +41,7 @@ class TotalsForm(forms.Form):
         self.fields["meet"] = MeetField(club, initial=meet)
         self.initial = {"day": timezone.localdate(), "variant": usual_variant(club)}
         self.known = {label: public_id for public_id, label in player_choices(club)}
-        for row in range(MOST_PLAYERS):
+        for row in range(engine.MOST_PLAYERS):
             number = {"seat": row + 1}
             name = forms.CharField(
                 label=_("Player %(seat)d") % number, required=False, max_length=settings.MAX_NAME_LENGTH
@@ -52,7 +52,7 @@ class TotalsForm(forms.Form):
 
     @property
     def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
-        return [(self[f"name{row}"], self[f"total{row}"]) for row in range(MOST_PLAYERS)]
+        return [(self[f"name{row}"], self[f"total{row}"]) for row in range(engine.MOST_PLAYERS)]
 
     @property
     def has_further_rows(self) -> bool:
@@ -60,7 +60,7 @@ class TotalsForm(forms.Form):
 
     def clean(self) -> None:
         self.results: list[tuple[str, int]] = []
-        for row in range(MOST_PLAYERS):
+        for row in range(engine.MOST_PLAYERS):
             name, total = self.cleaned_data.get(f"name{row}"), self.cleaned_data.get(f"total{row}")
             if name and total is not None:
                 self.results.append((name, total))

@@ -11,6 +11,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games import engine
 from games.archive.contents import Content, content_of
 from games.archive.meet_games import move_game, swap_players
 from games.archive.meets import create_meet
@@ -50,24 +51,49 @@ class MoveGame(GamePage, FormPage):
 
 
 class SwapForm(ChoosingForm):
-    seat = forms.TypedChoiceField(label=_("Who leaves"), coerce=int, widget=forms.RadioSelect)
+    seat = forms.TypedChoiceField(
+        label=_("Who leaves"), coerce=int, empty_value=None, required=False, widget=forms.RadioSelect
+    )
     players = forms.CharField(
-        label=_("Who takes the seat"),
+        label=_("Who joins"),
+        required=False,
         max_length=settings.MAX_NAME_LENGTH,
         widget=forms.TextInput({"list": "known-players", "autocomplete": "off"}),
+    )
+    after = forms.TypedChoiceField(
+        label=_("If nobody leaves, they play after"), coerce=int, empty_value=None, required=False
     )
     version = forms.IntegerField(widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, content: Content) -> None:
         game = content.game
         super().__init__(*args)
-        self.initial = {"version": game.version}
-        self.offer("seat", enumerate(content.record.players))
+        self.content, names = content, content.record.players
+        self.has_room = len(names) + 1 in engine.TABLE_SIZES
+        self.initial = {"version": game.version, "seat": "" if self.has_room else None, "after": len(names) - 1}
+        self.offer("seat", [*([("", _("Nobody"))] if self.has_room else []), *enumerate(names)])
+        self.offer("after", enumerate(names))
+        if len(names) - 1 in engine.TABLE_SIZES:
+            self.fields["players"].help_text = _("Leave it empty to play on with one fewer.")
         self.known = {label: public_id for public_id, label in player_choices(game.club)}
         seated = {player.main.public_id for player in content.players}
         self.others = [label for label, public_id in self.known.items() if public_id not in seated]
         if game.meet_id is None and (meet := MeetField(game.club, _("A new meet"), current_meet(game.club))).has_meets:
             self.fields["meet"] = meet
+
+    def clean(self) -> None:
+        """Sets `table`: each name of the next game, with its player's id."""
+        seat, name, after = (self.cleaned_data.get(field) for field in ("seat", "players", "after"))
+        ids: list[str | None] = [player.public_id for player in self.content.players]
+        self.table = list(zip(self.content.record.players, ids, strict=True))
+        joining = [(name, self.known.get(name))] if name else []
+        if seat is None:
+            place = len(ids) if after is None else after + 1
+            self.table[place:place] = joining
+        else:
+            self.table[seat : seat + 1] = joining
+        if (seat is None and not name) or len(self.table) not in engine.TABLE_SIZES:
+            self.add_error(None, _("Say who leaves or joins. A table has two to four players."))
 
 
 class SwapPage(GamePage, FormPage):
@@ -95,9 +121,8 @@ class SwapPage(GamePage, FormPage):
 
     def save(self, form: SwapForm) -> HttpResponse:
         seat, name = form.cleaned_data["seat"], form.cleaned_data["players"]
-        names: list[str] = list(self.content.record.players)
-        ids: list[str | None] = [player.public_id for player in self.content.players]
-        leaver, names[seat], ids[seat] = names[seat], name, form.known.get(name)
+        leaver = "" if seat is None else self.content.record.players[seat]
+        names, ids = zip(*form.table, strict=True)
         meet, version = form.cleaned_data.get("meet"), form.cleaned_data["version"]
         try:
             stored = swap_players(self.game, names, self.actor, player_ids=ids, meet=meet, version=version)
@@ -106,5 +131,8 @@ class SwapPage(GamePage, FormPage):
             form.data = {**self.request.POST.dict(), "version": self.game.version}
             form.add_error(None, gettext("Another device has changed this game. Check the totals and swap again."))
             return self.show(form, status=problem.status)
-        message = gettext("%(name)s takes over from %(leaver)s.") % {"name": name, "leaver": leaver}
-        return self.done(message, "sheet", stored.game.public_id)
+        if name and leaver:
+            message = gettext("%(name)s takes over from %(leaver)s.")
+        else:
+            message = gettext("%(name)s has joined.") if name else gettext("%(leaver)s has left.")
+        return self.done(message % {"name": name, "leaver": leaver}, "sheet", stored.game.public_id)

@@ -36,7 +36,7 @@ class Tap(Struct, forbid_unknown_fields=True):
     do: Literal[
         "pick", "take_out", "ask_indicator", "ask_deal", "set_dealer", "set_streak", "resume", "claim", "declare",
         "ask_move", "set_seat", "set_action", "change", "insert", "remove", "ask_shown", "keep", "read", "repair",
-        "adopt", "clear",
+        "adopt", "clear", "abandon", "grant", "set_stake",
     ]  # fmt: skip
     tile: str = UNSEEN
     seat: Annotated[int, Meta(ge=0, le=3)] | None = None
@@ -51,7 +51,7 @@ class Recording:
 
     def __init__(self, start: engine.Record, *, is_blank: bool, in_game: bool) -> None:
         self._start, self.in_game, self.seating = start, in_game, start.seating
-        self.layout = engine.layout_of(start.variant)
+        self.layout = engine.layout_of(start.variant, start.rules)
         self._load(start.hands[0], is_blank=is_blank)
 
     def _load(self, hand: engine.Hand, *, is_blank: bool = False) -> None:
@@ -92,6 +92,8 @@ class Recording:
             moves=moves,
             shown=self._hand.shown if is_won else None,
             horses=(self.horses or None) if is_won else None,
+            declared=self._hand.declared if is_won else [],
+            abandoned=self._hand.abandoned and not is_won,
         )
         return replace(self._start, hands=[hand])
 
@@ -127,7 +129,7 @@ class Recording:
             raise Refused(_("Choose a tile here. Only a draw can be marked as unseen."))
         match self.stage:
             case "indicator":
-                self._hand, self.lacks_indicator = replace(self._hand, indicator=tile), False
+                self._hand, self.lacks_indicator = replace(self._hand, indicator=tile, wild=None), False
                 self.stage = "deal"
             case "deal":
                 _fill(self.deal[self.seat], tile)
@@ -218,6 +220,24 @@ class Recording:
     def keep(self, tap: Tap) -> None:
         self.kept = tap.number
 
+    # What the table agreed
+
+    def abandon(self, tap: Tap) -> None:
+        """Stops the hand where it is, or lets it go on again."""
+        self._hand = replace(self._hand, abandoned=not self._hand.abandoned)
+
+    def grant(self, tap: Tap) -> None:
+        """Gives the winner one of the club's own items, or takes it away."""
+        self._require(tap.text in self.layout.own_items)
+        granted = set(self._hand.declared) ^ {tap.text}
+        self._hand = replace(self._hand, declared=[item for item in self.layout.own_items if item in granted])
+
+    def set_stake(self, tap: Tap) -> None:
+        self._require(tap.number <= engine.MOST_SIDE_STAKE)
+        stakes = list(self._hand.side_stakes or self.seating.zeros())
+        stakes[tap.seat or 0] = tap.number
+        self._hand = replace(self._hand, side_stakes=stakes if any(stakes) else None)
+
     # Any move, anywhere
 
     def ask_move(self, tap: Tap) -> None:
@@ -255,13 +275,15 @@ class Recording:
     def read(self, tap: Tap) -> None:
         if not self.in_game:
             self._start = self._checked(engine.read_record(tap.text.encode(), record_limits()))
-            self.seating = self._start.seating
+            self.seating, self.layout = self._start.seating, engine.layout_of(self._start.variant, self._start.rules)
             return self._load(self._start.hands[0])
         start, text, limits = self._start, tap.text.encode(), record_limits()
         places = places_between(engine.players_in_text(text, limits, start.players), start.players) or 0
         due = self.seating.after(start.first_dealer, -places)
-        hand, _lines = engine.read_hand_text(text, limits, rules=start.rules, players=start.players, dealer=due)
-        self._checked(replace(start, hands=[hand]))
+        hand, _lines = engine.read_hand_text(
+            text, limits, rules=start.rules, players=start.players, seating=self.seating, dealer=due
+        )
+        engine.check_record(self._checked(replace(start, hands=[hand])))
         streak = self._hand.streak if hand.streak is None else hand.streak  # A5: not the log's to change
         self._load(replace(turned(hand, places, self.seating), streak=streak))
 
@@ -277,12 +299,14 @@ class Recording:
         hand = turned(
             replace(hand, dealer=dealer if hand.wall or own.streak is not None else None), places, self.seating
         )
-        self._load(replace(hand, streak=own.streak, claim=own.claim or hand.claim, metadata=own.metadata))
+        hand = replace(hand, streak=own.streak, claim=own.claim or hand.claim, metadata=own.metadata)
+        engine.check_record(replace(self._start, hands=[hand]))
+        self._load(replace(hand, side_stakes=hand.side_stakes or own.side_stakes))
 
     def repair(self, tap: Tap) -> None:
         try:
             hand = patched(engine.to_builtins(self.record().hands[0]), tap.patch)
-            repaired = engine.read_hand(hand, self.layout.variant, record_limits())
+            repaired = engine.read_hand(hand, self._start.rules, record_limits(), self.seating)
         except (LookupError, TypeError, ValueError, engine.Unreadable):
             repaired = None
         if repaired is None or repaired.moves is None:
@@ -290,7 +314,7 @@ class Recording:
         self._load(repaired)
 
     def clear(self, tap: Tap) -> None:
-        kept = {"claim": self._hand.claim, "streak": self._hand.streak, "metadata": self._hand.metadata}
+        kept = {name: getattr(self._hand, name) for name in ("claim", "streak", "side_stakes", "metadata")}
         dealer = self._start.first_dealer if self._hand.streak is None else self.dealer
         self._load(
             replace(blank_hand(self.layout.variant, dealer, self.seating), **kept if self.in_game else {}),

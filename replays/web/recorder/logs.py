@@ -68,6 +68,7 @@ def turned(hand: engine.Hand, places: int, seating: engine.Seating) -> engine.Ha
         dealer=None if hand.dealer is None else seating.after(hand.dealer, places),
         deal=moved(hand.deal),
         moves=[replace(move, seat=seating.after(move.seat, places)) for move in hand.moves or ()],
+        side_stakes=hand.side_stakes and moved(hand.side_stakes),
         claim=replace(claim, deltas=moved(claim.deltas)) if claim and claim.deltas else claim,
     )
 
@@ -75,7 +76,11 @@ def turned(hand: engine.Hand, places: int, seating: engine.Seating) -> engine.Ha
 def position_of(record: engine.Record) -> engine.Position:
     """The table at the end of a record's only hand."""
     request = engine.PositionRequest(
-        hand=record.hands[0], rules=record.rules, dealer=record.first_dealer, streak=record.first_streak
+        hand=record.hands[0],
+        rules=record.rules,
+        dealer=record.first_dealer,
+        streak=record.first_streak,
+        seats=record.seating.size,
     )
     return engine.position(engine.read_position_request(engine.dump(request), record_limits()))
 

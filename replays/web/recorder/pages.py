@@ -14,14 +14,15 @@ from games.archive.contents import content_of
 from games.clubs.rates import throttle
 from games.common.limits import engine_language
 from games.common.problems import NotFound
-from games.models import Dispute, Game, Role
+from games.models import Club, Dispute, Game, Role
 from replays.web.base import GamePage, SitePage
 from replays.web.disputes.detail import DisputePage
 from replays.web.disputes.exhibits import action_name
+from replays.web.ranking import last_side_stakes, uses_side_stakes
 from replays.web.recorder import links
 from replays.web.recorder.draft import Action
 from replays.web.recorder.logs import UNNAMED, blank_hand, game_from
-from replays.web.table.address import variant_in
+from replays.web.table.address import table_in, variant_in
 from replays.web.table.replay import HandPage, HintsPage
 from replays.web.words import rules_in_words
 
@@ -33,11 +34,13 @@ class Recorder(SitePage):
         if packed := self.request.GET.get("log"):
             start = links.unpack(packed)
         else:
-            variant = variant_in(self.request.GET)
-            hand = blank_hand(variant, 0, engine.Seating())
-            start = engine.Record(players=list(UNNAMED[engine_language()]), rules={"variant": variant}, hands=[hand])
+            variant, seating = variant_in(self.request.GET), table_in(self.request.GET)
+            players = list(UNNAMED[engine_language()][: seating.size])
+            start = engine.Record(players=players, rules={"variant": variant}, hands=[blank_hand(variant, 0, seating)])
         context = _recorder_context(start, is_blank=not packed, in_game=False)
-        return super().get_context_data(**context, variants=engine.VARIANTS, back=reverse("home"), **kwargs)
+        return super().get_context_data(
+            **context, variants=engine.VARIANTS, sizes=engine.TABLE_SIZES, back=reverse("home"), **kwargs
+        )
 
 
 @method_decorator(never_cache, name="dispatch")
@@ -54,7 +57,7 @@ class GameRecorder(GamePage):
             raise NotFound()
         on_sheet = is_open and self.actor.can(Role.RECORDER)
         return super().get_context_data(
-            **_hand_context(content.record, index),
+            **_hand_context(self.club, content.record, index),
             hand_id=content.hand_ids[index] if index < count else None,
             back=reverse("sheet" if on_sheet else "game", args=[self.game.public_id]),
             on_sheet=on_sheet,
@@ -73,9 +76,9 @@ class DisputeRecorder(DisputePage):
         log = found.proposal.hand if found.proposal else None
         if packed := self.request.GET.get("log"):
             linked = links.unpack(packed)
-            log = linked.hands[0] if linked.variant == record.variant else None
+            log = linked.hands[0] if (linked.variant, linked.seating) == (record.variant, record.seating) else None
         return super().get_context_data(
-            **_hand_context(record, found.hand, log),
+            **_hand_context(self.club, record, found.hand, log),
             back=reverse("dispute", args=[dispute.public_id]),
             can_rule=self.actor.can(Role.REFEREE) and dispute.state == Dispute.State.OPEN and not dispute.is_outdated,
             **kwargs,
@@ -105,26 +108,38 @@ class LinkedHints(LinkedHandPage, HintsPage):
     pass
 
 
-def _hand_context(record: engine.Record, index: int, log: engine.Hand | None = None) -> dict[str, Any]:
+def _hand_context(club: Club, record: engine.Record, index: int, log: engine.Hand | None = None) -> dict[str, Any]:
     """One hand as a game that starts there. A hand with no log starts blank, and keeps what the table claimed."""
     game = game_from(record, index)
     stored = record.hands[index] if index < len(record.hands) else None
     log = next((hand for hand in (log, stored) if hand and hand.moves is not None), None)
     hand = log or blank_hand(record.variant, game.first_dealer, game.seating)
-    if stored and not log and not stored.is_payment:
+    if stored and not log and stored.moves_the_deal:
         if stored.streak is not None and stored.dealer is not None:  # A5
             hand = replace(blank_hand(record.variant, stored.dealer, game.seating), streak=stored.streak)
         hand = replace(hand, claim=stored.claim, metadata=stored.metadata)
+        hand = replace(hand, declared=stored.declared, side_stakes=stored.side_stakes)
+    elif not stored:
+        hand = replace(hand, side_stakes=last_side_stakes(record))
     start = replace(game, hands=[hand])
     # What a draft on the phone was made on. It stands in for neither another seating nor another stored hand.
     basis = engine.digest(replace(game, hands=[each for each in (stored, log) if each]))
     place = {"number": index + 1, "index": index, "basis": basis, "is_new": stored is None}
-    return _recorder_context(start, is_blank=log is None, in_game=True) | place
+    return (
+        _recorder_context(start, is_blank=log is None, in_game=True, has_stakes=uses_side_stakes(club, record)) | place
+    )
 
 
-def _recorder_context(start: engine.Record, *, is_blank: bool, in_game: bool) -> dict[str, Any]:
+def _recorder_context(
+    start: engine.Record, *, is_blank: bool, in_game: bool, has_stakes: bool = False
+) -> dict[str, Any]:
     return {
-        "setting": {"start": engine.to_builtins(start), "is_blank": is_blank, "in_game": in_game},
+        "setting": {
+            "start": engine.to_builtins(start),
+            "is_blank": is_blank,
+            "in_game": in_game,
+            "has_stakes": has_stakes,
+        },
         "layout": engine.layout_of(start.variant),
         "seats": start.seating.seats,
         "actions": [(action, action_name(action)) for action in get_args(Action)],

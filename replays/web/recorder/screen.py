@@ -32,6 +32,7 @@ class Question(Struct, forbid_unknown_fields=True):
     is_blank: bool
     in_game: bool
     taps: Annotated[list[Tap], Meta(max_length=MAX_TAPS)]
+    has_stakes: bool = False
     # Repairs are a view of their own, because the search for them can take a second or two.
     view: Literal["table", "moves", "text", "result", "repairs"] = "table"
 
@@ -49,12 +50,14 @@ class RecorderScreen(View):
             raise BadRequest("not_one_log", _("The recorder works on the move log of one hand."))
         draft = Recording(start, is_blank=question.is_blank, in_game=question.in_game)
         refusals = draft.apply(question.taps)
-        return JsonResponse(Screen(draft).answer(question.view) | {"refusals": list(refusals.items())})
+        return JsonResponse(
+            Screen(draft, question.has_stakes).answer(question.view) | {"refusals": list(refusals.items())}
+        )
 
 
 class Screen:
-    def __init__(self, draft: Recording) -> None:
-        self.draft = draft
+    def __init__(self, draft: Recording, has_stakes: bool = False) -> None:
+        self.draft, self.has_stakes = draft, has_stakes
         self.record = draft.record()
         self.unreadable = ""
         # A move that is being changed is shown on the table.
@@ -80,12 +83,13 @@ class Screen:
         return {
             "deck": self._deck(),
             "prompt": self._prompt(),
-            "last_move": f"{len(self.moves)}. {describe_move(self.moves[-1])}" if self.moves else "",
+            "last_move": f"{len(self.moves)}. {describe_move(self.moves[-1], draft.seating)}" if self.moves else "",
             "board": self._board(),
             "frame": engine.to_builtins(replace(self.position, legal_moves=[], after_unseen_draw=[])),
             "illegal": engine.to_builtins(illegal),
             "acting": draft.seat if draft.stage in ("deal", "shown") else due.seat if due else None,
             "indicator": None if draft.lacks_indicator else self.position.indicator,
+            "wild": self.record.hands[0].wild,
             "offers": list(self._offers()),
             "playable": self._playable(),
             "is_opening": engine.is_opening(draft.played) and self.position.bonus_tile is not None,
@@ -101,7 +105,7 @@ class Screen:
         if view == "text":
             hand = replace(record.hands[0], indicator=None) if self.draft.lacks_indicator else record.hands[0]
             if self.draft.in_game:
-                return {"text": engine.write_hand_text(hand, language)}
+                return {"text": engine.write_hand_text(hand, language, record.seating)}
             return {"text": engine.write_text(replace(record, hands=[hand]), language)}
         if view == "result" and self.is_usable:
             text = engine.write_text(record, language)
@@ -173,7 +177,7 @@ class Screen:
         context = {
             "layout": draft.layout,
             "names": self.record.players,
-            "sides": sides_from(next(filter(draft.is_seen, draft.seating.seats), 0)),
+            "sides": sides_from(next(filter(draft.is_seen, draft.seating.seats), 0), draft.seating),
             "hand": position.verdict,
             "replay": {"indicator": None, "wild": None} if draft.lacks_indicator else position,
         }
@@ -182,7 +186,7 @@ class Screen:
     def _panel(self, view: str) -> str:
         draft = self.draft
         if view == "moves":
-            return self._render("moves", moves=[describe_move(move) for move in draft.moves])
+            return self._render("moves", moves=[describe_move(move, draft.seating) for move in draft.moves])
         if view == "result":
             verdict = engine.verify(self.record).hands[0] if self.is_usable else None
             explanation = engine.explain_hand(self.record, 0) if verdict and verdict.mismatch else None

@@ -75,7 +75,6 @@ class Card:
     def text(self) -> str:
         """One short line a player, since chats use proportional type and would not keep columns."""
         rows = [
-            f"{total.rank}. {total.player.name} {total.points:{'+' if total.points else ''}}"
-            for total in self.result.totals
+            f"{total.rank}. {total.label} {total.points:{'+' if total.points else ''}}" for total in self.result.totals
         ]
         return "\n".join(filter(None, [self.title, self.summary, *rows, *self.notes, self.url]))

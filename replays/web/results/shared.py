@@ -11,6 +11,7 @@ from django.views.decorators.gzip import gzip_page
 
 from games import engine
 from games.archive.contents import Content, content_of
+from games.archive.players import labels_of
 from games.archive.sharing import find_link, shared_games
 from games.common.problems import NotFound
 from games.models import Game, ShareLink
@@ -58,7 +59,7 @@ class SharedResult(SharedPage):
             card=Card(self.game, url),
             shared_id=self.game.public_id,
             hands=self.content.verdict.hands,
-            names=[player.main.name for player in self.content.players],
+            names=labels_of(self.content.players),
             meet_name=self.link.meet and self.link.meet.name,
             **kwargs,
         )

@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games import engine
 from games.archive.settings import update_club
 from games.models import Role
 from replays.demo.club import remove_demo
@@ -28,6 +29,15 @@ class SettingsForm(ClubForm):
     min_evidence = LeastEvidenceField(
         required=False,
         help_text=gettext_lazy("For games outside a season, and for new seasons. “Totals only” counts every game."),
+    )
+    max_side_stake = forms.IntegerField(
+        label=gettext_lazy("Highest side stake"),
+        min_value=0,
+        max_value=engine.MOST_SIDE_STAKE,
+        required=False,
+        help_text=gettext_lazy(
+            "Above 0, the score sheet asks for side stakes. A game with a higher one is not ranked."
+        ),
     )
 
     def __init__(self, *args: Any, **options: Any) -> None:

@@ -90,6 +90,8 @@ class RulesForm(forms.Form):
                 return {f"{option.id}-{item}": number(item_name(item), values[item]) for item in option.items}
             case "item_lists":
                 return _pair_fields(option, value)
+            case "named_points":
+                return _named_fields(option, value)
         return {option.id: number(name, value)}
 
     def _value(self, option: engine.OptionDescription) -> Any:
@@ -99,6 +101,8 @@ class RulesForm(forms.Form):
             if given.items() <= (self.item_values | shown).items():
                 return shown
             return {item: points for item, points in given.items() if points != self.item_values[item]}
+        if option.type == "named_points":
+            return {name: points for name, points in zip(values[::2], values[1::2], strict=True) if name}
         if option.type == "item_lists":
             lists: dict[str, list[str]] = {}
             for item, dropped in dict.fromkeys(zip(values[::2], values[1::2], strict=True)):
@@ -114,6 +118,18 @@ class RulesForm(forms.Form):
                 blank = [name for name in pair if self.cleaned_data.get(name) == ""]
                 if len(blank) == 1:
                     self.add_error(blank[0], _("Choose both items, or neither."))
+            if option.type == "named_points":
+                self._check_named(self.names[option.id])
+
+    def _check_named(self, fields: list[str]) -> None:
+        seen = set()
+        for name_field, points_field in zip(fields[::2], fields[1::2], strict=True):
+            name, points = self.cleaned_data.get(name_field), self.cleaned_data.get(points_field, 0)
+            if name and points is None:
+                self.add_error(points_field, _("Give this item's points, or clear its name."))
+            elif name and name in seen:
+                self.add_error(name_field, _("Another item has this name."))
+            seen.add(name)
 
 
 class HouseRules(SettingsPage, FormPage):
@@ -142,6 +158,16 @@ class SeasonRules(SeasonPage, HouseRules):
 
     def store(self, house_rules: dict[str, dict[str, Any]]) -> None:
         update_season(self.season, self.actor, house_rules=house_rules)
+
+
+def _named_fields(option: engine.OptionDescription, items: Mapping[str, int]) -> dict[str, forms.Field]:
+    fields: dict[str, forms.Field] = {}
+    for row, (name, points) in enumerate([*items.items(), *[("", None)] * SPARE_PAIRS]):
+        fields[f"{option.id}-{row}-name"] = forms.CharField(label=_("Scoring item"), initial=name, required=False)
+        fields[f"{option.id}-{row}-points"] = forms.IntegerField(
+            label=_("Points"), initial=points, min_value=option.minimum, max_value=option.maximum, required=False
+        )
+    return fields
 
 
 def _pair_fields(option: engine.OptionDescription, lists: Mapping[str, list[str]]) -> dict[str, forms.Field]:

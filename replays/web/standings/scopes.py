@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from games import engine
 from games.common.problems import BadRequest
 from games.models import Club
 from replays.standings.leaderboard import COLUMNS
@@ -23,6 +24,12 @@ class ScopeForm(ChoosingForm):
     meet = forms.ChoiceField(label=_("Meet"), required=False, widget=LongSelect(_AUTO_SUBMIT))
     date_from = DayField(label=_("First day"), required=False)
     date_to = DayField(label=_("Last day"), required=False)
+    seats = forms.TypedChoiceField(
+        label=_("Players at the table"),
+        choices=[*ANY, *((size, size) for size in engine.TABLE_SIZES)],
+        coerce=int,
+        required=False,
+    )
     min_games = forms.IntegerField(label=_("Games needed for a rank"), min_value=0, max_value=10**6, required=False)
     sort = forms.ChoiceField(label=_("Rank by"), choices=COLUMNS, required=False, widget=forms.Select(_AUTO_SUBMIT))
     order = forms.ChoiceField(choices=[(order, order) for order in get_args(Order)], required=False)

@@ -12,8 +12,8 @@ from games import engine
 from games.common.problems import BadRequest
 
 RULE_PREFIX = "rule_"
-_TILE_FIELDS = ("indicator", "winning_tile", "horses")
-_PLAIN_FIELDS = ("bonus_tiles", "chain", "wild_run", "heavenly")
+_TILE_FIELDS = ("indicator", "wild", "winning_tile", "horses")
+_PLAIN_FIELDS = ("bonus_tiles", "chain", "wild_run", "heavenly", "seats")
 _WORDS = {"true": True, "false": False}
 
 
@@ -57,6 +57,13 @@ def variant_in(query: Mapping[str, Any]) -> str:
     if variant not in engine.VARIANTS:
         raise BadRequest("unknown_variant", _("The address names a kind of mahjong that is not known here."))
     return str(variant)
+
+
+def table_in(query: Mapping[str, Any]) -> engine.Seating:
+    """Four seats, unless `seats` is another size of table."""
+    return next(
+        (engine.Seating(size) for size in engine.TABLE_SIZES if str(size) == query.get("seats")), engine.Seating()
+    )
 
 
 def hand_in(query: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,12 +8,11 @@ from django.views.decorators.http import require_safe
 
 from games import engine
 from games.clubs.rates import throttle
-from games.common.limits import record_limits
+from games.common.limits import engine_language, record_limits
 from replays.web.base import SitePage
 from replays.web.middleware import as_problem
 from replays.web.table import address
 from replays.web.table.address import example_address
-from replays.web.words import SEAT_NAMES
 
 # A placeholder that lets the tiles be read before an indicator is chosen.
 _SOME_INDICATOR = "1m"
@@ -28,8 +27,9 @@ class CalculatorResult(SitePage):
         stated = address.hand_in(self.request.GET)
         try:
             context["hand"] = hand = _read_unfinished(stated, needs_indicator=not self.layout.fixed_wild)
+            self.layout = engine.layout_of(self.layout.variant, hand.rules)
             context["lacking"] = lacking = max(engine.HAND_SIZE - 1 - len(hand.tiles) - 3 * len(hand.melds), 0)
-            if not lacking and (hand.indicator or self.layout.fixed_wild):
+            if not lacking and (hand.indicator or hand.wild or self.layout.fixed_wild):
                 throttle(self.request, "open")
                 context |= self.judge(stated, hand)
         except engine.Unreadable as error:
@@ -67,7 +67,9 @@ class Calculator(CalculatorResult):
     template_name = "calculator/page.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        context = super().get_context_data(variants=engine.VARIANTS, seats=range(4), seat_names=SEAT_NAMES, **kwargs)
+        table = address.table_in(self.request.GET)
+        context = super().get_context_data(variants=engine.VARIANTS, sizes=engine.TABLE_SIZES, **kwargs)
+        context |= {"seats": table.names(engine_language()), "kong_payers": self.layout.kong_payers}
         [described] = [
             each for each in engine.describe_rules(record_limits()).variants if each.id == self.layout.variant
         ]
@@ -89,7 +91,7 @@ def spell_tiles(request: HttpRequest) -> JsonResponse:
 
 
 def _read_unfinished(stated: dict[str, Any], *, needs_indicator: bool) -> engine.HintsRequest:
-    if "indicator" in stated or not needs_indicator:
+    if "indicator" in stated or "wild" in stated or not needs_indicator:
         return engine.read_hints_request(stated, record_limits())
     hand = engine.read_hints_request(stated | {"indicator": _SOME_INDICATOR}, record_limits())
     return msgspec.structs.replace(hand, indicator=None)

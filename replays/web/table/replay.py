@@ -19,9 +19,10 @@ from replays.web.base import GamePage, SitePage
 SIDES = ("bottom", "right", "top", "left")
 
 
-def sides_from(seat: int) -> list[tuple[str, int]]:
-    """Each side of the table with its seat, when `seat` is nearest."""
-    return [(side, (seat + turn) % len(SIDES)) for turn, side in enumerate(SIDES)]
+def sides_from(seat: int, seating: engine.Seating) -> list[tuple[str, int]]:
+    """Each side of the table that is taken, with its seat, when `seat` is nearest."""
+    seats = (seating.after(seat, turn) for turn in seating.seats)
+    return [(SIDES[seating.wind(other) - seating.wind(seat)], other) for other in seats]
 
 
 class HandPage(SitePage):
@@ -44,7 +45,7 @@ class HandPage(SitePage):
 
     @cached_property
     def seat(self) -> int | None:
-        return self.number_in_query("seat", len(SIDES))
+        return self.number_in_query("seat", len(self.record.players))
 
     @cached_property
     def replayer(self) -> engine.HandReplayer:
@@ -61,7 +62,7 @@ class HandPage(SitePage):
             "replay": replay,
             "frames": frames,
             "illegal_move": self._illegal_move(replay.error),
-            "sides": sides_from(self.seat or 0),
+            "sides": sides_from(self.seat or 0, self.record.seating),
             "hand": verdict,
             "explanation": engine.explain_hand(self.record, self.index) if verdict.mismatch or verdict.error else None,
             "missed_wins": [missed for missed in self.replayer.missed_wins() if self.seat in (None, missed.seat)],
@@ -88,7 +89,7 @@ class HintsPage(HandPage):
         # With all hands showing, the hints are for whoever has just moved.
         seat = self.seat if self.seat is not None else frame.move.seat if frame.move else self.replayer.verdict.dealer
         hints = self.replayer.hints(move, seat)
-        return super().get_context_data(hints=hints, seat=seat, name=self.record.players[seat], **kwargs)
+        return super().get_context_data(hints=hints, seat=seat, names=self.record.players, **kwargs)
 
 
 class StoredHandPage(GamePage, HandPage):

@@ -17,15 +17,17 @@ from games.api.framework.requests import read_query
 from games.archive.contents import content_of
 from games.archive.edit import Edited, edits_in_force, preview_edits, undo_edit
 from games.archive.live import takes_late_hands
+from games.archive.policy import read_hand
 from games.archive.results import result_of
 from games.common.limits import record_limits
 from games.models import Game, Role
 from replays.web.base import GamePage
-from replays.web.ranking import evidence_lacking, evidence_needed
+from replays.web.ranking import evidence_lacking, evidence_needed, last_side_stakes
 from replays.web.words import say
 
 # No hand is played as quickly as this, so a second win by one player within it is likely the same win.
 SAME_HAND_WITHIN = timedelta(seconds=90)
+_HARMLESS = ("deal_restated", "abandoned")
 
 
 class Row(NamedTuple):
@@ -58,6 +60,7 @@ class SheetStanding(SheetPage):
             content=content,
             verdict=verdict,
             names=record.players,
+            side_stakes=last_side_stakes(record),
             rows=[Row(*row) for row in rows],
             can_undo=game.state == Game.State.OPEN and bool(edits_in_force(game)),
             evening=game.meet and result_of(game.meet),
@@ -110,13 +113,11 @@ class SheetPreview(SheetPage):
         """The change, and the place of the hand that was posted."""
         if query.action == "undo":
             return undo_edit(self.game, self.actor, preview=True), None
-        content, variant, limits = content_of(self.game, reader=self.actor), self.game.variant, record_limits()
+        content = content_of(self.game, reader=self.actor)
         if query.action == "late":
-            hands = [
-                engine.read_hand(each, variant, limits) for each in engine.read_as(body, list[dict[str, Any]], limits)
-            ]
+            hands = [read_hand(self.game, each) for each in engine.read_as(body, list[dict[str, Any]], record_limits())]
             return preview_edits(content, [engine.InsertHand(hand) for hand in hands]), None
-        hand = None if query.action == "remove" else engine.read_hand(body, variant, limits)
+        hand = None if query.action == "remove" else read_hand(self.game, body)
         index = len(content.hand_ids) if query.hand is None else content.place_of(query.hand)
         preview = preview_edits(content, [content.edit_at(query.action, index, hand)], keep_deals=query.keep_deals)
         return preview, index if hand else None
@@ -124,10 +125,10 @@ class SheetPreview(SheetPage):
     def describe(self, preview: Edited, index: int, query: PreviewQuery) -> dict[str, Any]:
         record = preview.after.record
         hand, verdict = record.hands[index], preview.after.verdict.hands[index]
-        cautions = engine.cautions(hand, record.rules)
+        cautions = engine.cautions(hand, record.rules, record.seating)
         explanation = engine.explain_hand(record, index) if verdict.mismatch else None
         # These change what is paid. A miscount by the table does not, since the engine's figures stand.
-        doubts = [say(note.message) for note in (*cautions, *verdict.notes) if note.code != "deal_restated"]
+        doubts = [say(note.message) for note in (*cautions, *verdict.notes) if note.code not in _HARMLESS]
         remarks = [say(note.message) for note in (*cautions, *verdict.notes)]
         if verdict.error:
             remarks.insert(0, say(verdict.error.message))
@@ -150,7 +151,7 @@ class SheetPreview(SheetPage):
         }
 
     def repeats_the_last_hand(self, preview: Edited) -> bool:
-        endings = [(hand.winner, hand.is_payment) for hand in preview.after.verdict.hands[-2:]]
+        endings = [(hand.winner, hand.is_played) for hand in preview.after.verdict.hands[-2:]]
         just_added = self.game.edits.filter(
             version=self.game.version, action="hand_added", created_at__gt=timezone.now() - SAME_HAND_WITHIN
         )

@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 
 from games.archive.contents import content_of
 from games.archive.live import watched_frame
+from games.archive.players import labels_of
 from games.models import Game
 from replays.web.base import GamePage
 
@@ -23,7 +24,7 @@ class Watch(GamePage):
         content = content_of(self.game)
         hands = content.verdict.hands
         return super().get_context_data(
-            names=[player.main.name for player in content.players],
+            names=labels_of(content.players),
             totals=content.verdict.totals,
             hand=hands[-1] if hands else None,
             hand_number=len(hands),

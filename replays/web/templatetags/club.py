@@ -6,6 +6,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from games.archive.contents import seated_players
+from games.archive.players import labels_of
 from games.models import Game
 from replays.jobs.health import worker_is_alive
 from replays.standings.leaderboard import Standing
@@ -70,4 +71,4 @@ def qr_code(text: str) -> str:
 
 @register.filter
 def seated_names(game: Game) -> list[str]:
-    return [player.name for player in seated_players([game])[game.pk]]
+    return labels_of(seated_players([game])[game.pk])

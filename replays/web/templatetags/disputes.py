@@ -1,5 +1,6 @@
 """Tags for disputes: a proposed correction, changed moves, a refused win's tiles, and a member's notices."""
 
+from collections.abc import Sized
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -54,8 +55,8 @@ def laid_down(hand: engine.Hand, verdict: engine.HandVerdict, names: list[str]) 
 
 
 @register.inclusion_tag("disputes/move_edits.html")
-def move_edits(old: engine.Hand | None, new: engine.Hand) -> dict[str, Any]:
-    return {"edits": _move_edits(old, new) if old and new.moves is not None else []}
+def move_edits(old: engine.Hand | None, new: engine.Hand, names: Sized) -> dict[str, Any]:
+    return {"edits": _move_edits(old, new, engine.Seating(len(names))) if old and new.moves is not None else []}
 
 
 @register.simple_tag
@@ -64,13 +65,13 @@ def dispute_notices(club: Club, actor: Actor) -> Notices:
 
 
 def _setup(hand: engine.Hand) -> tuple[object, ...]:
-    return hand.dice, hand.wall, hand.indicator, hand.deal, hand.shown, hand.horses
+    return hand.dice, hand.wall, hand.indicator, hand.wild, hand.deal, hand.shown, hand.horses
 
 
-def _move_edits(old: engine.Hand, new: engine.Hand) -> list[tuple[bool, str]]:
+def _move_edits(old: engine.Hand, new: engine.Hand, seating: engine.Seating) -> list[tuple[bool, str]]:
     """Each removed or added move, as (is added, description)."""
-    before, after = ([describe_move(move) for move in hand.moves or ()] for hand in (old, new))
-    old_lines, new_lines, edits = move_choices(old), move_choices(new), []
+    before, after = ([describe_move(move, seating) for move in hand.moves or ()] for hand in (old, new))
+    old_lines, new_lines, edits = move_choices(old, seating), move_choices(new, seating), []
     for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():
         if tag != "equal":
             edits += [(False, text) for _, text in old_lines[old_start:old_end]]

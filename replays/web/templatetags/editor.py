@@ -8,6 +8,7 @@ import msgspec
 from django import template
 
 from games import engine
+from replays.web.ranking import uses_side_stakes
 from replays.web.words import MELD_NAMES
 
 register = template.Library()
@@ -48,20 +49,27 @@ def tile_editor(variant: str, name: str = "hand", peek: bool = False) -> dict[st
 
 
 @register.inclusion_tag("editor/kongs.html")
-def kong_list(variant: str, names: Sequence[str]) -> dict[str, Any]:
-    return {"names": names, "payers": as_json(engine.layout_of(variant).kong_payers)}
+def kong_list(payers: dict[str, str], names: Sequence[str]) -> dict[str, Any]:
+    return {"names": names, "payers": as_json(payers)}
 
 
-@register.inclusion_tag("editor/entry.html")
+@register.inclusion_tag("editor/entry.html", takes_context=True)
 def hand_entry(
-    variant: str, names: Sequence[str], hand: engine.Hand | str | None = None, name: str = "hand"
+    context: template.Context,
+    record: engine.Record,
+    names: Sequence[str],
+    hand: engine.Hand | str | None = None,
+    name: str = "hand",
 ) -> dict[str, Any]:
     """One hand of a record, kept as JSON in the hidden field `name`, which is empty while the hand is unfinished."""
     value = as_json(hand) if isinstance(hand, engine.Hand) else hand or ""
-    return {"layout": engine.layout_of(variant), "names": names, "name": name, "value": value}
+    layout, has_stakes = engine.layout_of(record.variant, record.rules), uses_side_stakes(context["club"], record)
+    return {"layout": layout, "names": names, "name": name, "value": value, "has_stakes": has_stakes}
 
 
-@register.inclusion_tag("editor/entry.html")
-def sheet_entry(variant: str, names: Sequence[str], points_count: bool) -> dict[str, Any]:
+@register.inclusion_tag("editor/entry.html", takes_context=True)
+def sheet_entry(
+    context: template.Context, record: engine.Record, names: Sequence[str], points_count: bool
+) -> dict[str, Any]:
     """The same controls fitted to one screen. They start on points only, if such hands count on the leaderboard."""
-    return hand_entry(variant, names) | {"on_sheet": True, "points_count": points_count}
+    return hand_entry(context, record, names) | {"on_sheet": True, "points_count": points_count}

@@ -1,6 +1,6 @@
 """Tiles, scores and verdicts, so that every page draws them alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from functools import cache
 from typing import Any
 
@@ -13,6 +13,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.players import labels_of
+from games.common.limits import engine_language
 from replays.web import words
 
 BACK = "back"
@@ -45,6 +47,7 @@ def draw_tiles(names: str | Iterable[str | None], wild: str | None = None) -> Sa
 register = template.Library()
 register.simple_tag(draw_tile, name="tile")
 register.simple_tag(draw_tiles, name="tiles")
+register.filter("labels", labels_of)
 register.filter(words.say)
 register.filter(words.tile_name)
 register.filter(words.short_tile_name)
@@ -67,13 +70,15 @@ def signed(points: int) -> SafeString:
 
 
 @register.filter
-def seat_name(seat: int) -> str:
-    return str(words.SEAT_NAMES[seat])
+def seat_name(seat: int, table: Sized) -> str:
+    """`table` is anything with an entry for each seat."""
+    return str(words.SEAT_NAMES[engine.Seating(len(table)).wind(seat)])
 
 
 @register.filter
-def wind(seat: int) -> SafeString:
-    return _wind(seat, get_language())
+def wind(seat: int, table: Sized) -> str:
+    """Nothing for a game of totals with more players than a table has seats."""
+    return _wind(engine.Seating(len(table)).wind(seat), get_language()) if len(table) in engine.TABLE_SIZES else ""
 
 
 @cache
@@ -144,7 +149,7 @@ def hand_verdict(
         claim = engine.Claim()
     return {
         "hand": hand,
-        "names": names or words.SEAT_NAMES,
+        "names": names or engine.Seating(len(hand.deltas)).names(engine_language()),
         "has_kongs": any(hand.kong_deltas or ()),
         "claimed_points": claim.points,
         "claimed_deltas": claim.deltas,

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
-from games.archive.adjustments import adjustment_points, make_adjustment, restore_adjustments
+from games.archive.adjustments import adjustment_points, find_adjustments, make_adjustment, restore_adjustments
 from games.archive.meets import create_meet
 from games.archive.players import create_player, merge_players, undo_merge
 from games.archive.results import result_of
@@ -27,7 +27,7 @@ def test_a_penalty_is_cancelled_once_and_never_erased(club, referee, ann):
     made = answer(referee.post(URL, penalty(ann)), 201)
     today = str(timezone.localdate(timezone=club.zone))
     assert (made["variant"], made["day"], made["author"], made["cancellation"]) == ("zongyang", today, "referee", None)
-    assert adjustment_points(club, "zongyang") == {ann.pk: -10}
+    assert adjustment_points(find_adjustments(club, variant="zongyang")) == {ann.pk: -10}
 
     cancel = f"{URL}{made['id']}/cancel/"
     assert answer(referee.post(cancel, {"reason": " "}), 400)["code"] == "blank"
@@ -35,7 +35,7 @@ def test_a_penalty_is_cancelled_once_and_never_erased(club, referee, ann):
     assert answer(referee.post(cancel, {"reason": "Again."}), 409)["code"] == "already_cancelled"
     assert referee.delete(f"{URL}{made['id']}/").status_code == 405
 
-    assert adjustment_points(club, "zongyang") == {}
+    assert adjustment_points(find_adjustments(club, variant="zongyang")) == {}
     assert [row["reason"] for row in referee.get(URL).json()["results"]] == ["Came late."]
     assert referee.get(URL, {"cancelled": "false"}).json()["results"] == []
     logged = club.changes.filter(kind="adjustment", subject=made["id"]).order_by("number")
@@ -64,13 +64,16 @@ def test_it_counts_while_its_game_is_not_void_unless_it_is_kept(club, referee, p
     game, made = penalised
     for step, counts in (("void", False), ("restore", True)):
         act(referee, game, step, {"reason": "Because."})
-        assert (bool(adjustment_points(club, "zongyang")), now(referee, made, "counts")) == (counts, ["Bo", counts])
+        assert (bool(adjustment_points(find_adjustments(club, variant="zongyang"))), now(referee, made, "counts")) == (
+            counts,
+            ["Bo", counts],
+        )
 
     refusal = act(referee, game, "void", {"reason": "Because.", "keep_adjustments": ["nosuch"]}, 400)
     assert refusal["code"] == "unknown_adjustment"
     act(referee, game, "void", {"reason": "Because.", "keep_adjustments": [made["id"]]})
     assert now(referee, made, "counts", "game") == ["Bo", True, None]
-    assert list(adjustment_points(club, "zongyang").values()) == [-10]
+    assert list(adjustment_points(find_adjustments(club, variant="zongyang")).values()) == [-10]
 
 
 def test_the_void_form_keeps_the_penalties_that_are_ticked(club, client, django_user_model, penalised):
@@ -129,10 +132,10 @@ def test_it_follows_a_merge_and_comes_back(club, referee, ann):
     annie = create_player(club, "Annie", "test")
     answer(referee.post(URL, penalty(annie)), 201)
     merge_players(annie, ann, "test")
-    assert adjustment_points(club, "zongyang") == {ann.pk: -10}
+    assert adjustment_points(find_adjustments(club, variant="zongyang")) == {ann.pk: -10}
     assert [row["player"]["name"] for row in referee.get(URL, {"player": ann.public_id}).json()["results"]] == ["Ann"]
     undo_merge(annie, "test")
-    assert adjustment_points(club, "zongyang") == {annie.pk: -10}
+    assert adjustment_points(find_adjustments(club, variant="zongyang")) == {annie.pk: -10}
     assert referee.get(URL, {"player": ann.public_id}).json()["results"] == []
 
 

@@ -48,6 +48,14 @@ def test_the_example_client_stores_a_game(live_server, recorder, tmp_path):
     assert lines[1:] == ["  甲: -5", "  乙: +15", "  丙: -5", "  丁: -5", "Games in the club: 1"]
 
 
+def test_the_example_room_streams_a_verified_game_of_three(live_server, recorder):
+    command = [sys.executable, BASE_DIR / "examples/room.py", live_server.url, recorder.secret, "1"]
+    printed, game = subprocess.check_output(command, text=True), Game.objects.get()
+    assert printed.startswith(f"Game {game.public_id}: verified")
+    assert (len(game.totals), game.hand_count, game.abandoned_hands) == (3, 3, 1)
+    assert any(hand.declared for hand in game.revisions.get().record.hands)
+
+
 def test_the_example_client_pages_and_reports_refusals(live_server, recorder):
     client, games = Client(live_server.url, recorder.secret), "clubs/riverside/games/"
     stored = [client.post(games, RECORD)["id"] for _ in range(3)]

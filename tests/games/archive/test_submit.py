@@ -28,7 +28,7 @@ def test_a_game_is_stored_with_its_verdict_and_every_rule(recorder, viewer):
 
     assert (game["state"], game["revision"], game["status"]) == ("finished", 1, "verified")
     assert game["verdict"] == engine.to_builtins(engine.verify(engine.read_record(sent)))
-    assert game["record"]["rules"] == game["verdict"]["rules"]
+    assert game["record"]["rules"] | {"own_items": {}, "kong_points": 0, "stake": 1} == game["verdict"]["rules"]
     assert game["digest"] == sha256(rfc8785.dumps(game["record"])).hexdigest()
     assert read(viewer, game) == game | {"new_players": []}
 

@@ -73,7 +73,7 @@ def test_each_table_gets_a_meet_of_its_own_unless_it_names_one(recorder):
     [
         (PLAYERS, {}, 400),
         (["Ann", "Cai", "Cai", "Eve"], {}, 400),
-        (SWAPPED[:3], {}, 400),
+        (SWAPPED[:1], {}, 400),
         (SWAPPED, {"If-Match": '"1"'}, 412),
     ],
 )

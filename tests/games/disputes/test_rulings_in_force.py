@@ -3,7 +3,7 @@
 import pytest
 
 from games import engine
-from games.archive.adjustments import adjustment_points
+from games.archive.adjustments import adjustment_points, find_adjustments
 from tests.games.disputes.helpers import GAME, dispute, history, look, rule, step
 from tests.games.disputes.test_rulings import stored
 from tests.records import EXHAUSTED, act, answer, correct, logged, read, record, reported, send, won
@@ -27,7 +27,7 @@ def in_force(ruled):
 
 
 def penalties(club):
-    return sum(adjustment_points(club, "zongyang").values())
+    return sum(adjustment_points(find_adjustments(club, variant="zongyang")).values())
 
 
 def correct_hand(referee, game, index, hand, **more):

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 from msgspec.structs import replace
 
-from benchmarks.fitting import claimed_games, share_priced_right
+from benchmarks.fitting import claimed_games
 from games import engine
 from games.engine.simulation import simulate_game
 from tests.games.engine.helpers import PLAYERS, record
@@ -30,12 +30,12 @@ def game(shown, *points):
     ids=str,
 )
 def test_the_rules_that_were_played_are_found_among_slips(rules):
-    games = claimed_games(Random(1), rules, 250)
+    games = claimed_games(Random(2), rules, 250)
     fit = engine.fit_rules(games)
     assert fit.rules == rules
-    assert [fit.agree_before, fit.agree_after] == [
-        round(share_priced_right(games, each) * fit.hands) for each in ({}, rules)
-    ]
+    for each, agreeing in (({}, fit.agree_before), (rules, fit.agree_after)):
+        judged = [hand for one in games for hand in engine.verify(replace(one, rules=each)).hands]
+        assert agreeing == sum(hand.status == "verified" and hand.winner is not None for hand in judged)
 
 
 @pytest.mark.parametrize(

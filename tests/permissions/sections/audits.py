@@ -18,6 +18,7 @@ ROWS = [
     Row("PUT", AUDITS + "schedule/", Role.OWNER, body={"enabled": True}),
     Row("GET", AUDIT, Role.VIEWER),
     Row("POST", AUDIT + "cancel/", Role.REFEREE),
+    Row("POST", AUDIT + "adopt/", Role.OWNER, status=409),
     Row("POST", AUDIT + "apply/", Role.REFEREE),
     Row("GET", AUDIT + "findings/", Role.VIEWER),
     Row("POST", AUDIT + "findings/{finding_id}/apply/", Role.REFEREE),

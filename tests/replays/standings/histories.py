@@ -72,6 +72,10 @@ class History:
         if self.rng.random() < 0.2:
             names = self.rng.sample(NAMES, self.rng.randint(2, 8))
             return {"players": names, "totals": [self.rng.randint(-3, 3) for _ in names], "played_at": played_at}
+        if self.rng.random() < 0.3:
+            names = self.rng.sample(NAMES, self.rng.randint(2, 3))
+            hands = self.rng.choices([won(0), reported(1, 7), EXHAUSTED, {"abandoned": True}], k=self.rng.randint(1, 2))
+            return record(*hands, players=names, played_at=played_at)
         return record(*hands, players=self.rng.sample(NAMES, 4), played_at=played_at, rules=rules)
 
     def upload(self):

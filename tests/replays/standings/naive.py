@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 
+import pytest
+
 from games import engine
 from tests.replays.standings.naive_rating import ratings
 
@@ -44,6 +46,8 @@ class Sums:
         game = getattr(dated, "game", dated)
         if self.scope.meet and (game or dated).meet_id != self.scope.meet.pk:
             return False
+        if game and self.scope.seats not in (None, len(game.totals)):
+            return False
         first, last = self.scope.first or dated.day, self.scope.last or dated.day
         return dated.variant == self.scope.variant and first <= dated.day <= last
 
@@ -53,14 +57,19 @@ class Sums:
             return
         in_season = [each.min_evidence for each in archive.seasons if each.starts_on <= game.day <= each.ends_on]
         least, record = (in_season or [archive.min_evidence])[0], revision.record
+        if record.hands and all(hand.abandoned for hand in record.hands):
+            self.left_out["abandoned_games"] += 1
+            return
         hands, figures, played, lost = [], [], False, False
         unpaid_before = self.left_out["illegal_hands"] + self.left_out["incomplete_hands"]
         if record.totals and least == "totals":
             figures, played = [record.totals], True
         for written, hand in zip(record.hands, engine.verify(record).hands, strict=True):
+            if written.abandoned:
+                continue
             if STRENGTH[hand.evidence] < STRENGTH[least]:
                 self.left_out["low_evidence_hands"] += 1
-                lost = lost or hand.winner is not None or hand.deltas != [0, 0, 0, 0]
+                lost = lost or hand.winner is not None or any(hand.deltas)
                 continue
             played = True
             figures.append(hand.deltas)
@@ -102,12 +111,26 @@ class Sums:
             "games": len(games),
             "hands": len(hands),
             "wins": len(wins),
-            "win_rate": mean([hand.winner == seat for seat, hand in hands]),
+            "win_rate": close_to(mean([self.worth_of_win(hand) * (hand.winner == seat) for seat, hand in hands])),
             "mean_winning_points": mean(scores),
             "best_hand": max(scores, default=None),
             "longest_streak": max((hand.streak for seat, hand in hands if hand.dealer == seat), default=0),
-            "mean_place": mean(self.places(who)),
+            "mean_place": close_to(mean(self.scaled_places(who))),
         }
+
+    def worth_of_win(self, hand):
+        every = [(len(each.deltas), each.winner == seat) for who in self.seats for seat, each in self.hands(who)]
+        if hand.winner is None or len(dict(every)) == 1:
+            return 1
+        prior = [mean([size * won for size, won in every])] * 100
+        four, own = (mean([n * won for size, won in every if size == n] + prior) / n for n in (4, len(hand.deltas)))
+        return four / own
+
+    def scaled_places(self, who):
+        if len({len(totals) for totals, _ in self.tables}) == 1:
+            return self.places(who)
+        sizes = [len(totals) for *_, totals in self.seats.get(who, [])]
+        return [1 + 3 * (place - 1) / (size - 1) for place, size in zip(self.places(who), sizes, strict=True)]
 
     def hands(self, who):
         return [(seat, hand) for _, seat, hands, _ in self.seats.get(who, []) for hand in hands]
@@ -139,6 +162,10 @@ class Sums:
     def points_over_time(self, who):
         gains = [(day, totals[who]) for day, *_, totals in self.seats.get(who, [])] + self.adjustments.get(who, [])
         return [(end, sum(points for day, points in gains if day <= end)) for end in sorted(dict(gains))]
+
+
+def close_to(value):
+    return value and pytest.approx(value)
 
 
 def mean(values):

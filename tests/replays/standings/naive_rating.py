@@ -12,11 +12,11 @@ def ratings(games):
     squares = seat_hands = 0
     for totals, hands in games:
         seats = len(totals)
-        # Only seats - 1 of a game's results are free, since they add up to nothing.
-        weight = (seats - 1) / seats / hands
+        # At a table of four, only three of a game's results are free, since they add up to nothing.
+        weight = 3 / 4 / hands
         for who, points in totals.items():
             result = points - sum(totals.values()) / seats
-            design = {other: hands if other == who else -hands / (seats - 1) for other in totals}
+            design = {other: 4 / 3 * hands * ((other == who) - 1 / seats) for other in totals}
             for a in design:
                 right[a] += weight * design[a] * result
                 for b in design:

@@ -21,6 +21,8 @@ from tests.replays.standings.naive import Archive, Sums, person
 def scopes(club, history):
     yield Scope(club)
     yield Scope(club, "hongzhong")
+    yield Scope(club, seats=4)
+    yield Scope(club, first=history.day(), seats=history.rng.choice([2, 3, 4]))
     yield Scope(club, first=history.day())
     yield Scope(club, last=history.day(), min_games=2)
     yield Scope(club, "zongyang", None, *sorted([history.day(), history.day()]))
@@ -56,14 +58,14 @@ def stored_rows(club):
     return (
         {entry.game_id: (entry.day, decode(entry.data)) for entry in ledger.entries.all()},
         {
-            (total.variant, total.span, total.player_id): [
+            (total.variant, total.span, total.seats, total.player_id): [
                 *map(decode, (total.figures, total.curve, unpack(total.tally)))
             ]
             for total in ledger.totals.all()
         },
-        {(total.variant, total.span): total.counts for total in ledger.left_out.all() if total.counts},
+        {(total.variant, total.span, total.seats): total.counts for total in ledger.left_out.all() if total.counts},
         {
-            (total.variant, total.span): (total.ratings and decode(total.ratings), sums)
+            (total.variant, total.span, total.seats): (total.ratings and decode(total.ratings), sums)
             for total in ledger.ratings.all()
             if any(sums := decode(unpack(total.sums)))
         },

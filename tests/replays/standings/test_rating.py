@@ -20,9 +20,9 @@ def random_games(players, count, seed=0):
 
 
 def test_one_game_worked_by_hand():
-    """The winner's r solves 300 r + 100 (r + r) = 250."""
-    ratings = fit([({1: 250, 2: -250}, 100)])
-    assert (ratings[1].value, ratings[2].value, ratings[1].points_per_hand) == (0.5, -0.5, 2.5)
+    """The winner's r solves 300 r + 150 × 4/3 r = 250."""
+    ratings = fit([({1: 250, 2: -250}, 150)])
+    assert (ratings[1].value, ratings[2].value, ratings[1].points_per_hand) == (0.5, -0.5, 250 / 150)
 
 
 def test_the_same_points_are_worth_more_against_a_stronger_opponent():

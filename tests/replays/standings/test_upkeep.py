@@ -94,7 +94,7 @@ def test_a_reader_keeps_its_moment_while_the_ledger_is_replaced(transactional_db
     bring_up_to_date(club)
     with totals_of(Scope(club)) as totals, ThreadPoolExecutor() as elsewhere:
         elsewhere.submit(rebuild).result()
-        assert [figures.games for figures in totals.figures().values()] == [1, 1, 1, 1]
+        assert [figures[4].games for figures in totals.figures().values()] == [1, 1, 1, 1]
     assert games_played(club)["Ann"] == 2
 
 
@@ -136,8 +136,8 @@ def test_a_change_to_what_is_stored_raises_the_method(club):
     stored = [LedgerEntry.objects.get().data, total.figures, total.curve, unpack(total.tally)]
     entry, figures, curve, tally = (json.loads(bytes(data)) for data in stored)
     items, day = {"0": 1, "1": 1, "2": 3, "4": 1, "6": 3, "15": 8}, "739689"
-    assert METHOD == 4
-    assert entry == ["zongyang", "2026-03-14", None, {}, players, [51, -17, -17, -17], [[0, 0, 51, 0, 17, items]], 1]
+    assert METHOD == 5
+    assert entry == ["zongyang", "2026-03-14", None, {}, players, [51, -17, -17, -17], [[0, 0, 51, 0, 17, items]], 1, 4]
     assert (figures, curve) == ([1, 51, 2, 1, 1, 1, 17, 17, 0], [{day: 51}, 0])
     assert tally == [
         {"2": [1, 51]},

@@ -77,6 +77,7 @@ ROUTES = [
     Route(CLUB + "what-if/zongyang/", REFEREE, REFEREE),
     Route(AUDIT, VIEWER),
     Route(AUDIT + "cancel/", None, REFEREE),
+    Route(AUDIT + "adopt/", None, OWNER),
     Route(AUDIT + "apply/", None, REFEREE),
     Route(AUDIT + "findings/{finding_id}/apply/", None, REFEREE),
     Route(CLUB + "settings/", PUBLIC, OWNER),

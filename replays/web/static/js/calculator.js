@@ -55,6 +55,14 @@ page.addEventListener("clear", () => {
   for (const field of table.querySelectorAll("[data-seating] [name]")) field.value = field.dataset.default ?? "";
   if (kongs) kongs.state = {};
 });
+// The server draws the seats and the list of kongs, so a change to either starts from a new page.
+table.addEventListener("change", ({ target }) => {
+  const changesKongs = target.name === "rule_kong_points" && Boolean(kongs) !== Number(target.value) > 0;
+  if (target.name !== "seats" && !changesKongs) return;
+  const query = new URLSearchParams(address());
+  for (const name of changesKongs ? ["kongs"] : ["kongs", "seat", "dealer"]) query.delete(name);
+  location.replace(`?${query}`);
+});
 page.addEventListener("edit", update);
 table.addEventListener("input", update);
 table.addEventListener("submit", (event) => event.preventDefault());

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from games import engine
-from games.archive.adjustments import adjustment_points
+from games.archive.adjustments import adjustment_points, find_adjustments
 from games.archive.players import name_key
 from games.disputes.history import current_assessment
 from games.models import Dispute, DisputeEvent, Game, Player, User
@@ -81,7 +81,7 @@ def test_the_verdict_and_the_board_agree_after_a_second_ruling(browse, club, ref
     assert 'id="rule_replaces_earlier" checked' in page(client).text
     take(client, "rule", outcome="adjusted", points_0=-5, **box)
     verdict = page(client, "verdict/")
-    assert list(adjustment_points(club, "zongyang").values()) == [total]
+    assert list(adjustment_points(find_adjustments(club, variant="zongyang")).values()) == [total]
     assert verdict.context["net_adjustments"] == [("Ann", total)]
     signed_part = verdict.text.partition('class="signature"')[0]
     assert [figure in signed_part for figure in ("−5", "−10", "−15")] == [True, not box, not box]
@@ -176,7 +176,7 @@ def test_a_hand_with_kongs_can_be_left_with_only_its_payments(browse, referee):
     game = send(referee, record(reported(1, 2) | {"kong_payments": [{"seat": 0}]}, rules={"variant": "hongzhong"}))
     dispute(referee, game)
     client, form = browse("referee"), {"outcome": "corrected", "correction": "figures"}
-    assert "points or the four payments" in take(client, "rule", **form).text
+    assert "points or each player" in take(client, "rule", **form).text
     take(client, "rule", **form, deltas_1=16, deltas_2=-5, deltas_3=-11)
     assert Game.objects.get().totals == [0, 16, -5, -11]
 

@@ -1,11 +1,12 @@
-// One hand of a record: points only, winning tiles, exhausted, or a payment. Its root fires "entry" on every change.
+// One hand of a record: points only, winning tiles, exhausted, abandoned, or a payment. Its root fires "entry" on every change.
 import { text } from "../texts.js";
 import { KongList } from "./kongs.js";
 import { TileEditor } from "./tiles.js";
 
 const MAX_KEYPAD_DIGITS = 5;
 // `winner` is the chosen seat, which for a payment is the payer. An empty `payee` means each of the others.
-const BLANK = { winner: "", payee: "", shown: {}, typed: "", points: "", deltas: [], dealer: "", streak: "", kept: {} };
+const BLANK = { winner: "", payee: "", shown: {}, typed: "", points: "", deltas: [], dealer: "", streak: "", declared: [], kept: {} };
+const NO_WINNER = ["exhausted", "abandoned"];
 const isWhole = (figure) => /^-?\d+$/.test(figure);
 const isCount = (figure) => /^\d+$/.test(figure);
 const figureIn = (field) => field.value.normalize("NFKC").trim();
@@ -13,6 +14,8 @@ const figureIn = (field) => field.value.normalize("NFKC").trim();
 class HandEntry {
   // After loading a hand, the first key replaces its points instead of extending them.
   #replacePoints = false;
+  // The side stakes that a blank hand starts with.
+  #carried = [];
 
   constructor(root) {
     this.root = root;
@@ -22,6 +25,7 @@ class HandEntry {
     this.dealer = this.#one("[data-dealer]");
     this.streak = this.#one("[data-streak]");
     this.deltas = this.#all("[data-delta]");
+    this.stakes = this.#all("[data-stake]");
     this.output = this.#one("[data-hand]");
 
     for (const type of ["edit", "input"]) root.addEventListener(type, () => this.#changed());
@@ -42,6 +46,8 @@ class HandEntry {
       typed: this.editor.typed.value,
       points: figureIn(this.points),
       deltas: this.deltas.map((field) => field.value),
+      stakes: this.stakes.map(figureIn),
+      declared: this.#all("[data-declared]:checked").map((box) => box.value),
       dealer: this.dealer.value,
       streak: figureIn(this.streak),
       ...this.kongs?.state,
@@ -50,7 +56,7 @@ class HandEntry {
   }
 
   set state(given) {
-    const state = { ...BLANK, kind: this.root.dataset.firstKind, ...given };
+    const state = { ...BLANK, kind: this.root.dataset.firstKind, stakes: this.#carried, ...given };
     for (const name of ["kind", "winner", "payee"]) {
       for (const radio of this.#all(`[data-${name}]`)) radio.checked = radio.value === state[name];
     }
@@ -58,6 +64,8 @@ class HandEntry {
     this.editor.typed.value = state.typed;
     for (const name of ["points", "dealer", "streak"]) this[name].value = state[name];
     this.deltas.forEach((field, seat) => (field.value = state.deltas[seat] ?? ""));
+    this.stakes.forEach((field, seat) => (field.value = Number(state.stakes[seat]) || ""));
+    for (const box of this.#all("[data-declared]")) box.checked = state.declared.includes(box.value);
     if (this.kongs) this.kongs.state = state;
     this.kept = state.kept;
     this.#replacePoints = false;
@@ -69,11 +77,22 @@ class HandEntry {
     this.state = { kind };
   }
 
+  /** Sets the side stakes of later blank hands. Those that are shown follow, unless `onlyLater` or they were changed. */
+  carry(stakes, onlyLater = false) {
+    const follows = !onlyLater && !this.#hasOwnStakes;
+    this.#carried = stakes ?? [];
+    if (follows && this.#hasOwnStakes) this.state = { ...this.state, stakes: this.#carried };
+  }
+
+  get #hasOwnStakes() {
+    return this.stakes.some((field, seat) => Number(figureIn(field)) !== (this.#carried[seat] ?? 0));
+  }
+
   /** Starts from a record's hand. What these controls do not edit is kept as it was. */
-  load({ showdown, exhausted, winner, claim, kong_payments: payments = [], dealer, streak, metadata }) {
-    const kind = exhausted ? "exhausted" : showdown ? "tiles" : winner !== undefined ? "points" : claim?.deltas && "payment";
+  load({ showdown, exhausted, abandoned, winner, claim, kong_payments: payments = [], side_stakes: stakes = [], declared = [], dealer, streak, metadata }) {
+    const kind = abandoned ? "abandoned" : exhausted ? "exhausted" : showdown ? "tiles" : winner !== undefined ? "points" : claim?.deltas && "payment";
     this.state = {
-      ...(kind && { kind }),
+      ...(kind && { kind, stakes, declared }),
       winner: String(showdown?.seat ?? winner ?? ""),
       shown: showdown ?? {},
       points: String(claim?.points ?? ""),
@@ -94,8 +113,8 @@ class HandEntry {
   }
 
   get isBlank() {
-    const { kind, winner, shown, typed, points, deltas, dealer, kongs = [] } = this.state;
-    const entered = [kind === "exhausted", winner, typed, points, ...deltas, dealer, kongs.length, shown.tiles.length];
+    const { kind, winner, shown, typed, points, deltas, declared, dealer, kongs = [] } = this.state;
+    const entered = [NO_WINNER.includes(kind), winner, typed, points, ...deltas, ...declared, this.#hasOwnStakes, dealer, kongs.length, shown.tiles.length];
     return !entered.some(Boolean) && Object.keys(shown).length === 1;
   }
 
@@ -105,7 +124,9 @@ class HandEntry {
   }
 
   get #missing() {
-    const { kind, winner, payee, points, deltas, dealer, streak } = this.state;
+    const { kind, winner, payee, points, deltas, stakes, dealer, streak } = this.state;
+    if (kind === "abandoned") return null;
+    if (kind !== "payment" && !stakes.filter(Boolean).every(isCount)) return "stakes";
     const hasDeltas = deltas.some(Boolean);
     if (hasDeltas && !deltas.every(isWhole)) return "deltas";
     if (streak && !(dealer && isCount(streak))) return "deal";
@@ -122,7 +143,8 @@ class HandEntry {
   /** The hand as a record holds it, or null while something is missing. */
   get hand() {
     if (this.#missing) return null;
-    const { kind, winner, payee, shown, points, deltas, dealer, streak, kept } = this.state;
+    const { kind, winner, payee, shown, points, deltas, stakes, declared, dealer, streak, kept } = this.state;
+    if (kind === "abandoned") return { abandoned: true, metadata: kept.metadata };
     const seat = Number(winner);
     const won = kind === "tiles" || kind === "points";
     const claim = {
@@ -135,6 +157,8 @@ class HandEntry {
     return {
       ...{ tiles: { showdown: { ...shown, seat } }, points: { winner: seat }, exhausted: { exhausted: true } }[kind],
       ...(kongs.length > 0 && { kong_payments: kongs }),
+      ...(kind === "tiles" && declared.length > 0 && { declared }),
+      ...(kind !== "payment" && stakes.some(Number) && { side_stakes: stakes.map(Number) }),
       ...(Object.keys(claim).length > 0 && { claim }),
       ...(dealer && { dealer: Number(dealer) }),
       ...(streak && { streak: Number(streak) }),
@@ -161,14 +185,15 @@ class HandEntry {
   }
 
   #changed() {
-    const { kind, winner, shown, points, deltas, dealer } = this.state;
+    const { kind, winner, shown, points, deltas, stakes, dealer } = this.state;
     this.kongs?.follow(winner && kind !== "exhausted" ? Number(winner) : null, shown.melds);
     this.root.dataset.entry = kind;
     for (const part of this.#all("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(kind);
-    for (const radio of this.#all("[data-winner]")) radio.disabled = kind === "exhausted";
+    for (const radio of this.#all("[data-winner]")) radio.disabled = NO_WINNER.includes(kind);
+    this.#all("[data-stake-mark]").forEach((mark, seat) => (mark.textContent = Number(stakes[seat]) || ""));
     // The phone's own keyboard would cover the keypad and the Save button.
     this.points.inputMode = kind === "tiles" ? "numeric" : "none";
-    this.#one("[data-more]")?.classList.toggle("in-use", [dealer, ...deltas, kind === "tiles" && points].some(Boolean));
+    this.#one("[data-more]")?.classList.toggle("in-use", [dealer, ...deltas, kind === "abandoned", kind === "tiles" && points].some(Boolean));
     const { hand, advice } = this;
     Object.assign(this.#one("[data-missing]") ?? {}, { hidden: !advice, textContent: advice });
     this.output.value = hand ? JSON.stringify(hand) : "";

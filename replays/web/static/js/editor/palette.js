@@ -10,9 +10,9 @@ export class Palette {
     this.showIndicator(null);
   }
 
-  /** Sets `wild` and `bonus`, and marks the wild. */
-  showIndicator(indicator) {
-    const roles = this.keys.get(indicator)?.dataset ?? {};
+  /** Sets `wild` and `bonus`, and marks the wild. A hand may have a named `wild` in place of an indicator. */
+  showIndicator(indicator, wild = null) {
+    const roles = (this.keys.get(indicator) ?? [...this.keys.values()].find((key) => key.dataset.wild === wild))?.dataset ?? {};
     this.wild = this.root.dataset.fixedWild || roles.wild;
     this.bonus = roles.bonus;
     for (const [tile, { firstElementChild: face }] of this.keys) {

@@ -6,7 +6,7 @@ import { text } from "../texts.js";
 import { Palette } from "./palette.js";
 import { Tray } from "./tray.js";
 
-const BLANK = { indicator: null, tiles: [], melds: [], winning_tile: null, bonus_tiles: 0, chain: 0, wild_run: 0, heavenly: false, horses: [] };
+const BLANK = { indicator: null, wild: null, tiles: [], melds: [], winning_tile: null, bonus_tiles: 0, chain: 0, wild_run: 0, heavenly: false, horses: [] };
 const MELD_SIZE = 3;
 
 export class TileEditor {
@@ -58,13 +58,17 @@ export class TileEditor {
   /** What has yet to be entered before the hand can be scored, or null. */
   get missing() {
     if (this.typed.value.trim()) return "typed";
-    if (!this.hand.indicator && this.#target("indicator")) return "indicator";
+    if (this.#lacksIndicator) return "indicator";
     if (this.count < this.size) return "tiles";
     return this.fields.winning_tile && !this.hand.winning_tile && !this.hand.heavenly ? "winning-tile" : null;
   }
 
   get count() {
     return this.hand.tiles.length + MELD_SIZE * this.hand.melds.length;
+  }
+
+  get #lacksIndicator() {
+    return !this.hand.indicator && !this.hand.wild && Boolean(this.#target("indicator"));
   }
 
   get #aimedAt() {
@@ -77,7 +81,7 @@ export class TileEditor {
 
   /** Points the palette at what is wanted next. */
   #aim() {
-    const next = (!this.hand.indicator && this.#target("indicator")) || (this.count >= this.size && this.#target("horses"));
+    const next = (this.#lacksIndicator && this.#target("indicator")) || (this.count >= this.size && this.#target("horses"));
     (next || this.#target("tiles")).checked = true;
   }
 
@@ -91,7 +95,7 @@ export class TileEditor {
     const isBonus = target === "tiles" && tile === this.palette.bonus;
     if (isBonus) this.hand.bonus_tiles++;
     else if (!this.#hasRoom()) return;
-    else if (target === "indicator") this.hand.indicator = tile;
+    else if (target === "indicator") Object.assign(this.hand, { indicator: tile, wild: null });
     else if (target === "horses") this.hand.horses.push(tile);
     else if (target === "tiles") this.hand.tiles.push(tile);
     else this.hand.melds.push({ type: target, tile });
@@ -170,7 +174,7 @@ export class TileEditor {
 
   #draw() {
     const { hand, palette, tray, fields } = this;
-    palette.showIndicator(hand.indicator);
+    palette.showIndicator(hand.indicator, hand.wild);
     tray.draw(hand);
     tray.part("count").textContent = text("tile-count", { count: this.count, size: this.size });
     const offer = this.#offer;

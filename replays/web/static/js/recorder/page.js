@@ -14,7 +14,8 @@ const all = (selector) => [...root.querySelectorAll(selector)];
 
 const setting = JSON.parse(byId("setting").textContent);
 const variant = setting.start.rules.variant;
-const place = `recorder:${location.pathname}:${new URLSearchParams(location.search).get("log") ?? variant}`;
+const query = new URLSearchParams(location.search);
+const place = `recorder:${location.pathname}:${query.get("log") ?? variant}${query.get("seats") ?? ""}`;
 const store = new Stored(place);
 const typed = new Stored(`${place}:text`);
 // The last result of the recorder on its own, which a game's recorder offers to take over.
@@ -68,7 +69,7 @@ function drawTable(answer) {
   board.draw(answer.frame, { illegal: answer.illegal, acting: answer.acting });
   byId("prompt").textContent = answer.prompt;
   byId("last-move").textContent = answer.last_move;
-  palette.showIndicator(answer.indicator);
+  palette.showIndicator(answer.indicator, answer.wild);
   for (const [tile, key] of palette.keys) key.classList.toggle("unlikely", answer.playable?.includes(tile) === false);
 
   // The buttons never move or lock: on a slow connection the finger is ahead of what the screen knows.
@@ -139,8 +140,10 @@ function restart() {
   show("table");
 }
 
-function tapOf({ do: verb, tile, action, seat, number, patch }) {
-  return { do: verb, tile, action, seat: seat && Number(seat), number: number && Number(number), patch: patch && JSON.parse(patch) };
+const countIn = (field) => Math.min(Math.max(0, Math.floor(field.value)), 1e6);
+
+function tapOf({ do: verb, tile, action, seat, number, text, patch }) {
+  return { do: verb, tile, text, action, seat: seat && Number(seat), number: number && Number(number), patch: patch && JSON.parse(patch) };
 }
 
 root.addEventListener("click", ({ target }) => {
@@ -161,7 +164,8 @@ byId("revert").addEventListener("click", () => {
   show("text");
 });
 byId("dealer")?.addEventListener("change", ({ target }) => taps.add({ do: "set_dealer", seat: Number(target.value) }));
-byId("streak")?.addEventListener("change", ({ target }) => taps.add({ do: "set_streak", number: Math.min(Math.max(0, Math.floor(target.value)), 1e6) }));
+byId("streak")?.addEventListener("change", ({ target }) => taps.add({ do: "set_streak", number: countIn(target) }));
+root.addEventListener("change", ({ target }) => target.dataset.stake && taps.add({ do: "set_stake", seat: Number(target.dataset.stake), number: countIn(target) }));
 byId("trouble").addEventListener("click", () => warn(""));
 if (byId("adopt") && earlier.value) {
   byId("adopt").hidden = false;

@@ -80,6 +80,14 @@ function catchUp() {
   if (isOnSheet(editing) && standing.handIds.includes(editing.id)) editing.index = standing.handIds.indexOf(editing.id);
 }
 
+const isPlayedOut = (hand) => "winner" in hand || hand.showdown || hand.exhausted;
+
+/** The next hand starts with the side stakes of the last. */
+function carryStakes() {
+  const last = outbox.waiting.map(({ hand }) => hand).filter(isPlayedOut).pop();
+  entry.carry(reseated({ stakes: (last ? last.side_stakes : standing.sideStakes) ?? [] }, standing.names, names).stakes, Boolean(editing));
+}
+
 function onSaved({ key, etag, game: saved, isTakenBack }) {
   standing.follow(etag, saved);
   const number = saved.hand_ids.length;
@@ -98,6 +106,7 @@ async function synchronise() {
   const changed = await standing.refresh();
   if (changed) catchUp();
   outbox.reseat(standing.names);
+  if (changed) carryStakes();
   // Another device reseated the players, whose names are all over the page. The draft and the outbox are stored.
   if (String(standing.names) !== String(names) && draft.isLasting) return location.reload();
   draw();
@@ -134,6 +143,7 @@ function save() {
     setEditing(null);
   } else {
     outbox.add({ ...item, etag: draft.value?.etag ?? standing.etag });
+    if (isPlayedOut(item.hand)) entry.carry(entry.hand.side_stakes, true);
     entry.reset(entry.state.kind === "points" ? "points" : undefined);
   }
   announce("", text("kept-here"));
@@ -260,6 +270,7 @@ setInterval(() => document.hidden || synchronise(), POLL_MS);
 
 catchUp();
 outbox.reseat(names);
+carryStakes();
 setEditing(null);
 entry.root.addEventListener("entry", onEntry);
 onEntry();

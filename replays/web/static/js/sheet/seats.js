@@ -8,6 +8,7 @@ export function reseated(entered, was, now) {
   const moved = (seat) => (typeof seat === "number" ? seats[seat] : seat && String(seats[seat]));
   return JSON.parse(JSON.stringify(entered), (field, value) => {
     if (field === "deltas") return now.map((name, seat) => value[seats.indexOf(seat)]);
+    if (field === "stakes" || field === "side_stakes") return now.map((name, seat) => value[seats.indexOf(seat)] ?? 0);
     if (field === "discarders") return Object.fromEntries(Object.entries(value).map(([tile, seat]) => [tile, moved(seat)]));
     return SEAT_FIELDS.includes(field) ? moved(value) : value;
   });

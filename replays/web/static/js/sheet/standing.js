@@ -51,6 +51,10 @@ export class Standing {
     return { dealer: Number(this.#facts.dealer), streak: Number(this.#facts.streak) };
   }
 
+  get sideStakes() {
+    return JSON.parse(this.#facts.sideStakes);
+  }
+
   /** Each seat's total, as the server wrote it. */
   get totals() {
     return [...this.root.querySelector("[data-totals]").content.cloneNode(true).children];

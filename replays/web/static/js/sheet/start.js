@@ -9,6 +9,7 @@ const refusal = document.getElementById("refusal");
 const seats = [...form.elements.player];
 const others = [form.elements.variant, form.elements.dealer, form.elements.heading, form.elements.meet];
 const regulars = [...form.querySelectorAll("[data-player]")];
+const refuse = (reason) => Object.assign(refusal, { hidden: false, textContent: reason });
 const draft = new Stored(`start:${form.dataset.gamesUrl}`);
 // The seat being typed in, whose text narrows the list.
 let searching = null;
@@ -20,6 +21,7 @@ function changed() {
 }
 
 function offer() {
+  seats.forEach((seat, index) => (seat.required = index === Number(form.elements.dealer.value)));
   const sought = searching?.value.trim().toLowerCase() ?? "";
   for (const regular of regulars) {
     const seated = seats.some((seat) => seat.dataset.id === regular.dataset.player);
@@ -55,22 +57,23 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!draft.value) changed();
   const [variant, dealer, title, meet] = others.map((field) => field.value.trim());
+  const taken = seats.filter((seat) => seat.value.trim());
   const body = {
-    players: seats.map((seat) => seat.value.trim()),
-    player_ids: seats.map((seat) => seat.dataset.id || null),
+    players: taken.map((seat) => seat.value.trim()),
+    player_ids: taken.map((seat) => seat.dataset.id || null),
     rules: { variant },
-    first_dealer: Number(dealer),
+    first_dealer: taken.indexOf(seats[dealer]),
     ...(title && { title }),
     ...(meet && { meet }),
   };
+  if (taken.length < 2) return refuse(text("too-few"));
   controls.disabled = true;
   try {
     const game = await api("POST", form.dataset.gamesUrl, { body, headers: { "Idempotency-Key": draft.value.key } });
     draft.value = null;
     location.assign(form.dataset.sheetUrl.replace("GAME", game.id));
   } catch (problem) {
-    const reason = problem.code === "ambiguous_player" ? text("ambiguous") : (problem.errors?.[0]?.message ?? problem.message);
-    Object.assign(refusal, { hidden: false, textContent: reason });
+    refuse(problem.code === "ambiguous_player" ? text("ambiguous") : (problem.errors?.[0]?.message ?? problem.message));
     controls.disabled = false;
   }
 });
@@ -89,6 +92,6 @@ if (draft.value) {
     meet.value = offered;
     changed();
   }
-  offer();
 }
+offer();
 controls.disabled = false;

@@ -50,10 +50,10 @@ export class WaitingList {
   }
 }
 
-function summary({ exhausted, showdown, winner = showdown?.seat, claim }, names) {
+function summary({ exhausted, abandoned, showdown, winner = showdown?.seat, claim }, names) {
   const figures = claim?.deltas?.map((delta, seat) => `${names[seat]} ${delta}`).join(" / ");
   return [
-    winner === undefined ? text(exhausted ? "summary-exhausted" : "summary-payment") : text("summary-win", { name: names[winner] }),
+    winner === undefined ? text(exhausted ? "summary-exhausted" : abandoned ? "summary-abandoned" : "summary-payment") : text("summary-win", { name: names[winner] }),
     claim?.points === undefined ? figures : text("summary-points", claim),
   ].filter(Boolean).join(" · ");
 }
