@@ -70,10 +70,8 @@ def identify(
 
     `request_key` is what the sender repeats only in a retry.
     """
-    if import_key and import_key.origin:
-        return Identity((ORIGIN + import_key.origin,))
-    if import_key and import_key.row:
-        return Identity((_hashed("row", f"{import_key.copy}:{import_key.row}"),))
+    if import_key and (import_key.origin or import_key.row):
+        return Identity((row_key(import_key),))
     if not (sent.hands or sent.totals or sent.external_id):
         return Identity()
     play = play_digest(sent)
@@ -107,6 +105,10 @@ def row_digest(record: Mapping[str, Any], *, dated: bool) -> str:
         deltas = [claim["deltas"][seat] for seat in seats] if "deltas" in claim else None
         results.append([names[hand["winner"]] if "winner" in hand else None, claim.get("points"), deltas])
     return sha256(msgspec.json.encode([record.get("played_at") if dated else None, sorted(names), results])).hexdigest()
+
+
+def row_key(key: ImportKey) -> str:
+    return ORIGIN + key.origin if key.origin else _hashed("row", f"{key.copy}:{key.row}")
 
 
 def external_key(external_id: str) -> str:

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from hashlib import sha256
 from itertools import combinations, count
 
@@ -29,6 +30,7 @@ MAX_ALIASES = 50
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 
 
+@lru_cache(maxsize=1 << 10)
 def name_key(name: str) -> str:
     """The same for a name in any width, case or spacing. Hashed, since one character can unfold into eighteen."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold())

@@ -19,6 +19,7 @@ from games.archive.players import PlayerIds, Roster, player_change, seat_names, 
 from games.archive.policy import Policy, seats_of, summarise
 from games.clubs.access import Actor
 from games.clubs.changes import game_change, lock_club, log_changes
+from games.common.inserts import insert_rows
 from games.common.limits import record_limits
 from games.common.problems import Problem
 from games.models import (
@@ -135,14 +136,18 @@ class NewRows:
 
     def save(self, club: Club) -> None:
         """Parents go before their children, which need their primary keys."""
-        Game.objects.bulk_create(self.games)
-        Draft.objects.bulk_create(self.drafts)
-        Revision.objects.bulk_create(self.revisions)
-        Verdict.objects.bulk_create(self.verdicts)
-        Seat.objects.bulk_create(self.seats)
-        GameEdit.objects.bulk_create(self.edits)
-        GameEvent.objects.bulk_create(self.events)
-        GameKey.objects.bulk_create(self.keys)
+        tables = (
+            self.games,
+            self.drafts,
+            self.revisions,
+            self.verdicts,
+            self.seats,
+            self.edits,
+            self.events,
+            self.keys,
+        )
+        for rows in tables:
+            insert_rows(rows)
         log_changes(club, self.changes)
 
 

@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.dispatch import Signal
 
+from games.common.inserts import insert_rows
 from games.models import Change, Club, Game
 
 # Sent with `club_id` once a change is committed.
@@ -47,7 +48,7 @@ def log_changes(club: Club, changes: Sequence[Change]) -> None:
         lock_club(club)
     for number, change in enumerate(changes, club.last_change - len(changes) + 1):
         change.club_id, change.number = club.pk, number
-    Change.objects.bulk_create(changes)
+    insert_rows(changes)
     transaction.on_commit(partial(club_changed.send_robust, sender=Change, club_id=club.pk))
 
 

@@ -25,6 +25,9 @@ _GAP = re.compile(rb"(?:[\s,\x1a]++|\xef\xbb\xbf)*+")  # with the marks that joi
 _ARRAY_START = re.compile(rb"\[(?=[ \t\r]*+\n|[^\n\[{]*+\{)")
 # After one brace too many an object seems to end early. Read so, it would lose its last keys, such as its rules.
 _GOES_ON = re.compile(rb'[ \t]*+[^\s,{\[\]\x1a\xef]|\s*+,\s*+"[^"\n]*+"\s*+:')
+_NEXT_RECORD = re.compile(
+    rb',\s*+\{\s*+"(?:player(?:s|_ids)|played_at|format|title|external_id|rules|first_\w+|hands|totals|metadata|meet)"'
+)
 
 _check_json = msgspec.json.Decoder(msgspec.Raw).decode
 # Only the end of a value is wanted, so nothing is kept of its objects and numbers.
@@ -92,6 +95,8 @@ class _Splitter:
             size = size if size and _is_json(self.buffer[self.at : self.at + size]) else None
         if size is None and (in_array or is_object):
             size = self._size_of_value()
+        if size is None and in_array:
+            size = self._distance_to_sibling()
         if size is None:
             # After a broken object, the next one starts on a line with the same indent.
             boundary = b"\n" + (indent if indent.isspace() else b"") + b"{" if is_object else b"\n"
@@ -102,6 +107,12 @@ class _Splitter:
                 return Unreadable.because("too_large", limit=self.limit)
         data = self._take(size)
         return data if size <= self.limit else Unreadable.because("too_large", limit=self.limit)
+
+    def _distance_to_sibling(self) -> int | None:
+        """In an array on one line, the next record is the next object there that opens with a record's key."""
+        end = self.at + (self._distance_to(b"\n") or self._fill(self.limit))
+        found = _NEXT_RECORD.search(self.buffer, self.at, end)
+        return found.start() - self.at if found else None
 
     def _size_of_value(self) -> int | None:
         """The length of the JSON value that starts here, or None if it is broken."""

@@ -13,7 +13,7 @@ from games.archive.players import name_key
 # The members of stored JSON that hold what people wrote. Any other string is a code, a tile or an id, which a short
 # name such as "E" must not change.
 _WRITTEN = {"name", "aliases", "players", "external_id", "title", "reason", "cancel_reason", "statement", "text"}
-_WRITTEN |= {"message", "detail", "heading", "meaning", "label", "suggestion"}
+_WRITTEN |= {"message", "detail", "heading", "player", "meaning", "label", "suggestion"}
 _DIGESTS = {"digest", "previous_digest", "new_digest"}
 # The longest title or external id that a record may have.
 LONGEST_TITLE = 200

@@ -10,7 +10,7 @@ from games.common.limits import engine_language
 from games.common.problems import FieldFault, Problem
 from games.models import Player
 
-Status = Literal["created", "existing", "refused", "skipped"]
+Status = Literal["created", "existing", "refused", "skipped", "corrected", "gone"]
 
 
 @dataclass(slots=True)

@@ -29,11 +29,13 @@ from games.common.spreadsheets import MEDIA_TYPES
 from games.models import Role
 from games.transfer.envelope import MEDIA_TYPE
 from replays.api.jobs import JobOut, job_fields
+from replays.imports.descriptions import SheetReading
 from replays.imports.lifecycle import Plan, cancel_import, imports_of, staged_import
 from replays.imports.matches import lookalikes, read_matches
+from replays.imports.options import ImportOptions, read_mapping
 from replays.imports.results import ImportCounts, PlayerTotal, counts_of, flagged, questions_of, readings_of, totals_of
-from replays.imports.sheets.description import SheetReading
-from replays.imports.sheets.options import Question, SheetOptions
+from replays.imports.sheets.mapping import Mapping, Question
+from replays.imports.sources import SheetFile, files_of
 from replays.imports.undo import added_by, left_behind, void_import, void_left_behind
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
@@ -81,10 +83,11 @@ def _parse_form(request: HttpRequest, body: IO[bytes]) -> Form:
         raise BadRequest("invalid_form", _("The multipart form cannot be read.")) from error
 
 
-class ImportQuery(SheetOptions, kw_only=True):
+class ImportQuery(ImportOptions, kw_only=True):
     dry_run: Annotated[bool, msgspec.Meta(description="Give every result, and store nothing.")] = False
     name: Annotated[str, msgspec.Meta(description="The file's name, to tell imports apart.")] = ""
     match: Annotated[list[str], msgspec.Meta(description="`NAME=PLAYER`: a name in the file means this player.")] = []
+    mapping: Annotated[str, msgspec.Meta(description="A spreadsheet's mapping, as JSON. A summary has one.")] = ""
 
 
 class ImportOut(JobOut, kw_only=True):
@@ -115,8 +118,13 @@ class Lookalike(msgspec.Struct):
 
 
 class ImportSummaryOut(msgspec.Struct):
-    """`left_behind` has games from earlier imports of the same file that this one no longer holds."""
+    """`mapping` is that of the first spreadsheet, and `files` has each one's.
 
+    `left_behind` has games from earlier imports of the same file that this one no longer holds, and that still count.
+    """
+
+    mapping: Mapping | None
+    files: list[SheetFile]
     sheets: list[SheetReading]
     players: list[PlayerTotal]
     lookalikes: list[Lookalike]
@@ -125,6 +133,7 @@ class ImportSummaryOut(msgspec.Struct):
 
 class VoidIn(ReasonIn):
     left_behind: Annotated[bool, msgspec.Meta(description="Void the summary's `left_behind` games instead.")] = False
+    keep_changed: Annotated[bool, msgspec.Meta(description="Undo all but the games that were changed since.")] = False
 
 
 class VoidedOut(msgspec.Struct):
@@ -192,12 +201,19 @@ class ImportList(ClubView):
                     asked.setlist(field, [*asked.getlist(field), *(values if field == "match" else values[-1:])])
             refuse_strays(asked, [ImportQuery])
             query = read_query(asked, ImportQuery)
-            stated = {option: getattr(query, option) for option in SheetOptions.__struct_fields__}
-            options = msgspec.structs.replace(SheetOptions(**stated), encoding=query.encoding or encoding)
-            plan = Plan(query.name or name, query.dry_run, options, read_matches(self.club, query.match))
-            sent = f"{query.dry_run}:{_sha256(file)}" if self.idempotency_key else ""
+            stated = {option: getattr(query, option) for option in ImportOptions.__struct_fields__}
+            options = msgspec.structs.replace(ImportOptions(**stated), encoding=query.encoding or encoding)
+            matches, mapping = (
+                read_matches(self.club, query.match),
+                read_mapping(query.mapping) if query.mapping else None,
+            )
+            plan = Plan(query.name or name, query.dry_run, options, matches, mapping=mapping)
+            sent = query.mapping
+            sent += f"{query.dry_run}:{_sha256(file)}" if self.idempotency_key else ""
             sent += (
-                msgspec.json.encode([options, query.match]).decode() if query.match or options != SheetOptions() else ""
+                msgspec.json.encode([options, query.match]).decode()
+                if query.match or options != ImportOptions()
+                else ""
             )
             with staged_import(self.club, self.actor, file, plan) as start:
                 return self.once(sent, lambda: self._accepted(start()))
@@ -239,7 +255,10 @@ class ImportSummary(ImportView):
         alike = lookalikes(self.club, [total.name for total in totals if total.is_new and job.params["dry_run"]])
         pairs = [Lookalike(name, player.public_id, player.name) for name in alike for player in alike[name]]
         missing = left_behind(job).values_list("game_id", flat=True)[: settings.MAX_PAGE_SIZE] if job.is_over else []
-        return ImportSummaryOut(readings_of(job), totals, pairs, list(missing))
+        files = files_of(job)
+        return ImportSummaryOut(
+            files[0].mapping if files else None, files, readings_of(job), totals, pairs, list(missing)
+        )
 
 
 class ImportGames(ImportView):
@@ -252,9 +271,13 @@ class ImportGames(ImportView):
 class ImportVoid(ImportView):
     @endpoint("voidImport", role=Role.REFEREE, example={"reason": "The wrong columns were chosen."})
     def post(self, body: VoidIn) -> VoidedOut:
-        """Void every game that an import added. The file can then be imported afresh."""
-        void = void_left_behind if body.left_behind else void_import
-        return VoidedOut(void(self.job, self.actor, reason=body.reason))
+        """Undo an import: void the games that it added, take back its corrections, and restore what it voided.
+
+        If some of those games have been changed since, the answer is 409 `changed_since`, and nothing is undone.
+        """
+        if body.left_behind:
+            return VoidedOut(void_left_behind(self.job, self.actor, reason=body.reason))
+        return VoidedOut(void_import(self.job, self.actor, reason=body.reason, keep_changed=body.keep_changed))
 
 
 class ImportCancel(ImportView):

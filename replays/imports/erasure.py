@@ -11,7 +11,7 @@ from replays.imports.lifecycle import imports_of
 from replays.models.imports import ImportResult, Upload
 from replays.models.jobs import Job
 
-_COLUMNS = ["players", "new_players", "detail", "errors"]
+_COLUMNS = ["players", "new_players", "detail", "errors", "trace"]
 
 
 def erase_from_reports(erased: Erased, **_signal: object) -> None:
@@ -31,7 +31,8 @@ def erase_from_reports(erased: Erased, **_signal: object) -> None:
             ):
                 changed.append(result)
         ImportResult.objects.bulk_update(changed, _COLUMNS, batch_size=200)
-        if _mask_job(job, mask if has_their_game else unshared, erased.ids) or changed:
+        shown = str(Upload.objects.filter(job=job).values_list("excerpts", flat=True).first())
+        if _mask_job(job, mask if has_their_game else unshared, erased.ids) or changed or mask.text(shown) != shown:
             # A preview keeps its file until it is confirmed.
             Upload.objects.filter(job=job, job__finished_at__isnull=False).delete()
 
@@ -51,14 +52,16 @@ def _mask(result: ImportResult, mask: Mask) -> bool:
     before = [getattr(result, name) for name in _COLUMNS]
     result.players, result.new_players = ([mask.text(name) for name in names] for names in before[:2])
     result.detail, result.errors = mask.text(result.detail), mask.json(result.errors)
+    result.trace = mask.json(result.trace)
     return before != [getattr(result, name) for name in _COLUMNS]
 
 
 def _mask_job(job: Job, mask: Mask, ids: Iterable[str]) -> bool:
     summary = mask.json(job.summary)
     matches = {name: player for name, player in job.params.get("matches", {}).items() if player not in ids}
-    if (summary, matches) == (job.summary, job.params.get("matches", {})):
+    mapping = mask.json(job.params.get("mapping"))
+    if (summary, matches, mapping) == (job.summary, job.params.get("matches", {}), job.params.get("mapping")):
         return False
-    job.summary, job.params["matches"] = summary, matches
+    job.summary, job.params["matches"], job.params["mapping"] = summary, matches, mapping
     job.save(update_fields=["summary", "params"])
     return True

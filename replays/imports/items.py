@@ -5,26 +5,24 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO
 
-import msgspec
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.archive.identity import ImportKey, counts_copies, play_digest, row_digest
+from games.archive.identity import ImportKey, counts_copies, play_digest
 from games.archive.policy import Policy
 from games.archive.submit import read_submission
 from games.common.encodings import to_utf8
 from games.common.files import is_envelope, is_text_log, read_entries
 from games.common.limits import record_limits
-from games.common.problems import BadRequest, Problem, TooLarge
+from games.common.problems import BadRequest, Problem
 from games.common.unpacking import PADDING, Part, Survey, Surveyor, parts_of
 from games.transfer import envelope
 from games.transfer.envelope import EnvelopeReader
 from games.transfer.outcomes import Outcome
 from replays.imports.faults import refusal
-from replays.imports.sheets.description import SheetReading
-from replays.imports.sheets.options import Question, SheetOptions
-from replays.imports.sheets.reader import read_spreadsheet
-from replays.imports.sheets.records import Entry
+from replays.imports.spreadsheets import Spreadsheets
+from replays.imports.staging import Item
+from replays.models.jobs import Job
 
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 # An array or an object, perhaps after the byte-order mark of GB18030, or else an object on a later line.
@@ -33,32 +31,13 @@ _MOVE_LOG = re.compile(rb'"moves"\s*:\s*\[\s*\{')
 _SHORTEST_LOG = 400
 
 
-class Item(msgspec.Struct, omit_defaults=True):
-    """One entry. It has `data` to store, unless reading it has already given its `outcome`."""
-
-    file: str
-    type: str
-    line: int | None = None
-    size: int = 0
-    data: bytes = b""
-    outcome: Outcome | None = None
-    key: ImportKey | None = None
-    # For a row of a spreadsheet: its sheet, what to call it, and the codes and texts of its warnings.
-    sheet: str = ""
-    played_at: str = ""
-    players: list[str] = []
-    notes: list[tuple[str, str]] = []
-    # In an envelope, the number of the entry that lists its players.
-    players_entry: int | None = None
-
-
 class ItemReader:
-    """`readings` and `questions` are complete once `items` is exhausted."""
+    """`sheets` knows about every spreadsheet once `items` is exhausted."""
 
-    def __init__(self, options: SheetOptions, policy: Policy) -> None:
-        self.options, self.policy = options, policy
-        self.readings: list[SheetReading] = []
-        self.questions: list[Question] = []
+    def __init__(self, job: Job) -> None:
+        self.policy = Policy.current(job.club)
+        self.sheets = Spreadsheets(job, self.policy)
+        self.options = self.sheets.options
         self._count = 0
         self._undated: Counter[str] = Counter()
 
@@ -75,7 +54,7 @@ class ItemReader:
         except BadRequest as problem:
             return iter([Item(part.name, "file", outcome=Outcome.of(problem))])
         if is_spreadsheet(part, survey, self.options.encoding):
-            return self._rows(part, survey)
+            return iter(self.sheets.items(part, survey.size))
         return self._envelope(part) if is_envelope(survey.head) else self._records(part, survey)
 
     def _records(self, part: Part, survey: Survey) -> Iterator[Item]:
@@ -105,27 +84,6 @@ class ItemReader:
         counts, digest = dated if record.played_at else self._undated, play_digest(record)[:20]
         counts[digest] += 1
         return counts[digest]
-
-    def _rows(self, part: Part, survey: Survey) -> Iterator[Item]:
-        try:
-            with part.open() as stream:
-                book = read_spreadsheet(stream, self.options)
-        except (BadRequest, TooLarge) as problem:
-            is_stray = part.name and not part.is_workbook and problem.code == "unsupported_file"
-            yield Item(part.name, "file", outcome=_no_results(part) if is_stray else Outcome.of(problem))
-            return
-        if book.entries or book.questions or part.is_workbook:
-            self.readings += [msgspec.structs.replace(reading, file=part.name) for reading in book.readings]
-        asked = {question.option for question in self.questions if question.required}
-        self.questions += [question for question in book.questions if question.option not in asked]
-        if book.is_undecided:
-            detail = " ".join(question.message for question in book.questions if question.required)
-            yield Item(part.name, "file", outcome=Outcome("refused", code="needs_answers", detail=detail))
-        elif not book.entries:
-            yield Item(part.name, "file", outcome=_no_results(part))
-        copies = Counter[str]()
-        for entry in book.entries:
-            yield _row_item(part, entry, survey.size // len(book.entries), copies)
 
     def _envelope(self, part: Part) -> Iterator[Item]:
         reader, players_entry = EnvelopeReader(), None
@@ -157,27 +115,3 @@ def is_spreadsheet(part: Part, survey: Survey, encoding: str = "") -> bool:
     if _JSON_NAME.search(part.name) or _JSON.search(survey.head.translate(None, PADDING)):
         return False
     return not is_text_log(to_utf8(survey.head, encoding))
-
-
-def _row_item(part: Part, entry: Entry, size: int, copies: Counter[str]) -> Item:
-    item = Item(part.name, "row", entry.row, size, sheet=entry.sheet, played_at=entry.played_at)
-    item.players = list(entry.players)
-    if entry.record is None:
-        code, text = entry.notes[0]
-        item.outcome = Outcome("refused" if entry.is_refused else "skipped", code=code, detail=text)
-        return item
-    digest = row_digest(entry.record, dated=entry.is_dated)
-    copies[digest] += 1
-    item.data, item.notes = msgspec.json.encode(entry.record), list(entry.notes)
-    item.key = ImportKey(copy=copies[digest], row=digest, origin=entry.origin)
-    return item
-
-
-def _no_results(part: Part) -> Outcome:
-    if part.name and not part.is_workbook:
-        return Outcome("skipped", code="not_json", detail=_("This file holds neither records nor a table of results."))
-    detail = _(
-        "No results were found. A sheet needs a row of headings, and under it a row for each game with a column for "
-        "each player, or with names beside figures, or else a row for each player in each game."
-    )
-    return Outcome("refused", code="no_results", detail=detail)

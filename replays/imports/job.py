@@ -7,16 +7,13 @@ from collections.abc import Iterator
 from typing import IO
 from urllib.parse import unquote_to_bytes, urlsplit
 
-import msgspec
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
-from games.archive.policy import Policy
-from replays.imports.items import Item, ItemReader
-from replays.imports.lifecycle import options_of
+from replays.imports.items import ItemReader
 from replays.imports.matches import keep_matches
-from replays.imports.results import counts_of, save_results
-from replays.imports.staging import drop_stored, in_batches, stage, staged_items
+from replays.imports.results import counts_of, save_results, settle_totals
+from replays.imports.staging import Item, drop_stored, in_batches, stage, staged_items
 from replays.imports.storage import Storer
 from replays.imports.uploads import open_upload
 from replays.jobs.runner import Interrupted, JobFailed, JobKind, Step
@@ -28,7 +25,6 @@ BATCH_ENTRIES = 25
 BATCH_BYTES = 256 << 10
 # Without a bound, a small gzip of nonsense would become hundreds of millions of results.
 MOST_REFUSALS_AHEAD = 10_000
-MOST_READINGS = 200
 
 NOT_WHOLE = gettext_noop(
     "The export is not whole. The lines that are intact were read; import a whole copy for the rest."
@@ -49,6 +45,7 @@ def run(step: Step) -> None:
         raise JobFailed(NEEDS_ANSWERS)
     with step.complete((job.total or 0) - job.progress):
         keep_matches(job)
+        settle_totals(job)
 
 
 def clean_up(job: Job) -> None:
@@ -59,12 +56,11 @@ def clean_up(job: Job) -> None:
 
 
 def _stage(step: Step) -> None:
-    job, reader = step.job, ItemReader(options_of(step.job), Policy.current(step.job.club))
+    job, reader = step.job, ItemReader(step.job)
     with _open(job) as file:
         stage(job, _giving_way(step, _while_sensible(reader.items(file))))
     with step.save(cursor=step.cursor | {"is_staged": True}):
-        job.summary["questions"] = msgspec.to_builtins(reader.questions[:MOST_READINGS])
-        job.summary["sheets"] = msgspec.to_builtins(reader.readings[:MOST_READINGS])
+        reader.sheets.save()
 
 
 def _store(step: Step) -> None:
@@ -103,7 +99,7 @@ def _while_sensible(items: Iterator[Item]) -> Iterator[Item]:
     refusals_ahead = 0
     for item in items:
         yield item
-        refusals_ahead += 1 if item.outcome and item.outcome.status == "refused" else -1
+        refusals_ahead += 1 if item.is_refused else -1
         if refusals_ahead > MOST_REFUSALS_AHEAD + 2 * BATCH_ENTRIES:
             return
 
@@ -114,7 +110,7 @@ def _stop_if_nonsense(job: Job, done: int) -> None:
 
 
 def _open(job: Job) -> IO[bytes]:
-    if job.runs_in_command:
+    if "path" in job.params:
         return open(unquote_to_bytes(urlsplit(job.params["path"]).path), "rb")
     if upload := Upload.objects.filter(job=job).first():
         return open_upload(upload)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -19,14 +19,15 @@ from games.common.problems import BadRequest, Conflict, Forbidden
 from games.common.unpacking import PADDING, Surveyor, parts_of
 from games.models import Club, Role
 from replays.imports.items import is_spreadsheet
-from replays.imports.sheets.options import SheetOptions
+from replays.imports.options import MAX_FILE_NAME, ImportOptions
+from replays.imports.sheets import mapping as sheets
+from replays.imports.sources import source_name, uploads_of
 from replays.imports.uploads import staged
 from replays.jobs.runner import cancel_job, start_job
 from replays.models.imports import Upload
 from replays.models.jobs import Job
 
 KIND = "import"
-MAX_FILE_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,11 @@ class Plan:
 
     name: str = ""
     dry_run: bool = False
-    options: SheetOptions = field(default_factory=SheetOptions)
+    options: ImportOptions = field(default_factory=ImportOptions)
     matches: Mapping[str, str] = field(default_factory=dict)
     # On the site, a dry run keeps its file so that it can be confirmed, and a spreadsheet always gets one.
     preview: bool = False
+    mapping: sheets.Mapping | None = None
 
 
 class _Contents(NamedTuple):
@@ -50,10 +52,6 @@ def imports_of(club: Club) -> QuerySet[Job]:
     return Job.objects.filter(club=club, kind=KIND)
 
 
-def options_of(job: Job) -> SheetOptions:
-    return msgspec.convert(job.params.get("options", {}), SheetOptions)
-
-
 def start_import(club: Club, actor: Actor, file: IO[bytes], plan: Plan | None = None) -> Job:
     with staged_import(club, actor, file, plan or Plan()) as start:
         return start()
@@ -63,7 +61,9 @@ def start_import(club: Club, actor: Actor, file: IO[bytes], plan: Plan | None = 
 def staged_import(club: Club, actor: Actor, file: IO[bytes], plan: Plan) -> Iterator[Callable[[], Job]]:
     """Does the slow part, and gives the quick one to a caller who needs it inside a transaction of their own."""
     contents = _inspect(file, actor)
-    params = _params(actor, plan, dry_run=plan.dry_run or (plan.preview and contents.has_spreadsheet))
+    params = _params(
+        actor, _with_past_matches(club, plan), dry_run=plan.dry_run or (plan.preview and contents.has_spreadsheet)
+    )
     with staged(file) as upload:
 
         @transaction.atomic
@@ -79,18 +79,18 @@ def import_here(club: Club, actor: Actor, path: Path, plan: Plan) -> Job:
     """A job for this process to run, straight from a file on its own disk."""
     with path.open("rb") as file:
         total = _inspect(file, actor).size
-    params = _params(actor, plan, dry_run=plan.dry_run) | {"path": path.resolve().as_uri()}
+    params = _params(actor, _with_past_matches(club, plan), dry_run=plan.dry_run) | {"path": path.resolve().as_uri()}
     return start_job(club, KIND, params, requested_by=actor.name, total=total, here=True)
 
 
 @transaction.atomic
-def follow_preview(job: Job, actor: Actor, plan: Plan) -> Job:
-    """Import a preview's file, or preview it again with other answers."""
+def follow_preview(job: Job, actor: Actor, plan: Plan, *, here: bool = False) -> Job:
+    """Import a preview's file, or preview it again with other answers. With `here`, the caller runs the job."""
     # The file may be an export, which was checked against the role that its uploader had then.
     actor.require(Role(job.params["role"]) if job.params["actor"] == actor.key else Role.OWNER)
     params = _params(actor, plan, dry_run=plan.dry_run)
-    following = start_job(job.club, KIND, params, requested_by=actor.name, total=job.total)
-    if not job.is_over or not Upload.objects.filter(job=job).update(job=following):
+    following = start_job(job.club, KIND, params, requested_by=actor.name, total=job.total, here=here)
+    if not job.is_over or not Upload.objects.filter(job=job).update(job=following, excerpts=[]):
         raise Conflict("preview_gone", _("This preview has expired or has been used. Upload the file again."))
     job.summary["followed_by"] = following.public_id
     job.save(update_fields=["summary"])
@@ -103,8 +103,19 @@ def cancel_import(job: Job, actor: Actor) -> Job:
     return cancel_job(job)
 
 
+def _with_past_matches(club: Club, plan: Plan) -> Plan:
+    """A name means whom it meant in the source's last upload."""
+    uploads = uploads_of(club, plan.options.source or source_name(plan.name))
+    past = uploads[-1].matches if uploads else {}
+    players = set(club.players.filter(public_id__in=past.values()).values_list("public_id", flat=True))
+    return replace(
+        plan, matches={name: player for name, player in past.items() if player in players} | {**plan.matches}
+    )
+
+
 def _params(actor: Actor, plan: Plan, *, dry_run: bool) -> dict[str, Any]:
     options = plan.options
+    actor.require(Role.REFEREE if options.needs_referee else Role.RECORDER)
     try:
         options = msgspec.structs.replace(options, encoding=options.encoding and text_encoding(options.encoding))
     except ValueError:
@@ -115,6 +126,7 @@ def _params(actor: Actor, plan: Plan, *, dry_run: bool) -> dict[str, Any]:
         "dry_run": dry_run,
         "is_preview": dry_run and plan.preview,
         "options": msgspec.to_builtins(options),
+        "mapping": msgspec.to_builtins(plan.mapping, str_keys=True),
         "matches": dict(plan.matches),
         "actor": actor.key,
         "role": actor.role,

@@ -1,8 +1,9 @@
 """Names in a file that mean players whom the club already has."""
 
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 
 from django.utils.translation import gettext as _
 
@@ -10,11 +11,11 @@ from games.archive.players import MAX_ALIASES, name_key, update_player
 from games.clubs.access import Actor
 from games.common.problems import BadRequest
 from games.models import Club, Player, PlayerName, Role
-from replays.imports.sheets.cells import fold
 from replays.models.jobs import Job
 
 MOST_LOOKALIKES = 3
-_LEAST_LIKENESS = 0.5
+# The likeness, out of 100, of a name that is part of another.
+_PART = 90
 # 老张, 小张 and 张哥 may all be 张三.
 _FAMILIAR = re.compile(r"^[老小阿大]|(?:哥|姐|叔|姨|总|老师|师傅)$")
 
@@ -36,16 +37,29 @@ def read_matches(club: Club, pairs: Iterable[str]) -> dict[str, str]:
 
 def lookalikes(club: Club, names: Sequence[str]) -> dict[str, list[Player]]:
     """The players whom each name may mean, likeliest first."""
-    rows = PlayerName.objects.filter(club=club, player__merged_into=None).select_related("player") if names else []
-    known = [(_letters(row.name), row.player) for row in rows]
+    if not names:
+        return {}
+    from rapidfuzz import fuzz, process
+
+    rows = list(PlayerName.objects.filter(club=club, player__merged_into=None).values_list("name", "player"))
+    having: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for at, (name, _player) in enumerate(rows):
+        for letter in (letters := _letters(name)):
+            having[letter][at] = letters
     found = {}
     for name in names:
-        letters = _letters(name)
-        scored = [(_likeness(letters, other), player) for other, player in known if not set(letters).isdisjoint(other)]
-        scored.sort(key=lambda pair: -pair[0])
-        alike = dict.fromkeys(player for likeness, player in scored if likeness >= _LEAST_LIKENESS)
-        found[name] = list(alike)[:MOST_LOOKALIKES]
-    return found
+        letters, known = _letters(name), dict[int, str]()
+        for letter in letters:
+            known |= having[letter]
+        # One wrong character is half of a Chinese name, while Latin names share many letters by chance.
+        alike = process.extract(letters, known, scorer=fuzz.ratio, score_cutoff=75 if letters.isascii() else 50)
+        parts = (at for at, other in known.items() if letters in other or other in letters)
+        scored = [(score, at) for _other, score, at in alike]
+        scored += [(_PART, at) for at in parts if _is_telling(min(letters, known[at], key=len))]
+        best = dict.fromkeys(rows[at][1] for _score, at in sorted(scored, key=lambda pair: -pair[0]))
+        found[name] = list(best)[:MOST_LOOKALIKES]
+    players = Player.objects.in_bulk({player for each in found.values() for player in each})
+    return {name: [players[player] for player in each] for name, each in found.items()}
 
 
 def keep_matches(job: Job) -> None:
@@ -59,16 +73,21 @@ def keep_matches(job: Job) -> None:
         is_free = not PlayerName.objects.filter(club=job.club, key=key).exists()
         if key in in_the_file and is_free and len(aliases) < MAX_ALIASES:
             update_player(player, job.requested_by, aliases=[*aliases, name])
+            job.summary.setdefault("aliases", []).append({"id": public_id, "name": name})
+
+
+def drop_matches(job: Job, author: str) -> None:
+    """Takes back the aliases that `keep_matches` made."""
+    for each in job.summary.get("aliases", []):
+        rows = PlayerName.objects.filter(player__public_id=each["id"], is_alias=True).order_by("pk")
+        if row := rows.filter(name=each["name"]).first():
+            update_player(row.player, author, aliases=[other.name for other in rows if other != row])
 
 
 def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, fold(name)))
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+    return _FAMILIAR.sub("", letters) or letters
 
 
-def _likeness(one: str, other: str) -> float:
-    short, long = sorted((_FAMILIAR.sub("", name) or name for name in (one, other)), key=len)
-    if short in long and (len(short) > 1 or not short.isascii()):
-        return 0.9
-    ratio = SequenceMatcher(None, short, long).ratio()
-    # One wrong character is half of a Chinese name, while Latin names share many letters by chance.
-    return ratio if not short.isascii() or ratio >= 0.75 else 0
+def _is_telling(part: str) -> bool:
+    return len(part) > 1 or not part.isascii()

@@ -1,6 +1,8 @@
 """The result of each entry, and the summary of an import: its counts, sheets, questions and players' totals."""
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 from django.db.models import QuerySet
@@ -9,14 +11,17 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.players import name_key
 from games.archive.submit import Prepared
+from games.common.inserts import insert_rows
+from games.models import Game, Seat
 from games.transfer.game_restore import ReadyGame
 from games.transfer.outcomes import Outcome
+from replays.imports.descriptions import SheetReading
 from replays.imports.erasure import relabel_repeats
 from replays.imports.faults import MOST_ERRORS, date_and_players, illegal_moves, place_in_words
-from replays.imports.items import Item
-from replays.imports.lifecycle import options_of
-from replays.imports.sheets.description import SheetReading
-from replays.imports.sheets.options import Question
+from replays.imports.options import options_of
+from replays.imports.sheets.mapping import Question
+from replays.imports.sources import People, chunks, files_of
+from replays.imports.staging import Item
 from replays.imports.storage import Batch, Work
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
@@ -24,29 +29,36 @@ from replays.standings.counting import is_enough
 
 MOST_PLAYERS = 500
 # Notes that ask nothing of the reader.
-UNFLAGGED = ("", "totals_agree", "starting_figures")
+UNFLAGGED = ("", "totals_agree", "starting_figures", "corrected")
 
 
-class ImportCounts(msgspec.Struct):
-    """Entries by the status of their result."""
+class ImportCounts(msgspec.Struct, omit_defaults=True):
+    """Entries by the status of their result. `corrected` and `gone` are left out when they are 0."""
 
-    created: int = 0
-    existing: int = 0
-    refused: int = 0
-    skipped: int = 0
+    created: int
+    existing: int
+    refused: int
+    skipped: int
+    corrected: int = 0
+    gone: int = 0
 
 
 class PlayerTotal(msgspec.Struct):
-    """What the file's games add up to for one name, whether they were added now or were there already."""
+    """What the file's games add up to for one player, as the club holds them.
+
+    For a spreadsheet, `before` and `after` are the player's total in all the club's finished games.
+    """
 
     name: str
     games: int = 0
     points: int = 0
     is_new: bool = False
+    before: int | None = None
+    after: int | None = None
 
 
 def counts_of(job: Job) -> ImportCounts:
-    return ImportCounts(**job.summary.get("counts", {}))
+    return ImportCounts(**dict.fromkeys(ImportResult.Status.values, 0) | job.summary.get("counts", {}))
 
 
 def readings_of(job: Job) -> list[SheetReading]:
@@ -68,6 +80,13 @@ def flagged(job: Job) -> QuerySet[ImportResult]:
     return job.import_results.exclude(code__in=UNFLAGGED)
 
 
+def agrees_with_sheets(job: Job) -> bool:
+    """Whether the sheets state totals for all their games, and the club holds just those."""
+    files, is_whole = files_of(job), job.status == Job.Status.DONE and not counts_of(job).refused
+    departures = job.import_results.filter(code__in=["void", "differs", "gone_kept"])
+    return bool(files) and is_whole and all(file.totals_agree for file in files) and not departures.exists()
+
+
 def ranking_warning(job: Job) -> str:
     """Says so if the club or one of its seasons would not rank what a spreadsheet holds."""
     evidence = "reported" if options_of(job).rows == "hands" else "totals"
@@ -86,15 +105,14 @@ def save_results(job: Job, first_number: int, batch: Batch, outcomes: Sequence[O
         counts[outcome.status] += 1
         rows.append(_result(job, number, item, work, outcome))
     relabel_repeats(rows)
-    for row in rows:
-        if row.totals and row.status != "refused":
-            _add_to_totals(job, row)
+    for (item, _work), row in zip(batch, rows, strict=True):
+        _add_to_totals(job, item, row)
     job.summary["counts"] = counts
-    ImportResult.objects.bulk_create(rows)
+    insert_rows(rows)
 
 
 def _result(job: Job, number: int, item: Item, work: Work, outcome: Outcome) -> ImportResult:
-    played_at, players, totals = item.played_at, item.players, []
+    played_at, players, totals = item.played_at, item.players, item.totals if outcome.status != "refused" else []
     if isinstance(work, Prepared):
         played_at, players, totals = work.record.played_at or "", work.record.players, list(work.verdict.totals)
     elif isinstance(work, ReadyGame):
@@ -105,8 +123,8 @@ def _result(job: Job, number: int, item: Item, work: Work, outcome: Outcome) -> 
     is_illegal_text = outcome.verdict == "illegal" and engine.is_text(item.data)
     if is_illegal_text and isinstance(work, Prepared) and (faults := illegal_moves(item.data, item.line or 1, work)):
         code, detail = "illegal", faults[0].message
-    if item.notes and not code:
-        code, detail = item.notes[0][0], " ".join(text for _code, text in item.notes[:MOST_ERRORS])
+    if item.notes and code in UNFLAGGED:
+        code, detail = item.notes[0][0], " ".join([detail, *(text for _code, text in item.notes[:MOST_ERRORS])]).strip()
     errors = [
         {
             "pointer": _storable(fault.pointer),
@@ -136,17 +154,49 @@ def _result(job: Job, number: int, item: Item, work: Work, outcome: Outcome) -> 
         code=code,
         detail=_storable(detail),
         errors=errors,
+        trace=msgspec.to_builtins(item.trace) or None,
     )
 
 
-def _add_to_totals(job: Job, result: ImportResult) -> None:
+def _add_to_totals(job: Job, item: Item, result: ImportResult) -> None:
+    """Until `settle_totals`, a name's `change` is what the import adds to it."""
     totals = job.summary.setdefault("players", {})
-    for name, points in zip(result.players, result.totals, strict=True):
-        if (key := name_key(name)[:16]) in totals or len(totals) < MOST_PLAYERS:
-            total = totals.setdefault(key, {"name": name, "games": 0, "points": 0, "is_new": False})
-            total["games"] += 1
-            total["points"] += points
-            total["is_new"] |= name.strip() in result.new_players
+
+    def add(names: Sequence[str], figures: Sequence[int], *, games: int, change: int) -> None:
+        for name, points in zip(names, figures, strict=False):
+            if (key := name_key(name)[:16]) in totals or len(totals) < MOST_PLAYERS:
+                total = totals.setdefault(key, {"name": name, "games": 0, "points": 0, "is_new": False})
+                total["games"] += games
+                total["points"] += games * points
+                total["change"] = total.get("change", 0) + change * points
+                total["is_new"] |= name.strip() in result.new_players
+
+    if result.status in ("created", "corrected", "existing") and result.code != "void":
+        add(result.players, result.totals, games=1, change=result.status != "existing")
+    if item.target and result.status in ("corrected", "gone"):
+        add(item.target.said.players, item.target.said.totals, games=0, change=-1)
+
+
+def settle_totals(job: Job) -> None:
+    """Joins the names that mean one player, and adds each player's total in the club before and after."""
+    totals, matches = job.summary.get("players", {}), job.params.get("matches", {})
+    if not job.summary.get("files"):
+        return
+    people = People(job.club, [total["name"] for total in totals.values()], [matches]).reader(matches)
+    held: Counter[object] = Counter()
+    for some in chunks([person for person in people.values() if isinstance(person, int)]):
+        seats = Seat.objects.filter(player__in=some, game__state=Game.State.FINISHED)
+        for player, seat, figures in seats.values_list("player", "seat", "game__totals").iterator():
+            held[player] += figures[seat]
+    firsts: dict[object, dict[str, Any]] = {}
+    for key, total in list(totals.items()):
+        first = firsts.setdefault(person := people[total["name"]], total)
+        if first is not total:
+            first |= {name: first.get(name, 0) + total.get(name, 0) for name in ("games", "points", "change")}
+            del totals[key]
+        change = first.get("change", 0)
+        first["before"] = held[person] - (0 if job.params["dry_run"] else change)
+        first["after"] = first["before"] + change
 
 
 def _storable(text: str) -> str:

@@ -10,13 +10,50 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from replays.imports.items import Item
+from games.archive.identity import ImportKey
+from games.transfer.outcomes import Outcome
+from replays.imports.sources import Said, Trace
 from replays.jobs.runner import Interrupted, unfinished, worker_is_stopping
 from replays.models.imports import StagedItems
 from replays.models.jobs import Job
 
 PAGE_ITEMS = 200
 PAGE_BYTES = 2 << 20
+_ROWS_A_RECORD = 4
+
+
+class GameToChange(msgspec.Struct):
+    """The game that a row corrects, or that is voided because its row has gone, as it was when they were compared."""
+
+    game_id: str
+    revision: int
+    said: Said
+
+
+class Item(msgspec.Struct, omit_defaults=True):
+    """One entry. It has `data` to store or a `target` to change, unless reading it has already given its `outcome`."""
+
+    file: str
+    type: str
+    line: int | None = None
+    size: int = 0
+    data: bytes = b""
+    outcome: Outcome | None = None
+    key: ImportKey | None = None
+    # For a row of a spreadsheet: its sheet, what the report shows, and the codes and texts of its warnings.
+    sheet: str = ""
+    played_at: str = ""
+    players: list[str] = []
+    totals: list[int] = []
+    notes: list[tuple[str, str]] = []
+    target: GameToChange | None = None
+    trace: Trace | None = None
+    # In an envelope, the number of the entry that lists its players.
+    players_entry: int | None = None
+
+    @property
+    def is_refused(self) -> bool:
+        return self.outcome is not None and self.outcome.status == "refused"
 
 
 def stage(job: Job, items: Iterable[Item]) -> None:
@@ -47,12 +84,14 @@ def drop_stored(job: Job, count: int) -> None:
 
 
 def in_batches(items: Iterable[Item], most_items: int, most_bytes: int) -> Iterator[list[Item]]:
-    batch, size = [], 0
+    """`most_items` counts whole records. A row of totals is far less work, and a correction more."""
+    batch, size, count = [], 0, 0.0
     for item in items:
         batch.append(item)
         size += len(item.data)
-        if len(batch) == most_items or size >= most_bytes:
+        count += 2 if item.target else 1 / _ROWS_A_RECORD if item.trace and not item.trace.hands else 1
+        if count >= most_items or size >= most_bytes:
             yield batch
-            batch, size = [], 0
+            batch, size, count = [], 0, 0
     if batch:
         yield batch

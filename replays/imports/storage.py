@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.edit import edit_game
+from games.archive.identity import KnownGames
 from games.archive.players import name_key
 from games.archive.policy import Policy
 from games.archive.submit import Prepared, prepare, read_submission, store
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.problems import Problem
-from games.models import Game, Player, Role
+from games.models import Game, GameKey, Player, Role
 from games.transfer.club_restore import restore_players, restore_season, restore_settings
 from games.transfer.envelope import (
     AdjustmentLine,
@@ -29,13 +32,21 @@ from games.transfer.envelope import (
 from games.transfer.game_restore import ReadyGame, make_ready, restore_adjustment, restore_lines
 from games.transfer.outcomes import Outcome
 from replays.imports.faults import refusal
-from replays.imports.items import Item
-from replays.imports.staging import staged_items
+from replays.imports.sources import EDIT_SOURCE, Trace
+from replays.imports.staging import GameToChange, Item, staged_items
+from replays.imports.undo import withdraw
+from replays.imports.wording import game_words
 from replays.jobs.runner import Interrupted
 from replays.models.imports import RehearsedKey
 from replays.models.jobs import Job
 
-Work = Prepared | ReadyGame | Line | Outcome
+
+class Correction(NamedTuple):
+    target: GameToChange
+    entry: Prepared
+
+
+Work = Prepared | Correction | GameToChange | ReadyGame | Line | Outcome
 Batch = Sequence[tuple[Item, Work]]
 
 
@@ -77,6 +88,8 @@ class Storer:
         try:
             if item.outcome:
                 return item.outcome
+            if item.target:
+                return Correction(item.target, self._prepare_record(item)) if item.data else item.target
             if item.key:
                 return self._prepare_record(item)
             line: Line = msgspec.json.decode(item.data, type=Line)
@@ -122,11 +135,52 @@ class Storer:
                 outcomes += works
             elif kind is Prepared:
                 outcomes += map(Outcome.of, store(self.club, works, self.actor.name, seen=seen))
+            elif kind is Correction:
+                outcomes += [self._correct(item, work) for (item, _work), work in zip(pairs, works, strict=True)]
+            elif kind is GameToChange:
+                outcomes += [self._void(item, work) for (item, _work), work in zip(pairs, works, strict=True)]
             elif kind is ReadyGame:
                 outcomes += restore_lines(self.club, works, self._players(pairs[0][0]), self.actor.name)
             else:
                 outcomes += [self._restore(item, work) for item, work in pairs]
         return outcomes
+
+    def _correct(self, item: Item, correction: Correction) -> Outcome:
+        (target, entry), trace = correction, item.trace or Trace()
+        game = self.club.games.get(public_id=target.game_id)
+        omitted = tuple(name for name in ("title", "external_id", "metadata") if getattr(entry.sent, name) is None)
+        try:
+            after = edit_game(
+                game,
+                [engine.ReplaceRecord(entry.sent, omitted)],
+                self.actor,
+                player_ids=entry.player_ids,
+                reason=_("Its row in the sheet was changed."),
+                source=EDIT_SOURCE + self.job.public_id,
+                role=Role.RECORDER,
+                base_revision=target.revision,
+            ).after
+        except (Problem, engine.Unreadable) as error:
+            if getattr(error, "code", "") != "nothing_changed":
+                return Outcome.of(error)
+            trace.revision = game.revision_number
+            return Outcome("existing", game.public_id, game.status)
+        known = KnownGames(self.club, [entry.identity])
+        known.remember(entry.identity.keys if item.key else (), game)
+        trace.keys = [each.key for each in GameKey.objects.bulk_create(known.new_keys)]
+        trace.revision, item.players, item.totals = game.revision_number, after.record.players, game.totals
+        outcome = Outcome.adding("corrected", after.new_players, game.public_id, game.status)
+        outcome.code = "corrected"
+        outcome.detail = _("It was %(game)s.") % {"game": game_words(*msgspec.structs.astuple(target.said))}
+        return outcome
+
+    def _void(self, item: Item, target: GameToChange) -> Outcome:
+        reason = _("Its row has gone from the sheet.")
+        if not (released := withdraw(self.club, [target.game_id], self.actor.name, reason)):
+            return Outcome("skipped", code="void", detail=_("This game is already void."))
+        (item.trace or Trace()).keys = released[target.game_id]
+        detail = _("Its row has gone from the sheet, so the game is void.")
+        return Outcome("gone", target.game_id, code="gone_voided", detail=detail)
 
     def _restore(self, item: Item, line: Work) -> Outcome:
         """The services open a savepoint of their own, so a refusal leaves nothing."""

@@ -14,6 +14,8 @@ class Upload(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="upload")
     size = models.BigIntegerField()
     created_at = models.DateTimeField(default=timezone.now)
+    # What a preview shows of its spreadsheet: a `replays.imports.descriptions.Excerpt` for each table.
+    excerpts = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return f"upload of {self.size} bytes"
@@ -52,6 +54,8 @@ class ImportResultStatus(models.TextChoices):
     EXISTING = "existing", _("Already there")
     REFUSED = "refused", _("Refused")
     SKIPPED = "skipped", _("Skipped")
+    CORRECTED = "corrected", _("Corrected")
+    GONE = "gone", _("Gone from the sheet")
 
 
 class ImportResult(models.Model):
@@ -76,6 +80,8 @@ class ImportResult(models.Model):
     code = models.CharField(max_length=40, blank=True)
     detail = models.TextField(blank=True)
     errors = models.JSONField(default=list)
+    # A `replays.imports.sources.Trace`.
+    trace = models.JSONField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="import_result_once", fields=["job", "number"])]

@@ -38,3 +38,14 @@ def test_its_sheets_add_nothing_when_uploaded_again(release, upgraded, tmp_path)
         (tmp_path / name).write_text(text)
         run("importgames", "harbour", str(tmp_path / name))
     assert games("harbour") == before
+
+
+def test_a_fixed_row_corrects_the_game_that_it_stored(release, upgraded, tmp_path):
+    counted = Game.objects.filter(club__slug="harbour", state="finished")
+    before = set(counted.values_list("pk", flat=True))
+    (tmp_path / "may.csv").write_text(release.known["sheets"]["may.csv"].replace("-2,6", "-3,7"))
+    run("importgames", "harbour", str(tmp_path / "may.csv"))
+    assert (set(counted.values_list("pk", flat=True)), counted.get(day="2026-05-08").totals) == (
+        before,
+        [-2, -2, -3, 7],
+    )

@@ -1,6 +1,6 @@
-"""Reading a club's spreadsheet into records, questions and row faults. Needs no database.
+"""Reading a club's spreadsheet, in three steps and with no database.
 
-grids (bytes to cells) → tables (headers and columns) → layouts (what each column is) → rows → figures → games.
-subtotals, sidelines and copies find what must not be counted as games.
-`reader.read_spreadsheet` runs them in turn. docs/club/spreadsheets.md describes the result for users.
+grid: the file becomes grids of text, as a person sees them (workbook opens workbooks).
+suggest: the grids give a mapping. It finds the `tables`, tries each one's `layouts`, and marks its `totals`.
+read: the grids and a mapping give games, by way of `rows`, `dates` and `figures`. It asks where it would have to guess.
 """

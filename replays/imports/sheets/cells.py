@@ -1,27 +1,51 @@
-"""The text of one cell: as a word to compare, a name or a figure."""
+"""The text of one cell: as a word to compare, a name, a figure, or results as they are typed in a chat."""
 
 import re
 import unicodedata
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣", "-"))
 _ABSENT = re.compile(
     r"[-_/\\.x×~ー]*|#?n/?a|nan|null|none|absent|dnp|out|缺席?|请假|休息?|未到|未参[加赛]|没来|轮空|无"
 )
-_ERROR = re.compile(r"#(?:ref|value|div/0|num|null|spill|calc|error)!|#name\?|#{3,}|err:\d+")
+_ERROR = re.compile(r"#[a-z/0_]+[!?]|#{3,}|(?:err|错误):\d+")
 _FIGURE = re.compile(
-    r"(?P<sign>[-+负输赢]?) ?[$¥€£]?(?P<inner>-?)"
+    r"(?P<sign>[-+负输赢▲△]?) ?[$¥€£]?(?P<inner>-?)"
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?)|(?P<plain>\d{1,18}(?:[.,]\d{0,20})?|\.\d{1,20}))"
     r"(?P<trailing>-?) ?(?:分|点|元|块|番|pts?\.?|points?)?",
     re.ASCII,
 )
 _EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,15})?e[-+]?[01]?\d", re.ASCII)
 _COUNTED = re.compile(r"(?:第|#|no\.?|game|hand|round|g|h|r)? ?(\d{1,18}) ?[局场把盘轮圈.]?", re.ASCII)
-_PADDED_NAME = re.compile(r"([\u4e00-\u9fff]) ([\u4e00-\u9fff])")
+_PADDED_NAME = re.compile(r"[\u4e00-\u9fff](?: [\u4e00-\u9fff])+")
+_OUTCOMES = dict.fromkeys(("赢", "贏", "胜", "勝", "+", "w", "win", "won", "平", "和"), 1)
+_OUTCOMES |= dict.fromkeys(("输", "輸", "负", "負", "-", "l", "loss", "lose", "lost"), -1)
+_CHAT_DATE = re.compile(
+    r"(?<!\d)(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|(?:\d{2,4}年)?\d\d?月\d\d?[日号]?|\d\d?/\d\d?(?:/\d{2,4})?"
+    r"|^\d\d?\.\d\d?[日号]?|^20\d{6})(?!\d)"
+)
+_CHAT_ASIDE = re.compile(
+    r"(?<![a-zA-Z\d])\d\d?:\d\d(?::\d\d)?|第 ?[\d一二三四五六七八九十]+ ?[场局桌圈轮把]|^\d\d?[.、)] ?(?=\D)"
+    r"|[今昨][天晚日]|(?:星期|周)[一二三四五六日天](?=[ :)]|$)|\([^)]*\)|\[[^]]*\]|@"
+)
+_CHAT_SCORE = re.compile(
+    r"(?P<name>[\u4e00-\u9fff] (?![赢输负平])[\u4e00-\u9fff]|(?:[A-Za-z]+ )*?[^\s:,、;。/+-]{1,40}?) ?:? ?"
+    r"(?:(?:(?P<sign>[-+负输赢])了? ?|(?<![\d.]))(?P<figure>\d{1,9}+(?:\.\d{1,9}+)?+)[分元块点]?+|平(?![^ ,、;。]))"
+    r"(?(sign)|(?! ?:? ?[-+负输赢]了? ?\d))"
+)
 # A program that prints binary fractions in full writes 10.5 as 10.499999999999998.
 _FLOAT_NOISE_PLACES = 12
+
+
+class ChatLine(NamedTuple):
+    """A line of a chat. It `is_garbled` if it has results, and figures that are nobody's."""
+
+    date: str
+    scores: list[tuple[str, Decimal]]
+    is_garbled: bool
 
 
 @lru_cache(maxsize=1 << 14)
@@ -35,8 +59,9 @@ def plain(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
 
 
+@lru_cache(maxsize=1 << 14)
 def name_in(cell: str) -> str:
-    """Two-character Chinese names are often padded with a space, to line up with longer ones."""
+    """Short Chinese names are often padded with spaces, to line up with longer ones."""
     name = plain(cell)
     return name.replace(" ", "") if _PADDED_NAME.fullmatch(name) else name
 
@@ -63,14 +88,35 @@ def figure_in(cell: str) -> Decimal | None:
     figure = Decimal(digits)
     if len(digits.partition(".")[2]) > _FLOAT_NOISE_PLACES:
         figure = Decimal(f"{figure:.9f}")
-    is_negative = bracketed or found["sign"] in ("-", "负", "输") or found["inner"] or found["trailing"]
+    is_negative = bracketed or found["sign"] in ("-", "负", "输", "▲", "△") or found["inner"] or found["trailing"]
     return -figure if is_negative else figure
 
 
+@lru_cache(maxsize=1 << 14)
 def count_in(cell: str) -> int | None:
     """The number of a row, game or hand, such as 3 or 第3局."""
     found = _COUNTED.fullmatch(fold(cell))
     return int(found[1]) if found else None
+
+
+def outcome_in(cell: str) -> int | None:
+    """1 for a word such as 赢, and -1 for one such as 输."""
+    return _OUTCOMES.get(fold(cell))
+
+
+@lru_cache(maxsize=1 << 10)
+def message_in(cell: str) -> ChatLine:
+    text = plain(unicodedata.normalize("NFKC", cell[:500])).translate(_DASHES)
+    day = _CHAT_DATE.search(text)
+    text = plain(_CHAT_ASIDE.sub(" ", _CHAT_DATE.sub(" ", text)))
+    found, rest = list(_CHAT_SCORE.finditer(text)), _CHAT_SCORE.sub("", text)
+    # Talk may have numbers in it too, but not with a sign.
+    if not any(each["sign"] for each in found) and any(map(str.isalnum, rest)):
+        found = []
+    scores = [
+        (name_in(each["name"]), Decimal(each["figure"] or 0) * (outcome_in(each["sign"] or "+") or 1)) for each in found
+    ]
+    return ChatLine(day[0] if day else "", scores, bool(found and re.search(r"[\d+]|-\S", rest)))
 
 
 def written(figure: Decimal | int) -> str:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from replays.imports.sheets.cells import fold
-from replays.imports.sheets.options import DateOrder
+from replays.imports.sheets.mapping import DateOrder
 
 ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 YEARS = range(1900, 3000)
@@ -31,14 +31,21 @@ _TIME = re.compile(
     re.ASCII,
 )
 _PART_OF_DAY = re.compile(r"(?:上午|中午|下午|晚上?|夜)场?$")
-_REMARK = re.compile(r"(?<=[\d日号 ])(?:第 ?[\d一二三四五六七八九十]+ ?场|\([^\d()]{1,12}\))$")
+_REMARK = re.compile(r"(?<=[\d日号 ])(?:第 ?[\d一二三四五六七八九十]+ ?[场局桌]|\([^()]{1,12}\))$")
+# 202603081930, with a time, and 20260301-2, the day's second game.
+_COMPACT = re.compile(
+    r"((?:19|20)\d\d(?:\d{4}|[-/.]\d\d?[-/.]\d\d?(?=[_#-])))"
+    r"(?:[ _t-]?([01]\d|2[0-3])([0-5]\d)([0-5]\d)?|[ _#.-]?\d{0,3})"
+)
+# The same in a cell that is formatted as a number.
+_AS_A_FIGURE = re.compile(r"20\d{6,12}\.0|20\d?(?:[, ]\d{3}){2,4}")
 _NUMERAL = re.compile("[〇零一二三四五六七八九十]+(?=[年月日号])")
 _CHINESE = re.compile(r"(?:(\d{4}|\d\d) ?年 ?)?(\d\d?) ?月 ?(\d\d?) ?[日号]?")
 _THREE_NUMBERS = re.compile(r"(\d{4}|\d\d?) ?[-/. ] ?(\d\d?) ?[-/. ] ?(\d{4}|\d\d?)\.?")
 _TWO_NUMBERS = re.compile(r"(\d\d?)[-/.](\d\d?)")
 _MONTH_NAME = re.compile(r"([\d ]*)([a-z]{3,9})([\d ]+)?")
 _IN_A_TITLE = re.compile(r"(?<!\d)(?:19|20)\d\d(?:[-/.年]\d\d?[-/.月]\d\d?|\d{4})(?!\d)")
-_DAY_IN_A_TITLE = re.compile(r"(?<!\d)(\d\d?)月(\d\d?)[日号](?![-~至到起])")
+_DAY_IN_A_TITLE = re.compile(r"(?<![\d~至到-])\d\d?月\d\d?[日号](?![-~至到起])")
 _MONTH = re.compile(r"(?<![\d~至到-])(\d\d?) ?月")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
@@ -72,6 +79,10 @@ def date_in(cell: str, *, expected: bool = False) -> Written | None:
     text = fold(cell).removeprefix("'")
     if len(text) > 60:
         return None
+    if _AS_A_FIGURE.fullmatch(text):
+        text = re.sub(r"\D", "", text.removesuffix(".0"))
+    if found := _COMPACT.fullmatch(text):
+        text, expected = found[1] + (f" {found[2]}:{found[3]}:{found[4] or '00'}" if found[2] else ""), True
     if expected and (moment := _serial(text)):
         return Written({None: moment.date()}, _clock_or_none(moment.timetz()))
     text, clock = _split_clock(_REMARK.sub("", _WEEKDAY.sub(" ", text).strip(" ,")).strip())
@@ -93,12 +104,10 @@ def orders_that_fit(cells: Iterable[Written]) -> set[DateOrder]:
     return fitting
 
 
-def day_in_title(title: str, year: int | None = None) -> date | None:
-    """With a `year`, 3月1日 counts too."""
-    if year and len(days := _DAY_IN_A_TITLE.findall(title)) == 1:
-        return _day(year, *days[0])
-    found = [date_in(text.replace("年", "-").replace("月", "-"), expected=True) for text in _IN_A_TITLE.findall(title)]
-    return found[0].day(None) if len(found) == 1 and found[0] else None
+def date_in_title(title: str) -> str:
+    """The part of it that is a date, if there is just one."""
+    found = _IN_A_TITLE.findall(title) or _DAY_IN_A_TITLE.findall(title)
+    return title if date_in(title) else found[0] if len(found) == 1 and date_in(found[0]) else ""
 
 
 def years_in_title(title: str) -> list[int]:

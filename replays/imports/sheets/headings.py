@@ -1,7 +1,8 @@
-"""The Chinese and English words by which headings and row labels are recognised."""
+"""What the Chinese and English words of a heading or a label suggest. The figures overrule them."""
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from replays.imports.sheets.cells import fold
 
@@ -22,6 +23,9 @@ class Topic(Enum):
     PLACE = auto()
     TOTAL = auto()
     POINTS = auto()
+    WON = auto()
+    LOST = auto()
+    FEE = auto()
     OTHER = auto()
 
 
@@ -54,14 +58,18 @@ _TOPICS = {
     r"|change|profit|gain|winnings|amount|uma|p/l|\+/|win/loss"
     r"|(?:最终|本局|本场|当日|净)?(?:得分|分数|分數|积分|積分|点数|點數|得点|成绩|战绩|输赢|盈亏)"
     r"|分|净胜分?|净分|胜负|筹码|金额|结果|素点|收支",
+    Topic.WON: r"[赢贏胜勝][了分钱]?|[赢贏]的|won|wins?|winning",
+    Topic.LOST: r"[输輸负負][了分钱]?|[输輸]的|lost|loss|losses|lose",
+    Topic.FEE: r"(?:table )?fees?|pot|rake|jackpot|.*[台桌茶房水餐地]费|茶水|抽[水头]"
+    r"|[头饭茶台]钱|公积金|基金|公款|奖池",
     Topic.OTHER: r"location|venue|host|room|season|weekday|duration|minutes|seat"
     r"|(?:.* )?(?:wind|team)|loser|discarder|type"
-    r"|(?:table )?fees?|stakes?|rate|multiplier|players|hands|games|rounds|count"
-    r"|pot|rake|jackpot|high(?:est)?|low(?:est)?"
+    r"|stakes?|rate|multiplier|players|hands|games|rounds|count"
+    r"|high(?:est)?|low(?:est)?"
     r"|(?:number|no) of .*|average|avg|recorder"
     r"|地点|场地|房间号?|赛季|星期|周|时长|座位|方位|风位|圈风|.*队伍?"
-    r"|输家|[点放]炮(?:者|人)?|自摸|.*[台桌茶房水餐地]费|茶水|抽[水头]|头钱"
-    r"|包[厢间]|公积金|基金|公款|奖池|总[赢输]|最[高低]分?|[饭茶台]钱"
+    r"|输家|[点放]炮(?:者|人)?|自摸"
+    r"|包[厢间]|总[赢输]|最[高低]分?"
     r"|底分|倍[数率]|番[数型]|牌型|.*人数|总局数|平均分?|记[录分][人员]|胜率",
 }
 _PATTERNS = {topic: re.compile(words) for topic, words in _TOPICS.items()}
@@ -77,7 +85,10 @@ _SEATS = (
 _SEAT = re.compile("|".join(rf"(?<![a-z\d])({words})(?![a-z\d])" for words in _SEATS))
 _BESIDE_A_SEAT = re.compile(r"(?:player|name|seat|place|p|玩家|选手|姓名|名字|座位|第|位|名|号|家| )*")
 _LETTERED_SEAT = re.compile(r"(?:player|name|玩家|选手) ?[a-h]")
-_NUMBERED_GAME = re.compile(r"第 ?(?:\d+|[一二三四五六七八九十]+) ?[场局轮盘把]|(?:game|round|match|session|hand) ?\d+")
+
+_NUMBERED = re.compile(
+    r"^[a-z#]* ?\d[\d ./-]*\D?$|^[第周]?[\d一二三四五六七八九十]+ ?[场局圈轮盘把将桌回周]?[战戦目]?$"
+)
 
 _TOTALS_ROW = re.compile(
     r"\b(?:(?:sub)?totals?|sum|net|overall)\b|合计|合計|总计|總計|小[计計]|[总總]分|总和|汇总|总积分|总成绩|总输赢|共计|净胜|结算"
@@ -91,7 +102,6 @@ _STATISTICS_ROW = re.compile(
 _START_ROW = re.compile(
     r"\b(?:start|starting|initial|opening|buy.?in|(?:brought|carried) forward)\b|起始|初始|开始|起点|期初|结转|本金"
 )
-_FEE = re.compile("fee|pot|rake|费|茶水|抽[水头]|[头饭茶台]钱|公积金|基金|公款|奖池")
 _EXHAUSTED = re.compile(r"流局?|[黄荒](?:庄|牌|了)?|臭庄|和局|draw|drawn|exhausted|wash|no winner")
 _SUMMARY_SHEET = re.compile(
     r"total|summary|standing|leaderboard|ranking|stat|cumulative|汇总|总[计分表榜]|合计|累计|排[名行]|统计|积分榜"
@@ -100,6 +110,7 @@ _RUNNING = re.compile(r"running|cumulative|累[计計积積加]|走势")
 _NOT_THE_DAY_OF_PLAY = re.compile(r"export|print|generat|updat|creat|as of|since|导出|打印|制表|更新|截[至止]|统计")
 
 
+@lru_cache(maxsize=1 << 12)
 def topic_of(heading: str) -> Topic | None:
     words = _words(heading)
     words = _UNIT.sub("", words) or words.strip("()[]")
@@ -119,12 +130,9 @@ def is_seat(heading: str) -> bool:
     return bool(count and _BESIDE_A_SEAT.fullmatch(rest)) or bool(_LETTERED_SEAT.fullmatch(words))
 
 
-def is_numbered_game(heading: str) -> bool:
-    return _NUMBERED_GAME.fullmatch(fold(heading)) is not None
-
-
-def is_fee(heading: str) -> bool:
-    return _FEE.search(fold(heading)) is not None
+def is_numbered(label: str) -> bool:
+    """Such as 3, 第一圈 or Game 2."""
+    return _NUMBERED.search(fold(label)) is not None
 
 
 def is_totals_label(cell: str) -> bool:

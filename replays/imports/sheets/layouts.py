@@ -1,326 +1,344 @@
-"""Which columns of a table hold the players and their figures."""
+"""The few ways in which a table's columns could hold players and figures. `suggest` lets the sums choose."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from itertools import combinations, groupby, pairwise
-from operator import itemgetter
-from typing import Literal, NamedTuple
 
-from django.utils.translation import gettext as _
+from django.conf import settings
+from django.utils import translation
 
-from replays.imports.sheets.cells import count_in, figure_in, fold, is_error, name_in, quoted
-from replays.imports.sheets.families import Family, disjoint, families_of, matching, only_one
-from replays.imports.sheets.headings import Topic, is_fee, is_seat, seat_in, topic_of
-from replays.imports.sheets.options import Answer, NoResults, Question, SheetOptions, Undecided
-from replays.imports.sheets.tables import SAMPLE_ROWS, Column, Kind, Table
+from games.transfer import sheets
+from replays.imports.sheets.cells import figure_in, fold, name_in, outcome_in
+from replays.imports.sheets.figures import SAMPLE_ROWS, balances, stack_of
+from replays.imports.sheets.grid import cell_at
+from replays.imports.sheets.headings import Topic, is_seat, seat_in, topic_of
+from replays.imports.sheets.mapping import MAX_PLAYERS, MIN_PLAYERS, SEATS, ColumnMapping, Role, SheetOptions
+from replays.imports.sheets.tables import CellKind, Column, Table
 
-MIN_PLAYERS, MAX_PLAYERS = 2, 8
-_MOST_STRAY_COLUMNS, _MOST_SUSPECTS = 3, 10
-_FIGURES = (Kind.FIGURE, Kind.EMPTY)
-_MAY_BE_POINTS = (Topic.POINTS, None)
-_WINDS = frozenset(
-    ["e", "s", "w", "n", "east", "south", "west", "north", "东", "南", "西", "北", "東", "东家", "南家", "西家", "北家"]
-)
+_MEASURES = (Topic.POINTS, Topic.PLACE, Topic.TOTAL, Topic.WON, Topic.LOST, Topic.OTHER)
+_WINDS = re.compile(r"[eswn]|east|south|west|north|[东東南西北]家?")
+_SEPARATORS = " -_.:：/·"
+# Between words, around digits and Chinese characters, and inside CamelCase.
+_BOUNDARY = re.compile(r"\b|(?=[_\d\u4e00-\u9fff])|(?<=[_\d\u4e00-\u9fff])|(?<=[a-z])(?=[A-Z])")
+_LONGEST_HEADING, _MOST_STARS = 60, 3
+_MOST_SUSPECTS, _MOST_CHANGES, _LINES_A_COLUMN = 10, 3, 5
 
-
-class Seat(NamedTuple):
-    """A column of figures, and whose they are: one player's, or those of the names in another column."""
-
-    figure: Column
-    name: str | Column
+# Columns that hold one measure for each player, each with the part of its heading that tells them apart.
+Family = dict[Column, str]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Layout:
-    table: Table
-    kind: Literal["wide", "seats", "long"]
-    seats: list[Seat]
-    # Only in our own spreadsheets, whose columns are known: see own.py.
-    own: dict[str, Column] = field(default_factory=dict)
+    """`doubt` is how far it goes against the headings, which breaks ties. `points` is the option that picks it."""
 
-    def __post_init__(self) -> None:
-        taken = {part for seat in self.seats for part in seat}
-        self.others = [column for column in self.table.columns if column not in taken]
+    roles: dict[Column, ColumnMapping]
+    points: str = ""
+    doubt: float = 0
 
-    def about(self, *topics: Topic) -> list[Column]:
-        return [column for column in self.others if column.topic in topics and column.kind is not Kind.EMPTY]
+    def having(self, role: Role) -> list[Column]:
+        return [column for column, mapped in self.roles.items() if mapped.role is role]
 
 
-def find_layout(table: Table, options: SheetOptions) -> Layout:
-    columns = [column for column in table.columns if fold(column.heading) != (fold(options.date_column) or None)]
-    figures = [column for column in columns if column.kind is Kind.FIGURE]
-    if not figures:
-        raise NoResults(_("No players with figures were found."))
-    names = _name_columns(table, columns) or _member_numbers(figures)
-    if gap := _gap_before_standings(names, columns):
-        names, figures = names[:-1], [column for column in figures if column.index < gap]
-    figures = [column for column in figures if column not in names]
-    layout = _seats(table, names, figures, options) if names else _long(table, columns, options)
-    return layout or _wide(table, columns, options)
+def layouts_of(table: Table, options: SheetOptions) -> list[list[Layout]]:
+    """By kind. Of two kinds that balance equally well, the earlier is the likelier."""
+    if ours := _our_own(table):
+        return [[ours]]
+    wanted = (fold(options.date_column), fold(options.name_column))
+    figures = [
+        each
+        for each in table.having(CellKind.FIGURE, CellKind.EMPTY)
+        if not each.heading or fold(each.heading) not in wanted
+    ]
+    results = {column: ColumnMapping(Role.RESULTS) for column in table.having(CellKind.RESULTS)}
+    kinds = [list(_wide(table, figures, options))]
+    if not table.grid.is_turned:
+        filled = [column for column in figures if column.values]
+        kinds = [list(_seats(table, filled, options)), list(_long(table, filled, options)), *kinds]
+    return [kind for kind in (*kinds, [Layout(results)] if results else []) if kind]
 
 
-def _name_columns(table: Table, columns: Sequence[Column]) -> list[Column]:
-    """The columns of a seats layout that hold the names, or none."""
-    texts = [column for column in columns if column.kind is Kind.TEXT and not set(map(fold, column.values)) <= _WINDS]
-    names = [column for column in texts if is_seat(column.heading) or topic_of(column.label) is Topic.NAME]
-    if len(names) == 3:  # Winner, 2nd, 3rd, 4th
-        names = [
-            each for each in texts if each in names or (each.topic is Topic.WINNER and _differ(table, [*names, each]))
-        ]
-    if len(names) < 3:
-        unknown = [column for column in texts if column.topic is None]
-        filled = [column for column in columns if column.kind is not Kind.EMPTY]
-        paired = [one for one, after in pairwise(filled) if one in unknown and after.kind is Kind.FIGURE]
-        runs = [list(run) for is_text, run in groupby(filled, unknown.__contains__) if is_text]
-        found = max([paired, *runs], key=len)
-        if len(found) > 2 and _differ(table, found) and (found is paired or not _has_players(columns)):
-            names = found
-    people = {fold(name) for column in names for name in column.values}
-    is_wide = sum(fold(column.heading) in people for column in columns if column.kind is Kind.FIGURE) > 1
-    # Two columns with one heading are a long table and its summary, unless they are equally full.
-    is_summary = len(names) == 2 and names[0].values.total() != names[1].values.total()
-    return [] if is_wide or is_summary or not MIN_PLAYERS <= len(names) <= MAX_PLAYERS else names
-
-
-def _member_numbers(figures: Sequence[Column]) -> list[Column]:
-    """Players may go by numbers: 选手1 to 选手4 are then figures too, beside 得分1 to 得分4."""
-    families = families_of(figures)
-    scored = {family.names for family in families if family.topic is Topic.POINTS}
-    named = [list(each.members) for each in families if topic_of(each.measure) is Topic.NAME and each.names in scored]
-    return next((each for each in named if len(each) <= MAX_PLAYERS and not any(map(_has_negatives, each))), [])
-
-
-def _gap_before_standings(names: Sequence[Column], columns: Sequence[Column]) -> int | None:
-    """The empty column between four seats and a table at their side that lists each player once."""
-    if len(names) != 5 or names[4].topic is not Topic.NAME or max(names[4].values.values()) > 1:
+def _our_own(table: Table) -> Layout | None:
+    """The `games` and `hands` spreadsheets that we write, in either language and from any release."""
+    keys = {column: key for column in table.columns if (key := _our_headings().get(fold(column.heading)))}
+    if not set(keys.values()) >= {"id", "played_at", "state", "ranked", "player_1", "points_1"}:
         return None
-    gaps = (each.index for each in columns if not each.heading and not each.values)
-    return next((gap for gap in gaps if names[3].index < gap < names[4].index), None)
+    roles = {role.value: role for role in Role if role is not Role.POINTS} | {"played_at": Role.DATE}
+    roles |= {
+        key: Role.NAME if key.startswith("player_") else Role.POINTS for key in keys.values() if key[-1].isdigit()
+    }
+    return Layout({each: ColumnMapping(roles.get(keys.get(each, ""), Role.UNUSED)) for each in table.columns})
 
 
-def _differ(table: Table, columns: Sequence[Column]) -> bool:
-    rows = [[cell for column in columns if (cell := column.cell(cells))] for _row, cells in table.lines[:SAMPLE_ROWS]]
-    return 2 * sum(len(set(row)) == len(row) for row in rows) > len(rows)
+@cache
+def _our_headings() -> dict[str, str]:
+    found: dict[str, str] = {}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            headings = sheets.headings() | sheets.seat_headings(range(1, MAX_PLAYERS + 1))
+            found |= {fold(heading): key for key, heading in headings.items()}
+    return found
 
 
-def _has_players(columns: Sequence[Column]) -> bool:
-    """Whether the figures are headed by what look like people's names."""
-    figures = [column for column in columns if column.kind is Kind.FIGURE and column.topic is None]
-    measured = {column for family in families_of(figures) if family.topic for column in family.members}
-    return sum(bool(each.heading) and seat_in(each.heading) is None and each not in measured for each in figures) > 1
+def _seats(table: Table, figures: list[Column], options: SheetOptions) -> Iterator[Layout]:
+    """Several columns of names, each with a column of figures."""
+    for doubt, names in enumerate(_name_columns(table, figures)):
+        rest, count = [column for column in figures if column not in names], len(names)
+        sets = {pattern: list(family) for pattern, family in reversed(_families(rest).items())}
+        sets |= {
+            each.heading: [other for other in rest if other.heading == each.heading] for each in rest if each.heading
+        }
+        plain = [column for column in rest if column.topic in (None, Topic.POINTS)]
+        beside = [column for column in rest if any(column.index == name.index + 1 for name in names)]
+        after = [column for column in plain if column.index > names[-1].index]
+        loose = [beside, plain, *(after[at : at + count] for at in range(0, len(after), count))]
+        sets = {",".join(column.heading for column in each): each for each in loose} | sets
+        if options.points:
+            chosen = list(matching(rest, options.points))
+            sets = {options.points: chosen if len(chosen) == count else [each for each in chosen if each in plain]}
+        for chosen_tuple, pattern in {
+            tuple(each): pattern for pattern, each in sets.items() if len(each) == count
+        }.items():
+            # Columns that say their seat are paired by it, whatever their order.
+            by_seat = {seat_in(name.heading): name for name in names}
+            are_seated = len(by_seat) == count and by_seat.keys() == {seat_in(each.heading) for each in chosen_tuple}
+            owners = [by_seat[seat_in(each.heading)] for each in chosen_tuple] if are_seated else names
+            roles = dict.fromkeys(names, ColumnMapping(Role.NAME))
+            for column, owner in zip(chosen_tuple, owners, strict=True):
+                roles[column] = ColumnMapping(Role.POINTS, of=table.grid.label(owner.index))
+            yield Layout(roles, pattern, doubt + _doubt(topic_of(_measure(pattern))))
 
 
-def _seats(table: Table, names: list[Column], figures: list[Column], options: SheetOptions) -> Layout | None:
-    count = len(names)
-    if options.points:
-        chosen = list(
-            matching(
-                [each for each in table.columns if each not in names and each.kind in _FIGURES], options.points
-            ).members
+def _name_columns(table: Table, figures: Sequence[Column]) -> Iterator[list[Column]]:
+    texts = [
+        each for each in table.having(CellKind.TEXT) if not all(_WINDS.fullmatch(fold(cell)) for cell in each.values)
+    ]
+    headed = [column for column in texts if is_seat(column.heading) or topic_of(column.label) is Topic.NAME]
+    filled = [column for column in table.columns if column.values]
+    unknown = [column for column in texts if column.topic is None]
+    found = [
+        headed,
+        headed[:-1] if headed and headed[-1].topic is Topic.NAME else [],  # A table of standings may stand beside.
+        [column for column in texts if column in headed or column.topic is Topic.WINNER],  # Winner, 2nd, 3rd, 4th
+        [one for one, after in pairwise(filled) if one in unknown and after.kind is CellKind.FIGURE],
+        *(list(run) for is_text, run in groupby(filled, unknown.__contains__) if is_text),
+        # Players may go by numbers.
+        *(list(each) for pattern, each in _families(figures).items() if topic_of(_measure(pattern)) is Topic.NAME),
+    ]
+    for names in dict.fromkeys(map(tuple, found)):
+        people = {fold(name) for column in names for name in column.values}
+        head_figures = sum(fold(column.heading) in people for column in figures) > 1
+        are_shared = len(people) < sum(len(column.values) for column in names)
+        is_likely = set(names) <= set(headed) or are_shared or (len(names) > 2 and not _has_players(figures, names))
+        if (
+            MIN_PLAYERS <= len(names) <= MAX_PLAYERS
+            and is_likely
+            and not head_figures
+            and not any(each.has_losses for each in names)
+        ):
+            yield list(names)
+
+
+def _has_players(figures: Sequence[Column], names: Sequence[Column]) -> bool:
+    """Whether the figures stand together under what look like people's names."""
+    measured = {
+        each for pattern, family in _families(figures).items() if topic_of(_measure(pattern)) for each in family
+    }
+    people = [each for each in figures if each.heading and not each.topic and seat_in(each.heading) is None]
+    return len(set(people) - measured) > 1 and not any(names[0].index < each.index < names[-1].index for each in people)
+
+
+def _long(table: Table, figures: list[Column], options: SheetOptions) -> Iterator[Layout]:
+    """One column of names, with a column of points, or one each for wins and losses."""
+    names = [column for column in table.columns if column.topic is Topic.NAME and column.values]
+    # Of a name and an id, the name comes first.
+    names = sorted(names, key=lambda each: (each.kind is not CellKind.TEXT, "id" in fold(each.heading)))[:1] or [
+        column
+        for column in table.having(CellKind.TEXT)
+        if column.topic is None and not all(_WINDS.fullmatch(fold(cell)) or outcome_in(cell) for cell in column.values)
+    ]
+    if options.name_column:
+        names = named(table, options.name_column)
+    won, lost = ([each for each in table.columns if each.topic is topic][:1] for topic in (Topic.WON, Topic.LOST))
+    for name in names[:_MOST_SUSPECTS]:
+        rest = [column for column in figures if column is not name]
+        for column in list(matching(rest, options.points) if options.points else rest)[: 2 * _MOST_SUSPECTS]:
+            roles = {name: ColumnMapping(Role.NAME), column: ColumnMapping(Role.POINTS)}
+            yield Layout(
+                roles, column.heading or table.grid.label(column.index), _doubt(column.topic) + (not name.topic)
+            )
+        if won and lost and not options.points:
+            roles = {name: ColumnMapping(Role.NAME), won[0]: ColumnMapping(Role.WON), lost[0]: ColumnMapping(Role.LOST)}
+            yield Layout(roles, doubt=0.5 + (not name.topic))
+
+
+def _wide(table: Table, figures: list[Column], options: SheetOptions) -> Iterator[Layout]:
+    """A column for each player, or several."""
+    # A player's cells may be mistyped. That must refuse their rows, not leave the player out.
+    mistyped = [column for column in table.having(CellKind.TEXT, CellKind.DATE) if _is_mistyped(column, figures)]
+    columns = sorted([*figures, *mistyped], key=lambda column: column.index)
+    headed = [column for column in columns if column.heading]
+    if options.points.strip() not in ("", "*"):
+        chosen = matching(headed, options.points)
+        players = {each: name for each, name in chosen.items() if name == each.heading or not _is_sum(each, name)}
+        yield from [_players(players, options.points)] if len(players) >= MIN_PLAYERS else []
+        return
+    measures = _measures([column for column in headed if column.topic in (None, Topic.TOTAL)])
+    by_topic = {topic_of(_measure(pattern)): family for pattern, family in measures.items()}
+    if (won := by_topic.get(Topic.WON)) and (lost := by_topic.get(Topic.LOST)):
+        roles = {
+            each: ColumnMapping(role, player=name)
+            for role, family in ((Role.WON, won), (Role.LOST, lost))
+            for each, name in family.items()
+        }
+        yield Layout(roles)
+    for pattern, family in measures.items():
+        if pattern == "*" or not options.points:
+            yield _players(family, pattern, _doubt(topic_of(_measure(pattern))))
+    for chosen_players, doubt in () if measures else _subsets(table, columns, options.start or 0):
+        yield _players(
+            {each: each.heading for each in chosen_players}, ",".join(each.heading for each in chosen_players), doubt
         )
-        if len(chosen) > count:
-            chosen = [column for column in chosen if column.values and column.topic in _MAY_BE_POINTS]
-        if len(chosen) != count:
-            raise _no_match(table, options)
-    else:
-        figures = [column for column in figures if column.topic in (*_MAY_BE_POINTS, Topic.PLACE, Topic.TOTAL)]
-        alike = [Family(heading, dict.fromkeys(same, "")) for heading, same in _by_heading(figures).items() if heading]
-        seated = Family("", {column: "" for column in figures if is_seat(column.heading)})
-        seated = Family(",".join(column.heading for column in seated.members), seated.members)
-        families = disjoint([each for each in (*alike, *families_of(figures), seated) if len(each.members) == count])
-        in_a_family = {column for family in families for column in family.members}
-        rest = [column for column in figures if column.topic in _MAY_BE_POINTS and column not in in_a_family]
-        if loose := _by_position(names, rest):
-            families.append(Family(",".join(column.heading for column in loose), dict.fromkeys(loose, "")))
-        if not families:
-            return None
-        chosen = list(only_one(table, families).members)
-    # Columns that say their seat are paired by it, whatever their order.
-    name_seats, figure_seats = ({seat_in(column.heading): column for column in side} for side in (names, chosen))
-    if len(name_seats) == count and name_seats.keys() == figure_seats.keys() and None not in name_seats:
-        order = sorted(name_seats, key=lambda seat: seat or 0)
-        names, chosen = [name_seats[seat] for seat in order], [figure_seats[seat] for seat in order]
-    return Layout(table, "seats", [Seat(*pair) for pair in zip(chosen, names, strict=True)])
 
 
-def _by_position(names: Sequence[Column], figures: Sequence[Column]) -> list[Column]:
-    """One column of figures for each name: the only ones there are, or the one after each name."""
-    later = [column for column in figures if column.index > names[0].index]
-    beside = [column for column in later if any(column.index == name.index + 1 for name in names)]
-    return next((list(found) for found in (figures, later, beside) if len(found) == len(names)), [])
+def _is_sum(column: Column, name: str) -> bool:
+    return column.topic is not None or topic_of(name) is not None
 
 
-def _long(table: Table, columns: Sequence[Column], options: SheetOptions) -> Layout | None:
-    texts = [column for column in columns if column.kind is Kind.TEXT]
-    figures = [column for column in columns if column.kind is Kind.FIGURE]
-    names = [column for column in columns if column.topic is Topic.NAME and column.values]
-    names.sort(key=lambda column: column.kind is not Kind.TEXT)
-    if not names and not _has_players(columns):
-        names = [column for column in texts if column.topic is None and not set(map(fold, column.values)) <= _WINDS]
-        names = names if len(names) == 1 else []
-    unknown = [column for column in figures if column.topic is None and column.heading]
-    if not names or (len(unknown) > 2 and _balanced_share(table, unknown) > 0.5):
-        return None
-    figures = [column for column in figures if column is not names[0]]
-    if options.points:
-        chosen = list(matching(figures, options.points).members)
-        if len(chosen) != 1:
-            raise _no_match(table, options)
-    else:
-        # An unknown column is a rival if it adds up as points do.
-        chosen = [column for column in figures if column.topic is Topic.POINTS]
-        chosen += [column for column in unknown if not chosen or _has_negatives(column)]
-        chosen = chosen or [column for column in figures if column.topic in (Topic.TOTAL, None)][-1:]
-        if not chosen:
-            return None
-        if len(chosen) > 1:
-            chosen = list(only_one(table, [Family(column.heading, {column: ""}) for column in chosen]).members)
-    return Layout(table, "long", [Seat(chosen[0], names[0])])
-
-
-def _wide(table: Table, columns: Sequence[Column], options: SheetOptions) -> Layout:
-    # A player's only cell may be mistyped. That must refuse its row, not leave the player out.
-    named = [each for each in columns if each.heading and (each.kind in _FIGURES or _is_mistyped(each, columns))]
-    # A heading such as 甲累计 is a player's name with a measure, while 本月累计 alone is a column of totals.
-    totals = families_of([column for column in named if column.topic is Topic.TOTAL])
-    measured = {column for family in totals if family.topic for column in family.members}
-    players = [column for column in named if column.topic is None or column in measured]
-    players = _with_namesakes(table, players, named)
-    if options.points and options.points.strip() != "*":
-        members = matching(named, options.points).members
-        members = {column: name for column, name in members.items() if column in players or name == column.heading}
-        if len(members) < MIN_PLAYERS:
-            raise _no_match(table, options)
-    elif measures := _measures(players):
-        bare = [family for family in measures if options.points and family.pattern == "*"]
-        members = (bare[0] if bare else only_one(table, measures)).members
-    else:
-        members = {column: column.heading for column in _without_strays(table, players)}
-    if len(members) < MIN_PLAYERS or not any(column.values for column in members):
-        raise NoResults(_("No players with figures were found."))
-    if nameless := _nameless_player(table, columns, list(members)):
-        message = _("Cell %(cell)s needs the name of the player whose figures are under it. Add it, and import again.")
-        raise Undecided(Question("", message % {"cell": table.heading_cell(nameless)}))
-    for same in _by_name(members).values():
-        if len(same) > 1:
-            message = _("“%(name)s” heads both %(one)s and %(other)s. Rename or delete one, and import the file again.")
-            cells = {"one": table.heading_cell(same[0]), "other": table.heading_cell(same[1])}
-            raise Undecided(Question("", message % {"name": quoted(members[same[0]]), **cells}))
-    return Layout(table, "wide", [Seat(column, name_in(name)) for column, name in members.items()])
-
-
-def _nameless_player(table: Table, columns: Sequence[Column], players: list[Column]) -> Column | None:
-    """A column without which the rows do not balance, or whose heading is a broken formula."""
-    bare = [each for each in columns if not each.heading and each.kind is Kind.FIGURE and _has_negatives(each)]
-    share = _balanced_share(table, players)
-    needed = [each for each in bare[:_MOST_SUSPECTS] if share < 0.5 and _balanced_share(table, [*players, each]) > 0.8]
-    return next(iter([*needed, *(each for each in players if each.values and is_error(each.heading))]), None)
-
-
-def _is_mistyped(column: Column, columns: Sequence[Column]) -> bool:
-    if column.kind is not Kind.TEXT or column.topic:
-        return False
-    players = [each.index for each in columns if each.kind is Kind.FIGURE and each.topic is None]
-    is_among_them = bool(players) and players[0] < column.index < players[-1] and column.values.total() < 3
-    figures = sum(count for cell, count in column.values.items() if figure_in(cell) is not None)
-    return is_among_them or 5 * figures >= column.values.total()
-
-
-def _measures(players: Sequence[Column]) -> list[Family]:
-    """The families of a table that has several columns for each player, or none if headings are plain names."""
-    families = families_of(players)
-    counts = Counter(names for names, _members in {(each.names, tuple(each.members)) for each in families})
-    headings = {fold(column.heading) for column in players}
-    # Names may well begin alike, so an unknown measure counts only if the same names come with another.
-    families = disjoint([each for each in families if each.topic or counts[each.names] > 1 or each.names <= headings])
-    if not families:
-        return []
-    names = {name for family in families for name in family.names}
-    measured = {column for family in families for column in family.members}
-    bare = {column: column.heading for column in players if column not in measured}
-    if len(bare) > len(measured) or len(names & {fold(heading) for heading in bare.values()}) > 1:
-        families.append(Family("*", bare))
-    elif not any(family.topic for family in families) and len(families[0].members) < 3:
-        return []
-    return families
-
-
-def _with_namesakes(table: Table, players: list[Column], columns: Sequence[Column]) -> list[Column]:
-    """Adds players whose names are also headings, such as 周 or Uma, where the rows balance only with them."""
-    # A sum of the row could balance it too, but does not stand among the players.
-    last = max((column.index for column in players), default=0)
-    others = [each for each in columns if each not in players and each.values]
-    others = [each for each in others if each.topic is not Topic.TOTAL or each.index < last]
-    others = [column for column in others if not is_fee(column.heading) or _has_negatives(column)][:_MOST_SUSPECTS]
-    groups = [(), *combinations(others, 1), *combinations(others, 2)]
-    share, extra = max(((_balanced_share(table, [*players, *each]), each) for each in groups), key=itemgetter(0))
-    return sorted([*players, *extra], key=lambda column: column.index) if share > 0.6 and players else players
-
-
-def _without_strays(table: Table, players: list[Column]) -> list[Column]:
-    """Leaves out columns with unknown headings that the figures show not to be players, such as a room number."""
-    if sum(bool(column.values) for column in players) > 4:
-        players = [column for column in players if not _is_all_zeros(column, table)]
-    if len(table.lines) < 2 or _balanced_share(table, players) >= 0.5 or _is_stacked(table, players):
-        return players
-    suspects = [column for column in players if column.values and not _has_negatives(column)][:_MOST_SUSPECTS]
-    for size in range(1, _MOST_STRAY_COLUMNS + 1):
-        for strays in combinations(suspects, size):
-            rest = [column for column in players if column not in strays]
-            if len(rest) > 2 and any(map(_has_negatives, rest)) and _balanced_share(table, rest) > 0.6:
-                return rest
-            if len(rest) > 3 and _is_stacked(table, rest):
-                return rest
-    return [column for column in players if not _counts_rows(column, table)]
-
-
-def _balanced_share(table: Table, columns: Sequence[Column]) -> float:
-    rows = [[figure_in(column.cell(cells)) for column in columns] for _row, cells in table.lines[:50]]
-    sums = [sum(filter(None, row), Decimal()) for row in rows if any(row)]
-    return sums.count(Decimal()) / len(sums) if sums else 0
-
-
-def _is_stacked(table: Table, columns: Sequence[Column]) -> bool:
-    """Whether most rows share out the same round stack, each in its own way."""
-    rows = {tuple(filter(None, (figure_in(each.cell(cells)) for each in columns))) for _row, cells in table.lines[:50]}
-    means = Counter(sum(row, Decimal()) / len(row) for row in rows if len(row) > 1)
-    return any(
-        mean > 0 and mean == round(mean / 10) * 10 and count > max(2, 0.6 * len(rows))
-        for mean, count in means.most_common(1)
+def _players(family: Family, points: str, doubt: float = 0) -> Layout:
+    return Layout(
+        {each: ColumnMapping(Role.PLAYER, player=name_in(name)) for each, name in family.items()}, points, doubt
     )
 
 
-def _is_all_zeros(column: Column, table: Table) -> bool:
-    return column.values.total() >= max(len(table.lines) - 1, 3) and not any(map(figure_in, column.values))
+def _is_mistyped(column: Column, figures: Sequence[Column]) -> bool:
+    players = [each.index for each in figures if each.values and each.topic is None]
+    is_among_them = bool(players) and players[0] < column.index < players[-1] and column.values.total() < 3
+    count = sum(count for cell, count in column.values.items() if figure_in(cell) is not None)
+    return column.kind is CellKind.TEXT and not column.topic and (is_among_them or 5 * count >= column.values.total())
 
 
-def _counts_rows(column: Column, table: Table) -> bool:
-    counts = [count for _row, cells in table.lines if (count := count_in(column.cell(cells))) is not None]
-    is_first = column.index == min(each.index for each in table.columns if each.kind is Kind.FIGURE)
-    return is_first and len(counts) > 2 and list(range(1, len(counts) + 1)) in (counts, counts[::-1])
+def _subsets(table: Table, columns: Sequence[Column], start: int) -> Iterator[tuple[list[Column], float]]:
+    """The sets of columns that balance best. Each departure from the headings must pay for itself in games."""
+    players = [column for column in columns if column.heading and column.topic is None]
+    last = max((column.index for column in players), default=0)
+    costs: dict[Column, float] = {}
+    for column in (each for each in columns if each.values and each.topic is not Topic.FEE):
+        if column in players:
+            costs[column] = 0.6 + column.has_losses
+        elif column.topic is not Topic.TOTAL or column.index < last:  # A sum could balance any row.
+            costs[column] = 0.4 if column.heading else 0.5
+    suspects = sorted(costs, key=lambda column: (costs[column], -column.index))[:_MOST_SUSPECTS]
+    lines = table.lines[:SAMPLE_ROWS]
+    for column in suspects:
+        lines += [line for line in table.lines[SAMPLE_ROWS:] if cell_at(line[1], column.index)][:_LINES_A_COLUMN]
+    rows = [
+        {each: figure for each in columns if (figure := figure_in(cell_at(cells, each.index)))} for _at, cells in lines
+    ]
+    scored: defaultdict[tuple[float, ...], list[tuple[list[Column], float]]] = defaultdict(list)
+    for changes in (each for size in range(_MOST_CHANGES + 1) for each in combinations(suspects, size)):
+        chosen = set(players).symmetric_difference(changes)
+        if (size := sum(bool(column.values) for column in chosen)) < MIN_PLAYERS and (
+            changes or len(chosen) < MIN_PLAYERS or not size
+        ):
+            continue
+        cost = sum(map(costs.__getitem__, changes)) + (size < SEATS and not chosen >= set(players)) * (SEATS - size)
+        games: list[list[Decimal]] = [[row[each] for each in row if each in chosen] for row in rows]
+        count, balanced = sum(map(bool, games)), sum(balances(game, start) for game in games)
+        evidence = [each - cost if 2 * each >= count and each > cost else 0 for each in (balanced, stack_of(games)[1])]
+        scored[(*evidence, -cost)].append((sorted(chosen, key=lambda column: column.index), cost))
+        if not changes and balanced == count:
+            break
+    yield from scored[max(scored)] if scored else ()
 
 
-def _has_negatives(column: Column) -> bool:
-    return any((figure_in(cell) or 0) < 0 for cell in column.values)
+def _measures(columns: Sequence[Column]) -> dict[str, Family]:
+    """The families of a table that has several columns for each player, or none if its headings are plain names."""
+    families = _families(columns)
+    headings = {fold(column.heading) for column in columns}
+    names = {pattern: frozenset(map(fold, family.values())) for pattern, family in families.items()}
+    found: dict[str, Family] = {}
+    taken: set[Column] = set()
+    for pattern, family in families.items():
+        # Names may well begin alike, so an unknown measure counts only if the same names come with another.
+        has_sibling = any(
+            names[other] == names[pattern] and family.keys().isdisjoint(families[other]) for other in names
+        )
+        if taken.isdisjoint(family) and (
+            topic_of(_measure(pattern)) in _MEASURES or has_sibling or names[pattern] <= headings
+        ):
+            found[pattern] = family
+            taken.update(family)
+    bare = {column: column.heading for column in columns if column not in taken and not column.topic}
+    people = {name for pattern in found for name in names[pattern]}
+    if found and (len(bare) > len(taken) or len(people & set(map(fold, bare.values()))) > 1):
+        return found | {"*": bare}
+    # 小王, 小李, 老王 and 老李 are four people.
+    is_doubtful = len(people) < 3 and all(
+        _measure(pattern) in ("小", "老", "大", "阿", *people) or not _is_set_off(pattern) for pattern in found
+    )
+    return {} if is_doubtful else found
 
 
-def _by_heading(columns: Sequence[Column]) -> dict[str, list[Column]]:
-    return _by_name({column: column.heading for column in columns})
+def _is_set_off(pattern: str) -> bool:
+    return topic_of(_measure(pattern)) is not None or pattern.strip("*") != _measure(pattern)
 
 
-def _by_name(members: dict[Column, str]) -> dict[str, list[Column]]:
-    groups: dict[str, list[Column]] = {}
-    for column, name in members.items():
-        groups.setdefault(fold(name_in(name)), []).append(column)
-    return groups
+def _families(columns: Sequence[Column]) -> dict[str, Family]:
+    """Columns whose headings begin or end alike, by their pattern. Known measures come first, and then the largest."""
+    found: defaultdict[str, Family] = defaultdict(dict)
+    for column in (each for each in columns if len(each.heading) <= _LONGEST_HEADING):
+        for cut in sorted({each.start() for each in _BOUNDARY.finditer(column.heading)}):
+            before, after = column.heading[:cut], column.heading[cut:]
+            if _trimmed(before) and _trimmed(after):
+                found[f"*{after}"][column], found[f"{before}*"][column] = _trimmed(before), _trimmed(after)
+    patterns = [pattern for pattern in found if len(found[pattern]) > 1 and not is_seat(_measure(pattern))]
+    patterns.sort(key=lambda each: (topic_of(_measure(each)) not in _MEASURES, -len(found[each]), -len(each)))
+    return {pattern: found[pattern] for pattern in patterns}
 
 
-def _no_match(table: Table, options: SheetOptions) -> Undecided:
-    figures = [column for column in table.columns if column.kind is Kind.FIGURE and column.heading]
-    message = _("“%(pattern)s” does not pick one column of figures for each player. Row %(row)d has: %(headings)s.")
-    headings = _(", ").join(quoted(column.heading) for column in figures[:40])
-    choices = [Answer(family.pattern, family.pattern) for family in disjoint(families_of(figures)) if family.topic]
-    values = {"pattern": quoted(options.points), "row": table.header_row, "headings": headings}
-    return Undecided(Question("points", message % values, choices))
+def _measure(pattern: str) -> str:
+    return pattern.replace("*", " ").strip(_SEPARATORS)
+
+
+def _doubt(topic: Topic | None) -> float:
+    """Any unknown measure may be the points. Places and cumulative totals seldom are."""
+    return 0 if topic in (Topic.POINTS, None) else 2 if topic is Topic.TOTAL else 3
+
+
+def named(table: Table, name: str) -> list[Column]:
+    """The column that a user means, by its heading or its letter."""
+    headed = [column for column in table.columns if fold(name) in (fold(column.heading), fold(column.label))]
+    return (headed or [each for each in table.columns if fold(name) == fold(table.grid.label(each.index))])[:1]
+
+
+def matching(columns: Sequence[Column], pattern: str) -> Family:
+    """The columns that a user's pattern names. Several patterns may be separated by commas."""
+    for parts in ([pattern], re.split("[,，、]", pattern)):
+        if members := {column: name for column in columns for part in parts if (name := _match(part, column))}:
+            return members
+    return {}
+
+
+def _match(pattern: str, column: Column) -> str:
+    """The part of the heading that the stars match, or all of it if there are none. Empty if it does not match."""
+    pieces = pattern.strip().split("*")
+    if len(pieces) > _MOST_STARS + 1 or len(column.heading) > 2 * _LONGEST_HEADING:
+        return ""
+    for heading in (column.heading, column.label):
+        for text, words in ((heading, pieces), (fold(heading), map(fold, pieces))):
+            # `Net-*` also finds `Net E` and `net_e`.
+            loose = ("[-_ ]".join(map(re.escape, re.split("[-_ ]", word))) for word in words)
+            if found := re.fullmatch("(.*)".join(loose), text, re.IGNORECASE):
+                return next(filter(None, map(_trimmed, found.groups())), "" if found.groups() else column.heading)
+    return ""
+
+
+def _trimmed(name: str) -> str:
+    name = re.sub(r"(?:['’]s|的)$", "", name.strip(_SEPARATORS))
+    if name.startswith(("(", "（")) or name.count("(") + name.count("（") != name.count(")") + name.count("）"):
+        name = name.strip(_SEPARATORS + "()（）")
+    return name

@@ -1,3 +1,4 @@
+import gc
 import shlex
 import shutil
 import sys
@@ -22,16 +23,19 @@ from games.models import Club
 from replays.api.imports import ImportResultOut
 from replays.imports.lifecycle import Plan, import_here
 from replays.imports.matches import lookalikes, read_matches
-from replays.imports.results import counts_of, questions_of, ranking_warning, readings_of, totals_of
+from replays.imports.options import ImportOptions, read_mapping
+from replays.imports.results import agrees_with_sheets, counts_of, questions_of, ranking_warning, readings_of, totals_of
 from replays.imports.sheets.dates import ORDERS
-from replays.imports.sheets.options import Question, SheetOptions
-from replays.imports.undo import left_behind
+from replays.imports.sheets.mapping import Question
+from replays.imports.sources import files_of
+from replays.imports.undo import changes_by, left_behind
 from replays.imports.wording import game_in, place_of, remarks_on
 from replays.management.progress import run_with_progress_bar
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 
 FIRST_GAMES = 5
+_MAPPING_FLAGS = "(--save-mapping FILE, --mapping FILE)"
 
 
 class Command(ServiceCommand):
@@ -48,7 +52,12 @@ class Command(ServiceCommand):
         parser.add_argument("--encoding", type=text_encoding, help="such as gbk; default: detected")
         parser.add_argument("--match", action="append", metavar="NAME=PLAYER", help="a name means this player")
         sheets = parser.add_argument_group("spreadsheets")
+        sheets.add_argument("--mapping", type=Path, metavar="FILE", help="read the sheet by this JSON mapping")
+        sheets.add_argument("--save-mapping", type=Path, metavar="FILE", help="write the mapping that was used")
         sheets.add_argument("--points", metavar="PATTERN", help="the headings that hold the figures, such as 'Net-*'")
+        sheets.add_argument("--name-column", metavar="NAME", help="the heading of the players' names")
+        sheets.add_argument("--losses", choices=("signed", "red", "not_red"), help="how losses are marked")
+        sheets.add_argument("--as-written", action="store_const", const=True, help="although few games balance")
         sheets.add_argument("--start", type=int, metavar="N", help="a starting stack, taken off each figure")
         sheets.add_argument("--running", action=BooleanOptionalAction, help="whether the figures are running totals")
         sheets.add_argument("--scale", type=int, metavar="N", help="multiply each figure, for decimals")
@@ -56,24 +65,38 @@ class Command(ServiceCommand):
         sheets.add_argument("--date-column", metavar="NAME", help="the heading of the dates of play")
         sheets.add_argument("--date-order", choices=ORDERS, help="how to read a date such as 3/4/2026")
         sheets.add_argument("--default-date", metavar="DATE", help="for rows with no usable date")
-        sheets.add_argument("--sheet", metavar="NAME", help="read only this sheet of a workbook")
+        sheets.add_argument("--sheet", metavar="NAME", help="read only this sheet, or these, separated by /")
+        again = parser.add_argument_group("uploading a spreadsheet again")
+        again.add_argument(
+            "--source", metavar="NAME", help="compare with the last upload so named; default: the file's"
+        )
+        again.add_argument("--changed", choices=("keep", "replace"), help="a changed row's game was changed too")
+        again.add_argument("--gone", choices=("keep", "void"), help="games whose rows have gone")
+        again.add_argument("--alike", choices=("same", "add"), help="a row matches a game entered some other way")
 
     def handle(self, *args: Any, slug: str, files: list[str], **options: Any) -> None:
+        gc.set_threshold(50_000)  # An import makes millions of objects, and looking for cycles took a tenth of it.
         club = club_named(slug, returncode=2)
         plan = Plan("", options["dry_run"], _sheet_options(options), read_matches(club, options["match"] or ()))
-        if status := max([self.import_file(club, name, plan, options["json"]) for name in files]):
+        if status := max([self.import_file(club, name, plan, options) for name in files]):
             sys.exit(status)
 
-    def import_file(self, club: Club, name: str, plan: Plan, as_json: bool) -> int:
+    def import_file(self, club: Club, name: str, plan: Plan, options: dict[str, Any]) -> int:
         try:
+            mapping = options["mapping"] and read_mapping(options["mapping"].read_bytes())
+            plan = replace(plan, name="" if name == "-" else Path(name).name, mapping=mapping)
             with _on_disk(name) as path:
-                job = import_here(club, Actor.operator(), path, replace(plan, name=Path(name).name))
+                job = import_here(club, Actor.operator(), path, plan)
                 run_with_progress_bar(job, _("Importing"))
+            if options["save_mapping"] and (files := files_of(job)):
+                options["save_mapping"].write_bytes(msgspec.json.format(msgspec.json.encode(files[0].mapping)))
         except (Problem, OSError) as error:
-            self.stderr.write(f"{name}: {getattr(error, 'strerror', None) or error}")
+            self.stderr.write(
+                f"{getattr(error, 'filename', None) or name}: {getattr(error, 'strerror', None) or error}"
+            )
             return 2
         whole_file = job.import_results.filter(number=0, type="file", file="", status="refused").first()
-        if as_json:
+        if options["json"]:
             for result in job.import_results.order_by("number").iterator():
                 self.stdout.write(msgspec.json.encode(ImportResultOut.of(result)).decode())
         else:
@@ -82,6 +105,8 @@ class Command(ServiceCommand):
             raise CommandError(_("Stopped. What was stored stays, and importing again adds the rest."))
         if job.error or whole_file:
             self.stderr.write(f"{name}: {_(job.error) if job.error else whole_file and whole_file.detail}")
+        if whole_file and whole_file.code == "no_results":
+            self.stderr.write(f"{name}: {_MAPPING_FLAGS}")
         for question in questions_of(job):
             self.stderr.write(f"{name}: {question.message} {_flags(question)}".rstrip())
         return 2 if whole_file else int(bool(job.error or counts_of(job).refused))
@@ -105,9 +130,14 @@ class Command(ServiceCommand):
             self.stdout.write(f"{name}: {warning}")
         counts = _("%(created)d added, %(existing)d already there, %(refused)d refused, %(skipped)d skipped.")
         self.stdout.write(f"{name}: {counts % msgspec.structs.asdict(counts_of(job))}")
+        if files_of(job):
+            counts = _("%(corrected)d corrected, %(gone)d gone from the sheet.")
+            self.stdout.write(f"{name}: {counts % msgspec.structs.asdict(counts_of(job))}")
+        if agrees_with_sheets(job):
+            self.stdout.write(f"{name}: " + _("The sheet's own totals agree."))
         if job.params["dry_run"]:
             self.stdout.write(_("This was a dry run: nothing was stored."))
-        elif counts_of(job).created:
+        elif changes_by(job).exists():
             self.stdout.write(_("To undo it: %(command)s") % {"command": f"voidimport {job.club.slug} {job.public_id}"})
 
     def list_left_behind(self, name: str, job: Job) -> None:
@@ -134,27 +164,34 @@ class Command(ServiceCommand):
         alike = lookalikes(job.club, [total.name for total in totals if total.is_new])
         for total in totals:
             remarks = [_("New name")] if total.is_new else []
+            remarks += (
+                []
+                if total.after is None
+                else [_("in the club: %(before)+d → %(after)+d") % msgspec.structs.asdict(total)]
+            )
             remarks += [f"--match {shlex.quote(f'{total.name}={each.name}')} ?" for each in alike.get(total.name, ())]
             self.stdout.write("  ".join(["", f"{total.name} {total.points:+d}", *remarks]))
 
 
-def _sheet_options(options: dict[str, Any]) -> SheetOptions:
-    given = {name: options[name] for name in SheetOptions.__struct_fields__ if options[name] is not None}
+def _sheet_options(options: dict[str, Any]) -> ImportOptions:
+    given = {name: options[name] for name in ImportOptions.__struct_fields__ if options[name] is not None}
     if "default_date" in given:
         given["default_date"] = (engine.iso_time(str(given["default_date"])) or "")[:10]
     try:
-        return msgspec.convert(given, SheetOptions)
+        return msgspec.convert(given, ImportOptions)
     except msgspec.ValidationError as error:
         raise CommandError(str(error).replace("$.", "--").replace("_", "-"), returncode=2) from error
 
 
 def _flags(question: Question) -> str:
     """The options that would answer a question."""
-    if not question.option:
-        return ""
+    if question.option == "mapping":
+        return _MAPPING_FLAGS
     flag = "--" + question.option.replace("_", "-")
     if question.option == "running":
         return "(--running | --no-running)" if question.choices else "(--running)"
+    if question.option == "as_written":
+        return f"({flag} | --mapping FILE)"
     values = [choice.value for choice in question.choices] or [question.suggestion]
     if values == [""]:
         values = [{"default_date": "YYYY-MM-DD", "points": "PATTERN", "date_column": "NAME"}.get(question.option, "N")]

@@ -11,12 +11,13 @@ from replays.imports.undo import void_import, void_left_behind
 
 
 class Command(ServiceCommand):
-    help = "Void every game that an import added, so that its file can be imported afresh."
+    help = "Undo an import: void the games that it added, and take back its other changes."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", help="the club")
         parser.add_argument("id", help="the import's id, which importgames prints")
         parser.add_argument("--reason", help="kept in each game's history")
+        parser.add_argument("--keep-changed", action="store_true", help="undo all but the games changed since")
         parser.add_argument(
             "--left-behind", action="store_true", help="instead, void the earlier games that its file no longer has"
         )
@@ -28,5 +29,6 @@ class Command(ServiceCommand):
             count = void_left_behind(job, Actor.operator(), reason=options["reason"] or _("Its row was fixed."))
             self.stdout.write(_("Games voided: %(count)d.") % {"count": count})
             return
-        count = void_import(job, Actor.operator(), reason=options["reason"] or _("The import was undone."))
-        self.stdout.write(_("Games voided: %(count)d. The file can be imported afresh.") % {"count": count})
+        reason = options["reason"] or _("The import was undone.")
+        count = void_import(job, Actor.operator(), reason=reason, keep_changed=options["keep_changed"])
+        self.stdout.write(_("The import is undone. Games voided: %(count)d.") % {"count": count})

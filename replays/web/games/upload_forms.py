@@ -1,27 +1,34 @@
 """The forms of an import: the file or pasted cells, the answers to a preview's questions, and undoing it."""
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import IO, Any
 
 import msgspec
 from django import forms
 from django.utils.translation import gettext_lazy as _
+from msgspec.structs import replace
 
 from games.archive.players import name_key
-from games.models import Club
-from replays.imports.matches import lookalikes
-from replays.imports.results import counts_of, questions_of, readings_of, totals_of
-from replays.imports.sheets.grids import ENCODINGS
-from replays.imports.sheets.options import MAX_SCALE, MAX_START, Question, SheetOptions
+from games.common.problems import BadRequest
+from games.models import Club, Player
+from replays.imports.matches import lookalikes, read_matches
+from replays.imports.options import MAX_FILE_NAME, ImportOptions, options_of
+from replays.imports.results import counts_of, questions_of, totals_of
+from replays.imports.sheets.grid import ENCODINGS
+from replays.imports.sheets.mapping import MAX_SCALE, MAX_START, Question, Settings
+from replays.imports.sources import files_of
 from replays.imports.undo import left_behind
 from replays.imports.wording import game_in
 from replays.models.jobs import Job
-from replays.web.forms import DayField, LongSelect, ReasonField, player_choices
-from replays.web.namesakes import going_by, player_labels, shared_name_keys
+from replays.web.forms import DayField, LongSelect, ReasonField
+from replays.web.namesakes import going_by, numbered, shared_name_keys
 
 MOST_NAMES_TO_MATCH = 60
+# In a larger club, a name is offered only the players who look like it, and any other is typed.
+MOST_PLAYERS_LISTED = 40
 MOST_REFUSALS_READ = 1000
 MOST_LEFT_BEHIND = 200
 DETECT = ("", _("Work it out from the file"))
@@ -31,12 +38,13 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         label=_("Spreadsheet or file of records"),
         help_text=_(
-            "Excel, WPS, CSV, JSON or a text log, or a zip of them. Uploading a file again adds nothing twice."
+            "Excel, WPS, CSV, JSON or a text log, or a zip of them. "
+            "Upload a sheet again under the same name, and its changed rows are corrected."
         ),
         required=False,
     )
     cells = forms.CharField(
-        label=_("Or paste cells, with their headings"),
+        label=_("Or paste cells, or results from a chat"),
         widget=forms.Textarea({"rows": 4, "wrap": "off", "spellcheck": "false"}),
         strip=False,  # The first heading may be empty.
         required=False,
@@ -55,7 +63,7 @@ class UploadForm(forms.Form):
         """The file, its name, and its encoding if that is known."""
         if file := self.cleaned_data["file"]:
             return file, file.name, ""
-        return io.BytesIO(self.cleaned_data["cells"].encode()), str(_("Pasted cells")), "utf-8"
+        return io.BytesIO(self.cleaned_data["cells"].encode()), "", "utf-8"
 
 
 class PreviewForm(forms.Form):
@@ -74,12 +82,10 @@ class PreviewForm(forms.Form):
         max_value=MAX_START,
     )
     scale = forms.IntegerField(label=_("Multiply every figure by"), min_value=1, max_value=MAX_SCALE)
-    points = forms.CharField(
-        label=_("Which headings hold the points?"),
-        help_text=_("Write * for the player or the seat, as in “* points”."),
-        max_length=500,
+    losses = forms.ChoiceField(
+        label=_("How are losses marked?"),
+        choices=[DETECT, ("signed", _("With a minus sign")), ("red", _("In red")), ("not_red", _("Wins are in red"))],
     )
-    date_column = forms.CharField(label=_("Which heading holds the dates?"), max_length=500)
     date_order = forms.ChoiceField(
         label=_("In which order are dates written?"),
         choices=[
@@ -90,20 +96,27 @@ class PreviewForm(forms.Form):
         ],
     )
     default_date = DayField(label=_("Date for rows that have none"))
-    sheet = forms.CharField(label=_("Read only this sheet"), max_length=500)
+    source = forms.CharField(
+        label=_("Name of this sheet"),
+        help_text=_("Its rows are compared with the last upload of this name. By default it is the file's name."),
+        max_length=MAX_FILE_NAME,
+    )
     encoding = forms.ChoiceField(label=_("Encoding"), choices=[DETECT, ("utf-8", "UTF-8"), *ENCODINGS.items()])
 
     def __init__(self, *args: Any, job: Job, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial = dict(job.params.get("options", {}))
-        if "running" in self.initial:
-            self.initial["running"] = str(self.initial["running"]).lower()
-        for field in self.fields.values():
-            field.required = False
-        if sheets := list(dict.fromkeys(reading.sheet for reading in readings_of(job) if reading.sheet)):
-            choices = [("", _("Every sheet")), *zip(sheets, sheets, strict=True)]
-            self.fields["sheet"] = forms.ChoiceField(label=self.fields["sheet"].label, choices=choices, required=False)
-        self.questions = {question.option: question for question in questions_of(job) if question.option}
+        self.job, self.before = job, options_of(job)
+        # What the source remembers is shown as an answer, so that it can be changed.
+        if len(files := files_of(job)) == 1 and (mapping := files[0].mapping):
+            self.before = replace(self.before, **{name: getattr(mapping, name) for name in Settings.__struct_fields__})
+        answers = msgspec.to_builtins(self.before)
+        self.initial = {
+            name: str(value).lower() if isinstance(value, bool) else value for name, value in answers.items()
+        }
+        # The other options are seen only as questions, and then carried along.
+        for name in ImportOptions.__struct_fields__:
+            self.fields.setdefault(name, forms.CharField(widget=forms.HiddenInput)).required = False
+        self.questions = {each.option: each for each in questions_of(job) if each.option in self.fields}
         for question in self.questions.values():
             self._ask(question)
         self.names: dict[str, str] = {}
@@ -111,24 +124,30 @@ class PreviewForm(forms.Form):
             self._offer_namesakes(job.club, job)
             self._offer_matches(job.club, job)
 
-    @property
-    def options(self) -> SheetOptions:
-        given = {name: self.cleaned_data[name] for name in SheetOptions.__struct_fields__}
-        given = {name: value for name, value in given.items() if value not in ("", None)}
-        return msgspec.convert(given, SheetOptions, strict=False)
-
-    @property
-    def matches(self) -> dict[str, str]:
-        return {name: self.cleaned_data[field] for field, name in self.names.items() if self.cleaned_data[field]}
+    def clean(self) -> None:
+        given = {name: self.cleaned_data.get(name) for name in ImportOptions.__struct_fields__}
+        try:
+            self.options = msgspec.convert(
+                {name: value for name, value in given.items() if value not in ("", None)}, ImportOptions, strict=False
+            )
+        except msgspec.ValidationError as error:
+            raise forms.ValidationError(str(error)) from None
+        chosen = {name: self.cleaned_data.get(field) for field, name in self.names.items()}
+        self.matches = {name: player for name, player in chosen.items() if player}
+        try:
+            typed = re.split("[,，;；、]", self.cleaned_data.get("typed_matches", "").replace("＝", "="))
+            self.matches |= read_matches(self.job.club, filter(str.strip, typed))
+        except BadRequest as problem:
+            self.add_error("typed_matches", problem.detail)
 
     def asked(self) -> list[forms.BoundField]:
         return [self[option] for option in self.questions]
 
     def unasked(self) -> Iterator[forms.BoundField]:
-        return (field for field in self if field.name not in self.questions and field.name not in self.names)
+        return (self[name] for name in ImportOptions.__struct_fields__ if name not in self.questions)
 
     def to_match(self) -> list[forms.BoundField]:
-        return [self[field] for field in self.names if field.startswith("match_")]
+        return [field for field in self if field.name.startswith(("match_", "typed_"))]
 
     def to_tell_apart(self) -> list[forms.BoundField]:
         return [self[field] for field in self.names if field.startswith("namesake_")]
@@ -139,40 +158,56 @@ class PreviewForm(forms.Form):
             choices = [(choice.value, choice.label) for choice in question.choices]
             field = forms.ChoiceField(choices=choices, widget=forms.RadioSelect, required=False)
             self.fields[question.option] = field
-        elif question.suggestion:
+        else:
+            field.widget = forms.TextInput() if field.widget.is_hidden else field.widget
+            field.widget.attrs["data-suggested"] = True
             self.initial[question.option] = question.suggestion
         field.label = question.message
 
     def _offer_namesakes(self, club: Club, job: Job) -> None:
         if not (shared := shared_name_keys(club)):
             return
-        matched, labels = job.params.get("matches", {}), player_labels(club)
+        matched = job.params.get("matches", {})
         refused = job.import_results.filter(code="ambiguous_player").order_by("number")
         names = chain(matched, *refused.values_list("players", flat=True)[:MOST_REFUSALS_READ])
         spellings = {name_key(name): name for name in names}
         for number, name in enumerate(name for key, name in spellings.items() if key in shared):
-            choices = [(player.public_id, labels[player.public_id]) for player in going_by(club, [name])]
+            choices = list(_labels(club, going_by(club, [name])).items())
             self.names[key := f"namesake_{number}"] = name
             self.initial[key] = matched.get(name, "")
             self.fields[key] = forms.ChoiceField(label=name, choices=[("", _("Choose…")), *choices], required=False)
 
     def _offer_matches(self, club: Club, job: Job) -> None:
-        matched, players = job.params.get("matches", {}), player_choices(club)
-        new = [total.name for total in totals_of(job) if total.is_new] if players else []
-        alike, labels = lookalikes(club, new), dict(players)
+        matched, listed = job.params.get("matches", {}), club.players.filter(merged_into=None, is_hidden=False)
+        players = list(listed.order_by("name")[: MOST_PLAYERS_LISTED + 1])
+        new = [total.name for total in totals_of(job) if total.is_new][:MOST_NAMES_TO_MATCH] if players else []
+        if len(players) > MOST_PLAYERS_LISTED:
+            players = []
+        alike, chosen = lookalikes(club, new), list(club.players.filter(public_id__in=matched.values()))
+        labels = _labels(club, [*players, *chosen, *chain(*alike.values())])
         new.sort(key=lambda name: not alike[name])
-        for number, name in enumerate([*matched, *new[:MOST_NAMES_TO_MATCH]]):
+        for number, name in enumerate([*matched, *new]):
             if name in self.names.values():
                 continue
             likely = [player.public_id for player in alike.get(name, ())]
-            choices = [("", _("A new player")), *((key, labels[key]) for key in likely)]
-            choices += [choice for choice in players if choice[0] not in likely]
+            keys = dict.fromkeys([*likely, matched.get(name), *(player.public_id for player in players)])
+            choices = [("", _("A new player")), *((key, labels[key]) for key in keys if key in labels)]
             hint = _("Looks like %(names)s.") % {"names": str(_(", ")).join(labels[key] for key in likely)}
             self.names[key := f"match_{number}"] = name
             self.initial[key] = matched.get(name, "")
             self.fields[key] = forms.ChoiceField(
                 label=name, choices=choices, widget=LongSelect, required=False, help_text=hint if likely else ""
             )
+        if new and not players:
+            self.fields["typed_matches"] = forms.CharField(
+                label=_("Names that mean other players"), help_text=_("Such as 老张=张三, 小李=李四."), required=False
+            )
+
+
+def _labels(club: Club, players: Sequence[Player]) -> dict[str, str]:
+    """With their namesakes, who decide their numbers."""
+    everyone = sorted({*players, *going_by(club, [player.name for player in players])}, key=lambda player: player.pk)
+    return numbered([(player.public_id, player.name) for player in everyone])
 
 
 class UndoForm(forms.Form):

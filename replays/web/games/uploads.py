@@ -1,5 +1,6 @@
 """Importing a file: the upload, its preview and report, and undoing it."""
 
+from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any
 
@@ -10,25 +11,40 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.api.framework.requests import read_query
 from games.common.problems import Conflict
-from games.models import Role
+from games.models import Game, Role
 from replays.imports.job import NEEDS_ANSWERS
-from replays.imports.lifecycle import Plan, cancel_import, follow_preview, imports_of, options_of, start_import
-from replays.imports.results import counts_of, flagged, questions_of, ranking_warning, readings_of, totals_of
-from replays.imports.sheets.grids import MAX_FILE_BYTES
-from replays.imports.sheets.options import SheetOptions
-from replays.imports.undo import added_by, left_behind, void_import, void_left_behind
+from replays.imports.lifecycle import Plan, cancel_import, follow_preview, imports_of, start_import
+from replays.imports.options import ImportOptions, given_mapping
+from replays.imports.results import (
+    agrees_with_sheets,
+    counts_of,
+    flagged,
+    questions_of,
+    ranking_warning,
+    readings_of,
+    totals_of,
+)
+from replays.imports.sheets.grid import MAX_FILE_BYTES
+from replays.imports.sheets.mapping import Mapping
+from replays.imports.sources import files_of
+from replays.imports.undo import changes_by, left_behind, overtaken, void_import, void_left_behind
 from replays.imports.wording import game_in, place_of, remarks_on
+from replays.jobs.runner import run_here
 from replays.models.imports import ImportResult, Upload
 from replays.models.jobs import Job
 from replays.web.base import Action, ClubPage, FormPage, paged
-from replays.web.games.upload_forms import LeftBehindForm, PreviewForm, UndoForm, UploadForm
+from replays.web.games.sheet_views import SheetViews
+from replays.web.games.upload_forms import MOST_LEFT_BEHIND, LeftBehindForm, PreviewForm, UndoForm, UploadForm
 from replays.web.namesakes import shared_name_keys
 
 FIRST_ENTRIES = 5
 FIRST_FLAGGED = 10
+# A sheet of up to this many lines and bytes is previewed again within the request, so that a tap shows at once.
+QUICK_LINES, QUICK_BYTES = 1000, 256 << 10
 # An export holds these beside its games.
 ENTRY_NAMES = {
     "club": _("Club settings"),
@@ -61,7 +77,7 @@ class Uploads(ClubPage, FormPage):
         file, name, encoding = form.content()
         # Where players share a name, the file may need to be told which of them it means. A preview asks that.
         dry_run = form.cleaned_data["dry_run"] or bool(shared_name_keys(self.club))
-        plan = Plan(name, dry_run, SheetOptions(encoding=encoding), preview=True)
+        plan = Plan(name, dry_run, ImportOptions(encoding=encoding), preview=True)
         job = start_import(self.club, self.actor, file, plan)
         return redirect("upload", self.club.slug, job.public_id)
 
@@ -90,15 +106,29 @@ class UploadReport(UploadPage, FormPage):
     def form_options(self) -> dict[str, Any]:
         return {"job": self.job}
 
+    @cached_property
+    def sheet(self) -> SheetViews:
+        return SheetViews(self.job)
+
     def save(self, form: PreviewForm) -> HttpResponse:
+        job, mapping = self.job, self.sheet.changed(self.request.POST)
         # What is stored must be what was shown, so changed answers get a preview of their own.
-        is_confirmed = "confirm" in self.request.POST and form.options == options_of(self.job)
-        plan = Plan(self.job.params["name"], not is_confirmed, form.options, form.matches, preview=True)
+        is_confirmed = "confirm" in self.request.POST and form.options == form.before and not mapping
+        options = form.options
+        if mapping:  # Other rows may now have changed or gone, so that is asked again.
+            sheet = "" if self.sheet.moves_sheets(mapping) else options.sheet
+            options = replace(options, sheet=sheet, changed=None, gone=None, alike=None)
+        # The form has every setting, so one that was cleared there must not live on in the mapping.
+        mapping = (mapping := mapping or given_mapping(job)) and Mapping(tables=mapping.tables, digest=mapping.digest)
+        plan = Plan(job.params["name"], not is_confirmed, options, form.matches, preview=True, mapping=mapping)
+        is_quick = plan.dry_run and 0 < self.sheet.line_count <= QUICK_LINES and (job.total or 0) <= QUICK_BYTES
         try:
-            following = follow_preview(self.job, self.actor, plan)
+            following = follow_preview(job, self.actor, plan, here=is_quick)
         except Conflict as expired:
             messages.error(self.request, expired.detail)
             return redirect("uploads", self.club.slug)
+        if is_quick:
+            run_here(following)
         return redirect("upload", self.club.slug, following.public_id)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
@@ -116,29 +146,30 @@ class UploadReport(UploadPage, FormPage):
                 "is_open": is_open,
                 "query": query,
                 "page": page,
-                "results": list(map(_entry, page.rows)),
+                "results": _entries(page.rows),
+                "tables": self.sheet.tables() if is_open else [],
                 "can_void": self.actor.can(Role.REFEREE),
-                "can_undo": self.actor.can(Role.REFEREE)
-                and not job.summary.get("is_voided")
-                and added_by(job).exists(),
+                "can_undo": self.actor.can(Role.REFEREE) and changes_by(job).exists(),
             }
         return super().get_context_data(**context | kwargs)
 
     def _summary(self) -> dict[str, Any]:
         job = self.job
-        questions, totals = questions_of(job), totals_of(job)
+        questions, totals, counts = questions_of(job), totals_of(job), counts_of(job)
         return {
             "tally": _tally(job),
-            "counts": counts_of(job),
+            "counts": counts,
+            "has_changes": job.status == Job.Status.DONE and bool(counts.created or counts.corrected or counts.gone),
+            "sources": [file.source for file in files_of(job) if file.source],
+            "has_sheets": bool(files_of(job)),
             "questions": questions,
             "is_undecided": job.error == NEEDS_ANSWERS,
             "readings": readings_of(job),
             "totals": totals,
             "ranking_warning": ranking_warning(job),
             "flagged_count": flagged(job).count(),
-            "first_flagged": list(map(_entry, flagged(job).order_by("number")[:FIRST_FLAGGED])),
-            "totals_agree": job.import_results.filter(code="totals_agree").exists()
-            and not flagged(job).filter(code="totals_differ").exists(),
+            "first_flagged": _entries(flagged(job).order_by("number")[:FIRST_FLAGGED]),
+            "totals_agree": agrees_with_sheets(job),
             "left_behind": [(result.game_id, game_in(result)) for result in left_behind(job)[:FIRST_FLAGGED]],
         }
 
@@ -149,7 +180,7 @@ class UploadReport(UploadPage, FormPage):
 
 
 class UndoUpload(UploadPage, FormPage):
-    """Voids the games that an import added, or with `?left_behind` the earlier ones that it replaced."""
+    """Undoes an import, or with `?left_behind` voids the earlier ones that it replaced."""
 
     template_name = "uploads/undo.html"
     role = Role.REFEREE
@@ -166,7 +197,9 @@ class UndoUpload(UploadPage, FormPage):
         return {"job": self.job} if self.is_for_left_behind else {}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(job=self.job, count=added_by(self.job).count(), **kwargs)
+        kept = [] if self.is_for_left_behind else overtaken(self.job)
+        games = [(result.game_id, game_in(result)) for result in kept[:MOST_LEFT_BEHIND]]
+        return super().get_context_data(job=self.job, counts=counts_of(self.job), kept=games, **kwargs)
 
     def save(self, form: UndoForm) -> HttpResponse:
         reason = form.cleaned_data["reason"]
@@ -174,8 +207,8 @@ class UndoUpload(UploadPage, FormPage):
             count = void_left_behind(self.job, self.actor, reason=reason, only=form.cleaned_data["games"])
             message = _("Games voided: %(count)d.")
         else:
-            count = void_import(self.job, self.actor, reason=reason)
-            message = _("Games voided: %(count)d. The file can be imported afresh.")
+            count = void_import(self.job, self.actor, reason=reason, keep_changed="keep_changed" in self.request.POST)
+            message = _("The import is undone. Games voided: %(count)d.")
         return self.done(message % {"count": count}, "upload", self.club.slug, self.job.public_id)
 
 
@@ -188,14 +221,21 @@ class CancelUpload(UploadPage, Action):
         return redirect("upload", self.club.slug, self.job.public_id)
 
 
-def _entry(result: ImportResult) -> dict[str, Any]:
-    return {
-        "result": result,
-        "kind": ENTRY_NAMES.get(result.type),
-        "place": place_of(result),
-        "players": list(zip_longest(result.players, result.totals)),
-        "remarks": remarks_on(result),
-    }
+def _entries(results: Iterable[ImportResult]) -> list[dict[str, Any]]:
+    results = list(results)
+    games = Game.objects.filter(public_id__in=[result.game_id for result in results], state=Game.State.VOID)
+    void = set(games.values_list("public_id", flat=True))
+    return [
+        {
+            "result": result,
+            "kind": ENTRY_NAMES.get(result.type),
+            "place": place_of(result),
+            "players": list(zip_longest(result.players, result.totals)),
+            "remarks": remarks_on(result),
+            "is_void": result.game_id in void,
+        }
+        for result in results
+    ]
 
 
 def _tally(job: Job) -> list[tuple[str, object, int]]:

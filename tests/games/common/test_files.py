@@ -107,6 +107,13 @@ def test_an_object_that_goes_on_after_its_brace_is_refused_whole(ending):
     assert read("\n".join([LINES[0] + ending, LINES[1]])) == ["invalid_json", RECORDS[1]]
 
 
+@pytest.mark.parametrize(("old", "new"), [("0}", "0"), ('"hands":', '"hands"'), ('"张三"', '"张三'), ("]}]}", "]}]}}")])
+@pytest.mark.parametrize("place", range(3))
+def test_a_broken_entry_of_a_one_line_array_spoils_only_itself(old, new, place):
+    lines = [line.replace(old, new) if at == place else line for at, line in enumerate(LINES)]
+    assert read(f"[{','.join(lines)}]") == [*RECORDS[:place], "invalid_json", *RECORDS[place + 1 :]]
+
+
 def test_an_array_keeps_its_places_and_is_not_silently_cut_short():
     assert read(f'[{LINES[0]}, 5, "a, b", {LINES[1]}]') == [RECORDS[0], "invalid_value", "invalid_value", RECORDS[1]]
     assert read(f"[{LINES[0]},") == [RECORDS[0], "invalid_json"]

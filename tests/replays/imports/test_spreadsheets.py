@@ -227,3 +227,11 @@ def test_a_club_that_would_not_rank_the_games_is_told(club, capsys, least, is_wa
     club.min_evidence = least
     club.save()
     assert ("may not count" in run(capsys, "riverside", CASES / "wide.csv", "--dry-run")[1]) == is_warned
+
+
+def test_hands_at_a_table_of_three_come_in_and_go_out_again(club, other_club, owner, outsider):
+    imported(owner, csv("日期,甲,乙,丙 | 2026/3/1,8,-4,-4 | 2026/3/1,-2,6,-4"), "?rows=hands")
+    imported(outsider, download(owner, "clubs/riverside/export/?format=csv&table=hands"), club="hilltop")
+    assert [(each.games.get().hand_count, each.games.get().totals) for each in (club, other_club)] == [
+        (2, [6, 2, -8])
+    ] * 2

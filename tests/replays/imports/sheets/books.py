@@ -7,8 +7,10 @@ import msgspec
 import openpyxl
 
 from games import engine
-from replays.imports.sheets.options import SheetOptions
-from replays.imports.sheets.reader import read_spreadsheet
+from replays.imports.sheets import read as reading
+from replays.imports.sheets.grid import read_grids
+from replays.imports.sheets.mapping import SheetOptions, Undecided
+from replays.imports.sheets.suggest import suggest
 
 
 def csv(text):
@@ -16,19 +18,29 @@ def csv(text):
     return text.replace(" | ", "\n").encode() if isinstance(text, str) else text
 
 
-def workbook(**sheets):
+def workbook(change=lambda book: None, **sheets):
     book, file = openpyxl.Workbook(), io.BytesIO()
     book.remove(book.active)
     for title, rows in sheets.items():
         sheet = book.create_sheet(title)
         for row in rows:
             sheet.append(row)
+    change(book)
     book.save(file)
     return file.getvalue()
 
 
-def read(data, **options):
-    return read_spreadsheet(io.BytesIO(csv(data)), msgspec.convert(options, SheetOptions))
+def read(data, mapping=None, remembered=None, **options):
+    """The three steps. What comes back also has the `mapping`."""
+    options = msgspec.convert(options, SheetOptions)
+    try:
+        grids = read_grids(io.BytesIO(csv(data)), options.encoding)
+    except Undecided as undecided:
+        return reading.SheetResults(questions=[undecided.question])
+    mapping, questions = suggest(grids, options, mapping, remembered)
+    book = reading.SheetResults(questions=questions) if questions else reading.read(grids, mapping)
+    book.mapping = mapping
+    return book
 
 
 def records(book):
@@ -38,9 +50,10 @@ def records(book):
 def net(book):
     points = Counter()
     for record in records(book):
-        points.update(dict(zip(record["players"], engine.verify(engine.read_record(record)).totals, strict=True)))
+        totals = record.get("totals") or engine.verify(engine.read_record(record)).totals
+        points.update(dict(zip(record["players"], totals, strict=True)))
     return dict(points)
 
 
 def notes(book):
-    return sorted((entry.row, note.code) for entry in book.entries for note in entry.notes)
+    return sorted((entry.line, note.code) for entry in book.entries for note in entry.notes)

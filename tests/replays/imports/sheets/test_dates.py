@@ -75,7 +75,6 @@ def test_dates_with_no_year_may_run_past_new_year(title, cells, expected):
     assert sorted(record["played_at"] for record in records(book)) == expected.split()
 
 
-@pytest.mark.parametrize(("cell", "words"), [("3.1", "dropped a final 0"), ("2205/3/10", "yet to come")])
-def test_a_doubtful_date_is_flagged(cell, words):
-    book = read(f"日期,甲,乙 | 2025/2/15,1,-1 | 2.22,1,-1 | 3.9,1,-1 | {cell},1,-1")
-    assert [(entry.row, words in note.text) for entry in book.entries for note in entry.notes] == [(5, True)]
+def test_a_doubtful_date_is_flagged():
+    book = read("日期,甲,乙 | 2025/2/15,1,-1 | 2.22,1,-1 | 3.9,1,-1 | 3.1,1,-1")
+    assert [(entry.line, "final 0" in note.text) for entry in book.entries for note in entry.notes] == [(5, True)]

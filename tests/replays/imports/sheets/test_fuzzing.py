@@ -3,9 +3,11 @@
 from contextlib import suppress
 from random import Random
 
+import msgspec
 import pytest
 
 from games.common.problems import Problem
+from replays.imports.sheets.mapping import ColumnMapping, LineMapping, LineRole, Role
 from tests.replays.imports.sheets.books import read
 from tests.replays.imports.sheets.test_layouts import SHEETS
 
@@ -59,5 +61,25 @@ def test_a_damaged_sheet_gives_entries_or_questions_but_not_both(seed):
         options = {name: value for each in rng.sample(OPTIONS, rng.randint(0, 3)) for name, value in each.items()}
         with suppress(Problem):
             book = read("\n".join(map(",".join, rows)), **options)
-            assert not (book.is_undecided and book.entries)
+            assert not (any(each.required for each in book.questions) and book.entries)
             assert all(entry.record or entry.notes for entry in book.entries)
+
+
+@pytest.mark.parametrize("name", list(SHEETS)[::2])
+def test_a_suggested_mapping_can_be_given_back_or_changed_in_any_way(name):
+    rng, book = Random(name), read(SHEETS[name])
+    assert read(SHEETS[name], book.mapping).entries == book.entries
+    for _ in range(4):
+        table = rng.choice(book.mapping.tables)
+        labels = "1239" if table.direction == "across" else "ABCDZ"
+        changes = [
+            {"columns": {**(table.columns or {}), rng.choice(labels): ColumnMapping(rng.choice(list(Role)))}},
+            {"lines": {rng.randint(0, 4): LineMapping(rng.choice(list(LineRole)))}},
+            {"header": rng.randint(0, 5), "first": rng.randint(0, 5), "last": rng.choice([None, 0, 3])},
+            {"direction": "across", "columns": None},
+            {"columns": None, "lines": None},
+            {"years": [rng.choice([0, 99999])], "date": "x", "skipped": ""},
+        ]
+        book.mapping.tables[book.mapping.tables.index(table)] = msgspec.structs.replace(table, **rng.choice(changes))
+        changed = read(SHEETS[name], book.mapping, **rng.choice(OPTIONS))
+        assert all(entry.record or entry.notes for entry in changed.entries)

@@ -88,6 +88,15 @@ SHEETS = {
     + " | 合计,甲,22 | ,乙,14 | ,丙,-22 | ,丁,-14",
     "players in rows": "2026年战绩 | 序号,姓名,3月1日,3月8日,合计 | 1,甲,30,-8,22 | 2,乙,-10,24,14 | 3,丙,-14,-8,-22"
     " | 4,丁,-6,-8,-14 | ,合计,0,0,0",
+    "quoted, with compact dates": '"'
+    + f"{HEAD} | 20260301-2,{ONE} | 20260308.0,{TWO}".replace(",", '","').replace(" | ", '" | "')
+    + '"',
+    "triangles": f"{HEAD} | 2026/3/1,30,▲10,▲14,△6 | 2026/3/8,{TWO}",
+    "won and lost": "日期,甲,,乙,,丙,,丁, | ,赢,输,赢,输,赢,输,赢,输 | 2026/3/1,30,,,10,,14,,6 | 2026/3/8,,8,24,,,8,,8",
+    "a chat": "老王 2026/03/01 | 今晚：甲+30，乙-10，丙-14，丁-6 | 下次7点开始"
+    " | 老王 2026/03/08 | 甲－8乙＋24丙－8丁－8",
+    "a chat with a line each": "2026.3.1 | 甲 赢30 | 乙 输10 | 丙 输14 | 丁 输6"
+    " | 3月8日 | 1. 甲：-8 | 2. 乙：+24 | 3. 丙：-8 | 4. 丁：-8",
     "winds": f"日期,东家,得分,南家,得分,西家,得分,北家,得分 | {SEATED}",
     "numbered": f"date,player1,score1,player2,score2,player3,score3,player4,score4 | {SEATED}",
     "camel case": "Date,EastPlayer,EastScore,SouthPlayer,SouthScore,WestPlayer,WestScore,NorthPlayer,NorthScore"
@@ -160,11 +169,11 @@ def test_a_long_sheet_splits_an_evening_where_its_games_balance():
     assert [record["players"] for record in records(book)] == [list("甲乙丙丁"), list("戊甲乙丙")]
 
 
-def test_an_evening_has_two_to_eight_players():
-    book = read(
-        "日期,A,B,C,D,F,G,H,I,J | 2026/3/1,1,-1 | 2026/3/2,1,1,1,1,1,1,1,-7 | 2026/3/3,1,1,1,1,1,1,1,1,-8 | 2026/3/4,-5"
-    )
-    assert [len(record["players"]) for record in records(book)] == [2, 8]
+def test_an_evening_has_two_to_32_players():
+    head = ",".join(chr(0x5F20 + place) + chr(0x660E + place) for place in range(33))
+    rows = [f"2026/3/1,{'1,' * (count - 1)}{1 - count}" for count in (2, 32, 33)]
+    book = read(" | ".join([f"日期,{head}", *rows, "2026/3/4,-5"]))
+    assert [len(record["players"]) for record in records(book)] == [2, 32]
     assert notes(book) == [(4, "player_count"), (5, "player_count")]
 
 
@@ -173,7 +182,7 @@ def test_a_bad_row_stops_only_itself():
         f"{HEAD} | 2026/3/1,{ONE} | 2026/3/2,3O,-10,-14,-6 | 2026/2/30,{ONE} | 2026/3/3,a,b,c,d | 2026/3/8,{TWO}"
     )
     assert (net(book), notes(book)) == (NET, [(3, "not_a_number"), (4, "no_date"), (5, "not_a_number")])
-    assert "B3 has “3O”" in next(entry for entry in book.entries if entry.row == 3).notes[0].text
+    assert "B3 has “3O”" in next(entry for entry in book.entries if entry.line == 3).notes[0].text
 
 
 def test_a_bad_row_of_a_long_sheet_keeps_its_whole_game_out():
@@ -229,6 +238,12 @@ def test_stacks_leave_out_a_stray_column_and_the_zeros_of_absent_players():
     sheet = f"{HEAD},戊,门牌 | 2026/3/1,130,90,86,94,0,201 | 2026/3/8,92,124,92,0,92,305 | 2026/3/9,103,99,99,99,0,201"
     assert [question.suggestion for question in read(sheet).questions] == ["100"]
     assert net(read(sheet, start=100)) == {"甲": 25, "乙": 13, "丙": -23, "丁": -7, "戊": -8}
+
+
+def test_what_each_player_bought_and_cashed_are_not_players():
+    sheet = "date,player,in,out | 2026/3/1,A,100,130 | 2026/3/1,B,100,90 | 2026/3/1,C,100,86 | 2026/3/1,D,100,94"
+    assert [question.suggestion for question in read(sheet).questions] == ["100"]
+    assert net(read(sheet, start=100)) == {"A": 30, "B": -10, "C": -14, "D": -6}
 
 
 @pytest.mark.parametrize("heading", ["", "#REF!"])

@@ -78,7 +78,7 @@ def test_figures_that_never_balance_can_stand_as_written():
 
 def test_a_name_that_heads_two_columns_is_not_guessed_at():
     book = read("Date,A,B,A,B | 2026/3/1,1,-1,2,-2")
-    assert (book.entries, "B1 and D1" in book.questions[0].message) == ([], True)
+    assert (records(book), "“A” is in this game twice, at B2 and D2" in book.entries[0].notes[0].text) == ([], True)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 import io
-import re
 import zipfile
 from datetime import date, datetime
 from pathlib import Path
@@ -8,7 +7,7 @@ import openpyxl
 import pytest
 
 from games.common.problems import BadRequest, TooLarge
-from replays.imports.sheets import grids
+from replays.imports.sheets import grid
 from tests.replays.imports.sheets.books import net, notes, read, records, workbook
 from tests.transfers import zipped
 
@@ -39,22 +38,23 @@ SIDELINES = {
 def test_every_sheet_of_results_is_read_and_the_rest_are_listed(title):
     book = read(workbook(**{title: (OTHERS | SIDELINES)[title]}, 三月=MARCH, 四月=APRIL))
     assert [record["played_at"] for record in records(book)] == ["2026-03-01", "2026-04-01T19:30:00"]
-    assert (net(book)["甲"], [reading.sheet for reading in book.readings if reading.skipped]) == (12, [title])
+    assert (net(book)["甲"], [table.sheet for table in book.mapping.tables if table.skipped]) == (12, [title])
 
 
 def test_two_summaries_are_both_left_out():
     assert net(read(workbook(**OTHERS, 三月=MARCH, 四月=APRIL), default_date="2026-01-01"))["甲"] == 12
 
 
-def test_a_game_on_two_sheets_is_flagged():
-    assert notes(read(workbook(三月=MARCH, 四月=[*APRIL, MARCH[1]]))) == [(3, "repeated")]
+def test_a_game_on_two_sheets_is_asked_about():
+    [question] = read(workbook(三月=MARCH, 四月=[*APRIL, MARCH[1]])).questions
+    assert (question.option, "三月!B2 is also at 四月!B3" in question.message) == ("sheet", True)
 
 
 def test_the_same_games_in_points_and_in_money_are_asked_about():
     rows = [MARCH[1], [EASTER, 1, 5, -2, -4]]
     money = [[day, *(5 * figure for figure in figures)] for day, *figures in rows]
     [question] = read(workbook(积分=[HEAD, *rows], 金额=[HEAD, *money])).questions
-    assert (question.option, [choice.value for choice in question.choices]) == ("sheet", ["积分", "金额"])
+    assert (question.option, [choice.value for choice in question.choices]) == ("sheet", ["积分", "金额", "积分/金额"])
 
 
 def test_a_stack_is_not_taken_off_a_sheet_that_balances_without_it():
@@ -73,15 +73,17 @@ def test_a_formulas_error_refuses_its_row_in_xlsm():
     assert (net(book)["甲"], notes(book)) == (12, [(3, "not_a_number"), (4, "not_a_number")])
 
 
-def test_a_formulas_error_refuses_its_row_in_ods():
-    data = (Path(__file__).parent / "cases" / "merged.ods").read_bytes()
-    cell = re.search(
-        rb'<table:table-cell[^>]*"float".*?</table:table-cell>', zipfile.ZipFile(io.BytesIO(data)).read("content.xml")
-    )
-    error = (
-        b'<table:table-cell office:value-type="string" office:string-value=""><text:p>#REF!</text:p></table:table-cell>'
-    )
-    assert [code for _row, code in notes(read(rewritten(data, cell[0], error)))][:1] == ["not_a_number"]
+def test_libreoffices_errors_refuse_their_rows():
+    book = read((Path(__file__).parent / "cases" / "errors.ods").read_bytes())
+    assert (net(book)["丁"], notes(book)) == (-7, [(3, "not_a_number"), (4, "no_date"), (5, "hidden_row")])
+
+
+def test_an_xls_file_is_read_as_it_looks():
+    """Losses in red, dates as numbers with two decimals, a hidden row and a row of errors."""
+    book = read((Path(__file__).parent / "cases" / "red.xls").read_bytes(), default_date="2026-01-01")
+    assert [record["played_at"] for record in records(book)] == ["2026-02-24", "2026-03-10", "2026-03-17"]
+    assert net(book) == {"甲": 27, "乙": 19, "丙": -41, "丁": -5}
+    assert notes(book) == [(3, "hidden_row"), (5, "not_a_number")]
 
 
 def test_a_merged_figure_counts_once_even_as_text():
@@ -116,7 +118,7 @@ def test_one_far_cell_is_refused_without_filling_the_memory(cell):
 
 @pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_CELLS", "MAX_ROWS", "MAX_COLUMNS"])
 def test_each_limit_refuses(monkeypatch, limit):
-    monkeypatch.setattr(grids, limit, 1)
+    monkeypatch.setattr(grid, limit, 1)
     with pytest.raises(TooLarge):
         read(workbook(三月=MARCH))
 

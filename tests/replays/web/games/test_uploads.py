@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
+from games.archive.players import create_player
 from games.models import Role
 from replays.imports.uploads import drop_abandoned_uploads
 from replays.jobs.runner import run_here
@@ -68,3 +69,24 @@ def test_a_preview_expires(club, browser):
 
 def test_something_must_be_sent(browser):
     assert "Choose a file or paste cells" in browser().post(URL, {"cells": " "}).text
+
+
+def test_a_sheet_that_is_not_understood_can_be_explained(club, browser):
+    client = browser()
+    preview = send(client, URL, cells="x,y,z\n2026/3/1,甲,3\n2026/3/1,乙,3")
+    for roles in ({"t0": "skipped"}, {"t0": "across"}, {"t0": "down"}, {"t0cB": "unused", "t0l9": "?", "t0cA": "?"}):
+        preview = send(client, preview, encoding="utf-8", **roles)
+        assert 'name="t0"' in client.get(preview).text
+    preview = send(client, preview, encoding="utf-8", t0cB="name", t0cC="points", as_written="true")
+    send(client, preview, encoding="utf-8", as_written="true", confirm="")
+    assert club.games.get().totals == [3, 3]
+
+
+def test_a_large_club_is_offered_only_the_names_that_look_alike(club, browser):
+    for name in ("张三", *(f"Player {number}" for number in range(45))):
+        create_player(club, name, "Wu")
+    client = browser()
+    preview = send(client, URL, cells=CELLS.replace("甲", "老张"))
+    assert ("Looks like 张三" in (page := client.get(preview).text), "Player 7" in page) == (True, False)
+    send(client, preview, encoding="utf-8", typed_matches="乙＝Player 7，老张=张三", confirm="")
+    assert {seat.player.name for seat in club.games.get().seats.all()} == {"张三", "Player 7", "丙", "<b>丁"}

@@ -6,21 +6,25 @@ import re
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from hashlib import sha256
+from itertools import islice, zip_longest
 from typing import IO
 
 import msgspec
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from games.common.encodings import to_utf8
 from games.common.problems import BadRequest, TooLarge
 from games.common.unpacking import OLE, ZIP
-from replays.imports.sheets import workbook_process
-from replays.imports.sheets.cells import figure_in
+from replays.imports.sheets import workbook
+from replays.imports.sheets.cells import figure_in, message_in
 from replays.imports.sheets.dates import date_in
-from replays.imports.sheets.options import Answer, Question, Undecided
+from replays.imports.sheets.mapping import MIN_PLAYERS, Answer, Direction, Question, Undecided
 
 MAX_FILE_BYTES = 32 << 20
 MAX_UNPACKED_BYTES = 128 << 20
@@ -36,44 +40,92 @@ _RULED_LINE = re.compile(r"[-=_:+*| ]{3,}")
 ENCODINGS = {"gb18030": "简体中文 (GBK)", "big5": "繁體中文 (Big5)", "cp932": "日本語 (Shift JIS)", "cp1252": "Western"}
 
 
-@dataclass(frozen=True)
+Line = tuple[int, list[str]]
+
+
+@dataclass(frozen=True, eq=False)
 class Grid:
-    """`rows` has each row that is not empty, with its number. A row ends at its last cell that is not empty."""
+    """`lines` has each row that is not empty, with its number. A row ends at its last cell that is not empty."""
 
     name: str
-    rows: list[tuple[int, list[str]]]
-    # Its rows are the columns of the sheet.
+    lines: list[Line]
+    is_hidden: bool = False
+    hidden_rows: frozenset[int] = frozenset()
+    # Red or green, by row and column.
+    colours: dict[tuple[int, int], str] = field(default_factory=dict)
+    # Its lines are the columns of the sheet.
     is_turned: bool = False
 
-    def cell_name(self, row: int, column: int) -> str:
-        if self.is_turned:
-            row, column = column + 1, row - 1
+    def facing(self, direction: Direction) -> "Grid":
+        return self._turned if direction == "across" else self
+
+    @cached_property
+    def _turned(self) -> "Grid":
+        rows = dict(self.between(1, MAX_COLUMNS))
+        columns = zip_longest(*(rows.get(row, ()) for row in range(1, max(rows, default=0) + 1)), fillvalue="")
+        return replace(self, lines=list(_filled(map(list, columns))), is_turned=True)
+
+    def between(self, first: int, last: int | None) -> list[Line]:
+        end = None if last is None else bisect_left(self.lines, (last + 1,))
+        return self.lines[bisect_left(self.lines, (first,)) : end]
+
+    def place(self, line: int, index: int) -> tuple[int, int]:
+        """A cell's row, from 1, and its column, from 0, on the sheet."""
+        return (index + 1, line - 1) if self.is_turned else (line, index)
+
+    def cell_name(self, line: int, index: int) -> str:
+        row, column = self.place(line, index)
         return f"{self.name}!{column_letter(column)}{row}" if self.name else f"{column_letter(column)}{row}"
 
+    def line_name(self, line: int) -> str:
+        return line_name(line, self.is_turned)
 
-def column_letter(column: int) -> str:
-    return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+    def label(self, index: int) -> str:
+        return str(index + 1) if self.is_turned else column_letter(index)
 
 
-def read_grids(stream: IO[bytes], encoding: str) -> list[Grid]:
+def line_name(line: int, is_across: bool) -> str:
+    return _("Column %s") % column_letter(line - 1) if is_across else _("Row %d") % line
+
+
+def column_letter(index: int) -> str:
+    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def index_of(label: str) -> int:
+    return (int(label) if label.isdigit() else reduce(lambda sum, sign: 26 * sum + ord(sign) - 64, label, 0)) - 1
+
+
+def cell_at(cells: Sequence[str], index: int | None) -> str:
+    return cells[index] if index is not None and index < len(cells) else ""
+
+
+def digest_of(value: object) -> str:
+    return sha256(msgspec.json.encode(value)).hexdigest()[:16]
+
+
+def read_grids(stream: IO[bytes], encoding: str = "") -> list[Grid]:
+    """Raises a Problem if the file is too large or cannot be opened."""
     data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise _too_large()
-    sheets = _workbook(data) if data.startswith((OLE, *ZIP)) else [("", _delimited(_text(data, encoding)))]
+    is_workbook = data.startswith((OLE, *ZIP))
     grids, room = [], MAX_ROWS
-    for name, rows in sheets:
-        grids.append(Grid(name, list(islice(_filled(iter(rows)), room + 1))))
-        if (room := room - len(grids[-1].rows)) < 0:
+    for sheet in _workbook(data) if is_workbook else [workbook.Worksheet("", [])]:
+        lines = list(islice(_filled(sheet.rows if is_workbook else _delimited(_text(data, encoding))), room + 1))
+        if (room := room - len(lines)) < 0:
             raise _too_large()
+        colours = {(row + 1, column): colour for row, column, colour in sheet.colours}
+        grids.append(Grid(sheet.name, lines, sheet.is_hidden, frozenset(row + 1 for row in sheet.hidden_rows), colours))
     # Short rows are read as if they were as long as the longest.
-    if sum(len(grid.rows) * max((len(cells) for _row, cells in grid.rows), default=0) for grid in grids) > MAX_CELLS:
+    if sum(len(grid.lines) * max((len(cells) for _row, cells in grid.lines), default=0) for grid in grids) > MAX_CELLS:
         raise _too_large()
     return grids
 
 
-def _filled(rows: Iterator[list[str]]) -> Iterator[tuple[int, list[str]]]:
+def _filled(rows: Iterable[list[str]]) -> Iterator[Line]:
     for number, row in enumerate(rows, 1):
-        cells = [sys.intern(cell.strip()[: workbook_process.MAX_CELL_LENGTH]) for cell in row]
+        cells = [sys.intern(cell.strip()[: workbook.MAX_CELL_LENGTH]) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
@@ -82,7 +134,7 @@ def _filled(rows: Iterator[list[str]]) -> Iterator[tuple[int, list[str]]]:
             yield number, cells
 
 
-def _workbook(data: bytes) -> list[tuple[str, list[list[str]]]]:
+def _workbook(data: bytes) -> list[workbook.Worksheet]:
     if data.startswith(ZIP):
         try:
             members = zipfile.ZipFile(io.BytesIO(data)).infolist()
@@ -91,18 +143,18 @@ def _workbook(data: bytes) -> list[tuple[str, list[list[str]]]]:
         if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
             raise _too_large()
     limits = map(str, (MAX_CELLS, 2 * MAX_FILE_BYTES, WORKBOOK_MEMORY))
-    command = [sys.executable, "-P", workbook_process.__file__, *limits]
+    command = [sys.executable, "-P", workbook.__file__, *limits]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=WORKBOOK_SECONDS, check=False)
     except subprocess.TimeoutExpired as error:
         raise _too_large() from error
-    if done.returncode == workbook_process.TOO_LARGE or b"memory allocation" in done.stderr:
+    if done.returncode == workbook.TOO_LARGE or b"memory allocation" in done.stderr:
         raise _too_large()
-    if done.returncode == workbook_process.PASSWORD:
+    if done.returncode == workbook.PASSWORD:
         raise BadRequest("unsupported_file", _("This workbook has a password. Save a copy without one."))
     if done.returncode:
         raise _unreadable()
-    return msgspec.json.decode(done.stdout, type=list[tuple[str, list[list[str]]]])
+    return msgspec.json.decode(done.stdout, type=list[workbook.Worksheet])
 
 
 def _text(data: bytes, encoding: str) -> str:
@@ -121,7 +173,14 @@ def _text(data: bytes, encoding: str) -> str:
 
 def _delimited(text: str) -> Iterator[list[str]]:
     # csv.Sniffer is misled by titles and by decimal commas. The right delimiter leaves the most figures and dates.
-    delimiter = max(_DELIMITERS, key=lambda candidate: _readable_cells(text[:20_000], candidate))
+    sample = text[:20_000]
+    delimiter = max(_DELIMITERS, key=lambda candidate: _readable_cells(sample, candidate))
+    results = sum(
+        len(message_in(line).scores) for line in sample.splitlines() if not re.search(r'[\t|]|^[^ ]*\d"?[,;]', line)
+    )
+    if results >= max(MIN_PLAYERS, _readable_cells(sample, delimiter)):  # pasted from a chat
+        yield from ([line] for line in io.StringIO(text, newline=None))
+        return
     if text.count(delimiter) + text.count("\n") > MAX_CELLS:
         raise _too_large()
     number = 0

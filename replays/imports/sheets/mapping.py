@@ -1,0 +1,162 @@
+"""A mapping says how to read a spreadsheet. Options are its short forms, and questions ask for them.
+
+Where games run across, a table's columns are the sheet's rows, and its lines are the sheet's columns, counted from 1.
+"""
+
+from datetime import date
+from enum import StrEnum
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+DateOrder = Literal["ymd", "mdy", "dmy"]
+Direction = Literal["down", "across"]
+MAX_START = 10**9
+MAX_SCALE = 10**6
+MIN_PLAYERS, SEATS, MAX_PLAYERS = 2, 4, 32
+
+Text = Annotated[str, Meta(max_length=1100, pattern=r"^[^\x00]*$")]
+Stack = Annotated[int, Meta(ge=0, le=MAX_START, description="A starting stack, taken off each figure.")]
+Label = Annotated[str, Meta(pattern=r"^([A-Z]{1,3}|[1-9][0-9]{0,3})$")]
+Number = Annotated[int, Meta(ge=0, le=10**7)]
+
+
+class Role(StrEnum):
+    UNUSED = "unused"
+    PLAYER = "player"  # one player's figures
+    NAME = "name"
+    POINTS = "points"
+    WON = "won"
+    LOST = "lost"
+    OUTCOME = "outcome"  # 赢 or 输, which gives the figure beside it its sign
+    RESULTS = "results"  # text such as 张三+30 李四-10
+    FEE = "fee"  # nobody's points, though a game may balance only with it
+    DATE = "date"
+    YEAR = "year"
+    MONTH = "month"
+    TIME = "time"
+    GAME = "game"  # the same in all the lines of one game
+    HAND = "hand"
+    NUMBER = "number"
+    TITLE = "title"
+    REMARK = "remark"
+    WINNER = "winner"
+    DEALER = "dealer"
+    STREAK = "streak"
+    # Only in the spreadsheets that we write.
+    ID = "id"
+    STATE = "state"
+    RANKED = "ranked"
+    VARIANT = "variant"
+
+
+FIGURES = (Role.PLAYER, Role.POINTS, Role.WON, Role.LOST)
+
+
+class LineRole(StrEnum):
+    GAME = "game"
+    TOTALS = "totals"
+    START = "start"
+    UNUSED = "unused"
+
+
+class ColumnMapping(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Figures belong to `player`, or to the names in the column `of`.
+
+    With neither, columns of names and of figures pair in order if there are as many of each. Otherwise figures belong
+    to the nearest names before them, and where there are no names, to their heading.
+    """
+
+    role: Role
+    heading: Text = ""
+    player: Text = ""
+    of: Label | None = None
+
+
+class LineMapping(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """`digest` stands for the line's cells, to find it again in a later version of the file."""
+
+    role: LineRole
+    digest: Text = ""
+
+
+class TableMapping(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The lines from `first` to `last` are games, apart from those in `lines`. What is left null is suggested."""
+
+    sheet: Text = ""
+    skipped: Annotated[Text, Meta(description="Why the table is not read. Empty if it is.")] = ""
+    direction: Direction = "down"
+    header: Annotated[Number, Meta(description="The line of the headings, or 0.")] = 0
+    first: Number = 0
+    last: Number | None = None
+    columns: dict[Label, ColumnMapping] | None = None
+    lines: dict[Number, LineMapping] | None = None
+    date: Annotated[Text, Meta(description="For lines above the first that has a date.")] = ""
+    month: Annotated[int, Meta(ge=1, le=12, description="For dates that give only the day.")] | None = None
+    years: Annotated[list[Number], Meta(max_length=2, description="For dates with no year.")] = []
+    start: Stack | None = None
+    by_hand: Annotated[bool, Meta(description="A person chose it, so the next upload follows it.")] = False
+
+    def __post_init__(self) -> None:
+        if not all(map(str.isdigit if self.direction == "across" else str.isalpha, self.columns or ())):
+            raise ValueError("`columns` go by letter, or by row number where games run across")
+
+
+class Settings(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """What holds for the whole file."""
+
+    start: Stack | None = None
+    running: Annotated[bool, Meta(description="Whether the figures are running totals.")] | None = None
+    scale: Annotated[int, Meta(ge=1, le=MAX_SCALE, description="Multiplies each figure, for decimals.")] | None = None
+    rows: Annotated[Literal["games", "hands"], Meta(description="What one row is.")] | None = None
+    losses: Annotated[Literal["signed", "red", "not_red"], Meta(description="How losses are marked.")] | None = None
+    as_written: Annotated[bool, Meta(description="Store the games although few of them balance.")] | None = None
+    date_order: Annotated[DateOrder, Meta(description="How to read a date such as 3/4/2026.")] | None = None
+    default_date: Annotated[date, Meta(description="For rows with no usable date.")] | None = None
+
+
+class Mapping(Settings, kw_only=True, forbid_unknown_fields=True):
+    """`digest` stands for the file that it was made for. Another file's columns are found by their headings."""
+
+    tables: Annotated[list[TableMapping], Meta(max_length=10_000)] = []
+    digest: Text = ""
+
+
+class SheetOptions(Settings, kw_only=True):
+    points: Annotated[Text, Meta(description="The headings that hold the figures, with `*`.")] = ""
+    name_column: Annotated[Text, Meta(description="The heading of the players' names.")] = ""
+    date_column: Annotated[Text, Meta(description="The heading of the dates of play.")] = ""
+    sheet: Annotated[Text, Meta(description="Read only this sheet, or these, separated by `/`.")] = ""
+    encoding: Annotated[str, Meta(max_length=40, description="Such as `gbk`. By default it is detected.")] = ""
+
+
+class Answer(msgspec.Struct, frozen=True):
+    value: str
+    label: str
+
+
+class Question(msgspec.Struct):
+    """`option` answers it. While a `required` question is open, nothing in the file is stored."""
+
+    option: str
+    message: str
+    choices: list[Answer] = []
+    suggestion: str = ""
+    required: bool = True
+
+
+class Undecided(Exception):
+    """A file cannot be read further until this is answered."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question)
+        self.question = question
+
+
+def once_each(questions: list[Question]) -> list[Question]:
+    """One answer serves the whole file, so each option is asked for once. The finest scale is the longest."""
+    asked: dict[str, Question] = {}
+    for question in sorted(questions, key=lambda each: (not each.required, -len(each.suggestion))):
+        asked.setdefault(question.option, question)
+    return list(asked.values())

@@ -1,0 +1,134 @@
+"""The sheet in an import's preview: its cells, a control for each column's and line's role, and what was changed."""
+
+from collections.abc import Mapping as Choices
+from typing import Any, NamedTuple
+
+import msgspec
+from django.http import QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+from msgspec.structs import replace
+
+from replays.imports.descriptions import LINE_NAMES, ROLE_NAMES, Excerpt
+from replays.imports.sheets.grid import column_letter, line_name
+from replays.imports.sheets.mapping import ColumnMapping, LineMapping, LineRole, Mapping, Role, TableMapping
+from replays.imports.sources import files_of
+from replays.models.imports import Upload
+from replays.models.jobs import Job
+
+_HEADER, _SKIPPED = "header", "skipped"
+_ONLY_OURS = (Role.ID, Role.STATE, Role.RANKED, Role.VARIANT)
+
+
+class Cell(NamedTuple):
+    content: str
+    is_control: bool = False
+    is_faint: bool = False
+
+
+class SheetViews:
+    """The controls are named `t0` for a table, `t0cB` for a column and `t0l7` for a line."""
+
+    def __init__(self, job: Job) -> None:
+        stored = Upload.objects.filter(job=job).values_list("excerpts", flat=True).first()
+        self.excerpts = msgspec.convert(stored or [], list[Excerpt])
+        self.mapping = (self.excerpts and files_of(job)[0].mapping) or Mapping()
+        self.line_count = sum(excerpt.count for excerpt in self.excerpts)
+
+    def tables(self) -> list[dict[str, Any]]:
+        ways = {"down": _("Games run down"), "across": _("Games run across"), _SKIPPED: _("Not read")}
+        return [
+            {
+                "name": table.sheet or _("The sheet"),
+                "skipped": table.skipped,
+                "way": _control(f"t{number}", "", table.sheet or _("The sheet"), ways, _way(table)),
+                "rows": [] if table.skipped else _rows(f"t{number}", table, excerpt),
+                "is_cut": len(excerpt.lines) < excerpt.count,
+            }
+            for number, (table, excerpt) in enumerate(zip(self.mapping.tables, self.excerpts, strict=False))
+        ]
+
+    def changed(self, sent: QueryDict) -> Mapping | None:
+        """The mapping with the roles that were chosen, or None if they are as they were shown."""
+        pairs = enumerate(zip(self.mapping.tables, self.excerpts, strict=False))
+        tables = [_changed(f"t{number}", table, excerpt, sent) for number, (table, excerpt) in pairs]
+        tables += self.mapping.tables[len(tables) :]
+        return None if tables == self.mapping.tables else replace(self.mapping, tables=tables)
+
+    def moves_sheets(self, mapping: Mapping) -> bool:
+        return list(map(_way, mapping.tables)) != list(map(_way, self.mapping.tables))
+
+
+def _way(table: TableMapping) -> str:
+    return _SKIPPED if table.skipped else table.direction
+
+
+def _column_role(table: TableMapping, label: str) -> Role:
+    return (table.columns or {}).get(label, ColumnMapping(Role.UNUSED)).role
+
+
+def _line_role(table: TableMapping, line: int) -> str:
+    if line == table.header:
+        return _HEADER
+    if line < max(table.first, table.header):
+        return LineRole.UNUSED
+    return (table.lines or {}).get(line, LineMapping(LineRole.GAME)).role
+
+
+def _rows(name: str, table: TableMapping, excerpt: Excerpt) -> list[Any]:
+    """As on the sheet, whichever way its games run."""
+    is_across, roles = table.direction == "across", [_column_role(table, label) for label in excerpt.labels]
+    top = [Cell("", is_control=True)]
+    for label, role in zip(excerpt.labels, roles, strict=True):
+        choices = {
+            each.value: str(words) for each, words in ROLE_NAMES.items() if each is role or each not in _ONLY_OURS
+        }
+        title = _("Row %d") % int(label) if is_across else _("Column %s") % label
+        top.append(Cell(_control(f"{name}c{label}", label, title, choices, role), True, role is Role.UNUSED))
+    rows, choices = (
+        [top],
+        {_HEADER: pgettext("line", "Headings")} | {each.value: str(LINE_NAMES[each]) for each in LineRole},
+    )
+    for line, cells in excerpt.lines:
+        kind, label = _line_role(table, line), column_letter(line - 1) if is_across else str(line)
+        control = _control(f"{name}l{line}", label, line_name(line, is_across), choices, kind)
+        shown = (Cell(cell, False, "unused" in (kind, role)) for cell, role in zip(cells, roles, strict=True))
+        rows.append([Cell(control, True, kind == LineRole.UNUSED), *shown])
+    return list(zip(*rows, strict=True)) if is_across else rows
+
+
+def _control(name: str, label: str, title: str, choices: Choices[str, Any], chosen: str) -> str:
+    options = ((value, " selected" if value == chosen else "", words) for value, words in choices.items())
+    return format_html(
+        '<span class="role"><small>{}</small>{}<select name="{}" form="answers" aria-label="{}">{}</select></span>',
+        label,
+        choices[chosen],
+        name,
+        title,
+        format_html_join("", '<option value="{}"{}>{}</option>', options),
+    )
+
+
+def _changed(name: str, table: TableMapping, excerpt: Excerpt, sent: QueryDict) -> TableMapping:
+    way = sent.get(name, _way(table))
+    if way == _SKIPPED:
+        return replace(table, skipped=table.skipped or _("It was left out by hand."))
+    if way != table.direction and way in ("down", "across"):
+        return TableMapping(sheet=table.sheet, direction="down" if way == "down" else "across")
+    table = replace(table, skipped="")
+    for label in excerpt.labels:
+        if (role := sent.get(f"{name}c{label}")) in set(Role) - {_column_role(table, label)}:
+            columns = {**(table.columns or {}), label: ColumnMapping(Role(role))}
+            # Under other columns, rows of totals may come to light.
+            table = replace(table, columns=columns, lines=table.lines or None)
+    choices = {line: sent.get(f"{name}l{line}") for line, _cells in excerpt.lines}
+    for line, kind in [(line, kind) for line, kind in choices.items() if kind != _line_role(table, line)]:
+        if kind == _HEADER:
+            return replace(table, header=line, first=line + 1, columns=None, lines=None)
+        if kind in set(LineRole):
+            lines = {**(table.lines or {}), line: LineMapping(LineRole(kind))}
+            table = replace(
+                table, header=table.header * (line > table.header), first=min(table.first, line), lines=lines
+            )
+    return table
