@@ -11,13 +11,14 @@ class ReplaysConfig(AppConfig):
     def ready(self) -> None:
         if settings.STATELESS:  # Nothing will change, and Celery is slow to import.
             return
+        from games.clubs.accounts import password_reset
         from games.clubs.changes import club_changed
         from games.clubs.members import owner_leaving
         from games.erasure.erase import player_erased
         from replays.imports.erasure import erase_from_reports
         from replays.restore.withdrawals import KINDS, remember_removal
         from replays.standings.signals import request_refresh
-        from replays.webhooks.subscriptions import switch_off_made_by
+        from replays.webhooks.subscriptions import switch_off_after_reset, switch_off_made_by
 
         for kind in KINDS:
             if kind.removable:
@@ -25,3 +26,4 @@ class ReplaysConfig(AppConfig):
         player_erased.connect(erase_from_reports)
         club_changed.connect(request_refresh)
         owner_leaving.connect(switch_off_made_by)
+        password_reset.connect(switch_off_after_reset)

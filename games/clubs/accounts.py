@@ -6,6 +6,8 @@ from django.contrib import auth
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.dispatch import Signal
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,9 +18,12 @@ from games.clubs.credentials import hash_secret, issue, new_secret, revoke_all
 from games.clubs.rates import client_address, throttle
 from games.common.problems import BadRequest, Conflict, Gone, NotFound, Unauthenticated
 from games.common.text import clean_name
-from games.models import Membership, PasswordReset, Role, Token, User
+from games.models import Invitation, Membership, PasswordReset, Role, Token, User
 
 RESET_HOURS = 24
+
+# Sent with `user`, in the transaction that resets their password.
+password_reset = Signal()
 
 
 def new_user(username: str, password: str, display_name: str = "") -> User:
@@ -81,9 +86,12 @@ def reset_password(user: User, password: str) -> None:
 
 @transaction.atomic
 def _take_back_account(user: User) -> None:
-    """Someone else may have had the old password, so the user's tokens end with it."""
+    """Someone else may have had the old password, so every way in that they could have made with it ends too."""
     _save_password(user)
-    revoke_all(Token.objects.filter(membership__user=user))
+    revoke_all(Token.objects.filter(Q(membership__user=user) | Q(makers=user)))
+    revoke_all(Invitation.objects.filter(makers=user))
+    revoke_all(PasswordReset.objects.filter(makers=user))
+    password_reset.send(User, user=user)
 
 
 @transaction.atomic

@@ -23,6 +23,7 @@ class DisabledReason(models.TextChoices):
         _("It was switched off because someone who set it up is no longer an owner. They may still know its secret."),
     )
     TOKEN_ENDED = "token_ended", _("It was switched off because a token that set it up has expired or been revoked.")
+    PASSWORD_RESET = "password_reset", _("It was switched off because someone who set it up had their password reset.")
 
 
 class DeliveryOutcome(models.TextChoices):

@@ -9,7 +9,7 @@ from games.clubs.changes import lock_club
 from games.clubs.credentials import ended, lock_as, makers_of
 from games.clubs.feed import check_position
 from games.common.problems import Conflict
-from games.models import Club, Membership, Role, Token
+from games.models import Club, Membership, Role, Token, User
 from replays.models.webhooks import Delivery, DeliveryOutcome, DisabledReason, Webhook
 from replays.webhooks.addresses import clean_url
 
@@ -84,6 +84,11 @@ def switch_off_made_by(membership: Membership, **_signal: object) -> None:
     """Receives `owner_leaving`. The address may be the member's own, so another owner must approve it again."""
     made = membership.club.webhooks.filter(makers=membership.user_id)
     made.update(disabled_reason=DisabledReason.MAKER_REMOVED)
+
+
+def switch_off_after_reset(user: User, **_signal: object) -> None:
+    """Receives `password_reset`. Whoever had the old password may have chosen the address."""
+    Webhook.objects.filter(makers=user, disabled_reason="").update(disabled_reason=DisabledReason.PASSWORD_RESET)
 
 
 def with_ended_token(webhooks: QuerySet[Webhook]) -> QuerySet[Webhook]:

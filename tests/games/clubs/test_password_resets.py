@@ -7,7 +7,7 @@ from rest_framework.test import APIClient
 
 from games.clubs.accounts import reset_password
 from games.clubs.members import add_member
-from games.models import PasswordReset, User
+from games.models import Invitation, PasswordReset, User
 from tests.conftest import PASSWORD
 from tests.games.api.helpers import API, CLUB, bearing, refusal, signed_in
 
@@ -46,16 +46,25 @@ def test_a_link_sets_the_password_once_and_signs_the_member_out(owner, user):
 
 
 @pytest.mark.parametrize(("way", "status"), [("link", 401), ("command", 401), ("own change", 200)])
-def test_a_reset_ends_the_members_tokens_and_no_others(owner, user, way, status):
-    phone = signed_in(user)
-    secret = phone.post(f"{CLUB}/tokens/", {"name": "App", "role": "viewer"}).json()["token"]
+def test_a_reset_ends_the_members_tokens_and_all_that_they_made(owner, club, member, user, way, status):
+    other, user = user, member(club, "owner")
+    phone, body = signed_in(user), {"name": "App", "role": "owner"}
+    given = owner.post(f"{CLUB}/tokens/", body | {"member": user.memberships.get().public_id}).json()["token"]
+    made = phone.post(f"{CLUB}/tokens/", body).json()["token"]
+    made_with_it = bearing(made).post(f"{CLUB}/tokens/", body).json()["token"]
+    phone.post(f"{CLUB}/invitations/", {"role": "owner"})
+    make(phone, other)
+    webhook = phone.post(f"{CLUB}/webhooks/", {"url": "https://app.example/hook"}).json()["id"]
     {
         "link": lambda: use(make(owner, user)),
         "command": lambda: call_command("resetpassword", user.username),
         "own change": lambda: phone.put(f"{API}/me/password/", {"old_password": PASSWORD, "new_password": NEW}),
     }[way]()
     assert not has_password(user, PASSWORD)
-    assert bearing(secret).get(f"{CLUB}/").status_code == status
+    assert [bearing(each).get(f"{CLUB}/").status_code for each in (given, made, made_with_it)] == [status] * 3
+    links = [Invitation.objects.get(), PasswordReset.objects.get(membership__user=other)]
+    assert [link.is_active for link in links] == [status == 200] * 2
+    assert owner.get(f"{CLUB}/webhooks/{webhook}/").json()["enabled"] == (status == 200)
     assert owner.get(f"{CLUB}/").status_code == 200
 
 
