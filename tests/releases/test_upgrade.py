@@ -55,6 +55,8 @@ INTENDED = {
         r"/game/keys had 0 entries, and has 1$": 4,
         NEEDS_AFTER_ID: 1,
         LONGER_TAG: 39,
+        # Open games are sealed.
+        r"/sealed was False, and is True$": 3,
         # Every dispute on a hand shows all the rulings that are in force on it.
         r"/disputes/\w+/ /in_force had [01] entries, and has 2$": 7,
     },
