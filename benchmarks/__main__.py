@@ -14,6 +14,8 @@ BENCHMARKS = (
     "explaining",
     "repairing",
     "fitting",
+    "advising",
+    "fairness",
     "rating",
     "footprint",
     "saving",

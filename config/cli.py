@@ -14,7 +14,7 @@ from games import engine
 
 HELP, VERSION = {"help", "--help", "-h"}, {"version", "--version"}
 # These only read their input, so they run anywhere and leave nothing behind.
-ENGINE_COMMANDS = {"verify", "score", "hints", "explain", "convert", "fitrules"}
+ENGINE_COMMANDS = {"verify", "score", "hints", "explain", "review", "convert", "fitrules"}
 OWN_APPS = ("config", "games", "replays")
 
 

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from games.clubs.accounts import save_new_user
 from games.clubs.directory import create_club
-from games.clubs.members import add_member
 from games.common.problems import Gone, NotFound
-from games.models import Club, Role, User
+from games.models import Club, User
+from replays.demo.club import join_demo
 from replays.models.installation import Installation
 
 
@@ -39,7 +39,7 @@ def claim_server(secret: str, owner: User, **club: Any) -> Club:
     owner.is_superuser = True
     save_new_user(owner)
     for demo in Club.objects.filter(is_demo=True):
-        add_member(demo, owner, Role.OWNER)
+        join_demo(demo, owner)
     return create_club(owner=owner, **club)
 
 

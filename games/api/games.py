@@ -15,6 +15,7 @@ from rest_framework.response import Response
 
 from games import engine
 from games.api.framework import ClubView, Page, endpoint
+from games.archive.commitments import Commitment, commitments_of
 from games.archive.contents import Content, content_of, seated_players
 from games.archive.meet_games import move_game
 from games.archive.policy import Policy, items_in, read_hand
@@ -133,6 +134,7 @@ class GameOut(GameSummary, kw_only=True):
     record: RecordOut
     hand_ids: Annotated[list[int], Meta(description="One for each hand, which it keeps through every edit.")]
     verdict: engine.Verdict
+    commitments: Annotated[list[Commitment], Meta(description="One for each wall that was dealt in the open game.")]
     new_players: Annotated[list[PlayerRef], Meta(description="The players whom this request made.")]
 
 
@@ -150,6 +152,7 @@ def present_game(content: Content, actor: Actor, players: Sequence[Player] | Non
         record=visible_record(content, actor),
         hand_ids=content.hand_ids,
         verdict=content.verdict,
+        commitments=commitments_of(game),
         new_players=[PlayerRef.of(player) for player in content.new_players],
     )
 

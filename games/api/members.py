@@ -5,7 +5,10 @@ import msgspec
 from django.shortcuts import get_object_or_404
 
 from games.api.framework import ApiView, ClubView, Page, endpoint
+from games.api.games import PlayerRef
 from games.api.tokens import Secret
+from games.archive.players import find_player
+from games.archive.submit import PublicId
 from games.clubs import members
 from games.clubs.accounts import make_reset, reset_path, use_reset
 from games.models import Membership, Role
@@ -16,6 +19,10 @@ KeepTokens = Annotated[bool, msgspec.Meta(description="Leave the tokens that the
 class MemberPatch(msgspec.Struct, forbid_unknown_fields=True):
     role: Role
     keep_tokens: KeepTokens = False
+
+
+class MemberPlayer(msgspec.Struct, forbid_unknown_fields=True):
+    player: Annotated[PublicId | None, msgspec.Meta(description="A player's id, or null to undo the link.")]
 
 
 class RemovalQuery(msgspec.Struct):
@@ -29,11 +36,14 @@ class MemberOut(msgspec.Struct):
     name: str
     role: Role
     created_at: datetime
+    player: Annotated[PlayerRef | None, msgspec.Meta(description="Who they are at the tables.")]
 
     @classmethod
     def of(cls, member: Membership) -> Self:
-        user = member.user
-        return cls(member.public_id, member.club.slug, user.username, user.name, Role(member.role), member.created_at)
+        user, player = member.user, PlayerRef.of(member.player.main) if member.player else None
+        return cls(
+            member.public_id, member.club.slug, user.username, user.name, Role(member.role), member.created_at, player
+        )
 
 
 class PasswordResetOut(msgspec.Struct):
@@ -54,7 +64,7 @@ class MemberList(ClubView):
 
         People join by invitation.
         """
-        return self.paginate(self.club.memberships.select_related("user"), MemberOut.of, ["pk"])
+        return self.paginate(self.club.memberships.select_related("user", "player__counts_as"), MemberOut.of, ["pk"])
 
 
 class MemberView(ClubView):
@@ -83,6 +93,14 @@ class MemberDetail(MemberView):
         An owner removes anyone but the last owner. Another member, signed in, removes only themselves.
         """
         members.remove_member(self.member(), self.actor, keep_tokens=query.keep_tokens)
+
+
+class MemberAsPlayer(MemberView):
+    @endpoint("setMemberPlayer", role=Role.VIEWER, problems=[409], example={"player": None})
+    def put(self, body: MemberPlayer) -> MemberOut:
+        """Say which player a member is. An owner says it of anyone, and another member, signed in, of themselves."""
+        player = find_player(self.club, body.player) if body.player else None
+        return MemberOut.of(members.set_player(self.member(), player, self.actor))
 
 
 class NewReset(MemberView):

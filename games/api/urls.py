@@ -49,6 +49,7 @@ urlpatterns = [
     path("clubs/<slug:slug>/", clubs.ClubDetail.as_view(), name="club"),
     path("clubs/<slug:slug>/members/", members.MemberList.as_view(), name="members"),
     path("clubs/<slug:slug>/members/<slug:member_id>/", members.MemberDetail.as_view(), name="member"),
+    path("clubs/<slug:slug>/members/<slug:member_id>/player/", members.MemberAsPlayer.as_view(), name="member-player"),
     path("clubs/<slug:slug>/members/<slug:member_id>/reset-link/", members.NewReset.as_view(), name="reset-link"),
     path("clubs/<slug:slug>/invitations/", invitations.InvitationList.as_view(), name="invitations"),
     path(

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.adjustments import follow_games
+from games.archive.commitments import follow_walls
 from games.archive.contents import Content, content_of
 from games.archive.identity import claim_identity, identify
 from games.archive.players import PlayerIds, Roster, name_key, player_change
@@ -97,6 +98,7 @@ def seat_again(
 def add_revision(content: Content, author: str, *, previous_digest: str = "", reason: str = "") -> Content:
     game, verdict = content.game, content.verdict
     claim_identity(game, identify(content.record, content.record))
+    follow_walls(content, is_live=False)
     game.revision_number += 1
     revision = Revision.objects.create(
         game=game,
@@ -114,7 +116,9 @@ def add_revision(content: Content, author: str, *, previous_digest: str = "", re
 
 
 def write_draft(content: Content) -> None:
-    Draft.objects.filter(game=content.game).update(**draft_columns(content))
+    columns = draft_columns(content)
+    follow_walls(content, is_live=columns["live_data"] is not None)
+    Draft.objects.filter(game=content.game).update(**columns)
 
 
 def draft_columns(content: Content) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.clubs.credentials import live, makers_of, revoke_all
 from games.common.problems import Conflict, Forbidden, NotFound
-from games.models import Club, Demotion, Membership, PasswordReset, Role, Token, User
+from games.models import Club, Demotion, Membership, PasswordReset, Player, Role, Token, User
 
 # Sent with `membership`, in the transaction that removes an owner or lowers their role.
 owner_leaving = Signal()
@@ -55,6 +55,31 @@ def remove_member(membership: Membership, actor: Actor, *, keep_tokens: bool = F
     if not is_leaving:
         _block_older_invitations(membership)
     membership.delete()
+
+
+@transaction.atomic
+def set_player(membership: Membership, player: Player | None, actor: Actor) -> Membership:
+    """A member says who they are, and an owner says it of anyone. None undoes it."""
+    if actor.token or actor.user != membership.user:
+        actor.require(Role.OWNER)
+    _lock(membership)
+    if player and player.main.is_erased:
+        raise Conflict("player_erased", _("This player has been erased."), pointer="/player")
+    if player and (other := members_playing_as(player).exclude(pk=membership.pk).first()):
+        detail = _("%(name)s has already said that this is them. An owner can undo that.") % {"name": other.user.name}
+        raise Conflict("player_taken", detail, pointer="/player")
+    membership.player = player
+    membership.save(update_fields=["player"])
+    return membership
+
+
+def members_playing_as(player: Player) -> QuerySet[Membership]:
+    """At most one, unless two members' players were merged."""
+    return Membership.objects.filter(Q(player=player.main_id) | Q(player__counts_as=player.main_id))
+
+
+def memberships_of(user: User) -> list[Membership]:
+    return list(user.memberships.select_related("club", "player__counts_as").order_by("club__is_demo", "pk"))
 
 
 def tokens_made_by(membership: Membership) -> QuerySet[Token]:

@@ -16,7 +16,17 @@ from games.engine.analysis.fingerprints import deal_fingerprints
 from games.engine.analysis.fitting import RuleFit, fit_rules
 from games.engine.analysis.frames import Frame, Position, is_in_progress, onlooker_frame, onlooker_log, position
 from games.engine.analysis.hints import Hints, hints
-from games.engine.analysis.replay import HandReplayer, MissedWin, Replay
+from games.engine.analysis.luck import (
+    MOST_EXTRA_WILDS,
+    Counted,
+    Luck,
+    Share,
+    detectable_wilds,
+    luck,
+    unlikely_luck,
+    wall_commitment,
+)
+from games.engine.analysis.replay import GameReview, HandReplayer, HandReview, MissedWin, Replay, review_game
 from games.engine.analysis.rescoring import rescore
 from games.engine.edits import (
     CannotEdit,
@@ -149,6 +159,7 @@ __all__ = [
     "ITEM_NAMES",
     "ITEM_NUMBERS",
     "LANGUAGES",
+    "MOST_EXTRA_WILDS",
     "MOST_PLAYERS",
     "MOST_SIDE_STAKE",
     "STATUSES",
@@ -161,6 +172,7 @@ __all__ = [
     "BySeat",
     "CannotEdit",
     "Claim",
+    "Counted",
     "Delta",
     "Edit",
     "Effect",
@@ -168,6 +180,7 @@ __all__ = [
     "ExplainRequest",
     "Fault",
     "Frame",
+    "GameReview",
     "Group",
     "Hand",
     "HandEdit",
@@ -175,6 +188,7 @@ __all__ = [
     "HandExplanation",
     "HandFigures",
     "HandReplayer",
+    "HandReview",
     "HandVerdict",
     "Hints",
     "HintsRequest",
@@ -182,6 +196,7 @@ __all__ = [
     "ItemId",
     "Limits",
     "Log",
+    "Luck",
     "Message",
     "Mismatch",
     "MissedWin",
@@ -209,6 +224,7 @@ __all__ = [
     "Seating",
     "SetDetails",
     "SetSeating",
+    "Share",
     "SideStake",
     "StateDeal",
     "StatedRules",
@@ -226,6 +242,7 @@ __all__ = [
     "check_record",
     "deal_fingerprints",
     "describe_rules",
+    "detectable_wilds",
     "digest",
     "due_move",
     "dump",
@@ -249,6 +266,7 @@ __all__ = [
     "load_record",
     "load_verdict",
     "looks_like_log",
+    "luck",
     "names_of",
     "onlooker_frame",
     "onlooker_log",
@@ -271,6 +289,7 @@ __all__ = [
     "require_seat",
     "rescore",
     "resolve_rules",
+    "review_game",
     "same_outcome",
     "schema_hook",
     "score",
@@ -283,8 +302,10 @@ __all__ = [
     "to_builtins",
     "to_json",
     "tracked_hands",
+    "unlikely_luck",
     "unpaid_kongs",
     "verify",
+    "wall_commitment",
     "with_kongs_paid",
     "with_results_moved",
     "with_rules",

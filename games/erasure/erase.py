@@ -108,6 +108,7 @@ def erase(players: list[Player], author: str, reason: str) -> None:
     _rewrite_answers(erased)
     player_erased.send(Player, erased=erased)
 
+    club.memberships.filter(player__in=players).update(player=None)
     PlayerName.objects.filter(player__in=players).delete()
     for each in players:
         each.name, each.external_id = label_of(each), ""

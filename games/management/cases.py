@@ -54,6 +54,18 @@ def _show_game(report: Printout, game: CaseGame) -> None:
         report.line(f"  {totals}")
         report.line("  " + _plain(f"{revision.created_at:%Y-%m-%d %H:%M %Z} {revision.author} {revision.reason}"))
         report.line(f"  {revision.digest}")
+    for each in game.commitments:
+        if each.state == "held":
+            report.line(_("The commitment held: the wall did not change after the deal."), "green")
+        elif each.hand is None:
+            report.line(_("A hand was removed after its wall was committed."), "yellow")
+        else:
+            report.line(
+                _("The wall of hand %(number)s was replaced after it was committed.") % {"number": each.hand + 1},
+                "yellow",
+            )
+        place = "" if each.hand is None else _("Hand %(number)s") % {"number": each.hand + 1} + ": "
+        report.line(f"  {place}{each.commitment}")
     for ruling in game.rulings:
         words = {"number": ruling.revision, "outcome": ruling.outcome.label}
         report.line(_("Ruling on revision %(number)d: %(outcome)s") % words, "bold")

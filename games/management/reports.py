@@ -68,6 +68,8 @@ class Printout:
 
     def hints(self, hints: engine.Hints) -> None:
         self.line(hints.message, "bold")
+        if hints.advice:
+            self.line(hints.advice.message, "bold green")
         if hints.now and hints.now.valid:
             self._win(hints.now)
         elif hints.now and hints.now.error:
@@ -76,13 +78,50 @@ class Printout:
             self.table((_("Tile"), _("Points"), _("Unseen")), rows)
         for miss in hints.near_misses:
             self.line(f"{self._tiles([miss.tile])}: {self._words(miss.error.message)}")
-        discards = [
-            (self._tiles([discard.tile]), max(wait.points for wait in discard.waits), discard.message)
-            for discard in hints.discards
-            if discard.waits
-        ]
-        if discards:
-            self.table((_("Discard"), _("Most points"), _("Then")), discards)
+        if hints.useful and not hints.waits:
+            self.table((_("Tile"), _("Unseen")), [(self._tiles([each.tile]), each.unseen) for each in hints.useful])
+        if discards := [
+            (
+                self._tiles([each.tile]),
+                each.distance,
+                max((wait.points for wait in each.waits), default=""),
+                each.message,
+            )
+            for each in hints.discards
+            if each.distance
+        ]:
+            self.table((_("Discard"), _("Distance"), _("Most points"), _("Then")), discards)
+
+    def review(self, players: list[str], review: engine.GameReview) -> None:
+        self.line(engine.Message("review.note"), "dim")
+        for number, hand in enumerate(review.hands, 1):
+            self.line(_("Hand %(number)s") % {"number": number}, "bold")
+            if not hand.distances:
+                self.line(_("No moves were recorded for this hand, so there is nothing to play back."))
+            lines = [
+                (turn.frame + 1, seat.seat, self._words(turn.message))
+                for seat in hand.seats
+                for turn in seat.turns
+                if turn.mark in ("mistake", "choice")
+            ]
+            for missed in hand.missed_wins:
+                lines.append(
+                    (
+                        missed.frame + 1,
+                        missed.seat,
+                        self._words(engine.Message("review.missed_win", points=missed.points)),
+                    )
+                )
+            for move, seat, words in sorted(lines):
+                self.line(f"  {move:>3}  {players[seat]}  {words}")
+        if rows := [
+            (players[each.seat], each.discards, each.best, each.choices, each.mistakes, each.missed_wins)
+            for each in review.seats
+        ]:
+            self.table((_("Player"), _("Discards"), _("Best"), _("Choices"), _("Mistakes"), _("Wins passed up")), rows)
+        for each in review.seats:
+            for message in each.luck.messages:
+                self.line(f"{players[each.seat]}  {self._words(message)}")
 
     def explanation(self, explanation: engine.HandExplanation, number: int | None = None) -> None:
         if number is not None:

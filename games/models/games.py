@@ -47,6 +47,8 @@ class Game(models.Model):
     # Its side stakes are listed too once the club has allowed them.
     # The list only grows, so no change of rules or seasons can unrank the game.
     ranked_rules = models.JSONField(default=list)
+    # The walls that were committed to, with their salts. Read it through archive.commitments.
+    commitments = models.JSONField(default=list)
     meet = models.ForeignKey(Meet, models.SET_NULL, null=True, blank=True, related_name="games", db_index=False)
     # The game that was finished to swap a player into this one.
     previous = models.ForeignKey(

@@ -9,6 +9,7 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.commitments import Commitment
 from games.common.files import Entry
 from games.common.limits import engine_language
 from games.common.problems import BadRequest, Problem
@@ -62,6 +63,7 @@ class CaseGame(msgspec.Struct):
     state: str
     revisions: list[CaseRevision]
     rulings: list[RulingSummary]
+    commitments: list[Commitment]
 
 
 class Case(msgspec.Struct, kw_only=True):
@@ -155,7 +157,9 @@ class _Checker:
             rulings = list(_rulings(line, revisions))
         except Problem as problem:
             return self._fault(number, problem, "/disputes")
-        self.game = CaseGame(line.game.id, line.game.state, [_summary(each) for each in revisions], rulings)
+        # An open game's walls are checked only when it is imported, so they are not vouched for here.
+        commitments = list(line.game.commitments or ()) if revisions else []
+        self.game = CaseGame(line.game.id, line.game.state, list(map(_summary, revisions)), rulings, commitments)
 
     def _replay(self, number: int, revision: CheckedRevision, pointer: str) -> None:
         stated, replayed = revision.accepted, engine.verify(revision.record)

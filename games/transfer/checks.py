@@ -10,6 +10,7 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.commitments import is_truthful
 from games.archive.submit import read_unfinished
 from games.common.images import Photo, reread_photo
 from games.common.limits import engine_language, record_limits
@@ -63,7 +64,16 @@ def check_snapshot(snapshot: GameSnapshot) -> list[CheckedRevision]:
         checked.append(_check_revision(revision, pointer))
         previous = revision.digest
         check_tracking(revision.tracking, checked[-1].record, f"{pointer}/tracking")
+    if checked:
+        check_commitments(snapshot, checked[-1].record)
     return checked
+
+
+def check_commitments(snapshot: GameSnapshot, record: engine.Record) -> None:
+    for place, commitment in enumerate(snapshot.commitments or ()):
+        if not is_truthful(commitment, record.hands):
+            detail = _("The hand's wall does not bear out what this commitment says.")
+            raise BadRequest("wrong_commitment", detail, pointer=f"/commitments/{place}")
 
 
 def check_tracking(tracking: engine.Tracking | msgspec.UnsetType, record: engine.Record, pointer: str) -> None:

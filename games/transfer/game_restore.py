@@ -43,6 +43,7 @@ from games.transfer.checks import (
     CheckedDispute,
     CheckedRevision,
     check_club_rules,
+    check_commitments,
     check_edits,
     check_line_disputes,
     check_snapshot,
@@ -88,6 +89,7 @@ def make_ready(line: GameLine) -> ReadyGame:
     if snapshot.draft:
         draft = judge(engine.with_rules(read_stored_record(snapshot.draft.record, "/draft/record", in_progress=True)))
         check_tracking(snapshot.draft.tracking, draft.record, "/draft/tracking")
+        check_commitments(snapshot, draft.record)
     record = draft.record if draft else revisions[-1].record
     check_edits(snapshot, [revision.record for revision in revisions] or [record])
     check_club_rules(snapshot.club_rules or "{}", record.variant)
@@ -185,6 +187,8 @@ def _restore(
         revision_number=len(entry.revisions),
         created_at=snapshot.created_at,
         ranked_override=snapshot.ranked_override,
+        # The salt of a hand in play stays with the server that made it.
+        commitments=engine.to_builtins([each for each in snapshot.commitments or () if each.salt]),
         meet=restore_meet(known.club, entry.line.meet, author) if entry.line.meet else None,
     )
     summarise(game, entry.record, entry.draft.verdict if entry.draft else entry.replayed[-1])

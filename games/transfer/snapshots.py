@@ -9,6 +9,7 @@ import msgspec
 from django.db.models import Q
 
 from games import engine
+from games.archive.commitments import Commitment, commitments_of
 from games.disputes.photos import MAX_PHOTOS, photos_in
 from games.models import DisputeEvent, Draft, Game, GameEdit, GameEvent, GameKey, Player, Revision, Verdict
 from games.models.blobs import unpack
@@ -90,6 +91,7 @@ class GameSnapshot(msgspec.Struct):
     # The games before and after a swap. Each names the other, since either may come first in a file.
     previous: GameId | msgspec.UnsetType = msgspec.UNSET
     next: GameId | msgspec.UnsetType = msgspec.UNSET
+    commitments: list[Commitment] | msgspec.UnsetType = msgspec.UNSET
 
 
 def player_ids_in(snapshot: GameSnapshot) -> set[str]:
@@ -113,6 +115,7 @@ def take_snapshots(games: Iterable[Game], credential: str | None = None) -> list
             [],
             [],
             ranked_rules=game.ranked_rules,
+            commitments=commitments_of(game) or msgspec.UNSET,
         )
         for game in games
     }

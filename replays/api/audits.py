@@ -1,5 +1,6 @@
 """Starting and reading audits, and applying their findings."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
@@ -15,6 +16,7 @@ from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
 from games.common.structs import from_row
 from games.models import Role
 from replays.api.jobs import JobOut, job_fields
+from replays.audits.fairness import Fairness, fairness_of
 from replays.audits.findings import (
     ORDER,
     AppliedVerdicts,
@@ -22,7 +24,7 @@ from replays.audits.findings import (
     apply_findings,
     findings_of,
     findings_sheet,
-    message_of,
+    with_messages,
 )
 from replays.audits.fitting import adopt_rules, fit_of, is_adopted
 from replays.audits.job import audited_players
@@ -76,6 +78,7 @@ class AuditSummary(JobOut, kw_only=True):
     hands_not_rescored: Annotated[int, msgspec.Meta(description="What-if: wins with too little detail to rescore.")]
     games_not_rescored: Annotated[int, msgspec.Meta(description="What-if: games that have only totals.")]
     findings: dict[Finding.Kind, int]
+    fairness: Annotated[Fairness | None, msgspec.Meta(description="Null until an ordinary audit is done.")]
 
     @classmethod
     def of(cls, audit: Job, **more: Any) -> Self:
@@ -88,6 +91,7 @@ class AuditSummary(JobOut, kw_only=True):
             hands_not_rescored=audit.summary.get("hands_not_rescored", 0),
             games_not_rescored=audit.summary.get("games_not_rescored", 0),
             findings=audit.summary.get("findings", {}),
+            fairness=fairness_of(audit),
             **more,
         )
 
@@ -129,11 +133,15 @@ class FindingOut(msgspec.Struct, kw_only=True):
     resolved_by: str | None
 
     @classmethod
-    def of(cls, finding: Finding) -> Self:
+    def all_of(cls, findings: Iterable[Finding]) -> list[Self]:
+        return [cls.of(*each) for each in with_messages(findings)]
+
+    @classmethod
+    def of(cls, finding: Finding, message: str) -> Self:
         return from_row(
             cls,
             finding,
-            message=message_of(finding),
+            message=message,
             game=finding.game.public_id,
             day=finding.game.day,
             resolution=finding.resolution or None,
@@ -222,7 +230,8 @@ class FindingList(AuditView):
         """
         findings = findings_of(self.audit, query.kind)
         if query.format == "json":
-            return self.paginate(findings, FindingOut.of, ORDER)
+            page = self.paginate(findings, lambda finding: finding, ORDER)
+            return Page(page.next, page.previous, page.next_cursor, FindingOut.all_of(page.results))
         name = f"{self.club.slug}-audit-{self.audit.public_id}"
         return spreadsheet_response(findings_sheet(findings), query.format, name)
 
@@ -235,7 +244,7 @@ class ApplyOne(AuditView):
         The old verdict is kept. A finding is refused if the game, its verdict or the engine has changed since.
         """
         finding = get_object_or_404(findings_of(self.audit), public_id=self.kwargs["finding_id"])
-        return FindingOut.of(apply_finding(finding, self.actor))
+        return FindingOut.all_of([apply_finding(finding, self.actor)])[0]
 
 
 class ApplyAll(AuditView):

@@ -117,7 +117,7 @@ class StatisticsView(ClubView):
 
     @endpoint("getPlayerStatistics", public=True)
     def get(self, query: StatisticsQuery) -> PlayerStatistics:
-        """Give a player's places, results as dealer, scoring items, points over time and head to head."""
+        """Give a player's places, results as dealer, scoring items, points over time, head to head and luck."""
         player = get_object_or_404(self.club.players.select_related("counts_as"), public_id=self.kwargs["player_id"])
         scope = scope_of(self.club, query)
         opponent = find_players(scope, [query.opponent], "/opponent")[0] if query.opponent else None

@@ -23,6 +23,8 @@ urlpatterns = [
     path(HAND + "frames/", frames.FrameList.as_view(), name="frames"),
     path(HAND + "frames/<int:frame>/", frames.FrameDetail.as_view(), name="frame"),
     path(HAND + "frames/<int:frame>/hints/", frames.FrameHints.as_view(), name="frame-hints"),
+    path("games/<slug:game_id>/review/", frames.ReviewGame.as_view(), name="game-review"),
+    path("games/<slug:game_id>/luck/", frames.GameLuckView.as_view(), name="game-luck"),
     path(HAND + "review/", frames.Review.as_view(), name="hand-review"),
     path(HAND + "explain/", frames.ExplainHand.as_view(), name="hand-explanation"),
     # Standings

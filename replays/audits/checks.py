@@ -28,6 +28,7 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     deals: bytearray = field(default_factory=bytearray)
     tallies: defaultdict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    luck: defaultdict[int, engine.Luck] = field(default_factory=lambda: defaultdict(engine.Luck))
 
     def add(
         self,
@@ -64,6 +65,11 @@ def replay_game(game: StoredGame, report: Report) -> None:
     if game.state == Game.State.VOID:
         return
     _note_deals(game, record, verdict, report.deals)
+    lucks = engine.luck(record, verdict)
+    report.counts["hands_tested"] += lucks[0].hands
+    for player, luck in zip(revision.players() or (), lucks, strict=True):
+        if luck.hands:
+            report.luck[player] += luck
     if verdict.imbalance:
         note = engine.Note.of("unbalanced", total=verdict.imbalance)
         report.add(game, Finding.Kind.WRONG_SCORE, imbalance=verdict.imbalance, note=note)
@@ -75,6 +81,7 @@ def replay_game(game: StoredGame, report: Report) -> None:
                 kind,
                 hand=number,
                 error=hand.error,
+                seat=hand.winner,
                 claimed_points=claim.points if claim else None,
                 points=hand.points,
                 paid=paid,

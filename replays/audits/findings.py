@@ -1,6 +1,6 @@
 """An audit's findings: as sentences, as a spreadsheet, and accepting the verdicts that they offer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,6 +17,7 @@ from games.common.problems import Conflict
 from games.common.spreadsheets import Cell, Sheet
 from games.models import Player, Revision, Role
 from replays.audits.checks import Report, check_integrity, proposal_of
+from replays.audits.fairness import luck_message
 from replays.audits.stored import read_players, stored_games
 from replays.models.audits import Finding, FindingDetails, HandChange
 from replays.models.jobs import Job
@@ -26,22 +27,32 @@ ORDER = ("game_id", "pk")
 ROWS_PER_QUERY = 500
 MOST_AT_ONCE = 100
 
+Names = Mapping[int, str]  # by seat
+
 
 def findings_of(audit: Job, kind: str | None = None) -> QuerySet[Finding]:
     findings = audit.findings.select_related("game").order_by(*ORDER)
     return findings.filter(kind=kind) if kind else findings
 
 
-def message_of(finding: Finding, *, links_games: bool = False) -> str:
+def with_messages(findings: Iterable[Finding], *, links_games: bool = False) -> list[tuple[Finding, str]]:
     """A page that `links_games` has no need of another game's id."""
+    findings = list(findings)
+    names = _names(findings)
+    return [(each, _message(each, names.get((each.game_id, each.revision), []), links_games)) for each in findings]
+
+
+def _message(finding: Finding, seated: Sequence[str | None], links_games: bool) -> str:
     details, revision = finding.details, {"revision": finding.revision}
-    if details.error:
-        return details.error.message.text(engine_language())
-    if details.note:
-        return details.note.message.text(engine_language())
+    names = {seat: name for seat, name in enumerate(seated) if name}
+    if said := details.error or details.note:
+        by_wind = {engine.Seating(len(seated)).wind(seat): name for seat, name in names.items()}
+        return said.message.text(engine_language(), by_wind)
     match finding.kind:
         case Finding.Kind.WRONG_SCORE:
-            return _wrong_score(details)
+            return _wrong_score(details, names)
+        case Finding.Kind.UNLIKELY_LUCK:
+            return luck_message(details, names.get(details.seat or 0, "?"))
         case Finding.Kind.INCOMPLETE_HAND:
             return _("The log stops before the hand is over, so the hand pays nothing.")
         case Finding.Kind.DIGEST_MISMATCH:
@@ -53,14 +64,14 @@ def message_of(finding: Finding, *, links_games: bool = False) -> str:
         case Finding.Kind.BROKEN_CHAIN:
             return _("Revision %(revision)d is missing from the game's history.") % revision
         case Finding.Kind.VERDICT_CHANGED:
-            return _changed_verdict(details.changes or [])
+            return _changed_verdict(details.changes or [], names)
         case Finding.Kind.DUPLICATE_DEAL:
             other = {"hand": (details.other_hand or 0) + 1, "game": details.other_game}
             if links_games:
                 return _("This is the same wall or deal as hand %(hand)d of the other game.") % other
             return _("This is the same wall or deal as hand %(hand)d of game %(game)s.") % other
         case Finding.Kind.SCORE_CHANGED if details.changes:
-            return _("The payments would change from %(before)s to %(after)s.") % _payments(details.changes[0])
+            return _("The payments would change from %(before)s to %(after)s.") % _payments(details.changes[0], names)
     if details.unreadable == "verdict":
         return _("The stored verdict cannot be read.")
     if details.unreadable == "replay":
@@ -70,30 +81,33 @@ def message_of(finding: Finding, *, links_games: bool = False) -> str:
     return _("The record of revision %(revision)d cannot be read.") % revision
 
 
-def signed(deltas: Sequence[int] | None) -> str:
-    """Each figure after the name of its seat."""
+def _signed(deltas: Sequence[int] | None, names: Names) -> str:
+    """Each figure after its player's name, or its seat's if the list of players is damaged."""
+    seats = engine.Seating(len(deltas or ())).names(engine_language())
     figures = (f"{delta:+d}" if delta else "0" for delta in deltas or [])
-    names = engine.Seating(len(deltas or ())).names(engine_language())
-    return _(", ").join(f"{name} {figure}" for name, figure in zip(names, figures, strict=True))
+    return _(", ").join(f"{names.get(seat, seats[seat])} {figure}" for seat, figure in enumerate(figures))
 
 
-def _wrong_score(details: FindingDetails) -> str:
+def _wrong_score(details: FindingDetails, names: Names) -> str:
     if details.claimed_points not in (None, details.points):
         points = {"claimed": details.claimed_points, "points": details.points}
+        if winner := names.get(details.seat) if details.seat is not None else None:
+            wording = _("The table counted %(claimed)s points for %(name)s, but the hand is worth %(points)s.")
+            return wording % (points | {"name": winner})
         return _("The table counted %(claimed)s points, but the hand is worth %(points)s.") % points
-    payments = {"paid": signed(details.paid), "owed": signed(details.owed)}
+    payments = {"paid": _signed(details.paid, names), "owed": _signed(details.owed, names)}
     return _("The table paid %(paid)s, but should have paid %(owed)s.") % payments
 
 
-def _changed_verdict(changes: Sequence[HandChange]) -> str:
+def _changed_verdict(changes: Sequence[HandChange], names: Names) -> str:
     if moved := [change for change in changes if change.before.deltas != change.after.deltas]:
-        facts = _payments(moved[0]) | {"hand": moved[0].hand + 1}
+        facts = _payments(moved[0], names) | {"hand": moved[0].hand + 1}
         return _("Today's engine gives another verdict: hand %(hand)d pays %(after)s instead of %(before)s.") % facts
     return _("Today's engine gives another verdict, with the same payments for each hand.")
 
 
-def _payments(change: HandChange) -> dict[str, object]:
-    return {"before": signed(change.before.deltas), "after": signed(change.after.deltas)}
+def _payments(change: HandChange, names: Names) -> dict[str, object]:
+    return {"before": _signed(change.before.deltas, names), "after": _signed(change.after.deltas, names)}
 
 
 def findings_sheet(findings: QuerySet[Finding]) -> Sheet:
@@ -112,8 +126,8 @@ def _rows(findings: QuerySet[Finding]) -> Iterator[list[Cell]]:
         for finding in page.rows:
             row: list[Cell] = [finding.game.public_id, finding.game.day, finding.revision]
             row += [None if number is None else number + 1 for number in (finding.hand, finding.move)]
-            row += [finding.get_kind_display(), finding.kind, message_of(finding)]
             seats = names.get((finding.game_id, finding.revision), [])
+            row += [finding.get_kind_display(), finding.kind, _message(finding, seats, links_games=False)]
             if len(seats) in engine.TABLE_SIZES:  # A game of totals may have more players than the sheet has seats.
                 seating = engine.Seating(len(seats))
                 for seat, cells in enumerate(zip(seats, _differences(finding, len(seats)), strict=True)):

@@ -5,13 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import msgspec
 from django.conf import settings
 from django.db.models import QuerySet
 
+from games import engine
 from games.archive.adjustments import adjustment_points
 from games.common.problems import BadRequest
 from games.models import Club
 from replays.audits.checks import Report, WhatIf, repeated_deals, replay_game
+from replays.audits.fairness import check_fairness
 from replays.audits.fitting import run_fit
 from replays.audits.scope import AuditScope, board_of, games_in, scope_of
 from replays.audits.stored import stored_games
@@ -45,8 +48,10 @@ def finish(step: Step) -> None:
         if number >= step.cursor.get("batches", 0):
             with step.save(cursor={"batches": number + 1}):
                 _store(step.job, findings)
-    totals = player_totals(step.job)
+    scope, totals, lucks = scope_of(step.job), player_totals(step.job), _merged_luck(step.job)
     with step.complete():
+        if not (scope.is_what_if or scope.fit):
+            _store(step.job, check_fairness(step.job, lucks))
         AuditedPlayer.objects.bulk_create(totals, batch_size=500)
 
 
@@ -94,7 +99,8 @@ def _check(step: Step, scope: AuditScope, pks: Sequence[int]) -> None:
         for name, count in report.counts.items():
             step.job.summary[name] = step.job.summary.get(name, 0) + count
         _store(step.job, report.findings)
-        AuditPart.objects.create(job=step.job, deals=report.deals, tallies=report.tallies)
+        luck = msgspec.to_builtins(dict(report.luck))
+        AuditPart.objects.create(job=step.job, deals=report.deals, tallies=report.tallies, luck=luck)
 
 
 def _store(job: Job, findings: Sequence[Finding]) -> None:
@@ -116,14 +122,24 @@ def player_totals(audit: Job) -> list[AuditedPlayer]:
 
 
 def _merged_tallies(audit: Job) -> defaultdict[int, Counter[str]]:
+    merged: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for player, tally in _by_player(audit, "tallies"):
+        merged[player].update(tally)
+    return merged
+
+
+def _merged_luck(audit: Job) -> dict[int, engine.Luck]:
+    merged: defaultdict[int, engine.Luck] = defaultdict(engine.Luck)
+    for player, luck in _by_player(audit, "luck"):
+        merged[player] += msgspec.convert(luck, engine.Luck)
+    return merged
+
+
+def _by_player(audit: Job, column: str) -> Iterator[tuple[int, Any]]:
     # Merges are followed only now, so that one made during the audit cannot split a player in two.
     main = {pk: counts_as or pk for pk, counts_as in audit.club.players.values_list("pk", "counts_as")}
-    merged: defaultdict[int, Counter[str]] = defaultdict(Counter)
-    for tallies in audit.audit_parts.values_list("tallies", flat=True).iterator(chunk_size=20):
-        for player, tally in tallies.items():
-            if int(player) in main:
-                merged[main[int(player)]].update(tally)
-    return merged
+    for part in audit.audit_parts.values_list(column, flat=True).iterator(chunk_size=20):
+        yield from ((main[int(player)], figures) for player, figures in part.items() if int(player) in main)
 
 
 def _payments(tallies: Mapping[int, Counter[str]]) -> PlayerFigures:

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from games import engine
 from games.archive.adjustments import make_adjustment
 from games.archive.decisions import void_game
-from games.archive.live import add_hand
+from games.archive.edit import edit_game
+from games.archive.live import MovesIn, add_hand, add_moves, finish_game
 from games.archive.seasons import create_season
 from games.archive.submit import submit
 from games.clubs.access import Actor
@@ -47,10 +48,18 @@ def load_demo() -> Club:
     if Club.objects.filter(is_demo=True).exists():
         raise Conflict("demo_exists", _("The demo club is already there."))
     club = create_club(free_slug(NAME), NAME, is_public=True, is_demo=True)
-    for first_owner in User.objects.filter(is_superuser=True):
-        add_member(club, first_owner, Role.OWNER)
     _fill(club)
+    for first_owner in User.objects.filter(is_superuser=True):
+        join_demo(club, first_owner)
     return club
+
+
+def join_demo(club: Club, owner: User) -> None:
+    """The first owner plays as a simulated player, so that "My results" has something to show."""
+    membership = add_member(club, owner, Role.OWNER)
+    if not club.memberships.exclude(player=None).exists():
+        membership.player = club.players.filter(name=records.PLAYERS[0]).first()
+        membership.save(update_fields=["player"])
 
 
 @transaction.atomic
@@ -89,8 +98,7 @@ def _add_incidents(club: Club, rng: Random, day: date) -> None:
 
     unfinished = records.short_game(rng, "还没打完 Still playing")
     open_game = add(15, replace(unfinished, hands=[]))
-    for hand in unfinished.hands[:2]:
-        add_hand(open_game, hand, SCORER)
+    _play_live(open_game, unfinished.hands[:2], then=unfinished.hands[2])
 
     misplayed, seat = records.misplayed(records.short_game(rng, "违规出牌 An illegal move"))
     illegal = add(18, misplayed)
@@ -104,6 +112,20 @@ def _add_incidents(club: Club, rng: Random, day: date) -> None:
     wrong, index = records.miscounted(records.short_game(rng, "算错的分 A wrong score"))
     open_dispute(add(20, wrong), SCORER, hand=index, statement="这局的分好像少算了。This hand seems undercounted.")
     add(21, records.big_hands())
+
+    add(16, records.stacked_game(rng))
+    committed = records.short_game(rng, "换过的牌墙 A replaced wall")
+    live_game = add(17, replace(committed, hands=[]))
+    _play_live(live_game, committed.hands[:3], then=records.reshuffled(rng, committed.hands[3]))
+    edit_game(live_game, [engine.ReplaceHand(3, committed.hands[3])], SCORER)
+    finish_game(live_game, SCORER)
+
+
+def _play_live(game: Game, hands: list[engine.Hand], then: engine.Hand) -> None:
+    """Each wall is committed before its moves arrive. The last hand is left in play."""
+    for index, hand in enumerate([*hands, replace(then, moves=(then.moves or [])[:20], claim=None)]):
+        add_hand(game, replace(hand, moves=[], claim=None), SCORER)
+        add_moves(game, index, MovesIn(after=0, moves=hand.moves or [], claim=hand.claim), SCORER)
 
 
 def _settle(game: Game, index: int, correction: engine.Hand) -> None:

@@ -43,6 +43,16 @@ def short_game(rng: Random, title: str) -> engine.Record:
     return replace(simulate_game(rng, 4, players=rng.sample(PLAYERS, 4)), title=title)
 
 
+def stacked_game(rng: Random) -> engine.Record:
+    """A guest is slipped wilds, so that the audit has unlikely luck to report."""
+    record = simulate_game(rng, 8, players=["模拟·客", *PLAYERS[5:]], extra_wilds=3)
+    return replace(record, title="动过手脚的牌墙 Stacked walls")
+
+
+def reshuffled(rng: Random, hand: engine.Hand) -> engine.Hand:
+    return replace(hand, wall=sorted(hand.wall or (), key=lambda _: rng.random()), moves=[], claim=None)
+
+
 def miscounted(record: engine.Record) -> tuple[engine.Record, int]:
     """The table forgets an item of the best hand. Also returns which hand that is."""
     verdicts = engine.verify(record).hands

@@ -1,4 +1,4 @@
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 from django.db import models
@@ -52,6 +52,12 @@ class FindingDetails(msgspec.Struct, kw_only=True, omit_defaults=True):
     unreadable: Literal["record", "verdict", "players", "replay"] | None = None
     other_game: str | None = None
     other_hand: int | None = None
+    player: Annotated[str | None, msgspec.Meta(description="The id of the player whose luck it is.")] = None
+    seat: Annotated[int | None, msgspec.Meta(description="That player's, or the winner's.")] = None
+    counted: engine.Counted | None = None
+    share: engine.Share | None = None
+    hands: int | None = None
+    odds: Annotated[int | None, msgspec.Meta(description="Fewer than 1 in so many fair audits show this.")] = None
 
 
 class FindingKind(models.TextChoices):
@@ -65,6 +71,7 @@ class FindingKind(models.TextChoices):
     DUPLICATE_DEAL = "duplicate_deal", _("Repeated wall or deal")
     UNREADABLE = "unreadable", _("Unreadable data")
     SCORE_CHANGED = "score_changed", _("Changed score")
+    UNLIKELY_LUCK = "unlikely_luck", _("Unlikely luck")
 
 
 class Finding(models.Model):
@@ -106,6 +113,7 @@ class AuditPart(models.Model):
     job = models.ForeignKey(Job, models.CASCADE, related_name="audit_parts")
     deals = models.BinaryField()
     tallies = models.JSONField()
+    luck = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return f"part of job {self.job_id}"

@@ -101,6 +101,11 @@ class Leaderboard(Struct):
     freshness: Freshness
 
 
+def columns_of(scope: Scope | None) -> dict[str, object]:
+    """A meet has no ratings."""
+    return {key: label for key, label in COLUMNS.items() if not (key == "rating" and scope and scope.meet)}
+
+
 def read_leaderboard(scope: Scope, sort: Column = "net_points", order: Order | None = None) -> Leaderboard:
     with totals_of(scope) as totals:
         rows = ranked(standings_in(totals)[0], sort, order)
@@ -110,6 +115,8 @@ def read_leaderboard(scope: Scope, sort: Column = "net_points", order: Order | N
 def standings_in(totals: Totals) -> tuple[list[Standing], TableSizes]:
     """Everyone with a game or an adjustment, and how their figures were scaled."""
     scope, figures, ratings = totals.scope, totals.figures(), totals.ratings()
+    if scope.meet:  # So few games would give a rating that is only noise.
+        ratings = {pk: Rating(points_per_hand=rating.points_per_hand) for pk, rating in ratings.items()}
     adjusted = adjustment_points(scope.adjustments)
     sizes = TableSizes(figures.values())
     return [

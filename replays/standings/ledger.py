@@ -18,7 +18,7 @@ from replays.standings.rating import RatingSums, fit_ratings
 from replays.standings.tallies import GameResult, Tally, decode_result
 
 # Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
-METHOD = 5
+METHOD = 6
 # A span is a number: 0 for all time, negative for a season, and positive for a month.
 ALL_TIME = 0
 # Totals are kept by the size of the table. Ratings are kept for all sizes together, and for each but the usual one.

@@ -1,7 +1,7 @@
 """One player's page."""
 
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
@@ -10,7 +10,7 @@ from games.models import Player
 from replays.standings.chart import chart_in
 from replays.standings.leaderboard import Contestant, Standing, ranked, standing, standings_in
 from replays.standings.scope import Scope
-from replays.standings.tallies import Profile, column_sums
+from replays.standings.tallies import Profile, column_sums, luck_in
 from replays.standings.totals import Freshness, totals_of
 
 MAX_OPPONENTS = 50
@@ -53,6 +53,32 @@ class Rivalry(Struct):
     opponent_points: int
 
 
+class ShareOut(Struct):
+    """`z` is `received` less `expected`, in standard deviations."""
+
+    received: int
+    expected: float
+    variance: float
+    z: float
+    message: engine.Message
+
+
+class LuckOut(Struct):
+    """Over the `hands` in which every tile was seen. A share is null if none of its tiles was in play."""
+
+    hands: int
+    wilds: ShareOut | None = None
+    bonus_tiles: ShareOut | None = None
+
+    @classmethod
+    def of(cls, luck: engine.Luck) -> Self:
+        shares = {
+            counted: ShareOut(share.received, share.expected, share.variance, share.z, share.words(counted))
+            for counted, share in luck.shares.items()
+        }
+        return cls(luck.hands, shares.get("wilds"), shares.get("bonus_tiles"))
+
+
 class PlayerStatistics(Struct, kw_only=True):
     player: Contestant
     standing: Annotated[Standing, Meta(description="Their row of the leaderboard, ranked by net points.")]
@@ -61,6 +87,7 @@ class PlayerStatistics(Struct, kw_only=True):
     items: Annotated[list[ItemCount], Meta(description="Most often made first.")]
     points_over_time: list[DayPoints]
     head_to_head: Annotated[list[Rivalry], Meta(description=f"The {MAX_OPPONENTS} opponents met most often.")]
+    luck: LuckOut
     freshness: Freshness
 
 
@@ -86,6 +113,7 @@ def read_statistics(scope: Scope, player: Player, opponent: Player | None = None
         items=_items(profile),
         points_over_time=[DayPoints(*step) for step in zip(chart.days, chart.series[0].points, strict=True)],
         head_to_head=rivalries,
+        luck=LuckOut.of(luck_in(profile)),
         freshness=chart.freshness,
     )
 

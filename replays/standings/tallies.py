@@ -6,6 +6,7 @@ Even the best hand is kept as a count of each score, so that it can fall when a 
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from operator import add, neg
 from typing import Self
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 Table = dict[int, list[int]]
 
+_LUCK_SCALE = 10**9
 _UNPAID = {"illegal": "illegal_hands", "incomplete": "incomplete_hands"}
 
 
@@ -53,6 +55,8 @@ class GameResult(Struct, array_like=True):
     # Its weight in ratings, in hands.
     length: int = 0
     seats: int = 4
+    # For each seat, as `luck_row` gives it. Empty without a log in which every tile was seen.
+    luck: list[list[int]] = []
 
     def count_in(self, sums: RatingSums, sign: int = 1) -> None:
         sums.count(dict(zip(self.players, self.points, strict=True)), self.length, len(self.hands), sign)
@@ -73,18 +77,38 @@ def results_of(games: Sequence[Game]) -> dict[int, GameResult]:
     players = defaultdict(list)
     for game_id, player_id in Seat.objects.filter(game__in=counted).order_by("seat").values_list("game", "player"):
         players[game_id].append(player_id)
-    for game_id, blob in current_verdicts(counted).values_list("revision__game_id", "data"):
+    for game_id, blob, record in current_verdicts(counted).values_list("revision__game_id", "data", "revision__data"):
         try:
             verdict = engine.load_verdict(unpack(blob))
         except ValueError as error:
             logger.warning("Game %s is left off the leaderboards: %s", counted[game_id].public_id, error)
         else:
             results[game_id] = _result(counted[game_id], verdict, players[game_id])
+            if any(hand.evidence in ("wall", "moves") for hand in verdict.hands):
+                # The verdict of a damaged record still counts, and an audit reports the damage.
+                with suppress(ValueError, TypeError, LookupError):
+                    lucks = engine.luck(engine.load_record(unpack(record)), verdict)
+                    results[game_id].luck = list(map(luck_row, lucks))
     return results
 
 
 def _left_out(game: Game, counts: dict[str, int]) -> GameResult:
     return GameResult(game.variant, game.day, game.season_id, counts, seats=len(game.totals))
+
+
+def luck_row(luck: engine.Luck) -> list[int]:
+    """Whole numbers, so that taking a game out again leaves exactly what was there."""
+    figures = (figure for share in (luck.wilds, luck.bonus_tiles) for figure in astuple(share))
+    return [luck.hands, *(round(figure * _LUCK_SCALE) for figure in figures)]
+
+
+def luck_in(profile: "Profile") -> engine.Luck:
+    hands, *figures = column_sums(profile.luck, 7)
+    shares = (
+        engine.Share(received // _LUCK_SCALE, expected / _LUCK_SCALE, variance / _LUCK_SCALE)
+        for received, expected, variance in (figures[:3], figures[3:])
+    )
+    return engine.Luck(hands, *shares)
 
 
 def _reason_left_out(game: Game) -> str:
@@ -145,6 +169,7 @@ class Profile(Struct, array_like=True):
     scores: Table = {}  # a winning hand's points: times
     items: Table = {}  # item number: times, points
     opponents: Table = {}  # player: games, ahead, behind, own points, theirs
+    luck: Table = {}  # 0 for all: see `luck_row`
 
     def add(self, other: "Profile", sign: int = 1) -> None:
         for mine, theirs in zip(astuple(self), astuple(other), strict=False):
@@ -182,6 +207,8 @@ class Tally(Profile):
                 tally.opponents[player] = [1, int(own > theirs), int(own < theirs), own, theirs]
         won = [hand for hand in game.hands if hand.winner == seat]
         _count(tally.hands, 0, [len(game.hands), len(won)])
+        if game.luck:
+            _count(tally.luck, 0, game.luck[seat])
         for hand in game.hands:
             if hand.dealer == seat:
                 _count(tally.dealt, hand.streak, [1, int(hand.winner == seat), hand.dealer_points])

@@ -17,7 +17,7 @@ from replays.web.recorder.screen import RecorderScreen
 from replays.web.results import pages as results
 from replays.web.results import shared
 from replays.web.settings import club, credentials, house_rules, members, seasons, webhooks
-from replays.web.standings import adjustments, leaderboard, players
+from replays.web.standings import adjustments, leaderboard, own, players
 from replays.web.table import calculator, replay, rules, seating, sheet, watch
 
 AUDIT = "audits/<slug:audit_id>/"
@@ -47,6 +47,7 @@ of_club = [
         adjustments.CancelAdjustmentAction.as_view(),
         name="cancel-adjustment",
     ),
+    path("me/", own.SetPlayer.as_view(), name="set-player"),
     path("players/", players.Players.as_view(), name="players"),
     path(PLAYER, players.PlayerDetailPage.as_view(), name="player"),
     path(PLAYER + "edit/", players.EditPlayer.as_view(), name="edit-player"),

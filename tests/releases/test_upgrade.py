@@ -30,6 +30,8 @@ JOB_PAGES = {"audit": "audits", "import": "uploads"}
 NEEDS_AFTER_ID = r"/changes/\?after=60 answered 200, and answers 400$"
 # A game's tag was only its version.
 LONGER_TAG = r"""/etag was '"(\d+)"', and is '"\1-"""
+# Findings name players, not seats.
+NAMES_THE_PLAYER = r"/Explanation was 'Seat South (.*)', and is 'Simulated B \1'$"
 INTENDED = {
     "1.0": {
         # An export says which rules rank a game in `ranked_rules`.
@@ -43,8 +45,9 @@ INTENDED = {
         # In spreadsheets, void and open games are not ranked, and an undated game has no time.
         r"/export/\?format=.*/Ranked was 'TRUE', and is 'FALSE'$": 6,
         r"/export/\?format=.*/Played at was .* and is ''$": 6,
-        # Findings give the same eight payments, now with the seats' names.
+        # Findings give the same eight payments, now with the players' names.
         r"/findings/\?format=csv.*/Explanation was" + SIGNED * 8 + ".*, and is" + SAME_EIGHT: 4,
+        NAMES_THE_PLAYER: 1,
     },
     "1.1": {
         # An export says which rules rank a game in `ranked_rules`.
@@ -57,6 +60,8 @@ INTENDED = {
         LONGER_TAG: 39,
         # Open games are sealed.
         r"/sealed was False, and is True$": 3,
+        NAMES_THE_PLAYER: 1,
+        r"/findings/\?format=csv.*/Explanation was" + SIGNED * 8 + ".*, and is" + SAME_EIGHT: 4,
         # Every dispute on a hand shows all the rulings that are in force on it.
         r"/disputes/\w+/ /in_force had [01] entries, and has 2$": 7,
     },

@@ -55,17 +55,20 @@ def test_the_demo_shows_everything_loads_once_and_stays_removed(db, client):
     with pytest.raises(CommandError, match="already there"):
         call_command("demo")
     games = demo.games.all()
-    assert {game.status for game in games} == {"verified", "illegal", "score_mismatch"}
+    assert {game.status for game in games} == {"verified", "illegal", "incomplete", "score_mismatch"}
     assert {game.state for game in games} == set(Game.State)
     assert max(game.best_points for game in games) >= 50
     assert sorted(demo.disputes.values_list("state", flat=True)) == ["open", "ruled"]
     assert [(job.status, job.findings.exists()) for job in demo.jobs.all()] == [("done", True)] * 2
     assert (demo.seasons.count(), demo.adjustments.count()) == (2, 1)
-    assert [len(read_leaderboard(Scope(demo, variant)).rows) for variant in ("zongyang", "hongzhong")] == [8, 8]
+    assert [len(read_leaderboard(Scope(demo, variant)).rows) for variant in ("zongyang", "hongzhong")] == [9, 8]
+    assert demo.jobs.latest("pk").findings.filter(kind="unlikely_luck").count() == 1
+    assert {each["state"] for game in games for each in game.commitments} == {"playing", "held", "replaced"}
     assert "Its players are simulated" in client.get("/clubs/demo-club/").text
 
     own = claim(pending_secret())
     assert demo.memberships.get().role == "owner"
+    assert demo.memberships.get().player
     call_command("demo", remove=True)
     assert offer_demo() is None
     assert (Club.objects.get(), Game.objects.count()) == (own, 0)

@@ -1,13 +1,19 @@
-"""One hand of a record, move by move: its frames, hints at any of them, and the wins that were passed up."""
+"""One hand of a record, move by move: its frames, hints at any of them, and its review."""
+
+from collections import Counter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from games.engine.analysis.frames import Frame, frame_at, play_keeping_tables
 from games.engine.analysis.hints import Hints, hints_at, score_if_declared
+from games.engine.analysis.luck import Luck, luck
+from games.engine.analysis.review import Turn, costliest, judge_discard
+from games.engine.analysis.waits import Sight, distance
 from games.engine.judge import settle, verify
 from games.engine.record import Claim, Move, Record
-from games.engine.tiles import NAMES
+from games.engine.texts import Message
+from games.engine.tiles import NAMES, TILES
 from games.engine.variants import variant_of
 from games.engine.verdict import Fault, HandVerdict, Item
 
@@ -37,6 +43,23 @@ class MissedWin(Struct):
     points: int
     items: list[Item]
     instead: Move | None
+
+
+class SeatReview(Struct):
+    """`turns` has each discard that the seat made while all its tiles were known, and `costliest` up to three."""
+
+    seat: int
+    turns: list[Turn]
+    costliest: list[Turn]
+
+
+class HandReview(Struct, kw_only=True):
+    """`distances` has each seat's distance as dealt and after each of its turns: null while a tile of its is unseen."""
+
+    message: Message
+    seats: list[SeatReview]
+    missed_wins: list[MissedWin]
+    distances: list[list[int | None]]
 
 
 class HandReplayer:
@@ -81,6 +104,33 @@ class HandReplayer:
             seat = table.turn if table.to_draw is None else table.to_draw
         return hints_at(table, seat)
 
+    def review(self, seat: int | None = None) -> HandReview:
+        """For `seat`, or else for all."""
+        seats = self._tables[0].seating.seats if self._tables else ()
+        return HandReview(
+            message=Message("review.note"),
+            seats=[self._review_seat(each) for each in seats if seat in (None, each)],
+            missed_wins=[missed for missed in self.missed_wins() if seat in (None, missed.seat)],
+            distances=[self._distances(each) for each in seats],
+        )
+
+    def _review_seat(self, seat: int) -> SeatReview:
+        turns = [
+            turn
+            for index, (table, move) in enumerate(zip(self._tables[:-1], self._moves, strict=False))
+            if move.type == "discard" and move.seat == seat and move.tile and not table.players[seat].unseen
+            if (turn := judge_discard(Sight.at(table, seat), index, TILES[move.tile]))
+        ]
+        return SeatReview(seat, turns, costliest(turns))
+
+    def _distances(self, seat: int) -> list[int | None]:
+        played = zip(self._tables[1:], self._moves, strict=False)
+        after_turns = [table for table, move in played if move.seat == seat and move.type in ("discard", "win")]
+        return [
+            None if table.players[seat].unseen or table.misdeal() else distance(table.variant, table.holding(seat))
+            for table in (self._tables[0], *after_turns)
+        ]
+
     def missed_wins(self) -> list[MissedWin]:
         missed = []
         played: list[Move | None] = [replace(move, metadata=None) for move in self._moves[: self.frame_count - 1]]
@@ -102,3 +152,40 @@ class HandReplayer:
         if not 0 <= index < len(self._tables):
             raise IndexError(index)
         return index
+
+
+class SeatSummary(Struct, kw_only=True):
+    """How many of a seat's reviewed `discards` had each mark. The rest were close to the best."""
+
+    seat: int
+    discards: int
+    best: int
+    choices: int
+    mistakes: int
+    missed_wins: int
+    luck: Luck
+
+
+class GameReview(Struct):
+    hands: list[HandReview]
+    seats: list[SeatSummary]
+
+
+def review_game(record: Record, seat: int | None = None) -> GameReview:
+    """For `seat`, or else for all."""
+    review = GameReview([HandReplayer(record, index).review(seat) for index in range(len(record.hands))], [])
+    for each, its_luck in enumerate(luck(record, verify(record))):
+        if seat in (None, each):
+            turns = [turn for hand in review.hands for one in hand.seats if one.seat == each for turn in one.turns]
+            marks = Counter(turn.mark for turn in turns)
+            summary = SeatSummary(
+                seat=each,
+                discards=len(turns),
+                best=marks["best"],
+                choices=marks["choice"],
+                mistakes=marks["mistake"],
+                missed_wins=sum(missed.seat == each for hand in review.hands for missed in hand.missed_wins),
+                luck=its_luck,
+            )
+            review.seats.append(summary)
+    return review

@@ -10,7 +10,7 @@ from games.engine.judge import HandOutcome, apparent_winner, deal_after, outcome
 from games.engine.record import Claim, Evidence, Hand, Meld, Move, Record, Showdown
 from games.engine.scoring.holding import Holding
 from games.engine.seating import Seating
-from games.engine.simulation.bot import Bot
+from games.engine.simulation.bot import AdvisedBot, Bot
 from games.engine.table import Table
 from games.engine.tiles import COPIES, NAMES, TILES, UNSEEN, list_tiles, names_of
 from games.engine.variants import variant_for, variant_of
@@ -31,17 +31,20 @@ def simulate_game(
     named_wild: bool = False,
     side_stakes: int = 0,
     abandoned: float = 0,
+    advised: int | None = None,
+    extra_wilds: int = 0,
 ) -> Record:
     """A game with a right claim on every hand. One seed plays the same game at every level of evidence.
 
     Each seat's side stake is up to `side_stakes`, and `abandoned` is the share of hands that stop early. A winner
-    is granted each of the rules' own items one time in four.
+    is granted each of the rules' own items one time in four. The seat `advised` follows the hints, and seat 0 is
+    dealt up to `extra_wilds` more wilds than the shuffle gave it.
     """
     variant = variant_for(rules or {}, Seating(len(players)))
     record = Record(format=1, players=list(players), rules=dict(rules or {}), hands=[])
     dealer = streak = 0
     for _ in range(hands):
-        hand = _play_hand(rng, variant, dealer, named_wild)
+        hand = _play_hand(rng, variant, dealer, named_wild, advised, extra_wilds)
         if side_stakes:
             hand.side_stakes = [int((side_stakes + 1) * rng.random()) for _ in players]
         if abandoned and rng.random() < abandoned and hand.moves:
@@ -68,7 +71,9 @@ def hide_tiles(record: Record, hidden: Callable[[int], bool]) -> Record:
     return replace(record, hands=hands)
 
 
-def _play_hand(rng: Random, variant: Variant, dealer: int, named_wild: bool) -> Hand:
+def _play_hand(
+    rng: Random, variant: Variant, dealer: int, named_wild: bool, advised: int | None, extra_wilds: int
+) -> Hand:
     wall = sorted(variant.kinds, key=TILES.__getitem__) * COPIES
     wall.sort(key=lambda _: rng.random())  # unlike `shuffle`, the same in every Python version
     dice = [[1 + int(6 * rng.random()) for _ in range(2)] for _ in range(2)]
@@ -76,12 +81,22 @@ def _play_hand(rng: Random, variant: Variant, dealer: int, named_wild: bool) -> 
     hand = Hand(wall=wall, dice=None if "dice" in variant.foreign_fields else dice, moves=moves)
     if named_wild and "wild" not in variant.foreign_fields:
         hand.dice, hand.wild = None, NAMES[int(len(NAMES) * rng.random())]
+    if extra_wilds:
+        _stack_wall(variant, hand, wall, dealer, extra_wilds)
     table = Table(variant, hand, dealer)
-    bots = [Bot(table, seat, rng) for seat in variant.seating.seats]
+    bots = [(AdvisedBot if seat == advised else Bot)(table, seat, rng) for seat in variant.seating.seats]
     while table.winner is None and (move := _next_move(table, bots)):
         table.play(move)
         moves.append(move)
     return hand
+
+
+def _stack_wall(variant: Variant, hand: Hand, wall: list[str], dealer: int, wilds: int) -> None:
+    wild = NAMES[Table(variant, hand, dealer).roles.wild]
+    dealt = variant.deal_from_wall(hand, list(range(len(wall))), dealer).hands[0]
+    elsewhere = [place for place, tile in enumerate(wall) if tile == wild and place not in dealt]
+    for there, here in zip(elsewhere[:wilds], [place for place in dealt if wall[place] != wild], strict=False):
+        wall[here], wall[there] = wall[there], wall[here]
 
 
 def _next_move(table: Table, bots: list[Bot]) -> Move | None:

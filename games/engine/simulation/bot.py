@@ -1,7 +1,8 @@
-"""A simulated player: it drops a suit, keeps what is nearest to sets, and wins when it can."""
+"""Simulated players."""
 
 from random import Random
 
+from games.engine.analysis.hints import hints_at
 from games.engine.record import Move
 from games.engine.scoring.holding import DeclaredSet
 from games.engine.scoring.packed import ONE, WILDS_NEEDED, by_family, pack
@@ -10,6 +11,8 @@ from games.engine.tiles import COPIES, HONOURS, NAMES, Tile, list_tiles
 
 
 class Bot:
+    """It drops a suit, keeps what is nearest to sets, and wins when it can."""
+
     def __init__(self, table: Table, seat: int, rng: Random) -> None:
         self.table, self.seat, self.rng = table, seat, rng
         self.player = table.players[seat]
@@ -69,3 +72,23 @@ class Bot:
 
     def _dares_throw_wild(self) -> bool:
         return self.table.variant.wild_run_counted != "none" and not self.player.wild_runs and self.rng.random() < 0.3
+
+
+class AdvisedBot(Bot):
+    """It does whatever the hints advise."""
+
+    def set_aside(self) -> Move | None:
+        move = super().set_aside()
+        return move if move and move == self._advised() else None
+
+    def claim(self, tile: Tile) -> Move | None:
+        return self._advised() if self.player.held[tile] > 1 else None
+
+    def act(self) -> Move:
+        move = self._advised()
+        assert move is not None
+        return move
+
+    def _advised(self) -> Move | None:
+        advice = hints_at(self.table, self.seat).advice
+        return None if advice is None or advice.type == "pass" else Move(advice.type, self.seat, advice.tile)

@@ -4,10 +4,22 @@ Stored verdicts and explanations refer to these codes and their parameters. Rewo
 or add a parameter to one.
 """
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from games.engine.texts import explanations, hongzhong, notation, play, reading, repairs, rules, scoring, zongyang
+from games.engine.texts import (
+    advice,
+    explanations,
+    hongzhong,
+    notation,
+    play,
+    reading,
+    repairs,
+    rules,
+    scoring,
+    zongyang,
+)
 
 # Code → (English, Simplified Chinese).
 CATALOGUE: dict[str, tuple[str, str]] = {
@@ -16,6 +28,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
     **play.TEXTS,
     **rules.TEXTS,
     **scoring.TEXTS,
+    **advice.TEXTS,
     **explanations.TEXTS,
     **repairs.TEXTS,
     **zongyang.TEXTS,
@@ -53,7 +66,8 @@ class Message:
         self.code = code
         self.params = params
 
-    def text(self, language: str = "en") -> str:
+    def text(self, language: str = "en", players: Mapping[int, str] | None = None) -> str:
+        """With `players`, by wind, their names stand in for the seats."""
         column = _column(language)
         template = CATALOGUE[self.code][column]
         if not self.params:
@@ -62,6 +76,9 @@ class Message:
         for name, value in words.items():
             if name in _WORDINGS:
                 words[name] = _WORDINGS[name](value, column)
+        for name in ("seat", "other_seat"):
+            if players and self.params.get(name) in players:
+                words[name], template = players[self.params[name]], re.sub(rf"[Ss]eat (?={{{name}}})", "", template)
         return template.format_map(words)
 
     def __str__(self) -> str:

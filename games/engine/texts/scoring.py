@@ -1,4 +1,4 @@
-"""The scoring texts that all variants share: the win, impossible hands and hints."""
+"""The scoring texts that all variants share: the win and impossible hands."""
 
 TEXTS = {
     "item.win": ("Win (胡牌)", "胡牌"),
@@ -40,27 +40,5 @@ TEXTS = {
     "impossible.heavenly_seat": (
         "Only the dealer can have a heavenly hand, and seat {seat} is not.",
         "只有庄家能天胡，{seat}不是庄家。",
-    ),
-    "hints.none": ("No tile wins yet.", "还没有听牌。"),
-    "hints.replacement_due": ("This seat must first draw its replacement.", "须先补牌，再看听什么。"),
-    "hints.waits": ("Wins on {tiles}.", "听{tiles}。"),
-    "hints.any_tile": ("Any tile wins (跑风).", "跑风：摸任何牌都能胡。"),
-    "hints.nearly_any_tile": ("Any tile wins (跑风) except {tiles}.", "跑风：除{tiles}以外，摸任何牌都能胡。"),
-    "hints.wins_now": ("The hand wins now, for {points}.", "现在就能胡，{points} 分。"),
-    "hints.wins_if_drawn": (
-        "The hand wins now if the tile just drawn was one of {tiles}.",
-        "如果刚摸到的是{tiles}之一，现在就能胡。",
-    ),
-    "hints.discard": (
-        "The hand does not win now. It waits after discarding one of {tiles}.",
-        "现在不能胡。可以听牌的打法：打{tiles}。",
-    ),
-    "hints.no_discard": (
-        "The hand does not win now, and no discard leaves it waiting.",
-        "现在不能胡，打哪张也还不能听牌。",
-    ),
-    "hints.unseen": (
-        "{count} of this seat's tiles were not seen, so there are no hints.",
-        "这一家有 {count} 张牌没看到，无法提示。",
     ),
 }

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from games.engine.record import Claim, Hand, KongPayment, ShownHand
 from games.engine.rules import ITEM_IDS, Rules
 from games.engine.scoring.holding import Holding, impossibility
+from games.engine.scoring.shapes import ShapeRules
 from games.engine.seating import Seating
 from games.engine.texts import Message
 from games.engine.tiles import NAMES, Roles, Tile, optional_tile
@@ -101,6 +102,7 @@ class Variant(ABC):
 
     rules: Rules
     seating: Seating
+    shapes: ShapeRules
     max_pungs = 4
     must_lack_suit = False
     minimum_points = 0
@@ -142,6 +144,10 @@ class Variant(ABC):
 
     @abstractmethod
     def next_deal(self, dealer: int, streak: int, winner: int | None) -> tuple[int, int]: ...
+
+    def worth(self, item: str) -> int:
+        """The points of one step of an item, or 0 if this variant lacks it."""
+        return self.item_points(((item, 1),)).get(item, 0) if item in self.item_values else 0
 
     def rescore(self, hand: Holding) -> Score | None:
         """Scores a win that was played under other rules. None if its record has too little detail for these."""

@@ -93,7 +93,7 @@ class Hongzhong(Variant):
     def __init__(self, rules: Rules, seating: Seating) -> None:
         assert isinstance(rules, HongzhongRules)
         self.rules, self.seating = rules, seating
-        self._shapes = ShapeRules(seven_pairs=rules.seven_pairs)  # Z3
+        self.shapes = ShapeRules(seven_pairs=rules.seven_pairs)  # Z3
 
     def roles(self, indicator: Tile | None, wild: Tile | None = None) -> Roles:
         return _ROLES
@@ -116,7 +116,7 @@ class Hongzhong(Variant):
         return dealer if winner is None else winner, 0  # Z6
 
     def score(self, hand: Holding) -> Score:
-        plans = find_plans(hand, self._shapes)
+        plans = find_plans(hand, self.shapes)
         if not plans:
             return refused(hand, no_shape(hand))
         if refusal := horses_refusal(hand, self._horses_due(hand)):

@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from django.core.management import CommandError
@@ -20,7 +21,7 @@ from games.clubs.access import Actor
 from games.management.base import ServiceCommand, club_named
 from games.models import Club, Player
 from replays.api.audits import AuditOut, FindingOut
-from replays.audits.findings import findings_of, message_of
+from replays.audits.findings import ROWS_PER_QUERY, findings_of, with_messages
 from replays.audits.schedule import start_audit
 from replays.audits.scope import AuditScope
 from replays.management.progress import run_with_progress_bar
@@ -35,8 +36,8 @@ def print_report(job: Job, out: Any) -> None:
     console = Console(file=out, markup=False, highlight=False, emoji=False)
     audit = AuditOut.in_full(job)
     count = sum(audit.findings.values())
-    for finding in findings_of(job)[:FINDINGS_SHOWN]:
-        console.print(f"{_place(finding)}: {finding.get_kind_display()}. {message_of(finding)}", soft_wrap=True)
+    for finding, message in with_messages(findings_of(job)[:FINDINGS_SHOWN]):
+        console.print(f"{_place(finding)}: {finding.get_kind_display()}. {message}", soft_wrap=True)
     if count > FINDINGS_SHOWN:
         console.print(f"… and {count - FINDINGS_SHOWN} more; --json prints them all.")
     if audit.payments:
@@ -51,6 +52,8 @@ def print_report(job: Job, out: Any) -> None:
     if audit.hands_not_rescored or audit.games_not_rescored:
         missed = f"hands {audit.hands_not_rescored}, games of totals {audit.games_not_rescored}"
         console.print(f"Recorded in too little detail to rescore in full: {missed}.", soft_wrap=True)
+    if audit.fairness:
+        console.print(audit.fairness.message, soft_wrap=True)
     totals = f"games {audit.games_checked}, hands {audit.hands_checked}, findings {count}"
     console.print(f"Audit {audit.id} ({audit.status}): {totals}.", soft_wrap=True)
 
@@ -102,8 +105,9 @@ class Command(ServiceCommand):
         run_with_progress_bar(audit, "Auditing")
         if options["json"]:
             self.stdout.write(engine.to_json(AuditOut.in_full(audit)).decode())
-            for finding in findings_of(audit).iterator():
-                self.stdout.write(engine.to_json(FindingOut.of(finding)).decode())
+            findings = findings_of(audit).iterator()
+            while batch := FindingOut.all_of(islice(findings, ROWS_PER_QUERY)):
+                self.stdout.write("\n".join(engine.to_json(finding).decode() for finding in batch))
         else:
             self.stdout.ending = ""
             print_report(audit, self.stdout)

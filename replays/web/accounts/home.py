@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from games.clubs.directory import can_create_club, create_club
+from games.clubs.members import memberships_of
 from games.common.problems import Forbidden
 from games.disputes.notices import notices_for
 from games.models import Club, Role, User
@@ -19,7 +20,7 @@ class Home(SitePage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         user = self.request.user if isinstance(self.request.user, User) else None
-        own = list(user.memberships.select_related("club").order_by("club__is_demo", "pk")) if user else []
+        own = memberships_of(user) if user else []
         others = Club.objects.filter(is_public=True).exclude(pk__in=[membership.club_id for membership in own])
         notices = notices_for(user, ((each.club_id, Role(each.role)) for each in own))
         return super().get_context_data(

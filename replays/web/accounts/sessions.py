@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from games.clubs.access import sign_in_required
 from games.clubs.accounts import change_password, rename_user, sign_in
+from games.clubs.members import memberships_of
 from games.models import User
 from replays.web.accounts.forms import NameForm, PasswordForm, SignInForm
 from replays.web.base import FormPage, SitePage
@@ -61,6 +62,9 @@ class Account(SignedInPage):
 
     def form_options(self) -> dict[str, Any]:
         return {"initial": {"display_name": self.user.display_name}}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(memberships=memberships_of(self.user), **kwargs)
 
     def save(self, form: NameForm) -> HttpResponse:
         rename_user(self.user, form.cleaned_data["display_name"])

@@ -12,7 +12,8 @@ from games import engine
 from games.api.framework.requests import read_query
 from games.models import Role
 from replays.api.audits import FitOut
-from replays.audits.findings import ORDER, applicable, apply_finding, apply_findings, findings_of, message_of
+from replays.audits.fairness import fairness_of
+from replays.audits.findings import ORDER, applicable, apply_finding, apply_findings, findings_of, with_messages
 from replays.audits.fitting import adopt_rules, variant_to_fit
 from replays.audits.job import audited_players
 from replays.audits.schedule import audits_of, cancel_audit
@@ -53,7 +54,8 @@ class AuditDetailPage(AuditPage):
             found=sum(counts.values()),
             chosen_kind=kind,
             page=page,
-            findings=[(finding, message_of(finding, links_games=True)) for finding in page.rows],
+            findings=with_messages(page.rows, links_games=True),
+            fairness=fairness_of(self.audit),
             totals=audited_players(self.audit),
             fit=FitOut.of(self.audit),
             variant_to_fit=counts.get(Finding.Kind.WRONG_SCORE) and variant_to_fit(self.club),

@@ -13,6 +13,7 @@ from msgspec import Meta, MsgspecError, Struct
 from games import engine
 from games.api.framework.requests import read_query
 from games.archive.adjustments import adjustments_lost_with
+from games.archive.commitments import commitments_of
 from games.archive.contents import Content, content_of
 from games.archive.decisions import restore_game, set_ranked, void_game
 from games.archive.players import labels_of
@@ -46,6 +47,7 @@ class GameDetailPage(GamePage):
         with damage_reported():
             content = content_of(self.game, read_query(self.request.GET, ShownRevision).revision, reader=self.actor)
             record = content.record
+        lucks = engine.luck(record, content.verdict)
         players = [player.main for player in content.players]
         is_current = content.revision is None or content.revision.number == self.game.revision_number
         is_live = is_current and self.game.state == Game.State.FINISHED
@@ -57,6 +59,9 @@ class GameDetailPage(GamePage):
             hands=list(zip(record.hands, content.verdict.hands, _explanations(content), lacking, strict=True)),
             rules=rules_in_words(record.rules),
             is_current=is_current,
+            lucks=[(player.name, luck.messages) for player, luck in zip(players, lucks, strict=True)],
+            hands_seen=lucks[0].hands,
+            commitments=[each for each in commitments_of(self.game) if is_current and each.state != "held"],
             can_dispute=is_live and self.actor.is_member,
             can_correct=is_live and self.actor.can(Role.REFEREE),
             adjustments=self.game.adjustments.select_related("player__counts_as").order_by("pk"),

@@ -18,7 +18,7 @@ from games.models import Game, ShareLink
 from replays.web.base import SitePage
 from replays.web.games.detail import damage_reported
 from replays.web.results.cards import Card
-from replays.web.table.replay import HandPage, HintsPage
+from replays.web.table.replay import HandPage, HintsPage, commitments_to
 
 
 class SharedPage(SitePage):
@@ -78,6 +78,7 @@ class SharedReplay(SharedHandPage):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
             **self.viewer_context(self.content.verdict.hands[self.index]),
+            commitments=commitments_to(self.game, self.index),
             hints_url=reverse("shared-hints", kwargs=self.kwargs),
             hand_count=len(self.record.hands),
             showdown=self.record.hands[self.index].showdown,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from itertools import count
+from itertools import count, repeat
 from typing import NamedTuple
 
 from django.utils.formats import date_format
@@ -36,11 +36,13 @@ class Drawing(NamedTuple):
     labels: list[tuple[str, str]]
 
 
-def draw_chart(steps: Sequence[object], series: Sequence[tuple[str, Sequence[int]]]) -> Drawing | None:
-    """Each series is a name and its points after each step: a day or a hand. Lines start at 0."""
+def draw_chart(
+    steps: Sequence[object], series: Sequence[tuple[str, Sequence[int]]], starts: Sequence[int] = ()
+) -> Drawing | None:
+    """Each series is a name and its points after each step: a day or a hand. Lines start at `starts`, or else at 0."""
     if not steps or not series:
         return None
-    levels = _levels([0, *(value for _name, points in series for value in points)])
+    levels = _levels([0, *starts, *(value for _name, points in series for value in points)])
 
     def x(step: int) -> str:
         return f"{100 * step / len(steps):.2f}"
@@ -49,8 +51,8 @@ def draw_chart(steps: Sequence[object], series: Sequence[tuple[str, Sequence[int
         return f"{100 * (levels[-1] - value) / (levels[-1] - levels[0]):.2f}"
 
     lines = []
-    for (name, points), style in zip(series, STYLES, strict=False):
-        places = [(x(step), y(value)) for step, value in enumerate([0, *points])]
+    for (name, points), style, start in zip(series, STYLES, starts or repeat(0), strict=False):
+        places = [(x(step), y(value)) for step, value in enumerate([start, *points])]
         marks = places[: 0 : -(len(steps) // MAX_MARKS + 1)]
         lines.append(Line(name, points, " ".join(map(",".join, places)), marks, *style))
     names = [date_format(step) if isinstance(step, date) else str(step) for step in steps]

@@ -13,7 +13,7 @@ from games.archive.seasons import count_everything
 from games.common.problems import BadRequest
 from games.models import Role
 from replays.standings.chart import read_chart
-from replays.standings.leaderboard import COLUMNS, LEFT_OUT, read_leaderboard
+from replays.standings.leaderboard import LEFT_OUT, columns_of, read_leaderboard
 from replays.standings.scope import BoardQuery, Scope
 from replays.web.base import Action, ClubPage
 from replays.web.namesakes import player_labels
@@ -67,7 +67,7 @@ class LeaderboardPage(ClubPage):
             "page": page,
             "headings": [
                 Heading(key, label, key not in narrow, order if key == query.sort else None)
-                for key, label in COLUMNS.items()
+                for key, label in columns_of(scope).items()
             ],
             "left_out": [(label, count) for key, label in LEFT_OUT.items() if (count := getattr(board.left_out, key))],
             "lacks_evidence": board.left_out.low_evidence_games or board.left_out.low_evidence_hands,

@@ -10,15 +10,17 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from games.archive.players import create_player, delete_player, games_naming, merge_players, undo_merge, update_player
+from games.clubs.members import members_playing_as
 from games.common.problems import BadRequest
 from games.erasure.erase import erase_player, games_of, label_of, same_person
 from games.models import Player, PlayerName, Role
-from replays.standings.leaderboard import COLUMNS
+from replays.standings.leaderboard import columns_of
 from replays.standings.statistics import read_statistics
 from replays.web.base import Action, ClubPage, FormPage, paged
 from replays.web.forms import player_choices
 from replays.web.namesakes import player_labels, resembling
 from replays.web.standings.charts import draw_chart
+from replays.web.standings.own import own_results
 from replays.web.standings.scopes import ScopeForm
 
 
@@ -73,15 +75,20 @@ class PlayerDetailPage(PlayerPage):
         form = ScopeForm(self.request.GET, self.club)
         if scope := form.scope():
             statistics = read_statistics(scope, self.player)
-            steps = statistics.points_over_time
+            steps, luck = statistics.points_over_time, statistics.luck
             kwargs |= {
                 "statistics": statistics,
                 "freshness": statistics.freshness,
+                "lucks": [("", [share.message for share in (luck.wilds, luck.bonus_tiles) if share])],
                 "chart": draw_chart(
                     [at.day for at in steps], [(statistics.player.name, [at.net_points for at in steps])]
                 ),
             }
-        return super().get_context_data(form=form, scope_query=form.parameters(), columns=COLUMNS, **kwargs)
+        members = list(members_playing_as(self.player).select_related("user")) if self.actor.is_member else []
+        if any(member.user == self.actor.user for member in members):
+            kwargs |= own_results(self.player.main, self.actor) | {"is_me": True}
+        kwargs |= {"members": members, "scope_query": form.parameters(), "columns": columns_of(scope)}
+        return super().get_context_data(form=form, **kwargs)
 
 
 class PlayerForm(forms.Form):

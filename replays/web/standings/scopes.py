@@ -43,6 +43,7 @@ class ScopeForm(ChoosingForm):
         # A chosen meet overrides the season, and either overrides any dates left in the form.
         if data.get("meet"):
             data["season"] = ""
+            data["sort"] = data.get("sort", "").replace("rating", "")
         if data.get("season") or data.get("meet"):
             data["date_from"] = data["date_to"] = ""
         super().__init__(data)
@@ -51,6 +52,8 @@ class ScopeForm(ChoosingForm):
         self.offer("season", [("", unseasoned), *season_choices(club)])
         meets = meet_choices(club)
         self.has_meets = bool(meets)
+        if data.get("meet"):
+            self.offer("sort", [column for column in COLUMNS.items() if column[0] != "rating"])
         self.offer("meet", [*ANY, *meets])
 
     @property

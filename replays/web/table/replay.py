@@ -9,10 +9,12 @@ from django.utils.functional import cached_property
 from django.views.decorators.gzip import gzip_page
 
 from games import engine
+from games.archive.commitments import Commitment, commitments_of
 from games.archive.contents import Content, content_of
 from games.clubs.rates import throttle
 from games.common.limits import engine_language
 from games.common.problems import NotFound
+from games.models import Game
 from replays.web.base import GamePage, SitePage
 
 # Seats in turn order, starting with the viewer's.
@@ -28,6 +30,7 @@ def sides_from(seat: int, seating: engine.Seating) -> list[tuple[str, int]]:
 class HandPage(SitePage):
     """A page about one hand of `record`, which a subclass finds."""
 
+    costly = ("review",)
     record: engine.Record
 
     @cached_property
@@ -52,7 +55,7 @@ class HandPage(SitePage):
         return engine.HandReplayer(self.record, self.index)
 
     def viewer_context(self, verdict: engine.HandVerdict) -> dict[str, Any]:
-        replay = self.replayer.replay(self.seat)
+        replay, deal = self.replayer.replay(self.seat), self.record.hands[self.index].deal
         frames = engine.to_builtins(replay.frames, engine_language())
         for frame in frames:
             del frame["legal_moves"]
@@ -66,7 +69,17 @@ class HandPage(SitePage):
             "hand": verdict,
             "explanation": engine.explain_hand(self.record, self.index) if verdict.mismatch or verdict.error else None,
             "missed_wins": [missed for missed in self.replayer.missed_wins() if self.seat in (None, missed.seat)],
+            "seen_seats": [seat for seat in self.record.seating.seats if not deal or engine.UNSEEN not in deal[seat]],
+            **(self._review_context() if frames and self.seat is not None and "review" in self.request.GET else {}),
         }
+
+    def _review_context(self) -> dict[str, Any]:
+        review = self.replayer.review(self.seat)
+        if not review.seats:
+            raise NotFound()
+        (reviewed,) = review.seats
+        marked = [*reviewed.costliest, *(turn for turn in reviewed.turns if turn.mark == "choice")]
+        return {"review": review, "reviewed": reviewed, "marked_turns": marked}
 
     def _illegal_move(self, fault: engine.Fault | None) -> dict[str, Any] | None:
         moves = self.record.hands[self.index].moves
@@ -92,6 +105,10 @@ class HintsPage(HandPage):
         return super().get_context_data(hints=hints, seat=seat, names=self.record.players, **kwargs)
 
 
+def commitments_to(game: Game, index: int) -> list[Commitment]:
+    return [each for each in commitments_of(game) if each.hand == index]
+
+
 class StoredHandPage(GamePage, HandPage):
     @cached_property
     def content(self) -> Content:
@@ -108,12 +125,15 @@ class ReplayPage(StoredHandPage):
     template_name = "replay/page.html"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        revision = self.content.revision
+        is_current = revision is None or revision.number == self.game.revision_number
         return super().get_context_data(
+            commitments=commitments_to(self.game, self.index) if is_current else [],
             # The accepted verdict is the one that counts, also when a newer engine would give another.
             **self.viewer_context(self.content.verdict.hands[self.index]),
             hints_url=reverse("replay-hints", args=[self.game.public_id, self.index + 1]),
             hand_count=len(self.record.hands),
-            revision=self.content.revision,
+            revision=revision,
             showdown=self.record.hands[self.index].showdown,
             **kwargs,
         )

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from games.archive.commitments import commitments_of
 from games.archive.contents import content_of
 from games.archive.live import watched_frame
 from games.archive.players import labels_of
@@ -28,6 +29,7 @@ class Watch(GamePage):
             totals=content.verdict.totals,
             hand=hands[-1] if hands else None,
             hand_number=len(hands),
+            commitments=[each for each in commitments_of(self.game) if each.hand in (None, len(hands) - 1)],
             frame=watched_frame(self.game),
             **kwargs,
         )

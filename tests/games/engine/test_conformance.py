@@ -11,6 +11,7 @@ def as_expected(answer, expected):
     if not (isinstance(expected, dict) and isinstance(answer, dict)):
         return answer
     short = {**answer, "items": {item["id"]: item["points"] for item in answer.get("items", [])}}
+    short["useful"] = [each["tile"] for each in answer.get("useful", [])]
     if "valid" in answer:
         short["code"] = (answer["error"] or {}).get("code")
     return {key: short["items"] if key == "items" else as_expected(short.get(key), expected[key]) for key in expected}
@@ -25,12 +26,15 @@ def as_expected(answer, expected):
         "games.jsonl.gz",
         "hongzhong-games.jsonl.gz",
         "rooms.jsonl.gz",
+        "distances.jsonl",
     ],
 )
 def test_cases(name):
     for line, case in enumerate(cases(name), 1):
         if "record" in case:
             answer = engine.verify(engine.read_record(case["record"]))
+        elif "hints" in case:
+            answer = engine.hints(engine.read_hints_request(case["hints"]))
         else:
             answer = engine.score(engine.read_score_request(case["request"]))
         assert as_expected(engine.to_builtins(answer), case["expect"]) == case["expect"], f"line {line}"

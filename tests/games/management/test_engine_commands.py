@@ -3,10 +3,14 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
+from random import Random
 
 import pytest
 from django.core.management import CommandError, call_command
 
+from games import engine
+from games.engine.simulation import simulate_game
 from tests.examples import EXAMPLES, ROOT, example
 from tests.transfers import zipped
 
@@ -109,3 +113,16 @@ def test_explain(run):
     code, out = run("explain", *HAND, "--claimed-points", "6")
     assert (code, "1. Straight (一龙), worth 8, was left out." in out) == (1, True)
     assert run("explain", EXAMPLES / "clean-game.json")[0] == 0
+
+
+def test_review_gives_the_same_mistakes_in_words_and_as_json(capsys, tmp_path):
+    game = str(tmp_path / "game.json")
+    Path(game).write_bytes(engine.to_json(simulate_game(Random(2), 2)))
+    call_command("review", game, "--json", "--seat", "1", "--language", "zh")
+    review = json.loads(capsys.readouterr().out)
+    call_command("review", game, "--language", "zh")
+    words = capsys.readouterr().out
+    costliest = [turn["message"] for hand in review["hands"] for seat in hand["seats"] for turn in seat["costliest"]]
+    assert [seat["seat"] for seat in review["seats"]] == [1]
+    assert costliest
+    assert all(message in words for message in [*costliest, "衡量胡牌的快慢", "张钻"])

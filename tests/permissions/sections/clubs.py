@@ -30,6 +30,7 @@ ROWS = [
     Row("GET", "clubs/{slug}/members/", Role.VIEWER),
     Row("GET", "clubs/{slug}/members/{member_id}/", Role.VIEWER),
     Row("PATCH", "clubs/{slug}/members/{member_id}/", Role.OWNER, {"role": "referee"}),
+    Row("PUT", "clubs/{slug}/members/{member_id}/player/", Role.OWNER, {"player": None}),
     Row("DELETE", "clubs/{slug}/members/{member_id}/", Role.OWNER),
     Row("POST", "clubs/{slug}/members/{member_id}/reset-link/", Role.OWNER, status=201),
     Row("GET", "clubs/{slug}/invitations/", Role.OWNER),

@@ -13,6 +13,8 @@ ROWS = [
     Row("GET", "games/{game_id}/hands/{hand}/frames/", PUBLIC),
     Row("GET", "games/{game_id}/hands/{hand}/frames/{frame}/", PUBLIC),
     Row("GET", "games/{game_id}/hands/{hand}/frames/{frame}/hints/", PUBLIC),
+    Row("GET", "games/{game_id}/review/", PUBLIC),
+    Row("GET", "games/{game_id}/luck/", PUBLIC),
     Row("GET", "games/{game_id}/hands/{hand}/review/", PUBLIC),
     Row("GET", "games/{game_id}/hands/{hand}/explain/", PUBLIC),
 ]

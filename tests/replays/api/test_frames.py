@@ -19,7 +19,10 @@ def test_one_frame_is_the_same_as_in_the_list(viewer, game):
 def test_hints_review_and_explanation(viewer, game):
     last = len(game["record"]["hands"][1]["moves"])
     assert read(viewer, game, f"hands/1/frames/{last - 2}/hints/")["any_tile"]
-    assert read(viewer, game, "hands/1/review/") == {"missed_wins": []}
+    review = read(viewer, game, "hands/1/review/?seat=2")
+    assert (review["missed_wins"], [seat["seat"] for seat in review["seats"]]) == ([], [2])
+    whole = read(viewer, game, "review/?seat=2")
+    assert (whole["hands"][1], whole["seats"][0]["discards"] > len(review["seats"][0]["turns"])) == (review, True)
     assert read(viewer, game, "hands/1/explain/")["explanations"][0]["slips"][0]["item"] == "any_tile_wait"
 
 

@@ -15,7 +15,7 @@ from games.engine.simulation import simulate_game
 from games.models import Game, Revision, Verdict
 from games.models.blobs import pack, unpack
 from replays.audits import checks
-from replays.audits.findings import findings_of, message_of
+from replays.audits.findings import findings_of, with_messages
 from replays.models.audits import AuditPart, Finding, FindingDetails, HandChange, HandFigures
 from tests.edits import correct_game
 from tests.records import logged, record, reported, won
@@ -163,7 +163,8 @@ def test_a_deal_is_matched_with_the_wall_that_it_came_from(store, audit, variant
         for name, evidence in zip("XYZ", ("moves", "wall", "wall"), strict=True)
     )
     assert [
-        (row.game_id, row.hand, row.details.other_game, row.details.other_hand) for row in findings_of(audit())
+        (row.game_id, row.hand, row.details.other_game, row.details.other_hand)
+        for row in findings_of(audit(), "duplicate_deal")
     ] == [(game.pk, hand, first.public_id, hand) for game in copies for hand in range(3)]
 
 
@@ -196,10 +197,11 @@ def test_the_scope_narrows_the_audit(store, audit, club, actor):
 
 
 @pytest.mark.parametrize("kind", sorted(set(Finding.Kind.values) - {"illegal_move", "false_win"}))
-def test_every_kind_is_worded_in_both_languages(kind):
+def test_every_kind_is_worded_in_both_languages(db, kind):
     outcomes = [HandFigures("verified", 0, 0, 0, points, {}, [3 * points, *[-points] * 3], None) for points in (1, 2)]
-    finding = Finding(kind=kind, revision=1, data=engine.dump(FindingDetails(changes=[HandChange(0, *outcomes)])))
-    english = (message_of(finding), finding.get_kind_display())
+    details = FindingDetails(changes=[HandChange(0, *outcomes)], share=engine.Share(9, 1, 1), hands=3, odds=1000)
+    finding = Finding(kind=kind, revision=1, data=engine.dump(details))
+    english = (with_messages([finding])[0][1], finding.get_kind_display())
     with translation.override("zh-hans"):
-        chinese = (message_of(finding), finding.get_kind_display())
+        chinese = (with_messages([finding])[0][1], finding.get_kind_display())
     assert [text.isascii() for text in (*english, *chinese)] == [True, True, False, False]

@@ -90,7 +90,7 @@ class Sums:
     def rows(self):
         rows = {who: self.row(who) for who in {*self.seats, *self.adjustments}}
         nets = {who: row["net_points"] for who, row in rows.items() if row["qualified"] and row["games"]}
-        rated = ratings(self.tables)
+        rated = {} if self.scope.meet else ratings(self.tables)
         for who, row in rows.items():
             row["rating"], row["rating_uncertainty"] = rated.get(who, (None, None))
             row["rank"] = 1 + sum(net > row["net_points"] for net in nets.values()) if who in nets else None

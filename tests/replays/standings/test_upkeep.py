@@ -136,8 +136,19 @@ def test_a_change_to_what_is_stored_raises_the_method(club):
     stored = [LedgerEntry.objects.get().data, total.figures, total.curve, unpack(total.tally)]
     entry, figures, curve, tally = (json.loads(bytes(data)) for data in stored)
     items, day = {"0": 1, "1": 1, "2": 3, "4": 1, "6": 3, "15": 8}, "739689"
-    assert METHOD == 5
-    assert entry == ["zongyang", "2026-03-14", None, {}, players, [51, -17, -17, -17], [[0, 0, 51, 0, 17, items]], 1, 4]
+    assert METHOD == 6
+    assert entry == [
+        "zongyang",
+        "2026-03-14",
+        None,
+        {},
+        players,
+        [51, -17, -17, -17],
+        [[0, 0, 51, 0, 17, items]],
+        1,
+        4,
+        [],
+    ]
     assert (figures, curve) == ([1, 51, 2, 1, 1, 1, 17, 17, 0], [{day: 51}, 0])
     assert tally == [
         {"2": [1, 51]},
@@ -146,6 +157,7 @@ def test_a_change_to_what_is_stored_raises_the_method(club):
         {"17": [1]},
         {item: [1, points] for item, points in items.items()},
         {str(other): [1, 1, 0, 51, -17] for other in others},
+        {},
         {day: [1, 51]},
     ]
     rated = Ledger.objects.get().ratings.get(span=ALL_TIME)

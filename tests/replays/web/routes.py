@@ -89,6 +89,7 @@ ROUTES = [
     Route(SEASON + "rules/hongzhong/", PUBLIC, OWNER),
     Route(SEASON + "delete/", None, OWNER),
     Route(CLUB + "members/", VIEWER),
+    Route(CLUB + "me/", None, VIEWER),
     Route(CLUB + "members/{member_id}/", OWNER),
     Route(CLUB + "members/{member_id}/reset-link/", None, OWNER),
     Route(CLUB + "members/{member_id}/role/", None, OWNER),

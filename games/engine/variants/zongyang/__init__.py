@@ -112,7 +112,7 @@ class Zongyang(Variant):
         self.max_points = rules.max_points
         self.bonus_tile_blooms = rules.bonus_tile_blooms
         self.wild_run_counted = rules.wild_run_counted
-        self._shapes = ShapeRules(True, True, rules.all_honours_any_shape, rules.straight_needs_runs)
+        self.shapes = ShapeRules(True, True, rules.all_honours_any_shape, rules.straight_needs_runs)
         self._judged = lru_cache(maxsize=1024)(self._judge)
 
     def roles(self, indicator: Tile | None, wild: Tile | None = None) -> Roles:
@@ -168,7 +168,7 @@ class Zongyang(Variant):
     def _candidates(self, hand: Holding) -> list[_Candidate]:
         """One for each pattern, best first."""
         candidates: list[_Candidate] = []
-        for plan in find_plans(hand, self._shapes):
+        for plan in find_plans(hand, self.shapes):
             pattern = plan.pattern
             if candidates and 0 not in pattern.sizes[:HONOURS] and candidates[0].judged.reach != _NO_MISSING_SUIT:
                 continue  # H5 fails, and another reading gets further
