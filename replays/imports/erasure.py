@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.db.models import Q
+
 from games.archive.contents import seated_players
 from games.archive.players import name_key
 from games.erasure.erase import Erased
 from games.erasure.masks import Mask
-from games.models import GameEvent, PlayerName
+from games.models import GameEvent, PlayerName, Seat
 from replays.imports.lifecycle import imports_of
+from replays.imports.sources import Said, trace_of
 from replays.models.imports import ImportResult, Upload
 from replays.models.jobs import Job
 
@@ -46,6 +49,28 @@ def relabel_repeats(results: Sequence[ImportResult]) -> None:
         if game := games.get(result.game_id):
             result.players = [player.name for player in seated[game.pk]]
             result.totals = result.totals and game.totals
+
+
+def erase_old_names(job: Job) -> None:
+    """An old sheet still has the name, in its headings and rows. It is the one with the erased player's figure."""
+    erased = Seat.objects.filter(game__club=job.club, player__erasure__isnull=False)
+    repeats = job.import_results.filter(game_id__in=erased.values("game__public_id"), trace__has_key="row")
+    masks: dict[str, Mask] = {}
+    for result in repeats:
+        row = trace_of(result).row or Said("", [], [])
+        labels = set(erased.filter(game__public_id=result.game_id).values_list("player__name", flat=True))
+        shown = [(name, total) for name, total in zip(result.players, result.totals, strict=False) if name in labels]
+        others = PlayerName.objects.filter(club=job.club, player__name__in=set(result.players) - labels)
+        known = set(others.values_list("key", flat=True))
+        for name, total in zip(row.players, row.totals, strict=False):
+            if name_key(name) not in known and (seat := next((each for each in shown if each[1] == total), None)):
+                shown.remove(seat)
+                masks.setdefault(name, Mask(seat[0], [name], [*row.players, *result.players]))
+    for mask in filter(lambda mask: mask.names, masks.values()):
+        _mask_job(job, mask, ())
+        theirs = Q(game_id="") | Q(game_id__in=erased.values("game__public_id"))
+        changed = [result for result in job.import_results.filter(theirs) if _mask(result, mask)]
+        ImportResult.objects.bulk_update(changed, _COLUMNS, batch_size=200)
 
 
 def _mask(result: ImportResult, mask: Mask) -> bool:

@@ -10,6 +10,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
+from replays.imports.erasure import erase_old_names
 from replays.imports.items import ItemReader
 from replays.imports.matches import keep_matches
 from replays.imports.results import counts_of, save_results, settle_totals
@@ -53,6 +54,7 @@ def clean_up(job: Job) -> None:
         Upload.objects.filter(job=job).delete()
     job.staged_items.all().delete()
     job.rehearsed_keys.all().delete()
+    erase_old_names(job)
 
 
 def _stage(step: Step) -> None:

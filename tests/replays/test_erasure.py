@@ -139,8 +139,8 @@ def test_nothing_old_brings_the_name_back(club, owner, player):
         assert imported(owner, data)["status"] == "done"
     assert (club.games.count(), traces()) == (games + 1, set())
 
-    assert imported(owner, SHEET)["counts"]["created"] == 0
-    assert not club.players.filter(name=NAME).exists()
+    for _again in range(2):
+        assert (imported(owner, SHEET)["counts"]["created"], traces()) == (0, set())
     [newcomer] = send(owner, record(players=[NAME, *OTHERS]))["new_players"]
     assert (newcomer["name"], newcomer["id"] != player["id"]) == (NAME, True)
     correct(owner, first, FIRST, 409)
