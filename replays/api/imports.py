@@ -34,7 +34,7 @@ from replays.imports.lifecycle import Plan, cancel_import, imports_of, staged_im
 from replays.imports.matches import lookalikes, read_matches
 from replays.imports.options import ImportOptions, read_mapping
 from replays.imports.results import ImportCounts, PlayerTotal, counts_of, flagged, questions_of, readings_of, totals_of
-from replays.imports.sheets.mapping import Mapping, Question
+from replays.imports.sheets.mapping import Question, SheetMapping
 from replays.imports.sources import SheetFile, files_of
 from replays.imports.undo import added_by, left_behind, void_import, void_left_behind
 from replays.models.imports import ImportResult
@@ -123,7 +123,7 @@ class ImportSummaryOut(msgspec.Struct):
     `left_behind` has games from earlier imports of the same file that this one no longer holds, and that still count.
     """
 
-    mapping: Mapping | None
+    mapping: SheetMapping | None
     files: list[SheetFile]
     sheets: list[SheetReading]
     players: list[PlayerTotal]

@@ -8,38 +8,38 @@ from django.utils.translation import pgettext_lazy
 
 from replays.imports.sheets.cells import quoted
 from replays.imports.sheets.grid import Grid
-from replays.imports.sheets.mapping import FIGURES, ColumnMapping, LineRole, Mapping, Role, TableMapping
+from replays.imports.sheets.mapping import FIGURES, ColumnMapping, ColumnRole, LineRole, SheetMapping, TableMapping
 from replays.imports.sheets.read import Entry, grid_named
 
 _FIRST_LINES, _LAST_LINES, _ODD_LINES, _LINES_ABOVE = 8, 3, 10, 4
 _MOST_COLUMNS, _MOST_TABLES, _LINES_IN_ALL = 50, 40, 300
 
 ROLE_NAMES = {
-    Role.UNUSED: pgettext_lazy("column", "Not used"),
-    Role.PLAYER: pgettext_lazy("column", "A player"),
-    Role.DATE: pgettext_lazy("column", "Date"),
-    Role.NAME: pgettext_lazy("column", "Names"),
-    Role.POINTS: pgettext_lazy("column", "Points"),
-    Role.WON: pgettext_lazy("column", "Won"),
-    Role.LOST: pgettext_lazy("column", "Lost"),
-    Role.OUTCOME: pgettext_lazy("column", "Won or lost"),
-    Role.RESULTS: pgettext_lazy("column", "Names with points"),
-    Role.REMARK: pgettext_lazy("column", "Remark"),
-    Role.TITLE: pgettext_lazy("column", "Title"),
-    Role.FEE: pgettext_lazy("column", "Fee"),
-    Role.GAME: pgettext_lazy("column", "Game no."),
-    Role.HAND: pgettext_lazy("column", "Hand no."),
-    Role.NUMBER: pgettext_lazy("column", "Numbering"),
-    Role.YEAR: pgettext_lazy("column", "Year"),
-    Role.MONTH: pgettext_lazy("column", "Month"),
-    Role.TIME: pgettext_lazy("column", "Time"),
-    Role.WINNER: pgettext_lazy("column", "Winner"),
-    Role.DEALER: pgettext_lazy("column", "Dealer"),
-    Role.STREAK: pgettext_lazy("column", "Streak"),
-    Role.ID: pgettext_lazy("column", "Game id"),
-    Role.STATE: pgettext_lazy("column", "State"),
-    Role.RANKED: pgettext_lazy("column", "Ranked"),
-    Role.VARIANT: pgettext_lazy("column", "Variant"),
+    ColumnRole.UNUSED: pgettext_lazy("column", "Not used"),
+    ColumnRole.PLAYER: pgettext_lazy("column", "A player"),
+    ColumnRole.DATE: pgettext_lazy("column", "Date"),
+    ColumnRole.NAME: pgettext_lazy("column", "Names"),
+    ColumnRole.POINTS: pgettext_lazy("column", "Points"),
+    ColumnRole.WON: pgettext_lazy("column", "Won"),
+    ColumnRole.LOST: pgettext_lazy("column", "Lost"),
+    ColumnRole.OUTCOME: pgettext_lazy("column", "Won or lost"),
+    ColumnRole.RESULTS: pgettext_lazy("column", "Names with points"),
+    ColumnRole.REMARK: pgettext_lazy("column", "Remark"),
+    ColumnRole.TITLE: pgettext_lazy("column", "Title"),
+    ColumnRole.FEE: pgettext_lazy("column", "Fee"),
+    ColumnRole.GAME: pgettext_lazy("column", "Game no."),
+    ColumnRole.HAND: pgettext_lazy("column", "Hand no."),
+    ColumnRole.NUMBER: pgettext_lazy("column", "Numbering"),
+    ColumnRole.YEAR: pgettext_lazy("column", "Year"),
+    ColumnRole.MONTH: pgettext_lazy("column", "Month"),
+    ColumnRole.TIME: pgettext_lazy("column", "Time"),
+    ColumnRole.WINNER: pgettext_lazy("column", "Winner"),
+    ColumnRole.DEALER: pgettext_lazy("column", "Dealer"),
+    ColumnRole.STREAK: pgettext_lazy("column", "Streak"),
+    ColumnRole.ID: pgettext_lazy("column", "Game id"),
+    ColumnRole.STATE: pgettext_lazy("column", "State"),
+    ColumnRole.RANKED: pgettext_lazy("column", "Ranked"),
+    ColumnRole.VARIANT: pgettext_lazy("column", "Variant"),
 }
 LINE_NAMES = {
     LineRole.GAME: pgettext_lazy("line", "Result"),
@@ -48,10 +48,13 @@ LINE_NAMES = {
     LineRole.UNUSED: pgettext_lazy("line", "Not used"),
 }
 _BROAD_ROLES = (
-    dict.fromkeys((*FIGURES, Role.OUTCOME, Role.RESULTS), "points")
-    | dict.fromkeys((Role.DATE, Role.YEAR, Role.MONTH, Role.TIME), "date")
-    | dict.fromkeys((Role.GAME, Role.HAND, Role.NUMBER), "number")
-    | {role: role.value for role in (Role.NAME, Role.TITLE, Role.REMARK, Role.WINNER, Role.DEALER)}
+    dict.fromkeys((*FIGURES, ColumnRole.OUTCOME, ColumnRole.RESULTS), "points")
+    | dict.fromkeys((ColumnRole.DATE, ColumnRole.YEAR, ColumnRole.MONTH, ColumnRole.TIME), "date")
+    | dict.fromkeys((ColumnRole.GAME, ColumnRole.HAND, ColumnRole.NUMBER), "number")
+    | {
+        role: role.value
+        for role in (ColumnRole.NAME, ColumnRole.TITLE, ColumnRole.REMARK, ColumnRole.WINNER, ColumnRole.DEALER)
+    }
 )
 
 
@@ -84,11 +87,11 @@ class Excerpt(msgspec.Struct):
     count: int
 
 
-def describe(file: str, table: TableMapping, mapping: Mapping) -> SheetReading:
+def describe(file: str, table: TableMapping, mapping: SheetMapping) -> SheetReading:
     if table.skipped:
         return SheetReading(file=file, sheet=table.sheet, skipped=table.skipped)
     columns = table.columns or {}
-    names = sum(column.role in (Role.NAME, Role.RESULTS) for column in columns.values())
+    names = sum(column.role in (ColumnRole.NAME, ColumnRole.RESULTS) for column in columns.values())
     sentences = [
         _("The games run across.") if table.direction == "across" else _("The games run down."),
         _("The figures are for single hands.") if mapping.rows == "hands" else _("The figures are for whole games."),
@@ -109,14 +112,14 @@ def describe(file: str, table: TableMapping, mapping: Mapping) -> SheetReading:
 
 
 def _meaning(column: ColumnMapping) -> str:
-    if column.role is Role.PLAYER:
+    if column.role is ColumnRole.PLAYER:
         return _("Points of %(name)s") % {"name": column.player or column.heading}
-    if column.role is Role.POINTS and column.of:
+    if column.role is ColumnRole.POINTS and column.of:
         return _("Points of the player in column %(column)s") % {"column": column.of}
     return str(ROLE_NAMES[column.role])
 
 
-def excerpts_of(grids: Sequence[Grid], mapping: Mapping, entries: Sequence[Entry]) -> list[Excerpt]:
+def excerpts_of(grids: Sequence[Grid], mapping: SheetMapping, entries: Sequence[Entry]) -> list[Excerpt]:
     """For each of the first tables: its start, its end, and the lines that are no games or have a fault."""
     excerpts, tables = [], mapping.tables[:_MOST_TABLES]
     odd = [(entry.sheet, entry.line) for entry in entries if entry.notes]

@@ -20,7 +20,7 @@ from games.common.unpacking import PADDING, Surveyor, parts_of
 from games.models import Club, Role
 from replays.imports.items import is_spreadsheet
 from replays.imports.options import MAX_FILE_NAME, ImportOptions
-from replays.imports.sheets import mapping as sheets
+from replays.imports.sheets.mapping import SheetMapping
 from replays.imports.sources import source_name, uploads_of
 from replays.imports.uploads import staged
 from replays.jobs.runner import cancel_job, start_job
@@ -40,7 +40,7 @@ class Plan:
     matches: Mapping[str, str] = field(default_factory=dict)
     # On the site, a dry run keeps its file so that it can be confirmed, and a spreadsheet always gets one.
     preview: bool = False
-    mapping: sheets.Mapping | None = None
+    mapping: SheetMapping | None = None
 
 
 class _Contents(NamedTuple):

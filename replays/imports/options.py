@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from msgspec import Meta
 
 from games.common.problems import BadRequest
-from replays.imports.sheets.mapping import Mapping, SheetOptions
+from replays.imports.sheets.mapping import SheetMapping, SheetOptions
 from replays.models.jobs import Job
 
 MAX_FILE_NAME = 200
@@ -42,14 +42,14 @@ def options_of(job: Job) -> ImportOptions:
     return msgspec.convert(job.params.get("options", {}), ImportOptions)
 
 
-def given_mapping(job: Job) -> Mapping | None:
-    return msgspec.convert(job.params["mapping"], Mapping, str_keys=True) if job.params.get("mapping") else None
+def given_mapping(job: Job) -> SheetMapping | None:
+    return msgspec.convert(job.params["mapping"], SheetMapping, str_keys=True) if job.params.get("mapping") else None
 
 
-def read_mapping(text: str | bytes) -> Mapping:
+def read_mapping(text: str | bytes) -> SheetMapping:
     try:
         # The standard library also takes the encodings that Notepad saves in.
-        return msgspec.json.decode(json.dumps(json.loads(text)), type=Mapping)
+        return msgspec.json.decode(json.dumps(json.loads(text)), type=SheetMapping)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         detail = _("The mapping cannot be read: %(cause)s") % {"cause": ascii(str(error))[1:-1][:200]}
         raise BadRequest("invalid_mapping", detail, pointer="/mapping") from None

@@ -16,7 +16,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from games.archive.players import name_key
 from games.models import Club, Game, GameEdit, GameEvent, GameKey, Player, PlayerName, Seat
 from replays.imports.pairing import Person
-from replays.imports.sheets import mapping as sheets
+from replays.imports.sheets.mapping import SheetMapping
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 
@@ -31,7 +31,7 @@ class SheetFile(msgspec.Struct):
 
     file: str
     source: str
-    mapping: sheets.Mapping | None = None
+    mapping: SheetMapping | None = None
     totals_agree: bool = False
 
 

@@ -79,14 +79,14 @@ def void_import(job: Job, actor: Actor, *, reason: str, keep_changed: bool = Fal
         games = _("; ").join(f"{result.game_id} ({game_in(result)})" for result in kept[:_GAMES_IN_A_REFUSAL])
         raise Conflict("changed_since", detail % {"games": games}, games=[result.game_id for result in kept])
     results, voided = changes_by(job).order_by("pk"), 0
-    ids, players = sorted(set(results.values_list("pk", flat=True)) - {result.pk for result in kept}), []
+    ids = sorted(set(results.values_list("pk", flat=True)) - {result.pk for result in kept})
     for at in range(0, len(ids), BATCH_GAMES):
         batch = list(results.filter(pk__in=ids[at : at + BATCH_GAMES]))
         voided += _undo(job, batch, actor, reason)
-        players += [player for result in batch for player in result.new_player_ids]
     if results.exists():
         with transaction.atomic():
-            hide_unused(job.club, players, actor.name)
+            made = job.import_results.exclude(new_player_ids=[]).values_list("new_player_ids", flat=True)
+            hide_unused(job.club, [public_id for each in made for public_id in each], actor.name)
             drop_matches(job, actor.name)
             job.summary["is_voided"] = True
             job.save(update_fields=["summary"])

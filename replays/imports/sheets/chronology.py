@@ -23,7 +23,7 @@ from replays.imports.sheets.dates import (
 )
 from replays.imports.sheets.grid import Grid, Line, cell_at
 from replays.imports.sheets.headings import may_date_the_play
-from replays.imports.sheets.mapping import Answer, DateOrder, Question, Role, Settings, TableMapping
+from replays.imports.sheets.mapping import Answer, ColumnRole, DateOrder, Question, Settings, TableMapping
 
 _LEAP_YEAR = 2000
 # A step back of this many months is taken for a step into the next year.
@@ -53,16 +53,18 @@ class Calendar:
     """Call `when` for each line from the top down."""
 
     def __init__(
-        self, grid: Grid, table: TableMapping, lines: Sequence[Line], at: dict[Role, int], settings: Settings
+        self, grid: Grid, table: TableMapping, lines: Sequence[Line], at: dict[ColumnRole, int], settings: Settings
     ) -> None:
         self.grid, self.table, self.at, self.default = grid, table, at, settings.default_date
         self.order: DateOrder | None = settings.date_order
-        self.column = at.get(Role.DATE, at.get(Role.RESULTS))
+        self.column = at.get(ColumnRole.DATE, at.get(ColumnRole.RESULTS))
         self.texts, self.years = {0: table.date}, {0: table.years}
         self._note_texts(lines)
         self.written = {text: found for text in self.texts.values() if (found := date_in(text, expected=True))}
         # Someone who repeats the date in each line does not mean "as above" by a blank.
-        self.repeats = Role.DATE in at and any(one and one == other for one, other in pairwise(self.texts.values()))
+        self.repeats = ColumnRole.DATE in at and any(
+            one and one == other for one, other in pairwise(self.texts.values())
+        )
         self.above: When | None = None
 
     def has_own_date(self, line: int) -> bool:
@@ -74,7 +76,7 @@ class Calendar:
             self.above = self._read(0)
         if text and text not in _DITTO:
             self.above = when = self._read(line)
-        elif Role.ID in self.at:
+        elif ColumnRole.ID in self.at:
             when = When(None)  # A game that we exported with no date had none.
         elif self.above is None or (self.repeats and not text and self.default):
             when = self._unusable(line)
@@ -82,15 +84,15 @@ class Calendar:
             when = self.above._replace(clock=None, note=_("It has no date, so it takes that of the row above."))
         else:
             when = self.above
-        if Role.TIME in self.at and not when.clock:
-            return when._replace(clock=time_in(cell_at(cells, self.at[Role.TIME])))
+        if ColumnRole.TIME in self.at and not when.clock:
+            return when._replace(clock=time_in(cell_at(cells, self.at[ColumnRole.TIME])))
         return when
 
     def settle_order(self, elsewhere: Iterable[Written]) -> Question | None:
         """One date that can be read in only one order settles it for its table, and for those that have none."""
         cells = self.written.values()
         is_chinese = any(re.search("[\u4e00-\u9fff]", each.heading) for each in (self.table.columns or {}).values())
-        month_first: set[DateOrder] = {"mdy"} if is_chinese or Role.RESULTS in self.at else set()
+        month_first: set[DateOrder] = {"mdy"} if is_chinese or ColumnRole.RESULTS in self.at else set()
         doubtful = [text for text, found in self.written.items() if found.is_ambiguous]
         if self.order or not doubtful:
             return None
@@ -112,15 +114,15 @@ class Calendar:
         at, month = self.at, self.table.month
         for line, cells in lines:
             text, filled = cell_at(cells, self.column), [cell for cell in cells if cell]
-            if Role.DATE not in at and Role.RESULTS in at:
+            if ColumnRole.DATE not in at and ColumnRole.RESULTS in at:
                 text = message_in(text).date
             elif len(filled) == 1 and figure_in(filled[0]) is None and not date_in(text, expected=True):
                 heading = fold(filled[0]) if may_date_the_play(filled[0]) else ""
                 text, month = text if is_error(text) else date_in_title(heading), month_in_title(heading) or month
                 self.years[line] = years_in_title(heading)
-            if year := count_in(cell_at(cells, at.get(Role.YEAR)).rstrip("年")):
+            if year := count_in(cell_at(cells, at.get(ColumnRole.YEAR)).rstrip("年")):
                 self.years[line] = [2000 + year if year < 100 else year]
-            month = count_in(cell_at(cells, at.get(Role.MONTH)).rstrip("月")) or month
+            month = count_in(cell_at(cells, at.get(ColumnRole.MONTH)).rstrip("月")) or month
             day = count_in(text.rstrip("日号")) if month else None
             self.texts[line] = f"{month}月{day}日" if day and day <= 31 else text
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from replays.imports.sheets.cells import written
 from replays.imports.sheets.grid import Grid
 from replays.imports.sheets.headings import says_running
-from replays.imports.sheets.mapping import MAX_SCALE, MAX_START, SEATS, Answer, LineRole, Question, Role
+from replays.imports.sheets.mapping import MAX_SCALE, MAX_START, SEATS, Answer, ColumnRole, LineRole, Question
 from replays.imports.sheets.rows import Note, Row, RowReader, sittings
 
 Figures = Mapping[str, Decimal]
@@ -81,7 +81,7 @@ def to_changes(reader: RowReader, games: Sequence[Row]) -> None:
     if reader.is_running:
         _from_running_totals(games, start, hands=reader.hands)
     # Seats and chats name only those who played. Elsewhere a formula or a habit may give the others a zero.
-    lists_everyone = len(reader.name_columns) < 2 and Role.RESULTS not in reader.at
+    lists_everyone = len(reader.name_columns) < 2 and ColumnRole.RESULTS not in reader.at
     has_large_games = any(sum(map(bool, figures_in(row))) > SEATS for row in games[:SAMPLE_ROWS])
     for row in (row for row in games if row.role is LineRole.GAME):
         playing = [each for each in row.scores if each.figure != 0]

@@ -16,7 +16,7 @@ from replays.imports.sheets.cells import figure_in, fold, name_in, outcome_in
 from replays.imports.sheets.figures import SAMPLE_ROWS, balances, stack_of
 from replays.imports.sheets.grid import cell_at
 from replays.imports.sheets.headings import Topic, is_seat, seat_in, topic_of
-from replays.imports.sheets.mapping import MAX_PLAYERS, MIN_PLAYERS, SEATS, ColumnMapping, Role, SheetOptions
+from replays.imports.sheets.mapping import MAX_PLAYERS, MIN_PLAYERS, SEATS, ColumnMapping, ColumnRole, SheetOptions
 from replays.imports.sheets.tables import CellKind, Column, Table
 
 _MEASURES = (Topic.POINTS, Topic.PLACE, Topic.TOTAL, Topic.WON, Topic.LOST, Topic.OTHER)
@@ -39,7 +39,7 @@ class Layout:
     points: str = ""
     doubt: float = 0
 
-    def having(self, role: Role) -> list[Column]:
+    def having(self, role: ColumnRole) -> list[Column]:
         return [column for column, mapped in self.roles.items() if mapped.role is role]
 
 
@@ -53,7 +53,7 @@ def layouts_of(table: Table, options: SheetOptions) -> list[list[Layout]]:
         for each in table.having(CellKind.FIGURE, CellKind.EMPTY)
         if not each.heading or fold(each.heading) not in wanted
     ]
-    results = {column: ColumnMapping(Role.RESULTS) for column in table.having(CellKind.RESULTS)}
+    results = {column: ColumnMapping(ColumnRole.RESULTS) for column in table.having(CellKind.RESULTS)}
     kinds = [list(_wide(table, figures, options))]
     if not table.grid.is_turned:
         filled = [column for column in figures if column.values]
@@ -66,11 +66,13 @@ def _our_own(table: Table) -> Layout | None:
     keys = {column: key for column in table.columns if (key := _our_headings().get(fold(column.heading)))}
     if not set(keys.values()) >= {"id", "played_at", "state", "ranked", "player_1", "points_1"}:
         return None
-    roles = {role.value: role for role in Role if role is not Role.POINTS} | {"played_at": Role.DATE}
+    roles = {role.value: role for role in ColumnRole if role is not ColumnRole.POINTS} | {"played_at": ColumnRole.DATE}
     roles |= {
-        key: Role.NAME if key.startswith("player_") else Role.POINTS for key in keys.values() if key[-1].isdigit()
+        key: ColumnRole.NAME if key.startswith("player_") else ColumnRole.POINTS
+        for key in keys.values()
+        if key[-1].isdigit()
     }
-    return Layout({each: ColumnMapping(roles.get(keys.get(each, ""), Role.UNUSED)) for each in table.columns})
+    return Layout({each: ColumnMapping(roles.get(keys.get(each, ""), ColumnRole.UNUSED)) for each in table.columns})
 
 
 @cache
@@ -106,9 +108,9 @@ def _seats(table: Table, figures: list[Column], options: SheetOptions) -> Iterat
             by_seat = {seat_in(name.heading): name for name in names}
             are_seated = len(by_seat) == count and by_seat.keys() == {seat_in(each.heading) for each in chosen_tuple}
             owners = [by_seat[seat_in(each.heading)] for each in chosen_tuple] if are_seated else names
-            roles = dict.fromkeys(names, ColumnMapping(Role.NAME))
+            roles = dict.fromkeys(names, ColumnMapping(ColumnRole.NAME))
             for column, owner in zip(chosen_tuple, owners, strict=True):
-                roles[column] = ColumnMapping(Role.POINTS, of=table.grid.label(owner.index))
+                roles[column] = ColumnMapping(ColumnRole.POINTS, of=table.grid.label(owner.index))
             yield Layout(roles, pattern, doubt + _doubt(topic_of(_measure(pattern))))
 
 
@@ -166,12 +168,16 @@ def _long(table: Table, figures: list[Column], options: SheetOptions) -> Iterato
     for name in names[:_MOST_SUSPECTS]:
         rest = [column for column in figures if column is not name]
         for column in list(matching(rest, options.points) if options.points else rest)[: 2 * _MOST_SUSPECTS]:
-            roles = {name: ColumnMapping(Role.NAME), column: ColumnMapping(Role.POINTS)}
+            roles = {name: ColumnMapping(ColumnRole.NAME), column: ColumnMapping(ColumnRole.POINTS)}
             yield Layout(
                 roles, column.heading or table.grid.label(column.index), _doubt(column.topic) + (not name.topic)
             )
         if won and lost and not options.points:
-            roles = {name: ColumnMapping(Role.NAME), won[0]: ColumnMapping(Role.WON), lost[0]: ColumnMapping(Role.LOST)}
+            roles = {
+                name: ColumnMapping(ColumnRole.NAME),
+                won[0]: ColumnMapping(ColumnRole.WON),
+                lost[0]: ColumnMapping(ColumnRole.LOST),
+            }
             yield Layout(roles, doubt=0.5 + (not name.topic))
 
 
@@ -191,7 +197,7 @@ def _wide(table: Table, figures: list[Column], options: SheetOptions) -> Iterato
     if (won := by_topic.get(Topic.WON)) and (lost := by_topic.get(Topic.LOST)):
         roles = {
             each: ColumnMapping(role, player=name)
-            for role, family in ((Role.WON, won), (Role.LOST, lost))
+            for role, family in ((ColumnRole.WON, won), (ColumnRole.LOST, lost))
             for each, name in family.items()
         }
         yield Layout(roles)
@@ -210,7 +216,7 @@ def _is_sum(column: Column, name: str) -> bool:
 
 def _players(family: Family, points: str, doubt: float = 0) -> Layout:
     return Layout(
-        {each: ColumnMapping(Role.PLAYER, player=name_in(name)) for each, name in family.items()}, points, doubt
+        {each: ColumnMapping(ColumnRole.PLAYER, player=name_in(name)) for each, name in family.items()}, points, doubt
     )
 
 

@@ -22,7 +22,7 @@ Label = Annotated[str, Meta(pattern=r"^([A-Z]{1,3}|[1-9][0-9]{0,3})$")]
 Number = Annotated[int, Meta(ge=0, le=10**7)]
 
 
-class Role(StrEnum):
+class ColumnRole(StrEnum):
     UNUSED = "unused"
     PLAYER = "player"  # one player's figures
     NAME = "name"
@@ -51,7 +51,7 @@ class Role(StrEnum):
     VARIANT = "variant"
 
 
-FIGURES = (Role.PLAYER, Role.POINTS, Role.WON, Role.LOST)
+FIGURES = (ColumnRole.PLAYER, ColumnRole.POINTS, ColumnRole.WON, ColumnRole.LOST)
 
 
 class LineRole(StrEnum):
@@ -68,7 +68,7 @@ class ColumnMapping(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unkn
     to the nearest names before them, and where there are no names, to their heading.
     """
 
-    role: Role
+    role: ColumnRole
     heading: Text = ""
     player: Text = ""
     of: Label | None = None
@@ -116,7 +116,7 @@ class Settings(msgspec.Struct, kw_only=True, omit_defaults=True):
     default_date: Annotated[date, Meta(description="For rows with no usable date.")] | None = None
 
 
-class Mapping(Settings, kw_only=True, forbid_unknown_fields=True):
+class SheetMapping(Settings, kw_only=True, forbid_unknown_fields=True):
     """`digest` stands for the file that it was made for. Another file's columns are found by their headings."""
 
     tables: Annotated[list[TableMapping], Meta(max_length=10_000)] = []

@@ -24,10 +24,10 @@ from replays.imports.sheets.mapping import (
     MIN_PLAYERS,
     SEATS,
     Answer,
+    ColumnRole,
     LineRole,
-    Mapping,
     Question,
-    Role,
+    SheetMapping,
     once_each,
 )
 from replays.imports.sheets.rows import Note, Row, RowReader, Score, sittings
@@ -68,7 +68,7 @@ class SheetResults:
     totals_agree: bool = False
 
 
-def read(grids: Sequence[Grid], mapping: Mapping) -> SheetResults:
+def read(grids: Sequence[Grid], mapping: SheetMapping) -> SheetResults:
     sheets = [table for table in mapping.tables if not table.skipped]
     readers = [RowReader(grid_named(grids, each.sheet).facing(each.direction), each, mapping) for each in sheets]
     dates = {text: found for reader in readers for text, found in reader.calendar.written.items()}.values()
@@ -211,22 +211,22 @@ class _Table:
             return {"exhausted": True}
         if len(gainers) == 1 and min(deltas) == 0 and (self.is_winners_only or len(row.figures) == 1):
             return {"winner": gainers[0], "claim": {"points": deltas[gainers[0]]}}
-        winner = self._seat_named(row, Role.WINNER, names)
+        winner = self._seat_named(row, ColumnRole.WINNER, names)
         if winner is None and len(gainers) == 1 and not self.reader.is_ours:
             winner = gainers[0]
         return {"claim": {"deltas": deltas}} | ({} if winner is None else {"winner": winner})
 
     def _deal(self, row: Row, names: Sequence[str], previous: dict[str, Any]) -> dict[str, int]:
         """A dealer who is written down is the one who really dealt (A5)."""
-        dealer = self._seat_named(row, Role.DEALER, names)
-        if dealer is None or self._code(row, Role.VARIANT) not in ("", engine.DEFAULT_VARIANT):
+        dealer = self._seat_named(row, ColumnRole.DEALER, names)
+        if dealer is None or self._code(row, ColumnRole.VARIANT) not in ("", engine.DEFAULT_VARIANT):
             return {}
-        streak = count_in(self._cell(row, Role.STREAK))
+        streak = count_in(self._cell(row, ColumnRole.STREAK))
         if streak is None:
             streak = previous["streak"] + 1 if previous.get("dealer") == dealer else 0
         return {"dealer": dealer, "streak": streak}
 
-    def _seat_named(self, row: Row, role: Role, names: Sequence[str]) -> int | None:
+    def _seat_named(self, row: Row, role: ColumnRole, names: Sequence[str]) -> int | None:
         cell = self._cell(row, role)
         for place, name in enumerate(names):
             if fold(name) in (fold(cell), fold(name_in(cell)), fold(cell.removeprefix("'"))):
@@ -237,10 +237,10 @@ class _Table:
     def _game(self, rows: Sequence[Row], names: Sequence[str], result: dict[str, Any], notes: list[Note]) -> Entry:
         first, grid = rows[0], self.reader.grid
         # A game that did not count must not come to count by being imported.
-        if self._code(first, Role.STATE) in (Game.State.VOID, Game.State.OPEN):
+        if self._code(first, ColumnRole.STATE) in (Game.State.VOID, Game.State.OPEN):
             note = Note("not_finished", _("This game is void or still open, so it is left out."))
             return self._entry(first, names, [note])
-        if self._code(first, Role.RANKED) in ("false", "0"):
+        if self._code(first, ColumnRole.RANKED) in ("false", "0"):
             return self._entry(first, names, [Note("not_ranked", _("This game is not ranked, so it is left out."))])
         if first.when.day is None and first.when.note:
             return self._refused(first, Note("no_date", first.when.note))
@@ -250,12 +250,12 @@ class _Table:
         record: dict[str, Any] = {"players": list(names), **result}
         if first.when.day:
             record["played_at"] = first.when.text
-        if title := plain(self._cell(first, Role.TITLE)):
+        if title := plain(self._cell(first, ColumnRole.TITLE)):
             record["title"] = re.sub("^'(?=[-=+@])", "", title)[:MAX_TITLE]
-        columns = self.reader.having(Role.REMARK) if Role.REMARK in self.reader.at else []
+        columns = self.reader.having(ColumnRole.REMARK) if ColumnRole.REMARK in self.reader.at else []
         if remarks := [text for row in rows for index in columns if (text := plain(cell_at(row.cells, index)))]:
             record["metadata"] = {"remarks": " / ".join(remarks)[: settings.MAX_METADATA_BYTES // 8]}
-        if variant := self._code(first, Role.VARIANT):
+        if variant := self._code(first, ColumnRole.VARIANT):
             record["rules"] = {"variant": variant}
         notes = [*notes, *first.notes, *([Note("date_assumed", first.when.note)] if first.when.note else [])]
         places = (grid.place(score.line, score.column)[0] for row in rows for score in row.scores)
@@ -263,7 +263,7 @@ class _Table:
             message = _("Row %(row)d is hidden in the sheet. It counts all the same.")
             notes.append(Note("hidden_row", message % {"row": min(hidden)}))
         entry = self._entry(first, names, notes)
-        entry.record, origin = record, self._cell(first, Role.ID)
+        entry.record, origin = record, self._cell(first, ColumnRole.ID)
         entry.origin = origin if re.fullmatch("[a-z0-9]{8,32}", origin) else ""
         return entry
 
@@ -284,10 +284,10 @@ class _Table:
         grid = self.reader.grid
         return Entry(grid.name, row.number, when or row.when, names, notes=notes, is_across=grid.is_turned)
 
-    def _cell(self, row: Row, role: Role) -> str:
+    def _cell(self, row: Row, role: ColumnRole) -> str:
         return cell_at(row.cells, self.reader.at.get(role))
 
-    def _code(self, row: Row, role: Role) -> str:
+    def _code(self, row: Row, role: ColumnRole) -> str:
         """The code for a word in one of our own spreadsheets, such as `void` for 已作废."""
         word = fold(self._cell(row, role))
         return word and _codes().get(word, word)

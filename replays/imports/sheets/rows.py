@@ -24,7 +24,7 @@ from replays.imports.sheets.cells import (
 from replays.imports.sheets.chronology import Calendar, When
 from replays.imports.sheets.grid import Grid, cell_at, index_of
 from replays.imports.sheets.headings import says_exhausted
-from replays.imports.sheets.mapping import FIGURES, SEATS, LineRole, Role, Settings, TableMapping
+from replays.imports.sheets.mapping import FIGURES, SEATS, ColumnRole, LineRole, Settings, TableMapping
 from replays.imports.sheets.workbook import NO_VALUE
 
 # So many people with a line each, on one day and with no game number, are taken to have played together.
@@ -81,16 +81,17 @@ class RowReader:
         self.grid, self.table, self.settings = grid, table, settings
         self.columns = dict(sorted((index_of(label), each) for label, each in (table.columns or {}).items()))
         self.at = {column.role: index for index, column in reversed(self.columns.items())}
-        self.is_ours = Role.ID in self.at
-        self.hands = Role.HAND in self.at if self.is_ours else settings.rows == "hands"
+        self.is_ours = ColumnRole.ID in self.at
+        self.hands = ColumnRole.HAND in self.at if self.is_ours else settings.rows == "hands"
         self.start = 0 if self.is_ours else (settings.start if table.start is None else table.start)
         self.is_running = bool(settings.running) and not self.is_ours
-        self.name_columns, self.figure_columns = self.having(Role.NAME), self.having(*FIGURES, Role.RESULTS)
-        self.game_columns, self.fee_columns = self.having(Role.GAME, Role.ID), self.having(Role.FEE)
-        self.counters = self.having(Role.NUMBER, Role.HAND, *([] if self.hands else [Role.GAME]))
+        self.name_columns, self.figure_columns = self.having(ColumnRole.NAME), self.having(*FIGURES, ColumnRole.RESULTS)
+        self.game_columns, self.fee_columns = self.having(ColumnRole.GAME, ColumnRole.ID), self.having(ColumnRole.FEE)
+        self.counters = self.having(ColumnRole.NUMBER, ColumnRole.HAND, *([] if self.hands else [ColumnRole.GAME]))
         self.seats = self._seats()
         self.outcomes = {
-            index + 1 if index + 1 in self.figure_columns else index - 1: index for index in self.having(Role.OUTCOME)
+            index + 1 if index + 1 in self.figure_columns else index - 1: index
+            for index in self.having(ColumnRole.OUTCOME)
         }
         # Another table may stand beside this one.
         left, right = min(self.columns, default=0), max(self.columns, default=0) + 1
@@ -103,9 +104,9 @@ class RowReader:
     @property
     def is_long(self) -> bool:
         """Whether one game may take several lines."""
-        return Role.RESULTS in self.at or (len(self.name_columns) == 1 and len(self.seats) == 1)
+        return ColumnRole.RESULTS in self.at or (len(self.name_columns) == 1 and len(self.seats) == 1)
 
-    def having(self, *roles: Role) -> list[int]:
+    def having(self, *roles: ColumnRole) -> list[int]:
         return [index for index, column in self.columns.items() if column.role in roles]
 
     def rows(self) -> list[Row]:
@@ -139,14 +140,14 @@ class RowReader:
     def _seats(self) -> list[tuple[str | int, list[int]]]:
         """Each player, or column of names, with the columns of their figures."""
         seats: defaultdict[tuple[str | int, int], list[int]] = defaultdict(list)
-        loose = [index for index in self.having(*FIGURES) if self.columns[index].role is not Role.PLAYER]
+        loose = [index for index in self.having(*FIGURES) if self.columns[index].role is not ColumnRole.PLAYER]
         for index in self.having(*FIGURES):
             column, names = self.columns[index], self.name_columns
             if column.of and index_of(column.of) in names:
                 seats[index_of(column.of), 0].append(index)
-            elif column.role is Role.PLAYER or column.player or not names:
+            elif column.role is ColumnRole.PLAYER or column.player or not names:
                 # Two columns under one name are two seats, unless they are what that player won and lost.
-                twin = 0 if column.role in (Role.WON, Role.LOST) else index
+                twin = 0 if column.role in (ColumnRole.WON, ColumnRole.LOST) else index
                 seats[name_in(column.player or column.heading), twin].append(index)
             elif len(names) == len(loose):
                 seats[names[loose.index(index)], 0].append(index)
@@ -159,7 +160,7 @@ class RowReader:
     def _is_blank(self, number: int, cells: Sequence[str]) -> bool:
         """An empty form, a subheading or a remark. Among hands, a row of dashes or a bare number is a hand."""
         figures = [cell_at(cells, index) for index in self.figure_columns]
-        if Role.RESULTS in self.at:
+        if ColumnRole.RESULTS in self.at:
             return not any(message_in(cell).scores or is_error(cell) for cell in figures)
         if any(figure_in(cell) is not None or is_error(cell) for cell in figures):
             return False
@@ -196,7 +197,7 @@ class RowReader:
                 self._fault(row, "no_figure", index, _("Cell %(cell)s has no figure for %(name)s."), name=quoted(name))
             if name and (parts or is_seat or not is_absent(cell_at(row.cells, index))):
                 row.scores.append(Score(name, figure, row.number, index))
-        for index in self.having(Role.RESULTS) if Role.RESULTS in self.at else ():
+        for index in self.having(ColumnRole.RESULTS) if ColumnRole.RESULTS in self.at else ():
             message = message_in(cell := cell_at(row.cells, index))
             row.scores += [Score(name, figure, row.number, index) for name, figure in message.scores]
             if message.is_garbled or is_error(cell):
@@ -213,7 +214,7 @@ class RowReader:
             if not is_absent(cell) and not (self.hands and says_exhausted(cell)):
                 self._fault(row, "not_a_number", index, _("Cell %(cell)s has “%(text)s”, which is not a number."))
             return None
-        is_loss = self.columns[index].role is Role.LOST
+        is_loss = self.columns[index].role is ColumnRole.LOST
         if index in self.outcomes:
             outcome = outcome_in(cell_at(row.cells, self.outcomes[index]))
             if outcome is None and figure:
@@ -237,13 +238,13 @@ class RowReader:
         is_timed = 2 * len({(row.when.day, row.when.clock) for row in rows}) <= len(rows)
         hand = ""
         for row in rows:
-            hand = fold(cell_at(row.cells, self.at.get(Role.HAND))) or hand
+            hand = fold(cell_at(row.cells, self.at.get(ColumnRole.HAND))) or hand
             if row.scores or row.fault:
                 key = (row.role, row.when.day, row.game or (is_timed and row.when.clock), hand)
                 groups.setdefault(key, []).append(row)
         joined = []
         for group in groups.values():
-            is_one = len(group) <= _LARGEST_EVENING and Role.RESULTS not in self.at and _all_differ(group)
+            is_one = len(group) <= _LARGEST_EVENING and ColumnRole.RESULTS not in self.at and _all_differ(group)
             for part in [group] if is_one else _one_after_another(group, self.start or 0):
                 scores = [score for row in part for score in row.scores]
                 fault = next((row.fault for row in part if row.fault), None)

@@ -20,11 +20,11 @@ from replays.imports.sheets.mapping import (
     MAX_PLAYERS,
     Answer,
     ColumnMapping,
+    ColumnRole,
     LineMapping,
-    Mapping,
     Question,
-    Role,
     Settings,
+    SheetMapping,
     SheetOptions,
     TableMapping,
     once_each,
@@ -37,7 +37,7 @@ from replays.imports.sheets.totals import find_other_lines
 
 T = TypeVar("T")
 _BY_TOPIC = {
-    topic: Role[topic.name]
+    topic: ColumnRole[topic.name]
     for topic in Topic
     if topic.name in ("YEAR", "MONTH", "HAND", "TITLE", "REMARK", "WINNER", "DEALER", "STREAK", "FEE")
 }
@@ -64,11 +64,14 @@ class Candidate:
 
 
 def suggest(
-    grids: Sequence[Grid], options: SheetOptions, given: Mapping | None = None, remembered: Mapping | None = None
-) -> tuple[Mapping, list[Question]]:
+    grids: Sequence[Grid],
+    options: SheetOptions,
+    given: SheetMapping | None = None,
+    remembered: SheetMapping | None = None,
+) -> tuple[SheetMapping, list[Question]]:
     """A `given` mapping for this very file stands, and is only completed. One for another file goes by headings."""
     digest = digest_of([(grid.name, grid.lines) for grid in grids])
-    earlier = given or Mapping()
+    earlier = given or SheetMapping()
     if not given and remembered and _has_same_headings(grids, remembered):
         earlier = replace(remembered, default_date=None, as_written=None)  # These were said of one month's rows.
     stated = {name: value for name in Settings.__struct_fields__ if (value := getattr(options, name)) is not None}
@@ -85,7 +88,7 @@ def suggest(
     if mapping.losses is None and any(each.is_red for each in read):
         mapping.losses = "red"
     for each in read:
-        _mark_lines(each, mapping, Mapping() if is_exact else earlier)
+        _mark_lines(each, mapping, SheetMapping() if is_exact else earlier)
     mapping.tables = [each.mapping for each in found]
     if len(read) > 1:
         readers = [RowReader(each.table.grid, each.mapping, mapping) for each in read]
@@ -97,7 +100,7 @@ def suggest(
     return mapping, once_each(questions)
 
 
-def _has_same_headings(grids: Sequence[Grid], mapping: Mapping) -> bool:
+def _has_same_headings(grids: Sequence[Grid], mapping: SheetMapping) -> bool:
     """Another file may come under the name of an earlier one."""
     cells = {fold(cell) for grid in grids for _number, row in grid.lines[:SAMPLE_ROWS] for cell in row}
     headings = [fold(each.heading) for table in mapping.tables for each in (table.columns or {}).values()]
@@ -145,7 +148,7 @@ def _candidates_in(grid: Grid, options: SheetOptions, by_hand: Sequence[TableMap
             each.mapping.skipped, each.mapping.by_hand = _("It was left out last time."), True
         elif grid.is_hidden and not own:
             each.mapping.skipped = _("The sheet is hidden. To import it, choose it.")
-        elif not any(column.role in (*FIGURES, Role.RESULTS) for column in (each.mapping.columns or {}).values()):
+        elif not any(column.role in (*FIGURES, ColumnRole.RESULTS) for column in (each.mapping.columns or {}).values()):
             each.mapping.skipped = "" if each.questions else _("No players with figures were found.")
     found[-1].mapping.last = None
     return found
@@ -189,7 +192,7 @@ def _best(table: Table, options: SheetOptions, precedent: dict[Column, ColumnMap
     def rank(each: Candidate) -> tuple[float, ...]:
         roles = each.layout.roles if each.layout else {}
         said = (precedent or {}).items()
-        agreed = sum((column in roles) == (mapped.role in (*FIGURES, Role.NAME)) for column, mapped in said)
+        agreed = sum((column in roles) == (mapped.role in (*FIGURES, ColumnRole.NAME)) for column, mapped in said)
         # Within a kind, a layout is no better for having more figures in the same games.
         doubt = each.layout.doubt if each.layout else 0
         return agreed, each.games * bool(each.evidence.balanced), bool(each.evidence.plausible), -doubt
@@ -205,7 +208,7 @@ def _best(table: Table, options: SheetOptions, precedent: dict[Column, ColumnMap
     seats = [
         kind
         for kind in kinds
-        if any(kind[0].evidence) and kind[0].layout and (names := kind[0].layout.having(Role.NAME))
+        if any(kind[0].evidence) and kind[0].layout and (names := kind[0].layout.having(ColumnRole.NAME))
         if len(names) > 1 or (names[0].topic is Topic.NAME and not is_balanced)
     ]
     rivals = max(seats or kinds, key=lambda kind: (rank(kind[0])[0], kind[0].evidence, rank(kind[0])[-1]), default=[])
@@ -247,21 +250,21 @@ def _mapping(table: Table, roles: dict[Column, ColumnMapping], options: SheetOpt
     titles = [fold(title) for title in table.titles if may_date_the_play(title)]
     unsigned = {each.index for each, mapped in roles.items() if mapped.role in FIGURES and not each.has_losses}
     for column in (each for each in table.columns if each not in roles):
-        role = _BY_TOPIC.get(column.topic, Role.UNUSED) if column.topic else Role.UNUSED
+        role = _BY_TOPIC.get(column.topic, ColumnRole.UNUSED) if column.topic else ColumnRole.UNUSED
         if column in dates[:1]:
-            role = Role.DATE
+            role = ColumnRole.DATE
         elif column.kind is CellKind.TIME and column.topic:
-            role = Role.TIME
+            role = ColumnRole.TIME
         elif unsigned & {column.index - 1, column.index + 1} and set(map(outcome_in, column.values)) in ({-1}, {1, -1}):
-            role = Role.OUTCOME
+            role = ColumnRole.OUTCOME
         elif column.topic in (Topic.INDEX, Topic.GAME) or (
             column.topic is Topic.DATE and column.kind is not CellKind.DATE
         ):
             cells = [cell_at(cells, column.index) for _number, cells in table.lines[:SAMPLE_ROWS]]
             is_shared = 3 * sum(not cell or cell == above for above, cell in pairwise(cells)) >= len(cells)
-            is_long = sum(each.role is Role.NAME for each in roles.values()) == 1 and column.topic is Topic.GAME
-            role = Role.GAME if is_shared or is_long else Role.NUMBER
-        if column.values or role is not Role.UNUSED:
+            is_long = sum(each.role is ColumnRole.NAME for each in roles.values()) == 1 and column.topic is Topic.GAME
+            role = ColumnRole.GAME if is_shared or is_long else ColumnRole.NUMBER
+        if column.values or role is not ColumnRole.UNUSED:
             roles[column] = ColumnMapping(role)
     columns = sorted(roles, key=lambda column: column.index)
     is_dated = any(each.kind is CellKind.DATE for each in dates)
@@ -310,15 +313,15 @@ def _questions(table: Table, rivals: Sequence[Candidate], options: SheetOptions)
             columns = table.having(CellKind.FIGURE if option == "points" else CellKind.TEXT)
             yield which(option, message % {"answer": quoted(getattr(options, option))}, columns)
         return
-    names = list(dict.fromkeys(column for each in layouts for column in each.having(Role.NAME)[:1]))
-    if len(names) > 1 and len(layouts[0].having(Role.NAME)) == 1:
+    names = list(dict.fromkeys(column for each in layouts for column in each.having(ColumnRole.NAME)[:1]))
+    if len(names) > 1 and len(layouts[0].having(ColumnRole.NAME)) == 1:
         yield which("name_column", _("Which column holds the players' names?"), names)
     if len(points := {each.points: each for each in layouts}) > 1:
         shared = set.intersection(*(set(each.roles) for each in points.values())).union(names)
         own = ([column for column in each.roles if column not in shared] for each in points.values())
         firsts = [(columns or names or table.columns)[0] for columns in own]
         yield which("points", _("Which columns hold the points?"), firsts, list(points))
-    for column in layouts[0].having(Role.PLAYER):
+    for column in layouts[0].having(ColumnRole.PLAYER):
         if column.values and (not column.heading or is_error(column.heading)):
             message = _("Cell %(cell)s needs the name of the player whose figures are under it.")
             yield Question("mapping", message % {"cell": table.cell_name(column)})
@@ -360,7 +363,7 @@ def _choose_sheets(grids: Sequence[Grid], found: Sequence[Candidate], wanted: st
             each.mapping.skipped, each.mapping.by_hand = "", True
 
 
-def _mark_lines(found: Candidate, mapping: Mapping, earlier: Mapping) -> None:
+def _mark_lines(found: Candidate, mapping: SheetMapping, earlier: SheetMapping) -> None:
     """A line that a person marked in an earlier file is known by its cells."""
     reader = RowReader(found.table.grid, found.mapping, mapping)
     roles = {number: each.role for number, each in (found.mapping.lines or {}).items()}

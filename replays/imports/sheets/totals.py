@@ -10,7 +10,7 @@ from replays.imports.sheets import headings
 from replays.imports.sheets.cells import count_in, figure_in, fold, is_error, written
 from replays.imports.sheets.figures import balances, figures_in
 from replays.imports.sheets.grid import cell_at
-from replays.imports.sheets.mapping import MIN_PLAYERS, SEATS, LineRole, Role
+from replays.imports.sheets.mapping import MIN_PLAYERS, SEATS, ColumnRole, LineRole
 from replays.imports.sheets.rows import Note, Row, RowReader
 
 _TOO_MANY_FOR_CHANCE = 6
@@ -73,7 +73,7 @@ def _is_labelled(reader: RowReader, row: Row) -> bool:
         return True
     return any(cell_at(row.cells, index) for index in reader.name_columns) or any(
         headings.is_numbered(cell_at(row.cells, index))
-        for index in reader.having(Role.DATE, Role.GAME, Role.HAND, Role.NUMBER)
+        for index in reader.having(ColumnRole.DATE, ColumnRole.GAME, ColumnRole.HAND, ColumnRole.NUMBER)
     )
 
 
@@ -90,7 +90,7 @@ def _is_spare(reader: RowReader, row: Row) -> bool:
 
 
 def _role_by_label(reader: RowReader, row: Row) -> LineRole:
-    numbering = reader.having(Role.NUMBER, Role.GAME, Role.HAND)
+    numbering = reader.having(ColumnRole.NUMBER, ColumnRole.GAME, ColumnRole.HAND)
     if reader.calendar.has_own_date(row.number):
         # The last round of a tournament is a game.
         labels = [cell for index in numbering if fold(cell := cell_at(row.cells, index)) != "final"]
@@ -99,13 +99,15 @@ def _role_by_label(reader: RowReader, row: Row) -> LineRole:
         others = numbering if row.counts else [at for at in others if at < reader.figure_columns[0]] or others
         # A title or a remark may only mention a total.
         prose = [
-            at for at in reader.having(Role.TITLE, Role.REMARK) if not headings.is_whole_label(cell_at(row.cells, at))
+            at
+            for at in reader.having(ColumnRole.TITLE, ColumnRole.REMARK)
+            if not headings.is_whole_label(cell_at(row.cells, at))
         ]
         labels = [cell_at(row.cells, index) for index in others if index not in prose]
     # A label may stand in a name's place, but Max and Best are names too.
     names = [name for index in reader.name_columns if (name := cell_at(row.cells, index))]
-    if Role.RESULTS in reader.at and row.scores:
-        labels += [cell_at(row.cells, reader.at[Role.RESULTS]).partition(row.scores[0].name)[0]]
+    if ColumnRole.RESULTS in reader.at and row.scores:
+        labels += [cell_at(row.cells, reader.at[ColumnRole.RESULTS]).partition(row.scores[0].name)[0]]
     elif len(names) == 1 and (not names[0].isascii() or fold(names[0]).rstrip("s:") == "total"):
         labels += names
     for label in labels:
@@ -224,7 +226,7 @@ def check_totals(reader: RowReader, rows: Sequence[Row]) -> set[int]:
         rivals = [(sums, totals) for sums in (section, above, whole) if sums.games for totals in sums.totals(reader)]
         sums, totals = min(rivals, key=lambda rival: len(_differences(figures, rival[1])), default=(section, {}))
         # Totals that balance only with a column that is not read do not vouch for the players that are.
-        unread = any(figure_in(cell_at(row.cells, index)) for index in reader.having(Role.UNUSED))
+        unread = any(figure_in(cell_at(row.cells, index)) for index in reader.having(ColumnRole.UNUSED))
         is_partial = not figures.keys() >= {name for name, total in totals.items() if total} or (
             unread and not reader.start and bool(sum(figures.values()))
         )

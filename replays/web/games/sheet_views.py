@@ -1,6 +1,6 @@
 """The sheet in an import's preview: its cells, a control for each column's and line's role, and what was changed."""
 
-from collections.abc import Mapping as Choices
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import msgspec
@@ -12,13 +12,13 @@ from msgspec.structs import replace
 
 from replays.imports.descriptions import LINE_NAMES, ROLE_NAMES, Excerpt
 from replays.imports.sheets.grid import column_letter, line_name
-from replays.imports.sheets.mapping import ColumnMapping, LineMapping, LineRole, Mapping, Role, TableMapping
+from replays.imports.sheets.mapping import ColumnMapping, ColumnRole, LineMapping, LineRole, SheetMapping, TableMapping
 from replays.imports.sources import files_of
 from replays.models.imports import Upload
 from replays.models.jobs import Job
 
 _HEADER, _SKIPPED = "header", "skipped"
-_ONLY_OURS = (Role.ID, Role.STATE, Role.RANKED, Role.VARIANT)
+_ONLY_OURS = (ColumnRole.ID, ColumnRole.STATE, ColumnRole.RANKED, ColumnRole.VARIANT)
 
 
 class Cell(NamedTuple):
@@ -33,7 +33,7 @@ class SheetViews:
     def __init__(self, job: Job) -> None:
         stored = Upload.objects.filter(job=job).values_list("excerpts", flat=True).first()
         self.excerpts = msgspec.convert(stored or [], list[Excerpt])
-        self.mapping = (self.excerpts and files_of(job)[0].mapping) or Mapping()
+        self.mapping = (self.excerpts and files_of(job)[0].mapping) or SheetMapping()
         self.line_count = sum(excerpt.count for excerpt in self.excerpts)
 
     def tables(self) -> list[dict[str, Any]]:
@@ -49,14 +49,14 @@ class SheetViews:
             for number, (table, excerpt) in enumerate(zip(self.mapping.tables, self.excerpts, strict=False))
         ]
 
-    def changed(self, sent: QueryDict) -> Mapping | None:
+    def changed(self, sent: QueryDict) -> SheetMapping | None:
         """The mapping with the roles that were chosen, or None if they are as they were shown."""
         pairs = enumerate(zip(self.mapping.tables, self.excerpts, strict=False))
         tables = [_changed(f"t{number}", table, excerpt, sent) for number, (table, excerpt) in pairs]
         tables += self.mapping.tables[len(tables) :]
         return None if tables == self.mapping.tables else replace(self.mapping, tables=tables)
 
-    def moves_sheets(self, mapping: Mapping) -> bool:
+    def moves_sheets(self, mapping: SheetMapping) -> bool:
         return list(map(_way, mapping.tables)) != list(map(_way, self.mapping.tables))
 
 
@@ -64,8 +64,8 @@ def _way(table: TableMapping) -> str:
     return _SKIPPED if table.skipped else table.direction
 
 
-def _column_role(table: TableMapping, label: str) -> Role:
-    return (table.columns or {}).get(label, ColumnMapping(Role.UNUSED)).role
+def _column_role(table: TableMapping, label: str) -> ColumnRole:
+    return (table.columns or {}).get(label, ColumnMapping(ColumnRole.UNUSED)).role
 
 
 def _line_role(table: TableMapping, line: int) -> str:
@@ -85,7 +85,7 @@ def _rows(name: str, table: TableMapping, excerpt: Excerpt) -> list[Any]:
             each.value: str(words) for each, words in ROLE_NAMES.items() if each is role or each not in _ONLY_OURS
         }
         title = _("Row %d") % int(label) if is_across else _("Column %s") % label
-        top.append(Cell(_control(f"{name}c{label}", label, title, choices, role), True, role is Role.UNUSED))
+        top.append(Cell(_control(f"{name}c{label}", label, title, choices, role), True, role is ColumnRole.UNUSED))
     rows, choices = (
         [top],
         {_HEADER: pgettext("line", "Headings")} | {each.value: str(LINE_NAMES[each]) for each in LineRole},
@@ -98,7 +98,7 @@ def _rows(name: str, table: TableMapping, excerpt: Excerpt) -> list[Any]:
     return list(zip(*rows, strict=True)) if is_across else rows
 
 
-def _control(name: str, label: str, title: str, choices: Choices[str, Any], chosen: str) -> str:
+def _control(name: str, label: str, title: str, choices: Mapping[str, Any], chosen: str) -> str:
     options = ((value, " selected" if value == chosen else "", words) for value, words in choices.items())
     return format_html(
         '<span class="role"><small>{}</small>{}<select name="{}" form="answers" aria-label="{}">{}</select></span>',
@@ -118,8 +118,8 @@ def _changed(name: str, table: TableMapping, excerpt: Excerpt, sent: QueryDict) 
         return TableMapping(sheet=table.sheet, direction="down" if way == "down" else "across")
     table = replace(table, skipped="")
     for label in excerpt.labels:
-        if (role := sent.get(f"{name}c{label}")) in set(Role) - {_column_role(table, label)}:
-            columns = {**(table.columns or {}), label: ColumnMapping(Role(role))}
+        if (role := sent.get(f"{name}c{label}")) in set(ColumnRole) - {_column_role(table, label)}:
+            columns = {**(table.columns or {}), label: ColumnMapping(ColumnRole(role))}
             # Under other columns, rows of totals may come to light.
             table = replace(table, columns=columns, lines=table.lines or None)
     choices = {line: sent.get(f"{name}l{line}") for line, _cells in excerpt.lines}

@@ -29,7 +29,7 @@ from replays.imports.results import (
     totals_of,
 )
 from replays.imports.sheets.grid import MAX_FILE_BYTES
-from replays.imports.sheets.mapping import Mapping
+from replays.imports.sheets.mapping import SheetMapping
 from replays.imports.sources import files_of
 from replays.imports.undo import changes_by, left_behind, overtaken, void_import, void_left_behind
 from replays.imports.wording import game_in, place_of, remarks_on
@@ -119,7 +119,9 @@ class UploadReport(UploadPage, FormPage):
             sheet = "" if self.sheet.moves_sheets(mapping) else options.sheet
             options = replace(options, sheet=sheet, changed=None, gone=None, alike=None)
         # The form has every setting, so one that was cleared there must not live on in the mapping.
-        mapping = (mapping := mapping or given_mapping(job)) and Mapping(tables=mapping.tables, digest=mapping.digest)
+        mapping = (mapping := mapping or given_mapping(job)) and SheetMapping(
+            tables=mapping.tables, digest=mapping.digest
+        )
         plan = Plan(job.params["name"], not is_confirmed, options, form.matches, preview=True, mapping=mapping)
         is_quick = plan.dry_run and 0 < self.sheet.line_count <= QUICK_LINES and (job.total or 0) <= QUICK_BYTES
         try:

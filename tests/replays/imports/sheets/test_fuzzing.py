@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from games.common.problems import Problem
-from replays.imports.sheets.mapping import ColumnMapping, LineMapping, LineRole, Role
+from replays.imports.sheets.mapping import ColumnMapping, ColumnRole, LineMapping, LineRole
 from tests.replays.imports.sheets.books import read
 from tests.replays.imports.sheets.test_layouts import SHEETS
 
@@ -73,7 +73,7 @@ def test_a_suggested_mapping_can_be_given_back_or_changed_in_any_way(name):
         table = rng.choice(book.mapping.tables)
         labels = "1239" if table.direction == "across" else "ABCDZ"
         changes = [
-            {"columns": {**(table.columns or {}), rng.choice(labels): ColumnMapping(rng.choice(list(Role)))}},
+            {"columns": {**(table.columns or {}), rng.choice(labels): ColumnMapping(rng.choice(list(ColumnRole)))}},
             {"lines": {rng.randint(0, 4): LineMapping(rng.choice(list(LineRole)))}},
             {"header": rng.randint(0, 5), "first": rng.randint(0, 5), "last": rng.choice([None, 0, 3])},
             {"direction": "across", "columns": None},
