@@ -132,7 +132,7 @@ ROUTES = [
     Route("/games/{open_game_id}/sheet/review/", None, RECORDER),
     Route("/games/{open_game_id}/sheet/seats/", RECORDER, RECORDER),
     Route("/disputes/{dispute_id}/", VIEWER, VIEWER),
-    Route("/disputes/{dispute_id}/photos/{photo_id}/", VIEWER),
+    Route("/disputes/{dispute_id}/photos/{photo_id}/", VIEWER, REFEREE),
     Route("/disputes/{dispute_id}/verdict/", VIEWER),
 ]
 
