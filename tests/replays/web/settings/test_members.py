@@ -46,5 +46,6 @@ def test_a_member_who_forgot_their_password_gets_back_in(client, club, other_clu
     assert user.username in phone.get(link).text
     assert phone.post(link, dict.fromkeys(["new_password", "again"], "thirteen-scattered")).url == "/"
     assert (phone.get(CLUB).status_code, Client().get(link).status_code) == (200, 410)
+    assert "check the address" not in Client().get(link).text
     add_member(other_club, user, "viewer")
     assert "access beyond this club" in client.post(action, follow=True).text
