@@ -107,7 +107,7 @@ def test_it_can_name_a_meet(club, referee, actor, penalised, ann):
     made = answer(referee.post(URL, penalty(ann, meet="Friday", points=3)), 201)
     assert (made["meet"], made["day"]) == (meet.public_id, "2026-03-14")
     answer(referee.post(URL, penalty(ann)), 201)
-    assert sorted(adjustment_points(club, "zongyang", meet=meet).values()) == [-10, 3]
+    assert sorted(adjustment_points(find_adjustments(club, meet=meet)).values()) == [-10, 3]
     assert sorted(total.adjustment_points for total in result_of(meet).totals) == [-10, 0, 0, 0, 3]
 
 

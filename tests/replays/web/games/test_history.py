@@ -52,4 +52,4 @@ def test_figures_and_seats_are_given_with_names(before, after, expected):
 def test_a_dropped_log_is_summed_up():
     before = engine.read_record(logged())
     removed = [found.old for found in differences(before, engine.read_record(logged() | {"hands": [reported()]}))]
-    assert {"All four hands", f"A log of {len(before.hands[0].moves)} moves"} <= set(removed)
+    assert {"Every hand as dealt", f"A log of {len(before.hands[0].moves)} moves"} <= set(removed)
