@@ -12,7 +12,7 @@ from typing import Any
 from games import engine
 from games.models import Club, Game
 from replays.audits.stored import DAMAGE, StoredGame, StoredRevision
-from replays.models.audits import Finding, FindingDetails, HandChange, HandFigures
+from replays.models.audits import AuditedHand, Finding, FindingDetails, HandChange
 from replays.standings.counting import least_evidence, seat_points
 
 # Fingerprint, game, revision, hand. A chunk stores these as one blob, since a row each would cost more than the replay.
@@ -197,7 +197,7 @@ def _compare_verdicts(game: StoredGame, revision: StoredRevision, verdict: engin
     if stored is None or len(stored.hands) != len(verdict.hands):
         report.add(game, Finding.Kind.UNREADABLE, unreadable="verdict", proposal=proposal_of(revision, verdict))
     elif not engine.same_outcome(stored, verdict):
-        outcomes = zip(map(HandFigures.of, stored.hands), map(HandFigures.of, verdict.hands), strict=True)
+        outcomes = zip(map(AuditedHand.of, stored.hands), map(AuditedHand.of, verdict.hands), strict=True)
         changes = [HandChange(number, old, new) for number, (old, new) in enumerate(outcomes) if old != new]
         first = changes[0].hand if changes else None
         proposal = proposal_of(revision, verdict)
@@ -233,7 +233,7 @@ class WhatIf:
             games_not_rescored=int(after.evidence == "totals"),
         )
         changes = [
-            HandChange(number, HandFigures.of(old), HandFigures.of(new))
+            HandChange(number, AuditedHand.of(old), AuditedHand.of(new))
             for number, (old, new) in enumerate(zip(before.hands, after.hands, strict=True))
             if (old.points, old.deltas) != (new.points, new.deltas)
         ]

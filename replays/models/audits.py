@@ -11,7 +11,7 @@ from games.models.ids import PublicIdField
 from replays.models.jobs import Job
 
 
-class HandFigures(msgspec.Struct):
+class AuditedHand(msgspec.Struct):
     """The figures of one hand's verdict."""
 
     status: str
@@ -24,7 +24,7 @@ class HandFigures(msgspec.Struct):
     error: str | None
 
     @classmethod
-    def of(cls, hand: engine.HandVerdict) -> "HandFigures":
+    def of(cls, hand: engine.HandVerdict) -> "AuditedHand":
         items: dict[str, int] = {item.id: item.points for item in hand.items}
         error = hand.error.code if hand.error else None
         return cls(hand.status, hand.dealer, hand.streak, hand.winner, hand.points, items, hand.deltas, error)
@@ -32,8 +32,8 @@ class HandFigures(msgspec.Struct):
 
 class HandChange(msgspec.Struct):
     hand: int
-    before: HandFigures
-    after: HandFigures
+    before: AuditedHand
+    after: AuditedHand
 
 
 class FindingDetails(msgspec.Struct, kw_only=True, omit_defaults=True):

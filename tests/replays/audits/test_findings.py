@@ -16,7 +16,7 @@ from games.models import Game, Revision, Verdict
 from games.models.blobs import pack, unpack
 from replays.audits import checks
 from replays.audits.findings import findings_of, with_messages
-from replays.models.audits import AuditPart, Finding, FindingDetails, HandChange, HandFigures
+from replays.models.audits import AuditedHand, AuditPart, Finding, FindingDetails, HandChange
 from tests.edits import correct_game
 from tests.records import logged, record, reported, won
 from tests.replays.audits.helpers import FALSE_WIN, figures, found, judged_by_an_older_engine
@@ -198,7 +198,7 @@ def test_the_scope_narrows_the_audit(store, audit, club, actor):
 
 @pytest.mark.parametrize("kind", sorted(set(Finding.Kind.values) - {"illegal_move", "false_win"}))
 def test_every_kind_is_worded_in_both_languages(db, kind):
-    outcomes = [HandFigures("verified", 0, 0, 0, points, {}, [3 * points, *[-points] * 3], None) for points in (1, 2)]
+    outcomes = [AuditedHand("verified", 0, 0, 0, points, {}, [3 * points, *[-points] * 3], None) for points in (1, 2)]
     details = FindingDetails(changes=[HandChange(0, *outcomes)], share=engine.Share(9, 1, 1), hands=3, odds=1000)
     finding = Finding(kind=kind, revision=1, data=engine.dump(details))
     english = (with_messages([finding])[0][1], finding.get_kind_display())
