@@ -21,23 +21,29 @@ BENCHMARKS = (
     "saving",
     "posting",
     "moves",
+    "tables",
+    "players",
     "auditing",
     "archives",
     "indexes",
     "spreadsheets",
     "limits",
 )
-_SCALED = ("saving", "posting", "auditing", "archives", "indexes", "spreadsheets")
+# The figures of a room app's crowd, taken from several of the others.
+CROWD = "crowd"
+_SCALED = (CROWD, "players", "saving", "posting", "auditing", "archives", "indexes", "spreadsheets")
 _RESULTS = {True: "met", False: "**missed**", None: ""}
 
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description="Prints each figure beside its baseline.")
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}; default: all")
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}; default: all. Or {CROWD}"
+    )
     parser.add_argument("--seed", type=int, default=SystemRandom().randrange(1 << 30), help="default: a new one")
     parser.add_argument("--scale", type=float, default=1, help="0.1 posts and archives a tenth of the games")
     options = parser.parse_args()
-    if unknown := set(options.names) - set(BENCHMARKS):
+    if unknown := set(options.names) - {*BENCHMARKS, CROWD}:
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
     if not 0 < options.scale <= 100:
         parser.error("--scale must be above 0 and at most 100")

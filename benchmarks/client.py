@@ -8,9 +8,14 @@ from benchmarks.servers import HOST
 
 
 class Client:
-    def __init__(self, port: int, token: str) -> None:
+    def __init__(self, port: int, token: str = "", session: str = "") -> None:
+        """With neither, it is a visitor."""
         self._connection = HTTPConnection(HOST, port, timeout=120)
-        self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        self._headers = {"Content-Type": "application/json"}
+        if token:
+            self._headers["Authorization"] = f"Bearer {token}"
+        if session:
+            self._headers["Cookie"] = f"sessionid={session}"
 
     def send(self, path: str, body: bytes | None = None, idempotency_key: str = "") -> tuple[int, bytes]:
         """A GET, or with a body a POST."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -10,11 +9,10 @@ from time import sleep
 
 from benchmarks.costly_requests import costly_records
 from benchmarks.figures import Figure, at_most, beside
-from benchmarks.release import CHECKOUT, release_checkout
-from benchmarks.service import CLUB, Service
+from benchmarks.release import CHECKOUT
+from benchmarks.service import CLUB, Service, both_releases
 
 MB = 1_000_000
-IDLE_TARGET_MB = 250
 SERVER_MB = 512
 IDLE_SECONDS = 60
 RESTARTS = 5
@@ -24,19 +22,12 @@ LARGE_REQUESTS = 8
 
 def run(rng: Random) -> Iterator[Figure]:
     with TemporaryDirectory() as folder:
-        new, old = Service(Path(folder, "new")), Service(Path(folder, "old"), checkout=release_checkout())
-        with new.serving():
-            _use(new)
-            new_memory = new.proportional_bytes()
-            with old.serving():
-                sleep(5)
-                new_writes, old_writes = _written_a_second(new, old)
-            new_peak = _peak_under_large_requests(new)
-        with old.serving():
-            _use(old)
-            old_memory = old.proportional_bytes()
-            old_peak = _peak_under_large_requests(old)
-        yield _memory("Idle memory of all of `serve` (PSS)", new_memory, old_memory, IDLE_TARGET_MB)
+        new, old = both_releases(folder)
+        yield idle_memory(new, old)
+        with new.serving(), old.serving():
+            sleep(5)
+            new_writes, old_writes = _written_a_second(new, old)
+            new_peak, old_peak = map(_peak_under_large_requests, (new, old))
         yield _memory(f"  peak, during {LARGE_REQUESTS} large requests at once", new_peak, old_peak, SERVER_MB)
         yield at_most("Written to disk while idle", new_writes / 1000, old_writes / 1000, "kB/s", 1.1)
 
@@ -45,6 +36,16 @@ def run(rng: Random) -> Iterator[Figure]:
         verify = ("verify", str(CHECKOUT / "examples/clean-game.json"))
         now, then = _medians(VERIFICATIONS, lambda: new.seconds_to_run(*verify), lambda: old.seconds_to_run(*verify))
         yield at_most("`verify` of one small game, whole process", now, then, "ms", 1.1)
+
+
+def idle_memory(new: Service, old: Service) -> Figure:
+    """One at a time, so that they share no library."""
+    megabytes = []
+    for service in (new, old):
+        with service.serving():
+            _use(service)
+            megabytes.append(service.proportional_bytes() / MB)
+    return at_most("Idle memory of all of `serve` (PSS)", megabytes[0], megabytes[1], "MB", 1.1)
 
 
 def _use(service: Service) -> None:
@@ -62,7 +63,7 @@ def _use(service: Service) -> None:
     for _ in range(2):
         service.call(f"{CLUB}/audits/", {})
     service.wait_for_standings()
-    sleep(5)
+    sleep(3)
 
 
 def _memory(what: str, new: int, old: int, target: int) -> Figure:

@@ -12,9 +12,11 @@ from typing import NamedTuple
 from openskill.models import PlackettLuce
 
 from benchmarks.figures import Figure
-from replays.standings.rating import HANDS_OF_TOTALS, RatingSums, fit_ratings
+from replays.standings.rating import RatedGame, fit_ratings
 
 CLUBS = 40
+# What the standings weigh a game of totals as.
+HANDS_OF_TOTALS = 16
 # Of a hand that is won. Scores are mostly small, with a long tail.
 MEAN_LOG_POINTS, SPREAD_OF_LOG_POINTS = 2.0, 0.6
 EXHAUSTED_SHARE = 0.1
@@ -52,23 +54,22 @@ class Game(NamedTuple):
 
 def run(rng: Random) -> Iterator[Figure]:
     for setting in SETTINGS:
-        yield from _compare(rng, setting)
+        yield from compare(rng, setting)
     for players in (200, 500):
         yield _cost(rng, players)
 
 
-def _compare(rng: Random, setting: Setting) -> Iterator[Figure]:
+def compare(rng: Random, setting: Setting) -> Iterator[Figure]:
     scores, errors = defaultdict(list), []
     for _ in range(CLUBS):
         edges = [max(-0.12, min(0.12, rng.gauss(0, setting.spread))) for _ in range(setting.players)]
         games = list(_play(rng, setting, edges))
-        ratings = fit_ratings(_sums(games))
-        values = {player: rating.value or 0 for player, rating in ratings.items()}
+        ratings = fit_ratings(_rated(games))
+        values = {player: rating.value for player, rating in ratings.items()}
         for name, figures in {"rating": values, **_rivals(games)}.items():
             scores[name].append(_pairs_in_order(figures, edges))
         mean_edge = fmean(edges[player] for player in ratings)
         for player, rating in ratings.items():
-            assert rating.uncertainty
             errors.append(abs(values[player] - _points_a_hand(edges[player] - mean_edge)) / rating.uncertainty)
 
     ours = scores.pop("rating")
@@ -113,12 +114,8 @@ def _points_a_hand(edge: float) -> float:
     return 4 * edge * (1 - EXHAUSTED_SHARE) * exp(MEAN_LOG_POINTS + SPREAD_OF_LOG_POINTS**2 / 2)
 
 
-def _sums(games: Iterable[Game]) -> RatingSums:
-    sums = RatingSums()
-    for game in games:
-        length, hands = (HANDS_OF_TOTALS, 0) if game.is_totals else (game.hands, game.hands)
-        sums.count(dict(zip(game.players, game.points, strict=True)), length, hands)
-    return sums
+def _rated(games: Iterable[Game]) -> list[RatedGame]:
+    return [RatedGame(game.players, game.points, HANDS_OF_TOTALS if game.is_totals else game.hands) for game in games]
 
 
 def _rivals(games: Sequence[Game]) -> dict[str, dict[int, float]]:
@@ -146,7 +143,7 @@ def _pairs_in_order(figures: dict[int, float], edges: Sequence[float]) -> float:
 def _cost(rng: Random, players: int) -> Figure:
     """Everyone meets nearly everyone, which is the costliest case."""
     tables = (rng.sample(range(players), 4) for _ in range(125_000))
-    sums = _sums(Game(table, _points(rng, [0] * 4, 8), 8, False) for table in tables)
+    games = _rated(Game(table, _points(rng, [0] * 4, 8), 8, False) for table in tables)
     start = time.process_time()
-    fit_ratings(sums)
+    fit_ratings(games)
     return Figure(f"Fitting {players} players to a million hands", f"{1000 * (time.process_time() - start):.0f} ms")

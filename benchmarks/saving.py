@@ -1,8 +1,10 @@
-"""How long ten tables wait to save a hand while their club is audited and imports a file, and while it is not."""
+"""How long ten tables wait to save a hand while jobs run or visitors ask for costly things, and while all is quiet."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain, count, cycle, takewhile
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -13,14 +15,16 @@ from uuid import uuid4
 
 import msgspec
 
+from benchmarks.costly_requests import costly_records
 from benchmarks.figures import Figure, at_most, beside
 from benchmarks.records import fresh_records, write_archive
-from benchmarks.service import CLUB, Service
+from benchmarks.service import CLUB, Service, both_releases
 
 TABLES = 10
 # Far quicker than people play, so that a short run saves enough hands.
 MEAN_PAUSE_SECONDS = 1
-ROUNDS = 2
+VISITORS = 20
+VISIT_SECONDS = 8
 GAMES_AN_IMPORT = 1200
 
 
@@ -30,25 +34,66 @@ class _Game(msgspec.Struct):
 
 
 def run(rng: Random, scale: float) -> Iterator[Figure]:
-    games = [msgspec.json.decode(record, type=_Game) for record in fresh_records(rng, 4 * TABLES)]
-    quiet: list[float] = []
-    busy: list[float] = []
+    games = _games(rng)
     with TemporaryDirectory() as folder:
-        service, file = Service(Path(folder, "service")), Path(folder, "games.jsonl")
-        write_archive(rng, max(round(GAMES_AN_IMPORT * scale), 1), file)
-        service.manage("importgames", "bench", file)
-        with service.serving():
-            _play(service, games, rng, partial(sleep, 3))  # To warm up.
-            for _ in range(ROUNDS):
-                write_archive(rng, max(round(GAMES_AN_IMPORT * scale), 1), file)
+        new, old = both_releases(folder)
+        earlier, file = Path(folder, "earlier.jsonl"), Path(folder, "games.jsonl")
+        for path in (earlier, file):
+            write_archive(rng, max(round(GAMES_AN_IMPORT * scale), 1), path)
+        times = []
+        for service in (new, old):
+            service.manage("importgames", "bench", earlier)
+            with service.serving():
+                _play(service, games, rng, partial(sleep, 2))  # To warm up.
                 start = perf_counter()
-                busy += _play(service, games, rng, partial(_import_while_auditing, service, file.read_bytes()))
+                busy = _play(service, games, rng, partial(_import_while_auditing, service, file.read_bytes()))
                 seconds = perf_counter() - start
                 service.wait_for_standings()
-                quiet += _play(service, games, rng, partial(sleep, seconds))
-    what = "Saving a hand during an audit and an import, against no jobs"
-    yield at_most(f"{what}: 95th percentile", quantiles(busy, n=20)[-1], quantiles(quiet, n=20)[-1], "ms", 3)
-    yield beside(f"  median, of {len(busy)} and {len(quiet)} hands", median(busy), median(quiet), "ms", 1)
+                times.append((busy, _play(service, games, rng, partial(sleep, seconds))))
+        (busy, quiet), (busy_then, quiet_then) = times
+        what = "Saving a hand during an audit and an import, against no jobs: 95th percentile"
+        figure = at_most(what, _high(busy), _high(quiet), "ms", 2)
+        yield figure._replace(baseline=f"{figure.baseline}; release {_high(busy_then) / _high(quiet_then):.1f}×")
+        yield beside(f"  median, of {len(busy)} and {len(quiet)} hands", median(busy), median(quiet), "ms", 1)
+        with new.serving(), old.serving():
+            body = dict(costly_records())["false wins to repair"]
+            yield from among_visitors("`explain/`", new, old, rng, [("/api/v1/explain/", body)])
+
+
+def among_visitors(
+    what: str, new: Service, old: Service | None, rng: Random, requests: Sequence[tuple[str, bytes | None]]
+) -> Iterator[Figure]:
+    """The visitors ask again at once, whatever they are told."""
+    games, statuses = _games(rng), Counter[int]()
+    quiet = _play(new, games, rng, partial(sleep, VISIT_SECONDS))
+    busy = _play(new, games, rng, partial(_visit, new, requests, statuses))
+    title = f"Saving a hand while {VISITORS} visitors loop {what}, against none"
+    figure = at_most(f"{title}: median", median(busy), median(quiet), "ms", 3)
+    if old:
+        then = _play(old, games, rng, partial(_visit, old, requests, Counter()))
+        figure = figure._replace(baseline=f"{figure.baseline}; release {median(then):,.0f} ms")
+    yield figure
+    yield beside("  95th percentile", _high(busy), _high(quiet), "ms", 1)
+    yield Figure("  the visitors' answers", ", ".join(f"{times} × {status}" for status, times in statuses.items()))
+
+
+def _visit(service: Service, requests: Sequence[tuple[str, bytes | None]], statuses: Counter[int]) -> None:
+    deadline, turns = perf_counter() + VISIT_SECONDS, cycle(requests)
+
+    def loop(_: int) -> list[int]:
+        with service.visitor() as client:
+            return [client.send(*next(turns))[0] for _ in takewhile(lambda _: perf_counter() < deadline, count())]
+
+    with ThreadPoolExecutor(VISITORS) as visitors:
+        statuses.update(chain.from_iterable(visitors.map(loop, range(VISITORS))))
+
+
+def _games(rng: Random) -> list[_Game]:
+    return [msgspec.json.decode(record, type=_Game) for record in fresh_records(rng, 2 * TABLES)]
+
+
+def _high(times: Sequence[float]) -> float:
+    return quantiles(times, n=20)[-1]
 
 
 def _import_while_auditing(service: Service, file: bytes) -> None:

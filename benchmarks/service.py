@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sqlite3
 import subprocess
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ import psycopg
 
 from benchmarks.client import Client
 from benchmarks.costs import Cost
-from benchmarks.release import CHECKOUT, python_of
+from benchmarks.release import CHECKOUT, python_of, release_checkout
 from benchmarks.servers import free_port, is_listening, running, wait_until
 
 SLUG = "bench"
@@ -26,8 +27,17 @@ WEB, WORKERS = "web process", "celery|zongyang: (worker|scheduler)"
 
 
 class Service:
-    def __init__(self, folder: Path, database_url: str = "", broker_url: str = "", checkout: Path = CHECKOUT) -> None:
-        """With no URLs it uses the embedded database and broker."""
+    def __init__(
+        self,
+        folder: Path,
+        database_url: str = "",
+        broker_url: str = "",
+        checkout: Path = CHECKOUT,
+        copy_of: "Service | None" = None,
+    ) -> None:
+        """With no URLs it uses the embedded database and broker. Given `copy_of`, it upgrades a copy of that data."""
+        if copy_of:
+            shutil.copytree(copy_of.folder, folder)
         self._sqlite_file, self._database_url = folder / "zongyang.sqlite3", database_url
         self._checkout, self._manage = checkout, [python_of(checkout), str(checkout / "manage.py")]
         dropped = ("ZONGYANG_", "DEBUG", "PYTHONDONTWRITEBYTECODE")
@@ -40,7 +50,11 @@ class Service:
             "ZONGYANG_QUEUE": folder.name,
             "ZONGYANG_MAX_IMPORT_BYTES": str(1 << 40),  # A million hands are several gigabytes of JSON.
         }
+        self.folder = folder
         self.manage("migrate")
+        if copy_of:
+            self._token: str = copy_of._token
+            return
         created = subprocess.check_output([*self._manage, "createclub", SLUG, "--public", "--json"], env=self._env)
         self._token = json.loads(created)["token"]
 
@@ -54,6 +68,12 @@ class Service:
         if process.returncode:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         return Cost(perf_counter() - start, peak)
+
+    def inside(self, *arguments: str) -> Any:
+        """The answer of a function of benchmarks/inside.py, which is run in this service's release."""
+        command = [self._manage[0], str(CHECKOUT / "benchmarks/inside.py"), *arguments]
+        env = self._env | {"PYTHONPATH": str(self._checkout), "PYTHONSAFEPATH": "1", "TOKEN": self._token}
+        return json.loads(subprocess.check_output(command, env=env))
 
     def seconds_to_run(self, *arguments: str) -> float:
         start = perf_counter()
@@ -85,6 +105,9 @@ class Service:
 
     def client(self) -> "closing[Client]":
         return closing(Client(self._port, self._token))
+
+    def visitor(self, session: str = "") -> "closing[Client]":
+        return closing(Client(self._port, session=session))
 
     def call(self, path: str, body: object = None) -> Any:
         with self.client() as client:
@@ -131,6 +154,11 @@ class Service:
         before = self.busy_seconds()
         sleep(0.5)
         return self.busy_seconds() - before < 0.05
+
+
+def both_releases(folder: str) -> tuple[Service, Service]:
+    """This checkout and the release, each on the embedded database and broker."""
+    return Service(Path(folder, "new")), Service(Path(folder, "old"), checkout=release_checkout())
 
 
 def _peak_bytes(pid: int) -> int:
