@@ -50,7 +50,7 @@ class Service:
             "ZONGYANG_QUEUE": folder.name,
             "ZONGYANG_MAX_IMPORT_BYTES": str(1 << 40),  # A million hands are several gigabytes of JSON.
         }
-        self.folder = folder
+        self.folder: Path = folder
         self.manage("migrate")
         if copy_of:
             self._token: str = copy_of._token

@@ -1,6 +1,7 @@
 """What the web server may know of a request from its head alone. Header names are as in `CONTENT_TYPE`."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from urllib.parse import parse_qs
 
 from django.conf import settings
@@ -46,6 +47,7 @@ def is_known(headers: Headers) -> bool:
         return False
 
 
+@lru_cache(maxsize=256)
 def _view_at(path: str) -> object:
     try:
         return getattr(resolve(f"/{path.strip('/')}/".replace("//", "/")).func, "view_class", None)

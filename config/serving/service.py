@@ -31,6 +31,8 @@ from replays.jobs.schedule import run_scheduler
 CELERY_MODULES = ("celery.apps.worker", "celery.worker.consumer", "celery.concurrency.solo")
 # Unlike /tmp, it is on a disk on every system. Uploads and downloads wait there.
 LARGE_TEMPORARY_FILES = "/var/tmp"
+# When the cores are busy, a table that is waiting goes before a job.
+WORKER_NICENESS = 5
 FULL_DISK_BYTES = 1 << 20
 
 
@@ -100,6 +102,7 @@ def _answer(number: int, listener: socket.socket, memory_lock: IO[bytes]) -> Non
 
 
 def _work(number: int) -> None:
+    os.nice(WORKER_NICENESS)
     name = f"worker{number}@{socket.gethostname()}"
     worker = app.Worker(hostname=name, quiet=True, without_mingle=True, without_gossip=True)
     worker.start()

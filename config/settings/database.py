@@ -49,7 +49,7 @@ def _database() -> dict[str, Any]:
         "CONN_MAX_AGE": env.int("ZONGYANG_CONNECTION_SECONDS", default=600),
         "CONN_HEALTH_CHECKS": True,
         **database,
-        "ENGINE": database["ENGINE"] if is_sqlite else "config.postgresql",
+        "ENGINE": "config.sqlite3" if is_sqlite else "config.postgresql",
         "OPTIONS": {**(SQLITE_OPTIONS if is_sqlite else POSTGRESQL_OPTIONS), **database.get("OPTIONS", {})},
     }
 

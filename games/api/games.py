@@ -7,7 +7,6 @@ from datetime import date, datetime
 from typing import Annotated, Any, Self, cast
 
 from django.http import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from msgspec import Meta, Raw, Struct
@@ -33,7 +32,8 @@ from games.archive.submit import (
 )
 from games.clubs.access import Actor
 from games.common.limits import record_limits
-from games.common.problems import BadRequest, PreconditionRequired
+from games.common.problems import BadRequest, NotFound, PreconditionRequired
+from games.common.rows import Lookup
 from games.models import Club, Game, Player, Role
 from games.models.games import State
 
@@ -188,12 +188,14 @@ class _Sealing(Struct):
 class GameView(ClubView):
     """Under `games/{game_id}/`."""
 
+    lookup = Lookup(Game, "public_id", ["club", "season", "meet"])
     game: Game
 
     def find_club(self) -> Club:
-        games = Game.objects.select_related("club", "season", "meet")
-        self.game = get_object_or_404(games, public_id=self.kwargs["game_id"])
-        return self.game.club
+        if (game := self.lookup.find(self.kwargs["game_id"])) is None:
+            raise NotFound()
+        self.game = game
+        return game.club
 
     def read(self, shape: Any) -> Any:
         """A hand is checked against the game's seats and rules, and may be in text notation."""
@@ -264,7 +266,7 @@ class GameList(ClubView):
         With no move log, `external_id` or time of day it may be a twin: each new `Idempotency-Key` makes a game, and
         a repeat with no key is 409 `possible_duplicate`. The body may be in text notation.
         """
-        (stated, sealed), policy = self._without_sealed(), Policy.of(self.club)
+        (stated, sealed), policy = self._without_sealed(), Policy.remembered(self.club)
         log = read_text_submission(body, policy) if engine.is_text(body) else None
         record, player_ids, meet = Submission(log.record, None) if log else read_submission(stated, policy)
         if sealed and (record.hands or record.totals is not None):

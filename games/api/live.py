@@ -12,6 +12,7 @@ from games.api.games import HAND_EXAMPLE, GameOut, GameView, present_game
 from games.archive.contents import content_of
 from games.archive.edit import edit_game
 from games.archive.live import MovesIn, add_hand, add_moves, discard_game, finish_game
+from games.common.rows import Lookup
 from games.disputes.discussion import hand_in
 from games.models import Dispute, Game, Role
 
@@ -60,6 +61,8 @@ class HandPreview(GameView):
 
 
 class Moves(GameView):
+    lookup = Lookup(Game, "public_id", ["club", "season", "meet", "draft"], ["draft__data", "draft__verdict_data"])
+
     @endpoint(
         "addMoves",
         role=Role.RECORDER,

@@ -95,7 +95,7 @@ class PlayerList(PlayerView):
         if query.name or query.external_id:
             named = self.club.players.all()
             if query.name:
-                named = named.filter(names__key=name_key(query.name))
+                named = named.filter(names__club=self.club, names__key=name_key(query.name))
             if query.external_id:
                 self.actor.require(Role.VIEWER)
                 named = named.filter(external_id=query.external_id.strip())

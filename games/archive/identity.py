@@ -22,6 +22,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.players import name_key
 from games.common.problems import Conflict
+from games.common.rows import Lookup
 from games.models import Club, Game, GameKey, Player
 
 ORIGIN = "origin:"
@@ -29,6 +30,7 @@ ORIGIN = "origin:"
 MOST_NUMBERED_TWINS = 100
 
 Keys = tuple[str, ...]
+_KEYS = Lookup(GameKey, "key", ["game"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,9 +160,9 @@ class KnownGames:
         keys = [key for identity in identities for key in identity.all_keys]
         self._load(keys)
         # A game that was exported from this very club. Given the club as well, SQLite would read all of its games.
-        ids = [key.removeprefix(ORIGIN) for key in keys if key.startswith(ORIGIN)]
-        originals = Game.objects.in_bulk(ids, field_name="public_id").values()
-        self.by_key |= {ORIGIN + game.public_id: game for game in originals if game.club_id == club.pk}
+        if ids := [key.removeprefix(ORIGIN) for key in keys if key.startswith(ORIGIN)]:
+            originals = Game.objects.in_bulk(ids, field_name="public_id").values()
+            self.by_key |= {ORIGIN + game.public_id: game for game in originals if game.club_id == club.pk}
         if seen:
             self.by_key |= {key: Game(club=club, public_id=seen[key]) for key in keys if key in seen}
 
@@ -204,11 +206,10 @@ class KnownGames:
                 self.seen[key] = game.public_id
 
     def _load(self, keys: Sequence[str]) -> None:
-        ids = dict(GameKey.objects.filter(club=self.club, key__in=keys).values_list("key", "game_id"))
-        games = Game.objects.in_bulk(set(ids.values()))
-        for game in games.values():
-            game.club = self.club
-        self.by_key |= {key: games[game_id] for key, game_id in ids.items()}
+        games: dict[int, Game] = {}
+        for held in _KEYS.find_all(keys, self.club.pk):
+            held.game.club = self.club
+            self.by_key[held.key] = games.setdefault(held.game_id, held.game)
 
 
 def claim_identity(game: Game, identity: Identity) -> None:

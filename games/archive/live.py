@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Annotated, NamedTuple
 
@@ -23,13 +24,16 @@ from games.archive.storage import (
     last_log,
     lock_game,
     require_state,
+    require_version,
     require_whole,
     save_game,
     write_draft,
 )
 from games.clubs.access import Actor
+from games.clubs.changes import lock_club
 from games.common.limits import engine_language
-from games.common.problems import Conflict, PreconditionRequired, Unprocessable
+from games.common.problems import Conflict, PreconditionRequired, Problem, Unprocessable
+from games.common.rows import update_row
 from games.models import Draft, Game, GameEvent, Role
 from games.models.revisions import LiveHand
 
@@ -152,32 +156,65 @@ class Played(NamedTuple):
     is_new: bool
 
 
-@transaction.atomic
+class _Move(NamedTuple):
+    before: LiveHand
+    after: LiveHand
+    played: Played
+
+    @property
+    def is_routine(self) -> bool:
+        """Whether it changes only the hand's log, and no verdict."""
+        hand, position, is_new = self.played
+        return is_new and engine.is_in_progress(hand, position) and position.verdict == self.before.verdict
+
+
 def add_moves(game: Game, index: int, sent: MovesIn, actor: Actor, *, version: int | None = None) -> Played:
-    """All of the moves are stored or none. While the hand goes on, no other hand is read."""
+    """All of the moves are stored or none. While the hand goes on, no other hand is read.
+
+    They are first tried on the game as the caller read it, so that a routine move holds the lock only to write.
+    """
     actor.require(Role.RECORDER)
-    lock_game(game, version)
+    with suppress(Problem, engine.Unreadable, Draft.DoesNotExist):
+        require_version(game, version)
+        if game.draft.live and (move := _try_moves(game, index, sent, actor)).is_routine and _save_log(game, move):
+            return move.played
+    with transaction.atomic():
+        lock_game(game, version)
+        move = _try_moves(game, index, sent, actor)
+        if move.is_routine:
+            _save_log(game, move)
+        elif move.played.is_new:
+            _save_hand(game, move.played.hand, _feed_action(move.before, *move.played[:2]), actor)
+    return move.played
+
+
+def _try_moves(game: Game, index: int, sent: MovesIn, actor: Actor) -> _Move:
     require_state(game, Game.State.OPEN)
     if index != game.hand_count - 1:
         detail = _("Moves can be added only to the last hand. Add a hand with its deal first.")
         raise Conflict("not_the_last_hand", detail, hand_count=game.hand_count)
     before = _last_hand(game, actor)
     hand = _with_moves(before.log.hand, sent, game)
-    log = replace(before.log, hand=hand)
-    position = engine.position(log)
-    if hand == before.log.hand:
-        return Played(hand, position, is_new=False)
-    if not sent.record_anyway and _place(position.error) != _place(before.verdict.error):
-        _refuse_fault(position.error, sent.after)
-    check_size(before.other_bytes + len(engine.dump(hand)))
+    after = replace(before, log=replace(before.log, hand=hand))
+    position, is_new = engine.position(after.log), hand != before.log.hand
+    if is_new:
+        if not sent.record_anyway and _place(position.error) != _place(before.verdict.error):
+            _refuse_fault(position.error, sent.after)
+        check_size(before.other_bytes + len(engine.dump(hand)))
+    return _Move(before, after, Played(hand, position, is_new))
 
-    if engine.is_in_progress(hand, position) and position.verdict == before.verdict:
-        Draft.objects.filter(game=game).update(live_data=replace(before, log=log).pack())
-        game.advance()
-        game.save(update_fields=["version", "nonce"])
-    else:
-        _save_hand(game, hand, _feed_action(before, hand, position), actor)
-    return Played(hand, position, is_new=True)
+
+def _save_log(game: Game, move: _Move) -> bool:
+    """False if the game has been written since it was read, and it must then be reloaded."""
+    data, read = move.after.pack(), {"version": game.version, "nonce": game.nonce}
+    game.advance()
+    with transaction.atomic(savepoint=False):
+        lock_club(game.club)
+        is_saved = update_row(game, {"version": game.version, "nonce": game.nonce}, **read)
+        if is_saved:
+            update_row(game.draft, {"live_data": data})
+    game.draft.live_data, game.draft.live = data, move.after
+    return is_saved
 
 
 def watched_frame(game: Game) -> engine.Frame | None:
@@ -188,7 +225,7 @@ def watched_frame(game: Game) -> engine.Frame | None:
 
 
 def _last_hand(game: Game, actor: Actor) -> LiveHand:
-    draft = Draft.objects.only("live_data", "sealed_by").get(game=game)
+    draft = game.draft
     if draft.is_concealed_from(actor.credential):
         raise game_sealed()
     if draft.live:

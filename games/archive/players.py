@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from games.clubs.changes import lock_club, log_changes
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Conflict
+from games.common.rows import Lookup
 from games.common.text import clean_name
 from games.models import Change, Club, Game, Player, PlayerName, Revision, Seat
 
@@ -26,6 +27,7 @@ PlayerIds = Sequence[str | None]
 
 
 MAX_ALIASES = 50
+_SPELLINGS = Lookup(PlayerName, "key", ["player"])
 # Zero-width and direction marks and emoji selectors, which come along when a name is copied from a chat.
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 
@@ -149,6 +151,8 @@ def update_player(
 def set_hidden(club: Club, players: Iterable[Player], is_hidden: bool, author: str) -> None:
     """Needs the club's lock."""
     changed = list({player.pk: player for player in players if player.is_hidden != is_hidden}.values())
+    if not changed:
+        return
     for player in changed:
         player.is_hidden = is_hidden
     Player.objects.bulk_update(changed, ["is_hidden"], batch_size=500)
@@ -230,7 +234,7 @@ class Roster:
         self.by_id: dict[str, Player] = {}
         seats = [seat for names, ids in tables for seat in zip(names, ids or [None] * len(names), strict=True)]
         if keys := {name_key(name) for name, public_id in seats if public_id is None}:
-            for spelling in PlayerName.objects.filter(club=club, key__in=keys).select_related("player"):
+            for spelling in _SPELLINGS.find_all(keys, club.pk):
                 self.by_key[spelling.key].append(spelling.player)
         if ids := {public_id for _name, public_id in seats if public_id is not None}:
             self.by_id = club.players.select_related("erasure").in_bulk(ids, field_name="public_id")

@@ -41,6 +41,11 @@ class Policy:
         return cls(club.settings_version, club.zone, club.house_rules, seasons, club.max_side_stake)
 
     @classmethod
+    def remembered(cls, club: Club) -> "Policy":
+        """For a club that was read outside a transaction. A club whose settings have never changed has version 0."""
+        return _remembered(club, club.settings_version, club.created_at)
+
+    @classmethod
     def current(cls, club: Club) -> Self:
         """With the settings read again, for a copy of the club that may be old."""
         club.refresh_from_db(fields=["settings_version", "time_zone", "house_rules", "max_side_stake"])
@@ -101,6 +106,11 @@ def read_hand(game: Game, data: bytes | Mapping[str, Any]) -> engine.Hand:
     """As JSON or text, checked against the game's seats and rules."""
     seats = min(len(game.totals), max(engine.TABLE_SIZES))  # A game of totals refuses the hand later.
     return engine.read_hand(data, rules_of(game), record_limits(), engine.Seating(seats))
+
+
+@lru_cache(maxsize=64)
+def _remembered(club: Club, _version: int, _created_at: datetime) -> Policy:
+    return Policy.of(club)
 
 
 def stated_time(record: engine.Record) -> str:

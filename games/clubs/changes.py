@@ -8,23 +8,27 @@ from collections.abc import Sequence
 from functools import partial
 
 from django.db import connection, transaction
-from django.db.models import F
 from django.dispatch import Signal
 
 from games.common.inserts import insert_rows
+from games.common.rows import update_row
 from games.models import Change, Club, Game
 
 # Sent with `club_id` once a change is committed.
 club_changed = Signal()
 
+_SETTINGS = ("last_change", "settings_version", "time_zone", "house_rules", "max_side_stake")
+# Every write starts with this. The ORM has no UPDATE that returns a row, and would need a second statement.
+_LOCK = f"UPDATE games_club SET last_change = last_change WHERE id = %s RETURNING id, {', '.join(_SETTINGS)}"
+
 
 def lock_club(club: Club) -> None:
     """Wait for the club's write lock, and bring its `last_change`, zone and rules up to date."""
     _require_transaction()
-    row = Club.objects.filter(pk=club.pk)
-    row.update(last_change=F("last_change"))
-    current = row.values_list("last_change", "settings_version", "time_zone", "house_rules").get()
-    club.last_change, club.settings_version, club.time_zone, club.house_rules = current
+    if not (rows := list(Club.objects.raw(_LOCK, [club.pk]))):
+        raise Club.DoesNotExist
+    for name in _SETTINGS:
+        setattr(club, name, getattr(rows[0], name))
 
 
 def log_change(club: Club, kind: str, action: str, subject: str = "", *, author: str, game: Game | None = None) -> None:
@@ -55,7 +59,7 @@ def log_changes(club: Club, changes: Sequence[Change]) -> None:
 def _take_numbers(club: Club, count: int) -> bool:
     """Fails if this copy of the club is out of date, which it is not once the lock is held."""
     last = club.last_change + count
-    if not Club.objects.filter(pk=club.pk, last_change=club.last_change).update(last_change=last):
+    if not update_row(club, {"last_change": last}, last_change=club.last_change):
         return False
     club.last_change = last
     return True

@@ -8,8 +8,11 @@ from django.utils.translation import gettext as _
 from games.clubs.access import Actor
 from games.clubs.credentials import clean_expiry, hash_secret, issue, new_secret, revoke
 from games.common.problems import BadRequest, Forbidden, Unauthenticated
+from games.common.rows import Lookup
 from games.common.text import clean_name
 from games.models import Club, Membership, Role, Token
+
+_BY_SECRET = Lookup(Token, "secret_hash", ["club", "membership", "membership__user"])
 
 
 def issue_token(
@@ -63,10 +66,8 @@ def revoke_token(token: Token, actor: Actor) -> None:
 
 def find_token(secret: str) -> Token:
     """The live token with this secret, with its club and member, in one query."""
-    try:
-        token = Token.objects.select_related("club", "membership__user").get(secret_hash=hash_secret(secret))
-    except Token.DoesNotExist:
-        raise Unauthenticated("invalid_token", _("This token is not known here.")) from None
+    if (token := _BY_SECRET.find(hash_secret(secret))) is None:
+        raise Unauthenticated("invalid_token", _("This token is not known here."))
     if token.revoked_at or (token.user and not token.user.is_active):
         raise Unauthenticated("token_revoked", _("This token has been revoked."))
     if not token.is_active:

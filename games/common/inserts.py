@@ -28,6 +28,18 @@ def insert_rows(rows: Sequence[models.Model]) -> None:
                 row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
+def upsert_rows(
+    model: type[models.Model], keys: Sequence[str], others: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> None:
+    """Insert or replace. A row is the values of the columns `keys`, which are unique together, and of `others`."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    table, *names = map(connection.ops.quote_name, [model._meta.db_table, *keys, *others])
+    changes = ", ".join(f"{name} = excluded.{name}" for name in names[len(keys) :])
+    sql = f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join(['%s'] * len(names))})"
+    with connection.cursor() as cursor:
+        cursor.executemany(f"{sql} ON CONFLICT ({', '.join(names[: len(keys)])}) DO UPDATE SET {changes}", rows)
+
+
 def _values(field: Any, rows: Sequence[models.Model], connection: Any) -> list[Any]:
     name = field.attname
     if field.is_relation:

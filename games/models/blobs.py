@@ -9,8 +9,9 @@ class DamagedBlob(ValueError):
     """Stored bytes that cannot be decompressed."""
 
 
-def pack(data: bytes) -> bytes:
-    return ZLIB + zlib.compress(data)
+def pack(data: bytes, *, briefly: bool = False) -> bytes:
+    """What is kept only `briefly` is packed in a third of the time, and takes a third more space."""
+    return ZLIB + zlib.compress(data, zlib.Z_BEST_SPEED if briefly else zlib.Z_DEFAULT_COMPRESSION)
 
 
 def unpack(blob: bytes | memoryview) -> bytes:

@@ -21,6 +21,10 @@ class Player(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        indexes = [
+            models.Index(name="player_by_name", fields=["club", "name", "id"]),
+            models.Index(name="player_hidden", fields=["club", "name"], condition=models.Q(is_hidden=True)),
+        ]
         constraints = [
             models.CheckConstraint(
                 name="player_merged_wholly",

@@ -122,7 +122,7 @@ class LiveHand(msgspec.Struct):
     dealt_by: str = ""
 
     def pack(self) -> bytes:
-        return pack(engine.dump(self))
+        return pack(engine.dump(self), briefly=True)
 
 
 class Draft(models.Model):

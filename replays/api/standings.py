@@ -8,11 +8,12 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
-from games.api.framework import ClubView, Download, Page, endpoint
+from games.api.framework import ClubView, Download, endpoint
 from games.api.games import MeetRef, SeasonRef
 from games.archive.search import Variant
 from games.common.problems import BadRequest
 from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
+from replays.standings.boards import ask_for_board
 from replays.standings.chart import Chart, find_players, read_chart
 from replays.standings.leaderboard import LeftOut, Standing, file_name, leaderboard_sheet, read_leaderboard
 from replays.standings.scope import BoardQuery, Column, ScopeQuery, scope_of
@@ -20,6 +21,8 @@ from replays.standings.statistics import PlayerStatistics, read_statistics
 from replays.standings.totals import Freshness
 
 CHARTED_LEADERS = 6
+# How long a request waits for a worker to fit the ratings of a scope that is not kept.
+PATIENCE_SECONDS = 1
 
 
 class LeaderboardQuery(BoardQuery, kw_only=True):
@@ -57,7 +60,7 @@ class LeaderboardOut(Struct, kw_only=True):
 
 
 class LeaderboardView(ClubView):
-    costly = ("date_from", "date_to", "format")
+    costly = ("date_from", "date_to", "seats", "format")
 
     @endpoint("getLeaderboard", public=True, returns=(LeaderboardOut, Download(*MEDIA_TYPES.values())))
     def get(self, query: LeaderboardQuery) -> LeaderboardOut | StreamingHttpResponse:
@@ -67,10 +70,14 @@ class LeaderboardView(ClubView):
         workers have counted the latest changes.
         """
         scope = scope_of(self.club, query)
-        board = read_leaderboard(scope, query.sort, query.order)
+        ask_for_board(scope, PATIENCE_SECONDS)
         if query.format != "json":
-            return spreadsheet_response(leaderboard_sheet(board.rows), query.format, file_name(scope))
-        page = self.page_of_rows(board.rows)
+            rows = read_leaderboard(scope, query.sort, query.order).rows
+            return spreadsheet_response(leaderboard_sheet(rows), query.format, file_name(scope))
+        start, size = self.position()
+        board = read_leaderboard(scope, query.sort, query.order, slice(start, start + size))
+        onwards = str(start + size) if start + size < board.count else None
+        page = self.page(board.rows, onwards, str(max(start - size, 0)) if start else None)
         return LeaderboardOut(
             variant=scope.variant,
             season=SeasonRef(scope.season.public_id, scope.season.name) if scope.season else None,
@@ -82,38 +89,36 @@ class LeaderboardView(ClubView):
             sort=query.sort,
             left_out=board.left_out,
             freshness=board.freshness,
-            count=len(board.rows),
+            count=board.count,
             next=page.next,
             previous=page.previous,
             next_cursor=page.next_cursor,
             results=page.results,
         )
 
-    def page_of_rows(self, rows: list[Standing]) -> Page[Standing]:
-        """Ranks move, so a cursor is simply a position."""
+    def position(self) -> tuple[int, int]:
+        """The page's start and size. Ranks move, so a cursor is simply a position."""
         cursor, size = self.page_request()
         if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
             detail = _("This cursor is not from this list. Start again from the first page.")
             raise BadRequest("invalid_cursor", detail, pointer="/cursor")
-        start = int(cursor or 0)
-        end = start + size
-        onwards, back = str(end) if end < len(rows) else None, str(max(start - size, 0)) if start else None
-        return self.page(rows[start:end], onwards, back)
+        return int(cursor or 0), size
 
 
 class ChartView(ClubView):
-    costly = ("date_from", "date_to")
+    costly = ("date_from", "date_to", "seats")
 
     @endpoint("getLeaderboardChart", public=True)
     def get(self, query: ChartQuery) -> Chart:
         """Give several players' running net points on the same days."""
         scope = scope_of(self.club, query)
-        players = query.player or [row.player.id for row in read_leaderboard(scope).rows[:CHARTED_LEADERS]]
+        ask_for_board(scope)
+        players = query.player or [row.player.id for row in read_leaderboard(scope, rows=slice(CHARTED_LEADERS)).rows]
         return read_chart(scope, players)
 
 
 class StatisticsView(ClubView):
-    costly = ("date_from", "date_to")
+    costly = ("date_from", "date_to", "seats")
 
     @endpoint("getPlayerStatistics", public=True)
     def get(self, query: StatisticsQuery) -> PlayerStatistics:
@@ -121,4 +126,5 @@ class StatisticsView(ClubView):
         player = get_object_or_404(self.club.players.select_related("counts_as"), public_id=self.kwargs["player_id"])
         scope = scope_of(self.club, query)
         opponent = find_players(scope, [query.opponent], "/opponent")[0] if query.opponent else None
+        ask_for_board(scope, PATIENCE_SECONDS)
         return read_statistics(scope, player, opponent)

@@ -1,5 +1,7 @@
 """Derived rows that leaderboards are read from. All of them can be thrown away and rebuilt."""
 
+from datetime import date
+
 from django.db import models
 from django.utils import timezone
 
@@ -67,8 +69,11 @@ class PlayerTotal(models.Model):
     figures = models.BinaryField()
     curve = models.BinaryField()
     tally = models.BinaryField()
+    # The ledger's, when this row was last written. A row that has been emptied stays, to say so.
+    version = models.BigIntegerField(default=0)
 
     class Meta:
+        indexes = [models.Index(name="player_total_changed", fields=["ledger", "version"], condition=models.Q(span=0))]
         constraints = [
             models.UniqueConstraint(
                 name="player_total_once", fields=["ledger", "variant", "span", "seats", "player_id"]
@@ -79,22 +84,77 @@ class PlayerTotal(models.Model):
         return f"total of player {self.player_id}"
 
 
-class RatingTotal(models.Model):
-    """The ratings of all the players of a span, which depend on each other. See standings.rating."""
+class Board(models.Model):
+    """A leaderboard whose rows are stored. See standings.boards."""
 
-    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="ratings", db_index=False)
+    ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="boards", db_index=False)
     variant = models.CharField(max_length=20)
-    span = models.BigIntegerField()
-    seats = models.PositiveSmallIntegerField()
-    # The first is fitted to the second, and is empty for a month. The second is compressed.
-    ratings = models.BinaryField()
-    sums = models.BinaryField()
+    # These two are 0 for any. A season's board has no days of its own.
+    season_id = models.BigIntegerField(default=0)
+    seats = models.PositiveSmallIntegerField(default=0)
+    first = models.DateField(default=date.min)
+    last = models.DateField(default=date.max)
+    # Versions of the ledger: the last that touched the board, and those that its rows and its ratings are of.
+    changed_version = models.BigIntegerField(default=0)
+    counted_version = models.BigIntegerField(default=-1)
+    rated_version = models.BigIntegerField(default=-1)
+    writes = models.BigIntegerField(default=0)
+    rests_until = models.DateTimeField(default=timezone.now)
+    # Null for a board that is always kept. Any other is brought up to date only while it is wanted.
+    asked_at = models.DateTimeField(null=True)
+    is_wanted = models.BooleanField(default=False)
+    # See standings.table_sizes.
+    sizes = models.JSONField(default=list)
 
     class Meta:
-        constraints = [models.UniqueConstraint(name="rating_total_once", fields=["ledger", "variant", "span", "seats"])]
+        constraints = [
+            models.UniqueConstraint(
+                name="board_once", fields=["ledger", "variant", "season_id", "seats", "first", "last"]
+            )
+        ]
 
     def __str__(self) -> str:
-        return f"ratings of span {self.span}"
+        return f"board {self.pk} of ledger {self.ledger_id}"
+
+    def adjustments(self) -> dict[int, int]:
+        """The points in its rows, by player."""
+        return dict(self.rows.filter(is_adjusted=True).values_list("player", "adjustment_points"))
+
+
+class BoardRow(models.Model):
+    """A player's figures on a board, as the API gives them."""
+
+    board = models.ForeignKey(Board, models.CASCADE, related_name="rows", db_index=False)
+    # A player who is deleted has no games, and the worker removes any row of theirs.
+    player = models.ForeignKey("games.Player", models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+    net_points = models.BigIntegerField()
+    table_points = models.BigIntegerField()
+    adjustment_points = models.BigIntegerField()
+    # Adjustments that cancel out still put a player on the board.
+    is_adjusted = models.BooleanField()
+    games = models.IntegerField()
+    hands = models.IntegerField()
+    wins = models.IntegerField()
+    win_rate = models.FloatField(null=True)
+    mean_winning_points = models.FloatField(null=True)
+    best_hand = models.BigIntegerField(null=True)
+    longest_streak = models.BigIntegerField()
+    mean_place = models.FloatField(null=True)
+    rating = models.FloatField(null=True)
+    rating_uncertainty = models.FloatField(null=True)
+    points_per_hand = models.FloatField(null=True)
+
+    class Meta:
+        # Any other order sorts the board's rows, which takes some 10 ms for 20,000.
+        indexes = [
+            models.Index(name="board_row_by_points", fields=["board", "net_points", "games"]),
+            models.Index(name="board_row_by_rating", fields=["board", "rating", "games"]),
+            models.Index(name="board_row_adjusted", fields=["board"], condition=models.Q(is_adjusted=True)),
+        ]
+        constraints = [models.UniqueConstraint(name="board_row_once", fields=["board", "player"])]
+
+    def __str__(self) -> str:
+        return f"row of player {self.player_id}"
 
 
 class LeftOutTotal(models.Model):

@@ -53,4 +53,4 @@ def chart_in(totals: Totals, players: Sequence[Player]) -> Chart:
         Series(Contestant(player.public_id, player.name), list(accumulate(curves[player.pk].along(axis))))
         for player in dict.fromkeys(players)
     ]
-    return Chart([date.fromordinal(day) for day in axis.gains], series, totals.freshness())
+    return Chart([date.fromordinal(day) for day in axis.gains], series, totals.freshness)

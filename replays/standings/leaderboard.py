@@ -1,22 +1,26 @@
 """A scope's players, ranked."""
 
-from collections.abc import Iterable, Mapping
-from typing import Annotated
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import reduce
+from operator import add
+from typing import Annotated, Any, cast
 
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec import Meta, Struct
 
-from games.archive.adjustments import adjustment_points
 from games.common.spreadsheets import Cell, Sheet
+from games.models import Player
+from replays.models.standings import Board, BoardRow
 from replays.standings.counting import shared_ranks
-from replays.standings.rating import Rating
 from replays.standings.scope import Column, Order, Scope
 from replays.standings.table_sizes import TableSizes
 from replays.standings.tallies import Figures
 from replays.standings.totals import Freshness, Totals, totals_of
 
 DECIMALS = 4
+_EVERY_ROW, _NO_END = slice(None), 1 << 60
 COLUMNS = {
     "net_points": _("Net points"),
     "rating": _("Rating"),
@@ -39,6 +43,7 @@ _LAST_COLUMNS = {
     "points_per_hand": COLUMNS["points_per_hand"],
 }
 _FIRST_COLUMNS = {column: label for column, label in COLUMNS.items() if column not in _LAST_COLUMNS}
+ROW_COLUMNS = (*COLUMNS, "rating_uncertainty")
 LEFT_OUT = {
     "open_games": _("Games in progress"),
     "void_games": _("Voided games"),
@@ -97,6 +102,8 @@ class LeftOut(Struct):
 
 class Leaderboard(Struct):
     rows: list[Standing]
+    # Of the rows on all pages.
+    count: int
     left_out: LeftOut
     freshness: Freshness
 
@@ -106,21 +113,42 @@ def columns_of(scope: Scope | None) -> dict[str, object]:
     return {key: label for key, label in COLUMNS.items() if not (key == "rating" and scope and scope.meet)}
 
 
-def read_leaderboard(scope: Scope, sort: Column = "net_points", order: Order | None = None) -> Leaderboard:
+def read_leaderboard(
+    scope: Scope, sort: Column = "net_points", order: Order | None = None, rows: slice = _EVERY_ROW
+) -> Leaderboard:
     with totals_of(scope) as totals:
-        rows = ranked(standings_in(totals)[0], sort, order)
-        return Leaderboard(rows, LeftOut(**totals.left_out()), totals.freshness())
+        if board := _current_board(totals):
+            found, count = _stored_page(board, scope.min_games, sort, order, rows), board.rows.count()
+        else:
+            everyone = ranked(standings_in(totals, totals.ratings())[0].values(), sort, order)
+            found, count = everyone[rows], len(everyone)
+        return Leaderboard(found, count, LeftOut(**totals.left_out()), totals.freshness)
 
 
-def standings_in(totals: Totals) -> tuple[list[Standing], TableSizes]:
-    """Everyone with a game or an adjustment, and how their figures were scaled."""
-    scope, figures, ratings = totals.scope, totals.figures(), totals.ratings()
-    if scope.meet:  # So few games would give a rating that is only noise.
-        ratings = {pk: Rating(points_per_hand=rating.points_per_hand) for pk, rating in ratings.items()}
-    adjusted = adjustment_points(scope.adjustments)
-    sizes = TableSizes(figures.values())
-    return [
-        standing(
+def standing_of(totals: Totals, player: Player) -> tuple[Standing, TableSizes]:
+    """Their row, ranked by net points, and how the board's figures are scaled."""
+    least = totals.scope.min_games
+    if board := _current_board(totals):
+        rows, sizes = _standings(board.rows.filter(player=player), least), TableSizes.restored(board.sizes)
+        _rank_stored(board, [row for row in rows if row.qualified and row.games], least, "net_points")
+    else:
+        standings, sizes = standings_in(totals, totals.ratings([player.pk]))
+        rows = [row for row in ranked(standings.values()) if row.player.id == player.public_id]
+    return rows[0] if rows else standing(Contestant(player.public_id, player.name), least, sizes, {}), sizes
+
+
+def standings_in(
+    totals: Totals,
+    ratings: Mapping[int, tuple[float, float]],
+    players: Collection[int] | None = None,
+    sizes: TableSizes | None = None,
+) -> tuple[dict[int, Standing], TableSizes]:
+    """Everyone, or those of `players`, with a game or an adjustment; and how their figures were scaled."""
+    scope, figures, adjusted = totals.scope, totals.figures(players), totals.adjustments
+    sizes = sizes or TableSizes(figures.values())
+    named = Player.objects.filter(Q(club=scope.club) if players is None else Q(pk__in=players))
+    return {
+        pk: standing(
             Contestant(public_id, name),
             scope.min_games,
             sizes,
@@ -128,9 +156,9 @@ def standings_in(totals: Totals) -> tuple[list[Standing], TableSizes]:
             ratings.get(pk),
             adjusted.get(pk, 0),
         )
-        for pk, public_id, name in scope.club.players.values_list("pk", "public_id", "name")
+        for pk, public_id, name in named.values_list("pk", "public_id", "name")
         if pk in figures or pk in adjusted
-    ], sizes
+    }, sizes
 
 
 def standing(
@@ -138,10 +166,10 @@ def standing(
     min_games: int,
     sizes: TableSizes,
     by_size: Mapping[int, Figures],
-    rating: Rating | None = None,
+    rating: tuple[float, float] | None = None,
     adjusted: int = 0,
 ) -> Standing:
-    figures, rating = sum(by_size.values(), Figures()), rating or Rating()
+    figures = reduce(add, by_size.values()) if by_size else Figures()
     return Standing(
         player=player,
         qualified=figures.games >= min_games,
@@ -156,30 +184,85 @@ def standing(
         best_hand=figures.best_hand if figures.scored_wins else None,
         longest_streak=figures.longest_streak,
         mean_place=sizes.mean_place(by_size),
-        rating=rating.value,
-        rating_uncertainty=rating.uncertainty,
-        points_per_hand=rating.points_per_hand,
+        rating=rating[0] if rating else None,
+        rating_uncertainty=rating[1] if rating else None,
+        points_per_hand=ratio(figures.hand_points, figures.hands),
     )
+
+
+def best_first(sort: Column) -> Order:
+    return "asc" if sort == "mean_place" else "desc"
 
 
 def ranked(standings: Iterable[Standing], sort: Column = "net_points", order: Order | None = None) -> list[Standing]:
     """Those with a rank come first, in either order; equals go by name."""
     rows = list(standings)
-    best_first = "asc" if sort == "mean_place" else "desc"
     values = {row.player.id: value for row in rows if (value := getattr(row, sort)) is not None}
-    merit = {player: value if best_first == "desc" else -value for player, value in values.items()}
-    ranks = shared_ranks(
-        {row.player.id: merit[row.player.id] for row in rows if row.qualified and row.games and row.player.id in merit}
-    )
-    direction = 1 if (order or best_first) == "asc" else -1
+    _rank([row for row in rows if row.qualified and row.games and row.player.id in values], sort)
+    direction = 1 if (order or best_first(sort)) == "asc" else -1
 
     def position(row: Standing) -> tuple[bool, bool, float, str, str]:
         player = row.player.id
         return row.rank is None, player not in values, direction * values.get(player, 0), row.player.name, player
 
-    for row in rows:
-        row.rank = ranks.get(row.player.id)
     return sorted(rows, key=position)
+
+
+def _rank(rows: Sequence[Standing], sort: Column) -> dict[int, int]:
+    """Among themselves. Returns the ranks by place in `rows`."""
+    sign = 1 if best_first(sort) == "desc" else -1
+    ranks = shared_ranks({place: sign * getattr(row, sort) for place, row in enumerate(rows)})
+    for place, row in enumerate(rows):
+        row.rank = ranks[place]
+    return ranks
+
+
+def _current_board(totals: Totals) -> Board | None:
+    """The stored rows, if they are up with the totals and the adjustments. Otherwise a reader ranks everyone."""
+    board = totals.board
+    is_current = board and board.counted_version >= board.changed_version and board.adjustments() == totals.adjustments
+    return board if is_current else None
+
+
+def _stored_page(board: Board, min_games: int, sort: Column, order: Order | None, page: slice) -> list[Standing]:
+    """In the order of `ranked`."""
+    has_value, has_games = Q(**{f"{sort}__isnull": False}), Q(games__gte=max(min_games, 1))
+    ordering = sort if (order or best_first(sort)) == "asc" else f"-{sort}", "player__name", "player__public_id"
+    found: list[Standing] = []
+    start, stop = page.start or 0, page.stop or _NO_END
+    for group in (has_value & has_games, has_value & ~has_games, ~has_value):
+        rows = board.rows.filter(group)
+        found += (taken := _standings(rows.order_by(*ordering)[start:stop], min_games))
+        if group == has_value & has_games:
+            _rank_stored(board, taken, min_games, sort)
+        if len(taken) == stop - start:
+            break
+        passed = start + len(taken) if taken else rows.count()
+        start, stop = max(start - passed, 0), stop - passed
+    return found
+
+
+def _standings(rows: QuerySet[BoardRow], min_games: int) -> list[Standing]:
+    return [
+        Standing(
+            player=Contestant(row.pop("player__public_id"), row.pop("player__name")),
+            qualified=row["games"] >= min_games,
+            **row,
+        )
+        for row in cast(Any, rows.values("player__public_id", "player__name", *ROW_COLUMNS))
+    ]
+
+
+def _rank_stored(board: Board, rows: Sequence[Standing], min_games: int, sort: Column) -> None:
+    """`rows` are neighbours on the board, so only those ahead of and level with the best of them are not at hand."""
+    ranks = _rank(rows, sort)
+    if not (best := [row for row in rows if row.rank == 1]):
+        return
+    rivals, value = board.rows.filter(games__gte=max(min_games, 1)), getattr(best[0], sort)
+    ahead = rivals.filter(**{f"{sort}__{'gt' if best_first(sort) == 'desc' else 'lt'}": value}).count()
+    level_elsewhere = rivals.filter(**{sort: value}).count() - len(best) if len(best) < len(rows) else 0
+    for place, row in enumerate(rows):
+        row.rank = ranks[place] + ahead + (level_elsewhere if ranks[place] > 1 else 0)
 
 
 def ratio(part: int, whole: int) -> float | None:

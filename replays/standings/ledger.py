@@ -12,17 +12,16 @@ from django.db.models import Q
 from msgspec import Struct
 from msgspec.json import encode
 
+from games.common.inserts import upsert_rows
 from games.models.blobs import pack, unpack
-from replays.models.standings import Ledger, LedgerEntry, LeftOutTotal, PlayerTotal, RatingTotal
-from replays.standings.rating import RatingSums, fit_ratings
+from replays.models.standings import Board, Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
 from replays.standings.tallies import GameResult, Tally, decode_result
 
 # Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
-METHOD = 6
+METHOD = 7
 # A span is a number: 0 for all time, negative for a season, and positive for a month.
 ALL_TIME = 0
-# Totals are kept by the size of the table. Ratings are kept for all sizes together, and for each but the usual one.
-ALL_SIZES, USUAL_SIZE = 0, 4
+USUAL_SIZE = 4
 # The most points that a curve has, however long the history.
 MAX_STEPS = 60
 
@@ -104,7 +103,7 @@ class LedgerChange:
     left_out: Counter[str] = field(default_factory=Counter)
 
 
-class _Board(NamedTuple):
+class _Key(NamedTuple):
     variant: str
     span: int
     seats: int
@@ -113,15 +112,15 @@ class _Board(NamedTuple):
 class Posting:
     """Brings a ledger up to date with some games. Rows are computed first, so `save` holds the lock only to write."""
 
-    def __init__(self, ledger: Ledger, results: Mapping[int, GameResult]) -> None:
-        self.ledger = ledger
-        self.entries: list[LedgerEntry] = []
-        self.totals: list[PlayerTotal] = []
-        self.left_out: list[LeftOutTotal] = []
-        self.ratings: list[RatingTotal] = []
-        self.emptied: list[Q] = []
-        self._differences: defaultdict[_Board, LedgerChange] = defaultdict(LedgerChange)
-        self._rating_sums: defaultdict[_Board, RatingSums] = defaultdict(RatingSums)
+    def __init__(self, ledger: Ledger, results: Mapping[int, GameResult], *, adjusts: bool = False) -> None:
+        """`adjusts` says that an adjustment has changed too."""
+        self.ledger, self._version, self._adjusts = ledger, ledger.version + 1, adjusts
+        self._entries: list[tuple[object, ...]] = []
+        self._totals: list[tuple[object, ...]] = []
+        self._left_out: list[LeftOutTotal] = []
+        self._differences: defaultdict[_Key, LedgerChange] = defaultdict(LedgerChange)
+        # The days whose results have changed, by variant and season.
+        self._days: defaultdict[tuple[str, int], set[date]] = defaultdict(set)
 
         stored = ledger.entries.filter(game_id__in=results).values_list("game_id", "data")
         before = {game_id: decode_result(data) for game_id, data in stored}
@@ -130,80 +129,54 @@ class Posting:
                 if game_id in before:
                     self._count(before[game_id], -1)
                 self._count(result, 1)
-                entry = LedgerEntry(ledger_id=ledger.pk, game_id=game_id, day=result.day, data=encode(result))
-                self.entries.append(entry)
+                self._entries.append((ledger.pk, game_id, result.day, encode(result)))
         while self._differences:
-            board, difference = self._differences.popitem()
-            self._total(board, difference.tallies)
-            self._leave_out(board, difference.left_out)
-        while self._rating_sums:
-            self._rate(*self._rating_sums.popitem())
+            key, difference = self._differences.popitem()
+            self._total(key, difference.tallies)
+            self._leave_out(key, difference.left_out)
 
     def save(self) -> None:
-        span = ["ledger", *_Board._fields]
-        LedgerEntry.objects.bulk_create(
-            self.entries, update_conflicts=True, unique_fields=["ledger", "game_id"], update_fields=["day", "data"]
-        )
-        PlayerTotal.objects.bulk_create(
-            self.totals,
-            update_conflicts=True,
-            unique_fields=[*span, "player_id"],
-            update_fields=["figures", "curve", "tally"],
-        )
+        upsert_rows(LedgerEntry, ["ledger_id", "game_id"], ["day", "data"], self._entries)
+        columns = ["figures", "curve", "tally", "version"]
+        upsert_rows(PlayerTotal, ["ledger_id", *_Key._fields, "player_id"], columns, self._totals)
         LeftOutTotal.objects.bulk_create(
-            self.left_out, update_conflicts=True, unique_fields=span, update_fields=["counts"]
+            self._left_out, update_conflicts=True, unique_fields=["ledger", *_Key._fields], update_fields=["counts"]
         )
-        RatingTotal.objects.bulk_create(
-            self.ratings, update_conflicts=True, unique_fields=span, update_fields=["sums", "ratings"]
-        )
-        for emptied in self.emptied:
-            self.ledger.totals.filter(emptied).delete()
+        kept = {(variant, season) for variant, season_id in self._days for season in (0, season_id)}
+        boards = [Board(ledger=self.ledger, variant=variant, season_id=season) for variant, season in sorted(kept)]
+        Board.objects.bulk_create(boards, ignore_conflicts=True)
+        touched = Q(pk__in=[])
+        for (variant, season_id), days in self._days.items():
+            touched |= Q(variant=variant, season_id__in=[0, season_id], first__lte=max(days), last__gte=min(days))
+        self.ledger.boards.filter(Q() if self._adjusts else touched).update(changed_version=self._version)
 
     def _count(self, result: GameResult, sign: int) -> None:
         tallies = {player: Tally.of(result, seat) for seat, player in enumerate(result.players)}
+        if tallies:
+            self._days[result.variant, result.season_id or 0].add(result.day)
         for span in spans_holding(result.day, result.season_id):
-            difference = self._differences[_Board(result.variant, span, result.seats)]
-            for seats in {ALL_SIZES, result.seats} - {USUAL_SIZE}:
-                result.count_in(self._rating_sums[_Board(result.variant, span, seats)], sign)
+            difference = self._differences[_Key(result.variant, span, result.seats)]
             for reason, count in result.left_out.items():
                 difference.left_out[reason] += sign * count
             for player, tally in tallies.items():
                 difference.tallies[player].add(tally, sign)
 
-    def _total(self, board: _Board, differences: Mapping[int, Tally]) -> None:
-        rows = self.ledger.totals.filter(**board._asdict(), player_id__in=differences)
+    def _total(self, key: _Key, differences: Mapping[int, Tally]) -> None:
+        rows = self.ledger.totals.filter(**key._asdict(), player_id__in=differences)
         stored = dict(rows.values_list("player_id", "tally"))
         for player, difference in differences.items():
             tally = difference
             if player in stored:
                 tally = _decode_tally(unpack(stored[player]))
                 tally.add(difference)
-            key = {**board._asdict(), "player_id": player}
-            if not tally.places:
-                self.emptied.append(Q(**key))
-                continue
-            derived = {"figures": encode(tally.figures()), "curve": encode(curve_of(tally))}
-            self.totals.append(PlayerTotal(ledger_id=self.ledger.pk, tally=pack(encode(tally)), **key, **derived))
+            blobs = encode(tally.figures()), encode(curve_of(tally)), pack(encode(tally))
+            self._totals.append((self.ledger.pk, *key, player, *blobs, self._version))
 
-    def _leave_out(self, board: _Board, difference: Counter[str]) -> None:
+    def _leave_out(self, key: _Key, difference: Counter[str]) -> None:
         if any(difference.values()):
-            stored = self.ledger.left_out.filter(**board._asdict()).first()
+            stored = self.ledger.left_out.filter(**key._asdict()).first()
             counts = Counter(stored.counts if stored else {}) + difference
-            self.left_out.append(LeftOutTotal(ledger=self.ledger, **board._asdict(), counts=counts))
-
-    def _rate(self, board: _Board, difference: RatingSums) -> None:
-        if difference != RatingSums():
-            stored = self.ledger.ratings.filter(**board._asdict()).values_list("sums", flat=True).first()
-            sums = unpack_rating_sums(stored) if stored else RatingSums()
-            sums.add(difference)
-            # A range of months, or one size of table, is fitted when it is read.
-            ratings = encode(fit_ratings(sums)) if board.span <= ALL_TIME and board.seats == ALL_SIZES else b""
-            key = {"ledger_id": self.ledger.pk, **board._asdict()}
-            self.ratings.append(RatingTotal(sums=pack(encode(sums)), ratings=ratings, **key))
-
-
-def unpack_rating_sums(blob: bytes | memoryview) -> RatingSums:
-    return msgspec.json.decode(unpack(blob), type=RatingSums)
+            self._left_out.append(LeftOutTotal(ledger=self.ledger, **key._asdict(), counts=counts))
 
 
 def curve_of(tally: Tally) -> Curve:

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from games import engine
 from games.models import Player
 from replays.standings.chart import chart_in
-from replays.standings.leaderboard import Contestant, Standing, ranked, standing, standings_in
+from replays.standings.leaderboard import Contestant, Standing, standing_of
 from replays.standings.scope import Scope
 from replays.standings.tallies import Profile, column_sums, luck_in
 from replays.standings.totals import Freshness, totals_of
@@ -99,9 +99,7 @@ def read_statistics(scope: Scope, player: Player, opponent: Player | None = None
         profile, by_size, chart = Profile(), totals.profiles(player.pk), chart_in(totals, [player])
         for part in by_size.values():
             profile.add(part)
-        rows, sizes = standings_in(totals)
-        own_rows = (row for row in ranked(rows) if row.player.id == player.public_id)
-        row = next(own_rows, None) or standing(contestant, scope.min_games, sizes, {})
+        row, sizes = standing_of(totals, player)
         rivalries = _rivalries(profile, opponent)
     hands, wins, points = column_sums(profile.dealt, 3)
     win_rate = sizes.win_rate({seats: column_sums(part.dealt, 3)[1] for seats, part in by_size.items()}, hands)

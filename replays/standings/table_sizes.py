@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import Self
 
 from replays.standings.ledger import USUAL_SIZE
 from replays.standings.tallies import Figures
@@ -21,6 +22,13 @@ class TableSizes:
                 self._hands[seats] += figures.hands
                 self._wins[seats] += figures.wins
 
+    def counts(self) -> list[list[int]]:
+        return [[seats, hands, self._wins[seats]] for seats, hands in sorted(self._hands.items())]
+
+    @classmethod
+    def restored(cls, counts: list[list[int]]) -> Self:
+        return cls([{seats: Figures(hands=hands, wins=wins) for seats, hands, wins in counts}])
+
     def win_rate(self, wins: Mapping[int, int], hands: int) -> float | None:
         """A win counts for less where there are fewer rivals, and where fewer hands run out of tiles."""
         if not hands:
@@ -36,7 +44,7 @@ class TableSizes:
         """First is 1 and last is 4, with the places between evenly spaced."""
         if not (games := sum(figures.games for figures in by_size.values())):
             return None
-        last = USUAL_SIZE if len(self._hands) > 1 else next(iter(self._hands))
+        last = USUAL_SIZE if len(self._hands) > 1 else next(iter(self._hands or by_size))
         half_places = sum(
             (figures.half_places - 2 * figures.games) * (last - 1) / (seats - 1)
             for seats, figures in sorted(by_size.items())

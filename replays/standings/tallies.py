@@ -21,13 +21,14 @@ from games.archive.contents import current_verdicts
 from games.models import Game, Seat
 from games.models.blobs import unpack
 from replays.standings.counting import admitted_hands, least_evidence, seat_points
-from replays.standings.rating import HANDS_OF_TOTALS, RatingSums
 
 logger = logging.getLogger(__name__)
 
 Table = dict[int, list[int]]
 
 _LUCK_SCALE = 10**9
+# In ratings, a game recorded only as totals is weighed as four rounds.
+HANDS_OF_TOTALS = 16
 _UNPAID = {"illegal": "illegal_hands", "incomplete": "incomplete_hands"}
 
 
@@ -57,9 +58,6 @@ class GameResult(Struct, array_like=True):
     seats: int = 4
     # For each seat, as `luck_row` gives it. Empty without a log in which every tile was seen.
     luck: list[list[int]] = []
-
-    def count_in(self, sums: RatingSums, sign: int = 1) -> None:
-        sums.count(dict(zip(self.players, self.points, strict=True)), self.length, len(self.hands), sign)
 
 
 decode_result = msgspec.json.Decoder(GameResult).decode
@@ -152,6 +150,8 @@ class Figures(Struct, array_like=True):
     winning_points: int = 0
     best_hand: int = 0
     longest_streak: int = 0
+    # Without games that have only totals.
+    hand_points: int = 0
 
     def __add__(self, other: "Figures") -> "Figures":
         total = Figures(*map(add, astuple(self), astuple(other)))
@@ -164,7 +164,7 @@ class Profile(Struct, array_like=True):
     """A tally without its days, for readers that need not decode them."""
 
     places: Table = {}  # twice the finishing place: games, points
-    hands: Table = {}  # 0 for all: hands, wins
+    hands: Table = {}  # 0 for all: hands, wins, points of the games that have hands
     dealt: Table = {}  # streak: hands, wins, points
     scores: Table = {}  # a winning hand's points: times
     items: Table = {}  # item number: times, points
@@ -181,7 +181,7 @@ class Profile(Struct, array_like=True):
 
     def figures(self) -> Figures:
         games, points = column_sums(self.places, 2)
-        hands, wins = column_sums(self.hands, 2)
+        hands, wins, hand_points = column_sums(self.hands, 3)
         return Figures(
             games=games,
             points=points,
@@ -192,6 +192,7 @@ class Profile(Struct, array_like=True):
             winning_points=sum(score * times for score, (times,) in self.scores.items()),
             best_hand=max(self.scores, default=0),
             longest_streak=max(self.dealt, default=0),
+            hand_points=hand_points,
         )
 
 
@@ -206,7 +207,7 @@ class Tally(Profile):
             if other != seat:
                 tally.opponents[player] = [1, int(own > theirs), int(own < theirs), own, theirs]
         won = [hand for hand in game.hands if hand.winner == seat]
-        _count(tally.hands, 0, [len(game.hands), len(won)])
+        _count(tally.hands, 0, [len(game.hands), len(won), own if game.hands else 0])
         if game.luck:
             _count(tally.luck, 0, game.luck[seat])
         for hand in game.hands:

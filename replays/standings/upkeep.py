@@ -15,7 +15,8 @@ from games.common.transactions import snapshot_transaction
 from games.models import Change, Club
 from replays.jobs.runner import JobKind, Step, start_job
 from replays.models.jobs import Job
-from replays.models.standings import Ledger
+from replays.models.standings import Board, BoardRow, Ledger
+from replays.standings.boards import boards_behind, update_boards
 from replays.standings.ledger import METHOD, Posting
 from replays.standings.tallies import games_to_count, results_of
 
@@ -85,11 +86,12 @@ def _scan(ledger: Ledger) -> Work:
 
 
 def _follow(ledger: Ledger, club: Club) -> Work:
-    waiting = club.changes.filter(number__gt=ledger.position).order_by("number").values_list("number", flat=True)
-    position = max(waiting[:BATCH_GAMES], default=club.last_change)
-    changes = club.changes.filter(number__gt=ledger.position, number__lte=position, kind=Change.Kind.GAME)
-    game_ids = set(changes.values_list("game", flat=True))
-    posting = Posting(ledger, results_of(list(games_to_count().filter(pk__in=game_ids))))
+    waiting = club.changes.filter(number__gt=ledger.position).order_by("number")
+    changes = list(waiting.values_list("number", "kind", "game")[:BATCH_GAMES])
+    position = changes[-1][0] if changes else club.last_change
+    games = games_to_count().filter(pk__in={game for _, kind, game in changes if kind == Change.Kind.GAME})
+    adjusts = any(kind == Change.Kind.ADJUSTMENT for _, kind, _game in changes)
+    posting = Posting(ledger, results_of(list(games)), adjusts=adjusts)
     caught_up, building = position == club.last_change, ledger.state == Ledger.State.BUILDING
     commit = partial(_post, posting, publish=caught_up and building, position=position)
     return Work(commit, is_last=caught_up and not building)
@@ -113,7 +115,7 @@ def _retire(club_id: int, state: str) -> None:
 
 
 def _prune(retired: Ledger) -> Work:
-    for rows in (retired.entries, retired.totals):
+    for rows in (retired.entries.all(), retired.totals.all(), BoardRow.objects.filter(board__ledger=retired)):
         if len(ids := list(rows.values_list("pk", flat=True)[:BATCH_DELETIONS])) == BATCH_DELETIONS:
             time.sleep(PAUSE_SECONDS)
             return Work(partial(_delete, rows.model._default_manager.filter(pk__in=ids)))
@@ -130,6 +132,7 @@ def clubs_behind() -> QuerySet[Club]:
     as_club = {"position": OuterRef("last_change"), "settings_version": OuterRef("settings_version")}
     current = ledgers.filter(state=Ledger.State.LIVE, method=METHOD, **as_club)
     behind = ~Q(Exists(current)) | Q(Exists(ledgers.exclude(state=Ledger.State.LIVE)))
+    behind |= Q(Exists(boards_behind().filter(ledger__club=OuterRef("pk"))))
     return Club.objects.filter(behind, ~Exists(_running().filter(club=OuterRef("pk"))))
 
 
@@ -140,17 +143,20 @@ def refresh(club_id: int) -> None:
     deadline = time.monotonic() + TASK_SECONDS
     while work := next_work(club_id):
         if work.commit() and work.is_last:
-            return
+            break
         if time.monotonic() >= deadline:
             _hand_to_job(Club.objects.get(pk=club_id))
             return
+    update_boards(club_id)
 
 
 def bring_up_to_date(club: Club) -> None:
     """Take every step here and now, with no worker."""
     while work := next_work(club.pk):
         if work.commit() and work.is_last:
-            return
+            break
+    Board.objects.filter(ledger__club=club).update(rests_until=timezone.now())
+    update_boards(club.pk)
 
 
 @transaction.atomic
@@ -176,11 +182,12 @@ def _run(step: Step) -> None:
     while work := next_work(step.job.club_id):
         with step.save(progress=work.games):
             if work.commit() and work.is_last:
-                return
+                break
         if time.monotonic() >= deadline:
             with step.complete():  # Other clubs' tasks get their turn.
                 step.add_chunks([{}])
             return
+    update_boards(step.job.club_id)
 
 
 STANDINGS = JobKind(run=_run)

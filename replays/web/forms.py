@@ -10,6 +10,7 @@ from django.core.validators import EMPTY_VALUES
 from django.forms import BaseForm, CharField, Textarea
 from django.forms.renderers import DjangoTemplates
 from django.forms.utils import flatatt
+from django.urls import reverse
 from django.utils.functional import lazy
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -18,10 +19,10 @@ from django.utils.translation import gettext_lazy as _
 from games import engine
 from games.archive.adjustments import MAX_POINTS
 from games.archive.players import numbered
-from games.common.problems import Problem
-from games.models import Club
+from games.common.problems import BadRequest, Problem
+from games.models import Club, Player
 from replays.web.middleware import as_problem
-from replays.web.namesakes import player_labels
+from replays.web.namesakes import going_by, ids_by_label, label_of, player_labels
 from replays.web.words import variant_name
 
 Choices = list[tuple[Any, Any]]
@@ -82,6 +83,55 @@ class LongSelect(forms.Select):
         return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), options)
 
 
+class PlayerInput(forms.TextInput):
+    """The one control for choosing a player: a name is typed, or tapped among those that players.js suggests."""
+
+    def __init__(self, club: Club) -> None:
+        super().__init__({"data-players": reverse("suggest-players", args=[club.slug]), "autocomplete": "off"})
+        self.club = club
+
+    def format_value(self, value: Any) -> str | None:
+        """A link names a player by id."""
+        player = self.club.players.filter(public_id=value).first() if _may_be_id(value) else None
+        return label_of(player) if player else super().format_value(value)
+
+
+class PlayerField(CharField):
+    """One of the club's players, by label, name, alias or id. Cleans to the id."""
+
+    def __init__(self, club: Club, label: object = _("Player"), **options: Any) -> None:
+        super().__init__(label=label, widget=PlayerInput(club), **options)  # type: ignore[arg-type]
+        self.club = club
+
+    def clean(self, value: Any) -> str:
+        try:
+            return chosen_player(self.club, text).public_id if (text := super().clean(value)) else ""
+        except BadRequest as problem:
+            raise forms.ValidationError(problem.detail) from None
+
+
+def chosen_player(club: Club, text: str) -> Player:
+    """Whoever a `PlayerInput` names."""
+    text = text.replace("\0", "").strip()
+    key = ids_by_label(club, [text]).get(text, text)
+    if _may_be_id(key) and (player := club.players.filter(public_id=key).first()):
+        return player
+    if len(players := going_by(club, [text])) == 1:
+        return players[0]
+    if not players:
+        raise BadRequest("unknown_player", str(_("The club has no player of that name. Tap one in the list.")))
+    raise BadRequest("ambiguous_player", _choose_among(player_labels(club, [player.name for player in players])))
+
+
+def _may_be_id(value: object) -> bool:
+    return isinstance(value, str) and value.isascii() and value.isalnum()
+
+
+def _choose_among(labels: dict[str, str]) -> str:
+    advice = _("More than one player has that name. Write one of these: %(names)s")
+    return advice % {"names": str(_(", ")).join(labels.values())}
+
+
 class ReasonField(TextField):
     def __init__(self, **options: Any) -> None:
         super().__init__(label=_("Reason"), help_text=_("Kept for good, and shown to members."), **options)
@@ -102,8 +152,7 @@ def report(form: BaseForm, error: Problem | engine.Unreadable) -> None:
     problem = as_problem(error)
     if problem.code == "ambiguous_player":
         labels = numbered([(player["id"], player["name"]) for player in problem.extra["candidates"]])
-        advice = _("More than one player has that name. Write one of these: %(names)s")
-        form.add_error(None, advice % {"names": str(_(", ")).join(labels.values())})
+        form.add_error(None, _choose_among(labels))
         return
     if not problem.errors:
         form.add_error(None, problem.detail)
@@ -114,8 +163,3 @@ def report(form: BaseForm, error: Problem | engine.Unreadable) -> None:
 
 def season_choices(club: Club) -> Choices:
     return list(club.seasons.values_list("public_id", "name"))
-
-
-def player_choices(club: Club) -> Choices:
-    hidden = set(club.players.filter(is_hidden=True).values_list("public_id", flat=True))
-    return sorted((each for each in player_labels(club).items() if each[0] not in hidden), key=lambda each: each[1])

@@ -1,16 +1,54 @@
-"""Telling apart players who share a name."""
+"""Finding players by name, and telling apart those who share one."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 
 from django.db.models import Count
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Length
 
 from games.archive.players import name_key, numbered
-from games.models import Club, Player, PlayerName
+from games.models import Club, Player, PlayerName, Seat
+
+MOST_SUGGESTED = 40
+_NUMBERED = re.compile(r"(.+) \(\d+\)")
 
 
-def player_labels(club: Club) -> dict[str, str]:
-    return numbered(list(club.players.filter(merged_into=None).order_by("pk").values_list("public_id", "name")))
+def player_labels(club: Club, names: Iterable[str]) -> dict[str, str]:
+    """By id, for the players who have one of these names as their own."""
+    keys = {name_key(name) for name in names}
+    rows = PlayerName.objects.filter(club=club, key__in=keys, is_alias=False, player__merged_into=None)
+    return numbered(list(rows.order_by("player").values_list("player__public_id", "player__name")))
+
+
+def label_of(player: Player) -> str:
+    return player_labels(player.club, [player.name]).get(player.public_id, player.name)
+
+
+def ids_by_label(club: Club, labels: Collection[str]) -> dict[str, str]:
+    """The ids of the players whom these labels mean. A name that several share means none of them."""
+    names = [*labels, *(found[1] for label in labels if (found := _NUMBERED.fullmatch(label)))]
+    return {label: public_id for public_id, label in player_labels(club, names).items()}
+
+
+def suggested_players(club: Club, sought: str = "") -> list[tuple[str, str]]:
+    """Ids and labels of the players with `sought` in a name, the shortest first; or of those who played last."""
+    listed = club.players.filter(merged_into=None, is_hidden=False)
+    if sought:
+        names = PlayerName.objects.filter(club=club, name__icontains=sought).order_by(Length("name"), "player")
+        ids = [*names.values_list(Coalesce("player__counts_as", "player"), flat=True)[: 4 * MOST_SUGGESTED]]
+    else:
+        games = club.games.order_by("-played_at", "-pk").values_list("pk", flat=True)[:MOST_SUGGESTED]
+        seats = Seat.objects.filter(game__in=list(games)).order_by("-played_at", "player")
+        ids = [
+            *seats.values_list("player", flat=True),
+            *listed.order_by("name").values_list("pk", flat=True)[:MOST_SUGGESTED],
+        ]
+    found = (
+        Player.objects.filter(pk__in=set(ids), merged_into=None, is_hidden=False).only("public_id", "name").in_bulk()
+    )
+    players = [found[pk] for pk in dict.fromkeys(ids) if pk in found][:MOST_SUGGESTED]
+    labels = player_labels(club, [player.name for player in players])
+    return [(player.public_id, labels.get(player.public_id, player.name)) for player in players]
 
 
 def going_by(club: Club, names: Iterable[str]) -> list[Player]:

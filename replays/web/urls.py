@@ -49,6 +49,7 @@ of_club = [
     ),
     path("me/", own.SetPlayer.as_view(), name="set-player"),
     path("players/", players.Players.as_view(), name="players"),
+    path("suggest-players/", players.SuggestPlayersPage.as_view(), name="suggest-players"),
     path(PLAYER, players.PlayerDetailPage.as_view(), name="player"),
     path(PLAYER + "edit/", players.EditPlayer.as_view(), name="edit-player"),
     path(PLAYER + "merge/", players.MergePlayer.as_view(), name="merge-player"),

@@ -19,7 +19,9 @@ from rest_framework.response import Response
 
 from games.api.framework.endpoints import Endpoint
 from games.api.framework.rendering import StructRenderer
+from games.common.inserts import insert_rows
 from games.common.problems import BadRequest, Unprocessable
+from games.common.rows import update_row
 from games.models import StoredAnswer, Token
 from games.models.blobs import pack, unpack
 
@@ -68,11 +70,14 @@ def answer_once(attempt: Attempt, endpoint: Endpoint, write: Callable[[], HttpRe
 
 def _claim(attempt: Attempt) -> StoredAnswer | None:
     """None if the key is taken, and the transaction can then only be rolled back."""
+    stored = StoredAnswer(key=attempt.key, fingerprint=attempt.fingerprint, path=attempt.path)
     try:
         # A concurrent request with the same key waits here on the unique index until this transaction ends.
-        return StoredAnswer.objects.create(key=attempt.key, fingerprint=attempt.fingerprint, path=attempt.path)
+        insert_rows([stored])
     except IntegrityError:
+        transaction.set_rollback(True)
         return None
+    return stored
 
 
 def prune_answers(newest: StoredAnswer) -> None:
@@ -88,11 +93,10 @@ def _keep(stored: StoredAnswer, answer: HttpResponseBase, endpoint: Endpoint) ->
     if endpoint.secrets:
         kept = msgspec.json.encode(msgspec.json.decode(body) | dict.fromkeys(endpoint.secrets))
     # An endpoint that answers 200 for what already exists says the same to a retry.
-    stored.status = 200 if answer.status_code == 201 and 200 in endpoint.returns else answer.status_code
-    stored.headers = {name: answer[name] for name in KEPT_HEADERS if name in answer}
-    stored.compressed_body = pack(kept)
-    stored.save(update_fields=["status", "headers", "compressed_body"])
-    return HttpResponse(body, StructRenderer.media_type, answer.status_code, headers=stored.headers)
+    status = 200 if answer.status_code == 201 and 200 in endpoint.returns else answer.status_code
+    headers = {name: answer[name] for name in KEPT_HEADERS if name in answer}
+    update_row(stored, {"status": status, "headers": headers, "compressed_body": pack(kept, briefly=True)})
+    return HttpResponse(body, StructRenderer.media_type, answer.status_code, headers=headers)
 
 
 def _replay(stored: StoredAnswer, attempt: Attempt) -> HttpResponse:

@@ -1,6 +1,8 @@
 """The table after a move: as all see it, as one seat did, or as someone beside the table does."""
 
+from collections.abc import Mapping, Sequence
 from copy import copy
+from itertools import count
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -55,7 +57,7 @@ def play_keeping_tables(variant: Variant, hand: Hand, dealer: int, streak: int) 
     return tables, play_out(variant, hand, dealer, streak, lambda table: tables.append(copy(table)))
 
 
-def frame_at(tables: list[Table], hand: Hand, index: int, viewer: int | None) -> Frame:
+def frame_at(tables: Sequence[Table] | Mapping[int, Table], hand: Hand, index: int, viewer: int | None) -> Frame:
     """`viewer` is a seat, or None to show everything."""
     table = tables[index]
     move, text = None, table.seating.message("move.deal", seat=table.dealer)
@@ -125,11 +127,11 @@ class Position(Frame, kw_only=True):
 
 def position(request: PositionRequest) -> Position:
     variant, hand = variant_of(request), request.hand
-    tables, outcome = _play(request)
-    table = tables[-1]
+    tables, outcome = _last_tables(request, len(hand.moves or ()))
+    table = tables[max(tables)]
     roles = table.roles
     return Position(
-        **asdict(frame_at(tables, hand, len(tables) - 1, None)),
+        **asdict(frame_at(tables, hand, max(tables), None)),
         after_unseen_draw=_after_unseen_draw(table),
         indicator=None if roles.indicator is None else NAMES[roles.indicator],
         wild=NAMES[roles.wild],
@@ -158,8 +160,8 @@ def is_in_progress(hand: Hand, position: Position) -> bool:
 
 def onlooker_frame(request: PositionRequest) -> Frame:
     """The table after the last legal move."""
-    tables, _ = _play(request)
-    return frame_at(tables, request.hand, len(tables) - 1, _NO_SEAT)
+    tables, _ = _last_tables(request, len(request.hand.moves or ()))
+    return frame_at(tables, request.hand, max(tables), _NO_SEAT)
 
 
 def onlooker_log(request: PositionRequest) -> Hand:
@@ -167,7 +169,7 @@ def onlooker_log(request: PositionRequest) -> Hand:
 
     It stops before an illegal move, whose fault could name a tile, and before a concealed kong, which must name one.
     """
-    (first, *tables), _ = _play(request)
+    (first, *tables), _ = play_keeping_tables(variant_of(request), request.hand, _dealer(request), request.streak)
     moves = []
     for move, table in zip(request.hand.moves or (), tables, strict=False):
         if any(meld.type == "concealed_kong" for meld in table.players[move.seat].melds):
@@ -184,6 +186,19 @@ def onlooker_log(request: PositionRequest) -> Hand:
     )
 
 
-def _play(request: PositionRequest) -> tuple[list[Table], HandOutcome]:
-    dealer = request.dealer if request.dealer is not None else stated_dealer(request.hand) or 0
-    return play_keeping_tables(variant_of(request), request.hand, dealer, request.streak)
+def _dealer(request: PositionRequest) -> int:
+    return request.dealer if request.dealer is not None else stated_dealer(request.hand) or 0
+
+
+def _last_tables(request: PositionRequest, last: int) -> tuple[dict[int, Table], HandOutcome]:
+    """The tables before and after the last legal move, by frame. Copying every one would take most of the time."""
+    tables: dict[int, Table] = {}
+    frames = count()
+
+    def watch(table: Table) -> None:
+        if (index := next(frames)) >= last - 1:
+            tables[index] = copy(table)
+
+    outcome = play_out(variant_of(request), request.hand, _dealer(request), request.streak, watch)
+    legal = next(frames) - 1
+    return _last_tables(request, legal) if 0 <= legal < last else (tables, outcome)

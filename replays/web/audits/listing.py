@@ -13,7 +13,7 @@ from replays.audits.fitting import variant_to_fit
 from replays.audits.schedule import audits_of, schedule_of, set_schedule, start_audit
 from replays.audits.scope import PLAY_RULES, AuditScope
 from replays.web.base import ClubPage, FormPage, paged
-from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, player_choices, season_choices
+from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, PlayerField, season_choices
 from replays.web.ranking import usual_variant
 from replays.web.settings.house_rules import RulesForm
 
@@ -31,11 +31,10 @@ class PeriodForm(ChoosingForm):
 class AuditForm(PeriodForm):
     field_order = ["season", "variant"]
     variant = forms.ChoiceField(label=_("Variant"), choices=ANY + VARIANTS, required=False)
-    player = forms.ChoiceField(label=_("Player"), required=False)
 
     def __init__(self, *args: Any, club: Club) -> None:
         super().__init__(*args, club=club)
-        self.offer("player", ANY + player_choices(club))
+        self.fields["player"] = PlayerField(club, required=False)
         self.club = club
 
     def scope(self) -> AuditScope:

@@ -19,9 +19,9 @@ from games.models import Game, Role
 from replays.web.base import FormPage, GamePage
 from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm, SeatsField, asks_deals
 from replays.web.disputes.exhibits import exhibit_of
-from replays.web.forms import ChoosingForm, PointsField, ReasonField
+from replays.web.forms import ChoosingForm, PlayerInput, PointsField, ReasonField
 from replays.web.games.history import entries_of
-from replays.web.namesakes import player_labels
+from replays.web.namesakes import ids_by_label, player_labels
 from replays.web.ranking import evidence_needed
 from replays.web.words import SEAT_NAMES
 
@@ -83,8 +83,7 @@ class DetailsForm(RevisingForm):
     )
 
     def __init__(self, *args: Any, content: Content) -> None:
-        game, labels = content.game, player_labels(content.game.club)
-        self.known = {label: public_id for public_id, label in labels.items()}
+        game, labels = content.game, player_labels(content.game.club, [player.main.name for player in content.players])
         shown = {"title": game.title, "played_at": game.played_at.replace(second=0, microsecond=0)}
         super().__init__(*args)
         self.initial = shown | {"revision": game.revision_number}
@@ -98,7 +97,7 @@ class DetailsForm(RevisingForm):
                 label=label,
                 initial=labels[player.main.public_id],
                 max_length=settings.MAX_NAME_LENGTH,
-                widget=forms.TextInput({"list": "known-players", "autocomplete": "off"}),
+                widget=PlayerInput(game.club),
             )
             if totals:
                 label = _("Points %(seat)d") % {"seat": seat + 1}
@@ -234,7 +233,7 @@ class CorrectDetails(CorrectionPage):
         for seat, field in enumerate(form.seats):
             if field in form.changed_data:
                 # With no id, the name is looked up among the aliases, and otherwise makes a new player.
-                names[seat], player_ids[seat] = given[field], form.known.get(given[field])
+                names[seat], player_ids[seat] = given[field], ids_by_label(self.club, [given[field]]).get(given[field])
         details: dict[str, Any] = {}
         if before.totals:
             details["totals"] = [given[f"total{seat}"] for seat in range(len(names))]

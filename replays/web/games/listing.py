@@ -13,16 +13,15 @@ from games.common.paging import Slice
 from games.models import Club, Game, Role
 from replays.web import words
 from replays.web.base import ClubPage
-from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, LongSelect, player_choices, season_choices
+from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, LongSelect, PlayerField, season_choices
 from replays.web.meets.choices import meet_choices
 from replays.web.words import STATE_NAMES, item_name
 
+GAMES_A_PAGE = 20
 OPEN_GAMES_SHOWN = 6
 
 
 class GameFilter(ChoosingForm):
-    player = forms.ChoiceField(label=_("Player"), required=False, widget=LongSelect)
-    partner = forms.ChoiceField(label=_("At a table with"), required=False, widget=LongSelect)
     date_from = DayField(label=_("First day"), required=False)
     date_to = DayField(label=_("Last day"), required=False)
     season = forms.ChoiceField(label=_("Season"), required=False)
@@ -42,9 +41,9 @@ class GameFilter(ChoosingForm):
 
     def __init__(self, data: Any, club: Club) -> None:
         super().__init__(data)
-        players = ANY + player_choices(club)
-        self.offer("player", players)
-        self.offer("partner", players)
+        self.fields["player"] = PlayerField(club, required=False)
+        self.fields["partner"] = PlayerField(club, _("At a table with"), required=False)
+        self.order_fields(["player", "partner"])
         self.offer("season", ANY + season_choices(club))
         self.offer("meet", ANY + meet_choices(club))
         self.offer("item", ANY + [(item, item_name(item)) for item in engine.ITEM_IDS])
@@ -63,11 +62,15 @@ class Games(ClubPage):
     section = "games"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        form, cursor = GameFilter(self.request.GET, self.club), self.request.GET.get("cursor")
+        asked, cursor, size = self.request.GET, self.request.GET.get("cursor"), min(GAMES_A_PAGE, settings.PAGE_SIZE)
+        # Most visits do not search, and the form would be a third of their cost.
+        form = GameFilter(asked, self.club) if asked.keys() - {"cursor"} else None
         page: Slice[Game] = Slice([], None, None)
-        if form.is_valid():
-            page = page_of_games(self.club, form.query(), cursor, settings.PAGE_SIZE, abandoned="state" in form.given)
-        is_filtered = bool(form.errors or form.given)
+        if form is None:
+            page = page_of_games(self.club, GameQuery(), cursor, size, abandoned=False)
+        elif form.is_valid():
+            page = page_of_games(self.club, form.query(), cursor, size, abandoned="state" in form.given)
+        is_filtered = bool(form and (form.errors or form.given))
         resumable = []
         if self.actor.can(Role.RECORDER) and not is_filtered and not cursor:
             resumable = page_of_games(self.club, GameQuery(state="open"), None, OPEN_GAMES_SHOWN).rows

@@ -20,8 +20,9 @@ from games.common.limits import record_limits
 from games.models import Club, Role
 from replays.standings.counting import is_enough, least_evidence
 from replays.web.base import ClubPage, FormPage
-from replays.web.forms import VARIANTS, DayField, PointsField, player_choices
+from replays.web.forms import VARIANTS, DayField, PlayerInput, PointsField
 from replays.web.meets.choices import MeetField
+from replays.web.namesakes import ids_by_label
 from replays.web.ranking import usual_variant
 
 FEWEST_PLAYERS, USUAL_PLAYERS = 2, 4
@@ -40,13 +41,14 @@ class TotalsForm(forms.Form):
         super().__init__(*args)
         self.fields["meet"] = MeetField(club, initial=meet)
         self.initial = {"day": timezone.localdate(), "variant": usual_variant(club)}
-        self.known = {label: public_id for public_id, label in player_choices(club)}
         for row in range(engine.MOST_PLAYERS):
             number = {"seat": row + 1}
             name = forms.CharField(
-                label=_("Player %(seat)d") % number, required=False, max_length=settings.MAX_NAME_LENGTH
+                label=_("Player %(seat)d") % number,
+                required=False,
+                max_length=settings.MAX_NAME_LENGTH,
+                widget=PlayerInput(club),
             )
-            name.widget.attrs.update(list="known-players", autocomplete="off")
             self.fields[f"name{row}"] = name
             self.fields[f"total{row}"] = PointsField(label=_("Points %(seat)d") % number, required=False)
 
@@ -93,7 +95,7 @@ class EnterTotals(ClubPage, FormPage):
         body = {"played_at": given["day"].isoformat(), "rules": {"variant": given["variant"]}}
         body |= {"players": list(names), "totals": list(totals)} | ({"title": given["title"]} if given["title"] else {})
         record = engine.read_record(body, record_limits())
-        player_ids = [form.known.get(name) for name in names]
+        player_ids = list(map(ids_by_label(self.club, names).get, names))
         # Locked, so that of two people who enter one game at once, the second is asked.
         lock_club(self.club)
         players, _new = Roster(self.club, [(names, player_ids)]).seat(names, player_ids)

@@ -11,7 +11,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
-from games.archive.players import name_key
+from games.archive.players import name_key, numbered
 from games.common.problems import BadRequest
 from games.models import Club, Player
 from replays.imports.matches import lookalikes, read_matches
@@ -24,7 +24,7 @@ from replays.imports.undo import left_behind
 from replays.imports.wording import game_in
 from replays.models.jobs import Job
 from replays.web.forms import DayField, LongSelect, ReasonField
-from replays.web.namesakes import going_by, numbered, shared_name_keys
+from replays.web.namesakes import going_by, shared_name_keys
 
 MOST_NAMES_TO_MATCH = 60
 # In a larger club, a name is offered only the players who look like it, and any other is typed.

@@ -20,8 +20,9 @@ from games.archive.storage import require_state
 from games.common.problems import PreconditionFailed
 from games.models import Game, Role
 from replays.web.base import FormPage, GamePage
-from replays.web.forms import ChoosingForm, player_choices
+from replays.web.forms import ChoosingForm, PlayerInput
 from replays.web.meets.choices import MeetField, current_meet
+from replays.web.namesakes import ids_by_label
 
 
 class MoveForm(forms.Form):
@@ -54,12 +55,6 @@ class SwapForm(ChoosingForm):
     seat = forms.TypedChoiceField(
         label=_("Who leaves"), coerce=int, empty_value=None, required=False, widget=forms.RadioSelect
     )
-    players = forms.CharField(
-        label=_("Who joins"),
-        required=False,
-        max_length=settings.MAX_NAME_LENGTH,
-        widget=forms.TextInput({"list": "known-players", "autocomplete": "off"}),
-    )
     after = forms.TypedChoiceField(
         label=_("If nobody leaves, they play after"), coerce=int, empty_value=None, required=False
     )
@@ -68,6 +63,9 @@ class SwapForm(ChoosingForm):
     def __init__(self, *args: Any, content: Content) -> None:
         game = content.game
         super().__init__(*args)
+        self.fields["players"] = forms.CharField(
+            label=_("Who joins"), required=False, max_length=settings.MAX_NAME_LENGTH, widget=PlayerInput(game.club)
+        )
         self.content, names = content, content.record.players
         self.has_room = len(names) + 1 in engine.TABLE_SIZES
         self.initial = {"version": game.version, "seat": "" if self.has_room else None, "after": len(names) - 1}
@@ -75,9 +73,6 @@ class SwapForm(ChoosingForm):
         self.offer("after", enumerate(names))
         if len(names) - 1 in engine.TABLE_SIZES:
             self.fields["players"].help_text = _("Leave it empty to play on with one fewer.")
-        self.known = {label: public_id for public_id, label in player_choices(game.club)}
-        seated = {player.main.public_id for player in content.players}
-        self.others = [label for label, public_id in self.known.items() if public_id not in seated]
         if game.meet_id is None and (meet := MeetField(game.club, _("A new meet"), current_meet(game.club))).has_meets:
             self.fields["meet"] = meet
 
@@ -86,7 +81,7 @@ class SwapForm(ChoosingForm):
         seat, name, after = (self.cleaned_data.get(field) for field in ("seat", "players", "after"))
         ids: list[str | None] = [player.public_id for player in self.content.players]
         self.table = list(zip(self.content.record.players, ids, strict=True))
-        joining = [(name, self.known.get(name))] if name else []
+        joining = [(name, ids_by_label(self.content.game.club, [name]).get(name))] if name else []
         if seat is None:
             place = len(ids) if after is None else after + 1
             self.table[place:place] = joining

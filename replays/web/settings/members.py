@@ -17,7 +17,7 @@ from games.clubs.members import change_role, remove_member, tokens_made_by
 from games.common.problems import BadRequest
 from games.models import Membership, PasswordReset, Role
 from replays.web.base import Action, ClubPage, paged
-from replays.web.forms import player_choices
+from replays.web.forms import PlayerInput
 from replays.web.settings.club import SettingsPage
 from replays.web.settings.new_secrets import link_context, new_secret_context, redirect_with_secret
 
@@ -58,7 +58,9 @@ class MemberDetailPage(MemberPage, SettingsPage):
         return super().get_context_data(
             member=member,
             is_self=is_self,
-            players=player_choices(self.club),
+            player_input=PlayerInput(self.club).render(
+                "player", member.player and member.player.main.public_id, {"aria-labelledby": "plays-as"}
+            ),
             roles=Role.choices,
             reset_hours=RESET_HOURS,
             tokens=list(tokens_made_by(member)),

@@ -14,13 +14,12 @@ from games.archive.meets import find_meet
 from games.models import Club, Role
 from replays.standings.scope import Scope
 from replays.web.base import Action, ClubPage, FormPage, paged
-from replays.web.forms import VARIANTS, ChoosingForm, DayField, ReasonField, player_choices
+from replays.web.forms import VARIANTS, ChoosingForm, DayField, PlayerField, ReasonField
 from replays.web.meets.choices import MeetField
 from replays.web.standings.scopes import ScopeForm
 
 
 class AdjustmentForm(ChoosingForm):
-    player = forms.ChoiceField(label=_("Player"))
     # Separate from the points, because a phone's number pad may have no minus sign.
     sign = forms.TypedChoiceField(label=_("Kind"), choices=[(-1, _("Penalty")), (1, _("Bonus"))], coerce=int)
     points = forms.IntegerField(label=_("Points"), min_value=1, max_value=MAX_POINTS)
@@ -36,7 +35,8 @@ class AdjustmentForm(ChoosingForm):
             today = timezone.localdate()
             nearest = min(max(today, board.first or today), board.last or date.max)
             self.initial = {"variant": board.variant, "day": None if nearest == today else nearest}
-        self.offer("player", [("", _("Choose…")), *player_choices(club)])
+        self.fields["player"] = PlayerField(club)
+        self.order_fields(["player"])
 
 
 class Adjustments(ClubPage, FormPage):

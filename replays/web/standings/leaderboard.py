@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 from games.archive.seasons import count_everything
 from games.common.problems import BadRequest
 from games.models import Role
+from replays.standings.boards import ask_for_board
 from replays.standings.chart import read_chart
-from replays.standings.leaderboard import LEFT_OUT, columns_of, read_leaderboard
+from replays.standings.leaderboard import LEFT_OUT, best_first, columns_of, read_leaderboard
 from replays.standings.scope import BoardQuery, Scope
 from replays.web.base import Action, ClubPage
 from replays.web.namesakes import player_labels
@@ -37,7 +38,7 @@ class Heading(NamedTuple):
 
 
 class LeaderboardPage(ClubPage):
-    costly = ("date_from", "date_to")
+    costly = ("date_from", "date_to", "seats")
 
     template_name = "standings/leaderboard.html"
     section = "leaderboard"
@@ -55,13 +56,19 @@ class LeaderboardPage(ClubPage):
         return QueryDict(f"season={season.public_id}" if season else "")
 
     def board(self, scope: Scope, query: BoardQuery) -> dict[str, Any]:
-        board = read_leaderboard(scope, query.sort, query.order)
-        page = Paginator(board.rows, settings.PAGE_SIZE).get_page(self.request.GET.get("page"))
-        labels = player_labels(self.club)
-        for row in page:
+        ask_for_board(scope)
+        asked, size = self.request.GET.get("page", ""), settings.PAGE_SIZE
+        start = (max(int(asked), 1) - 1) * size if asked.isdecimal() and len(asked) < 10 else 0
+        board = read_leaderboard(scope, query.sort, query.order, slice(start, start + size))
+        page = Paginator(range(board.count), size).get_page(start // size + 1)
+        if board.count and not board.rows:  # Past the end, which gives the last page.
+            board = read_leaderboard(scope, query.sort, query.order, slice(page[0], page[0] + size))
+        page.object_list = board.rows  # type: ignore[assignment]
+        labels = player_labels(self.club, [row.player.name for row in board.rows])
+        for row in board.rows:
             row.player.name = labels.get(row.player.id, row.player.name)
-        chart = read_chart(scope, [row.player.id for row in page[: len(STYLES)]])
-        order = query.order or ("asc" if query.sort == "mean_place" else "desc")
+        chart = read_chart(scope, [row.player.id for row in board.rows[: len(STYLES)]])
+        order = query.order or best_first(query.sort)
         narrow = NARROW_COLUMNS if query.sort in NARROW_COLUMNS else (*NARROW_COLUMNS[:-1], query.sort)
         return {
             "page": page,

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.contents import Content, contents_of, seated_players
-from games.archive.players import find_player
 from games.clubs.access import Actor
 from games.clubs.members import set_player
 from games.common.transactions import snapshot_transaction
 from games.models import Game, Membership, Player, Role
 from replays.web.base import Action
+from replays.web.forms import chosen_player
 
 RECENT_GAMES = 4
 HANDS_TO_REVIEW = 5
@@ -38,7 +38,7 @@ class SetPlayer(Action):
         chosen, wanted = form.get("member", ""), form.get("player", "")
         lookup = {"public_id": chosen if chosen.isalnum() else ""} if chosen else {"user": self.actor.user}
         self.member: Membership = get_object_or_404(members, **lookup)
-        self.player = find_player(self.club, wanted if wanted.isalnum() else "") if wanted else None
+        self.player = chosen_player(self.club, wanted) if wanted.strip() else None
         set_player(self.member, self.player, self.actor)
         return _("Saved.")
 

@@ -4,21 +4,21 @@ from typing import Any
 
 from django import forms
 from django.db.models import Prefetch
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from games.archive.players import create_player, delete_player, games_naming, merge_players, undo_merge, update_player
 from games.clubs.members import members_playing_as
-from games.common.problems import BadRequest
-from games.erasure.erase import erase_player, games_of, label_of, same_person
+from games.erasure import erase
 from games.models import Player, PlayerName, Role
+from replays.standings.boards import ask_for_board
 from replays.standings.leaderboard import columns_of
 from replays.standings.statistics import read_statistics
 from replays.web.base import Action, ClubPage, FormPage, paged
-from replays.web.forms import player_choices
-from replays.web.namesakes import player_labels, resembling
+from replays.web.forms import PlayerInput, chosen_player
+from replays.web.namesakes import label_of, player_labels, resembling, suggested_players
 from replays.web.standings.charts import draw_chart
 from replays.web.standings.own import own_results
 from replays.web.standings.scopes import ScopeForm
@@ -42,7 +42,8 @@ class Players(ClubPage, FormPage):
             players = players.filter(pk__in=named.values("player"))
         else:
             players = players.filter(merged_into=None, is_hidden="hidden" in self.request.GET)
-        page, labels = paged(self.request, players, ["name", "pk"]), player_labels(self.club)
+        page = paged(self.request, players, ["name", "pk"])
+        labels = player_labels(self.club, [player.name for player in page.rows])
         listed = [(player, labels.get(player.public_id, player.name)) for player in page.rows]
         has_hidden = self.club.players.filter(merged_into=None, is_hidden=True).exists()
         return super().get_context_data(page=page, listed=listed, sought=sought, has_hidden=has_hidden, **kwargs)
@@ -55,6 +56,13 @@ class Players(ClubPage, FormPage):
         return self.done(_("%(name)s is added.") % {"name": player.name})
 
 
+class SuggestPlayersPage(ClubPage):
+    """For `PlayerInput`."""
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return JsonResponse({"players": suggested_players(self.club, request.GET.get("name", "").strip()[:200])})
+
+
 class PlayerPage(ClubPage):
     section = "players"
 
@@ -63,17 +71,17 @@ class PlayerPage(ClubPage):
         return get_object_or_404(self.club.players.select_related("counts_as"), public_id=self.kwargs["player_id"])
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        main = self.player.main
-        label = player_labels(self.club).get(main.public_id, main.name)
-        return super().get_context_data(player=self.player, label=label, **kwargs)
+        return super().get_context_data(player=self.player, label=label_of(self.player.main), **kwargs)
 
 
 class PlayerDetailPage(PlayerPage):
     template_name = "players/player.html"
+    costly = ("date_from", "date_to", "seats")
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         form = ScopeForm(self.request.GET, self.club)
         if scope := form.scope():
+            ask_for_board(scope)
             statistics = read_statistics(scope, self.player)
             steps, luck = statistics.points_over_time, statistics.luck
             kwargs |= {
@@ -111,10 +119,10 @@ class EditPlayer(PlayerPage, FormPage):
         return {"initial": {"name": self.player.name, "aliases": "\n".join(aliases)}}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        others = [choice for choice in player_choices(self.club) if choice[0] != self.player.public_id]
+        into = PlayerInput(self.club).render("into", "", {"id": "into", "required": True})
         merged = self.player.merged_players.order_by("pk")
         is_named = merged or self.player.adjustments.exists() or games_naming(self.club, {self.player.pk})
-        return super().get_context_data(others=others, merged=merged, can_delete=not is_named, **kwargs)
+        return super().get_context_data(into=into, merged=merged, can_delete=not is_named, **kwargs)
 
     def save(self, form: PlayerForm) -> HttpResponse:
         name = form.cleaned_data["name"]
@@ -140,10 +148,7 @@ class PlayerAction(PlayerPage, Action):
 
 class MergePlayer(PlayerAction):
     def act(self) -> str:
-        player, chosen = self.player, self.request.POST.get("into", "")
-        into = self.club.players.filter(public_id=chosen).first() if chosen.isalnum() else None
-        if into is None:
-            raise BadRequest("unknown_player", _("Choose the player who remains."))
+        player, into = self.player, chosen_player(self.club, self.request.POST.get("into", ""))
         merge_players(player, into, self.actor.name)
         return _("The games of %(name)s now count for %(other)s.") % {"name": player.name, "other": into.name}
 
@@ -181,11 +186,11 @@ class ErasePlayer(PlayerPage, FormPage):
     form_class = ErasureForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        players = same_person(self.player)
+        players = erase.same_person(self.player)
         names = PlayerName.objects.filter(player__in=players).order_by("pk").values_list("name", flat=True)
-        games = games_of(players).count()
-        return super().get_context_data(names=names, games=games, new_name=label_of(players[0]), **kwargs)
+        games = erase.games_of(players).count()
+        return super().get_context_data(names=names, games=games, new_name=erase.label_of(players[0]), **kwargs)
 
     def save(self, form: ErasureForm) -> HttpResponse:
-        erase_player(self.player, self.actor, reason=form.cleaned_data["reason"])
+        erase.erase_player(self.player, self.actor, reason=form.cleaned_data["reason"])
         return self.done(_("The player has been erased."), "player", self.club.slug, self.player.main.public_id)

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.db.models import F, OuterRef, Subquery
 from django.http import HttpResponse
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
@@ -14,15 +13,13 @@ from games.archive.contents import Content, content_of, seated_players
 from games.archive.edit import edit_game
 from games.archive.storage import require_state
 from games.common.limits import engine_language
-from games.models import Club, Game, Role, Seat
+from games.models import Game, Role
 from replays.web.base import ClubPage, FormPage, GamePage
-from replays.web.forms import ChoosingForm
+from replays.web.forms import ChoosingForm, PlayerInput
 from replays.web.meets.choices import current_meet, meet_choices
-from replays.web.namesakes import player_labels
+from replays.web.namesakes import ids_by_label, suggested_players
 from replays.web.ranking import usual_variant
 
-# Anyone else is found by typing their name.
-PLAYERS_OFFERED = 500
 OPEN_GAMES_SHOWN = 20
 
 
@@ -36,7 +33,7 @@ class NewSheet(ClubPage):
         seated = seated_players(games)
         return super().get_context_data(
             open_games=[(game, seated[game.pk]) for game in games],
-            players=regulars(self.club),
+            players=suggested_players(self.club),
             variants=engine.VARIANTS,
             usual_variant=usual_variant(self.club),
             meets=meet_choices(self.club),
@@ -62,7 +59,7 @@ class SeatingForm(ChoosingForm):
         record = content.record
         super().__init__(*args)
         self.dealer_name = record.players[record.first_dealer]
-        self.regulars = {name: key for key, name in regulars(content.game.club)}
+        self.club = content.game.club
         self.seated = {name: player.public_id for name, player in zip(record.players, content.players, strict=True)}
         winds = record.seating.names(engine_language())
         self.offer("first_dealer", [("", _("No change")), *enumerate(winds)])
@@ -70,9 +67,7 @@ class SeatingForm(ChoosingForm):
         if not engine.layout_of(record.variant).counts_streak:
             del self.fields["first_streak"]
         for seat, (label, name) in enumerate(zip(winds, record.players, strict=True)):
-            self.fields[f"seat{seat}"] = forms.CharField(
-                label=label, initial=name, widget=forms.TextInput({"list": "regulars"})
-            )
+            self.fields[f"seat{seat}"] = forms.CharField(label=label, initial=name, widget=PlayerInput(self.club))
 
     @property
     def seat_fields(self) -> list[forms.BoundField]:
@@ -81,7 +76,7 @@ class SeatingForm(ChoosingForm):
     def seating(self) -> tuple[engine.SetSeating, list[str | None]]:
         given = self.cleaned_data
         names = [given[field.name] for field in self.seat_fields]
-        player_ids = [(self.regulars | self.seated).get(name) for name in names]
+        player_ids = list(map((ids_by_label(self.club, names) | self.seated).get, names))
         dealer = given["first_dealer"]
         if dealer is None and given["move_results"] and self.dealer_name in names:
             dealer = names.index(self.dealer_name)
@@ -111,12 +106,3 @@ class ReseatPage(GamePage, FormPage):
             return self.show(form, preview=edit_game(self.game, [seating], self.actor, preview=True), reviewed=reviewed)
         edit_game(self.game, [seating], self.actor, player_ids=player_ids, version=self.game.version)
         return self.done(_("The seating is corrected."), "sheet", self.game.public_id)
-
-
-def regulars(club: Club) -> list[tuple[str, str]]:
-    """Ids and names, most recently played first. Namesakes are numbered, since a record needs different names."""
-    last_played = Seat.objects.filter(player=OuterRef("pk")).order_by("-played_at").values("played_at")[:1]
-    players = club.players.filter(merged_into=None, is_hidden=False).alias(last_played=Subquery(last_played))
-    ids = players.order_by(F("last_played").desc(nulls_last=True), "pk").values_list("public_id", flat=True)
-    labels = player_labels(club)
-    return [(key, labels[key]) for key in ids[:PLAYERS_OFFERED] if key in labels]

@@ -1,9 +1,12 @@
 """Watching an open game: its totals, and the discards and melds of its last hand."""
 
-from typing import Any
+import re
+from typing import Any, NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.utils.translation import get_language_from_request
 
 from games.archive.commitments import commitments_of
 from games.archive.contents import content_of
@@ -11,6 +14,14 @@ from games.archive.live import watched_frame
 from games.archive.players import labels_of
 from games.models import Game
 from replays.web.base import GamePage
+from replays.web.middleware import Handler
+
+MOST_SHARED = 500
+_UPDATE_PATH = re.compile(r"/games/(\w+)/watch/update/")
+# Through the ORM, this would cost more than all the rest of a poll.
+_PUBLIC_STAMP = """
+    SELECT version, nonce FROM games_game JOIN games_club ON games_club.id = club_id WHERE public_id = %s AND is_public
+"""
 
 
 class Watch(GamePage):
@@ -44,3 +55,42 @@ class WatchUpdate(Watch):
         if request.GET.get("version") == str(self.game.version):
             return HttpResponse(status=204)
         return self.render_to_response(self.get_context_data())
+
+
+class _Drawn(NamedTuple):
+    stamp: tuple[int, str]
+    content: bytes
+    headers: dict[str, str]
+
+
+def shared_views(get_response: Handler) -> Handler:
+    """A public game looks the same to all who watch it. So each move is drawn once, and other polls stop here."""
+    drawn: dict[tuple[str, str, str], _Drawn] = {}
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        found = request.method == "GET" and _UPDATE_PATH.fullmatch(request.path_info)
+        if not found or not (stamp := _public_stamp(found[1])):
+            return get_response(request)
+        key = found[1], request.META.get("HTTP_HOST", ""), get_language_from_request(request)
+        if (shared := drawn.get(key)) and shared.stamp == stamp:
+            if request.GET.get("version") == str(stamp[0]):
+                return HttpResponse(status=204, headers=shared.headers | {"Content-Length": "0"})
+            return HttpResponse(shared.content, headers=shared.headers)
+        response = get_response(request)
+        if isinstance(response, HttpResponse) and response.status_code == 200:
+            if len(drawn) >= MOST_SHARED:
+                drawn.clear()
+            drawn[key] = _Drawn(stamp, response.content, dict(response.headers))
+        return response
+
+    return middleware
+
+
+def _public_stamp(game_id: str) -> tuple[int, str] | None:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute(_PUBLIC_STAMP, [game_id])
+            stamp: tuple[int, str] | None = cursor.fetchone()
+    except Error:  # The view says what is wrong.
+        return None
+    return stamp

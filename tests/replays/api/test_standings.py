@@ -1,6 +1,7 @@
 import csv
 import io
 from datetime import date, timedelta
+from math import hypot
 
 import openpyxl
 import pytest
@@ -45,7 +46,7 @@ def test_every_column_of_a_game_worked_by_hand(get, referee, paper_season):
     game = send(referee, record(reported(0, 10), reported(0, 4), EXHAUSTED, reported(1, 6)))
     ann, bo = game["players"][:2]
     answer(referee.post(f"{CLUB}adjustments/", {"player": ann["id"], "points": -4, "reason": "Late."}), 201)
-    board = get()
+    board, weight, luck = get(), 300 + 4 + 4 / 3, (34**2 + 8**2 + 2 * 21**2) / 16
     assert board["results"][0] == {
         "rank": 1,
         "player": ann,
@@ -62,8 +63,8 @@ def test_every_column_of_a_game_worked_by_hand(get, referee, paper_season):
         "longest_streak": 3,
         "mean_place": 1,
         "points_per_hand": 8.5,
-        "rating": round(34 / (300 + 4 + 4 / 3), 4),
-        "rating_uncertainty": round(((34**2 + 8**2 + 2 * 21**2) / 16 * 0.75 / (300 + 4 + 4 / 3)) ** 0.5, 4),
+        "rating": round(34 / weight, 4),
+        "rating_uncertainty": round(hypot((luck * 0.75 / weight) ** 0.5, 1.2 * 300 * 34 / weight**2), 4),
     }
     assert column(board, "net_points")[1:] == [("Bo", 8), ("Cai", -21), ("Dan", -21)]
     assert column(board, "rank")[1:] == [("Bo", 2), ("Cai", 3), ("Dan", 3)]

@@ -10,7 +10,8 @@ from msgspec.structs import asdict
 from games.models.blobs import unpack
 from replays.models.standings import Ledger
 from replays.standings import upkeep
-from replays.standings.leaderboard import read_leaderboard
+from replays.standings.boards import ask_for_board
+from replays.standings.leaderboard import ROW_COLUMNS, read_leaderboard
 from replays.standings.scope import Scope, ScopeQuery, scope_of
 from replays.standings.statistics import read_statistics
 from replays.standings.upkeep import bring_up_to_date
@@ -32,12 +33,18 @@ def scopes(club, history):
         yield scope_of(club, ScopeQuery(season=season.public_id))
 
 
+def flat(rows):
+    return {(player, column): value for player, row in rows.items() for column, value in row.items()}
+
+
 def assert_equal_to_naive_sums(club, history):
     archive = Archive(club)
     for scope in scopes(club, history):
+        ask_for_board(scope)
+        bring_up_to_date(club)
         sums, board = Sums(archive, scope), read_leaderboard(scope)
         rows = [asdict(row) for row in board.rows]
-        assert {row.pop("player").id: row for row in rows} == sums.rows()
+        assert flat({row.pop("player").id: row for row in rows}) == flat(sums.rows())
         assert Counter(asdict(board.left_out)) == sums.left_out
         assert board.freshness.is_current
 
@@ -62,12 +69,13 @@ def stored_rows(club):
                 *map(decode, (total.figures, total.curve, unpack(total.tally)))
             ]
             for total in ledger.totals.all()
+            if any(decode(total.figures))
         },
         {(total.variant, total.span, total.seats): total.counts for total in ledger.left_out.all() if total.counts},
         {
-            (total.variant, total.span, total.seats): (total.ratings and decode(total.ratings), sums)
-            for total in ledger.ratings.all()
-            if any(sums := decode(unpack(total.sums)))
+            (board.variant, board.season_id): list(board.rows.order_by("player").values("player", *ROW_COLUMNS))
+            for board in ledger.boards.filter(asked_at=None)
+            if board.rows.filter(games__gt=0)
         },
     )
 

@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pytest
 
-from replays.standings.rating import RatingSums, fit_ratings
+from replays.standings.rating import RatedGame, fit_ratings
 from replays.standings.table_sizes import TableSizes
 from replays.standings.tallies import Figures
 
@@ -18,7 +18,7 @@ STRENGTHS = {"weak": 0.8, "even": 1.0, "strong": 1.25}
 @pytest.fixture(scope="module")
 def board():
     """For each size and strength, one player who meets average opponents at only that size of table."""
-    rng, sums, figures = Random(1), RatingSums(), {}
+    rng, games, ids, figures = Random(1), [], {}, {}
     for seats, exhausted in EXHAUSTED.items():
         for name, strength in STRENGTHS.items():
             table = [(name, seats), *(("opponent", place) for place in range(seats - 1))]
@@ -26,19 +26,19 @@ def board():
                 winners = rng.choices(range(seats), [strength] + [1] * (seats - 1), k=HANDS)
                 winners = [seat for seat in winners if rng.random() >= exhausted]
                 points = [seats * winners.count(seat) - len(winners) for seat in range(seats)]
-                sums.count(dict(zip(table, points, strict=True)), HANDS, HANDS)
+                games.append(RatedGame([ids.setdefault(player, len(ids)) for player in table], points, HANDS))
                 for seat, (player, own) in enumerate(zip(table, points, strict=True)):
                     half_place = 2 * sum(other > own for other in points) + points.count(own) + 1
                     by_size = figures.setdefault(player, {})
                     by_size[seats] = by_size.get(seats, Figures()) + Figures(
                         1, own, half_place, HANDS, winners.count(seat)
                     )
-    sizes, ratings = TableSizes(figures.values()), fit_ratings(sums)
+    sizes, ratings = TableSizes(figures.values()), fit_ratings(games)
     return {
         (name, seats): {
             "win_rate": sizes.win_rate({seats: figures[name, seats][seats].wins}, GAMES * HANDS),
             "mean_place": sizes.mean_place(figures[name, seats]),
-            "rating": ratings[name, seats].value,
+            "rating": ratings[ids[name, seats]].value,
         }
         for name in STRENGTHS
         for seats in EXHAUSTED

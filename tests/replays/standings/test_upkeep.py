@@ -136,7 +136,7 @@ def test_a_change_to_what_is_stored_raises_the_method(club):
     stored = [LedgerEntry.objects.get().data, total.figures, total.curve, unpack(total.tally)]
     entry, figures, curve, tally = (json.loads(bytes(data)) for data in stored)
     items, day = {"0": 1, "1": 1, "2": 3, "4": 1, "6": 3, "15": 8}, "739689"
-    assert METHOD == 6
+    assert METHOD == 7
     assert entry == [
         "zongyang",
         "2026-03-14",
@@ -149,10 +149,10 @@ def test_a_change_to_what_is_stored_raises_the_method(club):
         4,
         [],
     ]
-    assert (figures, curve) == ([1, 51, 2, 1, 1, 1, 17, 17, 0], [{day: 51}, 0])
+    assert (figures, curve) == ([1, 51, 2, 1, 1, 1, 17, 17, 0, 51], [{day: 51}, 0])
     assert tally == [
         {"2": [1, 51]},
-        {"0": [1, 1]},
+        {"0": [1, 1, 51]},
         {"0": [1, 1, 51]},
         {"17": [1]},
         {item: [1, points] for item, points in items.items()},
@@ -160,11 +160,6 @@ def test_a_change_to_what_is_stored_raises_the_method(club):
         {},
         {day: [1, 51]},
     ]
-    rated = Ledger.objects.get().ratings.get(span=ALL_TIME)
-    results, hands, pairs = (table[str(ann)] for table in json.loads(unpack(rated.sums)))
-    assert (results, hands) == ([1, 51 * 840, (51 * 840) ** 2], [1, 51])
-    assert pairs == {str(other): 280 for other in others}
-    assert json.loads(bytes(rated.ratings))[str(ann)] == [round(51 / (300 + 1 + 1 / 3), 4), 1.469, 51]
 
 
 @pytest.mark.parametrize("blob", [b"\x01damaged", b"\x01x\x9c\xab\xae\x05\x00\x01u\x00\xf9"])

@@ -65,6 +65,7 @@ ROUTES = [
     Route(CLUB + "adjustments/", PUBLIC, REFEREE),
     Route(CLUB + "adjustments/{adjustment_id}/cancel/", None, REFEREE),
     Route(CLUB + "players/", PUBLIC, RECORDER),
+    Route(CLUB + "suggest-players/", PUBLIC),
     Route(CLUB + "players/{player_id}/", PUBLIC),
     Route(CLUB + "players/{player_id}/edit/", REFEREE, REFEREE),
     Route(CLUB + "players/{spare_player_id}/merge/", None, REFEREE),

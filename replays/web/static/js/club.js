@@ -1,4 +1,5 @@
 // What the club pages add to plain forms and links. They all work without it.
+import "./players.js";
 
 /** The server acts once on a form, but a second tap would discard the first answer, and a new link with it. */
 function submitOnce(event) {

@@ -45,10 +45,10 @@ def test_the_board_ranks_by_rating_and_the_player_page_agrees(client, club):
     store(club, players=["Ann", "Bo"], totals=[83, -83])
     bring_up_to_date(club)
     board = client.get(CLUB + "leaderboard/?sort=rating&order=asc")
-    assert [(row.rank, row.rating) for row in board.context["page"]] == [(2, -0.25), (1, 0.25)]
+    assert [(row.rank, row.rating) for row in board.context["page"]] == [(2, -0.2583), (1, 0.2583)]
     page = client.get(f"{CLUB}players/{club.players.get(name='Ann').public_id}/")
     for text in (board.text, page.text):
-        assert '+0.25<small class="margin">±0.81</small>' in text
+        assert '+0.26<small class="margin">±0.87</small>' in text
         assert "A rating estimates" in text
 
 

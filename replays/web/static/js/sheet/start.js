@@ -1,5 +1,6 @@
 // Seats the players and opens a game. Sending the same table again, after a lost answer, opens no second one.
 import { api, newKey } from "../http.js";
+import { suggest } from "../players.js";
 import { text } from "../texts.js";
 import { Stored } from "./storage.js";
 
@@ -8,7 +9,8 @@ const controls = document.getElementById("controls");
 const refusal = document.getElementById("refusal");
 const seats = [...form.elements.player];
 const others = [form.elements.variant, form.elements.dealer, form.elements.heading, form.elements.meet];
-const regulars = [...form.querySelectorAll("[data-player]")];
+const regulars = document.getElementById("regulars");
+const usual = [...regulars.children];
 const refuse = (reason) => Object.assign(refusal, { hidden: false, textContent: reason });
 const draft = new Stored(`start:${form.dataset.gamesUrl}`);
 // The seat being typed in, whose text narrows the list.
@@ -23,15 +25,19 @@ function changed() {
 function offer() {
   seats.forEach((seat, index) => (seat.required = index === Number(form.elements.dealer.value)));
   const sought = searching?.value.trim().toLowerCase() ?? "";
-  for (const regular of regulars) {
+  if (!sought && regulars.firstElementChild !== usual[0]) regulars.replaceChildren(...usual);
+  for (const regular of regulars.children) {
     const seated = seats.some((seat) => seat.dataset.id === regular.dataset.player);
-    regular.hidden = seated || !regular.textContent.toLowerCase().includes(sought);
+    regular.hidden = seated || (usual.includes(regular) && !regular.textContent.toLowerCase().includes(sought));
   }
 }
 
 form.addEventListener("input", ({ target }) => {
   searching = seats.includes(target) ? target : null;
-  if (searching) delete searching.dataset.id;
+  if (searching) {
+    delete searching.dataset.id;
+    suggest(regulars, form.dataset.playersUrl, searching.value.trim(), offer);
+  }
   changed();
 });
 
@@ -42,16 +48,15 @@ for (const seat of seats) {
   });
 }
 
-for (const regular of regulars) {
-  regular.addEventListener("click", () => {
-    const seat = searching ?? seats.find((seat) => !seat.value.trim());
-    if (!seat) return;
-    seat.value = regular.textContent;
-    seat.dataset.id = regular.dataset.player;
-    searching = null;
-    changed();
-  });
-}
+regulars.addEventListener("click", ({ target }) => {
+  const regular = target.closest("[data-player]");
+  const seat = searching ?? seats.find((seat) => !seat.value.trim());
+  if (!regular || !seat) return;
+  seat.value = regular.textContent;
+  seat.dataset.id = regular.dataset.player;
+  searching = null;
+  changed();
+});
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();

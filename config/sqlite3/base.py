@@ -1,0 +1,82 @@
+"""A writer that finds SQLite locked sleeps for up to a tenth of a second, and newcomers overtake it meanwhile.
+
+So transactions wait here first: a process's threads in line, and the first of each process at a lock on a file.
+"""
+
+import fcntl
+import os
+import threading
+import time
+from functools import cache
+from typing import Any
+
+from django.db import OperationalError
+from django.db.backends.sqlite3 import base
+
+RETRY_SECONDS = 0.001
+# As SQLite says it.
+LOCKED = "database is locked"
+
+
+class WriteTurns:
+    def __init__(self, database: str) -> None:
+        self._line = threading.Lock()
+        self._file = os.open(f"{database}.writer", os.O_WRONLY | os.O_CREAT, 0o644)
+
+    def take(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        if not self._line.acquire(timeout=seconds):
+            raise OperationalError(LOCKED)
+        try:
+            while not self._lock_file():
+                if time.monotonic() > deadline:
+                    raise OperationalError(LOCKED)
+                time.sleep(RETRY_SECONDS)
+        except BaseException:
+            self._line.release()
+            raise
+
+    def _lock_file(self) -> bool:
+        """A blocking call would have no time limit. The system releases the lock if this process is killed."""
+        try:
+            fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            return False
+        return True
+
+    def give_up(self) -> None:
+        fcntl.lockf(self._file, fcntl.LOCK_UN)
+        self._line.release()
+
+
+@cache
+def _turns(database: str, _process_id: int) -> WriteTurns:
+    return WriteTurns(database)
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _held: WriteTurns | None = None
+
+    def set_autocommit(self, autocommit: bool, *args: Any, **options: Any) -> None:
+        """`atomic` turns it off to begin a transaction, and on again after the commit or the rollback."""
+        if not autocommit and not self._held and not self.is_in_memory_db():
+            self.ensure_connection()  # Connecting calls this method too.
+            turns = _turns(str(self.settings_dict["NAME"]), os.getpid())
+            turns.take(float(self.settings_dict["OPTIONS"]["timeout"]))
+            self._held = turns
+        try:
+            super().set_autocommit(autocommit, *args, **options)
+        finally:
+            if self.autocommit:
+                self._end_turn()
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        if held := self._held:
+            self._held = None
+            held.give_up()

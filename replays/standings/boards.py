@@ -1,0 +1,117 @@
+"""Stored leaderboards: workers fit the ratings and write a row for each player, so that a page reads only its rows.
+
+All time and each season are always kept. Any other scope but a meet is stored once somebody asks for it.
+"""
+
+import time
+from datetime import date, timedelta
+from operator import attrgetter
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from games.common.inserts import upsert_rows
+from games.common.transactions import snapshot_transaction
+from replays.jobs.broker import send
+from replays.jobs.health import worker_is_alive
+from replays.models.standings import Board, BoardRow, Ledger
+from replays.standings.leaderboard import ROW_COLUMNS, standings_in
+from replays.standings.ledger import METHOD
+from replays.standings.scope import Scope
+from replays.standings.signals import REFRESH_TASK
+from replays.standings.table_sizes import TableSizes
+from replays.standings.totals import Totals, board_key
+
+MOST_ASKED_BOARDS = 8
+# After a fit, a board rests a second for each this many games and players: some ten times what the fit took.
+SIZE_A_SECOND_OF_REST = 2000
+LONGEST_REST = timedelta(minutes=10)
+POLL_SECONDS = 0.05
+
+_figures = attrgetter(*ROW_COLUMNS)
+_KEPT = Q(asked_at=None)
+_UNRATED = Q(rated_version__lt=F("changed_version"))
+
+
+def ask_for_board(scope: Scope, patience: float = 0) -> None:
+    """Have a worker store the scope's board if it is not kept, and wait up to `patience` seconds for that."""
+    if scope.meet or not (scope.seats or (not scope.season and (scope.first or scope.last))):
+        return
+    ledgers = Ledger.objects.filter(club=scope.club, state=Ledger.State.LIVE, method=METHOD)
+    board = Board.objects.filter(ledger__in=ledgers, **board_key(scope))
+    if board.filter(~_UNRATED | Q(is_wanted=True)).exists():
+        return
+    with transaction.atomic():
+        if not ledgers.update(version=F("version")):  # Locked, so that no posting overlooks the new board.
+            return
+        wanted = {"is_wanted": True, "asked_at": timezone.now()}
+        ledgers.get().boards.update_or_create(**board_key(scope), defaults=wanted)
+    if worker_is_alive():
+        send(REFRESH_TASK, scope.club.pk)
+        deadline = time.monotonic() + patience
+        while time.monotonic() < deadline and board.filter(is_wanted=True).exists():
+            time.sleep(POLL_SECONDS)
+
+
+def boards_behind() -> QuerySet[Board]:
+    """Those on which there is work to do now."""
+    to_fit = _UNRATED & (_KEPT | Q(is_wanted=True)) & ~_resting()
+    to_count = _KEPT & Q(counted_version__range=(0, F("changed_version") - 1))
+    return Board.objects.filter(to_fit | to_count, ledger__state=Ledger.State.LIVE, ledger__method=METHOD)
+
+
+def _resting() -> Q:
+    """A rest that ends later than any can was begun before the clock was set back."""
+    return Q(rests_until__range=(timezone.now(), timezone.now() + LONGEST_REST))
+
+
+def update_boards(club_id: int) -> None:
+    """Call it once the ledger has caught up. A board that is resting gets only its changed players' rows."""
+    boards = list(boards_behind().filter(ledger__club=club_id).select_related("ledger__club").order_by("pk"))
+    for board in boards:
+        # Resting meanwhile keeps other workers from fitting it too.
+        lease = timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
+        _update(board, fit=bool(Board.objects.filter(_UNRATED, ~_resting(), pk=board.pk).update(rests_until=lease)))
+    if any(board.asked_at for board in boards):
+        asked = Board.objects.filter(~_KEPT, ledger__club=club_id).order_by("-asked_at")
+        for oldest in asked[MOST_ASKED_BOARDS:]:
+            oldest.delete()
+
+
+def _update(asked: Board, *, fit: bool) -> None:
+    from replays.standings.rating import RatedGame, fit_ratings
+
+    with snapshot_transaction():
+        totals = Totals(_scope_of(asked))
+        if (board := totals.board) is None or board != asked or (board.counted_version < 0 and not fit):
+            return
+        if fit:
+            games = [RatedGame(game.players, game.points, game.length) for game in totals.games()]
+            standings, sizes = standings_in(totals, fit_ratings(games))
+            rest = timedelta(seconds=(len(games) + len(standings)) // SIZE_A_SECOND_OF_REST)
+            stamps = {"rated_version": totals.version, "is_wanted": False, "sizes": sizes.counts()}
+            stamps["rests_until"] = timezone.now() + min(rest, LONGEST_REST)
+        else:
+            adjusted = totals.adjustments.items() ^ board.adjustments().items()
+            players = totals.changed_since(board.counted_version) | {player for player, _ in adjusted}
+            standings, _ = standings_in(totals, totals.ratings(players), players, TableSizes.restored(board.sizes))
+            stamps = {}
+        rows = [(board.pk, pk, pk in totals.adjustments, *_figures(row)) for pk, row in standings.items()]
+    # A fit writes every row, so it need not lose to a later write. Changed rows hold only for the board as it was read.
+    stored = Board.objects.filter(pk=board.pk) if fit else Board.objects.filter(pk=board.pk, writes=board.writes)
+    with transaction.atomic():
+        if stored.update(counted_version=totals.version, writes=F("writes") + 1, **stamps):
+            upsert_rows(BoardRow, ["board_id", "player_id"], ["is_adjusted", *ROW_COLUMNS], rows)
+            listed = board.rows.all() if fit else board.rows.filter(player__in=players)
+            if gone := set(listed.values_list("player", flat=True)) - standings.keys():
+                board.rows.filter(player__in=gone).delete()
+
+
+def _scope_of(board: Board) -> Scope:
+    club, seats = board.ledger.club, board.seats or None
+    if board.season_id and (season := club.seasons.filter(pk=board.season_id).first()):
+        return Scope(club, board.variant, season, season.starts_on, season.ends_on, seats=seats)
+    first, last = (None if day in (date.min, date.max) else day for day in (board.first, board.last))
+    return Scope(club, board.variant, first=first, last=last, seats=seats)

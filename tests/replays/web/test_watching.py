@@ -1,0 +1,33 @@
+"""Those who watch a public game share what is drawn, and see no more and no later than they would alone."""
+
+import pytest
+
+from games.models import Club
+from tests.live import DISCARD, open_with, play
+
+
+@pytest.fixture
+def game(club, recorder):
+    Club.objects.update(is_public=True)
+    return open_with(recorder)
+
+
+def poll(client, game, version=0, **headers):
+    return client.get(f"/games/{game['id']}/watch/update/?version={version}", headers=headers)
+
+
+def test_a_move_is_drawn_once_and_seen_at_once(client, game, recorder, django_assert_num_queries):
+    first = poll(client, game)
+    version = first.context["game"].version
+    with django_assert_num_queries(2):
+        again, unchanged = poll(client, game), poll(client, game, version)
+    assert (again.content, dict(again.headers), unchanged.status_code) == (first.content, dict(first.headers), 204)
+    assert "实时观战" in poll(client, game, accept_language="zh-CN").text
+    play(recorder, game, 0, DISCARD)
+    assert f'data-version="{version + 1}"' in poll(client, game, version).text
+
+
+def test_nothing_is_shared_once_the_club_is_private(client, game):
+    assert poll(client, game).status_code == 200
+    Club.objects.update(is_public=False)
+    assert poll(client, game).status_code == 404
