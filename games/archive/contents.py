@@ -86,17 +86,19 @@ class Content:
         return [players[player_id] for player_id in self.player_ids]
 
 
-def deal_handed_on(before: Content, players: Sequence[Player]) -> tuple[int, int]:
+def deal_handed_on(
+    verdict: engine.Verdict, seated: Sequence[Player | None], players: Sequence[Player]
+) -> tuple[int, int]:
     """The first dealer and streak of the game that `players` go on to after a swap.
 
     They stay with the seat. If the table grows or shrinks they stay with the player, or pass to the next who stays.
     """
-    dealer, streak = before.verdict.next_dealer, before.verdict.next_streak
-    if len(players) == len(before.player_ids):
+    dealer, streak = verdict.next_dealer, verdict.next_streak
+    if len(players) == len(seated):
         return dealer, streak
     seats = {player.main_id: seat for seat, player in enumerate(players)}
-    for steps, player in enumerate([*before.players[dealer:], *before.players[:dealer]]):
-        if player.main_id in seats:
+    for steps, player in enumerate([*seated[dealer:], *seated[:dealer]]):
+        if player and player.main_id in seats:
             return seats[player.main_id], 0 if steps else streak
     return 0, 0
 

@@ -68,7 +68,8 @@ class Edited:
     @property
     def changed(self) -> bool:
         was, now = (
-            (each.canonical, each.hand_ids, each.tracking.kept, each.player_ids) for each in (self.before, self.after)
+            (each.canonical, each.hand_ids, each.tracking.kept, each.tracking.handed_on, each.player_ids)
+            for each in (self.before, self.after)
         )
         return was != now
 
@@ -85,8 +86,15 @@ class Edited:
     def moves_deals(self) -> bool:
         """Whether `keep_deals` makes a difference to these edits."""
         kept, moved = (engine.apply_edits(self.base.tracked, self.edits, keep_deals=keep) for keep in (True, False))
-        following = _next_game(self.before, self.base, self.after, self.edits, keep_deals=False)
-        return kept.record != moved.record or following is not None
+        stays, follows = (
+            _handing_on(self.before, self.base, self.after, self.edits, keep)[0] for keep in (True, False)
+        )
+        return kept.record != moved.record or stays.tracking != follows.tracking
+
+    @property
+    def digest(self) -> str:
+        """Tells what was previewed from any other result, in this game or those after it."""
+        return engine.digest(self.after.record) + (self.next_game.digest if self.next_game else "")
 
 
 def edit_game(
@@ -156,7 +164,9 @@ def edit_game(
         result = replace(result, after=_store(before, result.after, rows, actor.name, reason, source))
         if following := result.next_game:
             later, reason = following.before.game, _("The deal follows the game before the swap.")
-            edit_game(later, following.edits, actor, reason=reason, source="swap", role=Role.RECORDER, unseal=True)
+            # A void game follows too, since it can be restored.
+            options: dict[str, Any] = {"state": later.state, "role": Role.RECORDER, "unseal": True}
+            edit_game(later, following.edits, actor, reason=reason, source="swap", action="reseated", **options)
         return result
 
 
@@ -170,28 +180,50 @@ def _edited(
 ) -> Edited:
     after = _applied(base, edits, keep_deals)
     seats = engine.seats_after([*(engine.Revert(each.change) for each in undo), *edits], before.record, after.record)
-    return Edited(before, after, base, edits, seats, _next_game(before, base, after, edits, keep_deals))
+    after, next_game = _handing_on(before, base, after, edits, keep_deals)
+    return Edited(before, after, base, edits, seats, next_game)
 
 
-def _next_game(
+def _handing_on(
     before: Content, base: Content, after: Content, edits: Sequence[engine.Edit], keep_deals: bool
-) -> Edited | None:
-    """A swap hands on the deal that is due, so the next game follows it, unless that was given a deal of its own."""
-    if not before.revision or not after.hand_ids or before.record.players != after.record.players:
-        return None
-    game = before.game.next_games.exclude(state=Game.State.VOID).first()
+) -> tuple[Content, Edited | None]:
+    """`after`, remembering what it hands on to the game after a swap, and the change to that game.
+
+    That game's first deal is treated like a later hand's, unless it has been given one of its own.
+    """
+    game = before.game.next_games.first() if before.revision else None
     if game is None:
-        return None
-    content, handed_on = content_of(game), [before]
-    reverts = [edit for edit in edits if isinstance(edit, engine.Revert)]
-    if keep_deals:
-        after = _applied(base, reverts, keep_deals=False)
-    elif len(reverts) < len(edits) and after.record.hands != base.record.hands:
-        # Working the dealers out again also releases a deal that a correction kept from an earlier revision.
-        handed_on += [content_of(before.game, number) for number in range(1, before.revision.number)]
-    now, *earlier = (deal_handed_on(each, content.players) for each in (after, *handed_on))
-    deal = content.record.first_dealer, content.record.first_streak
-    return preview_edits(content, [engine.SetSeating(None, *now)]) if deal != now and deal in earlier else None
+        return after, None
+    if reverts := [edit for edit in edits if isinstance(edit, engine.Revert)]:
+        base = _applied(base, reverts, keep_deals=False)
+    content = content_of(game)
+    # The names in a correction have not been bound to players yet.
+    people = {
+        name: player
+        for each in (content, before)
+        for name, player in zip(each.record.players, each.players, strict=True)
+    }
+    due_before, due_base, due = (
+        deal_handed_on(each.verdict, [people.get(name) for name in each.record.players], content.players)
+        for each in (before, base, after)
+    )
+    was, now = before.tracking.handed_on or due_before, base.tracking.handed_on or due_base
+    follows = (content.record.first_dealer, content.record.first_streak) == was
+    is_dealt_again = (after.record.hands, due) != (base.record.hands, due_base)
+    is_dealt_again |= any(isinstance(edit, engine.ReplaceHand) for edit in edits)
+    if follows and is_dealt_again and after.hand_ids and not keep_deals:
+        now = due
+    tracking = msgspec.structs.replace(after.tracking, handed_on=msgspec.UNSET if now == due else now)
+    after = replace(after, stored_tracking=engine.to_builtins(tracking))
+    if not follows or now == was:
+        return after, None
+    # Going back to the deal that it has just had also brings back the deals that it had kept then.
+    last = None if base is before else game.edits.order_by("number").last()
+    if last and last.source == "swap":
+        undone = preview_edits(content, [engine.Revert(last.change)])
+        if (undone.after.record.first_dealer, undone.after.record.first_streak) == now:
+            return after, undone
+    return after, preview_edits(content, [engine.SetSeating(None, *now)])
 
 
 def require_revision(game: Game, number: int | None) -> None:

@@ -55,7 +55,7 @@ def swap_players(
     before = content_of(game)
     record = _next_record(before, names)
     players, new_players = seat_again(before, record.players, player_ids, actor.name)
-    record.first_dealer, record.first_streak = deal_handed_on(before, players)
+    record.first_dealer, record.first_streak = deal_handed_on(before.verdict, before.players, players)
     if [player.main_id for player in players] == [player.main_id for player in before.players]:
         raise BadRequest("same_players", _("These are the players who are already at the table."), pointer="/players")
     if meet or not game.meet:

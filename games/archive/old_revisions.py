@@ -15,10 +15,15 @@ def trace(revisions: Sequence[Any], totals: Sequence[list[int]]) -> Iterator[dic
     """
     record = engine.load_record(unpack(revisions[0].data))
     before = engine.TrackedRecord(record, engine.Tracking.load(revisions[0].tracking, len(record.hands)))
+    first = engine.verify(record)
     for (earlier, revision), (old_totals, new_totals) in zip(pairwise(revisions), pairwise(totals), strict=True):
         record = engine.load_record(unpack(revision.data))
         if revision.tracking is None:
             revision.tracking = engine.to_builtins(_guess(before, record))
+            # A swap finished the game, and no later revision without edits passed its deal on.
+            verdict, handed_on = engine.verify(record), [first.next_dealer, first.next_streak]
+            if [verdict.next_dealer, verdict.next_streak] != handed_on:
+                revision.tracking["handed_on"] = handed_on
         after = engine.TrackedRecord(record, engine.Tracking.load(revision.tracking, len(record.hands)))
         yield {
             "number": revision.number - 1,

@@ -106,7 +106,11 @@ class CannotEdit(Exception):
 def apply_edits(tracked: TrackedRecord, edits: Sequence[Edit], *, keep_deals: bool = False) -> TrackedRecord:
     """Hands and records in the edits must be as the reader returns them. Raises `CannotEdit` or `Unreadable`."""
     for edit in edits:
+        handed_on = tracked.tracking.handed_on or None
+        if isinstance(edit, Revert) and (change := edit.change.handed_on) and change[1] == handed_on:
+            handed_on = change[0]
         tracked = _apply(tracked, edit, keep_deals)
+        tracked.tracking.handed_on = handed_on or UNSET
     return tracked
 
 

@@ -18,15 +18,22 @@ BySeat = Annotated[list[int], Meta(min_length=2)]
 DETAILS = tuple(name for name in Record.__struct_fields__ if name != "hands")
 
 
+class Deal(NamedTuple):
+    dealer: int
+    streak: int
+
+
 class Tracking(Struct, forbid_unknown_fields=True):
     """Each hand's id, which no other hand of the game ever gets, and the deals that an edit wrote into the record.
 
     `kept` says what was written into a hand: its whole `deal`, or only its `streak` since it named its dealer.
+    `handed_on` is the deal that the game after a swap was last given, if that is not the one which is due.
     """
 
     ids: list[int]
     next_id: int
     kept: dict[int, Literal["deal", "streak"]] = {}
+    handed_on: Deal | UnsetType = UNSET
 
     @classmethod
     def load(cls, stored: object, hand_count: int) -> Self:
@@ -47,11 +54,6 @@ class Tracking(Struct, forbid_unknown_fields=True):
 class TrackedRecord(NamedTuple):
     record: Record
     tracking: Tracking
-
-
-class Deal(NamedTuple):
-    dealer: int
-    streak: int
 
 
 class TrackedHand(Struct, omit_defaults=True):
@@ -120,9 +122,13 @@ class RecordChange(Struct):
     new_seats: Annotated[
         list[int] | None, Meta(description="If results moved with their players: where each old seat's went.")
     ] = None
+    handed_on: Annotated[
+        tuple[Deal | None, Deal | None] | UnsetType,
+        Meta(description="The deal kept for the game after a swap, before and after, if that changed."),
+    ] = UNSET
 
     def __bool__(self) -> bool:
-        return bool(self.details or self.hands) or self.ids_before != self.ids_after
+        return bool(self.details or self.hands or self.handed_on) or self.ids_before != self.ids_after
 
     @property
     def only_appends(self) -> bool:
@@ -168,7 +174,10 @@ def change_between(before: TrackedRecord, after: TrackedRecord) -> RecordChange:
     changes = (_hand_change(hand_id, old.get(hand_id), new.get(hand_id)) for hand_id in old | new)
     was, now = details_of(before.record), details_of(after.record)
     details = {name: (was[name], now[name]) for name in DETAILS if was[name] != now[name]}
-    return RecordChange(details, [each for each in changes if each], list(old), list(new))
+    change = RecordChange(details, [each for each in changes if each], list(old), list(new))
+    if before.tracking.handed_on != after.tracking.handed_on:
+        change.handed_on = before.tracking.handed_on or None, after.tracking.handed_on or None
+    return change
 
 
 def details_of(record: Record) -> dict[str, Any]:

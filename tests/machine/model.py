@@ -132,30 +132,48 @@ class Game:
     is_void: bool = False
     takes_late_hands: bool = False
     next: "Game | None" = None
-    # Each change that can be undone, with the sheet before it.
-    history: list[tuple[Sheet, "Ruling | None"]] = field(default_factory=list)
+    # The deal that `next` was last given.
+    handed_on: tuple[int, int] | None = None
+    # Each change that can be undone, with the sheet and `handed_on` before it.
+    history: list[tuple[Sheet, "Ruling | None", tuple[int, int] | None]] = field(default_factory=list)
+    # The entry for the last change, if the game before the swap made it.
+    last_swap: tuple | None = None
 
     @property
     def state(self):
         return "void" if self.is_void else "finished" if self.is_finished else "open"
 
-    def change(self, sheet, keep_deals=False, ruling=None):
+    @property
+    def is_followed(self):
+        """Whether a game after a swap has the deal that this one handed on, and not one of its own."""
+        return self.next and self.next.sheet.first == self.handed_on
+
+    def change(self, sheet, keep_deals=False, ruling=None, *, is_swap=False):
         if sheet != self.sheet:
-            self.history.append((self.sheet, ruling))
-            self.become(sheet, keep_deals)
+            self.history.append((self.sheet, ruling, self.handed_on))
+            self.last_swap = self.history[-1] if is_swap else None
+            is_dealt_again = (sheet.rows, sheet.first) != (self.sheet.rows, self.sheet.first) and not keep_deals
+            self.become(sheet, sheet.deals[-1] if is_dealt_again and self.is_followed else self.handed_on)
 
     def undo(self):
-        sheet, ruling = self.history.pop()
+        sheet, ruling, handed_on = self.history.pop()
         if ruling:
             ruling.correction = None
-        self.become(sheet)
+        self.last_swap = None
+        self.become(sheet, handed_on, is_undo=True)
 
-    def become(self, sheet, keep_deals=False):
-        """The game after a swap follows the deal that this one hands on."""
-        before, self.sheet, later = self.sheet, sheet, self.next
-        follows = later and not later.is_void and not keep_deals and before.players == sheet.players
-        if follows and later.sheet.first == before.deals[-1] != sheet.deals[-1]:
-            later.change(later.sheet.restarted(sheet.deals[-1]))
+    def become(self, sheet, handed_on, *, is_undo=False):
+        later, follows = self.next, self.is_followed
+        self.sheet, self.handed_on = sheet, handed_on
+        if not follows or later.sheet.first == handed_on:
+            return
+        if is_undo and later.last_swap and later.last_swap[0].first == handed_on:
+            sheet, _ruling, handed_on = later.last_swap
+            later.history.append(last := (later.sheet, None, later.handed_on))
+            later.last_swap = last
+            later.become(sheet, handed_on, is_undo=True)
+        else:
+            later.change(later.sheet.restarted(handed_on), is_swap=True)
 
 
 @dataclass(eq=False)

@@ -182,6 +182,7 @@ class Machine(RuleBasedStateMachine):
         sheet = model.Sheet(self.newcomer(rng, game.sheet), game.sheet.day, first=game.sheet.deals[-1])
         game.next = self.stored(self.send(f"games/{game.id}/swap/", {"players": sheet.players}, 201)["id"], sheet)
         game.next.base, game.is_finished, game.takes_late_hands, game.history = game.base, True, True, []
+        game.handed_on = sheet.first
 
     @operation(games("open", hands=1))
     def finish(self, rng, game):
@@ -254,6 +255,7 @@ class Machine(RuleBasedStateMachine):
         elif len(now := self.get(f"games/{game.id}/edits/?page_size=200")["results"]) > len(edits):
             assert preview["verdict"] == result["verdict"]
             self.send(f"games/{game.id}/undo/", {"edit": now[-1]["number"], **REASON})
+            game.last_swap = None
 
     # Disputes
 
@@ -298,8 +300,8 @@ class Machine(RuleBasedStateMachine):
             ruling.penalty = model.Penalty(points, game, sheet.chairs[seat])
             self.model.penalties.append(ruling.penalty)
         if is_undoing:
-            game.become(self.with_deals_kept(game, sheet))
-            game.history = []
+            game.become(self.with_deals_kept(game, sheet), self.handed_on(game), is_undo=True)
+            game.history, game.last_swap = [], None
         else:
             game.change(sheet, ruling=ruling)
         self.model.rulings.append(ruling)
@@ -312,6 +314,13 @@ class Machine(RuleBasedStateMachine):
             is_kept = "streak" in hand and row.hand.streak is None
             sheet = sheet.spliced(place, 1, replace(row, kept=(hand["dealer"], hand["streak"]) if is_kept else None))
         return sheet
+
+    def handed_on(self, game):
+        """Nor which one the game after a swap then has."""
+        changes = [edit["change"] for edit in self.get(f"games/{game.id}/edits/?page_size=200")["results"]]
+        kept = [None, *(change["handed_on"][1] for change in changes if "handed_on" in change)][-1]
+        verdict = self.get(f"games/{game.id}/")["verdict"]
+        return tuple(kept or (verdict["next_dealer"], verdict["next_streak"]))
 
     @operation(disputes(is_open=False), weight=4)
     def reopen(self, rng, dispute):

@@ -138,7 +138,7 @@ class DisputeDetailPage(DisputePage):
         check_turn(self.dispute, Kind.RULED)
         terms, hand, proposal = Terms(**form.terms()), self.dispute.hand, self.assessment.proposal
         edited = preview_ruling(self.dispute, terms)
-        digest, is_asked = engine.digest(edited.after.record), "preview" in self.request.POST
+        digest, is_asked = edited.digest, "preview" in self.request.POST
         is_seen = form.cleaned_data["reviewed"] in ("", digest) or (proposal and proposal.effect == edited.effect)
         undoes = any(isinstance(edit, engine.Revert) for edit in edited.edits)
         moves_others = edited.next_game or any(each.hand != hand for each in edited.effect.hands)

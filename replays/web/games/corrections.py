@@ -153,7 +153,7 @@ class CorrectionPage(GamePage, FormPage):
         return self.correct(form, [edit], keep_deals=keep_deals)
 
     def preview_of(self, edited: Edited, index: int) -> dict[str, Any]:
-        context = {"edited": edited, "reviewed": engine.digest(edited.after.record)}
+        context = {"edited": edited, "reviewed": edited.digest}
         if isinstance(edit := edited.edits[0], engine.RemoveHand):
             return context
         hand, was = edited.after.record.hands[index], edited.before.record.hands

@@ -5,6 +5,7 @@ import json
 import pytest
 from django.test import Client
 
+from games.archive.old_revisions import trace
 from games.models import Game
 from tests.games.disputes.helpers import dispute, rule, step
 from tests.live import HAND
@@ -113,6 +114,62 @@ def test_undoing_a_correction_that_kept_the_deals_leaves_the_next_game_alone(ref
     assert totals(second) == [-8, 18, -5, -5]
 
 
+@pytest.mark.parametrize("seat", [1, 2])
+def test_undoing_the_release_of_a_kept_deal_keeps_it_again_also_in_a_copy(
+    referee, owner, outsider, other_club, games, seat
+):
+    first, second = games
+    for winner, keep_deals in [(1, True), (seat, False)]:
+        body = {"correction": reported(seat=winner), "reason": "A slip.", "keep_deals": keep_deals}
+        act(referee, first, "hands/1/correct", body, 201)
+    assert totals(second) == [-5, 15, -5, -5]
+    imported(outsider, download(owner, "clubs/riverside/export/"), club="hilltop")
+    copies = [{"id": game.public_id} for game in other_club.games.order_by("created_at")]
+    for client, (earlier, later) in [(referee, games), (outsider, copies)]:
+        act(client, earlier, "undo", {"edit": 4, "reason": "They were dealt so."})
+        assert totals(later) == [-8, 18, -5, -5]
+
+
+def test_the_deal_follows_a_correction_that_also_changes_the_players(referee, games):
+    first, second = games
+    record = {"players": ["Fay", *PLAYERS[1:]], "hands": [reported(seat=0), reported(seat=1)]}
+    act(referee, first, "revisions", {"record": record, "reason": "A slip."}, 201)
+    assert totals(second) == [-5, 15, -5, -5]
+
+
+def test_a_void_game_follows_too(referee, games):
+    first, second = games
+    act(referee, second, "void", {"reason": "A slip."})
+    hand_in(referee, first)
+    assert act(referee, second, "restore", {"reason": "It counts."})["totals"] == [-5, 15, -5, -5]
+
+
+def test_undoing_leaves_a_deal_that_the_table_set_even_if_it_had_become_due(referee, games):
+    first, second = games
+    answer(referee.put(f"/api/v1/games/{second['id']}/players/", {"first_dealer": 1, "first_streak": 0}), 200)
+    hand_in(referee, first)
+    act(referee, first, "undo", {"edit": 3, "reason": "It was entered twice."})
+    assert totals(second) == [-5, 15, -5, -5]
+
+
+def test_undoing_brings_back_the_deals_that_the_next_game_had_kept(referee, games):
+    first, second = games
+    act(referee, second, "hands", reported(seat=2), 201)
+    kept = answer(referee.put(f"/api/v1/games/{second['id']}/hands/0/?keep_deals=true", reported(seat=0)), 200)
+    hand_in(referee, first)
+    act(referee, first, "undo", {"edit": 3, "reason": "It was entered twice."})
+    assert read(referee, second)["record"] == kept["record"]
+
+
+def test_a_correction_that_was_stored_without_its_edit_had_not_moved_the_next_game(referee, games):
+    first, _second = games
+    act(referee, first, "hands/1/correct", {"correction": reported(seat=1), "reason": "So.", "keep_deals": True}, 201)
+    revisions = list(Game.objects.get(public_id=first["id"]).revisions.order_by("number"))
+    stored, revisions[1].tracking = revisions[1].tracking, None
+    list(trace(revisions, [[0] * 4] * 2))
+    assert revisions[1].tracking["handed_on"] == stored["handed_on"] == [0, 2]
+
+
 @pytest.mark.parametrize("where", ["ruling", "direct"])
 def test_the_pages_show_the_next_games_change_before_it_is_saved(club, member, referee, games, where):
     first, second = games
@@ -124,7 +181,9 @@ def test_the_pages_show_the_next_games_change_before_it_is_saved(club, member, r
         form |= {"step": "rule", "version": 1, "outcome": "corrected"}
     else:
         address, form = f"/games/{first['id']}/hands/2/correct/", form | {"revision": 1}
-    shown = browser.post(address, form)
+    # Having seen that keeping the deals changes nothing is not having seen this.
+    kept = browser.post(address, form | {"later_deals": "keep", "preview": "1"})
+    shown = browser.post(address, form | {"reviewed": kept.context["reviewed"]})
     assert "The game after the swap starts with another deal" in shown.text
     assert 'name="later_deals"' in shown.text
     assert totals(second) == [-8, 18, -5, -5]
