@@ -17,7 +17,7 @@ from games.clubs.changes import lock_club
 from games.common.images import Photo
 from games.common.problems import BadRequest, Conflict, Forbidden
 from games.common.text import clean_text
-from games.disputes.assessments import Assessment, Correction, assess, check_place, disputable_hands
+from games.disputes.assessments import Assessment, Correction, assess, check_place, disputable_hands, hand_verdicts
 from games.disputes.history import EventContent, Kind, add_event, current_assessment, lock_dispute
 from games.disputes.photos import find_photo, photos_in
 from games.models import Dispute, DisputeEvent, Game, Role
@@ -181,12 +181,11 @@ def _assess_again(dispute: Dispute, hand: int | None, correction: Correction | N
     check_place(now.record, hand, None)
     old, new = disputable_hands(then.record)[dispute.hand], disputable_hands(now.record)[hand]
     proposal = current_assessment(dispute).proposal if then.record.variant == now.record.variant else None
-    # A proposal made for other tiles or figures would silently undo the correction that replaced them.
+    # A proposal made against another result would silently undo the correction that replaced it.
     is_unchanged = _with_deal(old, new) == new and then.record.totals == now.record.totals
+    is_unchanged |= _result(then, dispute.hand) == _result(now, hand)
     if correction is None and proposal and is_unchanged and proposal.correction != old:
-        correction = proposal.correction
-        if isinstance(correction, engine.Hand) and correction == _with_deal(correction, old):
-            correction = _with_deal(correction, new)
+        correction = _brought_forward(proposal.correction, old, new)
     added = proposal.added_hands if proposal and not now.record.totals else []
     arrived = [
         each for hand_id, each in zip(now.hand_ids, now.record.hands, strict=True) if hand_id not in then.hand_ids
@@ -197,6 +196,26 @@ def _assess_again(dispute: Dispute, hand: int | None, correction: Correction | N
     if move is not None and (old.moves or [])[: move + 1] != (new.moves or [])[: move + 1]:
         move = None
     return assess(now, hand, move, correction, added)
+
+
+def _result(content: Content, hand: int) -> tuple[object, ...]:
+    """Apart from what the deal adds to the payments."""
+    verdict = hand_verdicts(content.verdict)[hand]
+    return verdict.winner, verdict.points, None if verdict.points else verdict.deltas
+
+
+def _brought_forward(proposed: Correction, old: engine.Hand, new: engine.Hand) -> Correction | None:
+    """What the proposal left alone is taken from the hand as it is now. None if that leaves nothing to propose."""
+    if not isinstance(proposed, engine.Hand):
+        return proposed
+    # Fields of different kinds of hand cannot be mixed.
+    is_one_kind = len({(each.evidence, each.exhausted, each.is_payment) for each in (proposed, old, new)}) == 1
+    if proposed == _with_deal(proposed, old):
+        proposed = _with_deal(proposed, new)
+    names = set(engine.Hand.__struct_fields__) - {"dealer", "streak"} if is_one_kind else {"metadata"}
+    left_alone = {name: getattr(new, name) for name in names if getattr(proposed, name) == getattr(old, name)}
+    proposed = replace(proposed, **left_alone)
+    return None if proposed == new else proposed
 
 
 def _place_now(then: Content, now: Content, hand: int) -> int:

@@ -93,6 +93,13 @@ def test_a_proposal_outlives_a_change_to_its_hands_deal(viewer, referee, game):
         assert (verdict["winner"], verdict["dealer"]) == (2, dealer)
 
 
+@pytest.mark.parametrize("more", [{"metadata": {"table": 2}}, {"claim": {"points": 10, "deltas": [33, -11, -11, -11]}}])
+def test_a_proposal_outlives_a_change_that_leaves_its_hands_result(viewer, referee, game, more):
+    opened = dispute(viewer, game, hand=1, correction=reported(0, 12))
+    act(referee, game, "hands/1/correct", {"correction": reported(0, 10) | more, "reason": "A slip."}, 201)
+    assert step(viewer, opened, "refresh")["assessment"]["proposal"]["hand"] == more | reported(0, 12)
+
+
 def test_a_proposal_is_dropped_once_its_hand_has_changed(viewer, referee, game, opened):
     correct(referee, game, record(won(2), *LATER))
     assert step(viewer, opened, "refresh")["assessment"]["proposal"] is None
