@@ -407,17 +407,22 @@ def undo_edit(
     version: int | None = None,
     preview: bool = False,
 ) -> Edited:
-    """Take back the edit with this number, or else the last that is in force."""
+    """Take back the edit with this number, or else the last that is in force.
+
+    A revision goes back whole, so undoing a ruling's correction brings back any that the ruling had replaced.
+    """
     with snapshot_transaction() if preview else transaction.atomic():
         lock_game(game, version, to_write=not preview)
         edit = game.edits.filter(number=number).first() if number else next(reversed(edits_in_force(game)), None)
         if edit is None:
             raise NotFound() if number else Conflict("nothing_to_undo", _("This game has no change to undo."))
-        if edit.number in undone_numbers(game):
+        if edit.number in (undone := undone_numbers(game)):
             raise Conflict("already_undone", _("This change has already been undone."))
         if game.revision_number and not edit.revision_number:
             raise Conflict("cannot_undo", _("This change was made before the game was finished. Correct it instead."))
-        return edit_game(game, [], actor, undo=[edit], reason=reason, preview=preview)
+        together = game.edits.filter(revision_number=edit.revision_number).exclude(number__in=undone)
+        undo = list(together.order_by("-number")) if edit.revision_number else [edit]
+        return edit_game(game, [], actor, undo=undo, reason=reason, preview=preview)
 
 
 def _undone(content: Content, edit: GameEdit) -> Content:

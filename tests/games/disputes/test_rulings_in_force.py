@@ -183,3 +183,14 @@ def test_a_figure_is_corrected_from_the_hand_as_it_was_shown(referee):
     again(referee, opened, "corrected", correction=hand(15, 12))
     now = read(referee, game)["verdict"]["hands"][0]
     assert (now["points"], now["status"]) == (15, "unverified")
+
+
+def test_undoing_a_ruling_brings_back_the_correction_that_it_replaced(referee, game):
+    opened = dispute(referee, game, hand=1)
+    rule(referee, opened, "corrected", correction=reported(1), keep_deals=True)
+    first = read(referee, game)["record"]
+    again(referee, opened, "corrected", correction=reported(2))
+    shown = act(referee, game, "undo/preview", {})["verdict"]
+    undone = act(referee, game, "undo", {"reason": "The first ruling was right."}, **{"Idempotency-Key": "k"})
+    assert (undone["record"], undone["verdict"]) == (first, shown)
+    assert [each["ruling"]["new_revision"] for each in look(referee, opened)["in_force"]] == [2]
