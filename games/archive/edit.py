@@ -386,6 +386,12 @@ def edits_in_force(game: Game) -> list[GameEdit]:
     return list(edits.exclude(number__in=undone_numbers(game)).order_by("number"))
 
 
+def last_step(game: Game) -> GameEdit | None:
+    """The change that the table can take back next. A sealed hand's tiles are not kept, so none that touched one."""
+    edits = edits_in_force(game) if game.state == Game.State.OPEN else []
+    return edits[-1] if edits and not any(hand.is_sealed for hand in edits[-1].change.hands) else None
+
+
 def undoable(content: Content, edits: Sequence[GameEdit]) -> list[GameEdit]:
     """Those of `edits`, newest first, that can be taken back one after another."""
     found = []

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from games.archive.edit import edits_in_force, undone_numbers
+from games.archive.edit import edits_in_force, last_step, undone_numbers
 from games.archive.players import labels_of
 from games.models import Game, GameEdit, Player, Revision, Role
 from replays.web.base import GamePage, paged
@@ -96,8 +96,8 @@ class HistoryPage(GamePage):
 
     def undoable(self) -> list[int]:
         """A referee can try any correction. At the table, changes are taken back from the last."""
-        if self.game.state == Game.State.OPEN and self.actor.can(Role.RECORDER):
-            return [edit.number for edit in edits_in_force(self.game)[-1:]]
+        if self.actor.can(Role.RECORDER) and (edit := last_step(self.game)):
+            return [edit.number]
         if self.game.state == Game.State.FINISHED and self.actor.can(Role.REFEREE):
             return [edit.number for edit in edits_in_force(self.game)]
         return []

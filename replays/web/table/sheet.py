@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from games import engine
 from games.api.framework.requests import read_query
 from games.archive.contents import content_of
-from games.archive.edit import Edited, edits_in_force, preview_edits, undo_edit
+from games.archive.edit import Edited, last_step, preview_edits, undo_edit
 from games.archive.live import takes_late_hands
 from games.archive.policy import read_hand
 from games.archive.results import result_of
@@ -62,7 +62,7 @@ class SheetStanding(SheetPage):
             names=record.players,
             side_stakes=last_side_stakes(record),
             rows=[Row(*row) for row in rows],
-            can_undo=game.state == Game.State.OPEN and bool(edits_in_force(game)),
+            can_undo=last_step(game) is not None,
             evening=game.meet and result_of(game.meet),
             next_game=game.next_games.first(),
             late_hands="added"

@@ -5,7 +5,8 @@ import pytest
 from games import engine
 from games.engine.simulation import simulate_game
 from replays.web.games import differences as page
-from tests.records import logged, record, reported, won
+from tests.live import HAND, open_with
+from tests.records import answer, logged, record, reported, won
 
 
 def differences(before, after):
@@ -53,3 +54,12 @@ def test_a_dropped_log_is_summed_up():
     before = engine.read_record(logged())
     removed = [found.old for found in differences(before, engine.read_record(logged() | {"hands": [reported()]}))]
     assert {"Every hand as dealt", f"A log of {len(before.hands[0].moves)} moves"} <= set(removed)
+
+
+@pytest.mark.parametrize("sealed", [False, True])
+def test_undo_is_not_offered_for_a_sealed_hand(client, club, member, recorder, sealed):
+    game = open_with(recorder, sealed=sealed)
+    answer(recorder.put(f"/api/v1/games/{game['id']}/hands/0/", HAND | {"indicator": "4s"}), 200)
+    client.force_login(member(club, "referee"))
+    assert ("/history/2/undo/" in client.get(f"/games/{game['id']}/history/").text) != sealed
+    assert client.get(f"/games/{game['id']}/sheet/").context["can_undo"] != sealed
