@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
 from math import ceil, exp, log, log10, sqrt
 from operator import attrgetter
 from typing import Any, Literal
@@ -100,7 +100,7 @@ def luck(record: Record, verdict: Verdict) -> list[Luck]:
 
 
 def _count_hand(variant: Variant, hand: Hand, judged: HandVerdict, sums: list[int]) -> None:
-    indicator, dealt, moves = _tiles_taken(variant, hand, judged)
+    indicator, dealt, draws = _tiles_taken(variant, hand, judged)
     roles = variant.roles(optional_tile(indicator), optional_tile(hand.wild))
     wild, bonus = NAMES[roles.wild], "" if roles.bonus is None else NAMES[roles.bonus]
     tiles = left = COPIES * len(variant.kinds) - (indicator is not None)
@@ -110,15 +110,14 @@ def _count_hand(variant: Variant, hand: Hand, judged: HandVerdict, sums: list[in
         sums[seat] += _taking(len(held), tiles, *in_wall) + own_wilds * _WILD + own_bonuses * _BONUS
         wilds, bonuses, left = wilds - own_wilds, bonuses - own_bonuses, left - len(held)
     drawing = _drawing(wilds, bonuses)
-    for move in moves:
-        if move.type == "draw":
-            sums[move.seat] += drawing[left]
-            left -= 1
-            if move.tile == wild or move.tile == bonus:
-                is_wild = move.tile == wild
-                sums[move.seat] += _WILD if is_wild else _BONUS
-                wilds, bonuses = wilds - is_wild, bonuses - (not is_wild)
-                drawing = _drawing(wilds, bonuses)
+    for draw in draws:
+        sums[draw.seat] += drawing[left]
+        left -= 1
+        if draw.tile == wild or draw.tile == bonus:
+            is_wild = draw.tile == wild
+            sums[draw.seat] += _WILD if is_wild else _BONUS
+            wilds, bonuses = wilds - is_wild, bonuses - (not is_wild)
+            drawing = _drawing(wilds, bonuses)
 
 
 @cache
@@ -143,19 +142,21 @@ def _unpacked(packed: int) -> Share:
 
 
 def _tiles_taken(variant: Variant, hand: Hand, judged: HandVerdict) -> tuple[str | None, list[Any], list[Move]]:
-    """The indicator, each seat's deal, and the legal moves with the tile of every draw."""
-    moves = (hand.moves or [])[: judged.error.move if judged.error else None]
+    """The indicator, each seat's deal, and each legal draw with its tile."""
+    moves = (hand.moves or [])[: judged.error.move] if judged.error else hand.moves or []
+    draws = [move for move in moves if move.type == "draw"]
     if hand.wall is None:
-        return hand.indicator, hand.deal or [], moves
+        return hand.indicator, hand.deal or [], draws
     names: Any = hand.wall  # dealing only moves tiles about, so it serves for their names too
     deal: Any = variant.deal_from_wall(hand, names, judged.dealer)
-    if not all(map(_TILE, moves[:-1])) or (moves and moves[-1].type == "draw"):
-        for place, move in enumerate(moves):
+    if not all(map(_TILE, draws)):
+        draws = []
+        for before, move in pairwise(moves):
             if move.type == "draw":
-                replacing = moves[place - 1].type in ("kong", "bonus")
-                moves[place] = Move("draw", move.seat, deal.wall.peek(replacing))
+                replacing = before.type in ("kong", "bonus")
+                draws.append(Move("draw", move.seat, deal.wall.peek(replacing)))
                 deal.wall.take(replacing)
-    return deal.indicator, deal.hands, moves
+    return deal.indicator, deal.hands, draws
 
 
 def unlikely_luck(lucks: Mapping[int, Luck]) -> Iterator[tuple[int, Counted, int]]:
