@@ -3,15 +3,17 @@
 import hashlib
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from struct import Struct
 from typing import Any
 
+from msgspec.structs import replace
+
 from games import engine
 from games.models import Club, Game
-from replays.audits.stored import DAMAGE, StoredGame, StoredRevision
+from replays.audits.stored import DAMAGE, StoredGame, StoredRevision, stored_games
 from replays.models.audits import AuditedHand, Finding, FindingDetails, HandChange
 from replays.standings.counting import least_evidence, seat_points
 
@@ -52,6 +54,12 @@ class Report:
         )
         self.findings.append(finding)
 
+    def add_luck(self, revision: StoredRevision, lucks: Sequence[engine.Luck]) -> None:
+        if lucks[0].hands:
+            self.counts["hands_tested"] += lucks[0].hands
+            for player, luck in zip(revision.players() or (), lucks, strict=True):
+                self.luck[player] += luck
+
 
 def replay_game(game: StoredGame, report: Report) -> None:
     """The ordinary audit of one game: compare a replay with the table's claims and the stored verdict."""
@@ -65,11 +73,7 @@ def replay_game(game: StoredGame, report: Report) -> None:
     if game.state == Game.State.VOID:
         return
     _note_deals(game, record, verdict, report.deals)
-    lucks = engine.luck(record, verdict)
-    report.counts["hands_tested"] += lucks[0].hands
-    for player, luck in zip(revision.players() or (), lucks, strict=True):
-        if luck.hands:
-            report.luck[player] += luck
+    report.add_luck(revision, engine.luck(record, verdict))
     if verdict.imbalance:
         note = engine.Note.of("unbalanced", total=verdict.imbalance)
         report.add(game, Finding.Kind.WRONG_SCORE, imbalance=verdict.imbalance, note=note)
@@ -178,6 +182,24 @@ def repeated_deals(blobs: Iterable[bytes]) -> Iterator[list[Finding]]:
                 )
                 for game, revision, hand, first_game, first_hand in rows
             ]
+
+
+def report_repeats(findings: list[Finding]) -> Report:
+    """A repeated deal is not a new shuffle, so the luck that the chunks counted for it is taken out again."""
+    report, repeats = Report(findings=findings), defaultdict(list)
+    for finding in findings:
+        repeats[finding.game_id, finding.revision].append(finding.hand or 0)
+    for game in stored_games(sorted({pk for pk, _ in repeats})):
+        for revision in game.revisions:
+            if (hands := repeats.get((game.pk, revision.number))) and (canonical := revision.canonical()):
+                record = engine.load_record(canonical)
+                verdict = engine.verify(record)
+                lucks = engine.luck(
+                    replace(record, hands=[record.hands[hand] for hand in hands]),
+                    replace(verdict, hands=[verdict.hands[hand] for hand in hands]),
+                )
+                report.add_luck(revision, [-luck for luck in lucks])
+    return report
 
 
 def proposal_of(revision: StoredRevision, verdict: engine.Verdict) -> str:

@@ -13,7 +13,7 @@ from games import engine
 from games.archive.adjustments import adjustment_points
 from games.common.problems import BadRequest
 from games.models import Club
-from replays.audits.checks import Report, WhatIf, repeated_deals, replay_game
+from replays.audits.checks import Report, WhatIf, repeated_deals, replay_game, report_repeats
 from replays.audits.fairness import check_fairness
 from replays.audits.fitting import run_fit
 from replays.audits.scope import AuditScope, board_of, games_in, scope_of
@@ -46,8 +46,9 @@ def finish(step: Step) -> None:
     blobs = (bytes(blob) for blob in parts.values_list("deals", flat=True).iterator(chunk_size=5))
     for number, findings in enumerate(repeated_deals(blobs)):
         if number >= step.cursor.get("batches", 0):
+            report = report_repeats(findings)
             with step.save(cursor={"batches": number + 1}):
-                _store(step.job, findings)
+                _keep(step.job, report)
     scope, totals, lucks = scope_of(step.job), player_totals(step.job), _merged_luck(step.job)
     with step.complete():
         if not (scope.is_what_if or scope.fit):
@@ -96,11 +97,15 @@ def _check(step: Step, scope: AuditScope, pks: Sequence[int]) -> None:
             logger.exception("Game %d could not be replayed", game.pk)
             report.add(game, Finding.Kind.UNREADABLE, unreadable="replay")
     with step.complete(progress=len(pks)):
-        for name, count in report.counts.items():
-            step.job.summary[name] = step.job.summary.get(name, 0) + count
-        _store(step.job, report.findings)
-        luck = msgspec.to_builtins(dict(report.luck))
-        AuditPart.objects.create(job=step.job, deals=report.deals, tallies=report.tallies, luck=luck)
+        _keep(step.job, report)
+
+
+def _keep(job: Job, report: Report) -> None:
+    for name, count in report.counts.items():
+        job.summary[name] = job.summary.get(name, 0) + count
+    _store(job, report.findings)
+    luck = msgspec.to_builtins(dict(report.luck))
+    AuditPart.objects.create(job=job, deals=report.deals, tallies=report.tallies, luck=luck)
 
 
 def _store(job: Job, findings: Sequence[Finding]) -> None:
@@ -132,7 +137,7 @@ def _merged_luck(audit: Job) -> dict[int, engine.Luck]:
     merged: defaultdict[int, engine.Luck] = defaultdict(engine.Luck)
     for player, luck in _by_player(audit, "luck"):
         merged[player] += msgspec.convert(luck, engine.Luck)
-    return merged
+    return {player: luck for player, luck in merged.items() if luck.hands > 0}
 
 
 def _by_player(audit: Job, column: str) -> Iterator[tuple[int, Any]]:

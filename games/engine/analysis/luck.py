@@ -42,6 +42,9 @@ class Share(Struct, gc=False):
     def __add__(self, other: "Share") -> "Share":
         return Share(self.received + other.received, self.expected + other.expected, self.variance + other.variance)
 
+    def __neg__(self) -> "Share":
+        return Share(-self.received, -self.expected, -self.variance)
+
     @property
     def z(self) -> float:
         return (self.received - self.expected) / sqrt(self.variance) if self.variance > 0 else 0.0
@@ -76,6 +79,9 @@ class Luck(Struct, gc=False):
 
     def __add__(self, other: "Luck") -> "Luck":
         return Luck(self.hands + other.hands, self.wilds + other.wilds, self.bonus_tiles + other.bonus_tiles)
+
+    def __neg__(self) -> "Luck":
+        return Luck(-self.hands, -self.wilds, -self.bonus_tiles)
 
     @property
     def shares(self) -> dict[Counted, Share]:

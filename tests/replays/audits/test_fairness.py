@@ -37,6 +37,17 @@ def test_an_audit_says_what_it_tested_and_names_the_player_whose_luck_is_unlikel
     assert report(viewer, audit())[1] == []
 
 
+def test_a_repeated_deal_is_tested_once(store, audit, viewer):
+    fair = simulated(1)
+    store(fair)
+    once = report(viewer, audit())[0]
+    for day in range(1, 21):
+        store(fair | {"played_at": f"2026-03-{day:02}T19:00:00"})
+    store(fair | {"players": ["Guest", *PLAYERS[1:]]})
+    fairness, findings = report(viewer, audit())
+    assert (fairness, {finding["kind"] for finding in findings}) == (once, {"duplicate_deal"})
+
+
 def test_a_players_luck_is_the_sum_of_their_games(club, store, viewer, actor, member, client):
     games = [store(simulated(seed)) for seed in range(3)]
     bring_up_to_date(club)
