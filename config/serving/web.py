@@ -20,10 +20,13 @@ UNLIMITED = 1 << 60
 MAX_CLIENTS = 1000
 # A socket, a temporary file for each direction, and one to spare.
 FILES_PER_CLIENT = 4
+# After each call to the database, a thread waits this long for one that is computing. Python's default is 5 ms.
+SWITCH_SECONDS = 0.001
 
 
 def serve_web(application: Callable[..., Any], listener: socket.socket, memory_lock: IO[bytes]) -> None:
     """Answer requests until SIGTERM, then finish those that have started."""
+    sys.setswitchinterval(SWITCH_SECONDS)
     _drop_stalled_readers(listener)
     logging.getLogger("waitress").addFilter(_is_our_fault)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

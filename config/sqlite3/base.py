@@ -21,7 +21,7 @@ LOCKED = "database is locked"
 class WriteTurns:
     def __init__(self, database: str) -> None:
         self._line = threading.Lock()
-        self._file = os.open(f"{database}.writer", os.O_WRONLY | os.O_CREAT, 0o644)
+        self._file = os.open(f"{database}.writer", os.O_RDONLY | os.O_CREAT, 0o644)
 
     def take(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -39,13 +39,13 @@ class WriteTurns:
     def _lock_file(self) -> bool:
         """A blocking call would have no time limit. The system releases the lock if this process is killed."""
         try:
-            fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
             return False
         return True
 
     def give_up(self) -> None:
-        fcntl.lockf(self._file, fcntl.LOCK_UN)
+        fcntl.flock(self._file, fcntl.LOCK_UN)
         self._line.release()
 
 

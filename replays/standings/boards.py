@@ -4,11 +4,12 @@ All time and each season are always kept. Any other scope but a meet is stored o
 """
 
 import time
+from contextlib import suppress
 from datetime import date, timedelta
 from operator import attrgetter
 
 from django.conf import settings
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -18,7 +19,7 @@ from replays.jobs.broker import send
 from replays.jobs.health import worker_is_alive
 from replays.models.standings import Board, BoardRow, Ledger
 from replays.standings.leaderboard import ROW_COLUMNS, standings_in
-from replays.standings.ledger import METHOD
+from replays.standings.ledger import METHOD, USUAL_SIZE
 from replays.standings.scope import Scope
 from replays.standings.signals import REFRESH_TASK
 from replays.standings.table_sizes import TableSizes
@@ -43,7 +44,8 @@ def ask_for_board(scope: Scope, patience: float = 0) -> None:
     board = Board.objects.filter(ledger__in=ledgers, **board_key(scope))
     if board.filter(~_UNRATED | Q(is_wanted=True)).exists():
         return
-    with transaction.atomic():
+    # On a full disk the totals can still be read.
+    with suppress(OperationalError), transaction.atomic():
         if not ledgers.update(version=F("version")):  # Locked, so that no posting overlooks the new board.
             return
         wanted = {"is_wanted": True, "asked_at": timezone.now()}
@@ -88,9 +90,10 @@ def _update(asked: Board, *, fit: bool) -> None:
         if (board := totals.board) is None or board != asked or (board.counted_version < 0 and not fit):
             return
         if fit:
-            games = [RatedGame(game.players, game.points, game.length) for game in totals.games()]
+            games = (RatedGame(game.players, game.points, game.length) for game in totals.games())
             standings, sizes = standings_in(totals, fit_ratings(games))
-            rest = timedelta(seconds=(len(games) + len(standings)) // SIZE_A_SECOND_OF_REST)
+            size = len(standings) + sum(row.games for row in standings.values()) // USUAL_SIZE
+            rest = timedelta(seconds=size // SIZE_A_SECOND_OF_REST)
             stamps = {"rated_version": totals.version, "is_wanted": False, "sizes": sizes.counts()}
             stamps["rests_until"] = timezone.now() + min(rest, LONGEST_REST)
         else:

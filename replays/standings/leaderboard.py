@@ -20,6 +20,8 @@ from replays.standings.tallies import Figures
 from replays.standings.totals import Freshness, Totals, totals_of
 
 DECIMALS = 4
+# For more players than this, it is quicker to read all the club's.
+_MOST_LOOKED_UP = 1000
 _EVERY_ROW, _NO_END = slice(None), 1 << 60
 COLUMNS = {
     "net_points": _("Net points"),
@@ -146,7 +148,12 @@ def standings_in(
     """Everyone, or those of `players`, with a game or an adjustment; and how their figures were scaled."""
     scope, figures, adjusted = totals.scope, totals.figures(players), totals.adjustments
     sizes = sizes or TableSizes(figures.values())
-    named = Player.objects.filter(Q(club=scope.club) if players is None else Q(pk__in=players))
+    listed = (
+        figures.keys() | adjusted.keys()
+        if players is None
+        else {pk for pk in players if pk in figures or pk in adjusted}
+    )
+    named = Player.objects.filter(Q(pk__in=listed) if len(listed) <= _MOST_LOOKED_UP else Q(club=scope.club))
     return {
         pk: standing(
             Contestant(public_id, name),
@@ -157,7 +164,7 @@ def standings_in(
             adjusted.get(pk, 0),
         )
         for pk, public_id, name in named.values_list("pk", "public_id", "name")
-        if pk in figures or pk in adjusted
+        if pk in listed
     }, sizes
 
 

@@ -5,6 +5,7 @@ table it is 4/3 of their rating less the table's mean, since the same edge earns
 are those that fit the results best when everyone also starts with PRIOR_HANDS level hands against average players.
 """
 
+from array import array
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -62,11 +63,11 @@ class _Seats:
     """Arrays with an entry for each seat of each game, and the normal equations that they make."""
 
     def __init__(self, games: Iterable[RatedGame]) -> None:
-        players, points, lengths, sizes = list[int](), list[int](), list[int](), list[int]()
+        players, points, lengths, sizes = array("q"), array("q"), array("q"), array("q")
         for game in games:
             if game.length:
-                players += game.players
-                points += game.points
+                players.extend(game.players)
+                points.extend(game.points)
                 lengths.append(game.length)
                 sizes.append(len(game.players))
         self.ids, self.player = np.unique(np.array(players, dtype=np.int64), return_inverse=True)
