@@ -1,7 +1,8 @@
-"""Reading a consistent snapshot of the database while others write to it."""
+"""What the two databases do differently around a transaction."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from django.db import connection, transaction
 
@@ -23,3 +24,11 @@ def snapshot_transaction() -> Iterator[None]:
         with transaction.atomic():
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             yield
+
+
+def overwrite_old_pages() -> None:
+    """SQLite's file and log keep what a commit replaced until the next checkpoint."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        # On a connection that waits one second: writers are held up meanwhile, and an export may read for minutes.
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=1, uri=True)) as database:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -23,6 +23,7 @@ from games.archive.storage import save_game
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club, log_changes
 from games.common.text import clean_text
+from games.common.transactions import overwrite_old_pages
 from games.erasure.masks import LONGEST_TITLE, Mask
 from games.models import (
     DisputeEvent,
@@ -116,6 +117,7 @@ def erase(players: list[Player], author: str, reason: str) -> None:
         PlayerName.objects.bulk_create(names_of(each))
         Erasure.objects.get_or_create(player=each, defaults={"author": author, "reason": erased.mask.text(reason)})
     log_changes(club, [player_change(each, "erased", author) for each in players])
+    transaction.on_commit(overwrite_old_pages, robust=True)
 
 
 def erase_again(game: Game, player: Player, author: str) -> None:

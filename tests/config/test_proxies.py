@@ -25,13 +25,13 @@ def test_so_does_the_api_for_a_signed_in_browser(club, member):
 @pytest.mark.parametrize("form", ['"{}-gzip"', 'W/"{}-br"', '"{}-zstd"', '"{};gzip"', '"{}--gzip"'])
 def test_an_etag_that_a_proxy_has_marked_as_compressed_still_counts(owner, form):
     game = owner.post("/api/v1/clubs/riverside/games/", record())
-    version = int(game["ETag"].strip('"'))
+    tag = game["ETag"].strip('"')
 
-    def void(version):
+    def void(tag):
         path = f"/api/v1/games/{game.json()['id']}/void/"
-        return owner.post(path, {"reason": "Practice"}, headers={"If-Match": form.format(version)}).status_code
+        return owner.post(path, {"reason": "Practice"}, headers={"If-Match": form.format(tag)}).status_code
 
-    assert (void(version + 1), void(version)) == (412, 200)
+    assert (void(f"2{tag[1:]}"), void(tag)) == (412, 200)
 
 
 @pytest.mark.parametrize("path", ["/api/v1/rules/", "/sign-in/"])

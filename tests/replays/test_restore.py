@@ -85,6 +85,8 @@ def killed(tmp_path_factory):
         deleted, off = (do("POST", CLUB + "webhooks/", {"url": "https://app.invalid/"})["id"] for _ in range(2))
         manage(folder, "backup", made.backup)
 
+        do("POST", f"{CLUB}players/{made.erased['players'][0]['id']}/erase/", {"reason": "They asked."})
+        made.erased_bytes = b"".join(path.read_bytes() for path in folder.glob(f"{DATABASE}*"))
         do("POST", CLUB + "games/", record(reported(1), title="After"))
         do("PATCH", CLUB, {"is_public": False})
         do("PATCH", f"{CLUB}members/{members['demoted']}/", {"role": "viewer"})
@@ -92,7 +94,6 @@ def killed(tmp_path_factory):
         for path in (f"members/{members['leaver']}/", f"tokens/{token['id']}/", f"webhooks/{deleted}/"):
             do("DELETE", CLUB + path)
         do("DELETE", f"games/{game['id']}/share/")
-        do("POST", f"{CLUB}players/{made.erased['players'][0]['id']}/erase/", {"reason": "They asked."})
         made.while_running = manage(folder, "restore", made.backup, "--noinput")
         processes = family(process.pid)
         for pid in processes:
@@ -106,6 +107,11 @@ def killed(tmp_path_factory):
 @pytest.fixture
 def folder(killed, tmp_path):
     return shutil.copytree(killed.folder, tmp_path / "data")
+
+
+@pytest.mark.drill
+def test_an_erased_name_leaves_the_databases_files_at_once(killed):
+    assert ("张三".encode() in killed.erased_bytes, b"Before" in killed.erased_bytes) == (False, True)
 
 
 @pytest.mark.drill
