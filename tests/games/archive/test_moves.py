@@ -50,7 +50,7 @@ def test_a_move_is_read_back_at_once_and_changes_the_etag(recorder, viewer):
     answer = play(recorder, game, 0, DISCARD | {"tile": "北"})
     assert answer["frame"]["open_discard"] == "N"
     assert moves_of(viewer, game) == [DISCARD]
-    assert game["etag"] != answer["etag"] == read(viewer, game)["etag"]
+    assert game["etag"] != answer["etag"] == read(recorder, game)["etag"] != read(viewer, game)["etag"]
 
 
 def test_a_retry_adds_only_what_is_new(recorder):
