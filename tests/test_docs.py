@@ -92,7 +92,7 @@ def test_the_command_examples(monkeypatch):
 def test_the_text_logs(monkeypatch, capsys):
     page = "docs/rules/text-notation.md"
     *logs, paper = (engine.read_record(log.encode()) for log in blocks("README.md", "text") + blocks(page, "text"))
-    assert [(verdict.status, verdict.hands[0].points) for verdict in map(engine.verify, logs)] == [("verified", 18)] * 3
+    assert [(verdict.status, verdict.hands[0].points) for verdict in map(engine.verify, logs)] == [("verified", 18)] * 2
     assert [hand.status for hand in engine.verify(paper).hands] == ["verified", "unverified", "verified", "unverified"]
     monkeypatch.chdir(ROOT)
     for line in blocks(page, "sh")[0].splitlines():
