@@ -67,7 +67,8 @@ class Share(Struct, gc=False):
             else f"{'very_' if self.chance < 0.01 else ''}{'high' if self.z > 0 else 'low'}"
         )
         expected = f"{self.expected:.{int(self.expected < 10)}f}"
-        return Message(f"luck.{counted}", count=self.received, expected=expected, parts=[Message(f"luck.{level}")])
+        code = f"luck.{counted}.one" if self.received == 1 else f"luck.{counted}"
+        return Message(code, count=self.received, expected=expected, parts=[Message(f"luck.{level}")])
 
 
 class Luck(Struct, gc=False):

@@ -71,6 +71,9 @@ def judge_discard(sight: Sight, frame: int, tile: Tile) -> Turn | None:
         return replace(turn, mark="choice", message=Message("review.dearer", **both))
     if turn.thrown.distance > best.distance:
         return replace(turn, message=Message("review.further", steps=thrown.distance, best=best.distance, **both))
+    shapes = {useful.tile for useful in thrown.useful}
+    if not thrown.waits and (refused := [miss.error.message for miss in thrown.near_misses if miss.tile in shapes]):
+        return replace(turn, message=Message("review.refused", best=best.outs, parts=refused[:1], **both))
     return replace(turn, message=Message("review.fewer", count=thrown.outs, best=best.outs, **both))
 
 

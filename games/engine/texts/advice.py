@@ -82,6 +82,10 @@ TEXTS = {
         "Useful tiles unseen: {count} after {tile}, but {best} after {other_tile}.",
         "打{tile}后只有 {count} 张牌可进，打{other_tile}有 {best} 张。",
     ),
+    "review.refused": (
+        "No tile wins after {tile}, but {best} unseen tiles do after {other_tile}. {parts}",
+        "打{tile}后成了牌型也不能胡，打{other_tile}有 {best} 张可胡。{parts}",
+    ),
     "review.bonus": ("Setting {tile} aside would have brought a free draw.", "{tile}是花牌，亮出补花可以白摸一张。"),
     "review.choice": (
         "{tile} heads for {item}. {other_tile} is faster.",
@@ -100,6 +104,11 @@ TEXTS = {
     "luck.wilds": (
         "{count} wilds, against {expected} expected: {parts}",
         "拿到 {count} 张钻，按概率应有 {expected} 张：{parts}",
+    ),
+    "luck.wilds.one": ("1 wild, against {expected} expected: {parts}", "拿到 1 张钻，按概率应有 {expected} 张：{parts}"),
+    "luck.bonus_tiles.one": (
+        "1 bonus tile, against {expected} expected: {parts}",
+        "拿到 1 张花牌，按概率应有 {expected} 张：{parts}",
     ),
     "luck.bonus_tiles": (
         "{count} bonus tiles, against {expected} expected: {parts}",

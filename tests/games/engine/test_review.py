@@ -78,6 +78,17 @@ def test_only_clear_losses_are_mistakes(tiles, thrown, mark, reason):
     assert seat.costliest == [turn] * (mark == "mistake")
 
 
+def test_a_wait_that_the_rules_refuse_is_given_its_reason():
+    (turn,) = replayer("122345678m 234p EE", "0 discard 5m", rules={"minimum_points": 8}).review(0).seats[0].turns
+    assert (turn.mark, turn.thrown.useful, turn.best.tile) == ("mistake", 0, "2m")
+    assert "No tile wins after 5m" in str(turn.message)
+    assert "short of the minimum of 8" in str(turn.message)
+
+
+def test_one_tile_is_counted_in_the_singular():
+    assert str(engine.Share(1, 1.5, 1.4).words("wilds")) == "1 wild, against 1.5 expected: ordinary"
+
+
 @pytest.mark.parametrize("variant", engine.VARIANTS)
 @pytest.mark.parametrize("players", ["AB", "ABC", "ABCD"])
 def test_a_seat_is_reviewed_alike_from_one_camera_and_the_advice_has_no_mistake(variant, players):
