@@ -13,6 +13,7 @@ from games.archive.adjustments import make_adjustment
 from games.archive.decisions import void_game
 from games.archive.edit import edit_game
 from games.archive.live import MovesIn, add_hand, add_moves, finish_game
+from games.archive.meets import create_meet
 from games.archive.seasons import create_season
 from games.archive.submit import submit
 from games.clubs.access import Actor
@@ -90,8 +91,10 @@ def _add_seasons(club: Club, today: date) -> None:
 
 
 def _add_incidents(club: Club, rng: Random, day: date) -> None:
+    meet = create_meet(club, SCORER, "模拟聚会 A simulated meet").public_id
+
     def add(hour: int, record: engine.Record) -> Game:
-        return submit(club, replace(record, played_at=f"{day}T{hour}:00:00"), SCORER).game
+        return submit(club, replace(record, played_at=f"{day}T{hour}:00:00"), SCORER, meet=meet).game
 
     voided = add(14, records.short_game(rng, "练习 Practice"))
     void_game(voided, REFEREE, reason="练习局，不计成绩。A practice game.")
