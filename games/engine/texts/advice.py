@@ -105,7 +105,10 @@ TEXTS = {
         "{count} wilds, against {expected} expected: {parts}",
         "拿到 {count} 张钻，按概率应有 {expected} 张：{parts}",
     ),
-    "luck.wilds.one": ("1 wild, against {expected} expected: {parts}", "拿到 1 张钻，按概率应有 {expected} 张：{parts}"),
+    "luck.wilds.one": (
+        "1 wild, against {expected} expected: {parts}",
+        "拿到 1 张钻，按概率应有 {expected} 张：{parts}",
+    ),
     "luck.bonus_tiles.one": (
         "1 bonus tile, against {expected} expected: {parts}",
         "拿到 1 张花牌，按概率应有 {expected} 张：{parts}",

@@ -49,17 +49,18 @@ class GameDetailPage(GamePage):
             record = content.record
         lucks = engine.luck(record, content.verdict)
         players = [player.main for player in content.players]
+        names = labels_of(players)
         is_current = content.revision is None or content.revision.number == self.game.revision_number
         is_live = is_current and self.game.state == Game.State.FINISHED
         lacking = evidence_lacking(self.game, content.verdict)
         return super().get_context_data(
             content=content,
             players=players,
-            names=labels_of(players),
+            names=names,
             hands=list(zip(record.hands, content.verdict.hands, _explanations(content), lacking, strict=True)),
             rules=rules_in_words(record.rules),
             is_current=is_current,
-            lucks=[(player.name, luck.messages) for player, luck in zip(players, lucks, strict=True)],
+            lucks=[(name, luck.messages) for name, luck in zip(names, lucks, strict=True)],
             hands_seen=lucks[0].hands,
             commitments=[each for each in commitments_of(self.game) if is_current and each.state != "held"],
             can_dispute=is_live and self.actor.is_member,

@@ -28,7 +28,7 @@ class LostHand(NamedTuple):
 
 
 class SetPlayer(Action):
-    """Without a `member` in the form, the member is whoever asks. Without a `player`, the link is undone."""
+    """The member is the form's `member`, or else whoever asks. With `undo` or no `player`, the link is undone."""
 
     role = Role.VIEWER
     player: Player | None = None
@@ -38,8 +38,9 @@ class SetPlayer(Action):
         chosen, wanted = form.get("member", ""), form.get("player", "")
         lookup = {"public_id": chosen if chosen.isalnum() else ""} if chosen else {"user": self.actor.user}
         self.member: Membership = get_object_or_404(members, **lookup)
-        self.player = chosen_player(self.club, wanted) if wanted.strip() else None
-        set_player(self.member, self.player, self.actor)
+        player = chosen_player(self.club, wanted) if wanted.strip() and "undo" not in form else None
+        self.player = player or self.member.player
+        set_player(self.member, player, self.actor)
         return _("Saved.")
 
     def back(self) -> HttpResponse:

@@ -20,7 +20,11 @@ def test_a_member_says_who_they_are_and_only_an_owner_can_change_it_for_them(clu
     assert all(page in client.get(path).text for path in ("/", "/account/"))
     assert "has already said that this is them" in say(second, player=player.public_id).text
     assert say(second, member=firsts).status_code == 403
-    say(owner, member=firsts)
+    assert 'name="undo"' in say(first, player=player.public_id).text
+    undone = say(first, undo=1)
+    assert (undone.request["PATH_INFO"], "This is me" in undone.text) == (page, True)
+    assert 'name="undo"' in say(owner, member=firsts, player=player.public_id).text
+    say(owner, member=firsts, player=player.public_id, undo=1)
     assert not Membership.objects.exclude(player=None).exists()
     say(owner, member=firsts, player=player.public_id)
     assert first.memberships.get().player == player
