@@ -92,6 +92,7 @@ def run(rng: Random) -> Iterator[Figure]:
 
 
 def _on_sqlite(service: Service, records: Sequence[Any], rng: Random) -> tuple[list[_Round], float]:
+    session = service.inside("session")  # The release lets only members watch.
     with service.serving():
         tables = [_Table(service, rng.choice(records), rng) for _ in range(max(CROWDS))]
         _play([service], tables[:20], 2)  # To warm up.
@@ -99,7 +100,7 @@ def _on_sqlite(service: Service, records: Sequence[Any], rng: Random) -> tuple[l
         service.wait_for_standings()
         alone = _play([service], tables[:1], WATCH_SECONDS // 2).move_milliseconds
         with ThreadPoolExecutor(WATCHERS) as pool:
-            watchers = [pool.submit(_watch, service, tables[0].id, number / WATCHERS) for number in range(WATCHERS)]
+            watchers = [pool.submit(_watch, service, session, tables[0].id, n / WATCHERS) for n in range(WATCHERS)]
             sleep(POLL_SECONDS)
             watched = _play([service], tables[:1], WATCH_SECONDS)
             for watcher in watchers:
@@ -130,10 +131,10 @@ def _play(instances: Sequence[Service], tables: Sequence[_Table], seconds: int) 
     return _Round(len(tables), len(waits) / took, quantiles(waits, n=20)[-1], 1000 * busy / len(waits))
 
 
-def _watch(service: Service, game: str, phase: float) -> None:
+def _watch(service: Service, session: str, game: str, phase: float) -> None:
     """Polls as the page does."""
     start, version = perf_counter(), "0"
-    with service.visitor() as client:
+    with service.visitor(session) as client:
         for poll in range(WATCH_SECONDS // POLL_SECONDS + 1):
             sleep(max(start + (phase + poll) * POLL_SECONDS - perf_counter(), 0))
             status, answer = client.send(f"/games/{game}/watch/update/?version={version}")

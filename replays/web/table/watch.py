@@ -17,10 +17,12 @@ from replays.web.base import GamePage
 from replays.web.middleware import Handler
 
 MOST_SHARED = 500
+# Where the middleware leaves the current drawing, for the view to give once it has checked who is asking.
+_DRAWN = "zongyang.drawn"
 _UPDATE_PATH = re.compile(r"/games/(\w+)/watch/update/")
 # Through the ORM, this would cost more than all the rest of a poll.
-_PUBLIC_STAMP = """
-    SELECT version, nonce FROM games_game JOIN games_club ON games_club.id = club_id WHERE public_id = %s AND is_public
+_STAMP = """
+    SELECT version, nonce, is_public FROM games_game JOIN games_club ON games_club.id = club_id WHERE public_id = %s
 """
 
 
@@ -54,26 +56,32 @@ class WatchUpdate(Watch):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.GET.get("version") == str(self.game.version):
             return HttpResponse(status=204)
+        if drawn := request.META.get(_DRAWN):
+            return HttpResponse(drawn)
         return self.render_to_response(self.get_context_data())
 
 
 class _Drawn(NamedTuple):
-    stamp: tuple[int, str]
+    stamp: tuple[int, str, bool]
     content: bytes
     headers: dict[str, str]
 
 
 def shared_views(get_response: Handler) -> Handler:
-    """A public game looks the same to all who watch it. So each move is drawn once, and other polls stop here."""
+    """A game looks the same to all who watch it, so each move is drawn once. In a public club, polls stop here."""
     drawn: dict[tuple[str, str, str], _Drawn] = {}
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         found = request.method == "GET" and _UPDATE_PATH.fullmatch(request.path_info)
-        if not found or not (stamp := _public_stamp(found[1])):
+        if not found or not (stamp := _stamp_of(found[1])):
             return get_response(request)
         key = found[1], request.META.get("HTTP_HOST", ""), get_language_from_request(request)
         if (shared := drawn.get(key)) and shared.stamp == stamp:
-            if request.GET.get("version") == str(stamp[0]):
+            version, _, is_public = stamp
+            if not is_public:
+                request.META[_DRAWN] = shared.content
+                return get_response(request)
+            if request.GET.get("version") == str(version):
                 return HttpResponse(status=204, headers=shared.headers | {"Content-Length": "0"})
             return HttpResponse(shared.content, headers=shared.headers)
         response = get_response(request)
@@ -86,11 +94,11 @@ def shared_views(get_response: Handler) -> Handler:
     return middleware
 
 
-def _public_stamp(game_id: str) -> tuple[int, str] | None:
+def _stamp_of(game_id: str) -> tuple[int, str, bool] | None:
     try:
         with connection.cursor() as cursor:
-            cursor.execute(_PUBLIC_STAMP, [game_id])
-            stamp: tuple[int, str] | None = cursor.fetchone()
+            cursor.execute(_STAMP, [game_id])
+            stamp: tuple[int, str, bool] | None = cursor.fetchone()
     except Error:  # The view says what is wrong.
         return None
     return stamp

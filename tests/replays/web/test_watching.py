@@ -1,8 +1,8 @@
-"""Those who watch a public game share what is drawn, and see no more and no later than they would alone."""
+"""Those who watch a game share what is drawn, and see no more and no later than they would alone."""
 
 import pytest
 
-from games.models import Club
+from games.models import Club, Role
 from tests.live import DISCARD, open_with, play
 
 
@@ -27,7 +27,12 @@ def test_a_move_is_drawn_once_and_seen_at_once(client, game, recorder, django_as
     assert f'data-version="{version + 1}"' in poll(client, game, version).text
 
 
-def test_nothing_is_shared_once_the_club_is_private(client, game):
+def test_a_private_game_is_drawn_once_and_shown_to_members_alone(client, club, game, member):
     assert poll(client, game).status_code == 200
     Club.objects.update(is_public=False)
+    assert poll(client, game).status_code == 404
+    client.force_login(member(club, Role.VIEWER))
+    first, again = poll(client, game), poll(client, game)
+    assert (again.content, again.templates) == (first.content, [])
+    client.logout()
     assert poll(client, game).status_code == 404
