@@ -22,6 +22,7 @@ def adapt(document: Schema, omit_defaults: Collection[str]) -> None:
     for schema in _within(*components.values(), *sent, *answered):
         _flatten_unions(schema)
         _state_open_objects(schema)
+        _leave_tuples_open(schema)
     partial = _name_inline_objects(components, [*sent, *answered])
     _separate_answers(components, sent, answered, {*omit_defaults, *partial})
     for schema in _within(*components.values(), *sent, *answered):
@@ -52,6 +53,12 @@ def _state_open_objects(schema: Schema) -> None:
     """TypeScript takes a bare `object` for one that can have no keys."""
     if schema.get("type") == "object" and "properties" not in schema:
         schema.setdefault("additionalProperties", True)
+
+
+def _leave_tuples_open(schema: Schema) -> None:
+    """The Python generator cannot read `items: false`, and `maxItems` says the same."""
+    if schema.get("items") is False:
+        del schema["items"]
 
 
 def _name_inline_objects(components: Schema, roots: list[Schema]) -> set[str]:

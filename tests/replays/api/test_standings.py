@@ -92,6 +92,7 @@ def test_the_engines_figures_count_and_what_does_not_is_told(get, referee, club,
     assert board["left_out"] == {
         "open_games": 1,
         "void_games": 1,
+        "abandoned_games": 0,
         "unranked_games": 1,
         "low_evidence_games": 1,
         "unreadable_games": 0,

@@ -198,7 +198,8 @@ def test_it_stops_when_its_token_ends_until_an_owner_resumes_it(club, member, ow
     maker = actor_in(club, member(club, Role.OWNER))
     token = issue_token(club, maker, name="App", role=Role.OWNER, membership=club.memberships.get())[0]
     theirs = create_webhook(club, actor_in(club, None, token), receiver.url + "/theirs")
-    create_webhook(club, maker, receiver.url + "/hook")
+    # A reset also stops the webhooks that the member made on the site.
+    create_webhook(club, Actor.operator() if end == "password reset" else maker, receiver.url + "/hook")
     {
         "revoked": lambda: revoke_token(token, maker),
         "expired": lambda: club.tokens.filter(pk=token.pk).update(expires_at=timezone.now()),
@@ -210,7 +211,7 @@ def test_it_stops_when_its_token_ends_until_an_owner_resumes_it(club, member, ow
     write(club)
     deliver()
     assert (receiver.numbers("/theirs"), receiver.numbers(), delivery.has_work()) == ([], [[1]], False)
-    assert owner.get(path).json()["disabled_reason"] == "token_ended"
+    assert owner.get(path).json()["disabled_reason"] == ("password_reset" if end == "password reset" else "token_ended")
 
     assert answer(owner.patch(path, {"enabled": True}, format="json"), 200)["enabled"]
     deliver()
