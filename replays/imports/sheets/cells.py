@@ -36,6 +36,8 @@ _CHAT_SCORE = re.compile(
     r"(?:(?:(?P<sign>[-+负输赢])了? ?|(?<![\d.]))(?P<figure>\d{1,9}+(?:\.\d{1,9}+)?+)[分元块点]?+|平(?![^ ,、;。]))"
     r"(?(sign)|(?! ?:? ?[-+负输赢]了? ?\d))"
 )
+# One figure for several people, who cannot be told from the talk before them.
+_CHAT_SHARED = re.compile(r"(?:各|每人|都) ?[-+负输赢]了? ?\d")
 # A program that prints binary fractions in full writes 10.5 as 10.499999999999998.
 _FLOAT_NOISE_PLACES = 12
 
@@ -113,10 +115,15 @@ def message_in(cell: str) -> ChatLine:
     # Talk may have numbers in it too, but not with a sign.
     if not any(each["sign"] for each in found) and any(map(str.isalnum, rest)):
         found = []
-    scores = [
-        (name_in(each["name"]), Decimal(each["figure"] or 0) * (outcome_in(each["sign"] or "+") or 1)) for each in found
-    ]
-    return ChatLine(day[0] if day else "", scores, bool(found and re.search(r"[\d+]|-\S", rest)))
+    figures = {each: Decimal(each["figure"] or 0) * (outcome_in(each["sign"] or "+") or 1) for each in found}
+    signed = {each: figure for each, figure in figures.items() if each["sign"] or not figure}
+    # If the game balances without them, figures with no sign are the bill for supper or the table.
+    if len(signed) > 2 and any(signed.values()) and not sum(signed.values()):
+        figures = signed
+    scores = [(name_in(each["name"]), figure) for each, figure in figures.items()]
+    return ChatLine(
+        day[0] if day else "", scores, bool((found and re.search(r"[\d+]|-\S", rest)) or _CHAT_SHARED.search(text))
+    )
 
 
 def written(figure: Decimal | int) -> str:

@@ -58,8 +58,8 @@ _TOPICS = {
     r"|change|profit|gain|winnings|amount|uma|p/l|\+/|win/loss"
     r"|(?:最终|本局|本场|当日|净)?(?:得分|分数|分數|积分|積分|点数|點數|得点|成绩|战绩|输赢|盈亏)"
     r"|分|净胜分?|净分|胜负|筹码|金额|结果|素点|收支",
-    Topic.WON: r"[赢贏胜勝][了分钱]?|[赢贏]的|won|wins?|winning",
-    Topic.LOST: r"[输輸负負][了分钱]?|[输輸]的|lost|loss|losses|lose",
+    Topic.WON: r"[赢贏胜勝][了分钱]?|[赢贏]的|收入?|进账?|won|wins?|winning",
+    Topic.LOST: r"[输輸负負][了分钱]?|[输輸]的|支出?|付出?|出账?|lost|loss|losses|lose",
     Topic.FEE: r"(?:table )?fees?|pot|rake|jackpot|.*[台桌茶房水餐地]费|茶水|抽[水头]"
     r"|[头饭茶台]钱|公积金|基金|公款|奖池",
     Topic.OTHER: r"location|venue|host|room|season|weekday|duration|minutes|seat"
@@ -101,6 +101,7 @@ _STATISTICS_ROW = re.compile(
 )
 _START_ROW = re.compile(
     r"\b(?:start|starting|initial|opening|buy.?in|(?:brought|carried) forward)\b|起始|初始|开始|起点|期初|结转|本金"
+    r"|^(?:上[月期年页]|去年|往期|此前|之前)(?:[余结]额|结[余存])?$|^承[前上]|^(?:previous|last (?:month|year))$"
 )
 _EXHAUSTED = re.compile(r"流局?|[黄荒](?:庄|牌|了)?|臭庄|和局|draw|drawn|exhausted|wash|no winner")
 _SUMMARY_SHEET = re.compile(

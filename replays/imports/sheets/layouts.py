@@ -227,9 +227,14 @@ def _is_mistyped(column: Column, figures: Sequence[Column]) -> bool:
     return column.kind is CellKind.TEXT and not column.topic and (is_among_them or 5 * count >= column.values.total())
 
 
+def _is_surname(column: Column) -> bool:
+    """周 and 庄 also head weeks and dealers, but those are never negative."""
+    return len(column.heading) == 1 and column.topic in (Topic.OTHER, Topic.DEALER) and column.has_losses
+
+
 def _subsets(table: Table, columns: Sequence[Column], start: int) -> Iterator[tuple[list[Column], float]]:
     """The sets of columns that balance best. Each departure from the headings must pay for itself in games."""
-    players = [column for column in columns if column.heading and column.topic is None]
+    players = [column for column in columns if column.heading and (column.topic is None or _is_surname(column))]
     last = max((column.index for column in players), default=0)
     costs: dict[Column, float] = {}
     for column in (each for each in columns if each.values and each.topic is not Topic.FEE):

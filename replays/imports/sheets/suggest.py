@@ -18,6 +18,7 @@ from replays.imports.sheets.layouts import Layout, layouts_of, named
 from replays.imports.sheets.mapping import (
     FIGURES,
     MAX_PLAYERS,
+    MIN_PLAYERS,
     Answer,
     ColumnMapping,
     ColumnRole,
@@ -203,13 +204,14 @@ def _best(table: Table, options: SheetOptions, precedent: dict[Column, ColumnMap
         tried = sorted((_tried(table, layout, options) for layout in layouts), key=rank, reverse=True)
         kinds.append([each for each in tried if rank(each) == rank(tried[0])])
     # Names beside figures settle that it is a layout of seats, where the figures alone would balance as well.
-    # Where nothing balances, so does a column that is headed as names.
+    # Where nothing balances, so does a column that is headed as names, or has only two columns of figures beside it.
+    is_narrow = sum(not column.topic for column in table.having(CellKind.FIGURE)) <= MIN_PLAYERS
     is_balanced = any(kind[0].evidence.balanced for kind in kinds)
     seats = [
         kind
         for kind in kinds
         if any(kind[0].evidence) and kind[0].layout and (names := kind[0].layout.having(ColumnRole.NAME))
-        if len(names) > 1 or (names[0].topic is Topic.NAME and not is_balanced)
+        if len(names) > 1 or ((names[0].topic is Topic.NAME or is_narrow) and not is_balanced)
     ]
     rivals = max(seats or kinds, key=lambda kind: (rank(kind[0])[0], kind[0].evidence, rank(kind[0])[-1]), default=[])
     best = rivals[0] if rivals else Candidate(table, _mapping(table, {}, options))

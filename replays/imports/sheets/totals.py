@@ -159,11 +159,10 @@ def _mark_margins(reader: RowReader, rows: Sequence[Row], bare: Collection[int])
             if row.role is LineRole.GAME:
                 is_worded = any(cell_at(row.cells, at) for at in (*reader.counters, reader.calendar.column))
                 is_odd = not balances(figures_in(row), reader.start or 0) and not any(map(is_error, row.cells))
+                is_aside = (is_worded and reader.grid.is_turned) or not row.figures
                 if not has_ended and _nearly_sums(row, games):
                     row.role = LineRole.TOTALS
-                elif has_ended or (
-                    is_odd and ((is_worded and reader.grid.is_turned) or not row.figures) and not reader.hands
-                ):
+                elif has_ended or _is_money(row, games) or (is_odd and is_aside and not reader.hands):
                     row.role = LineRole.UNUSED
             has_ended |= row.role is LineRole.TOTALS
 
@@ -177,6 +176,13 @@ def _nearly_sums(row: Row, games: Sequence[Row]) -> bool:
             return True
     same = sum(sums.sums.get(name) == figure for name, figure in figures.items())
     return sums.equal(row) or same > max(2, len(figures) / 2)
+
+
+def _is_money(row: Row, games: Sequence[Row]) -> bool:
+    """The sums at so much a point balance too, as a game does."""
+    sums = {name: total for name, total in Sums(games).sums.items() if total}
+    rates = {row.figures.get(name, 0) / total for name, total in sums.items()}
+    return len(set(sums.values())) > 2 and len(rates) == 1 and all(rates)
 
 
 def _mark_sums(rows: Sequence[Row], bare: Collection[int]) -> None:

@@ -260,3 +260,38 @@ def test_a_broken_formula_is_nobodys_name():
 def test_remarks_are_kept_from_visitors_as_metadata():
     [record] = records(read(f"{HEAD},赛事,备注 | 2026/3/1,{ONE},春季赛,换人"))
     assert (record["title"], record["metadata"]) == ("春季赛", {"remarks": "换人"})
+
+
+@pytest.mark.parametrize("line", ["应收应付,110,70,-110,-70", ",-11,-7,11,7"])
+def test_the_sums_in_money_are_not_a_game(line):
+    book = read(f"{HEAD} | {GAMES} | {line}", default_date="2026-03-01")
+    assert (net(book), notes(book)) == (NET, [(4, "not_a_game")])
+
+
+@pytest.mark.parametrize("label", ["上月", "上期余额", "承前页"])
+def test_last_months_figures_are_not_a_game_on_the_default_date(label):
+    assert net(read(f"{HEAD} | {label},9,-4,-3,-2 | {GAMES}", start=0, default_date="2026-03-01")) == NET
+
+
+def test_a_surname_with_losses_is_a_player_even_if_their_only_game_is_a_point_out():
+    assert net(read(f"{HEAD},周 | {GAMES} | 2026/3/9,10,-5,-3,,-1"))["周"] == -1
+
+
+def test_wins_and_losses_may_be_headed_as_in_a_cash_book():
+    sheet = "日期,姓名,收入,支出 | 2026/3/1,甲,30, | 2026/3/1,乙,,10 | 2026/3/1,丙,,20"
+    assert net(read(sheet)) == {"甲": 30, "乙": -10, "丙": -20}
+
+
+def test_stacks_beside_names_with_an_unknown_heading_are_not_players():
+    plays = [(day, name, 200 + int(points)) for day, name, points in PLAYS]
+    book = read(long("日期,成员,带来,带走", "{day},{name},200,{points}", plays))
+    assert [question.suggestion for question in book.questions] == ["200"]
+
+
+def test_a_bill_in_a_chat_is_not_a_player():
+    assert net(read("2026/3/1 甲+30 乙-10 丙-14 丁-6 夜宵60 | 2026/3/8 甲-8 乙+24 丙-8 丁-8")) == NET
+
+
+def test_one_figure_for_several_people_in_a_chat_is_refused():
+    book = read("2026/3/1 甲+30 乙-10 丙-14 丁-6 | 2026/3/8 乙赢24 甲 丙 丁各输8")
+    assert (len(records(book)), notes(book)) == (1, [(2, "not_a_number")])
