@@ -4,8 +4,9 @@ The results of past imports are the only record of a source. Its rows are the la
 import puts the source back too.
 """
 
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import NamedTuple, TypeVar
@@ -16,6 +17,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from games.archive.players import name_key
 from games.models import Club, Game, GameEdit, GameEvent, GameKey, Player, PlayerName, Seat
 from replays.imports.pairing import Person
+from replays.imports.sheets.cells import fold
 from replays.imports.sheets.mapping import SheetMapping
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
@@ -23,6 +25,8 @@ from replays.models.jobs import Job
 T = TypeVar("T")
 EDIT_SOURCE = "import:"
 _ENDINGS = (".gz", ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".et")
+# What a browser, a chat or a file manager adds to the name of a copy.
+_COPY_MARKS = re.compile(r"^(?:副本|copy of)|(?:[ _-]*(?:\(\d{1,3}\)|副本|\bcopy))+$")
 _CHUNK = 900
 
 
@@ -109,7 +113,7 @@ class PastUpload(NamedTuple):
     matches: dict[str, str]
 
 
-def uploads_of(club: Club, source: str) -> list[PastUpload]:
+def uploads_of(club: Club, source: str, key: Callable[[str], str] = name_key) -> list[PastUpload]:
     """Those that stored something and have not been undone, oldest first."""
     if not source:
         return []
@@ -120,8 +124,14 @@ def uploads_of(club: Club, source: str) -> list[PastUpload]:
         PastUpload(job, msgspec.convert(file, SheetFile, str_keys=True), params.get("matches", {}))
         for job, files, params in rows
         for file in files
-        if name_key(file["source"]) == name_key(source)
+        if key(file["source"]) == key(source)
     ]
+
+
+def original_of(club: Club, source: str) -> str:
+    """The source that this name may be a copy of, as 战绩(1) is of 战绩."""
+    uploads = uploads_of(club, source, lambda name: name_key(_COPY_MARKS.sub("", fold(name))))
+    return uploads[-1].file.source if uploads else ""
 
 
 def past_rows(uploads: Sequence[PastUpload]) -> list[PastRow]:

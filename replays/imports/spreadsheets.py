@@ -13,10 +13,10 @@ from replays.imports.comparison import Comparison
 from replays.imports.descriptions import Excerpt, SheetReading, describe, excerpts_of
 from replays.imports.options import given_mapping, options_of
 from replays.imports.sheets.grid import read_grids
-from replays.imports.sheets.mapping import Question, Undecided, once_each
+from replays.imports.sheets.mapping import Answer, Question, Undecided, once_each
 from replays.imports.sheets.read import SheetResults, read
 from replays.imports.sheets.suggest import suggest
-from replays.imports.sources import SheetFile, source_name, uploads_of
+from replays.imports.sources import SheetFile, original_of, source_name, uploads_of
 from replays.imports.staging import Item
 from replays.models.imports import Upload
 from replays.models.jobs import Job
@@ -80,7 +80,17 @@ class Spreadsheets:
         comparison = Comparison(job.club, self.policy, options, job.params.get("matches", {}), is_referee=is_referee)
         comparison.compare(part.name, reading.entries, uploads)
         file.totals_agree = reading.totals_agree
+        is_new_name = not (uploads or options.source or part.name)
+        if is_new_name and any(item.data for item in comparison.items) and (original := original_of(job.club, source)):
+            return [], [_about_copy(source, original)]
         return comparison.items, reading.questions + comparison.questions
+
+
+def _about_copy(source: str, original: str) -> Question:
+    """As a source of its own, a copy would add each corrected row as another game."""
+    message = _("“%(name)s” looks like a copy of “%(original)s”, which was uploaded before. Is it the same sheet?")
+    choices = [Answer(original, _("Yes, it is the same sheet")), Answer(source, _("No, it is another sheet"))]
+    return Question("source", message % {"name": source, "original": original}, choices)
 
 
 def _no_results(part: Part) -> Outcome:

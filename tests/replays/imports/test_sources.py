@@ -197,6 +197,14 @@ def test_the_same_name_with_other_players_is_asked_about(club, recorder):
     assert (column(send(recorder, ONE), "status"), len(held(club))) == (["existing"], 2)
 
 
+@pytest.mark.parametrize("name", ["scores(1)", "scores - 副本 (2)", "副本scores"])
+def test_a_copy_of_a_source_is_asked_about(club, recorder, name):
+    send(recorder, ONE, TWO)
+    assert asked(send(recorder, ONE, FIXED, name=f"{name}.csv")) == [("source", ["scores", name])]
+    send(recorder, ONE, FIXED, name=f"{name}.csv", query="source=scores")
+    assert held(club) == games(ONE, FIXED)
+
+
 def test_a_file_with_no_name_corrects_nothing(club, recorder):
     send(recorder, ONE, TWO, name="")
     assert column(send(recorder, ONE, FIXED, name=""), "status") == ["existing", "created"]

@@ -79,4 +79,5 @@ def test_tap_a_role_upload_again_and_undo(page, club, member, sign_in, shot):
     shot(page, "import-undo")
     press(page, "撤销这次导入")
     expect(page.get_by_text("已作废 1 场")).to_be_visible()
+    expect(page.get_by_text("各人总分")).to_be_hidden()
     assert sorted(club.games.filter(state="finished").values_list("totals", flat=True)) == before
