@@ -8,8 +8,10 @@ from typing import Any, Literal
 from django.db.models import F, QuerySet
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from games import engine
+from games.archive.players import labels_of
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Conflict, NotFound
 from games.models import Draft, Game, Player, Revision, Seat, Verdict
@@ -84,6 +86,17 @@ class Content:
         """As the seats are bound. `Player.main` is whom each counts for."""
         players = Player.objects.select_related("counts_as").in_bulk(self.player_ids)
         return [players[player_id] for player_id in self.player_ids]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The record's names as pages show them: namesakes have the club's numbers, not the record's own."""
+        seats = zip(self.record.players, self.players, labels_of(self.players), strict=True)
+        return [name if label == player.main.name else label for name, player, label in seats]
+
+    @cached_property
+    def shown_record(self) -> engine.Record:
+        """With `names`. It is for drawing, and has another digest."""
+        return replace(self.record, players=self.names)
 
 
 def deal_handed_on(

@@ -73,6 +73,12 @@ class Edited:
         )
         return was != now
 
+    @property
+    def names(self) -> list[str]:
+        """`Content.names` after the edits, also in a preview."""
+        shown = dict(zip(self.before.record.players, self.before.names, strict=True))
+        return [shown.get(name, name) for name in self.after.record.players]
+
     @cached_property
     def effect(self) -> engine.Effect:
         """If results move with their players, both sides are in the new order of seats."""

@@ -69,9 +69,13 @@ class Policy:
 
     def fill_rules(self, record: engine.Record, arrived_at: datetime) -> engine.Record:
         """Write every rule out: the record's own, else its season's, else the club's, else the default."""
-        *_, season = self.when(stated_time(record), arrived_at)
-        layers = _text(self.house_rules.get(record.variant, {})), _season_rules(season, record.variant)
-        return engine.with_rules(record, msgspec.json.decode(_combine(record.variant, *layers)))
+        return engine.with_rules(record, self.rules_at(record.variant, stated_time(record), arrived_at))
+
+    def rules_at(self, variant: str, stated_time: str, arrived_at: datetime) -> dict[str, Any]:
+        """The rules in force then that are not the defaults."""
+        *_, season = self.when(stated_time, arrived_at)
+        layers = _text(self.house_rules.get(variant, {})), _season_rules(season, variant)
+        return msgspec.json.decode(_combine(variant, *layers), type=dict[str, Any])
 
     def standard_for(self, game: Game, club_rules: str | None = None) -> str:
         """The rules in force on the game's day, as an entry of `Game.ranked_rules`."""

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from itertools import chain
 from typing import Literal
 
 from django.db.models import Exists, Max, OuterRef
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games import engine
 from games.archive.contents import current_revisions, current_verdicts, seated_players
 from games.archive.labels import EVIDENCE_NAMES, STATE_NAMES, status_name
+from games.archive.players import numbered
 from games.common.limits import engine_language
 from games.common.spreadsheets import Cell, Sheet
 from games.common.transactions import snapshot_transaction
-from games.models import Change, Club, Draft, Game, Player, Revision, Seat
+from games.models import Change, Club, Draft, Game, Revision, Seat
 from games.models.blobs import unpack
 from games.transfer.export import Progress, in_batches
 
@@ -81,7 +82,7 @@ def word_for(column: str, code: str | bool | None) -> Cell:
     if column == "wild":
         return engine.tile_name(code, "zh")
     if column == "status":
-        return status_name(code)
+        return pgettext("hand", "Abandoned") if code == "abandoned" else status_name(code)
     if column == "variant":
         return engine.Message(f"variant.{code}").text("zh")
     return str((STATE_NAMES if column == "state" else EVIDENCE_NAMES)[code])
@@ -92,15 +93,15 @@ def _headed(keys: str) -> list[str]:
 
 
 def _game_rows(club: Club, most_players: int, has_meets: bool, advance: Progress) -> Iterator[list[Cell]]:
-    for games, players in _batches(club, advance):
+    for games, names in _batches(club, advance):
         digests = dict(current_revisions([game.pk for game in games]).values_list("game_id", "digest"))
         for game in games:
-            seats = list(_seats(players[game.pk], game.totals))
-            seats += [None] * (2 * most_players - len(seats))
+            seats = _seats(names[game.pk], game.totals, most_players)
             stored: list[Cell] = [game.external_id, game.revision_number, digests.get(game.pk)]
             yield [
                 *_about(game, club),
-                word_for("status", game.status),
+                _ranked(game, game.is_abandoned),
+                _status(game.status, game.is_abandoned),
                 game.hand_count,
                 *seats[: 2 * SEATS],
                 *stored,
@@ -110,7 +111,7 @@ def _game_rows(club: Club, most_players: int, has_meets: bool, advance: Progress
 
 
 def _hand_rows(club: Club, language: str, advance: Progress) -> Iterator[list[Cell]]:
-    for games, players in _batches(club, advance):
+    for games, names in _batches(club, advance):
         ids = [game.pk for game in games]
         verdicts = dict(current_verdicts(ids).values_list("revision__game_id", "data"))
         verdicts |= Draft.objects.filter(game__in=ids).values_list("game_id", "verdict_data")
@@ -119,43 +120,58 @@ def _hand_rows(club: Club, language: str, advance: Progress) -> Iterator[list[Ce
             try:
                 hands = engine.load_verdict(unpack(verdicts[game.pk])).hands
             except ValueError:
-                yield [*about, None, _("Damaged") if language == "zh" else "unreadable"]
+                yield [
+                    *about,
+                    _ranked(game, game.is_abandoned),
+                    None,
+                    _("Damaged") if language == "zh" else "unreadable",
+                ]
                 continue
             for number, hand in enumerate(hands, 1):
-                yield [*about, number, *_hand_cells(hand, players[game.pk], language)]
+                yield [*about, _ranked(game, hand.is_abandoned), number, *_hand_cells(hand, names[game.pk], language)]
 
 
-def _hand_cells(hand: engine.HandVerdict, players: list[Player], language: str) -> list[Cell]:
-    winner = None if hand.winner is None else players[hand.winner].name
+def _hand_cells(hand: engine.HandVerdict, names: list[str], language: str) -> list[Cell]:
+    winner = None if hand.winner is None else names[hand.winner]
     items = ", ".join(f"{item.name.text(language)} {item.points}" for item in hand.items)
     fault = hand.error.message.text(language) if hand.error else None
     setting: list[Cell] = [
-        word_for("status", hand.status),
+        _status(hand.status, hand.is_abandoned),
         word_for("evidence", hand.evidence),
-        players[hand.dealer].name,
+        names[hand.dealer],
         hand.streak,
         word_for("wild", hand.wild),
     ]
-    return [*setting, winner, hand.points, items, *_seats(players, hand.deltas), fault]
+    return [*setting, winner, hand.points, items, *_seats(names, hand.deltas, SEATS), fault]
 
 
-def _batches(club: Club, advance: Progress) -> Iterator[tuple[list[Game], dict[int, list[Player]]]]:
+def _batches(club: Club, advance: Progress) -> Iterator[tuple[list[Game], dict[int, list[str]]]]:
+    """Games, and the names in their seats. Namesakes are numbered, since a sheet knows a player only by name."""
     with snapshot_transaction():
+        labels = numbered(list(club.players.filter(merged_into=None).order_by("pk").values_list("public_id", "name")))
         finished_here = Change.objects.filter(game=OuterRef("pk"), action="finished")
         # A restored game has no changes, but its first revision still dates from the end of play.
         first_revision = Revision.objects.filter(game=OuterRef("pk"), number=1)
         written_later = first_revision.filter(created_at__gt=OuterRef("created_at") + _SHORTEST_GAME)
         was_live = Exists(finished_here) | Exists(written_later)
         for games in in_batches(club.games.select_related("season", "meet").annotate(was_live=was_live)):
-            yield games, seated_players(games)
+            seated = seated_players(games)
+            yield games, {pk: [labels[player.public_id] for player in players] for pk, players in seated.items()}
             advance(len(games))
 
 
 def _about(game: Game, club: Club) -> list[Cell]:
     season = game.season.name if game.season else None
-    is_ranked = game.ranked and game.state == Game.State.FINISHED
-    words = [word_for("variant", game.variant), word_for("state", game.state), word_for("ranked", is_ranked)]
+    words = [word_for("variant", game.variant), word_for("state", game.state)]
     return [game.public_id, _played_at(game, club), game.title, season, *words]
+
+
+def _ranked(game: Game, is_abandoned: bool) -> Cell:
+    return word_for("ranked", game.ranked and game.state == Game.State.FINISHED and not is_abandoned)
+
+
+def _status(status: str, is_abandoned: bool) -> Cell:
+    return word_for("status", "abandoned" if is_abandoned and status == "verified" else status)
 
 
 def _played_at(game: Game, club: Club) -> date | None:
@@ -164,5 +180,7 @@ def _played_at(game: Game, club: Club) -> date | None:
     return game.played_at.astimezone(club.zone) if game.stated_time or was_live else None
 
 
-def _seats(players: list[Player], points: Sequence[int]) -> Iterator[Cell]:
-    return chain.from_iterable((player.name, figure) for player, figure in zip(players, points, strict=True))
+def _seats(names: list[str], points: Sequence[int], width: int) -> list[Cell]:
+    """With blanks for the seats that a smaller table lacks."""
+    cells: list[Cell] = [cell for seat in zip(names, points, strict=True) for cell in seat]
+    return cells + [None] * (2 * width - len(cells))

@@ -159,7 +159,7 @@ TEXTS = {
     "own_kong": ("A seat cannot pay for its own kong.", "不能自己给自己付杠分。"),
     "unbalanced": (
         "With no “points”, the payments must sum to zero; these sum to {total}.",
-        "未填“points”时，四家得失之和须为零，现在是 {total}。",
+        "未填“points”时，各家得失之和须为零，现在是 {total}。",
     ),
     "tile.unknown": (
         "“{text}” is not a tile. Write 1m-9m, 1p-9p, 1s-9s, E S W N C F P, or Chinese names.",

@@ -200,6 +200,10 @@ class _Table:
         hands: list[dict[str, Any]] = []
         notes: list[Note] = []
         for row, payments in zip(rows, deltas, strict=True):
+            # In our own spreadsheets, only an abandoned hand is unranked in a ranked game.
+            if self._is_unranked(row):
+                hands.append({"abandoned": True})
+                continue
             hand = self._hand(row, names, payments)
             notes += self._imbalance(row, hand.get("claim", {}).get("deltas", []))
             hands.append(hand | self._deal(row, names, hands[-1] if hands else {}))
@@ -240,7 +244,7 @@ class _Table:
         if self._code(first, ColumnRole.STATE) in (Game.State.VOID, Game.State.OPEN):
             note = Note("not_finished", _("This game is void or still open, so it is left out."))
             return self._entry(first, names, [note])
-        if self._code(first, ColumnRole.RANKED) in ("false", "0"):
+        if all(map(self._is_unranked, rows)):
             return self._entry(first, names, [Note("not_ranked", _("This game is not ranked, so it is left out."))])
         if first.when.day is None and first.when.note:
             return self._refused(first, Note("no_date", first.when.note))
@@ -286,6 +290,9 @@ class _Table:
 
     def _cell(self, row: Row, role: ColumnRole) -> str:
         return cell_at(row.cells, self.reader.at.get(role))
+
+    def _is_unranked(self, row: Row) -> bool:
+        return self._code(row, ColumnRole.RANKED) in ("false", "0")
 
     def _code(self, row: Row, role: ColumnRole) -> str:
         """The code for a word in one of our own spreadsheets, such as `void` for 已作废."""

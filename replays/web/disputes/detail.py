@@ -65,7 +65,7 @@ class DisputePage(ClubPage):
 
     @property
     def record(self) -> engine.Record:
-        return self.content.record
+        return self.content.shown_record
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         dispute, found, record = self.dispute, self.assessment, self.record

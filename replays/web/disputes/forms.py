@@ -51,9 +51,9 @@ class RulingForm(CorrectionForm, LaterDealsForm, StepForm):
 
     def __init__(self, *args: Any, content: Content, assessment: Assessment, others: int, **options: Any) -> None:
         """With rulings of `others` disputes in force, the referee must choose whether to replace them."""
-        super().__init__(*args, record=content.record, index=assessment.hand, move=assessment.move, **options)
+        super().__init__(*args, record=content.shown_record, index=assessment.hand, move=assessment.move, **options)
         self.others, advice = others, _("Give a penalty a minus sign.")
-        self.fields["points"] = SeatsField(content.record.players, label=_("Bonus or penalty"), help_text=advice)
+        self.fields["points"] = SeatsField(content.names, label=_("Bonus or penalty"), help_text=advice)
         if assessment.proposal:
             self.offer_no_correction(_("As proposed"))
         if others:

@@ -48,7 +48,7 @@ class NewDispute(FormPage, GamePage):
         return self.render_to_response(self.get_context_data(hands=self.content.verdict.hands))
 
     def form_options(self) -> dict[str, Any]:
-        return {"record": self.content.record, "index": self.assessment.hand, "move": self.assessment.move}
+        return {"record": self.content.shown_record, "index": self.assessment.hand, "move": self.assessment.move}
 
     def save(self, form: OpeningForm) -> HttpResponse:
         about: dict[str, Any] = {
@@ -65,7 +65,7 @@ class NewDispute(FormPage, GamePage):
         return self.done(message, "dispute", dispute.public_id)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        record = self.content.record
+        record = self.content.shown_record
         if "form" in kwargs:
             found = self.assessment
             kwargs |= {"assessment": found, "exhibit": exhibit_of(record, found.hand, found.move)}

@@ -95,7 +95,7 @@ class DetailsForm(RevisingForm):
             )
             self.fields[name] = forms.CharField(
                 label=label,
-                initial=labels[player.main.public_id],
+                initial=labels.get(player.main.public_id, player.main.name),
                 max_length=settings.MAX_NAME_LENGTH,
                 widget=PlayerInput(game.club),
             )
@@ -130,7 +130,7 @@ class CorrectionPage(GamePage, FormPage):
         return {"initial": {"revision": self.game.revision_number}}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(names=self.content.record.players, **kwargs)
+        return super().get_context_data(names=self.content.names, **kwargs)
 
     def edit(self, form: RevisingForm, edits: list[engine.Edit], **options: Any) -> Edited:
         reason, revision = form.cleaned_data["reason"], form.cleaned_data["revision"]
@@ -170,7 +170,7 @@ class CorrectHandPage(CorrectionPage):
     form_class = HandForm
 
     def form_options(self) -> dict[str, Any]:
-        index, record = self.index, self.content.record
+        index, record = self.index, self.content.shown_record
         fault = self.content.verdict.hands[index].error
         move = fault.move if fault and (fault.move or 0) < len(record.hands[index].moves or ()) else None
         initial = {"revision": self.game.revision_number, "correction": "figures" if move is None else "move"}
@@ -198,7 +198,7 @@ class AddHand(CorrectionPage):
     def form_options(self) -> dict[str, Any]:
         if self.content.record.totals:
             raise Conflict("totals_only", _("This game has only totals, so it has no hands to change."))
-        return super().form_options() | {"record": self.content.record}
+        return super().form_options() | {"record": self.content.shown_record}
 
     def save(self, form: AddHandForm) -> HttpResponse:
         index, keep_deals = form.cleaned_data["place"], form.cleaned_data["keep_deals"]

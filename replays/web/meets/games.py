@@ -66,7 +66,7 @@ class SwapForm(ChoosingForm):
         self.fields["players"] = forms.CharField(
             label=_("Who joins"), required=False, max_length=settings.MAX_NAME_LENGTH, widget=PlayerInput(game.club)
         )
-        self.content, names = content, content.record.players
+        self.content, names = content, content.names
         self.has_room = len(names) + 1 in engine.TABLE_SIZES
         self.initial = {"version": game.version, "seat": "" if self.has_room else None, "after": len(names) - 1}
         self.offer("seat", [*([("", _("Nobody"))] if self.has_room else []), *enumerate(names)])
@@ -80,7 +80,7 @@ class SwapForm(ChoosingForm):
         """Sets `table`: each name of the next game, with its player's id."""
         seat, name, after = (self.cleaned_data.get(field) for field in ("seat", "players", "after"))
         ids: list[str | None] = [player.public_id for player in self.content.players]
-        self.table = list(zip(self.content.record.players, ids, strict=True))
+        self.table = list(zip(self.content.names, ids, strict=True))
         joining = [(name, ids_by_label(self.content.game.club, [name]).get(name))] if name else []
         if seat is None:
             place = len(ids) if after is None else after + 1
@@ -116,7 +116,7 @@ class SwapPage(GamePage, FormPage):
 
     def save(self, form: SwapForm) -> HttpResponse:
         seat, name = form.cleaned_data["seat"], form.cleaned_data["players"]
-        leaver = "" if seat is None else self.content.record.players[seat]
+        leaver = "" if seat is None else self.content.names[seat]
         names, ids = zip(*form.table, strict=True)
         meet, version = form.cleaned_data.get("meet"), form.cleaned_data["version"]
         try:

@@ -57,7 +57,7 @@ class GameRecorder(GamePage):
             raise NotFound()
         on_sheet = is_open and self.actor.can(Role.RECORDER)
         return super().get_context_data(
-            **_hand_context(self.club, content.record, index),
+            **_hand_context(self.club, content.shown_record, index),
             hand_id=content.hand_ids[index] if index < count else None,
             back=reverse("sheet" if on_sheet else "game", args=[self.game.public_id]),
             on_sheet=on_sheet,

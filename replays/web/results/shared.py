@@ -68,7 +68,7 @@ class SharedResult(SharedPage):
 class SharedHandPage(SharedPage, HandPage):
     @cached_property
     def record(self) -> engine.Record:  # type: ignore[override]
-        return engine.without_metadata(self.content.record)
+        return engine.without_metadata(self.content.shown_record)
 
 
 @method_decorator(gzip_page, name="dispatch")

@@ -5,16 +5,19 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
+import msgspec
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.policy import Policy
 from games.common.problems import BadRequest
+from games.models import Club
 
 RULE_PREFIX = "rule_"
 _TILE_FIELDS = ("indicator", "wild", "winning_tile", "horses")
-_PLAIN_FIELDS = ("bonus_tiles", "chain", "wild_run", "heavenly", "seats")
-_WORDS = {"true": True, "false": False}
+_PLAIN_FIELDS = ("bonus_tiles", "chain", "wild_run", "heavenly", "seats", "declared")
 
 
 # A hand that shows each scoring item, as a query string.
@@ -83,7 +86,9 @@ def hand_in(query: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def seating_in(query: Mapping[str, Any]) -> dict[str, Any]:
-    return {field: _value(query.get(field) or "0") for field in ("seat", "dealer", "streak")}
+    seating = {field: _value(query.get(field) or "0") for field in ("seat", "dealer", "streak")}
+    stakes = [_value(stake or "0") for stake in query.get("side_stakes", "").split(",")]
+    return seating | ({"side_stakes": stakes} if any(stakes) else {})
 
 
 def kongs_in(query: Mapping[str, Any]) -> list[dict[str, object]]:
@@ -96,6 +101,16 @@ def claim_in(query: Mapping[str, Any]) -> dict[str, Any] | None:
     return {"points": _value(query["claim"])} if query.get("claim") else None
 
 
+def club_address(club: Club, variant: str) -> str | None:
+    """The calculator under the rules that the club plays today, unless they are the defaults."""
+    rules = Policy.of(club).rules_at(variant, "", timezone.now())
+    query = {
+        RULE_PREFIX + name: value if isinstance(value, str) else msgspec.json.encode(value).decode()
+        for name, value in rules.items()
+    } | ({"side_stakes": "0"} if club.max_side_stake else {})
+    return reverse("calculator", query={"variant": variant} | query) if query else None
+
+
 def example_address(variant: str, item: str = "") -> str:
     return f"{reverse('calculator')}?{EXAMPLES[variant][item or _DEFAULT_EXAMPLES[variant]]}"
 
@@ -105,4 +120,10 @@ def example_hand(variant: str, item: str) -> engine.ScoreRequest:
 
 
 def _value(text: str) -> object:
-    return int(text) if re.fullmatch(r"-?[0-9]{1,15}", text) else _WORDS.get(text, text)
+    """A number, a flag, or a list or object in JSON. Anything else stays text."""
+    if re.fullmatch(r"-?[0-9]{1,15}", text):
+        return int(text)
+    try:
+        return msgspec.json.decode(text, type=bool | list[Any] | dict[str, Any])
+    except (msgspec.DecodeError, RecursionError):
+        return text

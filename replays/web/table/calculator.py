@@ -3,12 +3,16 @@
 from typing import Any
 
 import msgspec
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.utils.functional import cached_property
 from django.views.decorators.http import require_safe
 
 from games import engine
+from games.clubs.members import memberships_of
 from games.clubs.rates import throttle
 from games.common.limits import engine_language, record_limits
+from games.models import User
 from replays.web.base import SitePage
 from replays.web.middleware import as_problem
 from replays.web.table import address
@@ -27,7 +31,7 @@ class CalculatorResult(SitePage):
         stated = address.hand_in(self.request.GET)
         try:
             context["hand"] = hand = _read_unfinished(stated, needs_indicator=not self.layout.fixed_wild)
-            self.layout = engine.layout_of(self.layout.variant, hand.rules)
+            context["layout"] = self.layout = engine.layout_of(self.layout.variant, hand.rules)
             context["lacking"] = lacking = max(engine.HAND_SIZE - 1 - len(hand.tiles) - 3 * len(hand.melds), 0)
             if not lacking and (hand.indicator or hand.wild or self.layout.fixed_wild):
                 throttle(self.request, "open")
@@ -66,6 +70,19 @@ class CalculatorResult(SitePage):
 class Calculator(CalculatorResult):
     template_name = "calculator/page.html"
 
+    @cached_property
+    def club_addresses(self) -> list[tuple[str, str | None]]:
+        """The name of each of the user's clubs, and the address for its rules."""
+        user, variant = self.request.user, address.variant_in(self.request.GET)
+        clubs = [each.club for each in memberships_of(user)] if isinstance(user, User) else []
+        return [(club.name, address.club_address(club, variant)) for club in clubs]
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """The address holds the rules, so that a link scores the same for whoever opens it."""
+        if not request.GET and self.club_addresses and (own := self.club_addresses[0][1]):
+            return redirect(own)
+        return super().get(request, *args, **kwargs)
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         table = address.table_in(self.request.GET)
         context = super().get_context_data(variants=engine.VARIANTS, sizes=engine.TABLE_SIZES, **kwargs)
@@ -74,6 +91,13 @@ class Calculator(CalculatorResult):
             each for each in engine.describe_rules(record_limits()).variants if each.id == self.layout.variant
         ]
         context["options"] = [rule for rule in described.house_rules if rule.type in ("integer", "boolean", "choice")]
+        context["fixed_rules"] = [
+            (rule, stated)
+            for rule in described.house_rules
+            if rule not in context["options"] and (stated := self.request.GET.get(address.RULE_PREFIX + rule.id))
+        ]
+        context["clubs"] = [(name, path) for name, path in self.club_addresses if path]
+        context["has_stakes"] = "side_stakes" in self.request.GET
         context["shown"] = msgspec.json.encode(context.get("hand", {})).decode()
         context["kong_payments"] = msgspec.json.encode(address.kongs_in(self.request.GET)).decode()
         return context

@@ -67,6 +67,7 @@ class HandPage(SitePage):
             "illegal_move": self._illegal_move(replay.error),
             "sides": sides_from(self.seat or 0, self.record.seating),
             "hand": verdict,
+            "side_stakes": self.record.hands[self.index].side_stakes,
             "explanation": engine.explain_hand(self.record, self.index) if verdict.mismatch or verdict.error else None,
             "missed_wins": [missed for missed in self.replayer.missed_wins() if self.seat in (None, missed.seat)],
             "seen_seats": [seat for seat in self.record.seating.seats if not deal or engine.UNSEEN not in deal[seat]],
@@ -116,7 +117,7 @@ class StoredHandPage(GamePage, HandPage):
 
     @cached_property
     def record(self) -> engine.Record:  # type: ignore[override]
-        return self.content.record
+        return self.content.shown_record
 
 
 # Each frame nearly repeats the last, so the page compresses well.

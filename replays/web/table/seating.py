@@ -56,11 +56,12 @@ class SeatingForm(ChoosingForm):
     )
 
     def __init__(self, *args: Any, content: Content) -> None:
-        record = content.record
+        record = content.shown_record
         super().__init__(*args)
         self.dealer_name = record.players[record.first_dealer]
         self.club = content.game.club
         self.seated = {name: player.public_id for name, player in zip(record.players, content.players, strict=True)}
+        self.recorded = dict(zip(record.players, content.record.players, strict=True))
         winds = record.seating.names(engine_language())
         self.offer("first_dealer", [("", _("No change")), *enumerate(winds)])
         self.initial["first_streak"] = record.first_streak
@@ -80,6 +81,7 @@ class SeatingForm(ChoosingForm):
         dealer = given["first_dealer"]
         if dealer is None and given["move_results"] and self.dealer_name in names:
             dealer = names.index(self.dealer_name)
+        names = [self.recorded.get(name, name) for name in names]
         return engine.SetSeating(names, dealer, given.get("first_streak"), given["move_results"]), player_ids
 
 

@@ -59,7 +59,7 @@ class SheetStanding(SheetPage):
         return super().get_context_data(
             content=content,
             verdict=verdict,
-            names=record.players,
+            names=content.names,
             side_stakes=last_side_stakes(record),
             rows=[Row(*row) for row in rows],
             can_undo=last_step(game) is not None,
@@ -106,7 +106,7 @@ class SheetPreview(SheetPage):
             preview, index = self.preview(query, request.body)
         except engine.Unreadable as error:
             return self.render_to_response({"faults": " ".join(say(fault.message) for fault in error.faults)})
-        context = {"preview": preview, "names": preview.after.record.players, "action": query.action}
+        context = {"preview": preview, "names": preview.names, "action": query.action}
         return self.render_to_response(context | ({} if index is None else self.describe(preview, index, query)))
 
     def preview(self, query: PreviewQuery, body: bytes) -> tuple[Edited, int | None]:

@@ -41,6 +41,7 @@ class Watch(GamePage):
             names=labels_of(content.players),
             totals=content.verdict.totals,
             hand=hands[-1] if hands else None,
+            side_stakes=lambda: content.record.hands[-1].side_stakes,  # Not decoded for every move.
             hand_number=len(hands),
             commitments=[each for each in commitments_of(self.game) if each.hand in (None, len(hands) - 1)],
             frame=watched_frame(self.game),

@@ -27,7 +27,8 @@ def told_apart(name: str, names: Sequence[str]) -> str:
     others = [other for other in names if other != name]
     shared = sum(any(other.startswith(name[: length + 1]) for other in others) for length in range(len(name)))
     is_hidden = _width(name) > _BUTTON_WIDTH and _width(name[: shared + 1]) > _BUTTON_WIDTH - 2
-    return f"{name[0]}…{name[shared:].strip()}" if is_hidden and name[shared:] else name
+    rest = name[len(name[:shared].removesuffix("(")) :]  # A namesake's number keeps its brackets.
+    return f"{name[0]}…{rest.strip()}" if is_hidden and rest else name
 
 
 def _width(text: str) -> int:

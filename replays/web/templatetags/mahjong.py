@@ -138,7 +138,10 @@ def list_explanations(explanations: Sequence[object]) -> dict[str, Any]:
 
 @register.inclusion_tag("mahjong/hand_verdict.html")
 def hand_verdict(
-    hand: engine.HandVerdict, names: Sequence[str] = (), claim: engine.Claim | None = None
+    hand: engine.HandVerdict,
+    names: Sequence[str] = (),
+    claim: engine.Claim | None = None,
+    side_stakes: Sequence[int] | None = None,
 ) -> dict[str, Any]:
     """A wrong claim is always set beside the engine's figures. Pass the hand's `claim` to show a right one too."""
     if hand.mismatch and not claim:
@@ -150,6 +153,7 @@ def hand_verdict(
     return {
         "hand": hand,
         "names": names or engine.Seating(len(hand.deltas)).names(engine_language()),
+        "side_stakes": side_stakes,
         "has_kongs": any(hand.kong_deltas or ()),
         "claimed_points": claim.points,
         "claimed_deltas": claim.deltas,

@@ -12,7 +12,7 @@ from games import engine
 from games.archive.decisions import void_game
 from games.archive.live import add_hand, finish_game
 from games.archive.players import create_player
-from tests.records import answer, logged, record, reported, won
+from tests.records import answer, logged, record, reported, send, won
 from tests.replays.imports.sheets.books import csv, workbook
 from tests.replays.imports.test_command import run
 from tests.transfers import REFEREE, column, download, finished, imported, json_lines, stored, upload, zipped
@@ -235,3 +235,20 @@ def test_hands_at_a_table_of_three_come_in_and_go_out_again(club, other_club, ow
     assert [(each.games.get().hand_count, each.games.get().totals) for each in (club, other_club)] == [
         (2, [6, 2, -8])
     ] * 2
+
+
+@pytest.mark.parametrize(("table", "language"), [("hands", "zh"), ("hands", "en"), ("games", "zh")])
+def test_namesakes_and_abandoned_hands_go_out_and_come_in_again(club, other_club, owner, outsider, table, language):
+    ids = [create_player(club, "Ann", "test").public_id for _ in range(2)]
+    day, abandoned = {"played_at": "2026-03-01T20:00"}, {"abandoned": True}
+    send(owner, {"players": ["Ann", "Ann"], "player_ids": ids, "hands": [abandoned, reported(1)]} | day)
+    send(owner, {"players": ["Bo", "Cy"], "hands": [abandoned]} | day)
+    owner.defaults["HTTP_ACCEPT_LANGUAGE"] = language
+    sheet = download(owner, f"clubs/riverside/export/?format=csv&table={table}")
+    assert len({line.count(",") for line in sheet.decode().splitlines()}) == 1
+    imported(outsider, sheet, club="hilltop")
+    copy = other_club.games.get()
+    assert (copy.totals, copy.abandoned_hands) == (club.games.earliest("pk").totals, int(table == "hands"))
+    assert sorted(other_club.players.values_list("name", flat=True)) == ["Ann (1)", "Ann (2)"]
+    imported(owner, sheet)
+    assert (club.games.count(), club.players.count()) == (2, 4)

@@ -2,8 +2,13 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils.html import escape
 
-from games.archive.players import create_player
+from games import engine
+from games.archive.contents import content_of
+from games.archive.live import add_hand, finish_game
+from games.archive.players import create_player, seat_names
+from games.archive.submit import read_unfinished, submit
 from replays.standings.upkeep import bring_up_to_date
 from tests.records import record
 from tests.replays.web.games.test_uploads import send
@@ -68,3 +73,31 @@ def test_the_board_and_the_players_page_number_namesakes(client, club, anns):
     board = client.get(CLUB + "leaderboard/")
     assert [row.player.name for row in board.context["page"]] == ["Ann (2)", "Ann (1)", "Bo"]
     assert "<h1>Ann (2)</h1>" in client.get(f"{CLUB}players/{anns[1].public_id}/").text
+
+
+def test_every_page_of_a_game_gives_namesakes_the_clubs_numbers(client, club, actor, anns):
+    ids = [anns[1].public_id, anns[0].public_id, None]
+    recorded = seat_names(["Ann", "Ann", "Bo"], ids)
+    game = submit(club, read_unfinished({"players": recorded}), actor, player_ids=ids).game
+    add_hand(game, engine.Hand(winner=0, claim=engine.Claim(points=4)), actor)
+
+    def check(*pages):
+        for page in pages:
+            text = client.get(f"/games/{game.public_id}/{page}").text
+            assert ("Ann (2)" in text, "Ann [2]" in text) == (True, False), page
+
+    check("sheet/", "sheet/seats/", "swap/", "watch/", "hands/1/", "hands/2/record/")
+    path, sent = f"/games/{game.public_id}/sheet/seats/", {"seat0": "Ann (1)", "seat1": "Ann (2)", "seat2": "Bo"}
+    preview = client.post(path, sent)
+    assert "Ann [2]" not in preview.text.replace(escape(preview.context["reviewed"]), "")
+    client.post(path, sent | {"reviewed": preview.context["reviewed"]})
+    content = content_of(game)
+    assert (content.players[:2], content.record.players[:2]) == (anns, recorded[1::-1])
+    finish_game(game, actor)
+    check("hands/1/correct/", "hands/new/", "disputes/new/?hand=1")
+
+
+def test_a_games_card_keeps_the_numbers_of_long_names(client, club, actor):
+    ids = [create_player(club, "微信用户", "test").public_id for _ in range(2)]
+    submit(club, read_unfinished({"players": seat_names(["微信用户"] * 2, ids)}), actor, player_ids=ids)
+    assert ">微…(2)<" in client.get(CLUB).text

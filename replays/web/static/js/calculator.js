@@ -11,6 +11,8 @@ const peek = document.getElementById("peek");
 const result = new LiveRegion(document.getElementById("result"));
 const editor = new TileEditor(page.querySelector("[data-editor]"));
 const kongs = page.querySelector("[data-kongs]") && new KongList(page.querySelector("[data-kongs]"), update);
+const stakes = [...table.querySelectorAll("[data-stake]")];
+const granted = () => [...table.querySelectorAll("[data-declared]:checked")];
 const winner = () => Number(table.elements.seat.value);
 
 function address() {
@@ -22,6 +24,8 @@ function address() {
     winning_tile: editor.count >= editor.size && winning_tile,
     horses: horses.join(""),
     kongs: kongs?.payments.map(({ seat, from }) => (from === undefined ? seat : `${seat}:${from}`)).join(","),
+    declared: granted().length > 0 && JSON.stringify(granted().map((box) => box.value)),
+    side_stakes: stakes.map((field) => field.value.normalize("NFKC").trim() || "0").join(","),
     ...circumstances,
   };
   return `?${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
@@ -46,13 +50,16 @@ for (const [name, value] of new URLSearchParams(location.search)) {
   setField(field, value);
   field.closest("details")?.setAttribute("open", "");
 }
+const statedStakes = new URLSearchParams(location.search).get("side_stakes")?.split(",");
+stakes.forEach((field, seat) => (field.value = statedStakes[seat] === "0" ? "" : (statedStakes[seat] ?? "")));
 if (kongs) kongs.state = kongs.stateFor(JSON.parse(page.dataset.kongPayments), winner(), editor.value.melds);
 kongs?.follow(winner(), editor.value.melds);
 showHeadline();
 
-// House rules hold for the next hand too, so they stay.
+// House rules and side stakes hold for the next hand too, so they stay.
 page.addEventListener("clear", () => {
   for (const field of table.querySelectorAll("[data-seating] [name]")) field.value = field.dataset.default ?? "";
+  for (const box of granted()) box.checked = false;
   if (kongs) kongs.state = {};
 });
 // The server draws the seats and the list of kongs, so a change to either starts from a new page.
@@ -61,6 +68,7 @@ table.addEventListener("change", ({ target }) => {
   if (target.name !== "seats" && !changesKongs) return;
   const query = new URLSearchParams(address());
   for (const name of changesKongs ? ["kongs"] : ["kongs", "seat", "dealer"]) query.delete(name);
+  if (stakes.length > 0 && !changesKongs) query.set("side_stakes", "0");
   location.replace(`?${query}`);
 });
 page.addEventListener("edit", update);

@@ -18,6 +18,9 @@ pytestmark = pytest.mark.django_db
         ({"tiles": "234m567m345p678s9p"}, "complete the shape but do not win"),
         ({"heavenly": "true", "seat": "1"}, "#rule-P6"),
         ({"claim": "6"}, "notice success"),
+        ({"rule_points": '{"hard": 5}'}, 'class="points">10<'),
+        ({"rule_own_items": '{"a, b": 4}', "declared": '["a, b"]'}, 'class="points">10<'),
+        ({"side_stakes": "1,0,0,2"}, "+23"),
     ],
 )
 def test_the_address_is_judged_by_the_engine(client, changes, words):
@@ -40,6 +43,10 @@ def test_the_address_is_judged_by_the_engine(client, changes, words):
         {"claim": "many"},
         {"heavenly": "1"},
         {"rule_max_pung": "2"},
+        {"rule_own_items": "[" * 5000},
+        {"declared": '["unknown"]'},
+        {"side_stakes": "1,2"},
+        {"side_stakes": "1,x,0,0"},
         {"variant": "hongzhong"},
     ],
 )

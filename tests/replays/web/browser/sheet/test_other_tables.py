@@ -81,6 +81,10 @@ def test_side_stakes_are_carried_on_and_own_items_are_granted(phone, shot, club,
     enter_points(page, 1, 5)
     expect_payments(page, "−8", "+8")
 
+    for path in ("", "hands/1/", "watch/"):
+        page.goto(f"/games/{game.public_id}/{path}")
+        expect(page.locator("main")).to_contain_text("飘: 阿芳 0 · 老周 3")
+
     page.goto(f"/games/{game.public_id}/hands/3/record/")
     tap(page, "3s")
     page.locator(".deck:visible .go").click()
@@ -101,3 +105,28 @@ def test_the_calculator_draws_the_seats_that_there_are(page, shot):
     page.locator("[name=seats]").select_option("2")
     expect(page.locator("#result .payments .name")).to_have_text(["东家", "西家"])
     shot(page, "two-calculator")
+
+
+def test_the_calculator_starts_with_the_members_rules(phone, new_page, shot, club, actor):
+    page = phone()
+    page.goto("/calculator/")
+    expect(page.locator("[data-stake], [data-declared], [data-kongs]")).to_have_count(0)
+    rules = {"own_items": {"乌龟钻洞": 10}, "kong_points": 2, "points": {"hard": 2}, "dealer_bonus": False}
+    update_club(club, actor, house_rules={"zongyang": rules}, max_side_stake=5)
+    page.goto("/calculator/")
+    page.locator("[name=seats]").select_option("3")
+    expect(page.locator("[data-stake]")).to_have_count(3)
+    page.wait_for_load_state()
+    tap(page, SIX_POINT_TAPS)
+    page.get_by_label("乌龟钻洞").check()
+    page.locator("[data-stake]").nth(1).fill("3")
+    page.locator("[data-kongs] select").select_option("2:")
+    payments = ["+35", "−22", "−13"]
+    expect(page.locator("#result .payments strong")).to_have_text(payments)
+    shot(page, "room-calculator")
+
+    friend = new_page()
+    friend.goto(page.url)
+    friend.get_by_label("桌上报分").fill("17")
+    expect(friend.locator("#result .notice.success")).to_be_visible()
+    expect(friend.locator("#result .payments strong")).to_have_text(payments)
