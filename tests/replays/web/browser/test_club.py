@@ -45,7 +45,7 @@ def test_from_the_first_run_to_an_audit(page, new_page, cluster, shot):
     guest.get_by_label("用户名").fill("小林")
     guest.get_by_label("密码").fill(PASSWORD)
     guest.keyboard.press("Enter")
-    guest.get_by_role("link", name="江边棋牌社").click()
+    guest.locator(".club-card", has_text="江边棋牌社").click()
 
     press(guest, "上传", "link")
     records = json_lines([record(won(1, claim={"points": 1}), players=NAMES), {"players": []}])
