@@ -18,6 +18,7 @@ from games.archive.contents import Content, content_of
 from games.archive.decisions import restore_game, set_ranked, void_game
 from games.archive.players import labels_of
 from games.archive.seals import opener_label, pass_game, possible_openers
+from games.archive.storage import require_state
 from games.common.problems import Conflict
 from games.models import Game, Role, Verdict
 from games.models.blobs import DamagedBlob
@@ -124,6 +125,7 @@ class PassGame(GamePage, FormPage):
     form_class = OpenerForm
 
     def form_options(self) -> dict[str, Any]:
+        require_state(self.game, Game.State.OPEN)
         return {"game": self.game}
 
     def save(self, form: OpenerForm) -> HttpResponse:

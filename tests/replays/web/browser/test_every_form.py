@@ -28,6 +28,7 @@ NEEDS = {
     "uploads": {"cells": "date\tA\tB\n2026/3/1\t1\t-1"},
     "enter-totals": {"name0": "A", "total0": "1", "name1": "B", "total1": "-1"},
     "what-if": {"max_points": "50"},
+    "swap": {"seat": "0", "players": "Substitute"},
     "correct-game": {"title": "Final"},
     "correct-hand": {"claimed": "4", "reason": "Recounted."},
     "add-hand": {"correction": "figures", "deltas_0": "-1", "deltas_1": "1", "reason": "A fine."},
