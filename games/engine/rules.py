@@ -79,7 +79,7 @@ class HongzhongRules(_VariantRules, frozen=True, kw_only=True, tag="hongzhong"):
 ItemId: TypeAlias = Literal[ZongyangItemId, HongzhongItemId]
 
 # Archives store these numbers. A new item takes the next one, and none is ever changed or used again.
-ITEM_NUMBERS: dict[ItemId, int] = {
+ITEM_NUMBERS: dict[str, int] = {
     "win": 0,
     "missing_suits": 1,
     "concealed": 2,

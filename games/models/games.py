@@ -18,7 +18,7 @@ from games.models.seasons import Season
 State = Literal["open", "finished", "void"]
 
 
-def item_bit(item_id: "engine.ItemId") -> int:
+def item_bit(item_id: str) -> int:
     return 1 << engine.ITEM_NUMBERS[item_id]
 
 

@@ -89,8 +89,8 @@ class _Seats:
         uneven = self._table_means(self.gains**2) / self.length
         by_game = uneven[np.diff(self.game, prepend=-1) > 0]
         most = MOST_UNEVEN * np.quantile(by_game[by_game > 0], 0.9, method="nearest")
-        scales: Vector = np.sqrt(most / np.maximum(uneven, most))
-        return self.gains * scales
+        gains: Vector = self.gains * np.sqrt(most / np.maximum(uneven, most))
+        return gains
 
     def _expected_gains(self, ratings: Vector) -> Vector:
         seated = ratings[self.player]
@@ -119,5 +119,5 @@ class _Seats:
         for gap in range(1, self.size.max()):
             seat = np.flatnonzero(self.game[:-gap] == self.game[gap:])
             np.add.at(meetings, (self.player[seat], self.player[seat + gap]), 4 / 3 * (self.length / self.size)[seat])
-        inverse: Vector = np.linalg.inv(np.diag(self.weights) - meetings - meetings.T)
+        inverse = np.asarray(np.linalg.inv(np.diag(self.weights) - meetings - meetings.T), dtype=np.float64)
         return inverse.diagonal() - 1 / (PRIOR_HANDS * count)

@@ -1,7 +1,7 @@
 """One player's page."""
 
 from datetime import date
-from typing import Annotated, Self
+from typing import Annotated, Self, cast
 
 from msgspec import Meta, Struct
 
@@ -119,7 +119,7 @@ def read_statistics(scope: Scope, player: Player, opponent: Player | None = None
 def _items(profile: Profile) -> list[ItemCount]:
     counted = {item: profile.items[number] for item, number in engine.ITEM_NUMBERS.items() if number in profile.items}
     commonest = sorted(counted, key=lambda item: -counted[item][0])
-    return [ItemCount(item, engine.ITEM_NAMES[item], *counted[item]) for item in commonest]
+    return [ItemCount(cast(engine.ItemId, item), engine.ITEM_NAMES[item], *counted[item]) for item in commonest]
 
 
 def _rivalries(profile: Profile, only: Player | None) -> list[Rivalry]:

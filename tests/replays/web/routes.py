@@ -116,7 +116,7 @@ ROUTES = [
     Route(SHARED_GAME, ANYONE),
     Route(SHARED_GAME + "hands/1/", ANYONE),
     Route(SHARED_GAME + "hands/1/hints/?move=1", ANYONE),
-    Route("/games/{live_game_id}/opener/", OWNER, OWNER),
+    Route("/games/{sealed_game_id}/opener/", OWNER, OWNER),
     Route(GAME + "manage/", REFEREE, REFEREE),
     Route(GAME + "correct/", REFEREE, REFEREE),
     Route(GAME + "hands/1/correct/", REFEREE, REFEREE),

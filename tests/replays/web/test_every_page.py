@@ -175,7 +175,7 @@ def test_pages_show_words_and_not_machine_text(world, club, member, language):
 
 
 def test_no_page_makes_more_queries_as_the_club_grows(world, club, member, actor):
-    client = browser(member(club, "owner"))
+    owner = member(club, "owner")
 
     def grow(number):
         names = ["Ann", *(f"Player {number}{seat}" for seat in "SWN")]
@@ -188,6 +188,7 @@ def test_no_page_makes_more_queries_as_the_club_grows(world, club, member, actor
         world.ids["audit_id"] = run_here(start_audit(club, actor, AuditScope(), here=True)).public_id
 
     def counts():
+        client = browser(owner)  # With middleware of its own, which has drawn nothing yet.
         for path in pages(world):
             with CaptureQueriesContext(connection) as queries:
                 client.get(path)

@@ -6,6 +6,10 @@ from django.db import transaction
 from django.http import QueryDict
 from django.urls import resolve
 
+from games.archive.players import create_player
+from replays.audits.schedule import start_audit
+from replays.audits.scope import AuditScope
+from replays.jobs.runner import run_here
 from tests.conftest import PASSWORD
 from tests.records import won
 from tests.replays.web.records import store
@@ -28,6 +32,7 @@ NEEDS = {
     "uploads": {"cells": "date\tA\tB\n2026/3/1\t1\t-1"},
     "enter-totals": {"name0": "A", "total0": "1", "name1": "B", "total1": "-1"},
     "what-if": {"max_points": "50"},
+    "adjustments": {"player": "Ann"},
     "swap": {"seat": "0", "players": "Substitute"},
     "correct-game": {"title": "Final"},
     "correct-hand": {"claimed": "4", "reason": "Recounted."},
@@ -94,13 +99,19 @@ def faults_of(client, sent):
     return (errors and errors.as_text()) or (response.status_code not in (200, 302) and response.status_code)
 
 
-def test_every_form_is_accepted_with_only_what_it_needs(new_page, sign_in, world, club, member):
+def test_every_form_is_accepted_with_only_what_it_needs(new_page, sign_in, world, club, member, actor):
     owner = member(club, "owner")
     needs = NEEDS | {"sign-in": {"username": owner.username, "password": PASSWORD}}
     open_to_all = [path for path in pages(world) if path.startswith(("/sign-in/", "/join/", "/reset/"))]
     # A game's only hand cannot be removed.
     longer_game = f"/games/{store(club, hands=[won(), won(1)]).public_id}/hands/1/remove/"
     owners = [path for path in pages(world) if not path.endswith(("/record/", "/remove/"))] + [longer_game]
+    # Only a player with no games can be deleted, and only a fit that found something can be adopted.
+    owners.append(f"/clubs/riverside/players/{create_player(club, 'Idle', 'operator').public_id}/edit/")
+    for title in "abc":
+        store(club, hands=[won(seat, claim={"points": 24}) for seat in (0, 1)], title=title, external_id=title)
+    fit = run_here(start_audit(club, actor, AuditScope(fit=True), here=True))
+    owners.append(f"/clubs/riverside/audits/{fit.public_id}/")
     faults, reached = [], set()
     for user, paths in [(None, open_to_all), (owner, owners)]:
         page, client = new_page(locale="en"), client_of(user)
