@@ -30,7 +30,6 @@ from games.archive.storage import (
     write_draft,
 )
 from games.clubs.access import Actor
-from games.clubs.changes import lock_club
 from games.common.limits import engine_language
 from games.common.problems import Conflict, PreconditionRequired, Problem, Unprocessable
 from games.common.rows import update_row
@@ -171,7 +170,7 @@ class _Move(NamedTuple):
 def add_moves(game: Game, index: int, sent: MovesIn, actor: Actor, *, version: int | None = None) -> Played:
     """All of the moves are stored or none. While the hand goes on, no other hand is read.
 
-    They are first tried on the game as the caller read it, so that a routine move holds the lock only to write.
+    They are first tried on the game as the caller read it, so that a routine move locks only its own game.
     """
     actor.require(Role.RECORDER)
     with suppress(Problem, engine.Unreadable, Draft.DoesNotExist):
@@ -208,11 +207,12 @@ def _save_log(game: Game, move: _Move) -> bool:
     """False if the game has been written since it was read, and it must then be reloaded."""
     data, read = move.after.pack(), {"version": game.version, "nonce": game.nonce}
     game.advance()
-    with transaction.atomic(savepoint=False):
-        lock_club(game.club)
+    with transaction.atomic():
         is_saved = update_row(game, {"version": game.version, "nonce": game.nonce}, **read)
         if is_saved:
             update_row(game.draft, {"live_data": data})
+        else:
+            transaction.set_rollback(True)  # Frees the game's row, which must not be held while waiting for the club's.
     game.draft.live_data, game.draft.live = data, move.after
     return is_saved
 

@@ -31,10 +31,13 @@ from games.models.revisions import LiveHand
 
 
 def lock_game(game: Game, version: int | None = None, *, to_write: bool = True) -> None:
-    """Take the club's lock, if `to_write`, and read the game again. `version` is the one that the caller last saw."""
+    """Take the club's lock, if `to_write`, and read the game again. `version` is the one that the caller last saw.
+
+    The game's row is locked too, since a routine move takes only that lock.
+    """
     if to_write:
         lock_club(game.club)
-    game.reload()
+    game.reload(locking=to_write)
     require_version(game, version)
 
 

@@ -19,7 +19,7 @@ from django.dispatch import Signal
 from games import engine
 from games.archive.identity import KnownGames, identify
 from games.archive.players import games_naming, names_of, player_change
-from games.archive.storage import save_game
+from games.archive.storage import lock_game, save_game
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club, log_changes
 from games.common.text import clean_text
@@ -103,6 +103,7 @@ def erase(players: list[Player], author: str, reason: str) -> None:
     club, erased = players[0].club, Erased(players, _mask_for(players))
 
     for game in games_of(players):
+        lock_game(game)
         _rewrite_game(game, erased, author, reason)
     erased.mask = erased.mask.adding(name for mask in erased.games.values() for name in mask.names)
     _mask_columns(club.adjustments.filter(player__in=players), erased.mask, "reason", "cancel_reason")

@@ -107,10 +107,10 @@ class Game(models.Model):
     def __str__(self) -> str:
         return self.title or self.public_id
 
-    def reload(self) -> None:
-        """Read the row again, and keep the club."""
+    def reload(self, *, locking: bool = False) -> None:
+        """Read the row again, and keep the club. SQLite has no row locks, and needs none: it has one writer."""
         club = self.club
-        self.refresh_from_db()
+        self.refresh_from_db(from_queryset=Game.objects.select_for_update(no_key=True) if locking else None)
         self.club = club
 
     def advance(self) -> None:

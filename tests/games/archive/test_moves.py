@@ -46,7 +46,7 @@ def test_a_streamed_game_is_the_game_sent_whole(club, recorder, variant, evidenc
 
 
 def test_a_move_is_read_back_at_once_and_changes_the_etag(recorder, viewer):
-    game = open_with(recorder, sealed=False)
+    game = open_with(recorder)
     answer = play(recorder, game, 0, DISCARD | {"tile": "北"})
     assert answer["frame"]["open_discard"] == "N"
     assert moves_of(viewer, game) == [DISCARD]

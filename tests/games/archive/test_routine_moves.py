@@ -28,7 +28,7 @@ def test_a_move_on_an_old_copy_of_the_game_is_judged_on_the_new_one(club, record
     assert [move.tile for move in Draft.objects.get().live.log.hand.moves] == ["N", "9s"]
 
 
-def test_a_routine_move_takes_six_statements(club, recorder, django_assert_max_num_queries):
+def test_a_routine_move_takes_five_statements_and_a_transaction(club, recorder, django_assert_max_num_queries):
     opened = open_with(recorder)
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         play(recorder, opened, 0, DISCARD)

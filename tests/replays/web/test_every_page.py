@@ -195,6 +195,7 @@ def test_no_page_makes_more_queries_as_the_club_grows(world, club, member, actor
             yield resolve(path.split("?")[0]).url_name, len(queries)
 
     grow(0)
+    dict(counts())  # Fills what is remembered between requests.
     before = dict(counts())
     for number in (1, 2, 3):
         grow(number)
