@@ -20,7 +20,8 @@ def release_checkout() -> Path:
         folder.mkdir(parents=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
         subprocess.run([sys.executable, "-m", "venv", folder / ".venv"], check=True)
-        install = ["-m", "pip", "install", "--quiet", "--requirement", "requirements.txt"]
+        # Its list lacks `packaging`, which Kombu's Redis transport imports.
+        install = ["-m", "pip", "install", "--quiet", "--requirement", "requirements.txt", "packaging"]
         subprocess.run([python_of(folder), *install], cwd=folder, check=True)
         installed.touch()
     return folder
