@@ -71,7 +71,9 @@ def among_visitors(
     figure = at_most(f"{title}: median", median(busy), median(quiet), "ms", 3)
     if old:
         then = _play(old, games, rng, partial(_visit, old, requests, Counter()))
-        figure = figure._replace(baseline=f"{figure.baseline}; release {median(then):,.0f} ms")
+        figure = figure._replace(
+            baseline=f"{figure.baseline}; release {median(then):,.0f} ms, at worst {max(then):,.0f}"
+        )
     yield figure
     yield beside("  95th percentile", _high(busy), _high(quiet), "ms", 1)
     yield Figure("  the visitors' answers", ", ".join(f"{times} × {status}" for status, times in statuses.items()))
