@@ -14,6 +14,7 @@ from games.models import Club, Dispute, Game, Revision
 from replays.jobs.runner import run_here
 from replays.models.audits import Finding
 from replays.models.jobs import Job
+from replays.standings.upkeep import bring_up_to_date
 from tests.records import answer, won
 from tests.releases.contents import content
 from tests.releases.pinned import CLUB, assert_none, losses
@@ -32,6 +33,12 @@ NEEDS_AFTER_ID = r"/changes/\?after=60 answered 200, and answers 400$"
 LONGER_TAG = r"""/etag was '"(\d+)"', and is '"\1-"""
 # Findings name players, not seats.
 NAMES_THE_PLAYER = r"/Explanation was 'Seat South (.*)', and is 'Simulated B \1'$"
+# Spreadsheets tell namesakes apart.
+NUMBERED = r"/export/\?format=csv.* was '张伟', and is '张伟 \(1\)'$"
+# A date range is current once a worker has fitted its ratings.
+UNFITTED = r"/leaderboard/\?date_from.* /freshness/is_current was True, and is False$"
+# Release 1.1's uncertainty was too narrow, and the harbour has games of other sizes, which now weigh as four seats do.
+REFITTED = r"(/[Rr]ating[_ ]uncertainty|/harbour/leaderboard/ .*/(mean_place|rating)) was [-'\d.]+, and is [-'\d.]+$"
 INTENDED = {
     "1.0": {
         # An export says which rules rank a game in `ranked_rules`.
@@ -48,6 +55,8 @@ INTENDED = {
         # Findings give the same eight payments, now with the players' names.
         r"/findings/\?format=csv.*/Explanation was" + SIGNED * 8 + ".*, and is" + SAME_EIGHT: 4,
         NAMES_THE_PLAYER: 1,
+        NUMBERED: 18,
+        UNFITTED: 1,
     },
     "1.1": {
         # An export says which rules rank a game in `ranked_rules`.
@@ -58,9 +67,13 @@ INTENDED = {
         r"/game/keys had 0 entries, and has 1$": 4,
         NEEDS_AFTER_ID: 1,
         LONGER_TAG: 39,
+        # Ratings are back once workers have rebuilt the standings, as the next test shows.
+        r"/(leaderboard|statistics)/.*/[Rr]ating([_ ]uncertainty)? was .*, and is (None|'')$": 116,
         # Open games are sealed.
         r"/sealed was False, and is True$": 3,
         NAMES_THE_PLAYER: 1,
+        NUMBERED: 18,
+        UNFITTED: 1,
         r"/findings/\?format=csv.*/Explanation was" + SIGNED * 8 + ".*, and is" + SAME_EIGHT: 4,
         # Every dispute on a hand shows all the rulings that are in force on it.
         r"/disputes/\w+/ /in_force had [01] entries, and has 2$": 7,
@@ -102,10 +115,14 @@ def test_every_answer_is_the_same(release, call):
 
 
 def test_what_is_derived_again_is_the_same(release, call):
-    for slug in ("riverside", "teahouse"):
-        run("reindex", slug)
-        run("rebuildstandings", slug)
-    assert_none(differences(call, stored(release, "/leaderboard/", "/statistics/", CLUB + "games/"), [BOOKKEEPING]))
+    asked = stored(release, "/leaderboard/", "/statistics/", CLUB + "games/")
+    for club in Club.objects.all():
+        run("reindex", club.slug)
+        run("rebuildstandings", club.slug)
+    for each in stored(release, "/leaderboard/?date_from"):  # Asking has a worker fit the range's ratings.
+        call(each["path"], each["body"], each["caller"], each["headers"])
+    bring_up_to_date(Club.objects.get(slug="riverside"))
+    assert_none(each for each in differences(call, asked, [BOOKKEEPING]) if not re.search(REFITTED, each))
 
 
 def test_the_pages_show_all_that_is_stored(release, upgraded):
