@@ -6,6 +6,7 @@ import zipfile
 from typing import get_origin
 
 import msgspec
+import pytest
 from msgspec import inspect
 from rest_framework.test import APIClient
 
@@ -53,6 +54,7 @@ def text_of(response):
     return data.decode(errors="replace")
 
 
+@pytest.mark.one_database
 def test_a_visitor_sees_no_metadata_member_reason_or_dispute(club, anonymous, member):
     fill(club)
     club.is_public = True

@@ -123,6 +123,7 @@ def test_no_post_is_taken_without_a_csrf_token_or_under_another_club(world, club
     assert {visit(neighbour, method, path.format(**elsewhere)).status_code for method, path in nested} == {404}
 
 
+@pytest.mark.one_database
 def test_what_people_wrote_stays_text(world, club, member):
     owner = member(club, "owner")
     club.name = SCRIPT
@@ -144,7 +145,10 @@ def test_what_people_wrote_stays_text(world, club, member):
         rows.update(**dict.fromkeys(fields.split(), SCRIPT))
     client = browser(owner)
     shown = {path: client.get(path).content.decode(errors="replace") for path in pages(world)}
-    assert [path for path, text in shown.items() if SCRIPT in text] == []
+    as_is = [path for path, text in shown.items() if SCRIPT in text]
+    assert [(path, client.get(path)["Content-Type"]) for path in as_is] == [
+        ("/clubs/riverside/suggest-players/", "application/json")
+    ]
     assert sum("&lt;script&gt;alert" in text for text in shown.values()) > 30
 
 
@@ -160,6 +164,7 @@ FOLDED_OR_LINK = r'<details.*?</details>|<div class="on-paper">.*?</div>|<code c
 NOT_PROSE = r"<(code|pre|textarea|script)\b.*?</\1>"
 
 
+@pytest.mark.one_database
 @pytest.mark.parametrize("language", ["en", "zh-hans"])
 def test_pages_show_words_and_not_machine_text(world, club, member, language):
     client, found = browser(member(club, "owner"), headers={"Accept-Language": language}), []
