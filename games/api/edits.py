@@ -91,7 +91,10 @@ class EditOut(Struct, kw_only=True):
     totals_after: list[int]
     undoes: Annotated[int | None, Meta(description="The number of the edit that it takes back.")]
     is_undone: bool
-    source: Annotated[str | None, Meta(description="`ruling:<dispute>`, `import:<job>`, `late_hands` or `swap`.")]
+    source: Annotated[
+        str | None,
+        Meta(description="`ruling:<dispute>`, `overruling:<dispute>`, `import:<job>`, `late_hands` or `swap`."),
+    ]
     author: str
     reason: str
     created_at: datetime

@@ -432,6 +432,9 @@ def undo_edit(
             raise Conflict("already_undone", _("This change has already been undone."))
         if game.revision_number and not edit.revision_number:
             raise Conflict("cannot_undo", _("This change was made before the game was finished. Correct it instead."))
+        if edit.source.startswith("overruling:"):
+            detail = _("This ruling also lifted an earlier penalty or voiding. Reopen its dispute and rule again.")
+            raise Conflict("cannot_undo", detail)
         together = game.edits.filter(revision_number=edit.revision_number).exclude(number__in=undone)
         undo = list(together.order_by("-number")) if edit.revision_number else [edit]
         return edit_game(game, [], actor, undo=undo, reason=reason, preview=preview)

@@ -84,7 +84,8 @@ def rule(
     if outcome != Outcome.VOIDED:
         require_state(game, Game.State.FINISHED)
     if edits or preview.changed:
-        source = f"ruling:{dispute.public_id}"
+        lifts = any(earlier.adjustments or earlier.voids_game for earlier in replaced)
+        source = f"{'overruling' if lifts else 'ruling'}:{dispute.public_id}"
         edited = edit_game(game, edits, actor, undo=undo, keep_deals=terms.keep_deals, reason=reason, source=source)
         assert edited.after.revision
         ruling.new_revision, ruling.new_digest = game.revision_number, edited.after.revision.digest

@@ -96,6 +96,7 @@ class GameEdit(models.Model):
     # The number of the edit that this one takes back.
     undoes = models.PositiveIntegerField(null=True)
     # What asked for it, if not a person directly: "ruling:<dispute>", "import:<job>", "late_hands" or "swap".
+    # "overruling:<dispute>" is a ruling that also lifted a penalty or a voiding, which no edit can bring back.
     source = models.TextField(blank=True)
     author = models.TextField()
     reason = models.TextField(blank=True)

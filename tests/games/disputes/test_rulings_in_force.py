@@ -185,6 +185,14 @@ def test_a_figure_is_corrected_from_the_hand_as_it_was_shown(referee):
     assert (now["points"], now["status"]) == (15, "unverified")
 
 
+def test_a_correction_that_replaced_a_penalty_is_not_undone_alone(referee, game):
+    opened = dispute(referee, game, hand=1)
+    rule(referee, opened, "adjusted", points=[-10, 0, 0, 0])
+    again(referee, opened, "corrected", correction=reported(2))
+    refused = referee.post(f"/api/v1/games/{game['id']}/undo/preview/", {}, format="json")
+    assert (refused.status_code, refused.json()["code"]) == (409, "cannot_undo")
+
+
 def test_undoing_a_ruling_brings_back_the_correction_that_it_replaced(referee, game):
     opened = dispute(referee, game, hand=1)
     rule(referee, opened, "corrected", correction=reported(1), keep_deals=True)
