@@ -12,7 +12,7 @@ from games.archive.adjustments import make_adjustment
 from games.archive.decisions import restore_game, void_game
 from games.archive.meet_games import move_game
 from games.archive.meets import create_meet
-from games.archive.sharing import share
+from games.archive.sharing import link_to, share
 from games.models import Game, Role, ShareLink
 from tests.edits import correct_game
 from tests.live import open_with
@@ -133,6 +133,7 @@ def test_a_link_expires_after_30_days_and_says_so(logged_game, recorder):
     ShareLink.objects.update(expires_at=timezone.now())
     response = Client().get(url)
     assert (response.status_code, "This link has expired." in response.text) == (410, True)
+    assert link_to(logged_game) is None
     assert act(recorder, game, "share", {"expires_at": "2020-01-01T00:00:00Z"}, 400)["code"] == "invalid_expiry"
     lasting = act(recorder, game, "share", {"expires_at": None}, 201)
     assert (lasting["url"] != url, lasting["expires_at"]) == (True, None)
