@@ -4,6 +4,7 @@ import gc
 from itertools import count
 
 import pytest
+from django.db import connection
 from django.utils import translation
 from hypothesis import settings
 from rest_framework.test import APIClient
@@ -11,6 +12,7 @@ from rest_framework.test import APIClient
 from games.clubs.access import Actor
 from games.clubs.tokens import issue_token
 from games.models import Club, Membership, Role, User
+from tests.databases import copy_migrated
 
 pytest_plugins = ["tests.workers", "tests.serving"]
 
@@ -34,6 +36,15 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """Keep the collector from walking every imported module and collected test again and again."""
     gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(request, django_test_environment, django_db_modify_db_settings):
+    if connection.vendor == "sqlite":
+        connection.settings_dict["NAME"] = connection.settings_dict["TEST"]["NAME"]
+        copy_migrated(connection.settings_dict["NAME"])
+    else:
+        request.getfixturevalue("django_db_setup")
 
 
 @pytest.fixture(autouse=True)
