@@ -1,12 +1,14 @@
 """A writer that finds SQLite locked sleeps for up to a tenth of a second, and newcomers overtake it meanwhile.
 
 So transactions wait here first: a process's threads in line, and the first of each process at a lock on a file.
+Whoever waits for that holds a second lock, so that a job's next batch cannot overtake a table that is waiting.
 """
 
 import fcntl
 import os
 import threading
 import time
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -21,32 +23,36 @@ LOCKED = "database is locked"
 class WriteTurns:
     def __init__(self, database: str) -> None:
         self._line = threading.Lock()
-        self._file = os.open(f"{database}.writer", os.O_RDONLY | os.O_CREAT, 0o644)
+        self._next, self._writer = (
+            os.open(f"{database}.{name}", os.O_RDONLY | os.O_CREAT, 0o644) for name in ("next", "writer")
+        )
 
     def take(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         if not self._line.acquire(timeout=seconds):
             raise OperationalError(LOCKED)
         try:
-            while not self._lock_file():
-                if time.monotonic() > deadline:
-                    raise OperationalError(LOCKED)
-                time.sleep(RETRY_SECONDS)
+            _lock(self._next, deadline)
+            try:
+                _lock(self._writer, deadline)
+            finally:
+                fcntl.flock(self._next, fcntl.LOCK_UN)
         except BaseException:
             self._line.release()
             raise
 
-    def _lock_file(self) -> bool:
-        """A blocking call would have no time limit. The system releases the lock if this process is killed."""
-        try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        return True
-
     def give_up(self) -> None:
-        fcntl.flock(self._file, fcntl.LOCK_UN)
+        fcntl.flock(self._writer, fcntl.LOCK_UN)
         self._line.release()
+
+
+def _lock(file: int, deadline: float) -> None:
+    """A blocking call would have no time limit. The system releases the lock if this process is killed."""
+    while time.monotonic() <= deadline:
+        with suppress(BlockingIOError):
+            return fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        time.sleep(RETRY_SECONDS)
+    raise OperationalError(LOCKED)
 
 
 @cache

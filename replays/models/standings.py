@@ -76,7 +76,7 @@ class PlayerTotal(models.Model):
         indexes = [models.Index(name="player_total_changed", fields=["ledger", "version"], condition=models.Q(span=0))]
         constraints = [
             models.UniqueConstraint(
-                name="player_total_once", fields=["ledger", "variant", "span", "seats", "player_id"]
+                name="player_total_once", fields=["ledger", "variant", "span", "player_id", "seats"]
             )
         ]
 

@@ -4,19 +4,21 @@ All time and each season are always kept. Any other scope but a meet is stored o
 """
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from operator import attrgetter
 
-from django.conf import settings
 from django.db import OperationalError, transaction
 from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from games.common.inserts import upsert_rows
 from games.common.transactions import snapshot_transaction
 from replays.jobs.broker import send
 from replays.jobs.health import worker_is_alive
+from replays.jobs.leases import expiry
 from replays.models.standings import Board, BoardRow, Ledger
 from replays.standings.leaderboard import ROW_COLUMNS, standings_in
 from replays.standings.ledger import METHOD, USUAL_SIZE
@@ -26,6 +28,8 @@ from replays.standings.table_sizes import TableSizes
 from replays.standings.totals import Totals, board_key
 
 MOST_ASKED_BOARDS = 8
+# On SQLite, tables wait while one batch is written.
+BATCH_ROWS = 500
 # After a fit, a board rests a second for each this many games and players: some ten times what the fit took.
 SIZE_A_SECOND_OF_REST = 2000
 LONGEST_REST = timedelta(minutes=10)
@@ -74,12 +78,22 @@ def update_boards(club_id: int) -> None:
     boards = list(boards_behind().filter(ledger__club=club_id).select_related("ledger__club").order_by("pk"))
     for board in boards:
         # Resting meanwhile keeps other workers from fitting it too.
-        lease = timezone.now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)
-        _update(board, fit=bool(Board.objects.filter(_UNRATED, ~_resting(), pk=board.pk).update(rests_until=lease)))
+        _update(board, fit=bool(Board.objects.filter(_UNRATED, ~_resting(), pk=board.pk).update(rests_until=expiry())))
     if any(board.asked_at for board in boards):
-        asked = Board.objects.filter(~_KEPT, ledger__club=club_id).order_by("-asked_at")
-        for oldest in asked[MOST_ASKED_BOARDS:]:
-            oldest.delete()
+        asked = Board.objects.filter(~_KEPT, ledger__club=club_id, ledger__state=Ledger.State.LIVE).order_by(
+            "-asked_at"
+        )
+        if oldest := list(asked.values_list("pk", flat=True)[MOST_ASKED_BOARDS:]):
+            _discard(club_id, oldest)
+
+
+@transaction.atomic
+def _discard(club_id: int, boards: list[int]) -> None:
+    """The rows of a retired ledger are deleted a batch at a time."""
+    retired = Ledger.objects.create(
+        club_id=club_id, state=Ledger.State.RETIRED, method=METHOD, settings_version=0, position=0
+    )
+    Board.objects.filter(pk__in=boards).update(ledger=retired)
 
 
 def _update(asked: Board, *, fit: bool) -> None:
@@ -104,12 +118,25 @@ def _update(asked: Board, *, fit: bool) -> None:
         rows = [(board.pk, pk, pk in totals.adjustments, *_figures(row)) for pk, row in standings.items()]
     # A fit writes every row, so it need not lose to a later write. Changed rows hold only for the board as it was read.
     stored = Board.objects.filter(pk=board.pk) if fit else Board.objects.filter(pk=board.pk, writes=board.writes)
+    while fit and len(rows) > BATCH_ROWS:
+        # Until the last batch, the board claims to be no newer than either its old rows or these.
+        so_far = {version: Least(version, totals.version) for version in ("counted_version", "rated_version")}
+        lease, batch = expiry(), [rows.pop() for _ in range(BATCH_ROWS)]
+        if not _write(stored, batch, **so_far, sizes=stamps["sizes"], rests_until=lease):
+            return
+        stored = Board.objects.filter(pk=board.pk, rests_until=lease)  # Another fit takes over by writing.
     with transaction.atomic():
-        if stored.update(counted_version=totals.version, writes=F("writes") + 1, **stamps):
-            upsert_rows(BoardRow, ["board_id", "player_id"], ["is_adjusted", *ROW_COLUMNS], rows)
+        if _write(stored, rows, counted_version=totals.version, **stamps):
             listed = board.rows.all() if fit else board.rows.filter(player__in=players)
             if gone := set(listed.values_list("player", flat=True)) - standings.keys():
                 board.rows.filter(player__in=gone).delete()
+
+
+@transaction.atomic
+def _write(board: QuerySet[Board], rows: Sequence[Sequence[object]], **stamps: object) -> bool:
+    if found := board.update(writes=F("writes") + 1, **stamps):
+        upsert_rows(BoardRow, ["board_id", "player_id"], ["is_adjusted", *ROW_COLUMNS], rows)
+    return bool(found)
 
 
 def _scope_of(board: Board) -> Scope:

@@ -21,9 +21,7 @@ from replays.standings.ledger import METHOD, Posting
 from replays.standings.tallies import games_to_count, results_of
 
 BATCH_GAMES = 1000
-BATCH_DELETIONS = 2000
-# SQLite has no queue for its lock: a waiting writer looks again every tenth of a second at worst.
-PAUSE_SECONDS = 0.1
+BATCH_DELETIONS = 500
 KIND = "standings"
 TASK_SECONDS = 1.0
 CHUNK_SECONDS = 5.0
@@ -117,7 +115,6 @@ def _retire(club_id: int, state: str) -> None:
 def _prune(retired: Ledger) -> Work:
     for rows in (retired.entries.all(), retired.totals.all(), BoardRow.objects.filter(board__ledger=retired)):
         if len(ids := list(rows.values_list("pk", flat=True)[:BATCH_DELETIONS])) == BATCH_DELETIONS:
-            time.sleep(PAUSE_SECONDS)
             return Work(partial(_delete, rows.model._default_manager.filter(pk__in=ids)))
     return Work(partial(_delete, Ledger.objects.filter(pk=retired.pk)))
 

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from threading import Event
 
 import pytest
 from django.db import OperationalError, connection, transaction
@@ -16,6 +17,25 @@ def test_a_writer_waits_no_longer_than_its_timeout(tmp_path):
         turns.take(0.01)
     turns.give_up()
     turns.take(0.01)
+
+
+def test_a_process_that_is_waiting_goes_before_the_writer_s_next_transaction(tmp_path, monkeypatch):
+    job, table = (WriteTurns(str(tmp_path / "database")) for _ in range(2))
+    is_waiting, order = Event(), []
+
+    def write(turns):
+        turns.take(10)
+        order.append(turns)
+        turns.give_up()
+
+    monkeypatch.setattr("config.sqlite3.base.time.sleep", lambda _: is_waiting.set())
+    job.take(1)
+    with ThreadPoolExecutor(1) as elsewhere:
+        elsewhere.submit(write, table)
+        is_waiting.wait(10)
+        job.give_up()
+        write(job)
+    assert order == [table, job]
 
 
 @pytest.mark.parametrize("ending", [lambda: None, lambda: 1 / 0, lambda: connection.close()])

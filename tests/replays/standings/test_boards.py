@@ -2,27 +2,29 @@
 
 import random
 from datetime import date, timedelta
+from itertools import count
 
 import pytest
 from django.utils import timezone
 
 from games.archive.adjustments import make_adjustment
 from games.archive.players import create_player
+from games.models import Club
 from replays.models.standings import Board
 from replays.standings import boards, leaderboard
 from replays.standings.boards import ask_for_board
 from replays.standings.leaderboard import COLUMNS, read_leaderboard
 from replays.standings.scope import Scope
 from replays.standings.statistics import read_statistics
-from replays.standings.upkeep import bring_up_to_date, clubs_behind, refresh
+from replays.standings.upkeep import begin_rebuild, bring_up_to_date, clubs_behind, refresh
 from tests.records import record
 from tests.replays.standings.histories import upload
 
 
-def play(club, count, seed=0):
+def play(club, games, seed=0):
     """Small totals, so that many players tie."""
     rng = random.Random(seed)
-    for number in range(count):
+    for number in range(games):
         players, points = rng.sample([f"P{each}" for each in range(12)], 2), rng.randint(0, 2)
         upload(
             club,
@@ -96,10 +98,47 @@ def test_a_large_board_counts_games_at_once_and_is_fitted_after_a_rest(club, act
     assert read_leaderboard(Scope(club)).freshness.is_current
 
 
+@pytest.mark.parametrize("other_worker", [refresh, lambda pk: bring_up_to_date(Club.objects.get(pk=pk))])
+@pytest.mark.parametrize("moment", range(4))
+def test_a_board_is_right_while_a_fit_is_written_in_batches(club, monkeypatch, moment, other_worker):
+    """Before one of the batches, another worker counts a game of everyone, or fits the board too."""
+
+    def check():
+        with monkeypatch.context() as patch:
+            patch.setattr(leaderboard, "_current_board", lambda totals: None)
+            from_totals = rows(Scope(club))
+        assert rows(Scope(club)) == from_totals
+
+    def write(*args, **stamps):
+        if next(writes) == moment:
+            upload(club, {"players": [f"P{each}" for each in range(12)], "totals": [11, *[-1] * 11]})
+            other_worker(club.pk)
+        written = real_write(*args, **stamps)
+        check()
+        return written
+
+    play(club, 8)
+    bring_up_to_date(club)
+    upload(club, {"players": [f"P{each}" for each in range(12)], "totals": [*[-1] * 11, 11]})
+    real_write, writes = boards._write, count()
+    monkeypatch.setattr(boards, "BATCH_ROWS", 3)
+    monkeypatch.setattr(boards, "_write", write)
+    refresh(club.pk)
+    assert next(writes) > moment
+    bring_up_to_date(club)
+    check()
+    found = rows(Scope(club))
+    begin_rebuild(club)
+    bring_up_to_date(club)
+    assert found == rows(Scope(club))
+
+
 def test_only_the_latest_boards_that_were_asked_for_are_kept(club):
     play(club, 2)
     bring_up_to_date(club)
     for day in range(1, 12):
         ask_for_board(Scope(club, first=date(2026, 3, day)))
     refresh(club.pk)
+    refresh(club.pk)
+    assert list(clubs_behind()) == []
     assert sorted(board.first.day for board in Board.objects.exclude(asked_at=None)) == list(range(4, 12))

@@ -70,7 +70,6 @@ def test_of_two_workers_on_one_step_only_the_first_counts(club):
 def test_readers_see_the_old_board_until_the_new_one_is_whole(club, monkeypatch):
     monkeypatch.setattr(upkeep, "BATCH_GAMES", 2)
     monkeypatch.setattr(upkeep, "BATCH_DELETIONS", 3)
-    monkeypatch.setattr(upkeep, "PAUSE_SECONDS", 0)
     play(club, 4)
     play(club, 3, players=["Annie", "Bo", "Cai", "Dan"])
     bring_up_to_date(club)
