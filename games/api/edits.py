@@ -11,11 +11,12 @@ from games import engine
 from games.api.framework import Page, endpoint
 from games.api.games import HAND_EXAMPLE, GameOut, GameView
 from games.archive.contents import HandAction, content_of
-from games.archive.edit import Edited, edit_game, undo_edit, undone_numbers
+from games.archive.edit import Edited, edit_game
 from games.archive.live import take_back_hand
 from games.archive.players import seat_names
 from games.archive.storage import require_state, require_version
 from games.archive.submit import SeatIds
+from games.archive.undo import undo_edit, undone_numbers
 from games.common.problems import BadRequest, Conflict
 from games.models import Game, GameEdit, Role
 

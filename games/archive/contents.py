@@ -99,23 +99,6 @@ class Content:
         return replace(self.record, players=self.names)
 
 
-def deal_handed_on(
-    verdict: engine.Verdict, seated: Sequence[Player | None], players: Sequence[Player]
-) -> tuple[int, int]:
-    """The first dealer and streak of the game that `players` go on to after a swap.
-
-    They stay with the seat. If the table grows or shrinks they stay with the player, or pass to the next who stays.
-    """
-    dealer, streak = verdict.next_dealer, verdict.next_streak
-    if len(players) == len(seated):
-        return dealer, streak
-    seats = {player.main_id: seat for seat, player in enumerate(players)}
-    for steps, player in enumerate([*seated[dealer:], *seated[:dealer]]):
-        if player and player.main_id in seats:
-            return seats[player.main_id], 0 if steps else streak
-    return 0, 0
-
-
 def content_of(game: Game, number: int | None = None, *, reader: Actor | None = None) -> Content:
     """The game's current content, or revision `number`. A sealed hand is whole only for the `reader` who sealed it.
 

@@ -1,4 +1,4 @@
-"""The one way to change a stored game, open or finished, and to take a change back."""
+"""The one way to change a stored game, open or finished."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.adjustments import move_adjustments
-from games.archive.contents import Content, content_of, deal_handed_on, unsealed_content
+from games.archive.contents import Content, content_of, unsealed_content
+from games.archive.handover import hand_over
 from games.archive.players import PlayerIds, check_erased_stay
 from games.archive.policy import Policy, rules_of
 from games.archive.storage import (
@@ -30,7 +31,7 @@ from games.archive.storage import (
 from games.archive.submit import with_seat_names
 from games.clubs.access import Actor
 from games.common.limits import record_limits
-from games.common.problems import BadRequest, Conflict, NotFound, Problem
+from games.common.problems import BadRequest, Conflict, Problem
 from games.common.text import clean_text
 from games.common.transactions import snapshot_transaction
 from games.models import Game, GameEdit, GameEvent, Player, Role
@@ -62,6 +63,8 @@ class Edited:
     new_seats: list[int] | None = None
     # What this does to the game that a swap opened after this one.
     next_game: "Edited | None" = None
+    # Whether `keep_deals` makes a difference to that game.
+    moves_next_deal: bool = False
     # As stored, unless this is a preview or they changed nothing.
     edit: GameEdit | None = None
 
@@ -92,10 +95,7 @@ class Edited:
     def moves_deals(self) -> bool:
         """Whether `keep_deals` makes a difference to these edits."""
         kept, moved = (engine.apply_edits(self.base.tracked, self.edits, keep_deals=keep) for keep in (True, False))
-        stays, follows = (
-            _handing_on(self.before, self.base, self.after, self.edits, keep)[0] for keep in (True, False)
-        )
-        return kept.record != moved.record or stays.tracking != follows.tracking
+        return kept.record != moved.record or self.moves_next_deal
 
     @property
     def digest(self) -> str:
@@ -120,6 +120,7 @@ def edit_game(
     based_on: int | None = None,
     base_revision: int | None = None,
     unseal: bool = False,
+    is_locked: bool = False,
     preview: bool = False,
 ) -> Edited:
     """Take back the stored edits in `undo`, then apply `edits`. A finished game gets one new revision for it all.
@@ -129,10 +130,12 @@ def edit_game(
     version, base_revision: the game as the caller last saw it, which it must still be.
     based_on: such a version, after which hands may have been added, if the edits leave those as they are.
     unseal: work on a sealed hand's tiles whoever asks. The result must then not be shown.
+    is_locked: the caller has called `lock_game` in its transaction, and so has checked any version.
     preview: do the same, and store nothing.
     """
     with snapshot_transaction() if preview else transaction.atomic():
-        lock_game(game, version, to_write=not preview)
+        if not is_locked:
+            lock_game(game, version, to_write=not preview)
         is_finished = game.revision_number > 0
         require_state(game, state or (Game.State.FINISHED if is_finished else Game.State.OPEN))
         require_revision(game, base_revision)
@@ -144,7 +147,7 @@ def edit_game(
 
         rows, base = [], before
         for earlier in undo:
-            undone = _undone(base, earlier)
+            undone = without_edit(base, earlier)
             if not preview and undone.player_ids != base.player_ids:
                 undone = _seated(base, undone, _public_ids(undone.player_ids), actor)
             rows.append(_row(base, undone, [engine.Revert(earlier.change)], undoes=earlier.number))
@@ -186,50 +189,14 @@ def _edited(
 ) -> Edited:
     after = _applied(base, edits, keep_deals)
     seats = engine.seats_after([*(engine.Revert(each.change) for each in undo), *edits], before.record, after.record)
-    after, next_game = _handing_on(before, base, after, edits, keep_deals)
-    return Edited(before, after, base, edits, seats, next_game)
-
-
-def _handing_on(
-    before: Content, base: Content, after: Content, edits: Sequence[engine.Edit], keep_deals: bool
-) -> tuple[Content, Edited | None]:
-    """`after`, remembering what it hands on to the game after a swap, and the change to that game.
-
-    That game's first deal is treated like a later hand's, unless it has been given one of its own.
-    """
     game = before.game.next_games.first() if before.revision else None
     if game is None:
-        return after, None
-    if reverts := [edit for edit in edits if isinstance(edit, engine.Revert)]:
-        base = _applied(base, reverts, keep_deals=False)
-    content = content_of(game)
-    # The names in a correction have not been bound to players yet.
-    people = {
-        name: player
-        for each in (content, before)
-        for name, player in zip(each.record.players, each.players, strict=True)
-    }
-    due_before, due_base, due = (
-        deal_handed_on(each.verdict, [people.get(name) for name in each.record.players], content.players)
-        for each in (before, base, after)
-    )
-    was, now = before.tracking.handed_on or due_before, base.tracking.handed_on or due_base
-    follows = (content.record.first_dealer, content.record.first_streak) == was
-    is_dealt_again = (after.record.hands, due) != (base.record.hands, due_base)
-    is_dealt_again |= any(isinstance(edit, engine.ReplaceHand) for edit in edits)
-    if follows and is_dealt_again and after.hand_ids and not keep_deals:
-        now = due
-    tracking = msgspec.structs.replace(after.tracking, handed_on=msgspec.UNSET if now == due else now)
-    after = replace(after, stored_tracking=engine.to_builtins(tracking))
-    if not follows or now == was:
-        return after, None
-    # Going back to the deal that it has just had also brings back the deals that it had kept then.
-    last = None if base is before else game.edits.order_by("number").last()
-    if last and last.source == "swap":
-        undone = preview_edits(content, [engine.Revert(last.change)])
-        if (undone.after.record.first_dealer, undone.after.record.first_streak) == now:
-            return after, undone
-    return after, preview_edits(content, [engine.SetSeating(None, *now)])
+        return Edited(before, after, base, edits, seats)
+    reverts = [edit for edit in edits if isinstance(edit, engine.Revert)]
+    undone, following = _applied(base, reverts, keep_deals=False) if reverts else base, content_of(game)
+    after, next_edit, moves_next_deal = hand_over(following, before, undone, after, edits, keep_deals)
+    next_game = preview_edits(following, [next_edit]) if next_edit else None
+    return Edited(before, after, base, edits, seats, next_game, moves_next_deal)
 
 
 def require_revision(game: Game, number: int | None) -> None:
@@ -251,13 +218,13 @@ def _applied(before: Content, edits: Sequence[engine.Edit], keep_deals: bool) ->
     if len(data) > len(before.canonical):
         check_size(len(data))
     limits = msgspec.structs.replace(limits, hands=len(record.hands), record_bytes=len(data))
-    record = engine.read_record(data, limits, may_be_open=True)
-    if record.played_at != before.record.played_at:
-        Policy.of(before.game.club).check_date(record)
-    canonical, verdict = engine.canonical_json(record), engine.verify(record)
-    return replace(
-        before, revision=None, canonical=canonical, verdict=verdict, stored_tracking=engine.to_builtins(tracking)
-    )
+    read = engine.read_record(data, limits, may_be_open=True)
+    if read != record:  # The reader respells a date or a tile.
+        data = engine.canonical_json(read)
+    if read.played_at != before.record.played_at:
+        Policy.of(before.game.club).check_date(read)
+    verdict, stored_tracking = engine.verify(read), engine.to_builtins(tracking)
+    return replace(before, revision=None, canonical=data, verdict=verdict, stored_tracking=stored_tracking)
 
 
 def _refusal(fault: engine.CannotEdit, content: Content) -> Problem:
@@ -374,73 +341,8 @@ def read_correction(data: bytes, game: Game, player_ids: PlayerIds | None = None
     return engine.ReplaceRecord(record, tuple(name for name in _KEPT_IF_OMITTED if name not in body))
 
 
-# Undoing
-
-
-def undone_numbers(game: Game) -> set[int]:
-    """The edits that have been taken back. Undoing an undoing puts its edit in force again."""
-    undone: set[int] = set()
-    for number, undoes in game.edits.exclude(undoes=None).order_by("-number").values_list("number", "undoes"):
-        if undoes and number not in undone:
-            undone.add(undoes)
-    return undone
-
-
-def edits_in_force(game: Game) -> list[GameEdit]:
-    """Oldest first. Those made while a finished game was open are part of its first revision, and are left out."""
-    edits = game.edits.filter(undoes=None, revision_number__gte=min(game.revision_number, 1))
-    return list(edits.exclude(number__in=undone_numbers(game)).order_by("number"))
-
-
-def last_step(game: Game) -> GameEdit | None:
-    """The change that the table can take back next. A sealed hand's tiles are not kept, so none that touched one."""
-    edits = edits_in_force(game) if game.state == Game.State.OPEN else []
-    return edits[-1] if edits and not any(hand.is_sealed for hand in edits[-1].change.hands) else None
-
-
-def undoable(content: Content, edits: Sequence[GameEdit]) -> list[GameEdit]:
-    """Those of `edits`, newest first, that can be taken back one after another."""
-    found = []
-    for edit in edits:
-        try:
-            content = _undone(content, edit)
-        except (Problem, engine.Unreadable):
-            continue
-        found.append(edit)
-    return found
-
-
-def undo_edit(
-    game: Game,
-    actor: Actor,
-    number: int | None = None,
-    *,
-    reason: str = "",
-    version: int | None = None,
-    preview: bool = False,
-) -> Edited:
-    """Take back the edit with this number, or else the last that is in force.
-
-    A revision goes back whole, so undoing a ruling's correction brings back any that the ruling had replaced.
-    """
-    with snapshot_transaction() if preview else transaction.atomic():
-        lock_game(game, version, to_write=not preview)
-        edit = game.edits.filter(number=number).first() if number else next(reversed(edits_in_force(game)), None)
-        if edit is None:
-            raise NotFound() if number else Conflict("nothing_to_undo", _("This game has no change to undo."))
-        if edit.number in (undone := undone_numbers(game)):
-            raise Conflict("already_undone", _("This change has already been undone."))
-        if game.revision_number and not edit.revision_number:
-            raise Conflict("cannot_undo", _("This change was made before the game was finished. Correct it instead."))
-        if edit.source.startswith("overruling:"):
-            detail = _("This ruling also lifted an earlier penalty or voiding. Reopen its dispute and rule again.")
-            raise Conflict("cannot_undo", detail)
-        together = game.edits.filter(revision_number=edit.revision_number).exclude(number__in=undone)
-        undo = list(together.order_by("-number")) if edit.revision_number else [edit]
-        return edit_game(game, [], actor, undo=undo, reason=reason, preview=preview)
-
-
-def _undone(content: Content, edit: GameEdit) -> Content:
+def without_edit(content: Content, edit: GameEdit) -> Content:
+    """The content with a stored edit taken back, and later ones kept."""
     undone = _applied(content, [engine.Revert(edit.change)], keep_deals=False)
     return replace(undone, player_ids=_players_before(edit, content.player_ids))
 

@@ -7,7 +7,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.archive.contents import Content, content_of, deal_handed_on
+from games.archive.contents import Content, content_of
+from games.archive.handover import deal_handed_on
 from games.archive.live import finish_game
 from games.archive.meets import create_meet, find_meet, unused_name
 from games.archive.players import PlayerIds, name_key, seat_names

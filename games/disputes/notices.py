@@ -7,7 +7,7 @@ from django.db.models import Count, Q, QuerySet
 
 from games.archive.players import name_key
 from games.clubs.access import Actor
-from games.models import Dispute, DisputeEvent, PlayerName, Role, User
+from games.models import Dispute, DisputeEvent, Game, Membership, PlayerName, Role, User
 
 
 class Notices(NamedTuple):
@@ -24,24 +24,27 @@ def notify(event: DisputeEvent, actor: Actor) -> None:
     dispute = event.dispute
     if dispute.state == Dispute.State.OPEN:
         return
-    members = [Actor(Role(each.role), "", each.user) for each in dispute.club.memberships.select_related("user")]
+    members = dispute.club.memberships.select_related("user", "player")
     if event.kind == DisputeEvent.Kind.COMMENTED:
-        told = [member for member in members if member.can(Role.REFEREE)]
+        told = [member for member in members if Role(member.role).includes(Role.REFEREE)]
     else:
-        at_table = _names_at_table(dispute) if event.kind == DisputeEvent.Kind.RULED else set()
-        told = [member for member in members if member.key == dispute.opener or _names_of(member) & at_table]
-    event.unread_by.add(*(member.user for member in told if member.user and member.user != actor.user))
+        told = [member for member in members if Actor(None, "", member.user).key == dispute.opener]
+        told += _at_table(dispute.game, members) if event.kind == DisputeEvent.Kind.RULED else []
+    event.unread_by.add(*(member.user for member in told if member.user != actor.user))
 
 
-def _names_at_table(dispute: Dispute) -> set[str]:
-    """A player has no account, so a member is known by any name or alias of a seated player."""
-    seated = dispute.game.seats.values("player")
-    names = PlayerName.objects.filter(Q(player__in=seated) | Q(player__counts_as__in=seated), club=dispute.club_id)
-    return set(names.values_list("key", flat=True))
+def _at_table(game: Game, members: Iterable[Membership]) -> list[Membership]:
+    """A member who has not said which player they are is known by any name or alias of a seated player."""
+    seated = set(game.seats.values_list("player", flat=True))
+    names = PlayerName.objects.filter(Q(player__in=seated) | Q(player__counts_as__in=seated), club=game.club_id)
+    keys = set(names.values_list("key", flat=True))
 
+    def is_seated(member: Membership) -> bool:
+        if member.player:
+            return member.player.main_id in seated
+        return name_key(member.user.name) in keys or name_key(member.user.username) in keys
 
-def _names_of(member: Actor) -> set[str]:
-    return {name_key(member.user.name), name_key(member.user.username)} if member.user else set()
+    return list(filter(is_seated, members))
 
 
 def notices_for(user: User | None, roles: Iterable[tuple[int, Role]]) -> dict[int, Notices]:

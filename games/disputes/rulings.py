@@ -16,8 +16,9 @@ from games import engine
 from games.archive.adjustments import cancel_adjustment, make_adjustment
 from games.archive.contents import Content, content_of
 from games.archive.decisions import restore_game, void_game
-from games.archive.edit import Edited, edit_game, edits_in_force, preview_edits, undoable
+from games.archive.edit import Edited, edit_game, preview_edits
 from games.archive.storage import require_state
+from games.archive.undo import edits_in_force, undoable
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_text

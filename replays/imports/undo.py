@@ -8,8 +8,9 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from games.archive.decisions import restore_game
-from games.archive.edit import edit_game, edits_in_force
+from games.archive.edit import edit_game
 from games.archive.players import hide_unused
+from games.archive.undo import edits_in_force
 from games.clubs.access import Actor
 from games.clubs.changes import game_change, lock_club, log_changes
 from games.common.problems import Conflict

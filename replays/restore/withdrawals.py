@@ -11,7 +11,7 @@ from typing import Any
 
 from django.contrib.sessions.models import Session
 from django.db import DatabaseError, connections, transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 
 from games.clubs.changes import lock_club
 from games.erasure.erase import erase
@@ -31,6 +31,9 @@ from games.models import (
 from replays.models.installation import Withdrawal
 from replays.models.webhooks import Webhook
 
+# By the key of a `Withdrawal`, without its prefix: a row's values, or None if it was deleted.
+Statements = dict[str, dict[str, Any] | None]
+
 
 @dataclass(frozen=True)
 class Kind:
@@ -43,11 +46,23 @@ class Kind:
     # Deleting a row leaves a `Withdrawal`.
     removable: bool = True
 
-    def rows(self, alias: str | None = None) -> QuerySet[Any]:
-        return self.model._default_manager.using(alias).all()
+    @property
+    def prefix(self) -> str:
+        return f"{self.model._meta.model_name}:"
 
-    def label(self, value: object) -> str:
-        return f"{self.model._meta.model_name}:{value}"
+    def stated(self, alias: str) -> Statements:
+        """Nothing takes a revocation back, so a database that lacks one is only older than the backup."""
+        rows = self.model._default_manager.using(alias).values(self.key, *self.fields)
+        return {
+            str(row.pop(self.key)): {name: value for name, value in row.items() if value or name != "revoked_at"}
+            for row in rows
+        }
+
+    def apply(self, key: str, values: dict[str, Any] | None) -> bool | None:
+        row = self.model._default_manager.filter(**{self.key: key})
+        if not row.exists():
+            return None
+        return bool(row.delete()[0] if values is None else values and row.exclude(**values).update(**values))
 
 
 KINDS = (
@@ -73,7 +88,7 @@ class Carried:
 
 def remember_removal(kind: Kind, instance: Model, **_signal: object) -> None:
     """Receives `post_delete`."""
-    Withdrawal.objects.update_or_create(key=kind.label(getattr(instance, kind.key)), defaults={"values": None})
+    Withdrawal.objects.update_or_create(key=f"{kind.prefix}{getattr(instance, kind.key)}", defaults={"values": None})
 
 
 def carry_over(newer: str) -> Carried:
@@ -91,55 +106,55 @@ def carry_over(newer: str) -> Carried:
 
 def _steps() -> Iterator[tuple[str, Callable[[str], int]]]:
     for kind in KINDS:
-        yield kind.name, partial(_carry_rows, kind)
-    yield "members' bars on older invitations", _carry_demotions
+        yield kind.name, partial(_carry, kind.prefix, kind.stated, kind.apply)
+    yield "members' bars on older invitations", partial(_carry, "demotion/", _demotions, _demote)
     yield "sign-ins", _end_sessions
-    yield "erased players", _carry_erasures
+    yield "erased players", partial(_carry, "erasure:", _erasures, _erase)
 
 
-def _carry_rows(kind: Kind, newer: str) -> int:
-    latest = _remembered(newer, kind.label(""))
-    for row in kind.rows(newer).values(kind.key, *kind.fields):
-        label = kind.label(row.pop(kind.key))
-        latest[label] = {name: value for name, value in row.items() if value is not None}
-    count = 0
-    for row in list(kind.rows().values("pk", kind.key, *kind.fields)):
-        values, ours = latest.pop(kind.label(row[kind.key]), {}), kind.rows().filter(pk=row["pk"])
-        if values is None:
-            ours.delete()
-            count += 1
-        elif not values.items() <= row.items():
-            count += ours.update(**values)
-    _remember(latest)
-    return count
+def _carry(
+    prefix: str, stated: Callable[[str], Statements], apply: Callable[[str, Any], bool | None], newer: str
+) -> int:
+    """`apply` says whether it changed a row, or None if the backup lacks it.
+
+    Such a row is remembered, since a later backup has it and may be the next to be restored.
+    """
+    remembered = Withdrawal.objects.using(newer).filter(key__startswith=prefix) if has_table(newer, Withdrawal) else []
+    latest = {row.key.removeprefix(prefix): row.values for row in remembered} | stated(newer)
+    changed = {key: apply(key, values) for key, values in latest.items()}
+    absent = [
+        Withdrawal(key=prefix + key, values=values)
+        for key, values in latest.items()
+        if changed[key] is None and values != {}
+    ]
+    Withdrawal.objects.bulk_create(absent, update_conflicts=True, unique_fields=["key"], update_fields=["values"])
+    return sum(map(bool, changed.values()))
 
 
-def _carry_demotions(newer: str) -> int:
-    latest, count = _remembered(newer, "demotion/"), 0
-    demotions = Demotion.objects.using(newer).values_list("club__created_at", "user__date_joined", "time")
-    latest |= {f"demotion/{created}/{joined}": {"time": time} for created, joined, time in demotions}
-    for key in list(latest):
-        _, created, joined = key.split("/")
-        club, user = Club.objects.filter(created_at=created).first(), User.objects.filter(date_joined=joined).first()
-        if club and user:
-            count += Demotion.objects.update_or_create(club=club, user=user, defaults=latest.pop(key))[1]
-    _remember(latest)
-    return count
+def _demotions(alias: str) -> Statements:
+    rows = Demotion.objects.using(alias).values_list("club__created_at", "user__date_joined", "time")
+    return {f"{created}/{joined}": {"time": time} for created, joined, time in rows}
 
 
-def _carry_erasures(newer: str) -> int:
+def _demote(key: str, values: dict[str, Any]) -> bool | None:
+    created, joined = key.split("/")
+    club, user = Club.objects.filter(created_at=created).first(), User.objects.filter(date_joined=joined).first()
+    return Demotion.objects.update_or_create(club=club, user=user, defaults=values)[1] if club and user else None
+
+
+def _erasures(alias: str) -> Statements:
+    rows = Erasure.objects.using(alias).values_list("player__public_id", "author", "reason")
+    return {key: {"author": by, "reason": why} for key, by, why in rows} if has_table(alias, Erasure) else {}
+
+
+def _erase(public_id: str, values: dict[str, Any]) -> bool | None:
     """Each player alone: someone who was merged with them at the time of the backup may be another person."""
-    latest, count = _remembered(newer, "erasure:"), 0
-    if has_table(newer, Erasure):
-        erasures = Erasure.objects.using(newer).values("player__public_id", "author", "reason")
-        latest |= {f"erasure:{row.pop('player__public_id')}": row for row in map(dict, erasures)}
-    for key in list(latest):
-        if player := Player.objects.filter(public_id=key.removeprefix("erasure:")).first():
-            count += not player.is_erased
-            lock_club(player.club)
-            erase([player], **latest.pop(key))
-    _remember(latest)
-    return count
+    if (player := Player.objects.filter(public_id=public_id).first()) is None:
+        return None
+    was_erased = player.is_erased
+    lock_club(player.club)
+    erase([player], **values)
+    return not was_erased
 
 
 def _end_sessions(newer: str) -> int:
@@ -153,14 +168,3 @@ def _end_sessions(newer: str) -> int:
 
 def has_table(alias: str, model: type[Model]) -> bool:
     return model._meta.db_table in connections[alias].introspection.table_names()
-
-
-def _remembered(alias: str, prefix: str) -> dict[str, Any]:
-    rows = Withdrawal.objects.using(alias).filter(key__startswith=prefix)
-    return dict(rows.values_list("key", "values")) if has_table(alias, Withdrawal) else {}
-
-
-def _remember(absent: dict[str, Any]) -> None:
-    """A later backup has these rows, and may be the next to be restored."""
-    rows = [Withdrawal(key=key, values=values) for key, values in absent.items() if values != {}]
-    Withdrawal.objects.bulk_create(rows, update_conflicts=True, unique_fields=["key"], update_fields=["values"])

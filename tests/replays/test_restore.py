@@ -70,6 +70,8 @@ def killed(tmp_path_factory):
             "/shared/" + do("POST", f"games/{game['id']}/share/")["url"].split("/shared/")[1],
         )
         made.erased = do("POST", CLUB + "games/", record(reported(2), players=["张三", "乙", "丙", "丁"]))
+        lasting = f"games/{made.erased['id']}/share/"
+        do("POST", lasting)
         made.invitation = do("POST", CLUB + "invitations/", {"role": "referee", "max_uses": 9})["secret"]
         for name in ("leaver", "demoted"):
             call(
@@ -89,6 +91,7 @@ def killed(tmp_path_factory):
         made.erased_bytes = b"".join(path.read_bytes() for path in folder.glob(f"{DATABASE}*"))
         do("POST", CLUB + "games/", record(reported(1), title="After"))
         do("PATCH", CLUB, {"is_public": False})
+        do("POST", lasting, {"expires_at": None})
         do("PATCH", f"{CLUB}members/{members['demoted']}/", {"role": "viewer"})
         do("PATCH", f"{CLUB}webhooks/{off}/", {"enabled": False})
         for path in (f"members/{members['leaver']}/", f"tokens/{token['id']}/", f"webhooks/{deleted}/"):
@@ -142,6 +145,17 @@ def test_games_go_back_and_what_was_withdrawn_stays_so(killed, folder, wrong_one
         assert call(port, None, "GET", f"games/{killed.game}/")[0] == 404
         assert call(port, None, "GET", killed.link)[0] == 404
     assert column(folder / DATABASE, "SELECT count(*) FROM games_demotion") == [2]
+    assert column(folder / DATABASE, "SELECT expires_at FROM games_sharelink") == [None]
+
+
+@pytest.mark.drill
+def test_an_older_database_takes_no_revocation_back(killed, folder):
+    assert manage(folder, "backup", folder / "latest").returncode == 0
+    for path in folder.glob(f"{DATABASE}*"):
+        path.unlink()
+    shutil.copy(killed.backup, folder / DATABASE)
+    restore(folder, folder / "latest")
+    assert column(folder / DATABASE, "SELECT name FROM games_token WHERE revoked_at IS NOT NULL") == ["Old app"]
 
 
 @pytest.mark.drill

@@ -10,8 +10,9 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.archive.contents import Content, content_of
-from games.archive.edit import Edited, edit_game, preview_edits, undo_edit
+from games.archive.edit import Edited, edit_game, preview_edits
 from games.archive.storage import require_state
+from games.archive.undo import undo_edit
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Conflict, NotFound
 from games.disputes.assessments import assess

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from games.archive.edit import edits_in_force, last_step, undone_numbers
 from games.archive.players import labels_of
+from games.archive.undo import edits_in_force, last_step, undone_numbers
 from games.models import Game, GameEdit, Player, Revision, Role
 from replays.web.base import GamePage, paged
 from replays.web.games.detail import damage_reported

@@ -15,10 +15,11 @@ from msgspec.structs import replace
 from games import engine
 from games.api.framework.requests import read_query
 from games.archive.contents import content_of
-from games.archive.edit import Edited, last_step, preview_edits, undo_edit
+from games.archive.edit import Edited, preview_edits
 from games.archive.live import takes_late_hands
 from games.archive.policy import read_hand
 from games.archive.results import result_of
+from games.archive.undo import last_step, undo_edit
 from games.common.limits import record_limits
 from games.models import Game, Role
 from replays.web.base import GamePage

@@ -11,8 +11,9 @@ from django.core.management import call_command
 
 from games import engine
 from games.archive.decisions import void_game
-from games.archive.edit import edit_game, undo_edit
+from games.archive.edit import edit_game
 from games.archive.players import create_player
+from games.archive.undo import undo_edit
 from games.clubs.access import Actor
 from games.erasure.erase import erase_player
 from games.models import Seat

@@ -72,6 +72,15 @@ def test_the_table_is_told_of_a_ruling_and_referees_of_a_comment_on_it(browse, c
     assert [counts(each)[1] for each in (judge, *members)] == ["1", "", "1", ""]
 
 
+def test_a_member_who_said_who_they_are_is_told_as_that_player(browse, club, referee):
+    dispute(referee, send(referee, GAME))
+    seated, namesake = (browse("viewer", name) for name in ("Eve", "Ann"))
+    club.memberships.filter(user__display_name="Eve").update(player=Player.objects.get(name="Cai"))
+    club.memberships.filter(user__display_name="Ann").update(player=club.players.create(name="Ann"))
+    take(browse("referee"), "rule", outcome="stands")
+    assert [counts(each)[1] for each in (seated, namesake)] == ["1", ""]
+
+
 @pytest.mark.parametrize(("box", "total"), [({"replaces_earlier": "on"}, -5), ({}, -15)])
 def test_the_verdict_and_the_board_agree_after_a_second_ruling(browse, club, referee, box, total):
     opened, client = dispute(referee, send(referee, GAME)), browse("referee")
