@@ -7,24 +7,22 @@ the deal that it was played with, and with `keep_deals` they all do. Such a deal
 
 import unicodedata
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from typing import Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict, replace
 
-from games.engine.judge import apparent_winner, deal_after, stated_dealer, verify
+from games.engine.judge import Deal, apparent_winner, deal_after, deal_of, stated_dealer, verify
 from games.engine.reader import check_record
 from games.engine.record import Claim, Hand, Record, with_rules
 from games.engine.tracking import (
-    Deal,
     RecordChange,
     TrackedHand,
     TrackedRecord,
     Tracking,
-    deal_of,
     details_of,
+    hand_origins,
     tracked_hands,
     with_hands,
 )
@@ -199,7 +197,7 @@ def _dealt(
         hand = TrackedHand(each.id, each.hand, played, is_kept).as_recorded
         deal, is_legal = deal_of(hand, due)
         result.append(TrackedHand(each.id, each.hand, deal if is_legal else None, is_kept))
-        due = Deal(*deal_after(variant, hand, *deal))
+        due = deal_after(variant, hand, *deal)
     return result
 
 
@@ -264,12 +262,9 @@ def _reseated(record: Record, hands: list[TrackedHand], edit: SetSeating) -> tup
         return after, hands
     seats = _new_seats(record.players, after.players)
     after.totals = record.totals and _in_order(record.totals, seats)
-    return after, [
-        replace(
-            each, hand=_moved(each.hand, seats), deal=each.deal and each.deal._replace(dealer=seats[each.deal.dealer])
-        )
-        for each in hands
-    ]
+    for each in hands:
+        each.hand, each.deal = _moved(each.hand, seats), each.deal and Deal(seats[each.deal.dealer], each.deal.streak)
+    return after, hands
 
 
 def seats_after(edits: Sequence[Edit], before: Record, after: Record) -> list[int] | None:
@@ -356,22 +351,6 @@ def _lined_up(old: list[TrackedHand], new: list[Hand], next_id: int) -> tuple[li
             stays_kept = was.id == now.id and new[place].streak is not None
             return hands, place + stays_kept
     return hands, len(hands)
-
-
-def hand_origins(old: Sequence[Hand], new: Sequence[Hand]) -> dict[int, int]:
-    """New place → old place. A whole record does not say which hand is which, so the most alike are taken."""
-    was, now = ([msgspec.json.encode(replace(hand, dealer=None, streak=None)) for hand in side] for side in (old, new))
-    if sorted(was) == sorted(now):
-        return dict(zip(*(sorted(range(len(side)), key=side.__getitem__) for side in (now, was)), strict=True))
-    start = next((place for place, (a, b) in enumerate(zip(was, now, strict=False)) if a != b), min(len(was), len(now)))
-    origins = {place: place for place in range(start)}
-    # From the end, because points-only hands are often alike and an insertion shifts all that follow it.
-    runs = SequenceMatcher(None, was[start:][::-1], now[start:][::-1], autojunk=False).get_opcodes()
-    for _tag, old_from, old_to, new_from, new_to in runs:
-        places = range(len(now) - new_to, len(now) - new_from), range(len(was) - old_to, len(was) - old_from)
-        origins.update(zip(*places, strict=False))
-    in_place = {place: place for place in range(len(now))} if len(was) == len(now) else {}
-    return max(in_place, origins, key=lambda found: (sum(now[a] == was[b] for a, b in found.items()), len(found)))
 
 
 # Undoing

@@ -1,14 +1,15 @@
 """Verdicts: how each hand ended, who pays what (S1 to S4), and whether the table's claim was right."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.record import Claim, Hand, KongPayment, Move, Record, ScoreRequest, Showdown
+from games.engine.record import Claim, Hand, KongPayment, Record, ScoreRequest, Showdown
 from games.engine.rules import resolve_rules
 from games.engine.scoring.holding import Holding, impossible
-from games.engine.table import IllegalMove, Table
+from games.engine.table import Table
 from games.engine.tiles import NAMES, parse_tiles
 from games.engine.variants import variant_of
 from games.engine.variants.base import Variant, refused
@@ -25,6 +26,11 @@ from games.engine.verdict import (
 )
 
 
+class Deal(NamedTuple):
+    dealer: int
+    streak: int
+
+
 class HandOutcome(Struct, kw_only=True):
     dealer: int
     streak: int
@@ -37,6 +43,15 @@ class HandOutcome(Struct, kw_only=True):
     notes: list[Note] = []
     table: Table | None = None
 
+    @property
+    def deal(self) -> Deal:
+        return Deal(self.dealer, self.streak)
+
+    def end_at(self, table: Table, hand: Hand) -> None:
+        """For a log whose every move was legal."""
+        self.winner, self.score, self.kongs = table.winner, table.score, table.kongs
+        self.complete = table.winner is not None or not table.tiles_left or hand.abandoned  # P9, D7
+
     def winning_hand(self, hand: Hand, variant: Variant) -> Holding | None:
         """The winner's tiles, as `variant` would score them."""
         if hand.showdown is not None:
@@ -46,27 +61,26 @@ class HandOutcome(Struct, kw_only=True):
         return self.table.winning_hand(self.table.winner, variant)
 
 
-def play_out(
-    variant: Variant, hand: Hand, dealer: int, streak: int, watch: Callable[[Table], None] | None = None
-) -> HandOutcome:
-    """`dealer` and `streak` are those due by S3. `watch` sees a log's table after the deal and each legal move."""
+def play_out(variant: Variant, hand: Hand, due: Deal, watch: Callable[[Table], None] | None = None) -> HandOutcome:
+    """`watch` sees a log's table after the deal and after each legal move."""
+    (dealer, streak), is_legal = deal_of(hand, due)
     outcome = HandOutcome(dealer=dealer, streak=streak)
-    stated = stated_dealer(hand)
-    if stated is not None and hand.streak is not None:  # A5
-        outcome = HandOutcome(dealer=stated, streak=hand.streak)
-        if (stated, hand.streak) != (dealer, streak):
-            due = {"other_seat": variant.seating.wind(dealer), "other_streak": streak}
-            outcome.notes.append(Note.of("deal_restated", seat=variant.seating.wind(stated), streak=hand.streak, **due))
-    elif stated is not None and stated != dealer:
-        fault = Fault(
-            "wrong_dealer", None, "S3", variant.seating.message("wrong_dealer", seat=stated, other_seat=dealer)
-        )
-        outcome = HandOutcome(dealer=stated, streak=0, fault=fault)
+    if not is_legal:
+        message = variant.seating.message("wrong_dealer", seat=dealer, other_seat=due.dealer)
+        outcome.fault = Fault("wrong_dealer", None, "S3", message)
+    elif (dealer, streak) != due:
+        winds = {"seat": variant.seating.wind(dealer), "other_seat": variant.seating.wind(due.dealer)}
+        outcome.notes.append(Note.of("deal_restated", streak=streak, other_streak=due.streak, **winds))
     if hand.moves is not None:
-        _replay(variant, hand, hand.moves, outcome, watch)
-    elif outcome.fault is None:
-        outcome.winner = hand.winner
-        outcome.kongs = hand.kong_payments
+        table = outcome.table = Table(variant, hand, dealer)
+        outcome.wild = NAMES[table.roles.wild]
+        if watch:
+            watch(table)
+        outcome.fault = outcome.fault or table.misdeal() or table.play_from(hand.moves, 0, watch)
+        if not outcome.fault:
+            outcome.end_at(table, hand)
+    elif is_legal:
+        outcome.winner, outcome.kongs = hand.winner, hand.kong_payments
         if hand.showdown is not None:
             _show_down(variant, hand, hand.showdown, outcome)
     return outcome
@@ -85,36 +99,29 @@ def apparent_winner(hand: Hand) -> int | None:
     return hand.winner if hand.showdown is None else hand.showdown.seat
 
 
-def deal_after(variant: Variant, hand: Hand, dealer: int, streak: int) -> tuple[int, int]:
-    """The dealer and streak that are due after `hand`, which was played with these."""
-    return variant.next_deal(dealer, streak, apparent_winner(hand)) if hand.moves_the_deal else (dealer, streak)
+def deal_of(hand: Hand, due: Deal) -> tuple[Deal, bool]:
+    """The deal that a hand is scored with (S3, A5), and whether that is a legal one."""
+    stated = stated_dealer(hand)
+    if stated is not None and hand.streak is not None:
+        return Deal(stated, hand.streak), True
+    return (due, True) if stated is None or stated == due.dealer else (Deal(stated, 0), False)
 
 
-def _replay(
-    variant: Variant,
-    hand: Hand,
-    moves: list[Move],
-    outcome: HandOutcome,
-    watch: Callable[[Table], None] | None,
-) -> None:
-    table = outcome.table = Table(variant, hand, outcome.dealer)
-    outcome.wild = NAMES[table.roles.wild]
-    if watch:
-        watch(table)
-    if not outcome.fault and (misdeal := table.misdeal()):
-        outcome.fault = Fault.at(None, misdeal)
-    if outcome.fault:
-        return
-    try:
-        for index, move in enumerate(moves):  # noqa: B007
-            table.play(move)
-            if watch:
-                watch(table)
-    except IllegalMove as illegal:
-        outcome.fault = Fault.at(index, illegal.refusal)
-        return
-    outcome.winner, outcome.score, outcome.kongs = table.winner, table.score, table.kongs
-    outcome.complete = table.winner is not None or not table.tiles_left or hand.abandoned  # P9, D7
+def deal_after(variant: Variant, hand: Hand, dealer: int, streak: int) -> Deal:
+    """The deal that is due after `hand`, which was played with this dealer and streak."""
+    if hand.moves_the_deal:
+        dealer, streak = variant.next_deal(dealer, streak, apparent_winner(hand))
+    return Deal(dealer, streak)
+
+
+def deal_due(record: Record, hand_index: int) -> Deal:
+    """No hand is replayed for this (S4). Raises IndexError if the record has no such hand."""
+    if not 0 <= hand_index < len(record.hands):
+        raise IndexError(hand_index)
+    variant, due = variant_of(record), Deal(record.first_dealer, record.first_streak)
+    for hand in record.hands[:hand_index]:
+        due = deal_after(variant, hand, *deal_of(hand, due)[0])
+    return due
 
 
 def _laid_down(variant: Variant, hand: Hand, showdown: Showdown) -> Holding:
@@ -143,15 +150,14 @@ def score(request: ScoreRequest) -> Score:
         result.deltas = variant.settle(result.points, request.seat, terms)
         if request.kong_payments:
             result.kong_deltas = variant.kong_deltas(request.kong_payments)
-            result.deltas = _added(result.deltas, result.kong_deltas or variant.seating.zeros())
+            result.deltas = summed(result.deltas, result.kong_deltas)
     return result
 
 
 def verify(record: Record) -> Verdict:
     variant = variant_of(record)
-    return game_verdict(
-        record, variant, [settle(variant, hand, outcome) for hand, outcome in outcomes(variant, record)]
-    )
+    hands = [settle(variant, hand, outcome) for hand, outcome in outcomes(variant, record)]
+    return game_verdict(record, variant, hands)
 
 
 def paid_deltas(record: Record, verdict: Verdict, hand_index: int) -> list[int] | None:
@@ -164,15 +170,15 @@ def paid_deltas(record: Record, verdict: Verdict, hand_index: int) -> list[int] 
         return claim.deltas
     variant = variant_of(record)
     won = variant.settle(claim.points, winner, variant.terms(judged.dealer, judged.streak, hand.side_stakes))
-    return _added(won, judged.kong_deltas or variant.seating.zeros())
+    return summed(won, judged.kong_deltas)
 
 
 def outcomes(variant: Variant, record: Record) -> Iterator[tuple[Hand, HandOutcome]]:
-    dealer, streak = record.first_dealer, record.first_streak
+    due = Deal(record.first_dealer, record.first_streak)
     for hand in record.hands:
-        outcome = play_out(variant, hand, dealer, streak)
+        outcome = play_out(variant, hand, due)
         yield hand, outcome
-        dealer, streak = deal_after(variant, hand, outcome.dealer, outcome.streak)
+        due = deal_after(variant, hand, outcome.dealer, outcome.streak)
 
 
 def settle(variant: Variant, hand: Hand, outcome: HandOutcome, *, check_claim: bool = True) -> HandVerdict:
@@ -207,8 +213,8 @@ def settle(variant: Variant, hand: Hand, outcome: HandOutcome, *, check_claim: b
         verdict.deltas = variant.settle(verdict.points, outcome.winner, terms)
     if outcome.kongs and (kong_deltas := variant.kong_deltas(outcome.kongs)):
         verdict.kong_deltas = kong_deltas
-        verdict.deltas = _added(verdict.deltas, kong_deltas)
-    if check_claim and claim and (mismatch := compare(claim, verdict.points, verdict.deltas)):
+        verdict.deltas = summed(verdict.deltas, kong_deltas)
+    if check_claim and claim and (mismatch := _compare(claim, verdict.points, verdict.deltas)):
         verdict.status, verdict.mismatch = "score_mismatch", mismatch
     return verdict
 
@@ -226,7 +232,7 @@ def _as_written(variant: Variant, verdict: HandVerdict, deltas: list[int]) -> Ha
     return verdict
 
 
-def compare(claim: Claim, points: int | None, deltas: list[int] | None) -> Mismatch | None:
+def _compare(claim: Claim, points: int | None, deltas: list[int] | None) -> Mismatch | None:
     mismatch = Mismatch()
     if claim.points is not None and points is not None and claim.points != points:
         mismatch.points = PointsMismatch(claim.points, points)
@@ -242,7 +248,7 @@ def game_verdict(record: Record, variant: Variant, hands: list[HandVerdict]) -> 
     verdict = Verdict(
         rules=resolve_rules(record.rules),  # its own copy: the variant is shared
         status=min((hand.status for hand in hands), key=STATUSES.index, default="verified"),
-        totals=_added(variant.seating.zeros(), *(hand.deltas for hand in hands)),
+        totals=summed(variant.seating.zeros(), *(hand.deltas for hand in hands)),
         hands=hands,
         next_dealer=dealer,
         next_streak=streak,
@@ -253,5 +259,6 @@ def game_verdict(record: Record, variant: Variant, hands: list[HandVerdict]) -> 
     return verdict
 
 
-def _added(*deltas: list[int]) -> list[int]:
-    return [sum(column) for column in zip(*deltas, strict=True)]
+def summed(*deltas: list[int] | None) -> list[int]:
+    """Seat by seat, of those that are given."""
+    return [sum(column) for column in zip(*filter(None, deltas), strict=True)]

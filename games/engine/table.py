@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from games.engine.record import Hand, KongPayment, Move
 from games.engine.scoring.holding import DeclaredSet, Holding
+from games.engine.texts import Message
 from games.engine.tiles import (
     COPIES,
     NAMES,
@@ -24,7 +25,7 @@ from games.engine.tiles import (
     parse_tiles,
 )
 from games.engine.variants.base import DealtTiles, Variant
-from games.engine.verdict import Refusal, Score
+from games.engine.verdict import Fault, Refusal, Score
 
 
 class SeatTiles(Struct):
@@ -50,10 +51,6 @@ class SeatTiles(Struct):
     def unseen_needed(self, tile: Tile, copies: int) -> int:
         """B2: how many unseen tiles must be of this kind for the player to have `copies`. Known ones come first."""
         return max(copies - self.held[tile], 0)
-
-    def reveal(self, tile: Tile, copies: int) -> None:
-        self.unseen -= copies
-        self.held[tile] += copies
 
     def wild_run(self, counted: str) -> int:
         if not self.wild_runs or counted == "none":
@@ -86,9 +83,8 @@ class Table:
         if wall is not None:
             deal = variant.deal_from_wall(hand, wall, dealer)
         else:
-            deal = DealtTiles(
-                [parse_tiles(held, unseen=True) for held in hand.deal or ()], optional_tile(hand.indicator)
-            )
+            dealt = [parse_tiles(held, unseen=True) for held in hand.deal or ()]
+            deal = DealtTiles(dealt, optional_tile(hand.indicator))
         self.variant = variant
         self.seating = variant.seating
         self.dealer = dealer
@@ -125,16 +121,28 @@ class Table:
         twin._hand = None
         return twin
 
-    def misdeal(self) -> Refusal | None:
+    def misdeal(self) -> Fault | None:
         """Why no move can be played at all."""
-        tile = fifth_copy(self._recorded)
-        return None if tile is None else self._illegal("fifth_copy.deal", "T1", tile=NAMES[tile]).refusal
+        if (tile := fifth_copy(self._recorded)) is None:
+            return None
+        return Fault("fifth_copy", None, "T1", Message("fifth_copy.deal", tile=NAMES[tile]))
 
     def play(self, move: Move) -> None:
         """Plays a move whose tile has its canonical name, or raises `IllegalMove`."""
         if self.winner is not None:
             raise self._illegal("move_after_end", "P6", seat=move.seat, other_seat=self.winner)
         _MOVES[move.type](self, move.seat, _TILE_NAMED[move.tile])
+
+    def play_from(self, moves: list[Move], start: int, watch: Callable[["Table"], None] | None = None) -> Fault | None:
+        """Plays up to the first illegal move. `watch` sees the table after each legal one."""
+        for index in range(start, len(moves)):
+            try:
+                self.play(moves[index])
+            except IllegalMove as illegal:
+                return Fault.at(index, illegal.refusal)
+            if watch:
+                watch(self)
+        return None
 
     def holding(self, seat: int, variant: Variant | None = None) -> Holding:
         """A seat's known tiles as they would be scored now, under this table's rules or others."""
@@ -339,8 +347,10 @@ class Table:
 
     def _reveal(self, seat: int, tile: Tile, copies: int) -> None:
         """Turns unseen tiles into this kind until `seat` has `copies` known ones."""
-        unseen = self.players[seat].unseen_needed(tile, copies)
-        self.players[seat].reveal(tile, unseen)
+        player = self.players[seat]
+        unseen = player.unseen_needed(tile, copies)
+        player.unseen -= unseen
+        player.held[tile] += unseen
         self._recorded[tile] += unseen
 
     def _check_replacement(self, seat: int, action: str) -> None:

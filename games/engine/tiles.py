@@ -19,6 +19,7 @@ TILES: dict[str, Tile] = {name: tile for tile, name in enumerate(NAMES)}
 UNSEEN = "?"
 UNSEEN_TILE: Tile = len(NAMES)
 _NAMES_AND_UNSEEN = (*NAMES, UNSEEN)
+_PLACES = TILES | {UNSEEN: UNSEEN_TILE}
 EAST, SOUTH, WEST, NORTH, RED, GREEN, WHITE = range(27, 34)
 COPIES = 4
 _POSSIBLE_COUNTS = frozenset(range(COPIES + 1))
@@ -39,6 +40,14 @@ class Roles(Struct, frozen=True):
 
 def names_of(tiles: Iterable[Tile]) -> list[str]:
     return [_NAMES_AND_UNSEEN[tile] for tile in tiles]
+
+
+def optional_name(tile: Tile | None) -> str | None:
+    return None if tile is None else _NAMES_AND_UNSEEN[tile]
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=_PLACES.__getitem__)
 
 
 def count_tiles(tiles: Iterable[Tile]) -> list[int]:

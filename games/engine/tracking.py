@@ -1,6 +1,7 @@
 """What is kept beside a record so that its hands can be followed through edits, and what an edit changed."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -8,7 +9,7 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
-from games.engine.judge import deal_after, stated_dealer
+from games.engine.judge import Deal, deal_after, deal_of
 from games.engine.record import Hand, Record
 from games.engine.variants import variant_of
 from games.engine.verdict import HandVerdict, Status, Verdict
@@ -16,11 +17,6 @@ from games.engine.verdict import HandVerdict, Status, Verdict
 BySeat = Annotated[list[int], Meta(min_length=2)]
 # Every field of a record but its hands.
 DETAILS = tuple(name for name in Record.__struct_fields__ if name != "hands")
-
-
-class Deal(NamedTuple):
-    dealer: int
-    streak: int
 
 
 class Tracking(Struct, forbid_unknown_fields=True):
@@ -76,20 +72,12 @@ class TrackedHand(Struct, omit_defaults=True):
         return self.hand
 
 
-def deal_of(hand: Hand, due: Deal) -> tuple[Deal, bool]:
-    """The deal that a hand is scored with (S3, A5), and whether that is a legal one."""
-    stated = stated_dealer(hand)
-    if stated is not None and hand.streak is not None:
-        return Deal(stated, hand.streak), True
-    return (due, True) if stated is None or stated == due.dealer else (Deal(stated, 0), False)
-
-
 def tracked_hands(tracked: TrackedRecord) -> list[TrackedHand]:
     record, tracking = tracked
     variant, due, hands = variant_of(record), Deal(record.first_dealer, record.first_streak), []
     for hand_id, hand in zip(tracking.ids, record.hands, strict=True):
         deal, is_legal = deal_of(hand, due)
-        due = Deal(*deal_after(variant, hand, *deal))
+        due = deal_after(variant, hand, *deal)
         if written := tracking.kept.get(hand_id):
             hand = replace(hand, dealer=None if written == "deal" else hand.dealer, streak=None)
         hands.append(TrackedHand(hand_id, hand, deal if is_legal else None, is_kept=bool(written)))
@@ -100,6 +88,22 @@ def with_hands(record: Record, hands: Sequence[TrackedHand], next_id: int) -> Tr
     tracking = Tracking([each.id for each in hands], max([next_id, *(each.id + 1 for each in hands)]))
     tracking.kept = {each.id: "deal" if each.hand.dealer is None else "streak" for each in hands if each.is_kept}
     return TrackedRecord(replace(record, hands=[each.as_recorded for each in hands]), tracking)
+
+
+def hand_origins(old: Sequence[Hand], new: Sequence[Hand]) -> dict[int, int]:
+    """New place → old place. A whole record does not say which hand is which, so the most alike are taken."""
+    was, now = ([msgspec.json.encode(replace(hand, dealer=None, streak=None)) for hand in side] for side in (old, new))
+    if sorted(was) == sorted(now):
+        return dict(zip(*(sorted(range(len(side)), key=side.__getitem__) for side in (now, was)), strict=True))
+    start = next((place for place, (a, b) in enumerate(zip(was, now, strict=False)) if a != b), min(len(was), len(now)))
+    origins = {place: place for place in range(start)}
+    # From the end, because points-only hands are often alike and an insertion shifts all that follow it.
+    runs = SequenceMatcher(None, was[start:][::-1], now[start:][::-1], autojunk=False).get_opcodes()
+    for _tag, old_from, old_to, new_from, new_to in runs:
+        places = range(len(now) - new_to, len(now) - new_from), range(len(was) - old_to, len(was) - old_from)
+        origins.update(zip(*places, strict=False))
+    in_place = {place: place for place in range(len(now))} if len(was) == len(now) else {}
+    return max(in_place, origins, key=lambda found: (sum(now[a] == was[b] for a, b in found.items()), len(found)))
 
 
 class HandEdit(Struct, omit_defaults=True):

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from games.engine.record import EVIDENCE, Evidence, MeldType
 from games.engine.rules import Rules
-from games.engine.texts import Message
-from games.engine.texts.encoding import dump, load
+from games.engine.texts import Message, dump, load
 
 # Raised whenever some record would get another verdict, which tells archives to run an audit.
 VERSION = "1.2.0"

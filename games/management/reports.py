@@ -74,19 +74,14 @@ class Printout:
             self._win(hints.now)
         elif hints.now and hints.now.error:
             self._fault(hints.now.error)
-        if rows := [(self._tiles([wait.tile]), wait.points, wait.unseen) for wait in (*hints.waits, *hints.if_drawn)]:
+        if rows := [(self._tile(wait.tile), wait.points, wait.unseen) for wait in (*hints.waits, *hints.if_drawn)]:
             self.table((_("Tile"), _("Points"), _("Unseen")), rows)
         for miss in hints.near_misses:
-            self.line(f"{self._tiles([miss.tile])}: {self._words(miss.error.message)}")
+            self.line(f"{self._tile(miss.tile)}: {self._words(miss.error.message)}")
         if hints.useful and not hints.waits:
-            self.table((_("Tile"), _("Unseen")), [(self._tiles([each.tile]), each.unseen) for each in hints.useful])
+            self.table((_("Tile"), _("Unseen")), [(self._tile(each.tile), each.unseen) for each in hints.useful])
         if discards := [
-            (
-                self._tiles([each.tile]),
-                each.distance,
-                max((wait.points for wait in each.waits), default=""),
-                each.message,
-            )
+            (self._tile(each.tile), each.distance, max((wait.points for wait in each.waits), default=""), each.message)
             for each in hints.discards
             if each.distance
         ]:
@@ -105,13 +100,8 @@ class Printout:
                 if turn.mark in ("mistake", "choice")
             ]
             for missed in hand.missed_wins:
-                lines.append(
-                    (
-                        missed.frame + 1,
-                        missed.seat,
-                        self._words(engine.Message("review.missed_win", points=missed.points)),
-                    )
-                )
+                message = engine.Message("review.missed_win", points=missed.points)
+                lines.append((missed.frame + 1, missed.seat, self._words(message)))
             for move, seat, words in sorted(lines):
                 self.line(f"  {move:>3}  {players[seat]}  {words}")
         if rows := [
@@ -123,9 +113,19 @@ class Printout:
             for message in each.luck.messages:
                 self.line(f"{players[each.seat]}  {self._words(message)}")
 
-    def explanation(self, explanation: engine.HandExplanation, number: int | None = None) -> None:
-        if number is not None:
+    def explanation(self, answer: engine.RequestExplanation | engine.RecordExplanation) -> None:
+        if isinstance(answer, engine.RequestExplanation):
+            if answer.score.valid:
+                self.score(answer.score)
+            self._explain_hand(answer)
+            return
+        if answer.message:
+            self.line(answer.message)
+        for number, hand in enumerate(answer.hands, 1):
             self.line(_("Hand %(number)s") % {"number": number}, "bold")
+            self._explain_hand(hand)
+
+    def _explain_hand(self, explanation: engine.HandExplanation) -> None:
         self._mismatch(explanation.mismatch)
         self.line(explanation.message)
         for place, entry in enumerate(explanation.explanations, 1):
@@ -163,7 +163,7 @@ class Printout:
     def _win(self, win: engine.Score | engine.HandVerdict) -> None:
         if win.reading is None or win.wild is None:
             return
-        self.line(_("Wild: %(tile)s") % {"tile": self._tiles([win.wild])})
+        self.line(_("Wild: %(tile)s") % {"tile": self._tile(win.wild)})
         self.line("  ".join(self._group(group) for group in win.reading.groups))
         if win.items:
             self.table(
@@ -172,7 +172,7 @@ class Printout:
 
     def _group(self, group: engine.Group) -> str:
         tiles = [
-            self._tiles([tile]) + ("" if kind in (tile, None) else f"={self._tiles([kind or tile])}")
+            self._tile(tile) + ("" if kind in (tile, None) else f"={self._tile(kind or tile)}")
             for tile, kind in zip(group.tiles, group.read_as, strict=True)
         ]
         return f"[{' '.join(tiles)}]"
@@ -191,8 +191,8 @@ class Printout:
         self.line(f"{self._words(fault.message)} ({fault.code})")
         self.line(f"{fault.rule}: {self._words(engine.Message(f'rule.{fault.rule}'))}", "dim")
 
-    def _tiles(self, names: list[str]) -> str:
-        return engine.Message("tiles", tiles=names).text(self.language)
+    def _tile(self, name: str) -> str:
+        return self._words(engine.Message("tiles", tiles=[name]))
 
     def _status(self, status: engine.Status) -> str:
         return self._words(engine.Message(f"status.{status}"))

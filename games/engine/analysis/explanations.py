@@ -5,14 +5,15 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from games.engine.analysis.repairs import Budget, Repair, find_repairs
+from games.engine.analysis.repairs import Repair, find_repairs
+from games.engine.analysis.repairs.search import Budget
 from games.engine.analysis.slips import Slip, SlipKind, smallest_fits
-from games.engine.judge import HandOutcome, outcomes, play_out, score, settle
+from games.engine.judge import Deal, HandOutcome, deal_due, outcomes, play_out, score, settle
 from games.engine.record import Claim, ExplainRequest, Hand, Record, Showdown, ShownHand
 from games.engine.texts import Message
 from games.engine.variants import variant_of
 from games.engine.variants.base import Variant
-from games.engine.verdict import Fault, HandVerdict, Mismatch, Score
+from games.engine.verdict import Fault, Mismatch, Score
 
 MOST_LISTED = 12
 MOST_HANDS_SEARCHED = 16  # keeps the costliest record under two seconds
@@ -61,9 +62,13 @@ class RecordExplanation(Struct):
     message: Message | None = None
     imbalance: int | None = None
 
+    @property
+    def disagrees(self) -> bool:
+        return bool(self.imbalance) or any(hand.disagrees for hand in self.hands)
+
 
 def explain(question: ExplainRequest | Record) -> RequestExplanation | RecordExplanation:
-    return explain_record(question) if isinstance(question, Record) else explain_request(question)
+    return explain_record(question) if isinstance(question, Record) else _explain_request(question)
 
 
 def explain_record(record: Record) -> RecordExplanation:
@@ -81,14 +86,13 @@ def explain_record(record: Record) -> RecordExplanation:
 
 
 def explain_hand(record: Record, hand_index: int) -> HandExplanation:
-    if not 0 <= hand_index < len(record.hands):
-        raise IndexError(hand_index)
-    variant = variant_of(record)
-    *_, (hand, outcome) = outcomes(variant, replace(record, hands=record.hands[: hand_index + 1]))
+    variant, due = variant_of(record), deal_due(record, hand_index)
+    hand = record.hands[hand_index]
+    outcome = play_out(variant, hand, due)
     return _with_repairs(_explain(variant, hand, outcome, search=True), variant, hand, outcome, Budget())
 
 
-def explain_request(request: ExplainRequest) -> RequestExplanation:
+def _explain_request(request: ExplainRequest) -> RequestExplanation:
     """With no `seat`, the winner is whoever the claim pays most, or else the dealer.
 
     With no `dealer`, that is East, or a heavenly winner.
@@ -108,7 +112,7 @@ def explain_request(request: ExplainRequest) -> RequestExplanation:
         side_stakes=request.side_stakes,
         claim=claim,
     )
-    explanation = _explain(variant, hand, play_out(variant, hand, dealer, request.streak), search=True)
+    explanation = _explain(variant, hand, play_out(variant, hand, Deal(dealer, request.streak)), search=True)
     return RequestExplanation(score=score(request), **asdict(explanation))
 
 
@@ -131,20 +135,14 @@ def _explain(variant: Variant, hand: Hand, outcome: HandOutcome, *, search: bool
         return replace(answer, result="unchecked", message=Message("note.abandoned"))
     if verdict.status == "verified":
         return answer
-    if not verdict.mismatch and not verdict.error:
-        return _figures_as_written(answer, verdict)
+    if not verdict.mismatch and not verdict.error:  # A2, A3: the deltas must be wrong, but there is no score to compare
+        answer.explanations, answer.message = _in_words(_unbalanced(claim)), verdict.notes[-1].message
+        return replace(answer, result="explained" if verdict.imbalance else "unexplained")
     if not search:
-        return replace(
-            answer, result="not_searched", message=Message("explain.not_searched", limit=MOST_HANDS_SEARCHED)
-        )
-    found = [fit.slips for fit in smallest_fits(variant, hand, outcome, claim)]
-    if not found and claim.deltas and sum(claim.deltas):
-        found = [(Slip(kind="unbalanced", message=Message("slip.unbalanced", total=sum(claim.deltas))),)]
-    answer.result = "explained" if found else "unexplained"
-    answer.explanations = [
-        Explanation(slips[0].kind, Message("explain.slips", parts=[slip.message for slip in slips]), list(slips))
-        for slips in found[:MOST_LISTED]
-    ]
+        message = Message("explain.not_searched", limit=MOST_HANDS_SEARCHED)
+        return replace(answer, result="not_searched", message=message)
+    found = smallest_fits(variant, hand, outcome, claim) or _unbalanced(claim)
+    answer.result, answer.explanations = "explained" if found else "unexplained", _in_words(found[:MOST_LISTED])
     if verdict.error:
         answer.message = Message("explain.obstacle", parts=[verdict.error.message])
     elif len(found) > 1:
@@ -164,11 +162,13 @@ def _with_repairs(
     return replace(answer, repairs=repairs, repairs_note=Message(note))
 
 
-def _figures_as_written(answer: HandExplanation, verdict: HandVerdict) -> HandExplanation:
-    """A2 and A3: the deltas must be wrong, but there is no score to compare them with."""
-    *_, note = verdict.notes
-    if verdict.imbalance is None:
-        return replace(answer, result="unexplained", message=note.message)
-    slip = Slip(kind="unbalanced", message=Message("slip.unbalanced", total=verdict.imbalance))
-    explanation = Explanation(slip.kind, Message("explain.slips", parts=[slip.message]), [slip])
-    return replace(answer, result="explained", message=note.message, explanations=[explanation])
+def _unbalanced(claim: Claim) -> list[list[Slip]]:
+    total = sum(claim.deltas or ())
+    return [[Slip(kind="unbalanced", message=Message("slip.unbalanced", total=total))]] if total else []
+
+
+def _in_words(found: list[list[Slip]]) -> list[Explanation]:
+    return [
+        Explanation(slips[0].kind, Message("explain.slips", parts=[slip.message for slip in slips]), slips)
+        for slips in found
+    ]

@@ -8,11 +8,11 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from games.engine.analysis.hints import legal_moves
-from games.engine.judge import HandOutcome, play_out, settle, stated_dealer
+from games.engine.judge import Deal, HandOutcome, play_out, settle, stated_dealer
 from games.engine.record import Hand, MeldType, Move, PositionRequest
 from games.engine.table import Table
 from games.engine.texts import Message
-from games.engine.tiles import NAMES, UNSEEN, list_tiles, names_of
+from games.engine.tiles import NAMES, UNSEEN, list_tiles, names_of, optional_name
 from games.engine.variants import variant_of
 from games.engine.variants.base import Variant
 from games.engine.verdict import Fault, HandVerdict
@@ -51,10 +51,10 @@ class Frame(Struct, kw_only=True):
     winner: int | None
 
 
-def play_keeping_tables(variant: Variant, hand: Hand, dealer: int, streak: int) -> tuple[list[Table], HandOutcome]:
+def play_keeping_tables(variant: Variant, hand: Hand, due: Deal) -> tuple[list[Table], HandOutcome]:
     """The table after the deal and after each legal move, and how the hand ended."""
     tables: list[Table] = []
-    return tables, play_out(variant, hand, dealer, streak, lambda table: tables.append(copy(table)))
+    return tables, play_out(variant, hand, due, lambda table: tables.append(copy(table)))
 
 
 def frame_at(tables: Sequence[Table] | Mapping[int, Table], hand: Hand, index: int, viewer: int | None) -> Frame:
@@ -71,7 +71,7 @@ def frame_at(tables: Sequence[Table] | Mapping[int, Table], hand: Hand, index: i
             _seat(table, seat, visible=viewer in (None, seat) or table.winner == seat) for seat in table.seating.seats
         ],
         tiles_left=table.tiles_left,
-        open_discard=None if table.open_discard is None else NAMES[table.open_discard],
+        open_discard=optional_name(table.open_discard),
         to_act=table.to_draw if table.to_draw is not None and table.tiles_left else table.to_discard,
         legal_moves=[legal for legal in legal_moves(table) if viewer in (None, legal.seat)],
         winner=table.winner,
@@ -101,7 +101,7 @@ def _seat(table: Table, seat: int, *, visible: bool) -> FrameSeat:
     return FrameSeat(
         tiles=names_of(list_tiles(player.held)) + [UNSEEN] * player.unseen if visible else None,
         tile_count=sum(player.held) + player.unseen,
-        drawn=names_of([table.drawn])[0] if just_drew and table.drawn is not None else None,
+        drawn=optional_name(table.drawn) if just_drew else None,
         melds=[
             FrameMeld(meld.type, NAMES[meld.tile] if visible or meld.type != "concealed_kong" else None, meld.size)
             for meld in player.melds
@@ -129,13 +129,12 @@ def position(request: PositionRequest) -> Position:
     variant, hand = variant_of(request), request.hand
     tables, outcome = _last_tables(request, len(hand.moves or ()))
     table = tables[max(tables)]
-    roles = table.roles
     return Position(
         **asdict(frame_at(tables, hand, max(tables), None)),
         after_unseen_draw=_after_unseen_draw(table),
-        indicator=None if roles.indicator is None else NAMES[roles.indicator],
-        wild=NAMES[roles.wild],
-        bonus_tile=None if roles.bonus is None else NAMES[roles.bonus],
+        indicator=optional_name(table.roles.indicator),
+        wild=NAMES[table.roles.wild],
+        bonus_tile=optional_name(table.roles.bonus),
         error=outcome.fault,
         verdict=settle(variant, hand, outcome),
     )
@@ -169,7 +168,7 @@ def onlooker_log(request: PositionRequest) -> Hand:
 
     It stops before an illegal move, whose fault could name a tile, and before a concealed kong, which must name one.
     """
-    (first, *tables), _ = play_keeping_tables(variant_of(request), request.hand, _dealer(request), request.streak)
+    (first, *tables), _ = play_keeping_tables(variant_of(request), request.hand, _due(request))
     moves = []
     for move, table in zip(request.hand.moves or (), tables, strict=False):
         if any(meld.type == "concealed_kong" for meld in table.players[move.seat].melds):
@@ -180,14 +179,14 @@ def onlooker_log(request: PositionRequest) -> Hand:
         streak=request.hand.streak,
         side_stakes=request.hand.side_stakes,
         wild=request.hand.wild,
-        indicator=None if first.roles.indicator is None else NAMES[first.roles.indicator],
+        indicator=optional_name(first.roles.indicator),
         deal=[[UNSEEN] * (sum(player.held) + player.unseen) for player in first.players],
         moves=moves,
     )
 
 
-def _dealer(request: PositionRequest) -> int:
-    return request.dealer if request.dealer is not None else stated_dealer(request.hand) or 0
+def _due(request: PositionRequest) -> Deal:
+    return Deal(request.dealer if request.dealer is not None else stated_dealer(request.hand) or 0, request.streak)
 
 
 def _last_tables(request: PositionRequest, last: int) -> tuple[dict[int, Table], HandOutcome]:
@@ -199,6 +198,6 @@ def _last_tables(request: PositionRequest, last: int) -> tuple[dict[int, Table],
         if (index := next(frames)) >= last - 1:
             tables[index] = copy(table)
 
-    outcome = play_out(variant_of(request), request.hand, _dealer(request), request.streak, watch)
+    outcome = play_out(variant_of(request), request.hand, _due(request), watch)
     legal = next(frames) - 1
     return _last_tables(request, legal) if 0 <= legal < last else (tables, outcome)

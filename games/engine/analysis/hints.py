@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from games.engine.analysis.advice import Advice, on_open_discard, on_turn, set_aside
 from games.engine.analysis.waits import Discard, Sight, Wait, Waiting, discards, distance, waiting
 from games.engine.record import HintsRequest, Move, MoveType
-from games.engine.scoring.holding import HAND_SIZE, Holding, impossibility_at_any_size, impossible
+from games.engine.scoring.holding import HAND_SIZE, Holding, impossible
 from games.engine.table import IllegalMove, Table
 from games.engine.texts import Message
-from games.engine.tiles import COPIES, NAMES, TILES
+from games.engine.tiles import COPIES, NAMES, TILES, in_order
 from games.engine.variants import variant_of
 from games.engine.variants.base import refused
 from games.engine.verdict import Refusal, Score
@@ -38,7 +38,7 @@ def hints(request: HintsRequest) -> Hints:
     """A thrown wild is taken to continue the request's `wild_run`. For 13 tiles, `chain` is that of the coming draw."""
     variant = variant_of(request)
     hand = variant.holding(request, has_won=False)
-    refusal = impossibility_at_any_size(hand, variant.max_pungs, variant.bonus_tile_blooms)
+    refusal = variant.impossibility_at_any_size(hand)
     if hand.size not in (HAND_SIZE - 1, HAND_SIZE):
         refusal = impossible("W5", "count.hints", count=hand.size)
     if refusal:
@@ -63,7 +63,7 @@ def hints(request: HintsRequest) -> Hints:
 def hints_at(table: Table, seat: int) -> Hints:
     """Hints that use only what `seat` can see."""
     if misdeal := table.misdeal():
-        return _no_hints(table.holding(seat), misdeal)
+        return _no_hints(table.holding(seat), Refusal(misdeal.code, misdeal.rule, misdeal.message))
     wild = NAMES[table.roles.wild]
     if hidden := table.players[seat].unseen:
         return Hints(wild=wild, size=table.holding(seat).size + hidden, message=Message("hints.unseen", count=hidden))
@@ -100,7 +100,7 @@ def _before_discard(sight: Sight, now: Score, ranked: list[Discard], if_drawn: l
         message = Message("hints.wins_now", points=now.points)
     elif if_drawn:
         message = Message("hints.wins_if_drawn", tiles=[wait.tile for wait in if_drawn])
-    elif tiles := sorted((discard.tile for discard in ranked if discard.waits), key=TILES.__getitem__):
+    elif tiles := in_order(discard.tile for discard in ranked if discard.waits):
         message = Message("hints.discard", tiles=tiles)
     elif steps is None:
         message = Message("hints.three_suits")

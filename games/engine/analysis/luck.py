@@ -1,7 +1,7 @@
-"""Wilds and bonus tiles received against those expected (E3), and the commitment to a wall (E4)."""
+"""Whether the deals were fair: luck against what is expected (E3), commitments (E4), and walls that were used twice."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import count, pairwise
 from math import ceil, exp, log, log10, sqrt
@@ -13,7 +13,7 @@ from msgspec import Struct, field
 
 from games.engine.record import Hand, Move, Record
 from games.engine.texts import Message
-from games.engine.tiles import COPIES, NAMES, optional_tile
+from games.engine.tiles import COPIES, NAMES, UNSEEN, optional_tile
 from games.engine.variants import variant_of
 from games.engine.variants.base import Variant
 from games.engine.verdict import HandVerdict, Verdict
@@ -30,6 +30,8 @@ _BITS, _ONE = 64, 2**44
 _SHARE_BITS = 3 * _BITS
 _WILD, _BONUS = 1, 1 << _SHARE_BITS
 _TILE = attrgetter("tile")
+# A wall of positions in place of tiles. Dealing it shows which positions each seat takes.
+_PLACES = list(range(COPIES * len(NAMES)))
 
 
 class Share(Struct, gc=False):
@@ -192,3 +194,28 @@ def _tests(lucks: Mapping[int, Luck]) -> int:
 def wall_commitment(hand: Hand, salt: str) -> str:
     parts = {"salt": salt, "wall": hand.wall, "dice": hand.dice, "wild": hand.wild}
     return hashlib.sha256(rfc8785.dumps({name: part for name, part in parts.items() if part is not None})).hexdigest()
+
+
+def deal_fingerprints(record: Record, verdict: Verdict) -> Iterator[tuple[int, bytes]]:
+    """Pairs of a hand's index and a 16-byte hash: one for its deal in any seating, and one for its wall if recorded.
+
+    The record is as `read_record` returns it, so its tiles' names can be hashed as they stand.
+    """
+    variant = variant_of(record)
+    # With less than half of a deal seen, two different deals in a large archive could look alike by chance.
+    most_unseen = variant.seating.tiles_dealt // 2
+    for index, (hand, judged) in enumerate(zip(record.hands, verdict.hands, strict=True)):
+        if (wall := hand.wall) is not None:
+            yield index, _fingerprint("".join(wall))
+            dealt = variant.deal_from_wall(hand, _PLACES, judged.dealer).hands
+            yield index, _of_deal([[wall[place] for place in places] for places in dealt])
+        elif hand.deal is not None and sum(held.count(UNSEEN) for held in hand.deal) <= most_unseen:
+            yield index, _of_deal(hand.deal)
+
+
+def _of_deal(hands: Iterable[Iterable[str]]) -> bytes:
+    return _fingerprint(" ".join(sorted(map("".join, map(sorted, hands)))))
+
+
+def _fingerprint(tiles: str) -> bytes:
+    return hashlib.blake2b(tiles.encode(), digest_size=16).digest()

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from games.engine.analysis.frames import Frame, frame_at, play_keeping_tables
 from games.engine.analysis.hints import Hints, hints_at, score_if_declared
 from games.engine.analysis.luck import Luck, luck
-from games.engine.analysis.review import Turn, costliest, judge_discard
+from games.engine.analysis.review import Turn, judge_discard
 from games.engine.analysis.waits import Sight, distance
-from games.engine.judge import settle, verify
+from games.engine.judge import deal_due, settle, verify
 from games.engine.record import Claim, Move, Record
 from games.engine.texts import Message
-from games.engine.tiles import NAMES, TILES
+from games.engine.tiles import TILES, optional_name
 from games.engine.variants import variant_of
 from games.engine.verdict import Fault, HandVerdict, Item
 
@@ -66,28 +66,24 @@ class HandReplayer:
     """Plays one hand once, keeping the table after each legal move. An index out of range raises IndexError."""
 
     def __init__(self, record: Record, hand_index: int) -> None:
-        if not 0 <= hand_index < len(record.hands):
-            raise IndexError(hand_index)
+        variant, due = variant_of(record), deal_due(record, hand_index)
         self._hand = record.hands[hand_index]
-        variant, so_far = variant_of(record), verify(replace(record, hands=record.hands[:hand_index]))
-        self._tables, outcome = play_keeping_tables(variant, self._hand, so_far.next_dealer, so_far.next_streak)
+        self._moves = self._hand.moves or []
+        self._tables, outcome = play_keeping_tables(variant, self._hand, due)
+        self.frame_count = len(self._tables)
         self.verdict = settle(variant, self._hand, outcome)
         self._roles = outcome.table.roles if outcome.table else None
         if self._hand.showdown:
             self._roles = variant.holding(self._hand.showdown).roles
-
-    @property
-    def frame_count(self) -> int:
-        return len(self._tables)
 
     def replay(self, seat: int | None = None) -> Replay:
         indicator, bonus = (self._roles.indicator, self._roles.bonus) if self._roles else (None, None)
         return Replay(
             seat=seat,
             dice=self._hand.dice,
-            indicator=None if indicator is None else NAMES[indicator],
+            indicator=optional_name(indicator),
             wild=self.verdict.wild,
-            bonus_tile=None if bonus is None else NAMES[bonus],
+            bonus_tile=optional_name(bonus),
             frames=[self.frame(index, seat) for index in range(self.frame_count)],
             error=self.verdict.error,
             claim=self._hand.claim,
@@ -121,7 +117,8 @@ class HandReplayer:
             if move.type == "discard" and move.seat == seat and move.tile and not table.players[seat].unseen
             if (turn := judge_discard(Sight.at(table, seat), index, TILES[move.tile]))
         ]
-        return SeatReview(seat, turns, costliest(turns))
+        mistakes = sorted((turn for turn in turns if turn.mark == "mistake"), key=lambda turn: turn.cost, reverse=True)
+        return SeatReview(seat, turns, mistakes[:3])
 
     def _distances(self, seat: int) -> list[int | None]:
         played = zip(self._tables[1:], self._moves, strict=False)
@@ -143,10 +140,6 @@ class HandReplayer:
                 if score.valid:
                     missed.append(MissedWin(index, seat, score.points, score.items, move))
         return missed
-
-    @property
-    def _moves(self) -> list[Move]:
-        return self._hand.moves or []
 
     def _checked(self, index: int) -> int:
         if not 0 <= index < len(self._tables):

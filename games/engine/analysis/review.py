@@ -13,7 +13,6 @@ from games.engine.scoring.shapes import ShapeRules
 from games.engine.texts import Message
 from games.engine.tiles import HONOURS, NAMES, TILES, Tile, names_of
 
-COSTLIEST = 3
 # "Many fewer" useful tiles: at least this share of the best discard's are lost, and at least this many.
 _LOST_SHARE, _LOST_TILES = 0.4, 4
 
@@ -75,12 +74,6 @@ def judge_discard(sight: Sight, frame: int, tile: Tile) -> Turn | None:
     if not thrown.waits and (refused := [miss.error.message for miss in thrown.near_misses if miss.tile in shapes]):
         return replace(turn, message=Message("review.refused", best=best.outs, parts=refused[:1], **both))
     return replace(turn, message=Message("review.fewer", count=thrown.outs, best=best.outs, **both))
-
-
-def costliest(turns: list[Turn]) -> list[Turn]:
-    return sorted((turn for turn in turns if turn.mark == "mistake"), key=lambda turn: turn.cost, reverse=True)[
-        :COSTLIEST
-    ]
 
 
 def _option(discard: Discard) -> Option:

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.judge import HandOutcome, play_out, settle
+from games.engine.judge import HandOutcome, play_out, settle, summed
 from games.engine.record import Claim, Hand
 from games.engine.rules import write_out
 from games.engine.scoring.holding import Holding
@@ -20,6 +20,9 @@ from games.engine.texts import Message
 from games.engine.variants import variant_for
 from games.engine.variants.base import HandTerms, Variant
 from games.engine.verdict import HandVerdict, Reading, Score
+
+MOST_SLIPS = 2
+_FAR_FETCHED = 4  # above this rarity, such as counting a large item that is not there
 
 SlipKind: TypeAlias = Literal[
     "item_omitted",
@@ -58,7 +61,7 @@ class PaymentSlip(NamedTuple):
     side_stakes_paid: bool = True
 
 
-def item_slips(variant: Variant, hand: Holding, verdict: HandVerdict) -> Iterator[ItemSlip]:
+def _item_slips(variant: Variant, hand: Holding, verdict: HandVerdict) -> Iterator[ItemSlip]:
     paid = {item.id: item.points for item in verdict.items}
     for item, points in paid.items():
         slip = Slip(kind="item_omitted", item=item, message=Message("slip.omitted", item=item, points=points))
@@ -75,25 +78,9 @@ def item_slips(variant: Variant, hand: Holding, verdict: HandVerdict) -> Iterato
             yield ItemSlip(Slip(kind="item_added", item=item, message=message), 3 + points / 20, changes)
 
 
-def figure_slips(
-    variant: Variant, verdict: HandVerdict, terms: HandTerms, points: int, written: int
-) -> Iterator[tuple[Slip, float]]:
-    """A payment for a win of `points` that was `written` down as the points, with the slip's rarity."""
-    if verdict.winner is None or written == points:
-        return
-    won = variant.settle(points, verdict.winner, terms)
-    with_kongs = [win + kongs for win, kongs in zip(won, verdict.kong_deltas or variant.seating.zeros(), strict=True)]
-    if written in (won[verdict.winner], with_kongs[verdict.winner]):
-        yield Slip(kind="total_as_points", message=Message("slip.total_as_points", points=written, due=points)), 0.5
-    elif payers := [seat for seat in variant.seating.others(verdict.winner) if won[seat] == -written]:
-        message = variant.seating.message("slip.payment_as_points", points=written, due=points, seat=payers[0])
-        yield Slip(kind="payment_as_points", message=message), 0.8
-
-
-def payment_slips(variant: Variant, verdict: HandVerdict, hand: Hand) -> Iterator[PaymentSlip]:
+def _payment_slips(variant: Variant, verdict: HandVerdict, hand: Hand) -> Iterator[PaymentSlip]:
     winner, dealer, streak, due = verdict.winner, verdict.dealer, verdict.streak, verdict.dealer_bonus
-    losers = tuple(variant.seating.others(winner))
-    liable = bonus_payers(variant.seating, winner, dealer)
+    losers, liable = tuple(variant.seating.others(winner)), _bonus_payers(variant.seating, verdict)
     if verdict.kong_deltas:
         forgotten = Slip(kind="item_omitted", item="kong_payments", message=Message("slip.kongs_omitted"))
         yield PaymentSlip(forgotten, 1, due, liable, kongs_paid=False)
@@ -116,20 +103,14 @@ def payment_slips(variant: Variant, verdict: HandVerdict, hand: Hand) -> Iterato
     nearby = range(max(streak - 3, 1), streak + 4)
     for other in sorted(nearby, key=lambda other: abs(other - streak)):
         if (bonus := variant.dealer_bonus(other)) != due:
-            rarity = 1 + abs(other - streak)
-            yield PaymentSlip(
-                slip("wrong_streak", streak=streak, other_streak=other, bonus=bonus), rarity, bonus, liable
-            )
+            wrong_streak = slip("wrong_streak", streak=streak, other_streak=other, bonus=bonus)
+            yield PaymentSlip(wrong_streak, 1 + abs(other - streak), bonus, liable)
     if due > streak:
         yield PaymentSlip(slip("by_ones", streak=streak), 2.5, streak, liable)
 
 
-def bonus_payers(seating: Seating, winner: int | None, dealer: int) -> tuple[int, ...]:
-    return tuple(seat for seat in seating.others(winner) if dealer in (seat, winner))
-
-
-MOST_SLIPS = 2
-_FAR_FETCHED = 4  # above this rarity, such as counting a large item that is not there
+def _bonus_payers(seating: Seating, verdict: HandVerdict) -> tuple[int, ...]:
+    return tuple(seat for seat in seating.others(verdict.winner) if verdict.dealer in (seat, verdict.winner))
 
 
 class TableScore(NamedTuple):
@@ -143,36 +124,31 @@ class TableScore(NamedTuple):
     points: int
     written: int | None = None  # what was noted as the points, if that is not what was paid for
 
-
-class FittingSlips(NamedTuple):
-    slips: tuple[Slip, ...]
-    rarity: float
-    same_items: bool
+    def after(self, slip: Slip, rarity: float, **changes: Any) -> "TableScore":
+        return self._replace(slips=(*self.slips, slip), rarity=self.rarity + rarity, **changes)
 
 
-def smallest_fits(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Claim) -> list[FittingSlips]:
+def smallest_fits(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Claim) -> list[list[Slip]]:
     """Likeliest first."""
     claimed_items = {item: points for item, points in (claim.items or {}).items() if points}
     fits = [
-        FittingSlips(slips, rarity, tally.items == claimed_items and bool(claimed_items))
+        fit
         for tally in _tallies(variant, hand, outcome, claim)
         if claim.points in (None, tally.points if tally.written is None else tally.written)
-        for slips, rarity in _with_payments(tally, hand, claim.deltas)
-        if slips
+        for fit in ([tally] if claim.deltas is None else _with_payments(tally, hand, claim.deltas))
+        if fit.slips
     ]
-    fits = [fit for fit in fits if fit.same_items] or [fit for fit in fits if len(fit.slips) <= MOST_SLIPS]
+    same_items = [fit for fit in fits if claimed_items and fit.items == claimed_items]
+    fits = same_items or [fit for fit in fits if len(fit.slips) <= MOST_SLIPS]
     if any(fit.slips[0].kind == "total_as_points" and len(fit.slips) == 1 for fit in fits):
         fits = [fit for fit in fits if fit.rarity <= _FAR_FETCHED]
     fewest = min((len(fit.slips) for fit in fits), default=0)
-    distinct: dict[tuple[str, ...], FittingSlips] = {}
+    distinct: dict[tuple[str, ...], list[Slip]] = {}
     for fit in sorted((fit for fit in fits if len(fit.slips) == fewest), key=lambda fit: fit.rarity):
-        distinct.setdefault(tuple(_identity(slip) for slip in fit.slips), fit)
+        # Several values of one house rule are one explanation.
+        identity = tuple(",".join(slip.rules) if slip.rules else repr(slip.message) for slip in fit.slips)
+        distinct.setdefault(identity, list(fit.slips))
     return list(distinct.values())
-
-
-def _identity(slip: Slip) -> str:
-    """Several values of one house rule are one explanation."""
-    return ",".join(slip.rules) if slip.rules else repr(slip.message)
 
 
 def _tallies(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Claim) -> Iterator[TableScore]:
@@ -187,9 +163,12 @@ def _tallies(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Claim) -
     if holding is None:
         return
     for lower in variant.lower_scores(holding):
-        slip = Slip(kind="lower_reading", reading=lower.reading, message=_lower_reading(lower, truth))
-        yield truth._replace(slips=(slip,), rarity=2, items=_items_of(lower), points=lower.points)
-    slips = list(item_slips(variant, holding, verdict))
+        items = _items_of(lower)
+        missed = [item for item, points in truth.items.items() if items.get(item, 0) < points]
+        message = Message("slip.lower_reading", points=lower.points, due=truth.points, items=missed)
+        slip = Slip(kind="lower_reading", reading=lower.reading, message=message)
+        yield truth.after(slip, 2, items=items, points=lower.points)
+    slips = list(_item_slips(variant, holding, verdict))
     yield from (_miscounted(truth, [slip]) for slip in slips)
     for one, other in combinations(slips, 2):
         if one.changes.keys().isdisjoint(other.changes):
@@ -205,33 +184,34 @@ def _tallies(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Claim) -
 
 
 def _payment_as_points(truth: TableScore, hand: Hand, claim: Claim) -> Iterator[TableScore]:
-    variant, verdict = truth.variant, truth.verdict
-    if claim.points is None or verdict.winner is None:
+    """A payment that was written down as the points, and perhaps then paid as if it were."""
+    variant, verdict, winner, written = truth.variant, truth.verdict, truth.verdict.winner, claim.points
+    if written is None or winner is None:
         return
     points: int | None = truth.points
     terms = variant.terms(verdict.dealer, verdict.streak, hand.side_stakes)
     if hand.evidence == "reported":  # then only the payments can show what the hand was worth
-        deltas = claim.deltas or verdict.deltas
-        points = variant.points_paid(deltas, verdict.winner, terms)
-    if points is None:
+        points = variant.points_paid(claim.deltas or verdict.deltas, winner, terms)
+    if points is None or points == written:
         return
-    for slip, rarity in figure_slips(variant, verdict, terms, points, claim.points):
-        yield truth._replace(slips=(slip,), rarity=rarity, points=points, written=claim.points)
-        yield truth._replace(slips=(slip,), rarity=rarity, points=claim.points)
+    won = variant.settle(points, winner, terms)
+    if written in (won[winner], summed(won, verdict.kong_deltas)[winner]):
+        message = Message("slip.total_as_points", points=written, due=points)
+        slipped = truth.after(Slip(kind="total_as_points", message=message), 0.5)
+    elif payers := [seat for seat in variant.seating.others(winner) if won[seat] == -written]:
+        message = variant.seating.message("slip.payment_as_points", points=written, due=points, seat=payers[0])
+        slipped = truth.after(Slip(kind="payment_as_points", message=message), 0.8)
+    else:
+        return
+    yield slipped._replace(points=points, written=written)
+    yield slipped._replace(points=written)
 
 
-def _miscounted(truth: TableScore, slips: list[ItemSlip]) -> TableScore:
-    items = truth.items.copy()
-    for slip in slips:
-        items.update(slip.changes)
-    return TableScore(
-        tuple(slip.slip for slip in slips),
-        sum(slip.rarity for slip in slips),
-        truth.variant,
-        truth.verdict,
-        {item: points for item, points in items.items() if points},
-        truth.variant.capped(sum(items.values())),
-    )
+def _miscounted(tally: TableScore, slips: list[ItemSlip]) -> TableScore:
+    for slip, rarity, changes in slips:
+        items = {item: points for item, points in (tally.items | changes).items() if points}
+        tally = tally.after(slip, rarity, items=items, points=tally.variant.capped(sum(items.values())))
+    return tally
 
 
 def _under_other_rules(variant: Variant, hand: Hand, outcome: HandOutcome, claim: Claim) -> Iterator[TableScore]:
@@ -257,61 +237,39 @@ def _outcome_under(other: Variant, option: str, hand: Hand, outcome: HandOutcome
     if option == "max_points" and outcome.score:
         points = other.capped(sum(_items_of(outcome.score).values()))
         return replace(outcome, score=replace(outcome.score, points=points))
-    return play_out(other, hand, outcome.dealer, outcome.streak)
+    return play_out(other, hand, outcome.deal)
 
 
-def _with_payments(
-    tally: TableScore, hand: Hand, claimed: list[int] | None
-) -> Iterator[tuple[tuple[Slip, ...], float]]:
-    """The tally's slips, with each further one that makes its payments the claimed ones."""
-    if claimed is None:
-        yield tally.slips, tally.rarity
-        return
-    further: list[PaymentSlip | None] = [None]
-    if len(tally.slips) < MOST_SLIPS:
-        further += payment_slips(tally.variant, tally.verdict, hand)
-    for payment in further:
-        slips, rarity = tally.slips, tally.rarity
-        if payment:
-            slips, rarity = (*slips, payment.slip), rarity + payment.rarity
+def _with_payments(tally: TableScore, hand: Hand, claimed: list[int]) -> Iterator[TableScore]:
+    """The tally, after each further slip that makes its payments the claimed ones."""
+    seating = tally.variant.seating
+    further = _payment_slips(tally.variant, tally.verdict, hand) if len(tally.slips) < MOST_SLIPS else ()
+    for payment in (None, *further):
         deltas = _payments(tally, hand, payment)
-        wrong = [seat for seat in tally.variant.seating.seats if deltas[seat] != claimed[seat]]
-        if not wrong:
-            yield slips, rarity
-        elif len(wrong) == 1:
-            seat = wrong[0]
-            message = tally.variant.seating.message(
-                "slip.unbalanced.seat", total=sum(claimed), seat=seat, points=claimed[seat], due=deltas[seat]
-            )
-            yield (*slips, Slip(kind="unbalanced", message=message)), rarity + 1
+        wrong = [seat for seat in seating.seats if deltas[seat] != claimed[seat]]
+        if len(wrong) > 1:
+            continue
+        fit = tally.after(payment.slip, payment.rarity) if payment else tally
+        for seat in wrong:
+            figures = {"total": sum(claimed), "seat": seat, "points": claimed[seat], "due": deltas[seat]}
+            fit = fit.after(Slip(kind="unbalanced", message=seating.message("slip.unbalanced.seat", **figures)), 1)
+        yield fit
 
 
 def _payments(tally: TableScore, hand: Hand, slip: PaymentSlip | None) -> list[int]:
-    verdict = tally.verdict
-    deltas = tally.variant.seating.zeros()
+    variant, verdict, deltas = tally.variant, tally.verdict, tally.variant.seating.zeros()
     if verdict.winner is not None:
-        bonus, charged = verdict.dealer_bonus, bonus_payers(tally.variant.seating, verdict.winner, verdict.dealer)
-        if slip:
-            bonus, charged = slip.bonus, slip.charged
         sides = hand.side_stakes if slip is None or slip.side_stakes_paid else None
-        deltas = tally.variant.settle(tally.points, verdict.winner, HandTerms(None, 0, sides))
-        bonus *= tally.variant.rules.stake
-        for seat in charged:
+        deltas = variant.settle(tally.points, verdict.winner, HandTerms(None, 0, sides))
+        bonus = (slip.bonus if slip else verdict.dealer_bonus) * variant.rules.stake
+        for seat in slip.charged if slip else _bonus_payers(variant.seating, verdict):
             deltas[seat] -= bonus
             deltas[verdict.winner] += bonus
-    if verdict.kong_deltas and (slip is None or slip.kongs_paid):
-        deltas = [won + paid for won, paid in zip(deltas, verdict.kong_deltas, strict=True)]
-    return deltas
+    return summed(deltas, verdict.kong_deltas) if verdict.kong_deltas and (slip is None or slip.kongs_paid) else deltas
 
 
 def _items_of(scored: HandVerdict | Score) -> dict[str, int]:
     return {item.id: item.points for item in scored.items}
-
-
-def _lower_reading(lower: Score, truth: TableScore) -> Message:
-    counted = _items_of(lower)
-    missed = [item for item, points in truth.items.items() if counted.get(item, 0) < points]
-    return Message("slip.lower_reading", points=lower.points, due=truth.points, items=missed)
 
 
 def setting_in_words(value: Any) -> Message:

@@ -109,12 +109,8 @@ class _LineGatherer:
                 self._add(statement.rest, place)
         elif isinstance(statement, DealLine):
             hand = self._hand(place)
-            _note_once(
-                hand,
-                f"deal/{statement.seat}",
-                place.shifted(statement.at),
-                self.names.seating.message("seat", seat=statement.seat),
-            )
+            name = self.names.seating.message("seat", seat=statement.seat)
+            _note_once(hand, f"deal/{statement.seat}", place.shifted(statement.at), name)
             hand.deal[statement.seat] = statement.tiles
         else:
             self._add_field(statement, place.shifted(statement.at))

@@ -198,9 +198,8 @@ class HandBuilder:
     def _complete_moves(self) -> None:
         deal = self.plain.get("deal")
         unseen = [seat for seat in self.variant.seating.seats if deal is None or UNSEEN in deal[seat]]
-        log = MoveLog(
-            self.variant.seating, unseen, None if deal is None else UNSEEN, self._bonus_tile(), self._implies_draws
-        )
+        unnamed_draw = None if deal is None else UNSEEN
+        log = MoveLog(self.variant.seating, unseen, unnamed_draw, self._bonus_tile(), self._implies_draws)
         log.add_steps(self.draft.steps)
         self.plain["moves"] = self.moves = log.moves
         self._sources = log.sources

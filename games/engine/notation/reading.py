@@ -1,6 +1,8 @@
 """Reads a record or a hand from text or from JSON, and names the lines of whatever is wrong with it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -21,7 +23,6 @@ from games.engine.variants import variant_for
 from games.engine.verdict import Fault, HandVerdict, Verdict
 
 Answer = TypeVar("Answer", Verdict, RecordExplanation)
-T = TypeVar("T")
 
 # The JSON reader's messages that would puzzle someone who wrote text.
 _REWORDED = {
@@ -40,10 +41,6 @@ class Log(Struct):
     record: Record
     hands: Sequence[HandBuilder] = ()
 
-    def move_lines(self, hand_index: int) -> list[int]:
-        hand = self.hands[hand_index]
-        return [hand.place_of_move(index).line for index in range(len(hand.moves))]
-
     def with_lines(self, answer: Answer) -> Answer:
         """C7: the record's verdict or explanation, in which each illegal move names its line."""
         if not self.hands:
@@ -55,7 +52,7 @@ def read_log(
     data: reader.Source,
     limits: Limits = DEFAULT_LIMITS,
     *,
-    fill_rules: Callable[[Record], Record] | None = None,
+    fill_rules: reader.FillRules | None = None,
     may_be_open: bool = False,
 ) -> Log:
     """One game, as JSON or as text. With `may_be_open` it need have no hands yet.
@@ -64,26 +61,27 @@ def read_log(
     payments and, in text, the dealer due depend. The record is returned without them.
     """
     if not (isinstance(data, bytes) and is_text(data)):
-        return Log(reader.read_record(data, limits, fill_rules=fill_rules, may_be_open=may_be_open))
+        return Log(reader.read_record(data, limits, fill_rules, may_be_open))
     draft = read_lines(data, limits)
     if "players" not in draft.fields:
         raise _refusal(draft.places.get("players", draft.start), "/players", "required.players")
     header = draft.fields | ({"rules": draft.rules} if draft.rules else {})
-    game = _checked(lambda: reader.read_record(header, limits, may_be_open=True), draft, [])
+    with _naming_lines(partial(_place_of, draft, [])):
+        game = reader.read_record(header, limits, may_be_open=True)
     if not draft.hands:
         if may_be_open or game.totals is not None:
             return Log(game)
         raise _refusal(draft.places["players"], "/hands", "no_hands.text")
     hands = _build_hands(draft, (fill_rules(game) if fill_rules else game).rules, game.first_dealer)
-    plain = {**header, "hands": [hand.plain for hand in hands]}
-    return Log(_checked(lambda: reader.read_record(plain, limits, fill_rules=fill_rules), draft, hands), hands)
+    with _naming_lines(partial(_place_of, draft, hands)):
+        return Log(reader.read_record(header | {"hands": [hand.plain for hand in hands]}, limits, fill_rules), hands)
 
 
 def read_record(
     data: reader.Source,
     limits: Limits = DEFAULT_LIMITS,
     *,
-    fill_rules: Callable[[Record], Record] | None = None,
+    fill_rules: reader.FillRules | None = None,
     may_be_open: bool = False,
 ) -> Record:
     return read_log(data, limits, fill_rules=fill_rules, may_be_open=may_be_open).record
@@ -134,10 +132,8 @@ def read_hand_text(
     built = HandBuilder(draft.hands[0], variant, draft.fields.get("first_dealer", dealer), "")
     if built.faults:
         raise Unreadable(built.faults)
-    try:
+    with _naming_lines(built.place_of):
         hand = reader.read_hand(built.plain, rules or {}, limits, variant.seating)
-    except Unreadable as error:
-        raise Unreadable([_placed(fault, built.place_of(fault.pointer)) for fault in error.faults]) from None
     return hand, [built.place_of_move(index).line for index in range(len(built.moves))]
 
 
@@ -157,14 +153,15 @@ def _build_hands(draft: GameLines, rules: Mapping[str, Any], due: int) -> list[H
     return hands
 
 
-def _checked(read: Callable[[], T], draft: GameLines, hands: list[HandBuilder]) -> T:
+@contextmanager
+def _naming_lines(place_of: Callable[[str], TextPlace]) -> Iterator[None]:
     try:
-        return read()
+        yield
     except Unreadable as error:
-        raise Unreadable([_placed(fault, _place_of(fault.pointer, draft, hands)) for fault in error.faults]) from None
+        raise Unreadable([_placed(fault, place_of(fault.pointer)) for fault in error.faults]) from None
 
 
-def _place_of(pointer: str, draft: GameLines, hands: list[HandBuilder]) -> TextPlace:
+def _place_of(draft: GameLines, hands: list[HandBuilder], pointer: str) -> TextPlace:
     path = pointer.split("/")[1:]
     if path[:1] == ["hands"] and path[1:] and hands:
         return hands[int(path[1])].place_of("/".join(["", *path[2:]]))

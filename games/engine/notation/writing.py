@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from games.engine.judge import verify
+from games.engine.judge import deal_due
 from games.engine.notation import words
 from games.engine.notation.values import DEALT_SIZES
 from games.engine.reader.move_order import drawer_between, unseen_seats, with_unseen_draws
@@ -28,9 +28,9 @@ def write_text(record: Record, language: str = "en", hand: int | None = None) ->
     """A checked record. With `hand`, only the hand of that index, as a game that starts there."""
     writer = _Writer(language, record.seating if record.totals is None else FOUR_SEATS)
     if hand is not None:
-        before = verify(replace(record, hands=record.hands[:hand]))
-        start = {"first_dealer": before.next_dealer, "first_streak": before.next_streak}
-        record = replace(record, hands=[record.hands[hand]], external_id=None, metadata=None, **start)
+        due = deal_due(record, hand)
+        record = replace(record, hands=[record.hands[hand]], external_id=None, metadata=None)
+        record.first_dealer, record.first_streak = due
     lines = list(writer.header(record))
     for number, played in enumerate(record.hands, (hand or 0) + 1):
         lines += ["", writer.word(words.HAND_START).format(number), *writer.hand(played)]

@@ -9,8 +9,7 @@ from games.engine.reader.faults import Faults, Unreadable
 from games.engine.reader.hands import HandChecker
 from games.engine.reader.structure import salvage
 from games.engine.reader.syntax import json_bytes, kept_every_key, parse_json, with_whole_numbers
-from games.engine.reader.table_fit import check_fits_table, check_request_fits_table, check_seat
-from games.engine.reader.values import check_metadata, check_players, check_rules, check_text, iso_time
+from games.engine.reader.values import check_details, check_rules, check_seat
 from games.engine.record import (
     DEFAULT_LIMITS,
     ExplainRequest,
@@ -27,63 +26,47 @@ from games.engine.texts import excerpt
 from games.engine.variants import variant_for, variant_of
 
 T = TypeVar("T")
+Request = TypeVar("Request", bound=HintsRequest)
 Source: TypeAlias = bytes | Mapping[str, Any]
+FillRules: TypeAlias = Callable[[Record], Record]
 
 
-def read_record(
-    data: Source,
-    limits: Limits = DEFAULT_LIMITS,
-    *,
-    fill_rules: Callable[[Record], Record] | None = None,
-    may_be_open: bool = False,
-) -> Record:
-    faults = Faults()
-    record = _decode_quickly(data, Record, limits, faults)
-    record.format = 1
-    check_players(record.players, limits, faults)
-    check_text(record.title, "/title", faults)
-    check_text(record.external_id, "/external_id", faults)
-    if (typed := record.played_at) is not None:
-        record.played_at = iso_time(typed)
-        if record.played_at is None:
-            faults.add("/played_at", "invalid_time", text=excerpt(typed))
-    if record.metadata is not None:
-        check_metadata(record.metadata, "/metadata", limits, faults)
-    seats_fit = len(record.players) in TABLE_SIZES
-    checker = _checker(record.rules, record.seating if seats_fit else FOUR_SEATS, limits, faults)
-    if fill_rules and not faults:
-        checker.variant = variant_for(fill_rules(record).rules, checker.variant.seating)
-    checker.check_streak(record.first_streak, "/first_streak")
-    if record.totals is None:
+def read_record(data: Source, limits: Limits, fill_rules: FillRules | None = None, may_be_open: bool = False) -> Record:
+    with Faults() as faults:
+        record = _decode_quickly(data, Record, limits, faults)
+        record.format = 1
+        check_details(record, limits, faults)
+        checker = _checker(record.rules, len(record.players), limits, faults)
+        if fill_rules and not faults:
+            checker.variant = variant_for(fill_rules(record).rules, checker.seating)
+        checker.check_streak(record.first_streak, "/first_streak")
+        if record.totals is not None:
+            _check_totals(record, record.totals, faults)
+            return record
         _check_seats(record, faults)
-    if record.totals is not None:
-        _check_totals(record, record.totals, faults)
-    elif not record.hands and not may_be_open:
-        faults.add("/hands", "no_hands" if _keys_of(json_bytes(data, limits)).hands else "required.hands")
-    elif len(record.hands) > limits.hands:
-        faults.add("/hands", "too_many_hands", limit=limits.hands)
-    else:
-        for index, hand in enumerate(record.hands):
-            checker.check_hand(hand, f"/hands/{index}")
-    faults.raise_any()
+        if not record.hands and not may_be_open:
+            faults.add("/hands", "no_hands" if "hands" in _keys_of(json_bytes(data, limits)) else "required.hands")
+        elif len(record.hands) > limits.hands:
+            faults.add("/hands", "too_many_hands", limit=limits.hands)
+        else:
+            for index, hand in enumerate(record.hands):
+                checker.check_hand(hand, f"/hands/{index}")
     return record
 
 
 def check_record(record: Record) -> None:
     """For a record put together from parts that were read apart. Raises unless they fit its seats and house rules."""
-    faults = Faults()
-    if record.totals is not None:
-        _check_totals(record, record.totals, faults)
-    elif _check_seats(record, faults):
-        for index, hand in enumerate(record.hands):
-            check_fits_table(hand, variant_of(record), f"/hands/{index}", faults)
-    faults.raise_any()
+    with Faults() as faults:
+        if record.totals is not None:
+            _check_totals(record, record.totals, faults)
+        elif _check_seats(record, faults):
+            for index, hand in enumerate(record.hands):
+                HandChecker(variant_of(record), DEFAULT_LIMITS, faults).check_fits_table(hand, f"/hands/{index}")
 
 
 def require_seat(seat: int | None, seating: Seating, pointer: str) -> None:
-    faults = Faults()
-    check_seat(seat, seating, pointer, faults)
-    faults.raise_any()
+    with Faults() as faults:
+        check_seat(seat, seating, pointer, faults)
 
 
 def _check_seats(record: Record, faults: Faults) -> bool:
@@ -101,10 +84,9 @@ def _check_totals(record: Record, totals: list[int], faults: Faults) -> None:
 
 
 def read_hand(data: Source, rules: Mapping[str, Any], limits: Limits, seating: Seating) -> Hand:
-    faults = Faults()
-    hand = _decode_quickly(data, Hand, limits, faults)
-    HandChecker(variant_for(rules, seating), limits, faults).check_hand(hand, "")
-    faults.raise_any()
+    with Faults() as faults:
+        hand = _decode_quickly(data, Hand, limits, faults)
+        HandChecker(variant_for(rules, seating), limits, faults).check_hand(hand, "")
     return hand
 
 
@@ -119,8 +101,7 @@ def read_hints_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> HintsRe
 def read_explain_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> ExplainRequest | Record:
     """One hand with its claim, or a whole record."""
     data = json_bytes(data, limits)
-    keys = _keys_of(data)
-    if keys.players or keys.hands or keys.totals:
+    if _keys_of(data) & {"players", "hands", "totals"}:
         return read_record(data, limits)
     request = _read_request(data, ExplainRequest, limits)
     if request.claim.points is None and request.claim.deltas is None and not request.claim.items:
@@ -129,75 +110,55 @@ def read_explain_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> Expla
 
 
 def read_position_request(data: Source, limits: Limits = DEFAULT_LIMITS) -> PositionRequest:
-    faults = Faults()
-    request = _decode_quickly(data, PositionRequest, limits, faults)
-    checker = _checker(request.rules, request.seating if request.seats else FOUR_SEATS, limits, faults)
-    checker.check_streak(request.streak, "/streak")
-    check_seat(request.dealer, checker.variant.seating, "/dealer", faults)
-    if request.hand.deal is None and request.hand.wall is None:
-        faults.add("/hand", "required.log")
-    else:
-        request.hand.moves = request.hand.moves or []
-        checker.check_hand(request.hand, "/hand")
-    faults.raise_any()
+    with Faults() as faults:
+        request = _decode_quickly(data, PositionRequest, limits, faults)
+        checker = _checker(request.rules, request.seats, limits, faults)
+        checker.check_streak(request.streak, "/streak")
+        checker.check_seat(request.dealer, "/dealer")
+        if request.hand.deal is None and request.hand.wall is None:
+            faults.add("/hand", "required.log")
+        else:
+            request.hand.moves = request.hand.moves or []
+            checker.check_hand(request.hand, "/hand")
     return request
 
 
 def read_rules(data: Source, variant: str = DEFAULT_VARIANT, limits: Limits = DEFAULT_LIMITS) -> dict[str, Any]:
     """Some of one variant's house rules, as a club or season states them."""
-    faults = Faults()
-    stated = read_as(data, dict[str, Any], limits)
-    if stated.setdefault("variant", variant) != variant:
-        faults.add("/variant", "not_in_variant", key=excerpt(str(stated["variant"])), variant=variant)
-    else:
-        check_rules(stated, "", limits, faults)
-    faults.raise_any()
+    with Faults() as faults:
+        stated = read_as(data, dict[str, Any], limits)
+        if stated.setdefault("variant", variant) != variant:
+            faults.add("/variant", "not_in_variant", key=excerpt(str(stated["variant"])), variant=variant)
+        else:
+            check_rules(stated, "", limits, faults)
     del stated["variant"]
     return stated
 
 
 def read_as(data: Source, kind: type[T], limits: Limits = DEFAULT_LIMITS) -> T:
     """Any type that msgspec can decode."""
-    faults = Faults()
-    value = _decode(json_bytes(data, limits), kind, limits, faults)
-    faults.raise_any()
-    return value
-
-
-Request = TypeVar("Request", ScoreRequest, HintsRequest, ExplainRequest)
+    with Faults() as faults:
+        return _decode(json_bytes(data, limits), kind, limits, faults)
 
 
 def _read_request(data: Source, kind: type[Request], limits: Limits) -> Request:
-    faults = Faults()
-    request = _decode_quickly(data, kind, limits, faults)
-    checker = _checker(request.rules, request.seating if request.seats else FOUR_SEATS, limits, faults)
-    checker.check_shown(request, "", has_won=isinstance(request, ScoreRequest))
-    check_request_fits_table(request, checker.variant, faults)
-    if isinstance(request, ScoreRequest):
-        checker.check_payments(request)
-    faults.raise_any()
+    with Faults() as faults:
+        request = _decode_quickly(data, kind, limits, faults)
+        _checker(request.rules, request.seats, limits, faults).check_request(request)
     return request
 
 
-def _checker(rules: dict[str, Any], seating: Seating, limits: Limits, faults: Faults) -> HandChecker:
-    variant = check_rules(rules, "/rules", limits, faults)
-    if variant is None:
-        faults.refuse()  # nothing about a hand can be checked without its variant
-    usable = {"variant": variant} if faults.any_under("/rules") else rules
-    return HandChecker(variant_for(usable, seating), limits, faults)
+def _checker(rules: dict[str, Any], seats: int, limits: Limits, faults: Faults) -> HandChecker:
+    """Faulty rules or seats give way to the usual ones, so that the other faults can still be found."""
+    usable = check_rules(rules, "/rules", limits, faults)
+    return HandChecker(variant_for(usable, Seating(seats) if seats in TABLE_SIZES else FOUR_SEATS), limits, faults)
 
 
-class _RecordKeys(msgspec.Struct):
-    players: msgspec.Raw = msgspec.Raw()
-    hands: msgspec.Raw = msgspec.Raw()
-    totals: msgspec.Raw = msgspec.Raw()
-
-
-def _keys_of(data: bytes) -> _RecordKeys:
+def _keys_of(data: bytes) -> set[str]:
     try:
-        return msgspec.json.decode(data, type=_RecordKeys)
+        return set(msgspec.json.decode(data, type=dict[str, msgspec.Raw]))
     except (ValueError, RecursionError):
-        return _RecordKeys()
+        return set()
 
 
 def _decode_quickly(source: Source, kind: type[T], limits: Limits, faults: Faults) -> T:

@@ -1,6 +1,6 @@
 """Why something could not be read. Unreadable is not illegal: illegal play gets a verdict."""
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -40,12 +40,19 @@ class Unreadable(ValueError):
 
 
 class Faults:
-    """Collects faults so that all are reported at once."""
+    """Collects faults, and refuses with all of them at the end of its `with` block."""
 
     def __init__(self) -> None:
         self._found: list[ReadFault] = []
         self._patched: set[str] = set()
         self._around_patched: set[str] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type | None, *_: object) -> None:
+        if self._found and not error_type:
+            self.refuse()
 
     def __bool__(self) -> bool:
         return bool(self._found)
@@ -68,10 +75,6 @@ class Faults:
         """Ignores further faults in and around the values found so far, which are now placeholders."""
         self._patched = {fault.pointer for fault in self._found}
         self._around_patched = {outer for pointer in self._patched for outer in _lineage(pointer)}
-
-    def raise_any(self) -> None:
-        if self._found:
-            self.refuse()
 
     def refuse(self) -> NoReturn:
         raise Unreadable(self._found)

@@ -1,12 +1,26 @@
-"""Checks that a hand's fields belong together, and rewrites its tiles with their canonical names."""
+"""Checks that a hand's fields belong together and fit its table, and gives its tiles their canonical names."""
+
+from collections.abc import Sized
 
 from games.engine.reader.faults import Faults
 from games.engine.reader.move_order import tiles_held
-from games.engine.reader.table_fit import check_fits_table
-from games.engine.reader.values import check_metadata
-from games.engine.record import ExplainRequest, Hand, Limits, Move, ScoreRequest, ShownHand
-from games.engine.seating import Seating
-from games.engine.tiles import COPIES, TILES, UNSEEN, UNSEEN_TILE, UnknownTileError, names_of, parse_tile, parse_tiles
+from games.engine.reader.structure import refuse_key
+from games.engine.reader.values import check_metadata, check_seat
+from games.engine.record import (
+    Claim,
+    ExplainRequest,
+    Hand,
+    HintsRequest,
+    KongPayment,
+    Limits,
+    Move,
+    ScoreRequest,
+    ShownHand,
+)
+from games.engine.rules import ITEM_IDS
+from games.engine.seating import FOUR_SEATS
+from games.engine.texts import excerpt
+from games.engine.tiles import COPIES, UNSEEN, UnknownTileError, in_order, names_of, parse_tile, parse_tiles
 from games.engine.variants.base import Variant
 
 _LONGEST_SPELLING = 1000  # characters: ample for a whole wall in any spelling
@@ -24,18 +38,15 @@ _FIELDS = {
 _SET_THE_WILD = ("dice", "indicator")  # D2: a named `wild` takes their place
 _EVIDENCE_FIELDS = sorted({name for fields in _FIELDS.values() for name in (*fields[0], *fields[1])} - {"claim"})
 _EMPTY = Hand()
-_ORDER = (TILES | {UNSEEN: UNSEEN_TILE}).__getitem__
 
 
 class HandChecker:
     def __init__(self, variant: Variant, limits: Limits, faults: Faults) -> None:
-        self.variant = variant
-        self.limits = limits
-        self.faults = faults
+        self.variant, self.seating, self.limits, self.faults = variant, variant.seating, limits, faults
 
     def check_hand(self, hand: Hand, pointer: str) -> None:
         self._check_fields(hand, pointer)
-        seats_fit = check_fits_table(hand, self.variant, pointer, self.faults)
+        seats_fit = self.check_fits_table(hand, pointer)
         if hand.wall is not None:
             hand.wall = self._tiles(hand.wall, f"{pointer}/wall", sizes=(len(self.variant.kinds) * COPIES,))
         if hand.indicator is not None:
@@ -47,15 +58,15 @@ class HandChecker:
         if hand.moves:
             self._check_moves(hand.moves, f"{pointer}/moves", known_wall=hand.deal is None)
         if hand.shown is not None:
-            hand.shown = sorted(self._tiles(hand.shown, f"{pointer}/shown"), key=_ORDER)
+            hand.shown = in_order(self._tiles(hand.shown, f"{pointer}/shown"))
         if hand.abandoned and any(move.type == "win" for move in hand.moves or ()):
             self.faults.add(f"{pointer}/abandoned", "mixed_evidence.abandoned")
         elif seats_fit and hand.evidence == "observed":
-            _check_win_is_seen(hand, self.variant.seating, pointer, self.faults)
+            self._check_win_is_seen(hand, pointer)
         if hand.horses is not None:
             hand.horses = self._tiles(hand.horses, f"{pointer}/horses")
         if hand.showdown is not None:
-            self.check_shown(hand.showdown, f"{pointer}/showdown")
+            self._check_shown(hand.showdown, f"{pointer}/showdown")
         if hand.winner is not None and hand.claim and hand.claim.points is None:
             if hand.claim.deltas is None:
                 self.faults.add(f"{pointer}/claim", "required.figure")
@@ -68,7 +79,49 @@ class HandChecker:
         if hand.metadata is not None:
             check_metadata(hand.metadata, f"{pointer}/metadata", self.limits, self.faults)
 
-    def check_shown(self, shown: ShownHand, pointer: str, *, has_won: bool = True) -> None:
+    def check_fits_table(self, hand: Hand, pointer: str) -> bool:
+        """Its seats, items and payments. Returns whether the seats fit, so that other checks may index by them."""
+        seats: dict[str, int | None] = {}
+        if self.seating != FOUR_SEATS:  # the types allow no seat beyond the fourth
+            seats = {"dealer": hand.dealer, "winner": hand.winner}
+            seats["showdown/seat"] = hand.showdown.seat if hand.showdown else None
+            seats |= {f"moves/{index}/seat": move.seat for index, move in enumerate(hand.moves or ())}
+        fits = [self.check_seat(seat, f"{pointer}/{path}") for path, seat in seats.items()]
+        fits.append(self._check_by_seat(hand.deal, f"{pointer}/deal"))
+        self._check_by_seat(hand.side_stakes, f"{pointer}/side_stakes")
+        self._check_kong_payments(hand.kong_payments, f"{pointer}/kong_payments")
+        self._check_declared(hand.declared, f"{pointer}/declared")
+        if hand.claim:
+            self._check_claim(hand.claim, f"{pointer}/claim")
+        return all(fits)
+
+    def check_request(self, request: HintsRequest) -> None:
+        self._check_shown(request, "", has_won=isinstance(request, ScoreRequest))
+        self._check_declared(request.declared, "/declared")
+        if not isinstance(request, ScoreRequest):
+            return
+        claim = request.claim if isinstance(request, ExplainRequest) else Claim()
+        self.check_seat(request.seat, "/seat")
+        self.check_seat(request.dealer, "/dealer")
+        self._check_by_seat(request.side_stakes, "/side_stakes")
+        self._check_kong_payments(request.kong_payments, "/kong_payments")
+        self._check_claim(claim, "/claim")
+        self.check_streak(request.streak, "/streak")
+        if (request.seat is not None or claim.deltas is not None) and request.streak and request.dealer is None:
+            self.faults.add("/dealer", "required", key="dealer")
+        if request.kong_payments and request.seat is None:
+            self.faults.add("/seat", "required", key="seat")
+
+    def check_seat(self, seat: int | None, pointer: str) -> bool:
+        return check_seat(seat, self.seating, pointer, self.faults)
+
+    def check_streak(self, streak: int, pointer: str) -> None:
+        if streak and not self.variant.counts_streak:
+            self.faults.add(pointer, "not_in_variant", key=pointer.rpartition("/")[2], variant=self.variant.name)
+        elif streak > self.limits.rule_value:
+            self.faults.add(pointer, "value_too_large", limit=self.limits.rule_value)
+
+    def _check_shown(self, shown: ShownHand, pointer: str, *, has_won: bool = True) -> None:
         for name in self.variant.foreign_fields:
             if getattr(shown, name, None):
                 self.faults.add(f"{pointer}/{name}", "not_in_variant", key=name, variant=self.variant.name)
@@ -80,7 +133,7 @@ class HandChecker:
                 self.faults.add(f"{pointer}/indicator", "mixed_evidence", key="indicator", other_key="wild")
         elif shown.wild is None and "indicator" not in self.variant.foreign_fields:
             self.faults.add(f"{pointer}/indicator", "required", key="indicator")
-        shown.tiles = sorted(self._tiles(shown.tiles, f"{pointer}/tiles"), key=_ORDER)
+        shown.tiles = in_order(self._tiles(shown.tiles, f"{pointer}/tiles"))
         for index, meld in enumerate(shown.melds):
             meld.tile = self._tile(meld.tile, f"{pointer}/melds/{index}/tile")
         if shown.winning_tile is not None:
@@ -89,20 +142,6 @@ class HandChecker:
             self.faults.add(f"{pointer}/winning_tile", "required", key="winning_tile")
         if shown.horses is not None:
             shown.horses = self._tiles(shown.horses, f"{pointer}/horses")
-
-    def check_payments(self, request: ScoreRequest) -> None:
-        self.check_streak(request.streak, "/streak")
-        paid = request.seat is not None or (isinstance(request, ExplainRequest) and request.claim.deltas is not None)
-        if paid and request.streak and request.dealer is None:
-            self.faults.add("/dealer", "required", key="dealer")
-        if request.kong_payments and request.seat is None:
-            self.faults.add("/seat", "required", key="seat")
-
-    def check_streak(self, streak: int, pointer: str) -> None:
-        if streak and not self.variant.counts_streak:
-            self.faults.add(pointer, "not_in_variant", key=pointer.rpartition("/")[2], variant=self.variant.name)
-        elif streak > self.limits.rule_value:
-            self.faults.add(pointer, "value_too_large", limit=self.limits.rule_value)
 
     def _check_fields(self, hand: Hand, pointer: str) -> None:
         given = [name for name in _EVIDENCE_FIELDS if getattr(hand, name) != getattr(_EMPTY, name)]
@@ -134,14 +173,14 @@ class HandChecker:
 
     def _check_deal(self, hand: Hand, deal: list[str | list[str]], pointer: str) -> None:
         for seat, held in enumerate(deal):
-            deal[seat] = sorted(self._tiles(held, f"{pointer}/deal/{seat}", sizes=(13, 14), unseen=True), key=_ORDER)
+            deal[seat] = in_order(self._tiles(held, f"{pointer}/deal/{seat}", sizes=(13, 14), unseen=True))
         sizes = [len(held) for held in deal]
         if 0 in sizes:
             return
         if sizes.count(14) != 1:
             self.faults.add(f"{pointer}/deal", "wrong_count.deal", count=sizes.count(14))
         elif hand.dealer not in (None, sizes.index(14)):
-            conflict = self.variant.seating.message("dealer_conflict", seat=hand.dealer, other_seat=sizes.index(14))
+            conflict = self.seating.message("dealer_conflict", seat=hand.dealer, other_seat=sizes.index(14))
             self.faults.add_message(f"{pointer}/dealer", conflict)
 
     def _check_moves(self, moves: list[Move], pointer: str, *, known_wall: bool) -> None:
@@ -162,6 +201,48 @@ class HandChecker:
             else:
                 unseen = move.type == "draw" and not known_wall
                 move.tile = self._tile(move.tile, f"{pointer}/{index}/tile", unseen=unseen)
+
+    def _check_win_is_seen(self, hand: Hand, pointer: str) -> None:
+        """B4, for a hand with canonical tiles. Only its first win is judged, so only that one matters."""
+        moves = hand.moves or []
+        end = next((index for index, move in enumerate(moves) if move.type == "win"), None)
+        if end is None or hand.deal is None:
+            return
+        seat = moves[end].seat
+        last = next((at for at in reversed(range(end)) if moves[at].seat == seat or moves[at].type == "discard"), end)
+        if (moves[last].type, moves[last].tile) == ("draw", UNSEEN):
+            self.faults.add(f"{pointer}/moves/{last}/tile", "required.winning_draw", seat=self.seating.wind(seat))
+        if hand.shown is None and UNSEEN in tiles_held(hand.deal[seat], moves[:end], seat):
+            self.faults.add(f"{pointer}/shown", "required.shown", seat=self.seating.wind(seat))
+
+    def _check_by_seat(self, entries: Sized | None, pointer: str) -> bool:
+        if entries is None or len(entries) == self.seating.size:
+            return True
+        self.faults.add(pointer, "invalid_value.by_seat", expected=self.seating.size, count=len(entries))
+        return False
+
+    def _check_claim(self, claim: Claim, pointer: str) -> None:
+        self._check_by_seat(claim.deltas, f"{pointer}/deltas")
+        for item in claim.items or ():
+            if item not in ITEM_IDS and item not in self.variant.own_items:
+                refuse_key(item, [*ITEM_IDS, *self.variant.own_items], f"{pointer}/items", self.faults)
+
+    def _check_kong_payments(self, payments: list[KongPayment], pointer: str) -> None:
+        if payments and not self.variant.kong_points:
+            self.faults.add(pointer, "not_in_variant.kongs")
+        for index, payment in enumerate(payments):
+            self.check_seat(payment.seat, f"{pointer}/{index}/seat")
+            self.check_seat(payment.payer, f"{pointer}/{index}/from")
+            if payment.payer == payment.seat:
+                self.faults.add(f"{pointer}/{index}/from", "own_kong")
+
+    def _check_declared(self, names: list[str], pointer: str) -> None:
+        """D3. In a variant that has no such field, the field itself is refused."""
+        for index, name in enumerate(names if "declared" not in self.variant.foreign_fields else ()):
+            known = list(self.variant.own_items)
+            if name not in known or name in names[:index]:
+                wording = "duplicate_item" if name in known else "unknown_item" if known else "unknown_item.none"
+                self.faults.add(f"{pointer}/{index}", wording, text=excerpt(name), choices=known)
 
     def _tile(self, spelling: str, pointer: str, *, unseen: bool = False) -> str:
         names = self._parse(spelling, pointer, single=True, unseen=unseen)
@@ -201,24 +282,3 @@ class HandChecker:
             self.faults.add(pointer, "tile.not_in_variant", tile=foreign, variant=self.variant.name)
             return None
         return names
-
-
-def _check_win_is_seen(hand: Hand, seating: Seating, pointer: str, faults: Faults) -> None:
-    """B4, for a hand with canonical tiles. Only its first win is judged, so only that one matters."""
-    moves = hand.moves or []
-    end = next((index for index, move in enumerate(moves) if move.type == "win"), None)
-    if end is None or hand.deal is None:
-        return
-    seat = moves[end].seat
-    draw = _winning_draw(moves[:end], seat)
-    if draw is not None and moves[draw].tile == UNSEEN:
-        faults.add(f"{pointer}/moves/{draw}/tile", "required.winning_draw", seat=seating.wind(seat))
-    if hand.shown is None and UNSEEN in tiles_held(hand.deal[seat], moves[:end], seat):
-        faults.add(f"{pointer}/shown", "required.shown", seat=seating.wind(seat))
-
-
-def _winning_draw(moves: list[Move], seat: int) -> int | None:
-    for index, move in reversed(list(enumerate(moves))):
-        if move.seat == seat or move.type == "discard":
-            return index if move.type == "draw" else None
-    return None

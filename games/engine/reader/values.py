@@ -12,8 +12,9 @@ import msgspec
 from games.engine.reader.faults import Faults, step
 from games.engine.reader.structure import salvage
 from games.engine.reader.syntax import nested_deeper
-from games.engine.record import Limits
+from games.engine.record import Limits, Record
 from games.engine.rules import DEFAULT_VARIANT, ITEM_IDS, MOST_OWN_ITEMS, RULE_TYPES, VARIANTS, write_out
+from games.engine.seating import Seating
 from games.engine.texts import Message, excerpt
 
 # Control characters, and the line separators and direction overrides that can also disguise text.
@@ -22,22 +23,38 @@ _SAFE_INTEGER = 2**53 - 1  # RFC 8785 has no exact form for a larger one
 _LONG_NUMBER = re.compile(rb"\d{16}|\de")
 
 
-def check_text(text: str | None, pointer: str, faults: Faults) -> None:
+def _check_text(text: str | None, pointer: str, faults: Faults) -> None:
     if text and (found := _CONTROL.search(text)):
         faults.add(pointer, "control_character", text=excerpt(text[max(found.start() - 30, 0) :]))
 
 
-def check_players(players: list[str], limits: Limits, faults: Faults) -> None:
-    for seat, name in enumerate(players):
+def check_seat(seat: int | None, seating: Seating, pointer: str, faults: Faults) -> bool:
+    if seat is None or seat < seating.size:
+        return True
+    faults.add(pointer, "invalid_value.seat", count=seating.size, most=seating.size - 1, number=seat)
+    return False
+
+
+def check_details(record: Record, limits: Limits, faults: Faults) -> None:
+    """Its players, title and the like. The time is rewritten as ISO 8601."""
+    for seat, name in enumerate(record.players):
         pointer = f"/players/{seat}"
         if not name.strip():
             faults.add(pointer, "blank_name")
         elif len(name) > limits.name_length:
             faults.add(pointer, "name_too_long", limit=limits.name_length)
-        elif name in players[:seat]:
+        elif name in record.players[:seat]:
             faults.add(pointer, "duplicate_player", text=excerpt(name))
         else:
-            check_text(name, pointer, faults)
+            _check_text(name, pointer, faults)
+    _check_text(record.title, "/title", faults)
+    _check_text(record.external_id, "/external_id", faults)
+    if (typed := record.played_at) is not None:
+        record.played_at = iso_time(typed)
+        if record.played_at is None:
+            faults.add("/played_at", "invalid_time", text=excerpt(typed))
+    if record.metadata is not None:
+        check_metadata(record.metadata, "/metadata", limits, faults)
 
 
 def check_metadata(metadata: dict[str, Any], pointer: str, limits: Limits, faults: Faults) -> None:
@@ -51,21 +68,23 @@ def check_metadata(metadata: dict[str, Any], pointer: str, limits: Limits, fault
             faults.add(reduce(step, path, pointer), "unsafe_number")
 
 
-def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Faults) -> str | None:
-    """Checks the house rules and returns their variant, or None if that is unknown."""
+def check_rules(stated: dict[str, Any], pointer: str, limits: Limits, faults: Faults) -> dict[str, Any]:
+    """Returns the house rules, or if they are faulty just their variant."""
     variant = stated.get("variant", DEFAULT_VARIANT)
     if variant not in VARIANTS:
         got = Message("got.value", text=excerpt(msgspec.json.encode(variant).decode()))
         faults.add(step(pointer, "variant"), "invalid_value", parts=[Message("expected.choice", choices=VARIANTS), got])
-        return None
+        faults.refuse()  # nothing about a hand can be checked without its variant
     if stated:
         rules = salvage(stated, RULE_TYPES[variant], pointer, faults)
         for path in _numbers_beyond(limits.rule_value, {key: getattr(rules, key, None) for key in stated}):
             faults.add(reduce(step, path, pointer), "value_too_large", limit=limits.rule_value)
         _check_own_items(getattr(rules, "own_items", {}), step(pointer, "own_items"), limits, faults)
-        if not faults:  # as read, so that 2.0 is kept as 2
-            stated.update({key: value for key, value in write_out(rules).items() if key in stated})
-    return str(variant)
+        if faults.any_under(pointer):
+            return {"variant": variant}
+        # As read, so that 2.0 is kept as 2.
+        stated.update({key: value for key, value in write_out(rules).items() if key in stated})
+    return stated
 
 
 def _check_own_items(items: dict[str, int], pointer: str, limits: Limits, faults: Faults) -> None:
@@ -80,7 +99,7 @@ def _check_own_items(items: dict[str, int], pointer: str, limits: Limits, faults
         elif len(name) > limits.name_length:
             faults.add(step(pointer, name), "name_too_long", limit=limits.name_length)
         else:
-            check_text(name, step(pointer, name), faults)
+            _check_text(name, step(pointer, name), faults)
 
 
 def _numbers_beyond(limit: int, container: Any) -> Iterator[tuple[str | int, ...]]:

@@ -10,11 +10,12 @@ from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from games.engine.scoring.holding import HAND_SIZE, Holding
-from games.engine.scoring.packed import (
+from games.engine.scoring.sets import (
     ALL_RANKS,
     KIND_MASK,
     ONE,
     ONE_OF_EACH,
+    SETS,
     by_family,
     count,
     in_suit,
@@ -23,7 +24,6 @@ from games.engine.scoring.packed import (
     ranks_held,
     size,
 )
-from games.engine.scoring.sets import SETS
 from games.engine.scoring.shapes import ShapeRules, views
 from games.engine.tiles import FAMILIES, HONOURS, NAMES, RED, Tile
 

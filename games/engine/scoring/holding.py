@@ -1,13 +1,13 @@
-"""One player's hand as scoring sees it, and the checks that such a hand is possible."""
+"""One player's hand as scoring sees it, and the refusals that all variants share."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from msgspec import Struct
 
-from games.engine.record import HintsRequest, Meld, MeldType, ShownHand
+from games.engine.record import HintsRequest, MeldType, ShownHand
 from games.engine.texts import Message
-from games.engine.tiles import NAMES, Roles, Tile, count_tiles, fifth_copy, parse_tile, parse_tiles
+from games.engine.tiles import NAMES, Roles, Tile, count_tiles, optional_tile, parse_tile, parse_tiles
 from games.engine.verdict import Refusal
 
 HAND_SIZE = 14
@@ -17,17 +17,21 @@ class DeclaredSet(NamedTuple):
     type: MeldType
     tile: Tile
 
-    @classmethod
-    def shown(cls, meld: Meld) -> "DeclaredSet":
-        return cls(meld.type, parse_tile(meld.tile))
-
     @property
     def size(self) -> int:
         return 3 if self.type == "pung" else 4
 
 
+class Horses(Struct, frozen=True):
+    """From a recorded wall the winner turns as many as are due. Otherwise `tiles` are those that were turned."""
+
+    tiles: list[Tile]
+    from_wall: bool = False
+    seen: list[int] | None = None  # copies of each kind dealt and drawn, if there is a log
+
+
 class Holding(Struct, kw_only=True, gc=False):
-    """`tiles` are the concealed ones, the winning tile included. A variant may add fields in a subclass."""
+    """`tiles` are the concealed ones, the winning tile included."""
 
     roles: Roles
     tiles: list[Tile]
@@ -38,15 +42,15 @@ class Holding(Struct, kw_only=True, gc=False):
     wild_run: int = 0
     heavenly: bool = False
     declared: Sequence[str] = ()  # D3
+    horses: Horses | None = None  # Z4. Without them, a hand is scored before any are turned.
 
     @classmethod
     def shown(cls, shown: ShownHand, roles: Roles) -> Self:
-        winning = None if shown.complete_as_dealt else shown.winning_tile
         return cls(
             roles=roles,
             tiles=parse_tiles(shown.tiles),
-            melds=list(map(DeclaredSet.shown, shown.melds)) if shown.melds else [],
-            winning_tile=None if winning is None else parse_tile(winning),
+            melds=[DeclaredSet(meld.type, parse_tile(meld.tile)) for meld in shown.melds] if shown.melds else [],
+            winning_tile=optional_tile(None if shown.complete_as_dealt else shown.winning_tile),
             bonus_tiles=shown.bonus_tiles,
             chain=shown.chain,
             wild_run=shown.wild_run,
@@ -93,32 +97,6 @@ class Holding(Struct, kw_only=True, gc=False):
 
 def impossible(rule: str, wording: str, **params: object) -> Refusal:
     return Refusal("impossible_hand", rule, Message(f"impossible.{wording}", **params))
-
-
-def impossibility(hand: Holding, max_pungs: int, bonus_tile_blooms: bool) -> Refusal | None:
-    """Why no play could have led to this hand. A move log needs no such check: its moves were checked in turn."""
-    if hand.size != HAND_SIZE:
-        return impossible("W5", "count", count=hand.size)
-    if hand.winning_tile is not None and hand.winning_tile not in hand.tiles:
-        return impossible("P6", "winning_tile", tile=NAMES[hand.winning_tile])
-    return impossibility_at_any_size(hand, max_pungs, bonus_tile_blooms)
-
-
-def impossibility_at_any_size(hand: Holding, max_pungs: int, bonus_tile_blooms: bool) -> Refusal | None:
-    if (tile := fifth_copy(hand.accounted_for())) is not None:
-        return impossible("T1", "fifth_copy", tile=NAMES[tile])
-    pungs = 0
-    for meld in hand.melds:
-        if meld.tile in (hand.roles.wild, hand.roles.bonus):
-            return impossible("T3" if meld.tile == hand.roles.wild else "T4", "meld", tile=NAMES[meld.tile])
-        pungs += meld.type in ("pung", "added_kong")
-    if pungs > max_pungs:
-        return impossible("P3", "pungs", count=pungs, limit=max_pungs)
-    if hand.chain and hand.chain > (links := len(hand.kongs) + (hand.bonus_tiles if bonus_tile_blooms else 0)):
-        return impossible("P7", "chain", count=hand.chain, limit=links)
-    if hand.heavenly and (hand.wild_run or hand.open_melds):
-        return impossible("P6", "heavenly")
-    return None
 
 
 def no_shape(hand: Holding) -> Refusal:

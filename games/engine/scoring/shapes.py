@@ -13,12 +13,17 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from games.engine.scoring.holding import Holding
-from games.engine.scoring.packed import (
+from games.engine.scoring.sets import (
     ALL_RANKS,
     KIND_MASK,
     ONE,
+    PAIRS,
+    RUNS,
+    SETS,
+    Set,
     by_family,
     count,
+    first_split,
     has_near_ranks,
     in_suit,
     lowest,
@@ -27,8 +32,8 @@ from games.engine.scoring.packed import (
     ranks_held,
     shortfall,
     size,
+    splits,
 )
-from games.engine.scoring.sets import PAIRS, RUNS, SETS, Set, first_split, splits
 from games.engine.tiles import EAST, FAMILIES, HONOURS, NAMES, RED, Tile
 from games.engine.verdict import Group, Reading, Shape
 

@@ -6,35 +6,20 @@ or add a parameter to one.
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
-from games.engine.texts import (
-    advice,
-    explanations,
-    hongzhong,
-    notation,
-    play,
-    reading,
-    repairs,
-    rules,
-    scoring,
-    zongyang,
-)
+import msgspec
+
+from games.engine.texts import advice, explanations, notation, play, reading, rules, scoring
+
+T = TypeVar("T")
 
 # Code → (English, Simplified Chinese).
 CATALOGUE: dict[str, tuple[str, str]] = {
-    **reading.TEXTS,
-    **notation.TEXTS,
-    **play.TEXTS,
-    **rules.TEXTS,
-    **scoring.TEXTS,
-    **advice.TEXTS,
-    **explanations.TEXTS,
-    **repairs.TEXTS,
-    **zongyang.TEXTS,
-    **hongzhong.TEXTS,
+    code: words
+    for subject in (reading, notation, play, rules, scoring, advice, explanations)
+    for code, words in subject.TEXTS.items()
 }
-
 
 SEAT_WORDS = (("East", "东家"), ("South", "南家"), ("West", "西家"), ("North", "北家"))
 SUIT_WORDS = {"m": ("characters", "万"), "p": ("dots", "筒"), "s": ("bamboo", "条")}
@@ -92,7 +77,7 @@ class Message:
 
 
 def seat_name(wind: int, language: str = "en") -> str:
-    return _seat(wind, _column(language))
+    return SEAT_WORDS[wind][_column(language)]
 
 
 def seat_initial(wind: int, language: str = "en") -> str:
@@ -167,3 +152,53 @@ _WORDINGS: dict[str, Callable[[Any, int], str]] = {
     "choices": lambda choices, column: _COMMA[column].join(choices),
     "parts": lambda parts, column: ("; ", "；")[column].join([part.text(LANGUAGES[column]) for part in parts]),
 }
+
+
+# Answers as JSON: in words for a reader, or language-neutral for storage.
+
+
+def to_json(value: object, language: str = "en") -> bytes:
+    return msgspec.json.encode(value, enc_hook=lambda message: _message(message).text(language))
+
+
+def to_builtins(value: object, language: str = "en") -> Any:
+    return msgspec.json.decode(to_json(value, language))
+
+
+def dump(value: object) -> bytes:
+    """JSON in which each message stays `{"code", "params"}`. Equal values give equal bytes."""
+    return msgspec.json.encode(value, enc_hook=_store_message, order="deterministic")
+
+
+def load(data: bytes, kind: type[T]) -> T:
+    """The reverse of `dump`."""
+    return msgspec.json.decode(data, type=kind, dec_hook=_load_message)
+
+
+def schema_hook(kind: type) -> dict[str, Any]:
+    if kind is not Message:
+        raise NotImplementedError
+    return {"type": "string", "description": "Text in the language of the request."}
+
+
+def _message(value: object) -> Message:
+    if not isinstance(value, Message):
+        raise NotImplementedError(f"Cannot write a {type(value).__name__} as JSON")
+    return value
+
+
+def _store_message(value: object) -> dict[str, Any]:
+    message = _message(value)
+    return {"code": message.code, "params": message.params} if message.params else {"code": message.code}
+
+
+class _StoredMessage(msgspec.Struct):
+    code: str
+    params: dict[str, Any] = {}
+
+
+def _load_message(kind: type, value: object) -> Message:
+    stored = msgspec.convert(value, _StoredMessage)
+    if "parts" in stored.params:
+        stored.params["parts"] = [_load_message(kind, part) for part in stored.params["parts"]]
+    return Message(stored.code, **stored.params)

@@ -5,40 +5,37 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeAlias
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from games.engine.record import Claim, Hand, KongPayment, ShownHand
 from games.engine.rules import ITEM_IDS, Rules
-from games.engine.scoring.holding import Holding, impossibility
+from games.engine.scoring.holding import HAND_SIZE, Holding, impossible
 from games.engine.scoring.shapes import ShapeRules
 from games.engine.seating import Seating
 from games.engine.texts import Message
-from games.engine.tiles import NAMES, Roles, Tile, optional_tile
+from games.engine.tiles import NAMES, Roles, Tile, fifth_copy, optional_tile
 from games.engine.verdict import Refusal, Score
 
 
-class Wall:
-    """The tiles still to be drawn, from a wall whose order is known."""
+class Wall(Struct, gc=False):
+    """A wall whose order is known, and the `places` in it that are still to be drawn."""
 
-    __slots__ = ("_places", "_stacked", "_tiles")
-
-    def __init__(self, tiles: list[Tile], places: deque[int], *, stacked: bool) -> None:
-        self._tiles = tiles
-        self._places = places
-        self._stacked = stacked
+    tiles: list[Tile]
+    places: deque[int]
+    stacked: bool
 
     def __copy__(self) -> "Wall":
-        return Wall(self._tiles, self._places.copy(), stacked=self._stacked)
+        return Wall(self.tiles, self.places.copy(), self.stacked)
 
     def peek(self, replacement: bool) -> Tile:
-        return self._tiles[self._places[self._back() if replacement else 0]]
+        return self.tiles[self.places[self._back() if replacement else 0]]
 
     def take(self, replacement: bool) -> None:
-        del self._places[self._back() if replacement else 0]
+        del self.places[self._back() if replacement else 0]
 
     def _back(self) -> int:
-        places = self._places
-        top_is_there = self._stacked and len(places) > 1 and places[-1] // 2 == places[-2] // 2
+        top_is_there = self.stacked and len(self.places) > 1 and self.places[-1] // 2 == self.places[-2] // 2
         return -2 if top_is_there else -1  # W4
 
 
@@ -185,7 +182,28 @@ class Variant(ABC):
         return Holding.shown(shown, self.roles(optional_tile(shown.indicator), optional_tile(shown.wild)))
 
     def impossibility(self, hand: Holding) -> Refusal | None:
-        return impossibility(hand, self.max_pungs, self.bonus_tile_blooms)
+        """Why no play could have led to this hand. A log needs no such check: its moves were checked in turn."""
+        if hand.size != HAND_SIZE:
+            return impossible("W5", "count", count=hand.size)
+        if hand.winning_tile is not None and hand.winning_tile not in hand.tiles:
+            return impossible("P6", "winning_tile", tile=NAMES[hand.winning_tile])
+        return self.impossibility_at_any_size(hand)
+
+    def impossibility_at_any_size(self, hand: Holding) -> Refusal | None:
+        if (tile := fifth_copy(hand.accounted_for())) is not None:
+            return impossible("T1", "fifth_copy", tile=NAMES[tile])
+        pungs = 0
+        for meld in hand.melds:
+            if meld.tile in (hand.roles.wild, hand.roles.bonus):
+                return impossible("T3" if meld.tile == hand.roles.wild else "T4", "meld", tile=NAMES[meld.tile])
+            pungs += meld.type in ("pung", "added_kong")
+        if pungs > self.max_pungs:
+            return impossible("P3", "pungs", count=pungs, limit=self.max_pungs)
+        if hand.chain and hand.chain > (links := len(hand.kongs) + hand.bonus_tiles * self.bonus_tile_blooms):
+            return impossible("P7", "chain", count=hand.chain, limit=links)
+        if hand.heavenly and (hand.wild_run or hand.open_melds):
+            return impossible("P6", "heavenly")
+        return None
 
     def score_shown(self, hand: Holding) -> Score:
         """Scores a hand that has no move log, after checking that it is possible."""

@@ -122,10 +122,8 @@ def _form(info: inspect.Type, limits: Limits) -> dict[str, Any]:
         case inspect.IntType():
             return {"type": "integer", "minimum": info.ge, "maximum": info.le or limits.rule_value}
         case inspect.LiteralType():
-            return {
-                "type": "choice",
-                "choices": [ChoiceDescription(str(value), Message(f"choice.{value}")) for value in info.values],
-            }
+            choices = [ChoiceDescription(str(value), Message(f"choice.{value}")) for value in info.values]
+            return {"type": "choice", "choices": choices}
         case inspect.VarTupleType():
             return _form(info.item_type, limits) | {"type": "integers"}
         case inspect.DictType(key_type=inspect.LiteralType(values=named), value_type=value):

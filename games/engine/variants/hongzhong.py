@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from games.engine.record import Claim, Hand, ShownHand
 from games.engine.rules import HongzhongRules, Rules
-from games.engine.scoring.holding import Holding, impossible, no_shape
+from games.engine.scoring.holding import Holding, Horses, impossible, no_shape
 from games.engine.scoring.shapes import ShapeRules, build_reading, find_plans
 from games.engine.seating import Seating
 from games.engine.texts import Message
@@ -27,54 +26,6 @@ from games.engine.verdict import Item, Refusal, Score
 
 FIRST_HORSE = 106  # Z2: its place in the wall
 _HITS = frozenset(parse_tiles("159m 159p 159s C"))
-
-
-class Horses(Struct, frozen=True):
-    """From a recorded wall the winner turns as many as are due. Otherwise `tiles` are those that were turned."""
-
-    tiles: list[Tile]
-    from_wall: bool = False
-    seen: list[int] | None = None  # copies of each kind dealt and drawn, if there is a log
-
-
-class HoldingWithHorses(Holding, kw_only=True, gc=False):
-    """A hand whose horses are known. A plain `Holding` is scored without any."""
-
-    horses: Horses
-
-
-def with_horses(hand: Holding, horses: Horses) -> HoldingWithHorses:
-    """For a plain `Holding`."""
-    return HoldingWithHorses(**asdict(hand), horses=horses)
-
-
-def horses_refusal(hand: Holding, due: int) -> Refusal | None:
-    if not isinstance(hand, HoldingWithHorses) or hand.horses.from_wall:
-        return None
-    if len(hand.horses.tiles) != due:
-        return impossible("Z4", "horses", needed=due, count=len(hand.horses.tiles))
-    counts = hand.accounted_for() if hand.horses.seen is None else hand.horses.seen.copy()
-    for horse in hand.horses.tiles:
-        counts[horse] += 1
-    extra = fifth_copy(counts)
-    return None if extra is None else impossible("Z4", "fifth_copy", tile=NAMES[extra])
-
-
-def horses_item(turned: list[Tile]) -> Item | None:
-    hits = [tile for tile in turned if tile in _HITS]
-    reason = Message("reason.horses", tiles=names_of(turned), other_tiles=names_of(hits))
-    return Item("horses", ITEM_NAMES["horses"], len(hits), reason) if hits else None
-
-
-def horses_miscounts(turned: list[Tile]) -> list[Miscount]:
-    hits = sum(tile in _HITS for tile in turned)
-    return [
-        Miscount("horses", {"horses": count}, Message("lacks.horses", count=hits) if count > hits else None)
-        for count in range(1, len(turned) + 1)
-        if count != hits
-    ]
-
-
 _ROLES = Roles(wild=RED, bonus=None, red_stands_in=False, indicator=None)  # Z1
 
 
@@ -103,14 +54,14 @@ class Hongzhong(Variant):
 
     def holding(self, shown: ShownHand, *, has_won: bool = True) -> Holding:
         hand = super().holding(shown)
-        if shown.horses is None and not has_won:
-            return hand
-        return with_horses(hand, Horses(parse_tiles(shown.horses or [])))
+        if has_won or shown.horses is not None:
+            hand.horses = Horses(parse_tiles(shown.horses or []))
+        return hand
 
     def at_win(self, hand: Holding, recorded: Hand, seen: list[int]) -> Holding:
         if recorded.wall is None:
-            return with_horses(hand, Horses(parse_tiles(recorded.horses or []), seen=seen))
-        return with_horses(hand, Horses(parse_tiles(recorded.wall)[FIRST_HORSE:], from_wall=True))
+            return replace(hand, horses=Horses(parse_tiles(recorded.horses or []), seen=seen))
+        return replace(hand, horses=Horses(parse_tiles(recorded.wall)[FIRST_HORSE:], from_wall=True))
 
     def next_deal(self, dealer: int, streak: int, winner: int | None) -> tuple[int, int]:
         return dealer if winner is None else winner, 0  # Z6
@@ -119,11 +70,13 @@ class Hongzhong(Variant):
         plans = find_plans(hand, self.shapes)
         if not plans:
             return refused(hand, no_shape(hand))
-        if refusal := horses_refusal(hand, self._horses_due(hand)):
+        if refusal := self._wrong_horses(hand):
             return refused(hand, refusal)
         items = [Item("win", ITEM_NAMES["win"], 1, Message("reason.win"))]
-        if hits := horses_item(self.turned_horses(hand)):
-            items.append(hits)
+        turned = self.turned_horses(hand)
+        if hits := [tile for tile in turned if tile in _HITS]:
+            reason = Message("reason.horses", tiles=names_of(turned), other_tiles=names_of(hits))
+            items.append(Item("horses", ITEM_NAMES["horses"], len(hits), reason))
         reading = build_reading(hand, plans[0], plans[0].any_layout())  # every reading is worth the same
         points = sum(item.points for item in items)
         return Score(valid=True, points=points, wild=NAMES[RED], items=items, reading=reading)
@@ -136,19 +89,36 @@ class Hongzhong(Variant):
         return dict(reading)
 
     def rescore(self, hand: Holding) -> Score | None:
-        if not isinstance(hand, HoldingWithHorses) or len(hand.horses.tiles) < self._horses_due(hand):
+        if hand.horses is None or len(hand.horses.tiles) < self._horses_due(hand):
             return None
         return self.score(replace(hand, horses=Horses(hand.horses.tiles, from_wall=True)))
 
     def miscounts(self, hand: Holding) -> list[Miscount]:
-        return horses_miscounts(self.turned_horses(hand))
+        turned = self.turned_horses(hand)
+        hits = sum(tile in _HITS for tile in turned)
+        return [
+            Miscount("horses", {"horses": count}, Message("lacks.horses", count=hits) if count > hits else None)
+            for count in range(1, len(turned) + 1)
+            if count != hits
+        ]
 
     def other_house_rules(self, claim: Claim, score: Score | None) -> Iterable[tuple[str, Any]]:
         horses = [(option, count) for option in ("horses", "horses_without_wild") for count in (4, 6, 2, 0, 1, 3, 5)]
         return [("seven_pairs", True), *horses, *(("stake", stake) for stake in USUAL_STAKES)]
 
     def turned_horses(self, hand: Holding) -> list[Tile]:
-        return hand.horses.tiles[: self._horses_due(hand)] if isinstance(hand, HoldingWithHorses) else []
+        return hand.horses.tiles[: self._horses_due(hand)] if hand.horses else []
 
     def _horses_due(self, hand: Holding) -> int:
         return self.rules.horses_without_wild if hand.hard else self.rules.horses
+
+    def _wrong_horses(self, hand: Holding) -> Refusal | None:
+        if hand.horses is None or hand.horses.from_wall:
+            return None
+        if len(hand.horses.tiles) != (due := self._horses_due(hand)):
+            return impossible("Z4", "horses", needed=due, count=len(hand.horses.tiles))
+        counts = hand.accounted_for() if hand.horses.seen is None else hand.horses.seen.copy()
+        for horse in hand.horses.tiles:
+            counts[horse] += 1
+        extra = fifth_copy(counts)
+        return None if extra is None else impossible("Z4", "fifth_copy", tile=NAMES[extra])

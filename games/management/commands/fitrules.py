@@ -1,36 +1,28 @@
-from typing import Any
-
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.management.entries import ALL_WELL, UNREADABLE, EntryCommand
+from games.management.entries import ALL_WELL, UNREADABLE, EntryCommand, readable
 from games.management.reports import Printout
 
 
-class Command(EntryCommand[engine.Record, engine.RuleFit]):
+class Command(EntryCommand):
     help = (
         "Find the house rules that explain the most claims in these games with the fewest changes. "
         "Exits 0, or 2 if any entry is unreadable; the others are still used."
     )
 
-    def answer_all(self, options: dict[str, Any], report: Printout | None, language: str) -> int:
+    def answer_all(self) -> int:
         places, records, status = [], [], ALL_WELL
-        for place, question in self.questions(options):
-            if isinstance(question, engine.Unreadable):
-                self.warn_unreadable(place, question, language)
-                status = UNREADABLE
-            else:
+        for place, entry in self.entries():
+            try:
+                records.append(engine.read_record(readable(entry), self.limits))
                 places.append(place)
-                records.append(question)
+            except engine.Unreadable as unreadable:
+                self.warn(place, unreadable)
+                status = UNREADABLE
         fit = engine.fit_rules(records)
-        if report:
-            _show(report, fit, places)
-        else:
-            self.print_answer(fit, language)
+        self.show(fit, lambda report: _show(report, fit, places))
         return status
-
-    def read(self, data: bytes, limits: engine.Limits) -> engine.Record:
-        return engine.read_record(data, limits)
 
 
 def _show(report: Printout, fit: engine.RuleFit, places: list[str]) -> None:

@@ -1,33 +1,19 @@
-from typing import Any
-
 from django.core.management.base import CommandParser
 
 from games import engine
 from games.management.entries import EntryCommand
-from games.management.reports import Printout
 
 
-class Command(EntryCommand[engine.Record, engine.GameReview]):
+class Command(EntryCommand):
     help = "Compare each discard with the fastest, and list missed wins and luck. Exits 2 if any game is unreadable."
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--seat", type=int, choices=range(4), help="0 for East; default: all")
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        self.seat: int | None = options["seat"]
-        super().handle(*args, **options)
-
-    def read(self, data: bytes, limits: engine.Limits) -> engine.Record:
-        record = engine.read_record(data, limits)
-        engine.require_seat(self.seat, record.seating, "/seat")
-        return record
-
-    def answer(self, question: engine.Record) -> engine.GameReview:
-        return engine.review_game(question, self.seat)
-
-    def is_well(self, answer: engine.GameReview) -> bool:
+    def answer(self, data: bytes) -> bool:
+        record = engine.read_record(data, self.limits)
+        engine.require_seat(self.options["seat"], record.seating, "/seat")
+        review = engine.review_game(record, self.options["seat"])
+        self.show(review, lambda report: report.review(record.players, review))
         return True
-
-    def show(self, report: Printout, question: engine.Record, answer: engine.GameReview) -> None:
-        report.review(question.players, answer)

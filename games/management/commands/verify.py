@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from io import BufferedReader
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from django.apps import apps
 from django.conf import settings
@@ -11,45 +11,33 @@ from games import engine
 from games.common.files import is_envelope
 from games.common.unpacking import HEAD_BYTES
 from games.management.entries import EntryCommand
-from games.management.reports import Printout
 
 if TYPE_CHECKING:
     from games.transfer.case_files import Case
 
-Question: TypeAlias = "engine.Log | Case"
-Answer: TypeAlias = "engine.Verdict | Case"
 
-
-class Command(EntryCommand[Question, Answer]):
+class Command(EntryCommand):
     help = (
         "Replay games and check each win and its score, or check a case file or an export. "
         "Exits 0 if all are verified or intact, 1 if not, 2 if any is unreadable."
     )
 
-    def split(
-        self, stream: BufferedReader, limits: engine.Limits, encoding: str
-    ) -> Iterable[tuple[int, "bytes | engine.Unreadable | Question"]]:
+    def split(self, stream: BufferedReader, encoding: str) -> Iterable[tuple[int, "bytes | engine.Unreadable | Case"]]:
         if not is_envelope(stream.peek(HEAD_BYTES)[:HEAD_BYTES]):
-            return super().split(stream, limits, encoding)
+            return super().split(stream, encoding)
         if not apps.is_installed("games"):
             apps.set_installed_apps(settings.INSTALLED_APPS)
         from games.management.cases import read_case
 
-        return [(1, read_case(stream, limits, encoding))]
+        return [(1, read_case(stream, self.limits, encoding))]
 
-    def read(self, data: bytes, limits: engine.Limits) -> engine.Log:
-        return engine.read_log(data, limits)
-
-    def answer(self, question: Question) -> Answer:
-        return question.with_lines(engine.verify(question.record)) if isinstance(question, engine.Log) else question
-
-    def is_well(self, answer: Answer) -> bool:
-        return answer.status in ("verified", "intact")
-
-    def show(self, report: Printout, question: Question, answer: Answer) -> None:
-        if not isinstance(answer, engine.Verdict):
+    def answer(self, data: "bytes | Case") -> bool:
+        if not isinstance(data, bytes):
             from games.management.cases import show_case
 
-            show_case(report, answer)
-        elif isinstance(question, engine.Log):
-            report.verdict(question.record, answer)
+            self.show(data, lambda report: show_case(report, data))
+            return data.status == "intact"
+        log = engine.read_log(data, self.limits)
+        verdict = log.with_lines(engine.verify(log.record))
+        self.show(verdict, lambda report: report.verdict(log.record, verdict))
+        return verdict.status == "verified"

@@ -182,6 +182,7 @@ def test_whole_numbers_may_be_written_with_a_point():
     assert read(float) == read(int)
     assert engine.read_record(record(EXHAUSTED, rules={"max_pungs": 2.0})).rules == {"max_pungs": 2}
     assert faults(record({"winner": 1.0, "claim": {"points": 1.5}})) == [("/hands/0/claim/points", "invalid_value")]
+    assert faults(record(EXHAUSTED, rules={"max_pungs": 2.0}, title=1)) == [("/title", "invalid_value")]
 
 
 @pytest.mark.parametrize(

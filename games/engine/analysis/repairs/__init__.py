@@ -16,8 +16,6 @@ from games.engine.tiles import NAMES, UNSEEN
 from games.engine.variants.base import Variant
 from games.engine.verdict import HandVerdict, Status
 
-__all__ = ["Budget", "Repair", "find_repairs"]
-
 MOST_REPAIRS = 10
 _BY_LIKELIHOOD = 5  # the rest of the list goes first to results that these do not give
 _CLAIM_FIRST: tuple[Status, ...] = ("verified", "score_mismatch", "incomplete")
@@ -70,10 +68,8 @@ def find_repairs(variant: Variant, hand: Hand, outcome: HandOutcome, budget: Bud
     bare = replace(hand, moves=[replace(move, metadata=None) for move in hand.moves or ()])
     groups: dict[object, list[_JudgedAttempt]] = {}
     for attempt in RepairSearch(variant, outcome.dealer, budget).legal_attempts(bare, outcome.fault):
-        table = attempt.table
-        ended = replace(
-            outcome, fault=None, winner=table.winner, score=table.score, kongs=table.kongs, complete=attempt.is_complete
-        )
+        ended = replace(outcome, fault=None)
+        ended.end_at(attempt.table, attempt.hand)
         option = _JudgedAttempt(attempt, settle(variant, attempt.hand, ended))
         groups.setdefault((attempt.site, option.result), []).append(option)
     distinct: dict[bytes, _JudgedAttempt] = {}

@@ -10,7 +10,7 @@ from games.engine.analysis.repairs.suspects import Fix, MoveFix, Site, Suspects
 from games.engine.reader.move_order import unseen_seats, with_unseen_draws
 from games.engine.record import Hand, Move
 from games.engine.seating import Seating
-from games.engine.table import IllegalMove, Table
+from games.engine.table import Table
 from games.engine.tiles import UNSEEN
 from games.engine.variants.base import Variant
 from games.engine.verdict import Fault
@@ -57,10 +57,6 @@ class RepairAttempt(NamedTuple):
     @property
     def rarity(self) -> float:
         return sum(change.fix.rarity for change in self.changes)
-
-    @property
-    def is_complete(self) -> bool:
-        return self.table.winner is not None or not self.table.tiles_left or self.hand.abandoned
 
 
 class RepairSearch:
@@ -118,19 +114,16 @@ class RepairSearch:
             start, table = 0, Table(self.variant, hand, self.dealer)
             self.budget.left -= _DEAL
             if misdeal := table.misdeal():
-                return table, Fault.at(None, misdeal)
+                return table, misdeal
         else:
             start = min(start, len(tables) - 1)
             table = copy(tables[start])
             self.budget.left -= _COPY
-        moves, fault, index = hand.moves or [], None, start
-        try:
-            for index in range(start, len(moves)):
-                table.play(moves[index])
-        except IllegalMove as illegal:
-            fault = Fault.at(index, illegal.refusal)
-        self.budget.left -= index - start
-        if table.winner is not None or (fault and moves[index].type == "win"):
+        moves = hand.moves or []
+        fault = table.play_from(moves, start)
+        last = (fault.move or 0) if fault else max(len(moves) - 1, start)
+        self.budget.left -= last - start
+        if table.winner is not None or (fault and moves[last].type == "win"):
             self.budget.left -= _NO_SHAPE if fault and fault.code in ("no_winning_shape", "shown_differs") else _SCORE
         return table, fault
 

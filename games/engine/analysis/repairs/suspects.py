@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from games.engine.record import Hand, Move, MoveType
 from games.engine.table import Table
-from games.engine.tiles import NAMES, TILES, UNSEEN, UNSEEN_TILE
+from games.engine.tiles import NAMES, TILES, UNSEEN, in_order
 from games.engine.verdict import Fault
 
 RepairKind: TypeAlias = Literal[
@@ -22,7 +22,6 @@ _REACH = 5  # a slip in the order of play shows within this many moves
 _ORDER_FAULTS = ("out_of_turn", "not_self_drawn", "move_after_end", "chow_not_allowed", "wall_empty")
 _WITH_TILE: tuple[MoveType, ...] = ("draw", "discard", "pung", "kong", "bonus")
 _CLAIMS: tuple[MoveType, ...] = ("pung", "kong")
-_ORDER = (TILES | {UNSEEN: UNSEEN_TILE}).__getitem__
 
 
 class MoveFix(Struct, gc=False):
@@ -57,7 +56,7 @@ class TileFix(Struct, gc=False):
         tiles = list(getattr(hand, self.field) if self.seat is None else deal[self.seat])
         tiles[self.index] = self.new
         if self.field in ("deal", "shown"):
-            tiles.sort(key=_ORDER)
+            tiles = in_order(tiles)
         if self.seat is None:
             return replace(hand, **{self.field: tiles})
         deal[self.seat] = tiles
@@ -81,7 +80,7 @@ class Suspects:
         self.hand, self.fault, self.tables = hand, fault, tables
         self.moves = hand.moves or []
         self.seats = tables[0].seating.seats
-        self.kinds = [name for name in NAMES if name in tables[0].variant.kinds]
+        self.kinds = in_order(tables[0].variant.kinds)
         self.hidden = [UNSEEN] if hand.deal else []
         named = fault.message.params
         self.fault_tiles = [named[key] for key in ("tile", "other_tile") if key in named] + named.get("tiles", [])

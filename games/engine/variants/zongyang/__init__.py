@@ -159,8 +159,7 @@ class Zongyang(Variant):
 
     def miscounts(self, hand: Holding) -> list[Miscount]:
         best, _ = next(_laid_out(self._candidates(hand)))
-        found = miscounts(best.win, self.rules)
-        return [miscount for miscount in found if any(miscount.changes.values())]
+        return [miscount for miscount in miscounts(best.win, self.rules) if any(miscount.changes.values())]
 
     def other_house_rules(self, claim: Claim, score: Score | None) -> Iterable[tuple[str, Any]]:
         return other_house_rules(self.rules, claim, score)

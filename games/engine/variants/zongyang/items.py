@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from games.engine.rules import ZongyangItemId, ZongyangRules
 from games.engine.scoring.holding import Holding
-from games.engine.scoring.packed import ONE, kinds_with_four, lowest, pack
+from games.engine.scoring.sets import ONE, kinds_with_four, lowest, pack
 from games.engine.scoring.shapes import Pattern
 from games.engine.texts import Message
-from games.engine.tiles import HONOURS, NAMES, SUITS, WHITE, Tile, names_of
+from games.engine.tiles import HONOURS, NAMES, SUITS, WHITE, Tile, names_of, optional_name
 from games.engine.verdict import Shape
 
 
@@ -69,7 +69,7 @@ class Win(Struct, gc=False):
 
     @property
     def winning_tile(self) -> str | None:
-        return None if self.hand.winning_tile is None else NAMES[self.hand.winning_tile]
+        return optional_name(self.hand.winning_tile)
 
     @property
     def longest(self) -> int:
