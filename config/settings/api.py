@@ -16,7 +16,7 @@ SPECTACULAR_SETTINGS = {
     "Messages follow `Accept-Language` (en, zh); codes and ids never vary. Hands and moves count from 0.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "POSTPROCESSING_HOOKS": ["games.api.schema.components.fill_in_types"],
+    "POSTPROCESSING_HOOKS": ["games.api.schema.operations.fill_in_types"],
     "APPEND_COMPONENTS": {
         "securitySchemes": {
             "token": {"type": "http", "scheme": "bearer"},

@@ -1,13 +1,13 @@
 """A referee's penalties and bonuses."""
 
 from datetime import date, datetime
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
 
-from games.api.framework import ClubView, Page, endpoint
+from games.api.framework import ClubView, Page, endpoint, stated
 from games.api.games import PlayerRef
 from games.api.revisions import MembersOnly
 from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
@@ -107,18 +107,10 @@ class AdjustmentList(AdjustmentView):
         game = self.club.games.filter(public_id=body.game).first() if body.game else None
         if body.game is not None and game is None:
             raise BadRequest("unknown_game", _("The club has no game with this id."), pointer="/game")
-        adjustment = make_adjustment(
-            self.club,
-            self.actor,
-            player=find_player(self.club, body.player),
-            points=body.points,
-            reason=body.reason,
-            variant=body.variant,
-            day=body.day,
-            game=game,
-            meet=None if body.meet is None else find_meet(self.club, body.meet),
-        )
-        return AdjustmentOut.of(adjustment)
+        player = find_player(self.club, body.player)
+        meet = None if body.meet is None else find_meet(self.club, body.meet)
+        given: dict[str, Any] = stated(body) | {"player": player, "game": game, "meet": meet}
+        return AdjustmentOut.of(make_adjustment(self.club, self.actor, **given))
 
 
 class AdjustmentDetail(AdjustmentView):

@@ -18,6 +18,7 @@ from games.archive.storage import require_state, require_version
 from games.archive.submit import SeatIds
 from games.archive.undo import undo_edit, undone_numbers
 from games.common.problems import BadRequest, Conflict
+from games.common.structs import from_row
 from games.models import Game, GameEdit, Role
 
 SEATING_EXAMPLE = {"players": ["Player B", "Player A", "Player C", "Player D"]}
@@ -102,20 +103,8 @@ class EditOut(Struct, kw_only=True):
 
     @classmethod
     def of(cls, edit: GameEdit, undone: set[int]) -> Self:
-        return cls(
-            number=edit.number,
-            revision=edit.revision_number or None,
-            action=edit.action,
-            change=edit.change,
-            totals_before=edit.totals_before,
-            totals_after=edit.totals_after,
-            undoes=edit.undoes,
-            is_undone=edit.number in undone,
-            source=edit.source or None,
-            author=edit.author,
-            reason=edit.reason,
-            created_at=edit.created_at,
-        )
+        revision, source = edit.revision_number or None, edit.source or None
+        return from_row(cls, edit, revision=revision, source=source, is_undone=edit.number in undone)
 
 
 class OpenGameView(GameView):

@@ -11,8 +11,7 @@ from games.api.framework import Page, endpoint
 from games.api.games import GameOut, GameView
 from games.api.revisions import MembersOnly
 from games.archive.contents import content_of
-from games.archive.decisions import restore_game, set_ranked, void_game
-from games.archive.seals import pass_game
+from games.archive.decisions import pass_game, restore_game, set_ranked, void_game
 from games.archive.submit import PublicId
 from games.common.structs import from_row
 from games.models import GameEvent, Role

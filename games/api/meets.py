@@ -1,4 +1,4 @@
-"""Meets, and swapping a player."""
+"""Meets, swapping a player, and the links that show a meet's or a game's result outside the club."""
 
 from dataclasses import replace
 from datetime import date, datetime
@@ -6,7 +6,8 @@ from typing import Annotated, Any, Self
 
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from games.api.framework import ClubView, Page, endpoint
@@ -15,10 +16,12 @@ from games.archive import meets
 from games.archive.contents import content_of
 from games.archive.meet_games import swap_players
 from games.archive.results import Total, result_of
+from games.archive.sharing import revoke_link, share
 from games.archive.submit import MeetKey, SeatIds
+from games.clubs.access import Actor
 from games.common.structs import from_row
 from games.common.transactions import snapshot_transaction
-from games.models import Meet, Role
+from games.models import Game, Meet, Role
 
 
 class MeetIn(Struct, forbid_unknown_fields=True):
@@ -52,8 +55,7 @@ class MeetTotal(Struct):
 
     @classmethod
     def of(cls, total: Total) -> Self:
-        points = total.points, total.table_points, total.adjustment_points
-        return cls(total.rank, PlayerRef.of(total.player), *points, total.games)
+        return from_row(cls, total, player=PlayerRef.of(total.player), net_points=total.points)
 
 
 class MeetOut(MeetSummary, kw_only=True):
@@ -125,3 +127,50 @@ class Swap(GameView):
         response = self.answer(content, 201 if stored.created else 200)
         response["Location"] = reverse("api:game", args=[stored.game.public_id])
         return response
+
+
+class ShareLinkIn(Struct, forbid_unknown_fields=True):
+    expires_at: (
+        Annotated[datetime | None, Meta(description="Null for never. By default, 30 days after it is made.")]
+        | UnsetType
+    ) = UNSET
+
+
+class ShareLinkOut(Struct):
+    url: Annotated[str, Meta(description="A page for anyone who has it, with the result and its replays.")]
+    created_by: str
+    created_at: datetime
+    expires_at: datetime | None
+
+
+_MADE_OR_FOUND = {201: ShareLinkOut, 200: ShareLinkOut}
+
+
+class GameLink(GameView):
+    @endpoint("shareGame", role=Role.RECORDER, returns=_MADE_OR_FOUND, example={"expires_at": None})
+    def post(self, body: ShareLinkIn) -> Response:
+        """Make a link to a finished game's result, or get the one that it has."""
+        return _shared(self.request, self.game, self.actor, body)
+
+    @endpoint("unshareGame", role=Role.RECORDER)
+    def delete(self) -> None:
+        """Revoke the game's link, if it has one."""
+        revoke_link(self.game, self.actor)
+
+
+class MeetLink(MeetView):
+    @endpoint("shareMeet", role=Role.RECORDER, returns=_MADE_OR_FOUND, example={"expires_at": None})
+    def post(self, body: ShareLinkIn) -> Response:
+        """Make a link to a meet's result and finished games, or get the one that it has."""
+        return _shared(self.request, self.meet(), self.actor, body)
+
+    @endpoint("unshareMeet", role=Role.RECORDER)
+    def delete(self) -> None:
+        """Revoke the meet's link, if it has one."""
+        revoke_link(self.meet(), self.actor)
+
+
+def _shared(request: Request, subject: Game | Meet, actor: Actor, body: ShareLinkIn) -> Response:
+    link, is_new = share(subject, actor, body.expires_at)
+    url = request.build_absolute_uri(reverse("shared", args=[link.secret]))
+    return Response(from_row(ShareLinkOut, link, url=url), 201 if is_new else 200)

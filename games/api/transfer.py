@@ -1,12 +1,16 @@
-"""Downloading a whole club, or one game's case file."""
+"""Downloading a whole club, or one game as a case file or in text notation."""
+
+from typing import Annotated
 
 import msgspec
 from django.http import HttpResponse, StreamingHttpResponse
+from msgspec import Meta
 
+from games.api.engine import TextLanguage
 from games.api.framework import ClubView, Download, endpoint
 from games.api.games import GameView
 from games.common.spreadsheets import attachment
-from games.transfer.downloads import MEDIA_TYPES, Format, export_chunks, export_name
+from games.transfer.downloads import MEDIA_TYPES, Format, export_chunks, export_name, game_text
 from games.transfer.envelope import MEDIA_TYPE
 from games.transfer.export import case_file
 from games.transfer.sheets import Table
@@ -15,6 +19,11 @@ from games.transfer.sheets import Table
 class ExportQuery(msgspec.Struct):
     format: Format = "jsonl"
     table: Table | None = None
+
+
+class GameTextQuery(TextLanguage, kw_only=True):
+    hand: Annotated[int, Meta(ge=0, le=1_000_000, description="Only this hand, from 0.")] | None = None
+    revision: Annotated[int, Meta(ge=1, le=1_000_000, description="Default: the current.")] | None = None
 
 
 class Export(ClubView):
@@ -44,3 +53,14 @@ class CaseFile(GameView):
         """
         headers = {"Content-Disposition": attachment(f"case-{self.game.public_id}.jsonl")}
         return HttpResponse(case_file(self.game, self.actor), content_type=MEDIA_TYPE, headers=headers)
+
+
+class GameText(GameView):
+    @endpoint("getGameText", public=True, returns=Download("text/plain"))
+    def get(self, query: GameTextQuery) -> HttpResponse:
+        """Download a game, or one of its hands, in text notation. Visitors get no metadata."""
+        language, hand = query.language or self.language, query.hand
+        text = game_text(self.game, self.actor, language, revision=query.revision, hand=hand)
+        part = "" if hand is None else f"-hand-{hand + 1}"
+        headers = {"Content-Disposition": attachment(f"game-{self.game.public_id}{part}.txt")}
+        return HttpResponse(text, content_type="text/plain; charset=utf-8", headers=headers)

@@ -3,27 +3,22 @@ from django.urls import path
 from games.api import (
     accounts,
     adjustments,
-    changes,
     clubs,
     disputes,
     edits,
     engine,
     game_states,
     games,
-    invitations,
     live,
     meets,
     members,
-    notation,
     players,
     revisions,
-    seasons,
-    sharing,
     tokens,
+    transfer,
     whole_games,
 )
 from games.api.schema.views import Docs, Schema
-from games.api.transfer import CaseFile, Export
 
 ADJUSTMENT = "clubs/<slug:slug>/adjustments/<slug:adjustment_id>/"
 
@@ -34,8 +29,8 @@ urlpatterns = [
     path("hints/", engine.WinHints.as_view(), name="hints"),
     path("explain/", engine.Explain.as_view(), name="explain"),
     path("position/", engine.PositionView.as_view(), name="position"),
-    path("convert/", notation.Convert.as_view(), name="convert"),
-    path("convert/hand/", notation.ConvertHand.as_view(), name="convert-hand"),
+    path("convert/", engine.Convert.as_view(), name="convert"),
+    path("convert/hand/", engine.ConvertHand.as_view(), name="convert-hand"),
     path("rules/", engine.RuleList.as_view(), name="rules"),
     # Accounts and clubs
     path("schema/", Schema.as_view(), name="schema"),
@@ -44,21 +39,19 @@ urlpatterns = [
     path("me/", accounts.Me.as_view(), name="me"),
     path("me/password/", accounts.Password.as_view(), name="password"),
     path("password-reset/", members.UseReset.as_view(), name="password-reset"),
-    path("invitations/accept/", invitations.Acceptance.as_view(), name="accept-invitation"),
+    path("invitations/accept/", members.Acceptance.as_view(), name="accept-invitation"),
     path("clubs/", clubs.ClubList.as_view(), name="clubs"),
     path("clubs/<slug:slug>/", clubs.ClubDetail.as_view(), name="club"),
     path("clubs/<slug:slug>/members/", members.MemberList.as_view(), name="members"),
     path("clubs/<slug:slug>/members/<slug:member_id>/", members.MemberDetail.as_view(), name="member"),
     path("clubs/<slug:slug>/members/<slug:member_id>/player/", members.MemberAsPlayer.as_view(), name="member-player"),
     path("clubs/<slug:slug>/members/<slug:member_id>/reset-link/", members.NewReset.as_view(), name="reset-link"),
-    path("clubs/<slug:slug>/invitations/", invitations.InvitationList.as_view(), name="invitations"),
-    path(
-        "clubs/<slug:slug>/invitations/<slug:invitation_id>/", invitations.InvitationDetail.as_view(), name="invitation"
-    ),
+    path("clubs/<slug:slug>/invitations/", members.InvitationList.as_view(), name="invitations"),
+    path("clubs/<slug:slug>/invitations/<slug:invitation_id>/", members.InvitationDetail.as_view(), name="invitation"),
     path("clubs/<slug:slug>/tokens/", tokens.TokenList.as_view(), name="tokens"),
     path("clubs/<slug:slug>/tokens/<slug:token_id>/", tokens.TokenDetail.as_view(), name="token"),
-    path("clubs/<slug:slug>/seasons/", seasons.SeasonList.as_view(), name="seasons"),
-    path("clubs/<slug:slug>/seasons/<slug:season_id>/", seasons.SeasonDetail.as_view(), name="season"),
+    path("clubs/<slug:slug>/seasons/", clubs.SeasonList.as_view(), name="seasons"),
+    path("clubs/<slug:slug>/seasons/<slug:season_id>/", clubs.SeasonDetail.as_view(), name="season"),
     # The archive
     path("clubs/<slug:slug>/games/", games.GameList.as_view(), name="games"),
     path("clubs/<slug:slug>/games/whole/", whole_games.WholeGameList.as_view(), name="whole-games"),
@@ -91,22 +84,22 @@ urlpatterns = [
     path("clubs/<slug:slug>/players/<slug:player_id>/merge/", players.Merge.as_view(), name="merge"),
     path("clubs/<slug:slug>/players/<slug:player_id>/unmerge/", players.Unmerge.as_view(), name="unmerge"),
     path("clubs/<slug:slug>/players/<slug:player_id>/erase/", players.Erase.as_view(), name="erase"),
-    path("clubs/<slug:slug>/changes/", changes.ChangeList.as_view(), name="changes"),
-    path("clubs/<slug:slug>/changes/position/", changes.LatestPosition.as_view(), name="feed-position"),
+    path("clubs/<slug:slug>/changes/", clubs.ChangeList.as_view(), name="changes"),
+    path("clubs/<slug:slug>/changes/position/", clubs.LatestPosition.as_view(), name="feed-position"),
     # Meets and sharing
     path("clubs/<slug:slug>/meets/", meets.MeetList.as_view(), name="meets"),
     path("clubs/<slug:slug>/meets/<slug:meet_id>/", meets.MeetDetail.as_view(), name="meet"),
-    path("clubs/<slug:slug>/meets/<slug:meet_id>/share/", sharing.MeetLink.as_view(), name="meet-link"),
+    path("clubs/<slug:slug>/meets/<slug:meet_id>/share/", meets.MeetLink.as_view(), name="meet-link"),
     path("games/<slug:game_id>/swap/", meets.Swap.as_view(), name="swap"),
-    path("games/<slug:game_id>/share/", sharing.GameLink.as_view(), name="game-link"),
+    path("games/<slug:game_id>/share/", meets.GameLink.as_view(), name="game-link"),
     # Adjustments
     path("clubs/<slug:slug>/adjustments/", adjustments.AdjustmentList.as_view(), name="adjustments"),
     path(ADJUSTMENT, adjustments.AdjustmentDetail.as_view(), name="adjustment"),
     path(f"{ADJUSTMENT}cancel/", adjustments.CancelAdjustment.as_view(), name="adjustment-cancel"),
     # Exports
-    path("clubs/<slug:slug>/export/", Export.as_view(), name="export"),
-    path("games/<slug:game_id>/case-file/", CaseFile.as_view(), name="case-file"),
-    path("games/<slug:game_id>/text/", notation.GameText.as_view(), name="game-text"),
+    path("clubs/<slug:slug>/export/", transfer.Export.as_view(), name="export"),
+    path("games/<slug:game_id>/case-file/", transfer.CaseFile.as_view(), name="case-file"),
+    path("games/<slug:game_id>/text/", transfer.GameText.as_view(), name="game-text"),
     # Disputes
     path("clubs/<slug:slug>/disputes/", disputes.ClubDisputes.as_view(), name="disputes"),
     path("games/<slug:game_id>/disputes/", disputes.GameDisputes.as_view(), name="game-disputes"),

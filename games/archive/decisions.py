@@ -1,19 +1,21 @@
-"""A referee's decisions about a game: voiding, restoring, ranking and accepting a newer verdict."""
+"""Decisions about a game: voiding, restoring, ranking, accepting a newer verdict, and passing on its seal."""
 
 from collections.abc import Collection
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from games import engine
 from games.archive.adjustments import detach_adjustments
 from games.archive.contents import content_of
 from games.archive.policy import Policy
-from games.archive.storage import derive, lock_game, save_game
-from games.clubs.access import Actor
-from games.common.problems import Conflict
+from games.archive.storage import derive, lock_game, require_state, save_game
+from games.clubs.access import Actor, actor_in
+from games.clubs.credentials import live
+from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_text
-from games.models import Game, GameEvent, Revision, Role, Verdict
+from games.models import Club, Draft, Game, GameEvent, Revision, Role, Verdict
 from games.models.blobs import pack
 
 _RANKING_EVENTS = {True: GameEvent.Kind.RANKED, False: GameEvent.Kind.UNRANKED, None: GameEvent.Kind.RANKING_CLEARED}
@@ -77,3 +79,33 @@ def accept_verdict(revision: Revision, verdict: engine.Verdict, author: str) -> 
         derive(content_of(game))
     save_game(game, "verdict_accepted", author)
     return accepted
+
+
+def possible_openers(club: Club) -> dict[str, Actor]:
+    """The members and live tokens that can record, by their ids."""
+    members, tokens = club.memberships.select_related("user"), live(club.tokens.select_related("membership__user"))
+    found = {member.public_id: Actor(Role(member.role), member.user.name, member.user) for member in members}
+    found |= {token.public_id: actor_in(club, None, token) for token in tokens}
+    return {key: actor for key, actor in found.items() if actor.can(Role.RECORDER)}
+
+
+def opener_label(opener: Actor) -> str:
+    return _("Token “%(name)s”") % {"name": opener.token.name} if opener.token else opener.name
+
+
+@transaction.atomic
+def pass_game(game: Game, opener_id: str, actor: Actor, *, reason: str = "", version: int | None = None) -> None:
+    """For an opener who is revoked, gone or unknown. The new one can read the hand, so the history says who it is."""
+    actor.require(Role.OWNER)
+    reason = clean_text(reason, "/reason", required=False)
+    lock_game(game, version)
+    require_state(game, Game.State.OPEN)
+    draft = Draft.objects.get(game=game)
+    if not draft.sealed_by:
+        raise Conflict("not_sealed", _("This game is not sealed, so any recorder can carry it on."))
+    if (opener := possible_openers(game.club).get(opener_id)) is None:
+        raise BadRequest("invalid_opener", _("Choose a live token, or a member, with at least the recorder's role."))
+    draft.sealed_by, draft.live_data = opener.credential, draft.live and replace(draft.live, dealt_by="").pack()
+    draft.save(update_fields=["sealed_by", "live_data"])
+    said = " · ".join(filter(None, [opener_label(opener), reason]))
+    _log_decision(game, GameEvent.Kind.SEAL_PASSED, "seal_passed", actor, said)

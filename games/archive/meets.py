@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from games.clubs.access import Actor
+from games.clubs.access import Actor, lock_row
 from games.clubs.changes import game_change, lock_club, log_change, log_changes
-from games.common.problems import BadRequest, Conflict, NotFound
+from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_name
 from games.models import Change, Club, Game, Meet, Role
 from games.models.games import new_nonce
@@ -65,7 +65,7 @@ def import_meet(club: Club, name: str, created_at: datetime, author: str) -> Mee
 @transaction.atomic
 def rename_meet(meet: Meet, actor: Actor, name: str) -> Meet:
     actor.require(Role.RECORDER)
-    lock_meet(meet)
+    lock_row(meet)
     return meet if name == meet.name else _save(meet, name, "updated", actor.name)
 
 
@@ -73,21 +73,12 @@ def rename_meet(meet: Meet, actor: Actor, name: str) -> Meet:
 def delete_meet(meet: Meet, actor: Actor) -> None:
     """Its games stay, in no meet."""
     actor.require(Role.REFEREE)
-    lock_meet(meet)
+    lock_row(meet)
     changes = [game_change(game, "meet_changed", actor.name) for game in meet.games.order_by("pk")]
     changes.append(Change(kind=Change.Kind.MEET, action="deleted", subject=meet.public_id, author=actor.name))
     meet.games.update(meet=None, version=F("version") + 1, nonce=new_nonce())
     log_changes(meet.club, changes)
     meet.delete()
-
-
-def lock_meet(meet: Meet) -> None:
-    """Take the club's lock and read the meet again, which may have been deleted meanwhile."""
-    lock_club(meet.club)
-    try:
-        meet.refresh_from_db(fields=["name"])
-    except Meet.DoesNotExist:
-        raise NotFound() from None
 
 
 def _save(meet: Meet, name: str, action: str, author: str) -> Meet:

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.settings import apply_settings, update_club
-from games.clubs.access import Actor
+from games.clubs.access import Actor, lock_row
 from games.clubs.changes import lock_club
 from games.clubs.directory import HouseRules, amend_house_rules, clean_evidence
-from games.common.problems import BadRequest, Conflict, NotFound
+from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_name
 from games.models import Change, Club, Role, Season
 
@@ -54,7 +54,8 @@ def create_season(
 @transaction.atomic
 def update_season(season: Season, actor: Actor, *, house_rules: HouseRules | None = None, **changes: Any) -> Season:
     """`changes` are as for `create_season`; what is left out stays."""
-    _lock(season, actor)
+    actor.require(Role.OWNER)
+    lock_row(season)
     for field, value in changes.items():
         setattr(season, field, value)
     return _save(season, house_rules, "updated", actor)
@@ -63,7 +64,8 @@ def update_season(season: Season, actor: Actor, *, house_rules: HouseRules | Non
 @transaction.atomic
 def delete_season(season: Season, actor: Actor) -> None:
     """Its games stay, and fall under the club's rules."""
-    _lock(season, actor)
+    actor.require(Role.OWNER)
+    lock_row(season)
     season.delete()
     apply_settings(season.club, Change.Kind.SEASON, "deleted", season.public_id, author=actor.name)
 
@@ -80,15 +82,6 @@ def count_everything(club: Club, actor: Actor, first: date | None = None, last: 
     for season in seasons:
         if season.min_evidence != weakest:
             update_season(season, actor, min_evidence=weakest)
-
-
-def _lock(season: Season, actor: Actor) -> None:
-    actor.require(Role.OWNER)
-    lock_club(season.club)
-    try:
-        season.refresh_from_db()
-    except Season.DoesNotExist:
-        raise NotFound() from None
 
 
 def _save(season: Season, house_rules: HouseRules | None, action: str, actor: Actor) -> Season:

@@ -8,10 +8,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import UNSET, UnsetType
 
-from games.archive.meets import lock_meet
 from games.archive.results import games_of
 from games.archive.storage import lock_game, require_state
-from games.clubs.access import Actor
+from games.clubs.access import Actor, lock_row
 from games.clubs.changes import lock_club
 from games.clubs.credentials import clean_expiry, new_secret
 from games.common.problems import Gone, NotFound
@@ -34,7 +33,7 @@ def share(
         lock_game(subject)
         require_state(subject, Game.State.FINISHED)
     else:
-        lock_meet(subject)
+        lock_row(subject)
     ShareLink.objects.filter(expires_at__lte=timezone.now(), **_naming(subject)).delete()
     chosen = {} if expires_at is UNSET else {"expires_at": clean_expiry(subject.club, expires_at)}
     made = {"club": subject.club, "secret": new_secret(""), "created_by": actor.name}

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Self
 
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import ObjectDoesNotExist
 from django.utils.translation import gettext as _
 
+from games.clubs.changes import lock_club
 from games.common.problems import Forbidden, NotFound, Unauthenticated
-from games.models import Club, Membership, Role, Token, User
+from games.models import Club, Meet, Membership, Role, Season, Token, User
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,15 @@ def find_club(slug: str) -> Club:
     try:
         return Club.objects.get(slug=slug)
     except Club.DoesNotExist:
+        raise NotFound() from None
+
+
+def lock_row(row: Meet | Membership | Season) -> None:
+    """Take the lock of the row's club and read the row again, which may have been deleted meanwhile."""
+    lock_club(row.club)
+    try:
+        row.refresh_from_db(fields=[field.name for field in row._meta.concrete_fields if not field.is_relation])
+    except ObjectDoesNotExist:
         raise NotFound() from None
 
 

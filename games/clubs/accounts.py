@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.clubs.access import Actor, sign_in_required
+from games.clubs.access import Actor, lock_row, sign_in_required
 from games.clubs.changes import lock_club
 from games.clubs.credentials import hash_secret, issue, new_secret, revoke_all
 from games.clubs.rates import client_address, throttle
@@ -120,9 +120,7 @@ def rename_user(user: User, display_name: str) -> User:
 def make_reset(membership: Membership, actor: Actor) -> tuple[PasswordReset, str]:
     """Returns the reset and the secret of its link. Any earlier link for this member stops working."""
     actor.require(Role.OWNER)
-    lock_club(membership.club)
-    if not Membership.objects.filter(pk=membership.pk).exists():
-        raise NotFound()
+    lock_row(membership)
     if actor.user == membership.user:
         raise Conflict("own_password", _("Change your own password under “Account”."))
     _require_confined(membership)

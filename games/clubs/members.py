@@ -1,4 +1,4 @@
-"""Who is in a club. A club that has an owner always keeps one.
+"""Who is in a club. A club that has an owner always keeps one: two who remove each other at once take turns.
 
 Removing or demoting a member also closes the ways back in: older invitations, and the secrets that they made.
 """
@@ -9,10 +9,9 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.clubs.access import Actor
-from games.clubs.changes import lock_club
+from games.clubs.access import Actor, lock_row
 from games.clubs.credentials import live, makers_of, revoke_all
-from games.common.problems import Conflict, Forbidden, NotFound
+from games.common.problems import Conflict, Forbidden
 from games.models import Club, Demotion, Membership, PasswordReset, Player, Role, Token, User
 
 # Sent with `membership`, in the transaction that removes an owner or lowers their role.
@@ -32,7 +31,7 @@ def add_member(club: Club, user: User, role: str) -> Membership:
 def change_role(membership: Membership, actor: Actor, role: str, *, keep_tokens: bool = False) -> Membership:
     """A lower role revokes the tokens that the member made and could no longer make, unless `keep_tokens`."""
     actor.require(Role.OWNER)
-    _lock(membership)
+    lock_row(membership)
     if not Role(role).includes(membership.role):
         _take_rights(membership, actor, Role(role), keep_tokens)
         _block_older_invitations(membership)
@@ -50,7 +49,7 @@ def remove_member(membership: Membership, actor: Actor, *, keep_tokens: bool = F
     is_leaving = not actor.token and actor.user == membership.user
     if not is_leaving:
         actor.require(Role.OWNER)
-    _lock(membership)
+    lock_row(membership)
     _take_rights(membership, actor, None, keep_tokens)
     if not is_leaving:
         _block_older_invitations(membership)
@@ -62,7 +61,7 @@ def set_player(membership: Membership, player: Player | None, actor: Actor) -> M
     """A member says who they are, and an owner says it of anyone. None undoes it."""
     if actor.token or actor.user != membership.user:
         actor.require(Role.OWNER)
-    _lock(membership)
+    lock_row(membership)
     if player and player.main.is_erased:
         raise Conflict("player_erased", _("This player has been erased."), pointer="/player")
     if player and (other := members_playing_as(player).exclude(pk=membership.pk).first()):
@@ -86,15 +85,6 @@ def tokens_made_by(membership: Membership) -> QuerySet[Token]:
     """The live tokens whose secrets the member has seen, apart from those that act as the member."""
     made = live(membership.club.tokens.filter(makers=membership.user_id))
     return made.exclude(membership=membership).select_related("membership__user").order_by("pk")
-
-
-def _lock(membership: Membership) -> None:
-    """Two owners who remove each other at once take turns, so the second is refused."""
-    lock_club(membership.club)
-    try:
-        membership.refresh_from_db(fields=["role"])
-    except Membership.DoesNotExist:
-        raise NotFound() from None
 
 
 def _take_rights(membership: Membership, actor: Actor, new_role: Role | None, keep_tokens: bool) -> None:

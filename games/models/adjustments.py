@@ -2,10 +2,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from games.models.clubs import Club
+from games.models.clubs import Club, Meet
 from games.models.games import Game
 from games.models.ids import PublicIdField
-from games.models.meets import Meet
 from games.models.players import Player
 
 # `Adjustment.counts`, as a filter.

@@ -1,18 +1,19 @@
+"""A game as it is listed and found: its state, seats, keys, decisions and share link."""
+
 import secrets
 from collections.abc import Iterable
 from hashlib import sha256
 from typing import Literal, TypeAlias
 
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import get_language
 
 from games import engine
-from games.models.clubs import Club
+from games.models.clubs import Club, Meet, Season
 from games.models.ids import PublicIdField
-from games.models.meets import Meet
 from games.models.players import Player
-from games.models.seasons import Season
 
 # Game.State, as a type for Structs.
 State = Literal["open", "finished", "void"]
@@ -199,3 +200,40 @@ class GameEvent(models.Model):
 
     def __str__(self) -> str:
         return f"game {self.game_id} {self.kind}"
+
+
+class ShareLink(models.Model):
+    """Shows one game's or one meet's result to whoever has the link. Revoking it deletes the row.
+
+    Unlike a token's, the secret is stored as it is: members copy the link again and again, and it opens nothing that
+    a reader of the database lacks.
+    """
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="share_links")
+    game = models.OneToOneField(Game, models.CASCADE, null=True, blank=True, related_name="+")
+    meet = models.OneToOneField(Meet, models.CASCADE, null=True, blank=True, related_name="+")
+    secret = models.CharField(max_length=64, unique=True)
+    created_by = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="share_link_has_one_subject",
+                condition=Q(game=None, meet__isnull=False) | Q(game__isnull=False, meet=None),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"link to {self.subject}"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
+    @property
+    def subject(self) -> Game | Meet:
+        subject = self.game or self.meet
+        assert subject
+        return subject

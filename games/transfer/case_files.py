@@ -13,8 +13,9 @@ from games.archive.commitments import Commitment
 from games.common.files import Entry
 from games.common.limits import engine_language
 from games.common.problems import BadRequest, Problem
+from games.common.structs import from_row
 from games.models import Dispute
-from games.transfer.checks import CheckedRevision, check_line_disputes, check_snapshot
+from games.transfer.checks import CheckedRevision, check_line_disputes, check_snapshot, first_fault
 from games.transfer.envelope import (
     DamagedLine,
     End,
@@ -141,8 +142,7 @@ class _Checker:
             # Refuses a repeated key, which would show a person one value and the checksum another.
             engine.read_as(data, dict[str, Any], self.limits)
         except engine.Unreadable as error:
-            fault = error.faults[0]
-            raise BadRequest(fault.code, fault.message.text(engine_language()), pointer=fault.pointer) from error
+            raise first_fault(error) from error
         return self.reader.parse(data)
 
     def _check_game(self, number: int, line: GameLine) -> None:
@@ -188,21 +188,15 @@ def _chained(before: str | None, digest: str) -> str:
 def _rulings(line: GameLine, revisions: list[CheckedRevision]) -> Iterator[RulingSummary]:
     for dispute in check_line_disputes(line, revisions):
         for event, step in zip(dispute.snapshot.events, dispute.events, strict=True):
-            if step.ruling:
-                yield RulingSummary(
-                    step.ruling.outcome,
-                    step.ruling.revision,
-                    event.author,
-                    event.text,
-                    event.created_at,
-                    step.ruling.replaces_earlier,
-                )
+            if ruling := step.ruling:
+                signed = {"author": event.author, "reason": event.text, "created_at": event.created_at}
+                yield from_row(RulingSummary, ruling, **signed)
 
 
 def _summary(revision: CheckedRevision) -> CaseRevision:
-    saved, verdict = revision.snapshot, revision.accepted
-    outcome = revision.record.players, verdict.status, verdict.totals, verdict.engine
-    return CaseRevision(saved.number, saved.digest, *outcome, saved.author, saved.reason, saved.created_at)
+    verdict = revision.accepted
+    outcome = {"status": verdict.status, "totals": verdict.totals, "engine": verdict.engine}
+    return from_row(CaseRevision, revision.snapshot, players=revision.record.players, **outcome)
 
 
 def _brief(verdict: engine.Verdict) -> str:

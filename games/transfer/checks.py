@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from games import engine
 from games.archive.commitments import is_truthful
-from games.archive.submit import read_unfinished
 from games.common.images import Photo, reread_photo
 from games.common.limits import engine_language, record_limits
 from games.common.problems import BadRequest, Conflict, Problem
@@ -115,14 +114,16 @@ def _is_readable(edit: EditSnapshot, records: Sequence[engine.Record]) -> bool:
     return True
 
 
-def read_stored_record(data: msgspec.Raw, pointer: str, *, in_progress: bool = False) -> engine.Record:
+def read_stored_record(data: msgspec.Raw, pointer: str, *, may_be_open: bool = False) -> engine.Record:
     try:
-        if in_progress:
-            return read_unfinished(engine.read_as(bytes(data), dict[str, Any], record_limits()))
-        return engine.read_record(bytes(data), record_limits())
+        return engine.read_record(bytes(data), record_limits(), may_be_open=may_be_open)
     except engine.Unreadable as error:
-        fault = error.faults[0]
-        raise BadRequest(fault.code, fault.message.text(engine_language()), pointer=pointer + fault.pointer) from error
+        raise first_fault(error, pointer) from error
+
+
+def first_fault(error: engine.Unreadable, under: str = "") -> BadRequest:
+    fault = error.faults[0]
+    return BadRequest(fault.code, fault.message.text(engine_language()), pointer=under + fault.pointer)
 
 
 def check_club_rules(text: str, variant: str) -> None:

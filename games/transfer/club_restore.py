@@ -152,14 +152,8 @@ def _give_external_ids(club: Club, exported: list[ExportedPlayer], players: dict
 
 def _new_player(club: Club, exported: ExportedPlayer, pointer: str) -> Player:
     check_times([exported.created_at], f"{pointer}/created_at")
-    name = clean_name(exported.name, f"{pointer}/name")
-    return Player(
-        club=club,
-        public_id=_id_in(club, exported),
-        name=name,
-        is_hidden=exported.hidden,
-        created_at=exported.created_at,
-    )
+    name, public_id = clean_name(exported.name, f"{pointer}/name"), _id_in(club, exported)
+    return Player(club=club, public_id=public_id, name=name, is_hidden=exported.hidden, created_at=exported.created_at)
 
 
 def _id_in(club: Club, exported: ExportedPlayer) -> str:

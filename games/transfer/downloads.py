@@ -1,4 +1,4 @@
-"""An export in any of its formats."""
+"""A club as an export in any of its formats, and a game in text notation."""
 
 from collections.abc import Generator, Iterator
 from typing import Literal
@@ -6,10 +6,13 @@ from typing import Literal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from games import engine
+from games.archive.contents import content_of
 from games.clubs.access import Actor
+from games.clubs.visitors import for_visitor
 from games.common import spreadsheets
-from games.common.problems import BadRequest
-from games.models import Club
+from games.common.problems import BadRequest, NotFound
+from games.models import Club, Game
 from games.transfer.envelope import MEDIA_TYPE
 from games.transfer.export import Progress, export_club
 from games.transfer.sheets import Table, sheet_of
@@ -43,3 +46,11 @@ def _closing(chunks: Iterator[bytes], rows: object) -> Iterator[bytes]:
     finally:
         if isinstance(rows, Generator):
             rows.close()
+
+
+def game_text(game: Game, reader: Actor, language: str, *, revision: int | None = None, hand: int | None = None) -> str:
+    """What the reader may see of it: no metadata for a visitor, and no hidden tiles of a sealed hand."""
+    record = content_of(game, revision, reader=reader).record
+    if hand is not None and hand >= len(record.hands):
+        raise NotFound()
+    return engine.write_text(record if reader.is_member else for_visitor(record), language, hand)

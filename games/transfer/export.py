@@ -16,7 +16,7 @@ from games.clubs.feed import latest_position
 from games.clubs.visitors import for_visitor, private_fields
 from games.common.structs import from_row
 from games.common.transactions import snapshot_transaction
-from games.models import Adjustment, Club, Game, Meet, Player, PlayerName
+from games.models import Adjustment, Club, Game, Player, PlayerName
 from games.models.blobs import DamagedBlob
 from games.transfer import envelope
 from games.transfer.envelope import (
@@ -81,7 +81,7 @@ def _written(found: Iterable[Line], actor: Actor) -> Iterator[bytes]:
 
 
 def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
-    meets = list(map(_exported_meet, club.meets.order_by("pk")))
+    meets = [from_row(ExportedMeet, meet) for meet in club.meets.order_by("pk")]
     yield replace(_header(Club.objects.get(pk=club.pk), "export", actor), meets=meets or UNSET)
     yield from (from_row(SeasonLine, season) for season in club.seasons.order_by("starts_on"))
     yield _players_line(club.players.all())
@@ -93,39 +93,25 @@ def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
 
 
 def _header(club: Club, kind: envelope.Kind, actor: Actor) -> Header:
-    settings = envelope.ClubSettings(
-        club.slug, club.name, club.time_zone, club.house_rules, club.min_evidence, club.max_side_stake
-    )
-    header = Header(envelope.VERSION, kind, not actor.is_member, None, settings)
+    header = Header(envelope.VERSION, kind, not actor.is_member, None, from_row(envelope.ClubSettings, club))
     if kind == "case_file":
         return header
     position = latest_position(club, actor)
     return replace(header, exported_at=timezone.now(), last_change=position.after, last_change_id=position.after_id)
 
 
-def _exported_meet(meet: Meet) -> ExportedMeet:
-    return ExportedMeet(meet.name, meet.created_at)
-
-
 def _players_line(players: QuerySet[Player]) -> PlayersLine:
     aliases: defaultdict[int, list[str]] = defaultdict(list)
     for alias in PlayerName.objects.filter(player__in=players, is_alias=True).order_by("pk"):
         aliases[alias.player_id].append(alias.name)
-    return PlayersLine(
-        [
-            envelope.ExportedPlayer(
-                id=player.public_id,
-                name=player.name,
-                aliases=aliases[player.pk],
-                merged_into=player.merged_into.public_id if player.merged_into else None,
-                created_at=player.created_at,
-                external_id=player.external_id,
-                hidden=player.is_hidden,
-                erased=player.is_erased,
-            )
-            for player in players.select_related("merged_into", "erasure").order_by("pk")
-        ]
-    )
+    rows = players.select_related("merged_into", "erasure").order_by("pk")
+    return PlayersLine([_exported_player(player, aliases[player.pk]) for player in rows])
+
+
+def _exported_player(player: Player, aliases: list[str]) -> envelope.ExportedPlayer:
+    into = player.merged_into and player.merged_into.public_id
+    flags = {"hidden": player.is_hidden, "erased": player.is_erased}
+    return from_row(envelope.ExportedPlayer, player, aliases=aliases, merged_into=into, **flags)
 
 
 def _players_of(club: Club, line: GameLine | DamagedLine) -> QuerySet[Player]:
@@ -150,8 +136,9 @@ def _game_lines(games: list[Game], actor: Actor) -> list[GameLine | DamagedLine]
     adjustments: defaultdict[int | None, list[AdjustmentLine]] = defaultdict(list)
     for adjustment in _adjustments().filter(game__in=games):
         adjustments[adjustment.game_id].append(_adjustment_line(adjustment))
+    meets = {game.pk: from_row(ExportedMeet, game.meet) for game in games if game.meet}
     return [
-        GameLine(snapshot, adjustments[game.pk], disputes[game.pk], _exported_meet(game.meet) if game.meet else UNSET)
+        GameLine(snapshot, adjustments[game.pk], disputes[game.pk], meets.get(game.pk, UNSET))
         for game, snapshot in zip(games, snapshots, strict=True)
     ]
 
@@ -161,7 +148,7 @@ def _adjustments() -> QuerySet[Adjustment]:
 
 
 def _adjustment_line(adjustment: Adjustment) -> AdjustmentLine:
-    meet = adjustment.meet and _exported_meet(adjustment.meet)
+    meet = adjustment.meet and from_row(ExportedMeet, adjustment.meet)
     return from_row(AdjustmentLine, adjustment, player_id=adjustment.player.public_id, meet=meet)
 
 

@@ -8,7 +8,6 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils.translation import gettext as _
 from msgspec import UnsetType
-from msgspec.structs import asdict
 
 from games import engine
 from games.archive.adjustments import follow_games, restore_adjustments, tie_to_game
@@ -21,6 +20,7 @@ from games.archive.storage import draft_columns
 from games.archive.submit import Judged, NewRows, Stored, judge
 from games.clubs.changes import game_change, lock_club, log_change
 from games.common.problems import BadRequest, Problem
+from games.common.structs import to_row
 from games.disputes.history import advance, event_for
 from games.disputes.photos import attach_photos
 from games.erasure.erase import erase_again
@@ -39,18 +39,8 @@ from games.models import (
     Verdict,
 )
 from games.models.blobs import pack
-from games.transfer.checks import (
-    CheckedDispute,
-    CheckedRevision,
-    check_club_rules,
-    check_commitments,
-    check_edits,
-    check_line_disputes,
-    check_snapshot,
-    check_times,
-    check_tracking,
-    read_stored_record,
-)
+from games.transfer import checks
+from games.transfer.checks import CheckedDispute, CheckedRevision
 from games.transfer.club_restore import restore_meet
 from games.transfer.envelope import AdjustmentLine, GameLine
 from games.transfer.export import WITHHELD
@@ -85,20 +75,21 @@ class ReadyGame:
 def make_ready(line: GameLine) -> ReadyGame:
     """The slow part, which needs no database and so is done before the club is locked."""
     snapshot = line.game
-    revisions, draft = check_snapshot(snapshot), None
+    revisions, draft = checks.check_snapshot(snapshot), None
     if snapshot.draft:
-        draft = judge(engine.with_rules(read_stored_record(snapshot.draft.record, "/draft/record", in_progress=True)))
-        check_tracking(snapshot.draft.tracking, draft.record, "/draft/tracking")
-        check_commitments(snapshot, draft.record)
+        so_far = checks.read_stored_record(snapshot.draft.record, "/draft/record", may_be_open=True)
+        draft = judge(engine.with_rules(so_far))
+        checks.check_tracking(snapshot.draft.tracking, draft.record, "/draft/tracking")
+        checks.check_commitments(snapshot, draft.record)
     record = draft.record if draft else revisions[-1].record
-    check_edits(snapshot, [revision.record for revision in revisions] or [record])
-    check_club_rules(snapshot.club_rules or "{}", record.variant)
+    checks.check_edits(snapshot, [revision.record for revision in revisions] or [record])
+    checks.check_club_rules(snapshot.club_rules or "{}", record.variant)
     replayed = [engine.verify(revision.record) for revision in revisions]
     # A club holds each key once, so the keys that a file lists never join two of its games, as content could.
     external = external_key(record.external_id or "")
     others = sorted(set(snapshot.keys) - {external}, key=lambda key: (not key.startswith(ORIGIN), key))
     identity = Identity((ORIGIN + snapshot.id, *others), external if external in snapshot.keys else None)
-    return ReadyGame(line, revisions, replayed, draft, record, identity, check_line_disputes(line, revisions))
+    return ReadyGame(line, revisions, replayed, draft, record, identity, checks.check_line_disputes(line, revisions))
 
 
 @transaction.atomic
@@ -198,10 +189,7 @@ def _restore(
     known.remember(entry.identity.keys + entry.withheld.keys, game)
     rows.games.append(game)
     rows.seats += seats_of(game, seated)
-    rows.events += [
-        GameEvent(game=game, kind=event.kind, reason=event.reason, author=event.author, created_at=event.created_at)
-        for event in snapshot.events
-    ]
+    rows.events += [to_row(GameEvent, event, game=game) for event in snapshot.events]
     if entry.draft and snapshot.draft:
         content = Content(
             game,
@@ -226,46 +214,27 @@ def _restore(
 
 
 def _edit(game: Game, number: int, edit: EditSnapshot, players: Mapping[str, Player]) -> GameEdit:
-    fields = asdict(edit)
-    fields["data"] = pack(engine.dump(fields.pop("change")))
-    for name in ("players_before", "players_after"):
-        # No player has the key 0, just as none has a deleted player's.
-        fields[name] = [players[public_id].pk if public_id else 0 for public_id in fields[name]]
-    return GameEdit(game=game, number=number, **fields)
+    # No player has the key 0, just as none has a deleted player's.
+    seatings = edit.players_before, edit.players_after
+    before, after = ([players[key].pk if key else 0 for key in seating] for seating in seatings)
+    data = pack(engine.dump(edit.change))
+    return to_row(GameEdit, edit, game=game, number=number, data=data, players_before=before, players_after=after)
 
 
 def _revision(game: Game, checked: CheckedRevision, players: Mapping[str, Player]) -> Revision:
     saved = checked.snapshot
-    return Revision(
-        game=game,
-        number=saved.number,
-        data=pack(checked.canonical),
-        digest=saved.digest,
-        previous_digest=saved.previous_digest,
-        tracking=engine.to_builtins(saved.tracking or None),
-        player_ids=[players[public_id].pk for public_id in saved.player_ids],
-        author=saved.author,
-        reason=saved.reason,
-        created_at=saved.created_at,
-    )
+    tracking, ids = engine.to_builtins(saved.tracking or None), [players[key].pk for key in saved.player_ids]
+    return to_row(Revision, saved, game=game, data=pack(checked.canonical), tracking=tracking, player_ids=ids)
 
 
 def _verdicts(revision: Revision, checked: CheckedRevision, replayed: engine.Verdict, author: str) -> list[Verdict]:
     """The file's verdicts are history. One stays accepted only if it is the replayed one in every byte."""
-    current = engine.dump_verdict(replayed)
-    rows = []
+    current, rows = engine.dump_verdict(replayed), []
     for saved, verdict in zip(checked.snapshot.verdicts, checked.verdicts, strict=True):
         data = engine.dump_verdict(verdict)
-        rows.append(
-            Verdict(
-                revision=revision,
-                data=pack(data),
-                engine=verdict.engine,
-                accepted=saved.accepted and data == current,
-                author=saved.author,
-                created_at=saved.created_at,
-            )
-        )
+        row = to_row(Verdict, saved, revision=revision, data=pack(data), engine=verdict.engine)
+        row.accepted &= data == current
+        rows.append(row)
     if not any(row.accepted for row in rows):
         rows.append(Verdict(revision=revision, data=pack(current), engine=replayed.engine, author=author))
     return rows
@@ -307,9 +276,8 @@ def _adjustment_row(
 ) -> Adjustment:
     if line.player_id not in players:
         raise BadRequest("unknown_player", _("This adjustment names a player who is not in the file."))
-    check_times([line.created_at, line.cancelled_at or line.created_at], "/created_at")
-    fields = {name: value for name, value in asdict(line).items() if name not in ("id", "player_id", "meet")}
-    row = Adjustment(club=club, player=players[line.player_id], game=game, **fields)
+    checks.check_times([line.created_at, line.cancelled_at or line.created_at], "/created_at")
+    row = to_row(Adjustment, line, club=club, player=players[line.player_id], game=game)
     if line.detached is None:
         # It counted where the file was written, even if its game was void, and so it does here.
         row.detached = game is not None and game.state == Game.State.VOID and not row.is_cancelled

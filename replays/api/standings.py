@@ -7,6 +7,7 @@ from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from games.api.framework import ClubView, Download, endpoint
 from games.api.games import MeetRef, SeasonRef
@@ -90,10 +91,7 @@ class LeaderboardView(ClubView):
             left_out=board.left_out,
             freshness=board.freshness,
             count=board.count,
-            next=page.next,
-            previous=page.previous,
-            next_cursor=page.next_cursor,
-            results=page.results,
+            **asdict(page),
         )
 
     def position(self) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
 
-from games.api.changes import ChangeNumber
+from games.api.clubs import ChangeNumber
 from games.api.framework import ClubView, Page, endpoint
 from games.api.tokens import Secret
 from games.common.structs import from_row

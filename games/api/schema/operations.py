@@ -1,8 +1,12 @@
-"""One OpenAPI operation from one `@endpoint`."""
+"""One OpenAPI operation from each `@endpoint`.
+
+msgspec describes all the types in one pass, so that each is named once. Until then they wait as `Pending`.
+"""
 
 import inspect
 import json
 import re
+from dataclasses import dataclass
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
@@ -12,12 +16,13 @@ from typing import Any, Union, get_args, get_origin
 import msgspec
 from drf_spectacular.openapi import AutoSchema
 
+from games import engine
 from games.api.framework.endpoints import Download, Endpoint, endpoint_of, kinds_of
 from games.api.framework.idempotency import MAX_KEY_LENGTH
 from games.api.framework.views import ClubView
 from games.api.games import GameOut
 from games.api.problems import ProblemDocument
-from games.api.schema.components import Pending
+from games.api.schema import dialect
 
 # Example answers by operation. A test plays a short season and checks that the real answers match.
 ANSWERS_FILE = Path(__file__).with_name("answers.json")
@@ -175,3 +180,52 @@ def _query_parameter(field: msgspec.structs.FieldInfo) -> dict[str, Any]:
     if get_origin(kind) in (Union, UnionType):
         kind = next(option for option in get_args(kind) if option not in (NoneType, msgspec.UnsetType))
     return {"in": "query", "name": field.encode_name, "required": field.required, "schema": Pending(kind)}
+
+
+@dataclass(frozen=True)
+class Pending:
+    type: Any
+
+
+def fill_in_types(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
+    """A post-processing hook of drf-spectacular."""
+    places = _pending_in(result)
+    types = [holder[key].type for holder, key in places]
+    schemas, components = msgspec.json.schema_components(
+        types, schema_hook=engine.schema_hook, ref_template=dialect.REFERENCE
+    )
+    for (holder, key), schema in zip(places, schemas, strict=True):
+        holder[key] = schema
+    result["components"]["schemas"] = components
+    result = _with_plain_page_names(result)
+    structs = _structs_in(msgspec.inspect.multi_type_info(types), set())
+    dialect.adapt(result, {struct.__name__ for struct in structs if struct.__struct_config__.omit_defaults})
+    return result
+
+
+def _with_plain_page_names(schema: dict[str, Any]) -> dict[str, Any]:
+    """msgspec calls `Page[GameSummary]` "Page_GameSummary_", which a generated client would take for a class name."""
+    renamed: dict[str, Any] = json.loads(re.sub(r"\bPage[_\[]([A-Za-z]+)[_\]]", r"\1Page", json.dumps(schema)))
+    return renamed
+
+
+def _pending_in(node: Any) -> list[tuple[Any, Any]]:
+    children = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ()
+    return [
+        place
+        for key, child in children
+        for place in ([(node, key)] if isinstance(child, Pending) else _pending_in(child))
+    ]
+
+
+def _structs_in(node: Any, found: set[Any]) -> set[Any]:
+    """Every Struct class in a tree of `msgspec.inspect` types."""
+    if isinstance(node, msgspec.inspect.StructType):
+        if (struct := get_origin(node.cls) or node.cls) in found and struct is node.cls:
+            return found
+        found.add(struct)
+    if isinstance(node, msgspec.Struct):
+        node = msgspec.structs.astuple(node)
+    for child in node if isinstance(node, tuple) else ():
+        _structs_in(child, found)
+    return found

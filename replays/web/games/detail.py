@@ -15,9 +15,8 @@ from games.api.framework.requests import read_query
 from games.archive.adjustments import adjustments_lost_with
 from games.archive.commitments import commitments_of
 from games.archive.contents import Content, content_of
-from games.archive.decisions import restore_game, set_ranked, void_game
+from games.archive.decisions import opener_label, pass_game, possible_openers, restore_game, set_ranked, void_game
 from games.archive.players import labels_of
-from games.archive.seals import opener_label, pass_game, possible_openers
 from games.archive.storage import require_state
 from games.common.problems import Conflict
 from games.models import Game, Role, Verdict

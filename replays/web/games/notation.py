@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from games.api.framework.requests import read_query
 from games.common.limits import engine_language
-from games.transfer.text_logs import game_text
+from games.transfer.downloads import game_text
 from replays.web.base import GamePage
 from replays.web.games.detail import damage_reported
 
