@@ -60,8 +60,19 @@ def _turns(database: str, _process_id: int) -> WriteTurns:
     return WriteTurns(database)
 
 
+class Cursor(base.SQLiteCursorWrapper):
+    def convert_query(self, query: str, *, param_names: Any = None) -> str:
+        """Django's regular expression takes longer than SQLite does to find a row."""
+        if param_names is not None:
+            return query % {name: f":{name}" for name in param_names}
+        return "%".join(part.replace("%s", "?") for part in query.split("%%"))
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     _held: WriteTurns | None = None
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        return self.connection.cursor(factory=Cursor)
 
     def set_autocommit(self, autocommit: bool, *args: Any, **options: Any) -> None:
         """`atomic` turns it off to begin a transaction, and on again after the commit or the rollback."""

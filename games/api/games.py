@@ -144,9 +144,7 @@ def present_game(content: Content, actor: Actor, players: Sequence[Player] | Non
         game,
         players,
         club=game.club.slug,
-        etag=game.etag_for(
-            [(player.main.public_id, player.main.name) for player in players], actor.is_member, content.is_concealed
-        ),
+        etag=game.etag_for((player.main for player in players), actor.is_member, content.is_concealed),
         digest=content.revision.digest if content.revision else None,
         sealed=bool(content.sealed_by),
         record=visible_record(content, actor),

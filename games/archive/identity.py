@@ -22,7 +22,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.players import name_key
 from games.common.problems import Conflict
-from games.common.rows import Lookup
+from games.common.rows import Lookup, Values, insert_values
 from games.models import Club, Game, GameKey, Player
 
 ORIGIN = "origin:"
@@ -155,7 +155,7 @@ class KnownGames:
         """`seen` carries keys, with their games' ids, from one rolled-back batch of a dry run to the next."""
         self.club = club
         self.seen = seen
-        self.new_keys: list[GameKey] = []
+        self.new_keys: list[Values] = []
         self.by_key: dict[str, Game] = {}
         keys = [key for identity in identities for key in identity.all_keys]
         self._load(keys)
@@ -201,9 +201,15 @@ class KnownGames:
                 continue
             self.by_key[key] = game
             if self.seen is None:
-                self.new_keys.append(GameKey(club_id=self.club.pk, game=game, key=key))
+                self.new_keys.append({"club_id": self.club.pk, "game": game, "key": key})
             else:
                 self.seen[key] = game.public_id
+
+    def claim(self, keys: Iterable[str], game: Game) -> list[str]:
+        """Store at once those of the keys that are free, and return them."""
+        self.remember(keys, game)
+        insert_values(GameKey, self.new_keys)
+        return [row["key"] for row in self.new_keys]
 
     def _load(self, keys: Sequence[str]) -> None:
         games: dict[int, Game] = {}
@@ -223,8 +229,7 @@ def claim_identity(game: Game, identity: Identity) -> None:
             raise _external_id_taken(other)
         detail = _("The club already has this very record as another game.")
         raise Conflict("duplicate_game", detail, game=other.public_id)
-    known.remember(identity.all_keys, game)
-    GameKey.objects.bulk_create(known.new_keys)
+    known.claim(identity.all_keys, game)
 
 
 def games_alike(club: Club, day: date, players: Sequence[Player], totals: Sequence[int]) -> list[Game]:

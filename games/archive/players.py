@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 from games.clubs.changes import lock_club, log_changes
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, Conflict
-from games.common.rows import Lookup
+from games.common.rows import Lookup, insert_rows
 from games.common.text import clean_name
 from games.models import Change, Club, Game, Player, PlayerName, Revision, Seat
 
@@ -254,9 +254,8 @@ class Roster:
 
     def save(self) -> None:
         """Store the new players. Logging them is left to the caller, who knows their authors."""
-        if self.new_players:
-            Player.objects.bulk_create(self.new_players)
-            PlayerName.objects.bulk_create(name for player in self.new_players for name in names_of(player))
+        insert_rows(self.new_players)
+        insert_rows([name for player in self.new_players for name in names_of(player)])
 
     def _by_id(self, public_id: str, name: str, seat: int) -> Player:
         if not (player := self.by_id.get(public_id)):

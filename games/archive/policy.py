@@ -14,7 +14,8 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
-from games.models import Club, Game, Player, Season, Seat
+from games.common.rows import Values
+from games.models import Club, Game, Player, Season
 from games.models.games import item_bit
 
 PLACED_FIELDS = ("played_at", "day", "season_id", "ranked_rules", "standard_rules", "ranked")
@@ -69,19 +70,24 @@ class Policy:
 
     def fill_rules(self, record: engine.Record, arrived_at: datetime) -> engine.Record:
         """Write every rule out: the record's own, else its season's, else the club's, else the default."""
-        return engine.with_rules(record, self.rules_at(record.variant, stated_time(record), arrived_at))
+        layers = self._layers(record.variant, stated_time(record), arrived_at)
+        rules = _written_out(record.variant, msgspec.json.encode(record.rules), *layers)
+        return msgspec.structs.replace(record, format=1, rules=msgspec.json.decode(rules))
 
     def rules_at(self, variant: str, stated_time: str, arrived_at: datetime) -> dict[str, Any]:
         """The rules in force then that are not the defaults."""
-        *_, season = self.when(stated_time, arrived_at)
-        layers = _text(self.house_rules.get(variant, {})), _season_rules(season, variant)
+        layers = self._layers(variant, stated_time, arrived_at)
         return msgspec.json.decode(_combine(variant, *layers), type=dict[str, Any])
+
+    def _layers(self, variant: str, stated_time: str, arrived_at: datetime) -> tuple[str, str]:
+        """The club's rules and the season's, as text."""
+        season = self.when(stated_time, arrived_at)[2] if self.seasons else None
+        return _text(self.house_rules.get(variant, {})), _text(season.house_rules.get(variant, {}) if season else {})
 
     def standard_for(self, game: Game, club_rules: str | None = None) -> str:
         """The rules in force on the game's day, as an entry of `Game.ranked_rules`."""
-        *_, season = self.when(game.stated_time, game.created_at)
-        layers = club_rules or _text(self.house_rules.get(game.variant, {})), _season_rules(season, game.variant)
-        return f"{game.variant} {_combine(game.variant, *layers)}"
+        todays, seasons = self._layers(game.variant, game.stated_time, game.created_at)
+        return f"{game.variant} {_combine(game.variant, club_rules or todays, seasons)}"
 
     def place(self, game: Game) -> None:
         """Set the game's PLACED_FIELDS from its summary."""
@@ -135,8 +141,10 @@ def _combine(variant: str, *layers: str) -> str:
     return _text({name: value for name, value in rules.items() if _text(value) != _text(defaults[name])})
 
 
-def _season_rules(season: Season | None, variant: str) -> str:
-    return _text(season.house_rules.get(variant, {}) if season else {})
+@lru_cache(maxsize=256)
+def _written_out(variant: str, own: bytes, *layers: str) -> bytes:
+    record = engine.Record(players=[], rules=msgspec.json.decode(own))
+    return msgspec.json.encode(engine.with_rules(record, msgspec.json.decode(_combine(variant, *layers))).rules)
 
 
 def _text(rules: object) -> str:
@@ -164,8 +172,8 @@ def items_in(mask: int) -> list[str]:
     return [item for item, number in engine.ITEM_NUMBERS.items() if mask >> number & 1]
 
 
-def seats_of(game: Game, players: Sequence[Player]) -> list[Seat]:
+def seats_of(game: Game, players: Sequence[Player]) -> list[Values]:
     return [
-        Seat(game=game, seat=seat, player_id=player.main_id, bound_player_id=player.pk, played_at=game.played_at)
+        {"game": game, "seat": seat, "player_id": player.main_id, "bound_player": player, "played_at": game.played_at}
         for seat, player in enumerate(players)
     ]

@@ -25,6 +25,7 @@ from games.archive.submit import read_player_ids
 from games.clubs.changes import lock_club, log_change, log_changes, log_game_change
 from games.common.limits import record_limits
 from games.common.problems import Conflict, Forbidden, PreconditionFailed, TooLarge
+from games.common.rows import insert_values
 from games.models import Change, Club, Draft, Game, Player, Revision, Seat
 from games.models.blobs import pack
 from games.models.revisions import LiveHand
@@ -174,7 +175,7 @@ def derive(content: Content) -> None:
     summarise(game, content.record, content.verdict)
     Policy.of(game.club).place(game)
     Seat.objects.filter(game=game).delete()
-    Seat.objects.bulk_create(seats_of(game, content.players))
+    insert_values(Seat, seats_of(game, content.players))
     follow_games([game])
 
 

@@ -19,9 +19,9 @@ from games.archive.players import PlayerIds, Roster, player_change, seat_names, 
 from games.archive.policy import Policy, seats_of, summarise
 from games.clubs.access import Actor
 from games.clubs.changes import game_change, lock_club, log_changes
-from games.common.inserts import insert_rows
 from games.common.limits import record_limits
 from games.common.problems import Problem
+from games.common.rows import Values, insert_rows, insert_values
 from games.models import (
     Change,
     Club,
@@ -69,18 +69,6 @@ class Judged:
     verdict: engine.Verdict
     verdict_data: bytes
 
-    def revision(self, game: Game, players: Sequence[Player], author: str) -> tuple[Revision, Verdict]:
-        """Unsaved rows for the game's `revision_number`."""
-        revision = Revision(
-            game=game,
-            number=game.revision_number,
-            data=self.data,
-            digest=self.digest,
-            player_ids=[player.pk for player in players],
-            author=author,
-        )
-        return revision, Verdict(revision=revision, data=self.verdict_data, engine=self.verdict.engine, author=author)
-
 
 @dataclass(frozen=True, slots=True)
 class Prepared:
@@ -104,10 +92,6 @@ class Prepared:
     def verdict(self) -> engine.Verdict:
         return self.judged.verdict
 
-    @property
-    def digest(self) -> str:
-        return self.judged.digest
-
 
 @dataclass(slots=True)
 class Stored:
@@ -128,27 +112,19 @@ class NewRows:
     drafts: list[Draft] = field(default_factory=list)
     revisions: list[Revision] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
-    seats: list[Seat] = field(default_factory=list)
+    seats: list[Values] = field(default_factory=list)
     edits: list[GameEdit] = field(default_factory=list)
     events: list[GameEvent] = field(default_factory=list)
-    keys: list[GameKey] = field(default_factory=list)
+    keys: list[Values] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
 
-    def save(self, club: Club) -> None:
+    def save(self, club: Club, *, reserved: int = 0) -> None:
         """Parents go before their children, which need their primary keys."""
-        tables = (
-            self.games,
-            self.drafts,
-            self.revisions,
-            self.verdicts,
-            self.seats,
-            self.edits,
-            self.events,
-            self.keys,
-        )
-        for rows in tables:
+        for rows in (self.games, self.drafts, self.revisions, self.verdicts, self.edits, self.events):
             insert_rows(rows)
-        log_changes(club, self.changes)
+        insert_values(Seat, self.seats)
+        insert_values(GameKey, self.keys)
+        log_changes(club, self.changes, reserved=reserved)
 
 
 def submit(
@@ -209,7 +185,7 @@ def store(
 
     A dry run, which its caller rolls back, gives in `seen` the keys that its earlier batches held.
     """
-    lock_club(club)
+    lock_club(club, reserve=len(batch))
     if any(entry.policy.version != club.settings_version for entry in batch):
         # The rules or seasons changed between preparing and locking.
         batch = list(map(partial(_prepare_again, Policy.of(club)), batch))
@@ -240,7 +216,7 @@ def store(
         if isinstance(result, Stored) and result.players:
             rows.changes += [player_change(player, "created", author) for player in result.new_players]
             result.content = _add_rows(rows, result.game, entry, result.players, author, sealed_by)
-    rows.save(club)
+    rows.save(club, reserved=len(batch))
     # Whoever plays again is listed again.
     seated = [player.main for result in results if isinstance(result, Stored) for player in result.players or ()]
     set_hidden(club, seated, False, author)
@@ -271,19 +247,12 @@ def _add_rows(
     rows: NewRows, game: Game, entry: Prepared, players: list[Player], author: str, sealed_by: str
 ) -> Content:
     judged, ids, revision = entry.judged, [player.pk for player in players], None
+    shared = {"game": game, "data": judged.data, "player_ids": ids, "author": author}
     if game.state == Game.State.OPEN:
-        rows.drafts.append(
-            Draft(
-                game=game,
-                data=judged.data,
-                verdict_data=judged.verdict_data,
-                player_ids=ids,
-                author=author,
-                sealed_by=sealed_by,
-            )
-        )
+        rows.drafts.append(Draft(**shared, verdict_data=judged.verdict_data, sealed_by=sealed_by))
     else:
-        revision, verdict = judged.revision(game, players, author)
+        revision = Revision(**shared, number=1, digest=judged.digest)
+        verdict = Verdict(revision=revision, data=judged.verdict_data, engine=entry.verdict.engine, author=author)
         rows.revisions.append(revision)
         rows.verdicts.append(verdict)
     rows.games.append(game)

@@ -1,93 +1,154 @@
-"""Reading and updating a few rows in the busiest requests, where building a statement takes longer than running it.
+"""Reading and writing rows on the busiest paths, where the ORM takes longer to build a statement than to run it.
 
-Each statement is built from the model, so it follows the model's changes.
+With the ORM's own calls, a live move costs twice as much. Each statement here is built from the model, so it follows
+the model's changes.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model
+from django.db.models import DateField, JSONField, Model
+from django.utils.functional import cached_property
 
 Row = TypeVar("Row", bound=Model)
-# A place in the row, what converts the value there, and its column.
-_Converters = list[tuple[int, Callable[..., Any], Any]]
+# As a model's keyword arguments. A related row need have no primary key until this one is inserted.
+Values = Mapping[str, Any]
+
+# Under both databases' limits on a statement's parameters.
+_MOST_VALUES = 30_000
+_PLAIN = {int, str, bool, bytes, type(None)}
 
 
 class _Part(NamedTuple):
-    """The columns of one model. `path` is as for `select_related`."""
+    """One model's columns in a joined row. `link` leads to it from the part numbered `parent`."""
 
-    path: str
+    prefix: str
     model: Any
-    fields: list[Any]
+    names: list[str]
+    parent: int = 0
+    link: Any = None
 
 
 class Lookup(Generic[Row]):
-    """As `select_related(*related).defer(*without)`, filtered by the text field `by`."""
+    """As `select_related(*related).defer(*without)`, filtered by the field `by`. A path comes after its parent."""
 
     def __init__(self, model: type[Row], by: str, related: Sequence[str] = (), without: Sequence[str] = ()) -> None:
-        """A path in `related` comes after its parent."""
-        self._by, self._parts = by, list[_Part]()
+        self._model, self._by, self._related, self._without = model, by, ["", *related], without
         self._statement = lru_cache(maxsize=64)(self._build)
-        models: dict[str, Any] = {"": model}
-        for path in related:
-            parent, _, name = path.rpartition("__")
-            models[path] = models[parent]._meta.get_field(name).related_model
-        for path, each in models.items():
-            fields = [field for field in each._meta.concrete_fields if _joined(path, field.name) not in without]
-            self._parts.append(_Part(path, each, fields))
 
     def find(self, value: str) -> Row | None:
         return next(iter(self.find_all([value])), None)
 
-    def find_all(self, values: Collection[str], club_id: int | None = None) -> list[Row]:
+    def find_all(self, values: Collection[str | int], club_id: int | None = None) -> list[Row]:
         if not values:
             return []
         database, (sql, converters) = connections[DEFAULT_DB_ALIAS], self._statement(len(values), bool(club_id))
         with database.cursor() as cursor:
             cursor.execute(sql, [*values, club_id] if club_id else [*values])
-            return [self._row([*each], converters, database) for each in cursor.fetchall()]
+            rows = list(map(list, cursor.fetchall()))
+        for row in rows:
+            for place, convert, column in converters:
+                row[place] = convert(row[place], column, database)
+        return list(map(self._models, rows))
 
-    def _row(self, values: list[Any], converters: _Converters, database: Any) -> Row:
-        for place, convert, column in converters:
-            values[place] = convert(values[place], column, database)
-        found: dict[str, Any] = {}
-        for path, model, fields in self._parts:
-            own, values = values[: len(fields)], values[len(fields) :]
-            is_missing = own[fields.index(model._meta.pk)] is None
-            found[path] = None if is_missing else model.from_db(database.alias, [f.attname for f in fields], own)
-            parent, _, name = path.rpartition("__")
-            if path and found[parent]:
-                found[parent]._meta.get_field(name).set_cached_value(found[parent], found[path])
-        row: Row = found[""]
-        return row
+    def _models(self, row: list[Any]) -> Any:
+        found: list[Any] = []
+        for _prefix, model, names, parent, link in self._parts:
+            own, row = row[: len(names)], row[len(names) :]
+            # The primary key comes first, and is null where an outer join found nothing.
+            found.append(None if own[0] is None else model.from_db(DEFAULT_DB_ALIAS, names, own))
+            if link and found[parent]:
+                link.set_cached_value(found[parent], found[-1])
+        return found[0]
 
-    def _build(self, count: int, in_club: bool) -> tuple[str, _Converters]:
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        parts: list[_Part] = []
+        for path in self._related:
+            parent_path, _, name = path.rpartition("__")
+            parent = self._related.index(parent_path)
+            link = parts[parent].model._meta.get_field(name) if path else None
+            model, prefix = (link.related_model, f"{path}__") if link else (self._model, "")
+            names = [field.attname for field in model._meta.concrete_fields if prefix + field.name not in self._without]
+            parts.append(_Part(prefix, model, names, parent, link))
+        return parts
+
+    def _build(self, count: int, in_club: bool) -> tuple[str, list[Any]]:
+        """The SQL, and for each conversion the place in the row, the function and the column."""
         database = connections[DEFAULT_DB_ALIAS]
-        fields = [(_joined(part.path, field.attname), field) for part in self._parts for field in part.fields]
-        rows = self._parts[0].model._default_manager.filter(**{f"{self._by}__in": [*map(str, range(count))]}).order_by()
+        rows = self._model._default_manager.filter(**{f"{self._by}__in": range(count)}).order_by()
         rows = rows.filter(club=0) if in_club else rows
-        sql, _ = rows.values_list(*(name for name, _ in fields)).query.sql_with_params()
-        return sql, [
-            (place, convert, field.cached_col)
-            for place, (_, field) in enumerate(fields)
-            for convert in database.ops.get_db_converters(field.cached_col) + field.get_db_converters(database)
+        query: Any = rows.values_list(*(part.prefix + name for part in self._parts for name in part.names)).query
+        return query.sql_with_params()[0], [
+            (place, convert, column)
+            for place, column in enumerate(query.select)
+            for convert in database.ops.get_db_converters(column) + column.get_db_converters(database)
         ]
 
 
-def _joined(path: str, name: str) -> str:
-    return f"{path}__{name}" if path else name
-
-
-def update_row(row: Model, changes: Mapping[str, object], **unchanged: object) -> bool:
-    """As `filter(pk=row.pk, **unchanged).update(**changes)`, for plain values. `row` is left as it is."""
-    database, meta = connections[DEFAULT_DB_ALIAS], row._meta
-    wanted = [*changes.items(), (meta.pk.name, row.pk), *unchanged.items()]
-    fields: list[Any] = [meta.get_field(name) for name, _ in wanted]
-    terms = [f"{database.ops.quote_name(field.column)} = %s" for field in fields]
-    setting, where = ", ".join(terms[: len(changes)]), " AND ".join(terms[len(changes) :])
-    values = [field.get_db_prep_save(value, database) for field, (_, value) in zip(fields, wanted, strict=True)]
-    with database.cursor() as cursor:
-        cursor.execute(f"UPDATE {database.ops.quote_name(meta.db_table)} SET {setting} WHERE {where}", values)
+def update_row(row: Model, changes: Values, **unchanged: object) -> bool:
+    """As `filter(pk=row.pk, **unchanged).update(**changes)`, for numbers, text and bytes. `row` is left as it is."""
+    where = {row._meta.pk.attname: row.pk, **unchanged}
+    table, *names = _quoted(type(row), *changes, *where)
+    terms = [f"{name} = %s" for name in names]
+    sql = f"UPDATE {table} SET {', '.join(terms[: len(changes)])} WHERE {' AND '.join(terms[len(changes) :])}"
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql, [*changes.values(), *where.values()])
         return bool(cursor.rowcount)
+
+
+def insert_rows(rows: Sequence[Model]) -> None:
+    """As `bulk_create`, for rows of one model that hold no expressions. Call it inside a transaction."""
+    if rows:
+        keys = insert_values(type(rows[0]), [vars(row) | row._state.fields_cache for row in rows])
+        for row, key in zip(rows, keys, strict=True):
+            row.pk, row._state.adding, row._state.db = key, False, DEFAULT_DB_ALIAS
+
+
+def insert_values(model: type[Model], rows: Sequence[Values]) -> list[int]:
+    """The same without the cost of making instances. Each row gives every field. Returns the primary keys."""
+    database, fields, keys = connections[DEFAULT_DB_ALIAS], _given_fields(model), list[int]()
+    table, key, *names = _quoted(model, model._meta.pk.attname, *(field.attname for field in fields))
+    size, places = _MOST_VALUES // len(fields), f"({', '.join(['%s'] * len(fields))})"
+    for some in (rows[at : at + size] for at in range(0, len(rows), size)):
+        columns = [_column(field, some, database) for field in fields]
+        sql = f"INSERT INTO {table} ({', '.join(names)}) VALUES {', '.join([places] * len(some))} RETURNING {key}"
+        with database.cursor() as cursor:
+            cursor.execute(sql, [value for values in zip(*columns, strict=True) for value in values])
+            keys += [each for (each,) in cursor.fetchall()]
+    return keys
+
+
+def upsert_rows(model: type[Model], keys: Sequence[str], others: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Insert or replace. A row is the values of the columns `keys`, which are unique together, and of `others`."""
+    table, *names = _quoted(model, *keys, *others)
+    changes = ", ".join(f"{name} = excluded.{name}" for name in names[len(keys) :])
+    sql = f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join(['%s'] * len(names))})"
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.executemany(f"{sql} ON CONFLICT ({', '.join(names[: len(keys)])}) DO UPDATE SET {changes}", rows)
+
+
+@cache
+def _quoted(model: Any, *names: str) -> list[str]:
+    """The model's table, and the columns of these fields."""
+    columns = [model._meta.get_field(name).column for name in names]
+    return list(map(connections[DEFAULT_DB_ALIAS].ops.quote_name, [model._meta.db_table, *columns]))
+
+
+@cache
+def _given_fields(model: Any) -> list[Any]:
+    return [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+
+
+def _column(field: Any, rows: Sequence[Values], database: Any) -> list[Any]:
+    if field.is_relation:
+        return [related.pk if (related := row.get(field.name)) else row[field.attname] for row in rows]
+    values = [row[field.attname] for row in rows]
+    if isinstance(field, DateField):  # Rows share their dates, which are slow to convert.
+        converted = {value: field.get_db_prep_save(value, database) for value in set(values)}
+        return [converted[value] for value in values]
+    if isinstance(field, JSONField) or not _PLAIN.issuperset(map(type, values)):
+        return [field.get_db_prep_save(value, database) for value in values]
+    return values

@@ -32,7 +32,6 @@ from games.models import (
     Game,
     GameEdit,
     GameEvent,
-    GameKey,
     Player,
     PlayerName,
     Revision,
@@ -229,9 +228,8 @@ def _with_digests(data: dict[str, Any], digests: Mapping[int, str]) -> dict[str,
 def _claim_keys(game: Game, record: engine.Record) -> None:
     """So that the record as it is now is recognised too. A game whose import was undone has no keys, and gets none."""
     if game.keys.exists():
-        known = KnownGames(game.club, [identity := identify(record, record)])
-        known.remember(identity.all_keys, game)
-        GameKey.objects.bulk_create(known.new_keys)
+        identity = identify(record, record)
+        KnownGames(game.club, [identity]).claim(identity.all_keys, game)
 
 
 def _rewrite_answers(erased: Erased) -> None:

@@ -3,6 +3,8 @@
 import zlib
 
 ZLIB = b"\x01"
+# On a record, level 6 takes half as long again to save 6%, and level 1 is no quicker than 2.
+_LEVEL, _BRIEF_LEVEL = 5, 2
 
 
 class DamagedBlob(ValueError):
@@ -10,8 +12,8 @@ class DamagedBlob(ValueError):
 
 
 def pack(data: bytes, *, briefly: bool = False) -> bytes:
-    """What is kept only `briefly` is packed in a third of the time, and takes a third more space."""
-    return ZLIB + zlib.compress(data, zlib.Z_BEST_SPEED if briefly else zlib.Z_DEFAULT_COMPRESSION)
+    """What is kept only `briefly` is packed in half the time, and takes a quarter more space."""
+    return ZLIB + zlib.compress(data, _BRIEF_LEVEL if briefly else _LEVEL)
 
 
 def unpack(blob: bytes | memoryview) -> bytes:

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from games import engine
+from games.common.rows import Lookup
 from games.models.clubs import Club, Meet, Season
 from games.models.ids import PublicIdField
 from games.models.players import Player
@@ -130,13 +131,14 @@ class Game(models.Model):
     @property
     def etag(self) -> str:
         """As a member gets it, from whom nothing is concealed."""
-        return self.etag_for(self.seats.order_by("seat").values_list("player__public_id", "player__name"))
+        return self.etag_for(seat.player for seat in sorted(SEATS.find_all([self.pk]), key=lambda seat: seat.seat))
 
-    def etag_for(self, players: Iterable[tuple[str, str]], is_member: bool = True, is_concealed: bool = False) -> str:
+    def etag_for(self, players: Iterable[Player], is_member: bool = True, is_concealed: bool = False) -> str:
         """The stamp, then a hash of all that can change an answer without a write to the game."""
         groups = [group and (group.public_id, group.name) for group in (self.season, self.meet)]
         place = self.club.slug, self.played_at.timestamp(), self.day, self.standard_rules, self.ranked
-        shown = list(players), groups, place, get_language(), is_member, is_concealed
+        names = [(player.public_id, player.name) for player in players]
+        shown = names, groups, place, get_language(), is_member, is_concealed
         return f'"{self.stamp}-{sha256(repr(shown).encode()).hexdigest()[:8]}"'
 
 
@@ -159,6 +161,9 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"seat {self.seat} of game {self.game_id}"
+
+
+SEATS = Lookup(Seat, "game", ["player"])
 
 
 class GameKey(models.Model):

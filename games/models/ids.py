@@ -1,6 +1,5 @@
 """The ids that clients see. Primary keys never leave the database."""
 
-import base64
 import secrets
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +10,13 @@ if TYPE_CHECKING:
 else:
     _CharField = models.CharField
 
+# A letter or digit for each value of a byte.
+_BASE32 = b"abcdefghijklmnopqrstuvwxyz234567" * 8
+
 
 def new_public_id() -> str:
     """80 random bits as 16 lower-case letters and digits."""
-    return base64.b32encode(secrets.token_bytes(10)).decode().lower()
+    return secrets.token_bytes(16).translate(_BASE32).decode()
 
 
 class PublicIdField(_CharField):

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.players import name_key
 from games.archive.submit import Prepared
-from games.common.inserts import insert_rows
+from games.common.rows import insert_rows
 from games.models import Game, Seat
 from games.transfer.game_restore import ReadyGame
 from games.transfer.outcomes import Outcome

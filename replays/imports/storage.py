@@ -17,7 +17,7 @@ from games.archive.submit import Prepared, prepare, read_submission, store
 from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.problems import Problem
-from games.models import Game, GameKey, Player, Role
+from games.models import Game, Player, Role
 from games.transfer.club_restore import restore_players, restore_season, restore_settings
 from games.transfer.envelope import (
     AdjustmentLine,
@@ -165,9 +165,7 @@ class Storer:
                 return Outcome.of(error)
             trace.revision = game.revision_number
             return Outcome("existing", game.public_id, game.status)
-        known = KnownGames(self.club, [entry.identity])
-        known.remember(entry.identity.keys if item.key else (), game)
-        trace.keys = [each.key for each in GameKey.objects.bulk_create(known.new_keys)]
+        trace.keys = KnownGames(self.club, [entry.identity]).claim(entry.identity.keys if item.key else (), game)
         trace.revision, item.players, item.totals = game.revision_number, after.record.players, game.totals
         outcome = Outcome.adding("corrected", after.new_players, game.public_id, game.status)
         outcome.code = "corrected"

@@ -14,7 +14,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Least
 from django.utils import timezone
 
-from games.common.inserts import upsert_rows
+from games.common.rows import upsert_rows
 from games.common.transactions import snapshot_transaction
 from replays.jobs.broker import send
 from replays.jobs.health import worker_is_alive

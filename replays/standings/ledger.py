@@ -12,7 +12,7 @@ from django.db.models import Q
 from msgspec import Struct
 from msgspec.json import encode
 
-from games.common.inserts import upsert_rows
+from games.common.rows import upsert_rows
 from games.models.blobs import pack, unpack
 from replays.models.standings import Board, Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
 from replays.standings.tallies import GameResult, Tally, decode_result

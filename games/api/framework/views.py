@@ -91,8 +91,7 @@ class ApiView(APIView):
         """Write, unless this request's `Idempotency-Key` has been answered before. `body` may be a hash of the body."""
         if not self.idempotency_key:
             return self._write(write)
-        attempt = idempotency.Attempt.of(self.request, self.idempotency_key, body)
-        return idempotency.answer_once(attempt, self.endpoint, lambda: self._write(write))
+        return idempotency.answer_once(self.request, body, self.endpoint, lambda: self._write(write))
 
     def _write(self, write: Callable[[], Any]) -> HttpResponseBase:
         if self.request.headers.get("If-Match", "").strip() in ("", "*"):

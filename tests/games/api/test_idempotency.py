@@ -51,7 +51,7 @@ def test_no_secret_is_kept(owner):
 
 def test_a_write_whose_answer_cannot_be_kept_is_undone(owner):
     def fail_to_keep(execute, sql, *rest):
-        if sql.startswith('UPDATE "games_storedanswer"'):
+        if sql.startswith('INSERT INTO "games_storedanswer"'):
             raise OperationalError("disk full")
         return execute(sql, *rest)
 

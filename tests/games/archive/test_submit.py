@@ -100,7 +100,7 @@ def test_a_batch_takes_as_many_queries_as_one_game(club, django_assert_num_queri
     store(club, prepared(club, record()), "importer")
     for size in (1, 20):
         batch = prepared(club, *(record(title=f"{size}.{number}") for number in range(size)))
-        with django_assert_num_queries(10):
+        with django_assert_num_queries(9):
             assert all(result.created for result in store(club, batch, "importer"))
 
 
