@@ -43,10 +43,6 @@ class HandOutcome(Struct, kw_only=True):
     notes: list[Note] = []
     table: Table | None = None
 
-    @property
-    def deal(self) -> Deal:
-        return Deal(self.dealer, self.streak)
-
     def end_at(self, table: Table, hand: Hand) -> None:
         """For a log whose every move was legal."""
         self.winner, self.score, self.kongs = table.winner, table.score, table.kongs

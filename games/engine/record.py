@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from games.engine.rules import DEFAULT_VARIANT, OMITTED_DEFAULTS, StatedRules, resolve_rules, write_out
-from games.engine.seating import Seating
+from games.engine.seating import FOUR_SEATS, TABLE_SIZES, Seating
 from games.engine.tiles import UNSEEN
 
 Evidence: TypeAlias = Literal["wall", "moves", "observed", "showdown", "reported", "totals"]
@@ -22,9 +22,10 @@ MeldType: TypeAlias = Literal["pung", "added_kong", "claimed_kong", "concealed_k
 
 # Far above any score that house rules allow, and small enough for any client's integers.
 _LARGEST_FIGURE = 1_000_000_000
+_FEWEST_SEATS, _MOST_SEATS = min(TABLE_SIZES), max(TABLE_SIZES)
 
 Seat: TypeAlias = Annotated[
-    int, Meta(ge=0, le=3, description="0 East, 1 South, 2 West, 3 North. Of two players, 1 is West.")
+    int, Meta(ge=0, le=_MOST_SEATS - 1, description="0 East, 1 South, 2 West, 3 North. Of two players, 1 is West.")
 ]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=_LARGEST_FIGURE)]
 Delta: TypeAlias = Annotated[int, Meta(ge=-_LARGEST_FIGURE, le=_LARGEST_FIGURE)]
@@ -32,9 +33,9 @@ TileName: TypeAlias = Annotated[str, Meta(description="One tile, such as `5m`, `
 TileNames: TypeAlias = Annotated[
     str | list[str], Meta(description="A list of tiles, or one string of them.", examples=["123m 55p EEE"])
 ]
-_BY_SEAT = Meta(min_length=2, max_length=4, description="One for each seat.")
+_BY_SEAT = Meta(min_length=_FEWEST_SEATS, max_length=_MOST_SEATS, description="One for each seat.")
 MOST_PLAYERS = 32
-Seats: TypeAlias = Annotated[int, Meta(ge=2, le=4, description="How many play.")]
+Seats: TypeAlias = Annotated[int, Meta(ge=_FEWEST_SEATS, le=_MOST_SEATS, description="How many play.")]
 MOST_SIDE_STAKE = 10_000
 SideStake: TypeAlias = Annotated[int, Meta(ge=0, le=MOST_SIDE_STAKE)]
 SideStakes: TypeAlias = Annotated[list[SideStake], _BY_SEAT]
@@ -129,7 +130,7 @@ class HintsRequest(ShownHand, kw_only=True):
     """A hand of 13 or 14 tiles, counting three for each meld."""
 
     rules: StatedRules = {}
-    seats: Seats = 4
+    seats: Seats = FOUR_SEATS.size
     declared: Declared = []
 
     @property
@@ -247,7 +248,7 @@ class PositionRequest(_Strict, kw_only=True):
     rules: StatedRules = {}
     dealer: Seat | None = None
     streak: Count = 0
-    seats: Seats = 4
+    seats: Seats = FOUR_SEATS.size
 
     @property
     def seating(self) -> Seating:

@@ -102,6 +102,7 @@ class Table:
         self.replacing: str | None = None  # "kong" or "bonus", while its replacement is due
         self.any_discard = False
         self.drawn: Tile | None = None  # by the player to act, in this turn
+        self.last_drawn: Tile | None = None  # by anyone
         self.chain = 0  # P7: replacements in this turn
         self.kong_chain = 0  # those of them since the last bonus tile's
         self.kongs: list[KongPayment] = []
@@ -195,6 +196,7 @@ class Table:
             self._recorded[tile] += 1
             self.players[seat].held[tile] += 1
         self.tiles_left -= 1
+        self.last_drawn = tile
         self.begin_draw(seat)
         if seat == self.turn:
             self.drawn = tile

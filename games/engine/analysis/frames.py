@@ -1,8 +1,7 @@
 """The table after a move: as all see it, as one seat did, or as someone beside the table does."""
 
-from collections.abc import Mapping, Sequence
-from copy import copy
-from itertools import count
+from collections.abc import Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -10,12 +9,14 @@ from msgspec.structs import asdict
 from games.engine.analysis.hints import legal_moves
 from games.engine.judge import Deal, HandOutcome, play_out, settle, stated_dealer
 from games.engine.record import Hand, MeldType, Move, PositionRequest
+from games.engine.scoring.holding import HAND_SIZE
 from games.engine.table import Table
 from games.engine.texts import Message
-from games.engine.tiles import NAMES, UNSEEN, list_tiles, names_of, optional_name
+from games.engine.tiles import NAMES, UNSEEN, list_tiles, names_of, optional_name, optional_tile
 from games.engine.variants import variant_of
-from games.engine.variants.base import Variant
 from games.engine.verdict import Fault, HandVerdict
+
+_NO_SEAT = -1
 
 
 class FrameMeld(Struct):
@@ -51,20 +52,13 @@ class Frame(Struct, kw_only=True):
     winner: int | None
 
 
-def play_keeping_tables(variant: Variant, hand: Hand, due: Deal) -> tuple[list[Table], HandOutcome]:
-    """The table after the deal and after each legal move, and how the hand ended."""
-    tables: list[Table] = []
-    return tables, play_out(variant, hand, due, lambda table: tables.append(copy(table)))
-
-
-def frame_at(tables: Sequence[Table] | Mapping[int, Table], hand: Hand, index: int, viewer: int | None) -> Frame:
-    """`viewer` is a seat, or None to show everything."""
-    table = tables[index]
+def frame_of(table: Table, moves: Sequence[Move], viewer: int | None) -> Frame:
+    """`moves` have been played on the table. `viewer` is a seat, or None to show everything."""
     move, text = None, table.seating.message("move.deal", seat=table.dealer)
-    if index and hand.moves:
-        move, text = _as_seen(tables[index - 1], hand.moves[index - 1], viewer)
+    if moves:
+        move, text = _last_move(table, moves, viewer)
     return Frame(
-        index=index,
+        index=len(moves),
         move=move,
         text=text,
         seats=[
@@ -78,21 +72,23 @@ def frame_at(tables: Sequence[Table] | Mapping[int, Table], hand: Hand, index: i
     )
 
 
-def _as_seen(before: Table, move: Move, viewer: int | None) -> tuple[Move, Message]:
-    action: str = move.type
-    message = before.seating.message
-    tile, private = move.tile, False
-    if move.type == "draw":
-        action, private = "replacement" if before.replacing else "draw", True
-        tile = NAMES[before.wall.peek(before.replacing is not None)] if before.wall else tile
-    elif move.type == "kong" and before.open_discard is None:
-        private = all(NAMES[meld.tile] != tile for meld in before.players[move.seat].melds)
-    if private and viewer not in (None, move.seat):
-        return Move(move.type, move.seat), message(f"move.{action}.hidden", seat=move.seat)
-    if tile == UNSEEN:
-        return Move(move.type, move.seat, tile), message(f"move.{action}.hidden", seat=move.seat)
-    words = message(f"move.{action}", seat=move.seat, tile=tile) if tile else message("move.win", seat=move.seat)
-    return Move(move.type, move.seat, tile), words
+def _last_move(table: Table, moves: Sequence[Move], viewer: int | None) -> tuple[Move, Message]:
+    last, message = moves[-1], table.seating.message
+    action: str = last.type
+    if action == "win":
+        return Move("win", last.seat), message("move.win", seat=last.seat)
+    if action == "draw" and moves[-2].type in ("kong", "bonus"):
+        action = "replacement"
+    tile = optional_name(table.last_drawn) if last.type == "draw" else last.tile
+    if (last.type == "draw" or _is_concealed_kong(table, last)) and viewer not in (None, last.seat):
+        tile = None
+    if tile in (None, UNSEEN):
+        return Move(last.type, last.seat, tile), message(f"move.{action}.hidden", seat=last.seat)
+    return Move(last.type, last.seat, tile), message(f"move.{action}", seat=last.seat, tile=tile)
+
+
+def _is_concealed_kong(table: Table, move: Move) -> bool:
+    return move.type == "kong" and ("concealed_kong", optional_tile(move.tile)) in table.players[move.seat].melds
 
 
 def _seat(table: Table, seat: int, *, visible: bool) -> FrameSeat:
@@ -126,17 +122,15 @@ class Position(Frame, kw_only=True):
 
 
 def position(request: PositionRequest) -> Position:
-    variant, hand = variant_of(request), request.hand
-    tables, outcome = _last_tables(request, len(hand.moves or ()))
-    table = tables[max(tables)]
+    table, moves, outcome = _played(request)
     return Position(
-        **asdict(frame_at(tables, hand, max(tables), None)),
+        **asdict(frame_of(table, moves, None)),
         after_unseen_draw=_after_unseen_draw(table),
         indicator=optional_name(table.roles.indicator),
         wild=NAMES[table.roles.wild],
         bonus_tile=optional_name(table.roles.bonus),
         error=outcome.fault,
-        verdict=settle(variant, hand, outcome),
+        verdict=settle(table.variant, request.hand, outcome),
     )
 
 
@@ -148,9 +142,6 @@ def _after_unseen_draw(table: Table) -> list[Move]:
     return legal_moves(trial)
 
 
-_NO_SEAT = -1
-
-
 def is_in_progress(hand: Hand, position: Position) -> bool:
     """Play goes on after an illegal move. It ends with a declared win, even a false one (S4), the wall or D7."""
     has_win = any(move.type == "win" for move in hand.moves or ())
@@ -159,8 +150,8 @@ def is_in_progress(hand: Hand, position: Position) -> bool:
 
 def onlooker_frame(request: PositionRequest) -> Frame:
     """The table after the last legal move."""
-    tables, _ = _last_tables(request, len(request.hand.moves or ()))
-    return frame_at(tables, request.hand, max(tables), _NO_SEAT)
+    table, moves, _ = _played(request)
+    return frame_of(table, moves, _NO_SEAT)
 
 
 def onlooker_log(request: PositionRequest) -> Hand:
@@ -168,36 +159,23 @@ def onlooker_log(request: PositionRequest) -> Hand:
 
     It stops before an illegal move, whose fault could name a tile, and before a concealed kong, which must name one.
     """
-    (first, *tables), _ = play_keeping_tables(variant_of(request), request.hand, _due(request))
-    moves = []
-    for move, table in zip(request.hand.moves or (), tables, strict=False):
-        if any(meld.type == "concealed_kong" for meld in table.players[move.seat].melds):
-            break
-        moves.append(Move(move.type, move.seat, UNSEEN if move.type == "draw" else move.tile))
+    table, moves, _ = _played(request)
+    in_view = takewhile(lambda move: not _is_concealed_kong(table, move), moves)
     return Hand(
         dealer=request.hand.dealer,
         streak=request.hand.streak,
         side_stakes=request.hand.side_stakes,
         wild=request.hand.wild,
-        indicator=optional_name(first.roles.indicator),
-        deal=[[UNSEEN] * (sum(player.held) + player.unseen) for player in first.players],
-        moves=moves,
+        indicator=optional_name(table.roles.indicator),
+        deal=[[UNSEEN] * (HAND_SIZE - (seat != table.dealer)) for seat in table.seating.seats],
+        moves=[Move(move.type, move.seat, UNSEEN if move.type == "draw" else move.tile) for move in in_view],
     )
 
 
-def _due(request: PositionRequest) -> Deal:
-    return Deal(request.dealer if request.dealer is not None else stated_dealer(request.hand) or 0, request.streak)
-
-
-def _last_tables(request: PositionRequest, last: int) -> tuple[dict[int, Table], HandOutcome]:
-    """The tables before and after the last legal move, by frame. Copying every one would take most of the time."""
-    tables: dict[int, Table] = {}
-    frames = count()
-
-    def watch(table: Table) -> None:
-        if (index := next(frames)) >= last - 1:
-            tables[index] = copy(table)
-
-    outcome = play_out(variant_of(request), request.hand, _due(request), watch)
-    legal = next(frames) - 1
-    return _last_tables(request, legal) if 0 <= legal < last else (tables, outcome)
+def _played(request: PositionRequest) -> tuple[Table, list[Move], HandOutcome]:
+    """The table after the legal moves, those moves, and how the hand stands."""
+    hand, moves = request.hand, request.hand.moves or []
+    dealer = request.dealer if request.dealer is not None else stated_dealer(hand) or 0
+    outcome = play_out(variant_of(request), hand, Deal(dealer, request.streak))
+    assert outcome.table is not None
+    return outcome.table, moves[: outcome.fault.move or 0] if outcome.fault else moves, outcome

@@ -1,17 +1,19 @@
 """One hand of a record, move by move: its frames, hints at any of them, and its review."""
 
 from collections import Counter
+from copy import copy
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.analysis.frames import Frame, frame_at, play_keeping_tables
+from games.engine.analysis.frames import Frame, frame_of
 from games.engine.analysis.hints import Hints, hints_at, score_if_declared
 from games.engine.analysis.luck import Luck, luck
 from games.engine.analysis.review import Turn, judge_discard
 from games.engine.analysis.waits import Sight, distance
-from games.engine.judge import deal_due, settle, verify
+from games.engine.judge import deal_due, play_out, settle, verify
 from games.engine.record import Claim, Move, Record
+from games.engine.table import Table
 from games.engine.texts import Message
 from games.engine.tiles import TILES, optional_name
 from games.engine.variants import variant_of
@@ -69,7 +71,8 @@ class HandReplayer:
         variant, due = variant_of(record), deal_due(record, hand_index)
         self._hand = record.hands[hand_index]
         self._moves = self._hand.moves or []
-        self._tables, outcome = play_keeping_tables(variant, self._hand, due)
+        self._tables: list[Table] = []
+        outcome = play_out(variant, self._hand, due, lambda table: self._tables.append(copy(table)))
         self.frame_count = len(self._tables)
         self.verdict = settle(variant, self._hand, outcome)
         self._roles = outcome.table.roles if outcome.table else None
@@ -91,11 +94,11 @@ class HandReplayer:
         )
 
     def frame(self, index: int, seat: int | None = None) -> Frame:
-        return frame_at(self._tables, self._hand, self._checked(index), seat)
+        return frame_of(self._table(index), self._moves[:index], seat)
 
     def hints(self, index: int, seat: int | None = None) -> Hints:
         """For `seat`, or else for whoever moves next."""
-        table = self._tables[self._checked(index)]
+        table = self._table(index)
         if seat is None:
             seat = table.turn if table.to_draw is None else table.to_draw
         return hints_at(table, seat)
@@ -141,10 +144,10 @@ class HandReplayer:
                     missed.append(MissedWin(index, seat, score.points, score.items, move))
         return missed
 
-    def _checked(self, index: int) -> int:
+    def _table(self, index: int) -> Table:
         if not 0 <= index < len(self._tables):
             raise IndexError(index)
-        return index
+        return self._tables[index]
 
 
 class SeatSummary(Struct, kw_only=True):

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.engine.judge import HandOutcome, play_out, settle, summed
+from games.engine.judge import Deal, HandOutcome, play_out, settle, summed
 from games.engine.record import Claim, Hand
 from games.engine.rules import write_out
 from games.engine.scoring.holding import Holding
@@ -237,7 +237,7 @@ def _outcome_under(other: Variant, option: str, hand: Hand, outcome: HandOutcome
     if option == "max_points" and outcome.score:
         points = other.capped(sum(_items_of(outcome.score).values()))
         return replace(outcome, score=replace(outcome.score, points=points))
-    return play_out(other, hand, outcome.deal)
+    return play_out(other, hand, Deal(outcome.dealer, outcome.streak))
 
 
 def _with_payments(tally: TableScore, hand: Hand, claimed: list[int]) -> Iterator[TableScore]:

@@ -36,12 +36,6 @@ class HandLines(FieldLines):
     time: str | None = None
 
 
-class GameLines(FieldLines):
-    rules: dict[str, Any] = {}
-    hands: list[HandLines] = []
-    seating: Seating = FOUR_SEATS
-
-
 class _Stop(LineFault):
     """A fault after which the rest is not read."""
 
@@ -51,39 +45,17 @@ def label(name: str) -> str:
     return "{} {}".format(*FIELDS[name][1::-1]) if name in FIELDS else name
 
 
-def read_lines(data: bytes, limits: Limits, players: Sequence[str] = (), seating: Seating = FOUR_SEATS) -> GameLines:
-    """Raises `Unreadable` with a fault for each line that cannot be read."""
-    gatherer = _LineGatherer(first_line_of(data), limits, SeatNames(players, seating))
-    faults: list[ReadFault] = []
-    for number, text in content_lines(data, limits):
-        place = TextPlace(number, text, 0)
-        try:
-            gatherer.add_line(place)
-        except LineFault as fault:
-            hands = gatherer.draft.hands
-            faults.append(place.shifted(fault.at).fault(f"/hands/{len(hands) - 1}" if hands else "", fault.message))
-            if isinstance(fault, _Stop):
-                break
-            if len(faults) == _MOST_FAULTS:
-                faults += Unreadable.because("too_many_faults", limit=_MOST_FAULTS).faults
-                break
-    if faults:
-        raise Unreadable(faults)
-    gatherer.draft.seating = gatherer.names.seating
-    return gatherer.draft
-
-
-class _LineGatherer:
-    def __init__(self, first_line: int, limits: Limits, names: SeatNames) -> None:
-        self.draft = GameLines(TextPlace(first_line, "", 0))
-        self.limits = limits
-        self.names = names
-        self.lines_left = (limits.hands + 1) * (limits.moves + _SPARE_LINES)
-        self.statements: dict[str, Statement] = {}  # most lines of a long game are repeats
+class GameLines(FieldLines, kw_only=True):
+    limits: Limits
+    names: SeatNames
+    lines_left: int
+    rules: dict[str, Any] = {}
+    hands: list[HandLines] = []
+    statements: dict[str, Statement] = {}  # by line, since most lines of a long game are repeats
 
     def add_line(self, place: TextPlace) -> None:
-        if not self.draft.start.text:
-            self.draft.start = place
+        if not self.start.text:
+            self.start = place
         self.lines_left -= 1
         if self.lines_left < 0:
             raise _Stop(0, "too_large.values", hands=self.limits.hands, moves=self.limits.moves)
@@ -116,16 +88,16 @@ class _LineGatherer:
             self._add_field(statement, place.shifted(statement.at))
 
     def _add_field(self, field: FieldLine, place: TextPlace) -> None:
-        name, draft = field.name, self.draft
-        if name == "players" and (draft.hands or "totals" in draft.fields):
+        name = field.name
+        if name == "players" and (self.hands or "totals" in self.fields):
             raise _Stop(0, "second_game")
         if name == "rules":
-            draft.places.setdefault(name, place)
+            self.places.setdefault(name, place)
             for setting in field.value or ():
                 self._add_rule(setting, place.shifted(setting.at))
             return
-        of_game = name in RECORD_FIELDS or (name == "metadata" and not draft.hands)
-        section = draft if of_game else self._hand(place.shifted(0))
+        of_game = name in RECORD_FIELDS or (name == "metadata" and not self.hands)
+        section = self if of_game else self._hand(place.shifted(0))
         _note_once(section, name, place, Message("words", text=label(name)))
         if field.value is not None:
             section.fields[name] = field.value
@@ -136,26 +108,47 @@ class _LineGatherer:
 
     def _add_rule(self, setting: KeyValue, place: TextPlace) -> None:
         *outer, key = setting.path
-        owner = self.draft.rules.setdefault(outer[0], {}) if outer else self.draft.rules
+        owner = self.rules.setdefault(outer[0], {}) if outer else self.rules
         if not isinstance(owner, dict) or key in owner:
             raise LineFault(place.at, "duplicate_key", key=excerpt(".".join(setting.path)))
-        if len(owner) == _MOST_RULES or len(self.draft.rules) > _MOST_RULES:
+        if len(owner) == _MOST_RULES or len(self.rules) > _MOST_RULES:
             raise _Stop(place.at, "invalid_line.settings", limit=_MOST_RULES)
         owner[key] = setting.value
         pointer = "rules"
         for part in setting.path:
             pointer = step(pointer, part)
-            self.draft.places.setdefault(pointer, place)
+            self.places.setdefault(pointer, place)
 
     def _hand(self, place: TextPlace) -> HandLines:
         """The first hand needs no line to start it."""
-        return self.draft.hands[-1] if self.draft.hands else self._start_hand(place)
+        return self.hands[-1] if self.hands else self._start_hand(place)
 
     def _start_hand(self, place: TextPlace) -> HandLines:
-        if len(self.draft.hands) == self.limits.hands:
+        if len(self.hands) == self.limits.hands:
             raise _Stop(0, "too_many_hands", limit=self.limits.hands)
-        self.draft.hands.append(HandLines(place))
-        return self.draft.hands[-1]
+        self.hands.append(HandLines(place))
+        return self.hands[-1]
+
+
+def read_lines(data: bytes, limits: Limits, players: Sequence[str] = (), seating: Seating = FOUR_SEATS) -> GameLines:
+    """Raises `Unreadable` with a fault for each line that cannot be read."""
+    start, most_lines = TextPlace(first_line_of(data), "", 0), (limits.hands + 1) * (limits.moves + _SPARE_LINES)
+    game = GameLines(start, limits=limits, names=SeatNames(players, seating), lines_left=most_lines)
+    faults: list[ReadFault] = []
+    for place in content_lines(data, limits):
+        try:
+            game.add_line(place)
+        except LineFault as fault:
+            pointer = f"/hands/{len(game.hands) - 1}" if game.hands else ""
+            faults.append(place.shifted(fault.at).fault(pointer, fault.message))
+            if isinstance(fault, _Stop):
+                break
+            if len(faults) == _MOST_FAULTS:
+                faults += Unreadable.because("too_many_faults", limit=_MOST_FAULTS).faults
+                break
+    if faults:
+        raise Unreadable(faults)
+    return game
 
 
 def _note_once(section: FieldLines, key: str, place: TextPlace, name: Message) -> None:

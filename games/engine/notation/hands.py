@@ -116,10 +116,9 @@ class HandBuilder:
         if draft.time:
             self.plain.setdefault("metadata", {VIDEO_TIME: draft.time})
         self._gather_claim()
-        is_shown = not self.plain.keys().isdisjoint(("shown", *SHOWDOWN_FIELDS))
         if draft.steps or draft.deal or "wall" in self.plain:
             self._build_log()
-        elif is_shown:
+        elif not self.plain.keys().isdisjoint(("shown", *SHOWDOWN_FIELDS)):
             self._build_showdown()
         elif self.plain.keys() - _BEFORE_PLAY in ({"indicator"}, {"wild"}):
             self._build_log()  # one that has only just begun

@@ -60,8 +60,8 @@ def with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def content_lines(data: bytes, limits: Limits) -> Iterator[tuple[int, str]]:
-    """Each line that holds more than a comment, with its number."""
+def content_lines(data: bytes, limits: Limits) -> Iterator[TextPlace]:
+    """Each line that holds more than a comment."""
     if len(data) > limits.record_bytes:
         raise Unreadable.because("too_large", limit=limits.record_bytes)
     number, counted = first_line_of(data), 0
@@ -75,7 +75,7 @@ def content_lines(data: bytes, limits: Limits) -> Iterator[tuple[int, str]]:
     for found in CONTENT_LINE.finditer(text):
         number += text.count("\n", counted, found.start())
         counted = found.start()
-        yield number, found[0]
+        yield TextPlace(number, found[0], 0)
 
 
 def without_comment(line: str) -> str:

@@ -128,7 +128,7 @@ def read_hand_text(
     draft = read_lines(data, limits, players, seating)
     if len(draft.hands) != 1:
         raise _refusal(draft.hands[1].start if draft.hands else draft.start, "", "not_one_hand")
-    variant = variant_for(rules or {}, draft.seating)
+    variant = variant_for(rules or {}, draft.names.seating)
     built = HandBuilder(draft.hands[0], variant, draft.fields.get("first_dealer", dealer), "")
     if built.faults:
         raise Unreadable(built.faults)
@@ -138,7 +138,7 @@ def read_hand_text(
 
 
 def _build_hands(draft: GameLines, rules: Mapping[str, Any], due: int) -> list[HandBuilder]:
-    variant, hands = variant_for(rules, draft.seating), []
+    variant, hands = variant_for(rules, draft.names.seating), []
     faults: list[ReadFault] = []
     for index, drafted in enumerate(draft.hands):
         hands.append(hand := HandBuilder(drafted, variant, due, f"/hands/{index}"))

@@ -145,15 +145,11 @@ class HandLayout(Struct, frozen=True):
     # Likewise with the bonus tile. Empty if the variant has none.
     bonus_tiles: dict[str, str]
     fixed_wild: str | None
-    unused_fields: tuple[str, ...]
+    has_horses: bool
     needs_winning_tile: bool
     counts_streak: bool
     pays_kongs: bool
     own_items: Mapping[str, int]
-
-    @property
-    def has_horses(self) -> bool:
-        return "horses" not in self.unused_fields
 
     @property
     def kong_payers(self) -> dict[str, str]:
@@ -169,7 +165,7 @@ def layout_of(name: str, rules: Mapping[str, Any] | None = None) -> HandLayout:
         wilds={tile: NAMES[role.wild] for tile, role in roles.items()},
         bonus_tiles={tile: NAMES[role.bonus] for tile, role in roles.items() if role.bonus is not None},
         fixed_wild=NAMES[variant.roles(None).wild] if "indicator" in variant.foreign_fields else None,
-        unused_fields=variant.foreign_fields,
+        has_horses="horses" not in variant.foreign_fields,
         needs_winning_tile=variant.needs_winning_tile,
         counts_streak=variant.counts_streak,
         pays_kongs=variant.kong_points > 0,

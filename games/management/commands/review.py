@@ -9,7 +9,7 @@ class Command(EntryCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--seat", type=int, choices=range(4), help="0 for East; default: all")
+        parser.add_argument("--seat", type=int, choices=engine.Seating().seats, help="0 for East; default: all")
 
     def answer(self, data: bytes) -> bool:
         record = engine.read_record(data, self.limits)
