@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from games.engine.record import Hand, Move
-from games.engine.seating import FOUR_SEATS, Seating
+from games.engine.seating import Seating
 from games.engine.tiles import COPIES, UNSEEN
 
 
-def due_move(moves: Sequence[Move], dealer: int, seating: Seating = FOUR_SEATS) -> Move | None:
+def due_move(moves: Sequence[Move], dealer: int, seating: Seating) -> Move | None:
     """The draw or discard that comes next unless someone claims or declares (P1, P5). None after a win."""
     if not moves:
         return Move("discard", dealer)

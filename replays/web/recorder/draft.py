@@ -104,7 +104,7 @@ class Recording:
     @property
     def due(self) -> engine.Move | None:
         """The next move that takes a tap. An unseen seat's draw takes none."""
-        return engine.due_move(self.played + self._unseen_draws(), self.dealer)
+        return engine.due_move(self.played + self._unseen_draws(), self.dealer, self.seating)
 
     @property
     def takes_horses(self) -> bool:
@@ -382,11 +382,11 @@ class Recording:
             self._hand = replace(self._hand, shown=self.laid_down or None)
 
     def _unseen_draws(self) -> list[engine.Move]:
-        due = engine.due_move(self.played, self.dealer)
+        due = engine.due_move(self.played, self.dealer, self.seating)
         return [replace(due, tile=UNSEEN)] if due and due.type == "draw" and not self.is_seen(due.seat) else []
 
     def _draw_is_due(self) -> bool:
-        due = engine.due_move(self.played, self.dealer)
+        due = engine.due_move(self.played, self.dealer, self.seating)
         return due is not None and due.type == "draw"
 
     def _drew_unseen(self, seat: int) -> bool:
@@ -396,7 +396,7 @@ class Recording:
         return position_of(self.record([]))
 
     def _require_due(self) -> engine.Move:
-        due = engine.due_move(self.played, self.dealer)
+        due = engine.due_move(self.played, self.dealer, self.seating)
         if due is None:
             raise Refused(_("The hand is over. To change it, undo or choose a move."))
         return due

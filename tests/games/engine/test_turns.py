@@ -15,7 +15,7 @@ def test_following_a_legal_log_agrees_with_the_table(variant):
         replay = engine.HandReplayer(record, index).replay()
         for frame in replay.frames:
             moves = hand.moves[: frame.index]
-            due = engine.due_move(moves, replay.verdict.dealer)
+            due = engine.due_move(moves, replay.verdict.dealer, record.seating)
             if frame.winner is not None:
                 assert due is None
             elif frame.tiles_left:
@@ -26,5 +26,5 @@ def test_following_a_legal_log_agrees_with_the_table(variant):
 
 def test_play_goes_on_after_a_chow():
     moves = [engine.Move("discard", 0, "5m"), engine.Move("chow", 1, "5m")]
-    assert engine.due_move(moves, 0) == engine.Move("discard", 1)
+    assert engine.due_move(moves, 0, engine.Seating()) == engine.Move("discard", 1)
     assert len(engine.tiles_held(["?"] * 13, moves, 1)) == 11

@@ -58,6 +58,13 @@ def test_an_unseen_turn_is_one_tap_and_a_seen_turn_two(client):
     ]
 
 
+@pytest.mark.parametrize("seats", [2, 3])
+def test_the_turn_goes_round_a_smaller_table(client, seats):
+    start = {"players": NAMES[:seats], "hands": [engine.to_builtins(blank_hand("zongyang", 0, engine.Seating(seats)))]}
+    answer = ask(client, BEGUN + picks("1234m"), setting=blank() | {"start": start})
+    assert [seat for seat, action, _ in moves_in(answer) if action == "discard"] == [turn % seats for turn in range(4)]
+
+
 def test_the_dealer_wins_after_another_seats_opening_bonus(client):
     taps = [*BEGUN, {"do": "declare", "action": "bonus", "seat": 2}, {"do": "declare", "action": "win"}]
     answer = ask(client, taps + picks("234567m34567899p"))
