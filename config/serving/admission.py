@@ -50,6 +50,7 @@ def is_known(headers: Headers) -> bool:
 @lru_cache(maxsize=256)
 def _view_at(path: str) -> object:
     try:
-        return getattr(resolve(f"/{path.strip('/')}/".replace("//", "/")).func, "view_class", None)
+        view = resolve(f"/{path.strip('/')}/".replace("//", "/")).func
     except Resolver404:
         return None
+    return getattr(view, "view_class", view)

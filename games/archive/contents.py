@@ -48,6 +48,10 @@ class Content:
         return engine.Tracking.load(self.stored_tracking, len(self.verdict.hands))
 
     @property
+    def is_current(self) -> bool:
+        return self.revision is None or self.revision.number == self.game.revision_number
+
+    @property
     def tracked(self) -> engine.TrackedRecord:
         return engine.TrackedRecord(self.record, self.tracking)
 

@@ -1,149 +1,202 @@
-"""Base views for all pages. They check access with the same function as the API."""
+"""What every page is built on. A page is a function of a visit, and access is checked by the same code as the API's."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, Literal, TypeVar
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import QuerySet
-from django.forms import Form
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.db.models import Model, QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import redirect
-from django.template.response import SimpleTemplateResponse
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
-from django.views.generic import TemplateView
+from msgspec import MsgspecError
 
 from games import engine
+from games.api.framework.requests import read_query
 from games.clubs.access import Actor, actor_in, find_club
 from games.common.paging import Row, Slice, slice_of
 from games.common.problems import BadRequest, Conflict, Forbidden, NotFound, Problem
-from games.models import Club, Game, Role
+from games.disputes.history import find_dispute
+from games.models import Club, Game, Role, User, Verdict
+from games.models.blobs import DamagedBlob
 from replays.web.forms import report
 from replays.web.middleware import as_problem
 from replays.web.repeats import act_once
 
+T = TypeVar("T")
+F = TypeVar("F", bound=BaseForm)
+M = TypeVar("M", bound=Model)
+View = Callable[..., HttpResponseBase]
+Who = Role | Literal["anyone", "public"]
+# A page that belongs to no club.
+ANYONE: Who = "anyone"
+# Every member, and anyone at all in a public club.
+PUBLIC: Who = "public"
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
-class SitePage(TemplateView):
-    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
-        super().setup(request, *args, **kwargs)
-        # PostgreSQL cannot compare text that contains a NUL character.
-        if "%00" in request.get_full_path():
-            raise BadRequest("nul_in_address", _("The address holds a character that is not allowed."))
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        return act_once(request, partial(super().dispatch, request, *args, **kwargs))
+class Visit:
+    """One request for a page. Only a club's pages have `club` and `actor`."""
 
-
-class ClubPage(SitePage):
-    """Reading needs `role`, where None lets the public see a public club. Anything else needs `write_role`."""
-
-    role: Role | None = None
-    write_role: Role | None = None
-    # The entry of the club's navigation that this page belongs under.
-    section = ""
     club: Club
     actor: Actor
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        least = self.role if request.method in ("GET", "HEAD") else self.write_role or self.role or Role.VIEWER
-        self.club = self.find_club()
-        self.actor = actor_in(self.club, request.user, least=least)
-        with timezone.override(self.club.zone):
-            response = super().dispatch(request, *args, **kwargs)
-            if isinstance(response, SimpleTemplateResponse):
-                response.render()
-        patch_cache_control(response, private=True, no_cache=True)
-        return response
+    def __init__(self, request: HttpRequest) -> None:
+        self.request, self.is_post = request, request.method == "POST"
+        self.GET, self.POST = request.GET, request.POST
+        # What `show` gives to any template, and the status and headers that it answers with.
+        self.context: dict[str, Any] = {}
+        self.status, self.headers = 200, dict[str, str]()
 
-    def find_club(self) -> Club:
-        return find_club(self.kwargs["slug"])
+    @property
+    def user(self) -> User | None:
+        return self.request.user if isinstance(self.request.user, User) else None
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        can = {role.value: self.actor.can(role) for role in Role}
-        shared = {"club": self.club, "actor": self.actor, "section": self.section, "can": can}
-        return super().get_context_data(**shared | kwargs)
+    def query(self, shape: type[T]) -> T:
+        return read_query(self.GET, shape)
 
+    def paged(self, rows: QuerySet[Row], order: Sequence[str] = ("-pk",), size: int = 0) -> Slice[Row]:
+        """One page of a list, for pager.html."""
+        return slice_of(rows, order, self.GET.get("cursor"), size or settings.PAGE_SIZE)
 
-class GamePage(ClubPage):
-    section = "games"
-    game: Game
+    def link_to(self, path: str) -> dict[str, Any]:
+        """What a template needs to offer a link for passing on."""
+        link = self.request.build_absolute_uri(path)
+        return {"link": link, "is_local": urlsplit(link).hostname in _LOOPBACK}
 
-    def find_club(self) -> Club:
+    def form(self, kind: type[F], **options: Any) -> F:
+        """With what was posted, if anything was."""
+        return kind(self.POST, self.request.FILES, **options) if self.is_post else kind(**options)
+
+    def accepts(self, form: BaseForm) -> bool:
+        """Whether the form was posted, and is valid."""
+        self.status = 400 if form.errors else 200
+        return form.is_valid()
+
+    @contextmanager
+    def saving(self, form: BaseForm) -> Iterator[None]:
+        """Put a service's refusal on the form, which the page goes on to show again."""
         try:
-            self.game = Game.objects.select_related("club").get(public_id=self.kwargs["game_id"])
-        except Game.DoesNotExist:
-            raise NotFound() from None
-        return self.game.club
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(game=self.game, **kwargs)
-
-
-class FormPage(SitePage):
-    """A form that is saved through a service, and shown again with its errors if that fails."""
-
-    form_class: type[Form]
-
-    def form_options(self) -> dict[str, Any]:
-        return {}
-
-    def save(self, form: Any) -> HttpResponse:
-        """Call the service. Any Problem that it raises is shown on the form."""
-        raise NotImplementedError
-
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self.show(self.form_class(**self.form_options()))
-
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        form = self.form_class(request.POST, request.FILES, **self.form_options())
-        if not form.is_valid():
-            return self.show(form, status=400)
-        try:
-            return self.save(form)
+            yield
         except (Forbidden, NotFound):
             raise
         except (Problem, engine.Unreadable) as error:
-            report(form, error)
-            problem = as_problem(error)
+            report(form, problem := as_problem(error))
             # A 401 would have to name an HTTP authentication scheme.
-            status = 400 if problem.status == 401 else problem.status
-            return self.show(form, status=status, headers=problem.headers if status == 429 else None)
+            self.status = 400 if problem.status == 401 else problem.status
+            self.headers = problem.headers if problem.status == 429 else {}
 
-    def show(self, form: Form, status: int = 200, headers: dict[str, str] | None = None, **more: Any) -> HttpResponse:
-        return self.render_to_response(self.get_context_data(form=form, **more), status=status, headers=headers)
+    @contextmanager
+    def acting(self, success: object = "") -> Iterator[None]:
+        """For a button with no form to show again: a service's refusal becomes a message on the next page."""
+        try:
+            yield
+        except (BadRequest, Conflict) as problem:
+            self.refuse(problem)
+        else:
+            if success:
+                self.tell(success)
+
+    def refuse(self, problem: Problem) -> None:
+        self.status = problem.status
+        messages.error(self.request, problem.detail)
+
+    def tell(self, message: object) -> None:
+        messages.success(self.request, str(message))
+
+    def show(self, template: str, /, **context: Any) -> HttpResponse:
+        response = TemplateResponse(
+            self.request, template, self.context | context, None, self.status, headers=self.headers
+        )
+        return response.render()
 
     def done(self, message: object, *where: Any) -> HttpResponse:
         """`where` is a URL name and its arguments; with none, this same page."""
-        messages.success(self.request, str(message))
+        self.tell(message)
         return redirect(*where or [self.request.path])
 
-
-class Action(ClubPage):
-    """A button that calls a service, then redirects back with a success or error message."""
-
-    http_method_names = ["post"]
-    # The name of the club's page that has the button. It keeps its query.
-    back_to: str
-
-    def act(self) -> str:
-        """Call the service and return the success message."""
-        raise NotImplementedError
-
-    def back(self) -> HttpResponse:
-        return redirect(reverse(self.back_to, args=[self.club.slug], query=self.request.GET))
-
-    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        try:
-            messages.success(request, self.act())
-        except (BadRequest, Conflict) as problem:
-            messages.error(request, problem.detail)
-        return self.back()
+    def back_to(self, name: str) -> HttpResponse:
+        """To the club's page that had the button. It keeps its query."""
+        return redirect(reverse(name, args=[self.club.slug], query=self.GET))
 
 
-def paged(request: HttpRequest, rows: QuerySet[Row], order: Sequence[str] = ("-pk",), size: int = 0) -> Slice[Row]:
-    """One page of a list, for pager.html."""
-    return slice_of(rows, order, request.GET.get("cursor"), size or settings.PAGE_SIZE)
+def page(
+    *, get: Who | None = None, post: Who | None = None, section: str = "games", costly: Sequence[str] = ()
+) -> Callable[[View], View]:
+    """Makes a view of `function(visit, **address)`. It is given `game` for a `game_id`, and `dispute` likewise.
+
+    get, post: who may use each method. section: the entry of the club's navigation that the page belongs under.
+    costly: the query parameters with which it waits for separate threads.
+    """
+    methods = {method: who for method, who in {"GET": get, "HEAD": get, "POST": post}.items() if who}
+
+    def decorate(function: View) -> View:
+        @wraps(function)
+        def view(request: HttpRequest, **address: Any) -> HttpResponseBase:
+            # PostgreSQL cannot compare text that contains a NUL character.
+            if "%00" in request.get_full_path():
+                raise BadRequest("nul_in_address", _("The address holds a character that is not allowed."))
+            visit, who = Visit(request), methods.get(request.method or "", get or post or ANYONE)
+
+            def answer() -> HttpResponseBase:
+                if request.method not in methods:
+                    return HttpResponseNotAllowed(methods)
+                return act_once(request, lambda: function(visit, **address), is_refused=lambda: visit.status != 200)
+
+            if who == ANYONE:
+                return answer()
+            visit.club = club = _club_in(address)
+            visit.actor = actor = actor_in(club, request.user, least=None if who == PUBLIC else Role(who))
+            can = {role.value: actor.can(role) for role in Role}
+            visit.context = {"club": club, "actor": actor, "section": section, "can": can, **address}
+            with timezone.override(club.zone):
+                response = answer()
+            patch_cache_control(response, private=True, no_cache=True)
+            return response
+
+        vars(view).update(methods=methods, costly=costly)
+        return view
+
+    return decorate
+
+
+def _club_in(address: dict[str, Any]) -> Club:
+    """Takes out of the address the part that says which club, and puts in any game or dispute that it names."""
+    if "game_id" in address:
+        game = address["game"] = find(Game.objects.select_related("club"), address.pop("game_id"))
+        return game.club
+    if "dispute_id" in address:
+        dispute = address["dispute"] = find_dispute(address.pop("dispute_id"))
+        return dispute.club
+    return find_club(address.pop("slug"))
+
+
+def find(rows: QuerySet[M], public_id: str) -> M:
+    if row := rows.filter(public_id=public_id).first():
+        return row
+    raise NotFound()
+
+
+def index_of(number: int, count: int) -> int:
+    """Addresses count hands from 1."""
+    if not 1 <= number <= count:
+        raise NotFound()
+    return number - 1
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    """Report damaged stored data as a Conflict. Audits link to such games, so their pages must explain."""
+    try:
+        yield
+    except (DamagedBlob, MsgspecError, Verdict.DoesNotExist):
+        detail = _("What is stored of this game is damaged. Ask whoever runs this server to restore it from a backup.")
+        raise Conflict("damaged_game", detail) from None

@@ -2,33 +2,40 @@
 
 import unicodedata
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.core.validators import EMPTY_VALUES
+from django.db.models import Max
+from django.db.models.functions import Coalesce
 from django.forms import BaseForm, CharField, Textarea
 from django.forms.renderers import DjangoTemplates
 from django.forms.utils import flatatt
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.functional import lazy
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
+from games.archive import meets
 from games.archive.adjustments import MAX_POINTS
 from games.archive.players import numbered
 from games.common.problems import BadRequest, Problem
 from games.models import Club, Player
 from replays.web.middleware import as_problem
-from replays.web.namesakes import going_by, ids_by_label, label_of, player_labels
+from replays.web.namesakes import going_by, ids_of, label_of, player_labels
 from replays.web.words import variant_name
 
 Choices = list[tuple[Any, Any]]
 
 ANY: Choices = [("", _("Any"))]
 VARIANTS: Choices = [(variant, lazy(variant_name, str)(variant)) for variant in engine.VARIANTS]
+# A meet is taken to be going on for this long after it was made, or after its latest game began.
+_STILL_GOING = timedelta(hours=6)
 
 
 class Renderer(DjangoTemplates):
@@ -96,6 +103,13 @@ class PlayerInput(forms.TextInput):
         return label_of(player) if player else super().format_value(value)
 
 
+class NameField(CharField):
+    """A player's label, or a name that is new to the club."""
+
+    def __init__(self, club: Club, label: Any, **options: Any) -> None:
+        super().__init__(label=label, max_length=settings.MAX_NAME_LENGTH, widget=PlayerInput(club), **options)
+
+
 class PlayerField(CharField):
     """One of the club's players, by label, name, alias or id. Cleans to the id."""
 
@@ -113,7 +127,7 @@ class PlayerField(CharField):
 def chosen_player(club: Club, text: str) -> Player:
     """Whoever a `PlayerInput` names."""
     text = text.replace("\0", "").strip()
-    key = ids_by_label(club, [text]).get(text, text)
+    key = ids_of(club, [text])[0] or text
     if _may_be_id(key) and (player := club.players.filter(public_id=key).first()):
         return player
     if len(players := going_by(club, [text])) == 1:
@@ -163,3 +177,30 @@ def report(form: BaseForm, error: Problem | engine.Unreadable) -> None:
 
 def season_choices(club: Club) -> Choices:
     return list(club.seasons.values_list("public_id", "name"))
+
+
+def meet_choices(club: Club) -> Choices:
+    return list(club.meets.order_by(*meets.ORDER).values_list("public_id", "name"))
+
+
+def current_meet(club: Club) -> str:
+    """The id of the meet that a new table most likely belongs to, or "" if none is going on."""
+    dated = club.meets.annotate(latest=Coalesce(Max("games__played_at"), "created_at"))
+    going = dated.filter(latest__range=(timezone.now() - _STILL_GOING, timezone.now())).order_by("-latest")
+    return going.values_list("public_id", flat=True).first() or ""
+
+
+class MeetField(forms.ChoiceField):
+    """Cleans to a meet's id, or to None. `blank` names the choice of none."""
+
+    widget = LongSelect
+
+    def __init__(self, club: Club, blank: object = _("No meet"), initial: str = "") -> None:
+        super().__init__(label=_("Meet"), choices=[("", blank), *meet_choices(club)], required=False, initial=initial)
+
+    @property
+    def has_meets(self) -> bool:
+        return len(self.choices) > 1  # type: ignore[arg-type]
+
+    def clean(self, value: object) -> str | None:
+        return super().clean(value) or None

@@ -1,7 +1,7 @@
 """Finding players by name, and telling apart those who share one."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Count
 from django.db.models.functions import Coalesce, Length
@@ -24,10 +24,11 @@ def label_of(player: Player) -> str:
     return player_labels(player.club, [player.name]).get(player.public_id, player.name)
 
 
-def ids_by_label(club: Club, labels: Collection[str]) -> dict[str, str]:
-    """The ids of the players whom these labels mean. A name that several share means none of them."""
+def ids_of(club: Club, labels: Sequence[str]) -> list[str | None]:
+    """The id of the player whom each label means. A name that several share means none of them."""
     names = [*labels, *(found[1] for label in labels if (found := _NUMBERED.fullmatch(label)))]
-    return {label: public_id for public_id, label in player_labels(club, names).items()}
+    ids = {label: public_id for public_id, label in player_labels(club, names).items()}
+    return [ids.get(label) for label in labels]
 
 
 def suggested_players(club: Club, sought: str = "") -> list[tuple[str, str]]:

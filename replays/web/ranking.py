@@ -1,7 +1,9 @@
 """What a club usually plays, and which hands its leaderboard leaves out."""
 
+from django.utils import timezone
+
 from games import engine
-from games.models import Club, Game
+from games.models import Club, Game, Season
 from replays.standings.counting import is_enough, least_evidence
 
 
@@ -29,3 +31,8 @@ def evidence_needed(game: Game, evidence: str) -> str | None:
 def evidence_lacking(game: Game, verdict: engine.Verdict) -> list[str | None]:
     """`evidence_needed` for each hand."""
     return [evidence_needed(game, hand.evidence) for hand in verdict.hands]
+
+
+def season_today(club: Club) -> Season | None:
+    today = timezone.localdate()
+    return club.seasons.filter(starts_on__lte=today, ends_on__gte=today).first()

@@ -24,11 +24,13 @@ WAIT_SECONDS = 10
 PAUSE_SECONDS = 0.1
 
 
-def act_once(request: HttpRequest, act: Callable[[], HttpResponseBase]) -> HttpResponseBase:
-    """Run `act`, unless this form has acted before. A form has acted when it redirects with no error message."""
+def act_once(
+    request: HttpRequest, act: Callable[[], HttpResponseBase], is_refused: Callable[[], bool]
+) -> HttpResponseBase:
+    """Run `act`, unless this form has acted before. A form has acted when it redirects and was not refused."""
     # Signed out, a repeat must run again to get the session that was lost with the first answer. Those forms use up
     # a link or a username, so they cannot act twice either.
-    if request.method != "POST" or not request.user.is_authenticated or "csrfmiddlewaretoken" not in request.POST:
+    if "csrfmiddlewaretoken" not in request.POST or not request.user.is_authenticated:
         return act()
     key, deadline = _key_of(request), time.monotonic() + WAIT_SECONDS
     while True:
@@ -36,7 +38,7 @@ def act_once(request: HttpRequest, act: Callable[[], HttpResponseBase]) -> HttpR
         # that an upload or a preview does not hold SQLite's only write lock.
         stored, is_first = StoredAnswer.objects.get_or_create(key=key)
         if is_first:
-            return _act_and_keep(request, act, stored)
+            return _act_and_keep(act, is_refused, stored)
         if stored.status:
             messages.info(request, _("This form had already arrived, so it was not carried out a second time."))
             return HttpResponseRedirect(stored.headers["Location"])
@@ -49,29 +51,22 @@ def act_once(request: HttpRequest, act: Callable[[], HttpResponseBase]) -> HttpR
         time.sleep(PAUSE_SECONDS)
 
 
-def _act_and_keep(request: HttpRequest, act: Callable[[], HttpResponseBase], stored: StoredAnswer) -> HttpResponseBase:
-    earlier = len(messages.get_messages(request))
+def _act_and_keep(
+    act: Callable[[], HttpResponseBase], is_refused: Callable[[], bool], stored: StoredAnswer
+) -> HttpResponseBase:
     try:
         response = act()
     except (Problem, engine.Unreadable, Http404):
         # Only a refusal frees the key. Any other failure may have come after the write.
         stored.delete()
         raise
-    if isinstance(response, HttpResponseRedirect) and not _has_error_message(request, earlier):
+    if isinstance(response, HttpResponseRedirect) and not is_refused():
         stored.status, stored.headers = response.status_code, {"Location": response["Location"]}
         stored.save(update_fields=["status", "headers"])
         prune_answers(stored)
     else:
         stored.delete()
     return response
-
-
-def _has_error_message(request: HttpRequest, earlier: int) -> bool:
-    # Reading the messages clears them, so they are queued again.
-    waiting = list(messages.get_messages(request))
-    for message in waiting:
-        messages.add_message(request, message.level, message.message, message.extra_tags or "")
-    return any(message.level == messages.ERROR for message in waiting[earlier:])
 
 
 def _key_of(request: HttpRequest) -> str:
@@ -82,8 +77,6 @@ def _key_of(request: HttpRequest) -> str:
 
 
 def _digest_of(upload: UploadedFile) -> str:
-    digest = hashlib.sha256()
-    for chunk in upload.chunks():
-        digest.update(chunk)
+    digest = hashlib.file_digest(upload, "sha256")
     upload.seek(0)
     return digest.hexdigest()

@@ -1,6 +1,6 @@
 """The form for a correction: changed figures, a changed move, a replacement hand, or a recorded log."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -15,7 +15,7 @@ from games.common.problems import BadRequest
 from games.disputes.assessments import Correction, disputable_hands, without_unused_kongs
 from replays.web import words
 from replays.web.disputes.exhibits import action_name, move_choices
-from replays.web.forms import PointsField, SignedInput
+from replays.web.forms import ChoosingForm, PointsField, SignedInput
 
 CORRECTIONS = {
     "figures": _("The table's figures were written down wrongly"),
@@ -64,7 +64,7 @@ class SeatsField(forms.MultiValueField):
         return [figure or 0 for figure in data_list] or None
 
 
-class CorrectionForm(forms.Form):
+class CorrectionForm(ChoosingForm):
     """`correction` names one of CORRECTIONS, or is "none"."""
 
     correction = forms.ChoiceField(label=_("Correction"), widget=forms.RadioSelect, required=False)
@@ -87,13 +87,11 @@ class CorrectionForm(forms.Form):
         possible = {"move": bool(self.hand.moves), "log": bool(self["log"].value())}
         kinds = ["figures"] if self.totals else [kind for kind in CORRECTIONS if possible.get(kind, True)]
         winds = [] if self.totals else record.seating.names(engine_language())
-        self._offer(
-            correction=[(kind, CORRECTIONS[kind]) for kind in kinds],
-            move=[("", _("The hand as a whole")), *move_choices(self.hand, record.seating)],
-            seat=enumerate(map(" · ".join, zip(winds, record.players, strict=False))),
-            action=[(kind, action_name(kind)) for kind in ACTIONS],
-            tile=[(name, words.tile_name(name)) for name in engine.TILE_NAMES],
-        )
+        self.offer("correction", [(kind, CORRECTIONS[kind]) for kind in kinds])
+        self.offer("move", [("", _("The hand as a whole")), *move_choices(self.hand, record.seating)])
+        self.offer("seat", enumerate(map(" · ".join, zip(winds, record.players, strict=False))))
+        self.offer("action", [(kind, action_name(kind)) for kind in ACTIONS])
+        self.offer("tile", [(name, words.tile_name(name)) for name in engine.TILE_NAMES])
         if claim := self.hand.claim:
             self.initial.update(claimed=claim.points, deltas=claim.deltas)
         if self.hand.moves and move is not None:
@@ -101,12 +99,8 @@ class CorrectionForm(forms.Form):
             self.initial.update(move=move + 1, seat=made.seat, action=made.type, tile=made.tile)
 
     def offer_no_correction(self, label: object) -> None:
-        self._offer(correction=[("none", label), *self.fields["correction"].choices])  # type: ignore[attr-defined]
+        self.offer("correction", [("none", label), *self.fields["correction"].choices])  # type: ignore[attr-defined]
         self.initial["correction"] = "none"
-
-    def _offer(self, **choices: Iterable[tuple[object, object]]) -> None:
-        for name, offered in choices.items():
-            self.fields[name].choices = list(offered)  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         for kind, names in _FIELDS.items():
@@ -125,18 +119,15 @@ class CorrectionForm(forms.Form):
         return None if number is None else number - 1
 
     def corrected_hand(self) -> Correction | None:
-        builders = {"figures": self._with_figures, "move": self._with_move, "hand": self._entered, "log": self._logged}
+        builders = {"figures": self._with_figures, "move": self._with_move, "hand": self._entered, "log": self._entered}
         if self.cleaned_data["correction"] not in builders:
             return None
         if self.totals:
             return list(self.cleaned_data["deltas"] or [0] * len(self.totals))
         try:
-            return self._read(engine.dump(builders[self.cleaned_data["correction"]]()))
+            return hand_from(engine.dump(builders[self.cleaned_data["correction"]]()), self.record)
         except engine.Unreadable as error:
-            raise _refusal(" ".join(words.say(fault.message) for fault in error.faults)) from None
-
-    def _read(self, data: bytes) -> engine.Hand:
-        return engine.read_hand(data, self.record.rules, record_limits(), self.record.seating)
+            raise _refusal(words.explained(error, " ")) from None
 
     def _with_figures(self) -> engine.Hand:
         points, deltas = self.cleaned_data["claimed"], self.cleaned_data["deltas"]
@@ -158,12 +149,8 @@ class CorrectionForm(forms.Form):
         return replace(self.hand, moves=moves)
 
     def _entered(self) -> engine.Hand:
-        if not self.cleaned_data["entry"]:
-            raise _refusal(_("Finish entering the hand first."))
-        return replace(self._read(self.cleaned_data["entry"].encode()), metadata=self.hand.metadata)
-
-    def _logged(self) -> engine.Hand:
-        return replace(self._read(self.cleaned_data["log"].encode()), metadata=self.hand.metadata)
+        [field] = _FIELDS[self.cleaned_data["correction"]]
+        return replace(entered_hand(self.cleaned_data[field], self.record), metadata=self.hand.metadata)
 
 
 class LaterDealsForm(forms.Form):
@@ -181,7 +168,7 @@ class LaterDealsForm(forms.Form):
     )
 
     @property
-    def keep_deals(self) -> bool:
+    def keeps_deals(self) -> bool:
         return self.cleaned_data.get("later_deals") == "keep"
 
 
@@ -189,6 +176,17 @@ def asks_deals(content: Content, index: int) -> bool:
     """Whether the choice in `LaterDealsForm` can matter to a correction of this hand."""
     later = engine.tracked_hands(content.tracked)[index + 1 :]
     return any(each.hand.moves_the_deal and not each.has_own_deal for each in later) or content.game.next_games.exists()
+
+
+def hand_from(data: bytes | dict[str, Any], record: engine.Record) -> engine.Hand:
+    return engine.read_hand(data, record.rules, record_limits(), record.seating)
+
+
+def entered_hand(entry: str, record: engine.Record) -> engine.Hand:
+    """The hand editor's field is empty while the hand is unfinished."""
+    if not entry:
+        raise _refusal(_("Finish entering the hand first."))
+    return hand_from(entry.encode(), record)
 
 
 def _refusal(detail: object) -> BadRequest:

@@ -1,28 +1,31 @@
-"""A referee corrects a finished game, and a recorder or referee undoes a change."""
+"""A referee corrects a finished game."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.http import HttpResponse
-from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.archive.contents import Content, content_of
-from games.archive.edit import Edited, edit_game, preview_edits
+from games.archive.edit import edit_game, preview_edits
 from games.archive.storage import require_state
-from games.archive.undo import undo_edit
-from games.common.limits import record_limits
-from games.common.problems import BadRequest, Conflict, NotFound
+from games.common.problems import BadRequest, Conflict
 from games.disputes.assessments import assess
 from games.models import Game, Role
-from replays.web.base import FormPage, GamePage
-from replays.web.disputes.correction_form import CorrectionForm, LaterDealsForm, SeatsField, asks_deals
+from replays.web.base import Visit, index_of, page
+from replays.web.disputes.correction_form import (
+    CorrectionForm,
+    LaterDealsForm,
+    SeatsField,
+    asks_deals,
+    entered_hand,
+    hand_from,
+)
 from replays.web.disputes.exhibits import exhibit_of
-from replays.web.forms import ChoosingForm, PlayerInput, PointsField, ReasonField
-from replays.web.games.history import entries_of
-from replays.web.namesakes import ids_by_label, player_labels
+from replays.web.forms import ChoosingForm, NameField, PointsField, ReasonField
+from replays.web.namesakes import ids_of, label_of
 from replays.web.ranking import evidence_needed
 from replays.web.words import SEAT_NAMES
 
@@ -33,6 +36,11 @@ class RevisingForm(ChoosingForm):
     # The revision that the page showed, so that two referees cannot overwrite each other.
     revision = forms.IntegerField(widget=forms.HiddenInput, min_value=1)
 
+    @property
+    def terms(self) -> dict[str, Any]:
+        """For `edit_game`."""
+        return {"reason": self.cleaned_data["reason"], "base_revision": self.cleaned_data["revision"]}
+
 
 class HandForm(CorrectionForm, LaterDealsForm, RevisingForm):
     pass
@@ -42,6 +50,10 @@ class EditForm(RevisingForm):
     keep_deals = forms.BooleanField(
         label=_("Later hands keep the dealer and streak that they were played with"), required=False
     )
+
+    @property
+    def keeps_deals(self) -> bool:
+        return bool(self["keep_deals"].value())
 
 
 class AddHandForm(EditForm):
@@ -59,21 +71,16 @@ class AddHandForm(EditForm):
         self.record, count = record, len(record.hands)
         before = [(index, _("Before hand %(number)d") % {"number": index + 1}) for index in range(count)]
         self.offer("place", [(count, _("After the last hand")), *before])
-        self.fields["deltas"] = SeatsField(
-            record.players, label=_("What each seat won or paid"), help_text=_("Give a loss a minus sign.")
-        )
+        advice = _("Give a loss a minus sign.")
+        self.fields["deltas"] = SeatsField(record.players, label=_("What each seat won or paid"), help_text=advice)
 
     def hand(self) -> engine.Hand:
         given = self.cleaned_data
         if given["correction"] == "hand":
-            if not given["entry"]:
-                raise BadRequest("unreadable", _("Finish entering the hand first."), pointer="/correction")
-            return engine.read_hand(given["entry"].encode(), self.record.rules, record_limits(), self.record.seating)
+            return entered_hand(given["entry"], self.record)
         if not any(given["deltas"] or ()):
             raise BadRequest("unreadable", _("Say who paid whom."), pointer="/deltas")
-        return engine.read_hand(
-            {"claim": {"deltas": given["deltas"]}}, self.record.rules, record_limits(), self.record.seating
-        )
+        return hand_from({"claim": {"deltas": given["deltas"]}}, self.record)
 
 
 class DetailsForm(RevisingForm):
@@ -84,183 +91,124 @@ class DetailsForm(RevisingForm):
     )
 
     def __init__(self, *args: Any, content: Content) -> None:
-        game, labels = content.game, player_labels(content.game.club, [player.main.name for player in content.players])
+        game, totals, order = content.game, content.record.totals, []
         shown = {"title": game.title, "played_at": game.played_at.replace(second=0, microsecond=0)}
         super().__init__(*args)
-        self.initial = shown | {"revision": game.revision_number}
-        totals, order = content.record.totals, []
-        self.seats = [f"seat{seat}" for seat in range(len(content.players))]
-        for seat, (name, player) in enumerate(zip(self.seats, content.players, strict=True)):
-            label = (
-                _("Player %(seat)d") % {"seat": seat + 1} if totals else SEAT_NAMES[content.record.seating.wind(seat)]
-            )
-            self.fields[name] = forms.CharField(
-                label=label,
-                initial=labels.get(player.main.public_id, player.main.name),
-                max_length=settings.MAX_NAME_LENGTH,
-                widget=PlayerInput(game.club),
-            )
+        self.content, self.initial = content, shown | {"revision": game.revision_number}
+        for seat, player in enumerate(content.players):
+            number = {"seat": seat + 1}
+            label = _("Player %(seat)d") % number if totals else SEAT_NAMES[content.record.seating.wind(seat)]
+            self.fields[f"seat{seat}"] = NameField(game.club, label, initial=label_of(player.main))
             if totals:
-                label = _("Points %(seat)d") % {"seat": seat + 1}
-                self.fields[f"total{seat}"] = PointsField(label=label, initial=totals[seat])
-            order += [name, f"total{seat}"]
+                self.fields[f"total{seat}"] = PointsField(label=_("Points %(seat)d") % number, initial=totals[seat])
+            order += [f"seat{seat}", f"total{seat}"]
         self.order_fields([*order, "title", "played_at", "reason"])
 
+    def edits(self) -> tuple[list[engine.Edit], list[str | None]]:
+        """With the id of each seat's player."""
+        given, club, names = self.cleaned_data, self.content.game.club, list(self.content.record.players)
+        ids: list[str | None] = [player.public_id for player in self.content.players]
+        for seat in range(len(names)):
+            if f"seat{seat}" in self.changed_data:
+                # With no id, the name is looked up among the aliases, and otherwise makes a new player.
+                names[seat] = given[f"seat{seat}"]
+                [ids[seat]] = ids_of(club, [names[seat]])
+        details: dict[str, Any] = {"title": given["title"] or None, "played_at": given["played_at"].isoformat()}
+        details = {name: value for name, value in details.items() if name in self.changed_data}
+        if self.content.record.totals:
+            details["totals"] = [given[f"total{seat}"] for seat in range(len(names))]
+        return [engine.SetSeating(names), engine.SetDetails(**details)], ids
 
-class UndoEditForm(forms.Form):
-    reason = ReasonField(required=False)
-    version = forms.IntegerField(min_value=1)
+
+@page(get=Role.REFEREE, post=Role.REFEREE)
+def correct_hand(visit: Visit, game: Game, number: int) -> HttpResponse:
+    content = _finished(game)
+    record, index = content.shown_record, index_of(number, len(content.hand_ids))
+    fault = content.verdict.hands[index].error
+    move = fault.move if fault and (fault.move or 0) < len(record.hands[index].moves or ()) else None
+    initial = {"revision": game.revision_number, "correction": "figures" if move is None else "move"}
+    if visit.accepts(form := visit.form(HandForm, record=record, index=index, move=move, initial=initial)):
+        with visit.saving(form):
+            if not isinstance(hand := form.corrected_hand(), engine.Hand):
+                raise BadRequest("correction_required", _("Choose what to correct."), pointer="/correction")
+            if saved := _save_or_preview(visit, game, form, content.edit_at("replace", index, hand), index):
+                return saved
+    return visit.show(
+        "games/correct_hand.html",
+        form=form,
+        names=content.names,
+        record=record,
+        exhibit=exhibit_of(record, index),
+        assessment=assess(content, index),
+        asks_deals=asks_deals(content, index),
+    )
 
 
-class CorrectionPage(GamePage, FormPage):
-    role = Role.REFEREE
+@page(get=Role.REFEREE, post=Role.REFEREE)
+def add_hand(visit: Visit, game: Game) -> HttpResponse:
+    content = _finished(game)
+    if content.record.totals:
+        raise Conflict("totals_only", _("This game has only totals, so it has no hands to change."))
+    form = visit.form(AddHandForm, record=content.shown_record, initial={"revision": game.revision_number})
+    if visit.accepts(form):
+        with visit.saving(form):
+            index = form.cleaned_data["place"]
+            if saved := _save_or_preview(visit, game, form, content.edit_at("insert", index, form.hand()), index):
+                return saved
+    return visit.show("games/add_hand.html", form=form, names=content.names)
 
-    @cached_property
-    def content(self) -> Content:
-        require_state(self.game, Game.State.FINISHED)
-        return content_of(self.game)
 
-    @cached_property
-    def index(self) -> int:
-        number: int = self.kwargs["number"]
-        if not 1 <= number <= len(self.content.hand_ids):
-            raise NotFound()
-        return number - 1
+@page(get=Role.REFEREE, post=Role.REFEREE)
+def remove_hand(visit: Visit, game: Game, number: int) -> HttpResponse:
+    content = _finished(game)
+    index = index_of(number, len(content.hand_ids))
+    form, edit = visit.form(EditForm, initial={"revision": game.revision_number}), content.edit_at("remove", index)
+    edited = preview_edits(content, [edit], keep_deals=form.keeps_deals)
+    visit.context |= {"edited": edited, "reviewed": edited.digest}
+    if visit.accepts(form):
+        with visit.saving(form):
+            if saved := _save_or_preview(visit, game, form, edit, None):
+                return saved
+    return visit.show("games/remove_hand.html", form=form, names=content.names, hand=content.verdict.hands[index])
 
-    def form_options(self) -> dict[str, Any]:
-        return {"initial": {"revision": self.game.revision_number}}
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(names=self.content.names, **kwargs)
+@page(get=Role.REFEREE, post=Role.REFEREE)
+def correct_details(visit: Visit, game: Game) -> HttpResponse:
+    if visit.accepts(form := visit.form(DetailsForm, content=_finished(game))):
+        with visit.saving(form):
+            edits, player_ids = form.edits()
+            edit_game(game, edits, visit.actor, player_ids=player_ids, **form.terms)
+            return _corrected(visit, game)
+    return visit.show("games/correct_details.html", form=form)
 
-    def edit(self, form: RevisingForm, edits: list[engine.Edit], **options: Any) -> Edited:
-        reason, revision = form.cleaned_data["reason"], form.cleaned_data["revision"]
-        return edit_game(self.game, edits, self.actor, reason=reason, base_revision=revision, **options)
 
-    def correct(self, form: RevisingForm, edits: list[engine.Edit], **options: Any) -> HttpResponse:
-        self.edit(form, edits, **options)
-        return self.done(_("The game is corrected. The earlier revision is kept."), "game", self.game.public_id)
+def _finished(game: Game) -> Content:
+    require_state(game, Game.State.FINISHED)
+    return content_of(game)
 
-    def correct_hand(self, form: RevisingForm, edit: engine.Edit, index: int, keep_deals: bool) -> HttpResponse:
-        """What this does to the payments of other hands is shown before it can be saved."""
-        edited = self.edit(form, [edit], keep_deals=keep_deals, preview=True)
-        context, is_asked = self.preview_of(edited, index), "preview" in self.request.POST
-        others = [each for each in edited.effect.hands if each.hand != index or isinstance(edit, engine.RemoveHand)]
-        moves_others = any(each.before and each.after and each.before.deltas != each.after.deltas for each in others)
-        if is_asked or (
-            (moves_others or edited.next_game) and self.request.POST.get("reviewed") != context["reviewed"]
-        ):
-            return self.show(form, must_review=not is_asked, **context)
-        return self.correct(form, [edit], keep_deals=keep_deals)
 
-    def preview_of(self, edited: Edited, index: int) -> dict[str, Any]:
-        context = {"edited": edited, "reviewed": edited.digest}
-        if isinstance(edit := edited.edits[0], engine.RemoveHand):
-            return context
+def _save_or_preview(
+    visit: Visit, game: Game, form: HandForm | EditForm, edit: engine.Edit, index: int | None
+) -> HttpResponse | None:
+    """What an edit does to the payments of other hands is shown before it can be saved. `index` is the new hand's."""
+    apply = partial(edit_game, game, [edit], visit.actor, keep_deals=form.keeps_deals, **form.terms)
+    edited, is_asked = apply(preview=True), "preview" in visit.POST
+    others = [each for each in edited.effect.hands if each.hand != index]
+    moves_others = any(each.before and each.after and each.before.deltas != each.after.deltas for each in others)
+    if not is_asked and (visit.POST.get("reviewed") == edited.digest or not (moves_others or edited.next_game)):
+        apply()
+        return _corrected(visit, game)
+    visit.context |= {"edited": edited, "reviewed": edited.digest, "must_review": not is_asked}
+    if index is not None:
         hand, was = edited.after.record.hands[index], edited.before.record.hands
-        return context | {
+        visit.context |= {
             "new_hand": hand,
             "new_verdict": edited.after.verdict.hands[index],
             "drops_log": isinstance(edit, engine.ReplaceHand) and bool(was[index].moves) and hand.moves is None,
-            "needed_evidence": evidence_needed(self.game, hand.evidence),
+            "needed_evidence": evidence_needed(game, hand.evidence),
         }
+    return None
 
 
-class CorrectHandPage(CorrectionPage):
-    template_name = "games/correct_hand.html"
-    form_class = HandForm
-
-    def form_options(self) -> dict[str, Any]:
-        index, record = self.index, self.content.shown_record
-        fault = self.content.verdict.hands[index].error
-        move = fault.move if fault and (fault.move or 0) < len(record.hands[index].moves or ()) else None
-        initial = {"revision": self.game.revision_number, "correction": "figures" if move is None else "move"}
-        return {"record": record, "index": index, "move": move, "initial": initial}
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        record = self.content.record
-        exhibit, assessment = exhibit_of(record, self.index, None), assess(self.content, self.index)
-        asks = asks_deals(self.content, self.index)
-        return super().get_context_data(
-            record=record, exhibit=exhibit, assessment=assessment, asks_deals=asks, **kwargs
-        )
-
-    def save(self, form: HandForm) -> HttpResponse:
-        hand = form.corrected_hand()
-        if not isinstance(hand, engine.Hand):
-            raise BadRequest("correction_required", _("Choose what to correct."), pointer="/correction")
-        return self.correct_hand(form, self.content.edit_at("replace", self.index, hand), self.index, form.keep_deals)
-
-
-class AddHand(CorrectionPage):
-    template_name = "games/add_hand.html"
-    form_class = AddHandForm
-
-    def form_options(self) -> dict[str, Any]:
-        if self.content.record.totals:
-            raise Conflict("totals_only", _("This game has only totals, so it has no hands to change."))
-        return super().form_options() | {"record": self.content.shown_record}
-
-    def save(self, form: AddHandForm) -> HttpResponse:
-        index, keep_deals = form.cleaned_data["place"], form.cleaned_data["keep_deals"]
-        return self.correct_hand(form, self.content.edit_at("insert", index, form.hand()), index, keep_deals)
-
-
-class RemoveHandPage(CorrectionPage):
-    template_name = "games/remove_hand.html"
-    form_class = EditForm
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        edit, keep_deals = self.content.edit_at("remove", self.index), bool(kwargs["form"]["keep_deals"].value())
-        preview = self.preview_of(preview_edits(self.content, [edit], keep_deals=keep_deals), self.index)
-        return super().get_context_data(hand=self.content.verdict.hands[self.index], **preview | kwargs)
-
-    def save(self, form: EditForm) -> HttpResponse:
-        edit = self.content.edit_at("remove", self.index)
-        return self.correct_hand(form, edit, self.index, form.cleaned_data["keep_deals"])
-
-
-class CorrectDetails(CorrectionPage):
-    template_name = "games/correct_details.html"
-    form_class = DetailsForm
-
-    def form_options(self) -> dict[str, Any]:
-        return {"content": self.content}
-
-    def save(self, form: DetailsForm) -> HttpResponse:
-        given, before = form.cleaned_data, self.content.record
-        names: list[str] = list(before.players)
-        player_ids: list[str | None] = [player.public_id for player in self.content.players]
-        for seat, field in enumerate(form.seats):
-            if field in form.changed_data:
-                # With no id, the name is looked up among the aliases, and otherwise makes a new player.
-                names[seat], player_ids[seat] = given[field], ids_by_label(self.club, [given[field]]).get(given[field])
-        details: dict[str, Any] = {}
-        if before.totals:
-            details["totals"] = [given[f"total{seat}"] for seat in range(len(names))]
-        if "title" in form.changed_data:
-            details["title"] = given["title"] or None
-        if "played_at" in form.changed_data:
-            details["played_at"] = given["played_at"].isoformat()
-        return self.correct(form, [engine.SetSeating(names), engine.SetDetails(**details)], player_ids=player_ids)
-
-
-class UndoEdit(GamePage, FormPage):
-    template_name = "games/undo.html"
-    role = Role.RECORDER
-    form_class = UndoEditForm
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        self.actor.require(Role.REFEREE if self.game.revision_number else Role.RECORDER)
-        number = self.kwargs["number"]
-        try:
-            kwargs["edited"] = undo_edit(self.game, self.actor, number, preview=True)
-        except Conflict as problem:
-            kwargs["refusal"] = problem.detail
-        entries = entries_of(list(self.game.edits.filter(number=number)), with_metadata=True)
-        return super().get_context_data(entry=entries[0], **kwargs)
-
-    def save(self, form: UndoEditForm) -> HttpResponse:
-        undo_edit(self.game, self.actor, self.kwargs["number"], **form.cleaned_data)
-        where = "game" if self.game.revision_number else "sheet"
-        return self.done(_("The change is undone."), where, self.game.public_id)
+def _corrected(visit: Visit, game: Game) -> HttpResponse:
+    return visit.done(_("The game is corrected. The earlier revision is kept."), "game", game.public_id)

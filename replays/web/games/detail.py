@@ -1,27 +1,23 @@
-"""One game, hand by hand, and a referee's decision to void, restore or rank it."""
+"""One game, hand by hand or as text, and the decisions to void, restore, rank or pass it on."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from django import forms
 from django.http import HttpResponse
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from msgspec import Meta, MsgspecError, Struct
+from msgspec import Meta, Struct
 
 from games import engine
-from games.api.framework.requests import read_query
 from games.archive.adjustments import adjustments_lost_with
 from games.archive.commitments import commitments_of
 from games.archive.contents import Content, content_of
 from games.archive.decisions import opener_label, pass_game, possible_openers, restore_game, set_ranked, void_game
 from games.archive.players import labels_of
 from games.archive.storage import require_state
-from games.common.problems import Conflict
-from games.models import Game, Role, Verdict
-from games.models.blobs import DamagedBlob
-from replays.web.base import FormPage, GamePage
+from games.common.limits import engine_language
+from games.models import Game, Role
+from games.transfer.downloads import game_text
+from replays.web.base import PUBLIC, Visit, damage_reported, page
 from replays.web.forms import ChoosingForm, ReasonField
 from replays.web.ranking import evidence_lacking
 from replays.web.words import rules_in_words
@@ -40,34 +36,49 @@ class ShownRevision(Struct):
     revision: Annotated[int, Meta(ge=1)] | None = None
 
 
-class GameDetailPage(GamePage):
-    template_name = "games/game.html"
+class TextQuery(Struct):
+    language: Literal["en", "zh"] | None = None
+    hand: Annotated[int, Meta(ge=1)] | None = None  # from 1, as on every page
+    revision: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        with damage_reported():
-            content = content_of(self.game, read_query(self.request.GET, ShownRevision).revision, reader=self.actor)
-            record = content.record
-        lucks = engine.luck(record, content.verdict)
-        players = [player.main for player in content.players]
-        names = labels_of(players)
-        is_current = content.revision is None or content.revision.number == self.game.revision_number
-        is_live = is_current and self.game.state == Game.State.FINISHED
-        lacking = evidence_lacking(self.game, content.verdict)
-        return super().get_context_data(
-            content=content,
-            players=players,
-            names=names,
-            hands=list(zip(record.hands, content.verdict.hands, _explanations(content), lacking, strict=True)),
-            rules=rules_in_words(record.rules),
-            is_current=is_current,
-            lucks=[(name, luck.messages) for name, luck in zip(names, lucks, strict=True)],
-            hands_seen=lucks[0].hands,
-            commitments=[each for each in commitments_of(self.game) if is_current and each.state != "held"],
-            can_dispute=is_live and self.actor.is_member,
-            can_correct=is_live and self.actor.can(Role.REFEREE),
-            adjustments=self.game.adjustments.select_related("player__counts_as").order_by("pk"),
-            **kwargs,
-        )
+
+@page(get=PUBLIC)
+def one_game(visit: Visit, game: Game) -> HttpResponse:
+    with damage_reported():
+        content = content_of(game, visit.query(ShownRevision).revision, reader=visit.actor)
+        record, verdict = content.record, content.verdict
+    lucks, players = engine.luck(record, verdict), [player.main for player in content.players]
+    names, is_live = labels_of(players), content.is_current and game.state == Game.State.FINISHED
+    return visit.show(
+        "games/game.html",
+        content=content,
+        players=players,
+        names=names,
+        hands=list(
+            zip(record.hands, verdict.hands, _explanations(content), evidence_lacking(game, verdict), strict=True)
+        ),
+        rules=rules_in_words(record.rules),
+        is_current=content.is_current,
+        lucks=[(name, luck.messages) for name, luck in zip(names, lucks, strict=True)],
+        hands_seen=lucks[0].hands,
+        commitments=[each for each in commitments_of(game) if content.is_current and each.state != "held"],
+        can_dispute=is_live and visit.actor.is_member,
+        can_correct=is_live and visit.actor.can(Role.REFEREE),
+        adjustments=game.adjustments.select_related("player__counts_as").order_by("pk"),
+    )
+
+
+@page(get=PUBLIC)
+def as_text(visit: Visit, game: Game) -> HttpResponse:
+    query = visit.query(TextQuery)
+    language, index = query.language or engine_language(), query.hand and query.hand - 1
+    with damage_reported():
+        text = game_text(game, visit.actor, language, revision=query.revision, hand=index)
+    # The header states every rule, so that the text means the same in any club. It would fill a phone's screen.
+    header, _blank, hands = text.partition("\n\n")
+    return visit.show(
+        "games/text.html", text=text, header=header, hands=hands, text_language=language, query=query, index=index
+    )
 
 
 class DecisionForm(ChoosingForm):
@@ -90,58 +101,36 @@ class DecisionForm(ChoosingForm):
         self.offer("keep_adjustments", labels)
 
 
-class ManageGame(GamePage, FormPage):
-    template_name = "games/manage.html"
-    role = Role.REFEREE
-    form_class = DecisionForm
-
-    def form_options(self) -> dict[str, Any]:
-        return {"game": self.game}
-
-    def save(self, form: DecisionForm) -> HttpResponse:
-        decision, reason = form.cleaned_data["decision"], form.cleaned_data["reason"]
-        if decision in RANKINGS:
-            set_ranked(self.game, RANKINGS[decision], self.actor, reason=reason)
-        elif decision == "void":
-            void_game(self.game, self.actor, reason=reason, keep_adjustments=form.cleaned_data["keep_adjustments"])
-        else:
-            restore_game(self.game, self.actor, reason=reason)
-        return self.done(gettext("Your decision is on record."), "game", self.game.public_id)
+@page(get=Role.REFEREE, post=Role.REFEREE)
+def manage(visit: Visit, game: Game) -> HttpResponse:
+    if visit.accepts(form := visit.form(DecisionForm, game=game)):
+        with visit.saving(form):
+            decision, reason = form.cleaned_data["decision"], form.cleaned_data["reason"]
+            if decision in RANKINGS:
+                set_ranked(game, RANKINGS[decision], visit.actor, reason=reason)
+            elif decision == "void":
+                void_game(game, visit.actor, reason=reason, keep_adjustments=form.cleaned_data["keep_adjustments"])
+            else:
+                restore_game(game, visit.actor, reason=reason)
+            return visit.done(_("Your decision is on record."), "game", game.public_id)
+    return visit.show("games/manage.html", form=form)
 
 
 class OpenerForm(ChoosingForm):
     opener = forms.ChoiceField(label=_("New opener"))
     reason = ReasonField(required=False)
 
-    def __init__(self, *args: Any, game: Game) -> None:
-        super().__init__(*args)
-        self.offer("opener", [(key, opener_label(opener)) for key, opener in possible_openers(game.club).items()])
 
-
-class PassGame(GamePage, FormPage):
-    template_name = "games/opener.html"
-    role = Role.OWNER
-    form_class = OpenerForm
-
-    def form_options(self) -> dict[str, Any]:
-        require_state(self.game, Game.State.OPEN)
-        return {"game": self.game}
-
-    def save(self, form: OpenerForm) -> HttpResponse:
-        pass_game(self.game, form.cleaned_data["opener"], self.actor, reason=form.cleaned_data["reason"])
-        return self.done(gettext("Your decision is on record."), "game", self.game.public_id)
-
-
-@contextmanager
-def damage_reported() -> Iterator[None]:
-    """Report damaged stored data as a Conflict. Audits link to such games, so their pages must explain."""
-    try:
-        yield
-    except (DamagedBlob, MsgspecError, Verdict.DoesNotExist):
-        detail = gettext(
-            "What is stored of this game is damaged. Ask whoever runs this server to restore it from a backup."
-        )
-        raise Conflict("damaged_game", detail) from None
+@page(get=Role.OWNER, post=Role.OWNER)
+def pass_on(visit: Visit, game: Game) -> HttpResponse:
+    require_state(game, Game.State.OPEN)
+    form = visit.form(OpenerForm)
+    form.offer("opener", [(key, opener_label(opener)) for key, opener in possible_openers(game.club).items()])
+    if visit.accepts(form):
+        with visit.saving(form):
+            pass_game(game, form.cleaned_data["opener"], visit.actor, reason=form.cleaned_data["reason"])
+            return visit.done(_("Your decision is on record."), "game", game.public_id)
+    return visit.show("games/opener.html", form=form)
 
 
 def _explanations(content: Content) -> list[engine.HandExplanation | None]:

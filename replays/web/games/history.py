@@ -1,15 +1,19 @@
-"""A game's history: each stored edit with what it changed, and the decisions about the game."""
+"""A game's history: each stored edit with what it changed, the decisions about the game, and undoing an edit."""
 
 from collections import Counter
-from typing import Any, NamedTuple
 
+from django import forms
+from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
+from msgspec import Struct
 
 from games.archive.players import labels_of
-from games.archive.undo import edits_in_force, last_step, undone_numbers
-from games.models import Game, GameEdit, Player, Revision, Role
-from replays.web.base import GamePage, paged
-from replays.web.games.detail import damage_reported
+from games.archive.undo import edits_in_force, last_step, undo_edit, undone_numbers
+from games.clubs.access import Actor
+from games.common.problems import Conflict
+from games.models import Game, GameEdit, Player, Role
+from replays.web.base import PUBLIC, Visit, damage_reported, page
+from replays.web.forms import ReasonField
 from replays.web.games.differences import ChangedField, differences
 from replays.web.words import EVENT_NAMES
 
@@ -31,7 +35,7 @@ _SOURCES = {
 }
 
 
-class Shift(NamedTuple):
+class Shift(Struct):
     """One player's total before and after an edit. It is 0 where they had no seat."""
 
     name: str
@@ -43,7 +47,7 @@ class Shift(NamedTuple):
         return self.new - self.old
 
 
-class HistoryRow(NamedTuple):
+class HistoryRow(Struct):
     edit: GameEdit
     differences: list[ChangedField]
     # Empty if no player's total changed.
@@ -76,33 +80,49 @@ def entries_of(edits: list[GameEdit], *, with_metadata: bool) -> list[HistoryRow
     return entries
 
 
-class HistoryPage(GamePage):
-    template_name = "games/history.html"
+@page(get=PUBLIC)
+def history(visit: Visit, game: Game) -> HttpResponse:
+    found = visit.paged(game.edits.all(), ["-number"], EDITS_PER_PAGE)
+    with damage_reported():
+        entries = entries_of(list(found.rows), with_metadata=visit.actor.is_member)
+    numbers = {1, *(entry.edit.revision_number for entry in entries)}
+    revisions = {revision.number: revision for revision in game.revisions.filter(number__in=numbers).defer("data")}
+    return visit.show(
+        "games/history.html",
+        page=found,
+        corrections=[(entry, revisions[n]) for entry in entries if (n := entry.edit.revision_number)],
+        first=revisions.get(1),
+        steps=[entry for entry in entries if not entry.edit.revision_number],
+        undone=undone_numbers(game),
+        undoable=_undoable(game, visit.actor),
+        events=[(event, EVENT_NAMES[event.kind]) for event in game.events.order_by("-pk")],
+    )
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        game = self.game
-        page = paged(self.request, game.edits.all(), ["-number"], EDITS_PER_PAGE)
-        with damage_reported():
-            entries = entries_of(list(page.rows), with_metadata=self.actor.is_member)
-        numbers = {1, *(entry.edit.revision_number for entry in entries)}
-        revisions: dict[int, Revision] = {
-            revision.number: revision for revision in game.revisions.filter(number__in=numbers).defer("data")
-        }
-        return super().get_context_data(
-            page=page,
-            corrections=[(entry, revisions[n]) for entry in entries if (n := entry.edit.revision_number)],
-            first=revisions.get(1),
-            steps=[entry for entry in entries if not entry.edit.revision_number],
-            undone=undone_numbers(game),
-            undoable=self.undoable(),
-            events=[(event, EVENT_NAMES[event.kind]) for event in game.events.order_by("-pk")],
-            **kwargs,
-        )
 
-    def undoable(self) -> list[int]:
-        """A referee can try any correction. At the table, changes are taken back from the last."""
-        if self.actor.can(Role.RECORDER) and (edit := last_step(self.game)):
-            return [edit.number]
-        if self.game.state == Game.State.FINISHED and self.actor.can(Role.REFEREE):
-            return [edit.number for edit in edits_in_force(self.game)]
-        return []
+def _undoable(game: Game, actor: Actor) -> list[int]:
+    """A referee can try any correction. At the table, changes are taken back from the last."""
+    if actor.can(Role.RECORDER) and (edit := last_step(game)):
+        return [edit.number]
+    if game.state == Game.State.FINISHED and actor.can(Role.REFEREE):
+        return [edit.number for edit in edits_in_force(game)]
+    return []
+
+
+class UndoEditForm(forms.Form):
+    reason = ReasonField(required=False)
+    version = forms.IntegerField(min_value=1)
+
+
+@page(get=Role.RECORDER, post=Role.RECORDER)
+def undo(visit: Visit, game: Game, number: int) -> HttpResponse:
+    visit.actor.require(Role.REFEREE if game.revision_number else Role.RECORDER)
+    if visit.accepts(form := visit.form(UndoEditForm)):
+        with visit.saving(form):
+            undo_edit(game, visit.actor, number, **form.cleaned_data)
+            return visit.done(_("The change is undone."), "game" if game.revision_number else "sheet", game.public_id)
+    try:
+        visit.context["edited"] = undo_edit(game, visit.actor, number, preview=True)
+    except Conflict as problem:
+        visit.context["refusal"] = problem.detail
+    entries = entries_of(list(game.edits.filter(number=number)), with_metadata=True)
+    return visit.show("games/undo.html", form=form, entry=entries[0])

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.http import HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
@@ -12,9 +13,17 @@ from games.archive.search import GameQuery, page_of_games
 from games.common.paging import Slice
 from games.models import Club, Game, Role
 from replays.web import words
-from replays.web.base import ClubPage
-from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, LongSelect, PlayerField, season_choices
-from replays.web.meets.choices import meet_choices
+from replays.web.base import PUBLIC, Visit, page
+from replays.web.forms import (
+    ANY,
+    VARIANTS,
+    ChoosingForm,
+    DayField,
+    LongSelect,
+    PlayerField,
+    meet_choices,
+    season_choices,
+)
 from replays.web.words import STATE_NAMES, item_name
 
 GAMES_A_PAGE = 20
@@ -57,29 +66,27 @@ class GameFilter(ChoosingForm):
         return GameQuery(player=players, **given)
 
 
-class Games(ClubPage):
-    template_name = "games/list.html"
-    section = "games"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        asked, cursor, size = self.request.GET, self.request.GET.get("cursor"), min(GAMES_A_PAGE, settings.PAGE_SIZE)
-        # Most visits do not search, and the form would be a third of their cost.
-        form = GameFilter(asked, self.club) if asked.keys() - {"cursor"} else None
-        page: Slice[Game] = Slice([], None, None)
-        if form is None:
-            page = page_of_games(self.club, GameQuery(), cursor, size, abandoned=False)
-        elif form.is_valid():
-            page = page_of_games(self.club, form.query(), cursor, size, abandoned="state" in form.given)
-        is_filtered = bool(form and (form.errors or form.given))
-        resumable = []
-        if self.actor.can(Role.RECORDER) and not is_filtered and not cursor:
-            resumable = page_of_games(self.club, GameQuery(state="open"), None, OPEN_GAMES_SHOWN).rows
-        seated = seated_players([*page.rows, *resumable])
-        return super().get_context_data(
-            form=form,
-            is_filtered=is_filtered,
-            page=page,
-            games=[(game, seated[game.pk]) for game in page.rows if game not in resumable],
-            resumable=[(game, seated[game.pk]) for game in resumable],
-            **kwargs,
-        )
+@page(get=PUBLIC)
+def club_games(visit: Visit) -> HttpResponse:
+    club, asked, cursor = visit.club, visit.GET, visit.GET.get("cursor")
+    size = min(GAMES_A_PAGE, settings.PAGE_SIZE)
+    # Most visits do not search, and the form would be a third of their cost.
+    form = GameFilter(asked, club) if asked.keys() - {"cursor"} else None
+    found: Slice[Game] = Slice([], None, None)
+    if form is None:
+        found = page_of_games(club, GameQuery(), cursor, size, abandoned=False)
+    elif form.is_valid():
+        found = page_of_games(club, form.query(), cursor, size, abandoned="state" in form.given)
+    is_filtered = bool(form and (form.errors or form.given))
+    resumable = []
+    if visit.actor.can(Role.RECORDER) and not is_filtered and not cursor:
+        resumable = page_of_games(club, GameQuery(state="open"), None, OPEN_GAMES_SHOWN).rows
+    seated = seated_players([*found.rows, *resumable])
+    return visit.show(
+        "games/list.html",
+        form=form,
+        is_filtered=is_filtered,
+        page=found,
+        games=[(game, seated[game.pk]) for game in found.rows if game not in resumable],
+        resumable=[(game, seated[game.pk]) for game in resumable],
+    )

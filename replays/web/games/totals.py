@@ -4,11 +4,9 @@ from secrets import token_hex
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.db import transaction
 from django.http import HttpResponse
 from django.utils import timezone
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
@@ -19,11 +17,10 @@ from games.clubs.changes import lock_club
 from games.common.limits import record_limits
 from games.models import Club, Role
 from replays.standings.counting import is_enough, least_evidence
-from replays.web.base import ClubPage, FormPage
-from replays.web.forms import VARIANTS, DayField, PlayerInput, PointsField
-from replays.web.meets.choices import MeetField
-from replays.web.namesakes import ids_by_label
-from replays.web.ranking import usual_variant
+from replays.web.base import Visit, page
+from replays.web.forms import VARIANTS, DayField, MeetField, NameField, PointsField
+from replays.web.namesakes import ids_of
+from replays.web.ranking import season_today, usual_variant
 
 FEWEST_PLAYERS, USUAL_PLAYERS = 2, 4
 
@@ -43,13 +40,7 @@ class TotalsForm(forms.Form):
         self.initial = {"day": timezone.localdate(), "variant": usual_variant(club)}
         for row in range(engine.MOST_PLAYERS):
             number = {"seat": row + 1}
-            name = forms.CharField(
-                label=_("Player %(seat)d") % number,
-                required=False,
-                max_length=settings.MAX_NAME_LENGTH,
-                widget=PlayerInput(club),
-            )
-            self.fields[f"name{row}"] = name
+            self.fields[f"name{row}"] = NameField(club, _("Player %(seat)d") % number, required=False)
             self.fields[f"total{row}"] = PointsField(label=_("Points %(seat)d") % number, required=False)
 
     @property
@@ -74,36 +65,25 @@ class TotalsForm(forms.Form):
             self.add_error(None, _("Give the totals of at least two players."))
 
 
-class EnterTotals(ClubPage, FormPage):
-    template_name = "games/totals.html"
-    section = "games"
-    role = Role.RECORDER
-    form_class = TotalsForm
-
-    def form_options(self) -> dict[str, Any]:
-        return {"club": self.club, "meet": self.request.GET.get("meet", "")}
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        today = timezone.localdate()
-        least = least_evidence(self.club, self.club.seasons.filter(starts_on__lte=today, ends_on__gte=today).first())
-        return super().get_context_data(needed_evidence=None if is_enough("totals", least) else least, **kwargs)
-
-    @transaction.atomic
-    def save(self, form: TotalsForm) -> HttpResponse:
-        given = form.cleaned_data
-        names, totals = zip(*form.results, strict=True)
-        body = {"played_at": given["day"].isoformat(), "rules": {"variant": given["variant"]}}
-        body |= {"players": list(names), "totals": list(totals)} | ({"title": given["title"]} if given["title"] else {})
-        record = engine.read_record(body, record_limits())
-        player_ids = list(map(ids_by_label(self.club, names).get, names))
-        # Locked, so that of two people who enter one game at once, the second is asked.
-        lock_club(self.club)
-        players, _new = Roster(self.club, [(names, player_ids)]).seat(names, player_ids)
-        alike = games_alike(self.club, given["day"], players, totals)
-        twin = alike[-1] if alike else None
-        if sum(totals) not in (0, given["accepted_sum"]) or (twin and twin.public_id != given["other_than"]):
-            return self.show(form, imbalance=sum(totals), twin=twin)
-        stored = submit(
-            self.club, record, self.actor, player_ids=player_ids, meet=given["meet"], request_key=token_hex()
-        )
-        return self.done(gettext("The game is saved."), "game", stored.game.public_id)
+@page(get=Role.RECORDER, post=Role.RECORDER)
+def enter_totals(visit: Visit) -> HttpResponse:
+    club = visit.club
+    if visit.accepts(form := visit.form(TotalsForm, club=club, meet=visit.GET.get("meet", ""))):
+        with visit.saving(form), transaction.atomic():
+            given = form.cleaned_data
+            names, totals = zip(*form.results, strict=True)
+            body = {"played_at": given["day"].isoformat(), "rules": {"variant": given["variant"]}}
+            body |= {"players": list(names), "totals": list(totals)} | (
+                {"title": given["title"]} if given["title"] else {}
+            )
+            record, ids = engine.read_record(body, record_limits()), ids_of(club, names)
+            # Locked, so that of two people who enter one game at once, the second is asked.
+            lock_club(club)
+            players, _new = Roster(club, [(names, ids)]).seat(names, ids)
+            twin = next(reversed(games_alike(club, given["day"], players, totals)), None)
+            if sum(totals) in (0, given["accepted_sum"]) and (twin is None or twin.public_id == given["other_than"]):
+                stored = submit(club, record, visit.actor, player_ids=ids, meet=given["meet"], request_key=token_hex())
+                return visit.done(_("The game is saved."), "game", stored.game.public_id)
+            visit.context |= {"imbalance": sum(totals), "twin": twin}
+    least = least_evidence(club, season_today(club))
+    return visit.show("games/totals.html", form=form, needed_evidence=None if is_enough("totals", least) else least)

@@ -13,16 +13,8 @@ from msgspec.structs import replace
 
 from games import engine
 from games.common.limits import record_limits
-from replays.web.recorder.logs import (
-    Refused,
-    blank_hand,
-    explained,
-    is_one_log,
-    patched,
-    places_between,
-    position_of,
-    turned,
-)
+from replays.web.recorder.logs import Refused, blank_hand, is_one_log, patched, places_between, position_of, turned
+from replays.web.words import explained
 
 UNSEEN = engine.UNSEEN
 Action = Literal["draw", "discard", "pung", "kong", "bonus", "win", "chow"]

@@ -1,19 +1,22 @@
-"""The records that the recorder works on: each has one hand, with a move log."""
+"""The records that the recorder works on: each has one hand, with a move log. One fits in a web address."""
 
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from games import engine
 from games.archive.players import name_key
 from games.common.limits import record_limits
-from replays.web.words import say
+from games.common.problems import BadRequest
 
 T = TypeVar("T")
 # By the engine's language: what the recorder calls players whose names it has not been given.
 UNNAMED = {"en": "ABCD", "zh": "甲乙丙丁"}
+_LARGEST_LOG = 64 * 1024  # bytes, once expanded
 
 
 class Refused(Exception):
@@ -89,10 +92,6 @@ def is_one_log(record: engine.Record) -> bool:
     return len(record.hands) == 1 and record.hands[0].moves is not None
 
 
-def explained(error: engine.Unreadable) -> str:
-    return "\n".join(say(fault.message) for fault in error.faults)
-
-
 def patched(hand: dict[str, Any], steps: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     """Applies a repair's RFC 6902 patch in place. A step that does not fit raises a built-in error."""
     for step in steps:
@@ -108,3 +107,19 @@ def patched(hand: dict[str, Any], steps: Iterable[Mapping[str, Any]]) -> dict[st
         else:
             node[key] = step["value"]
     return hand
+
+
+def pack(record: engine.Record) -> str:
+    """Without metadata, which only a club's members may read."""
+    return urlsafe_base64_encode(zlib.compress(engine.write_text(engine.without_metadata(record)).encode(), 9))
+
+
+def unpack(packed: str) -> engine.Record:
+    expander = zlib.decompressobj()
+    try:
+        text = expander.decompress(urlsafe_base64_decode(packed), _LARGEST_LOG)
+    except (ValueError, zlib.error):
+        text = b""
+    if expander.eof and is_one_log(record := engine.read_record(text, record_limits())):
+        return record
+    raise BadRequest("broken_link", _("This link to a move log is incomplete. Ask for it to be sent again."))

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from django.http import HttpRequest, JsonResponse
+from django.http import JsonResponse
 from django.template.loader import render_to_string
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
-from django.views import View
 from django.views.decorators.gzip import gzip_page
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -17,11 +15,12 @@ from games.clubs.rates import client_address, throttle
 from games.common.limits import engine_language, record_limits
 from games.common.problems import BadRequest
 from replays.web import words
+from replays.web.base import ANYONE, Visit, page
 from replays.web.disputes.exhibits import describe_move
-from replays.web.recorder import links
 from replays.web.recorder.draft import Recording, Tap
-from replays.web.recorder.logs import explained, is_one_log, position_of
+from replays.web.recorder.logs import is_one_log, pack, position_of
 from replays.web.table.replay import sides_from
+from replays.web.words import explained
 
 MAX_TAPS = 1500
 MAX_BODY_BYTES = 256 * 1024
@@ -37,22 +36,20 @@ class Question(Struct, forbid_unknown_fields=True):
     view: Literal["table", "moves", "text", "result", "repairs"] = "table"
 
 
-@method_decorator(gzip_page, name="dispatch")
-class RecorderScreen(View):
-    def post(self, request: HttpRequest) -> JsonResponse:
-        # Counted apart from the other open routes, so that recorders and calculators cannot crowd each other out.
-        throttle(request, "open", subject=f"recorder {client_address(request)}")
-        if len(request.body) > MAX_BODY_BYTES:
-            raise BadRequest("too_large", _("This log is too large for the recorder."))
-        question = engine.read_as(request.body, Question, record_limits())
-        start = engine.read_record(question.start, record_limits())
-        if not is_one_log(start):
-            raise BadRequest("not_one_log", _("The recorder works on the move log of one hand."))
-        draft = Recording(start, is_blank=question.is_blank, in_game=question.in_game)
-        refusals = draft.apply(question.taps)
-        return JsonResponse(
-            Screen(draft, question.has_stakes).answer(question.view) | {"refusals": list(refusals.items())}
-        )
+@gzip_page
+@page(post=ANYONE)
+def screen(visit: Visit) -> JsonResponse:
+    # Counted apart from the other open routes, so that recorders and calculators cannot crowd each other out.
+    throttle(visit.request, "open", subject=f"recorder {client_address(visit.request)}")
+    if len(visit.request.body) > MAX_BODY_BYTES:
+        raise BadRequest("too_large", _("This log is too large for the recorder."))
+    question = engine.read_as(visit.request.body, Question, record_limits())
+    start = engine.read_record(question.start, record_limits())
+    if not is_one_log(start):
+        raise BadRequest("not_one_log", _("The recorder works on the move log of one hand."))
+    draft = Recording(start, is_blank=question.is_blank, in_game=question.in_game)
+    refusals = list(draft.apply(question.taps).items())
+    return JsonResponse(Screen(draft, question.has_stakes).answer(question.view) | {"refusals": refusals})
 
 
 class Screen:
@@ -109,7 +106,7 @@ class Screen:
             return {"text": engine.write_text(replace(record, hands=[hand]), language)}
         if view == "result" and self.is_usable:
             text = engine.write_text(record, language)
-            return {"record": engine.to_builtins(record), "text": text, "link": links.pack(record)}
+            return {"record": engine.to_builtins(record), "text": text, "link": pack(record)}
         return {}
 
     def _deck(self) -> str:

@@ -1,6 +1,7 @@
 """The house rules of a club or a season, in a form built from the engine's description of them."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from django import forms
@@ -11,9 +12,7 @@ from games import engine
 from games.archive.seasons import update_season
 from games.archive.settings import update_club
 from games.models import Role
-from replays.web.base import FormPage
-from replays.web.settings.club import SettingsPage
-from replays.web.settings.seasons import SeasonPage
+from replays.web.base import PUBLIC, Visit, find, page
 from replays.web.words import describe, item_name, say, value_in_words
 
 SPARE_PAIRS = 2
@@ -132,32 +131,22 @@ class RulesForm(forms.Form):
             seen.add(name)
 
 
-class HouseRules(SettingsPage, FormPage):
-    template_name = "settings/house_rules.html"
-    extra_context = {"variants": engine.VARIANTS}
-    tab = "rules"
-    form_class = RulesForm
-
-    def form_options(self) -> dict[str, Any]:
-        variant = self.kwargs["variant"]
-        stated = self.club.house_rules.get(variant, {})
-        return {"variant": variant, "inherited": {}, "stated": stated, "locked": not self.actor.can(Role.OWNER)}
-
-    def save(self, form: RulesForm) -> HttpResponse:
-        self.store({form.variant.id: {} if "reset" in self.request.POST else form.own_rules()})
-        return self.done(_("Saved. Games that are already recorded keep their scores."))
-
-    def store(self, house_rules: dict[str, dict[str, Any]]) -> None:
-        update_club(self.club, self.actor, house_rules=house_rules)
-
-
-class SeasonRules(SeasonPage, HouseRules):
-    def form_options(self) -> dict[str, Any]:
-        clubs = super().form_options()
-        return clubs | {"inherited": clubs["stated"], "stated": self.season.house_rules.get(clubs["variant"], {})}
-
-    def store(self, house_rules: dict[str, dict[str, Any]]) -> None:
-        update_season(self.season, self.actor, house_rules=house_rules)
+@page(get=PUBLIC, post=Role.OWNER, section="settings")
+def house_rules(visit: Visit, variant: str, season_id: str = "") -> HttpResponse:
+    club, actor = visit.club, visit.actor
+    season = find(club.seasons.all(), season_id) if season_id else None
+    inherited, stated = (
+        club.house_rules.get(variant, {}) if season else {},
+        (season or club).house_rules.get(variant, {}),
+    )
+    form = visit.form(RulesForm, variant=variant, inherited=inherited, stated=stated, locked=not actor.can(Role.OWNER))
+    if visit.accepts(form):
+        with visit.saving(form):
+            update = partial(update_season, season) if season else partial(update_club, club)
+            update(actor, house_rules={variant: {} if "reset" in visit.POST else form.own_rules()})
+            return visit.done(_("Saved. Games that are already recorded keep their scores."))
+    tab = "seasons" if season else "rules"
+    return visit.show("settings/house_rules.html", tab=tab, form=form, season=season, variants=engine.VARIANTS)
 
 
 def _named_fields(option: engine.OptionDescription, items: Mapping[str, int]) -> dict[str, forms.Field]:

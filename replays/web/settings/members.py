@@ -1,125 +1,217 @@
-"""A club's members: the list, and one member's role, password and removal."""
+"""Who may use the club: its members, invitations and tokens.
 
+The server stores only a secret's hash. A new one waits for a few minutes in a cookie that is tied to its maker's
+session, so that its page survives a reload or a change of language.
+"""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
 from typing import Any
 
+from django import forms
+from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.decorators import method_decorator
-from django.utils.functional import cached_property
-from django.utils.translation import gettext as _
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
+from games.clubs.access import Actor
 from games.clubs.accounts import RESET_HOURS, make_reset, reset_path
-from games.clubs.invitations import live_invitations, revoke_invitation
-from games.clubs.members import change_role, remove_member, tokens_made_by
+from games.clubs.credentials import Issued
+from games.clubs.invitations import MOST_USES, invitation_path, invite, live_invitations, revoke_invitation
+from games.clubs.members import change_role, remove_member, set_player, tokens_made_by
+from games.clubs.tokens import issue_token, revoke_token, visible_tokens
 from games.common.problems import BadRequest
-from games.models import Membership, PasswordReset, Role
-from replays.web.base import Action, ClubPage, paged
-from replays.web.forms import PlayerInput
-from replays.web.settings.club import SettingsPage
-from replays.web.settings.new_secrets import link_context, new_secret_context, redirect_with_secret
+from games.models import Club, Membership, Role
+from games.models.people import IssuedSecret
+from replays.web.base import Visit, find, page
+from replays.web.forms import ChoosingForm, PlayerInput, chosen_player
+
+MAX_DAYS = 3650
+SHOWN_MINUTES = 15
 
 
-class Members(SettingsPage):
-    template_name = "settings/members.html"
-    role = Role.VIEWER
-    tab = "members"
+class CredentialForm(ChoosingForm):
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.RECORDER)
+    days = forms.IntegerField(label=_("Days until it expires"), min_value=1, max_value=MAX_DAYS, required=False)
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        page = paged(self.request, self.club.memberships.select_related("user"), ["pk"])
-        return super().get_context_data(page=page, roles=Role.choices, **kwargs)
-
-
-class MemberPage(ClubPage):
-    @cached_property
-    def membership(self) -> Membership:
-        return get_object_or_404(self.club.memberships.select_related("user"), public_id=self.kwargs["member_id"])
+    def take_expiry(self) -> datetime | None:
+        days = self.cleaned_data.pop("days")
+        return timezone.now() + timedelta(days) if days else None
 
 
-@method_decorator(never_cache, "get")
-class MemberDetailPage(MemberPage, SettingsPage):
+class InvitationForm(CredentialForm):
+    max_uses = forms.IntegerField(label=_("How many people"), initial=1, min_value=1, max_value=MOST_USES)
+    note = forms.CharField(label=_("Who it is for (optional)"), required=False)
+
+
+class TokenForm(CredentialForm):
+    field_order = ["name"]
+    name = forms.CharField(label=_("What it is for"))
+    member = forms.ChoiceField(label=_("Acts as"), required=False)
+
+    def __init__(self, *args: Any, club: Club, actor: Actor) -> None:
+        super().__init__(*args)
+        self.initial = {"role": Role.VIEWER}
+        self.fields["days"].help_text = _("Left empty, it lasts until it is revoked.")
+        self.offer("role", [(role.value, role.label) for role in Role if actor.can(role)])
+        if actor.can(Role.OWNER):
+            members = [(member.public_id, member.user.name) for member in club.memberships.select_related("user")]
+            self.offer("member", [("", _("An app of its own")), *members])
+        else:
+            del self.fields["member"]
+
+
+@page(get=Role.VIEWER, section="settings")
+def club_members(visit: Visit) -> HttpResponse:
+    found = visit.paged(visit.club.memberships.select_related("user"), ["pk"])
+    return visit.show("settings/members.html", tab="members", page=found, roles=Role.choices)
+
+
+@never_cache
+@page(get=Role.VIEWER, section="settings")
+def one_member(visit: Visit, member_id: str) -> HttpResponse:
     """For owners, and for the member, who can only leave."""
-
-    template_name = "settings/member.html"
-    role = Role.VIEWER
-    tab = "members"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        member = self.membership
-        is_self = member.user == self.actor.user
-        if not is_self:
-            self.actor.require(Role.OWNER)
-        new = new_secret_context(self.request, member.password_resets.all())
-        if "secret" in new:
-            new |= link_context(self.request, reset_path(new["secret"]))
-        links = live_invitations(self.club) if self.actor.can(Role.OWNER) else self.club.invitations.none()
-        return super().get_context_data(
-            member=member,
-            is_self=is_self,
-            player_input=PlayerInput(self.club).render(
-                "player", member.player and member.player.main.public_id, {"aria-labelledby": "plays-as"}
-            ),
-            roles=Role.choices,
-            reset_hours=RESET_HOURS,
-            tokens=list(tokens_made_by(member)),
-            webhooks=self.club.webhooks.filter(makers=member.user, disabled_reason="")
-            if self.actor.can(Role.OWNER)
-            else [],
-            own_links=list(links.filter(makers=member.user)),
-            other_links=[] if is_self else list(links.exclude(makers=member.user)),
-            **new,
-            **kwargs,
-        )
+    club, member, is_owner = visit.club, _member(visit, member_id), visit.actor.can(Role.OWNER)
+    if not (is_self := member.user == visit.actor.user):
+        visit.actor.require(Role.OWNER)
+    links = live_invitations(club) if is_owner else club.invitations.none()
+    plays_as = member.player and member.player.main.public_id
+    return visit.show(
+        "settings/member.html",
+        tab="members",
+        member=member,
+        is_self=is_self,
+        player_input=PlayerInput(club).render("player", plays_as, {"aria-labelledby": "plays-as"}),
+        roles=Role.choices,
+        reset_hours=RESET_HOURS,
+        tokens=list(tokens_made_by(member)),
+        webhooks=club.webhooks.filter(makers=member.user, disabled_reason="") if is_owner else [],
+        own_links=list(links.filter(makers=member.user)),
+        other_links=[] if is_self else list(links.exclude(makers=member.user)),
+        **_new_secret(visit, member.password_resets.all(), reset_path),
+    )
 
 
-class MemberAction(MemberPage, Action):
-    @property
-    def keep_tokens(self) -> bool:
-        return "keep_tokens" in self.request.POST
-
-    def back(self) -> HttpResponse:
-        is_still_in = self.club.memberships.filter(user=self.actor.user).exists()
-        return redirect("members", self.club.slug) if is_still_in else redirect("home")
-
-
-class ChangeRole(MemberAction):
-    role = Role.OWNER
-
-    def act(self) -> str:
-        membership, role = self.membership, self.request.POST.get("role", "")
+@page(post=Role.OWNER)
+def set_role(visit: Visit, member_id: str) -> HttpResponse:
+    member, role = _member(visit, member_id), visit.POST.get("role", "")
+    with visit.acting():
         if role not in Role.values:
             raise BadRequest("unknown_role", _("Choose a role from the list."))
-        change_role(membership, self.actor, role, keep_tokens=self.keep_tokens)
-        return _("%(name)s is now: %(role)s.") % {"name": membership.user.name, "role": Role(role).label}
+        change_role(member, visit.actor, role, keep_tokens="keep_tokens" in visit.POST)
+        visit.tell(_("%(name)s is now: %(role)s.") % {"name": member.user.name, "role": Role(role).label})
+    return redirect("members", visit.club.slug)
 
 
-class RemoveMember(MemberAction):
+@page(post=Role.VIEWER)
+def remove(visit: Visit, member_id: str) -> HttpResponse:
     """Anyone may remove themselves."""
-
-    role = Role.VIEWER
-
-    @transaction.atomic
-    def act(self) -> str:
-        remove_member(self.membership, self.actor, keep_tokens=self.keep_tokens)
-        chosen = self.request.POST.getlist("revoke")
-        for invitation in live_invitations(self.club):
-            if invitation.public_id in chosen:
-                revoke_invitation(invitation, self.actor)
-        user = self.membership.user
-        wording = _("%(name)s has left the club.") if user == self.actor.user else _("%(name)s has been removed.")
-        return wording % {"name": user.name}
+    member = _member(visit, member_id)
+    with visit.acting(), transaction.atomic():
+        remove_member(member, visit.actor, keep_tokens="keep_tokens" in visit.POST)
+        for invitation in live_invitations(visit.club):
+            if invitation.public_id in visit.POST.getlist("revoke"):
+                revoke_invitation(invitation, visit.actor)
+        if member.user == visit.actor.user:
+            return visit.done(_("%(name)s has left the club.") % {"name": member.user.name}, "home")
+        visit.tell(_("%(name)s has been removed.") % {"name": member.user.name})
+    return redirect("members", visit.club.slug)
 
 
-class MakeResetLink(MemberAction):
-    role = Role.OWNER
-    made: tuple[PasswordReset, str] | None = None
+@page(post=Role.OWNER)
+def make_reset_link(visit: Visit, member_id: str) -> HttpResponse:
+    member, path = _member(visit, member_id), reverse("member", args=[visit.club.slug, member_id])
+    with visit.acting(_("Give this link to %(name)s and to nobody else.") % {"name": member.user.name}):
+        return _redirect_with_secret(visit, path, *make_reset(member, visit.actor))
+    return redirect(path)
 
-    def act(self) -> str:
-        self.made = make_reset(self.membership, self.actor)
-        return _("Give this link to %(name)s and to nobody else.") % {"name": self.membership.user.name}
 
-    def back(self) -> HttpResponse:
-        path = reverse("member", args=[self.club.slug, self.membership.public_id])
-        return redirect_with_secret(self.request, path, *self.made) if self.made else redirect(path)
+@page(post=Role.VIEWER)
+def plays_as(visit: Visit) -> HttpResponse:
+    """The member is the form's `member`, or else whoever asks. With `undo` or no `player`, the link is undone."""
+    chosen, wanted, player = visit.POST.get("member", ""), visit.POST.get("player", ""), None
+    lookup = {"public_id": chosen if chosen.isalnum() else ""} if chosen else {"user": visit.actor.user}
+    member = get_object_or_404(visit.club.memberships.select_related("user"), **lookup)
+    with visit.acting(_("Saved.")):
+        new = chosen_player(visit.club, wanted) if wanted.strip() and "undo" not in visit.POST else None
+        player = new or member.player
+        set_player(member, new, visit.actor)
+    if player and "member" not in visit.POST:
+        return redirect("player", visit.club.slug, player.main.public_id)
+    return redirect("member", visit.club.slug, member.public_id)
+
+
+@never_cache
+@page(get=Role.OWNER, post=Role.OWNER, section="settings")
+def invitations(visit: Visit) -> HttpResponse:
+    if visit.accepts(form := visit.form(InvitationForm, initial={"days": settings.INVITATION_DAYS})):
+        with visit.saving(form):
+            made = invite(visit.club, visit.actor, expires_at=form.take_expiry(), **form.cleaned_data)
+            return _redirect_with_secret(visit, visit.request.path, *made)
+    rows = visit.club.invitations.all()
+    new = _new_secret(visit, rows, invitation_path)
+    return visit.show("settings/invitations.html", tab="invitations", form=form, page=visit.paged(rows), **new)
+
+
+@page(post=Role.OWNER)
+def withdraw_invitation(visit: Visit, invitation_id: str) -> HttpResponse:
+    with visit.acting(_("The invitation is withdrawn.")):
+        revoke_invitation(find(visit.club.invitations.all(), invitation_id), visit.actor)
+    return visit.back_to("invitations")
+
+
+@never_cache
+@page(get=Role.VIEWER, post=Role.VIEWER, section="settings")
+def tokens(visit: Visit) -> HttpResponse:
+    club, actor = visit.club, visit.actor
+    if visit.accepts(form := visit.form(TokenForm, club=club, actor=actor)):
+        with visit.saving(form):
+            member = _member(visit, chosen) if (chosen := form.cleaned_data.pop("member", "")) else None
+            made = issue_token(club, actor, membership=member, expires_at=form.take_expiry(), **form.cleaned_data)
+            return _redirect_with_secret(visit, visit.request.path, *made)
+    rows = visible_tokens(club, actor)
+    return visit.show(
+        "settings/tokens.html", tab="tokens", form=form, page=visit.paged(rows), **_new_secret(visit, rows)
+    )
+
+
+@page(post=Role.VIEWER)
+def withdraw_token(visit: Visit, token_id: str) -> HttpResponse:
+    with visit.acting(_("The token is revoked.")):
+        revoke_token(find(visible_tokens(visit.club, visit.actor), token_id), visit.actor)
+    return visit.back_to("tokens")
+
+
+def _member(visit: Visit, member_id: str) -> Membership:
+    return find(visit.club.memberships.select_related("user"), member_id)
+
+
+def _redirect_with_secret(visit: Visit, path: str, issued: IssuedSecret, secret: str) -> HttpResponse:
+    response = redirect(f"{path}?new={issued.public_id}")
+    response.set_signed_cookie(
+        f"new-{issued.public_id}",
+        secret,
+        salt=visit.request.session.session_key or "",
+        max_age=SHOWN_MINUTES * 60,
+        path=path,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def _new_secret(visit: Visit, rows: QuerySet[Issued], path_of: Callable[[str], str] | None = None) -> dict[str, Any]:
+    """`secret` and any link to it while it can be shown, then `secret_is_gone`. Empty unless the address names one."""
+    issued = rows.filter(public_id=visit.GET["new"]).first() if "new" in visit.GET else None
+    if issued is None or not issued.is_active:
+        return {}
+    salt = visit.request.session.session_key or ""
+    if not (secret := visit.request.get_signed_cookie(f"new-{issued.public_id}", None, salt, SHOWN_MINUTES * 60)):
+        return {"secret_is_gone": True}
+    return {"secret": secret, "shown_minutes": SHOWN_MINUTES} | (visit.link_to(path_of(secret)) if path_of else {})

@@ -3,19 +3,18 @@
 import re
 from typing import Any
 
+from django.http import HttpResponse
 from django.urls import reverse
-from django.utils.decorators import method_decorator
-from django.utils.functional import cached_property
 from django.views.decorators.gzip import gzip_page
 
 from games import engine
-from games.archive.commitments import Commitment, commitments_of
+from games.archive.commitments import commitments_of
 from games.archive.contents import Content, content_of
 from games.clubs.rates import throttle
 from games.common.limits import engine_language
 from games.common.problems import NotFound
 from games.models import Game
-from replays.web.base import GamePage, SitePage
+from replays.web.base import PUBLIC, Visit, index_of, page
 
 # Seats in turn order, starting with the viewer's.
 SIDES = ("bottom", "right", "top", "left")
@@ -27,54 +26,55 @@ def sides_from(seat: int, seating: engine.Seating) -> list[tuple[str, int]]:
     return [(SIDES[seating.wind(other) - seating.wind(seat)], other) for other in seats]
 
 
-class HandPage(SitePage):
-    """A page about one hand of `record`, which a subclass finds."""
+class Viewer:
+    """One hand of a record, from the `seat` in the query or else with all hands showing."""
 
-    costly = ("review",)
-    record: engine.Record
+    def __init__(self, visit: Visit, record: engine.Record, number: int = 1) -> None:
+        self.visit, self.record, self.index = visit, record, index_of(number, len(record.hands))
+        self.hand, self.replayer = record.hands[self.index], engine.HandReplayer(record, self.index)
+        self.seat = _number_in_query(visit, "seat", len(record.players))
 
-    @cached_property
-    def index(self) -> int:
-        number: int = self.kwargs["number"]
-        if not 1 <= number <= len(self.record.hands):
-            raise NotFound()
-        return number - 1
-
-    def number_in_query(self, name: str, below: int) -> int | None:
-        text = self.request.GET.get(name, "")
-        if text and not (re.fullmatch("[0-9]{1,9}", text) and int(text) < below):
-            raise NotFound()
-        return int(text) if text else None
-
-    @cached_property
-    def seat(self) -> int | None:
-        return self.number_in_query("seat", len(self.record.players))
-
-    @cached_property
-    def replayer(self) -> engine.HandReplayer:
-        return engine.HandReplayer(self.record, self.index)
-
-    def viewer_context(self, verdict: engine.HandVerdict) -> dict[str, Any]:
-        replay, deal = self.replayer.replay(self.seat), self.record.hands[self.index].deal
+    def show(self, template: str, verdict: engine.HandVerdict, **context: Any) -> HttpResponse:
+        record, replay, deal = self.record, self.replayer.replay(self.seat), self.hand.deal
         frames = engine.to_builtins(replay.frames, engine_language())
         for frame in frames:
             del frame["legal_moves"]
-        return {
-            "layout": engine.layout_of(self.record.variant),
-            "names": self.record.players,
-            "replay": replay,
-            "frames": frames,
-            "illegal_move": self._illegal_move(replay.error),
-            "sides": sides_from(self.seat or 0, self.record.seating),
-            "hand": verdict,
-            "side_stakes": self.record.hands[self.index].side_stakes,
-            "explanation": engine.explain_hand(self.record, self.index) if verdict.mismatch or verdict.error else None,
-            "missed_wins": [missed for missed in self.replayer.missed_wins() if self.seat in (None, missed.seat)],
-            "seen_seats": [seat for seat in self.record.seating.seats if not deal or engine.UNSEEN not in deal[seat]],
-            **(self._review_context() if frames and self.seat is not None and "review" in self.request.GET else {}),
-        }
+        if frames and self.seat is not None and "review" in self.visit.GET:
+            context |= self._review()
+        return self.visit.show(
+            template,
+            layout=engine.layout_of(record.variant),
+            names=record.players,
+            replay=replay,
+            frames=frames,
+            illegal_move=self._illegal_move(replay.error),
+            sides=sides_from(self.seat or 0, record.seating),
+            hand=verdict,
+            hand_count=len(record.hands),
+            showdown=self.hand.showdown,
+            side_stakes=self.hand.side_stakes,
+            explanation=engine.explain_hand(record, self.index) if verdict.mismatch or verdict.error else None,
+            missed_wins=[missed for missed in self.replayer.missed_wins() if self.seat in (None, missed.seat)],
+            seen_seats=[seat for seat in record.seating.seats if not deal or engine.UNSEEN not in deal[seat]],
+            **context,
+        )
 
-    def _review_context(self) -> dict[str, Any]:
+    def show_stored(self, template: str, content: Content, hints_url: str, **context: Any) -> HttpResponse:
+        held = [each for each in commitments_of(content.game) if content.is_current and each.hand == self.index]
+        # The accepted verdict is the one that counts, also when a newer engine would give another.
+        return self.show(template, content.verdict.hands[self.index], commitments=held, hints_url=hints_url, **context)
+
+    def show_hints(self) -> HttpResponse:
+        move = _number_in_query(self.visit, "move", self.replayer.frame_count)
+        if move is None:
+            raise NotFound()
+        frame = self.replayer.frame(move)
+        # With all hands showing, the hints are for whoever has just moved.
+        seat = self.seat if self.seat is not None else frame.move.seat if frame.move else self.replayer.verdict.dealer
+        hints = self.replayer.hints(move, seat)
+        return self.visit.show("replay/hints.html", hints=hints, seat=seat, names=self.record.players)
+
+    def _review(self) -> dict[str, Any]:
         review = self.replayer.review(self.seat)
         if not review.seats:
             raise NotFound()
@@ -83,62 +83,33 @@ class HandPage(SitePage):
         return {"review": review, "reviewed": reviewed, "marked_turns": marked}
 
     def _illegal_move(self, fault: engine.Fault | None) -> dict[str, Any] | None:
-        moves = self.record.hands[self.index].moves
-        if fault is None or fault.move is None or not moves:
+        if fault is None or fault.move is None or not self.hand.moves:
             return None
-        move = moves[fault.move]
+        move = self.hand.moves[fault.move]
         is_private = move.type == "draw" and self.seat not in (None, move.seat)
         return {"type": move.type, "seat": move.seat, "tile": engine.UNSEEN if is_private else move.tile}
 
 
-class HintsPage(HandPage):
-    template_name = "replay/hints.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        throttle(self.request, "open")
-        move = self.number_in_query("move", self.replayer.frame_count)
-        if move is None:
-            raise NotFound()
-        frame = self.replayer.frame(move)
-        # With all hands showing, the hints are for whoever has just moved.
-        seat = self.seat if self.seat is not None else frame.move.seat if frame.move else self.replayer.verdict.dealer
-        hints = self.replayer.hints(move, seat)
-        return super().get_context_data(hints=hints, seat=seat, names=self.record.players, **kwargs)
+@gzip_page  # Each frame nearly repeats the last, so the page compresses well.
+@page(get=PUBLIC, costly=["review"])
+def replay(visit: Visit, game: Game, number: int) -> HttpResponse:
+    content, hints_url = _content(visit, game), reverse("replay-hints", args=[game.public_id, number])
+    viewer = Viewer(visit, content.shown_record, number)
+    return viewer.show_stored("replay/page.html", content, hints_url, revision=content.revision)
 
 
-def commitments_to(game: Game, index: int) -> list[Commitment]:
-    return [each for each in commitments_of(game) if each.hand == index]
+@page(get=PUBLIC)
+def hints(visit: Visit, game: Game, number: int) -> HttpResponse:
+    throttle(visit.request, "open")
+    return Viewer(visit, _content(visit, game).shown_record, number).show_hints()
 
 
-class StoredHandPage(GamePage, HandPage):
-    @cached_property
-    def content(self) -> Content:
-        return content_of(self.game, self.number_in_query("revision", self.game.revision_number + 1), reader=self.actor)
-
-    @cached_property
-    def record(self) -> engine.Record:  # type: ignore[override]
-        return self.content.shown_record
+def _content(visit: Visit, game: Game) -> Content:
+    return content_of(game, _number_in_query(visit, "revision", game.revision_number + 1), reader=visit.actor)
 
 
-# Each frame nearly repeats the last, so the page compresses well.
-@method_decorator(gzip_page, name="dispatch")
-class ReplayPage(StoredHandPage):
-    template_name = "replay/page.html"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        revision = self.content.revision
-        is_current = revision is None or revision.number == self.game.revision_number
-        return super().get_context_data(
-            commitments=commitments_to(self.game, self.index) if is_current else [],
-            # The accepted verdict is the one that counts, also when a newer engine would give another.
-            **self.viewer_context(self.content.verdict.hands[self.index]),
-            hints_url=reverse("replay-hints", args=[self.game.public_id, self.index + 1]),
-            hand_count=len(self.record.hands),
-            revision=revision,
-            showdown=self.record.hands[self.index].showdown,
-            **kwargs,
-        )
-
-
-class ReplayHints(StoredHandPage, HintsPage):
-    pass
+def _number_in_query(visit: Visit, name: str, below: int) -> int | None:
+    text = visit.GET.get(name, "")
+    if text and not (re.fullmatch("[0-9]{1,9}", text) and int(text) < below):
+        raise NotFound()
+    return int(text) if text else None

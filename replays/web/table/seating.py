@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.http import HttpResponse
-from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from games import engine
@@ -14,34 +13,30 @@ from games.archive.edit import edit_game
 from games.archive.storage import require_state
 from games.common.limits import engine_language
 from games.models import Game, Role
-from replays.web.base import ClubPage, FormPage, GamePage
-from replays.web.forms import ChoosingForm, PlayerInput
-from replays.web.meets.choices import current_meet, meet_choices
-from replays.web.namesakes import ids_by_label, suggested_players
+from replays.web.base import Visit, page
+from replays.web.forms import ChoosingForm, PlayerInput, current_meet, meet_choices
+from replays.web.namesakes import ids_of, suggested_players
 from replays.web.ranking import usual_variant
 
 OPEN_GAMES_SHOWN = 20
 
 
-class NewSheet(ClubPage):
-    template_name = "sheet/new.html"
-    role = Role.RECORDER
-    section = "sheet"
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        games = list(Game.objects.filter(club=self.club, state=Game.State.OPEN).order_by("-pk")[:OPEN_GAMES_SHOWN])
-        seated = seated_players(games)
-        return super().get_context_data(
-            open_games=[(game, seated[game.pk]) for game in games],
-            players=suggested_players(self.club),
-            variants=engine.VARIANTS,
-            usual_variant=usual_variant(self.club),
-            meets=meet_choices(self.club),
-            chosen_meet=self.request.GET.get("meet") or current_meet(self.club),
-            seats=engine.Seating().seats,
-            name_length=settings.MAX_NAME_LENGTH,
-            **kwargs,
-        )
+@page(get=Role.RECORDER, section="sheet")
+def new_sheet(visit: Visit) -> HttpResponse:
+    club = visit.club
+    games = list(Game.objects.filter(club=club, state=Game.State.OPEN).order_by("-pk")[:OPEN_GAMES_SHOWN])
+    seated = seated_players(games)
+    return visit.show(
+        "sheet/new.html",
+        open_games=[(game, seated[game.pk]) for game in games],
+        players=suggested_players(club),
+        variants=engine.VARIANTS,
+        usual_variant=usual_variant(club),
+        meets=meet_choices(club),
+        chosen_meet=visit.GET.get("meet") or current_meet(club),
+        seats=engine.Seating().seats,
+        name_length=settings.MAX_NAME_LENGTH,
+    )
 
 
 class SeatingForm(ChoosingForm):
@@ -77,7 +72,7 @@ class SeatingForm(ChoosingForm):
     def seating(self) -> tuple[engine.SetSeating, list[str | None]]:
         given = self.cleaned_data
         names = [given[field.name] for field in self.seat_fields]
-        player_ids = list(map((ids_by_label(self.club, names) | self.seated).get, names))
+        player_ids = list(map(self.seated.get, names, ids_of(self.club, names)))
         dealer = given["first_dealer"]
         if dealer is None and given["move_results"] and self.dealer_name in names:
             dealer = names.index(self.dealer_name)
@@ -85,26 +80,16 @@ class SeatingForm(ChoosingForm):
         return engine.SetSeating(names, dealer, given.get("first_streak"), given["move_results"]), player_ids
 
 
-class ReseatPage(GamePage, FormPage):
+@page(get=Role.RECORDER, post=Role.RECORDER, section="sheet")
+def reseat(visit: Visit, game: Game) -> HttpResponse:
     """Once the game has hands, a seating is saved only after its effect has been shown."""
-
-    template_name = "sheet/seats.html"
-    role = Role.RECORDER
-    section = "sheet"
-    form_class = SeatingForm
-
-    @cached_property
-    def content(self) -> Content:
-        require_state(self.game, Game.State.OPEN)
-        return content_of(self.game)
-
-    def form_options(self) -> dict[str, Any]:
-        return {"content": self.content}
-
-    def save(self, form: SeatingForm) -> HttpResponse:
-        seating, player_ids = form.seating()
-        reviewed = f"{self.game.version} {seating} {player_ids}"
-        if self.game.hand_count and self.request.POST.get("reviewed") != reviewed:
-            return self.show(form, preview=edit_game(self.game, [seating], self.actor, preview=True), reviewed=reviewed)
-        edit_game(self.game, [seating], self.actor, player_ids=player_ids, version=self.game.version)
-        return self.done(_("The seating is corrected."), "sheet", self.game.public_id)
+    require_state(game, Game.State.OPEN)
+    if visit.accepts(form := visit.form(SeatingForm, content=content_of(game))):
+        with visit.saving(form):
+            seating, player_ids = form.seating()
+            reviewed = f"{game.version} {seating} {player_ids}"
+            if not game.hand_count or visit.POST.get("reviewed") == reviewed:
+                edit_game(game, [seating], visit.actor, player_ids=player_ids, version=game.version)
+                return visit.done(_("The seating is corrected."), "sheet", game.public_id)
+            visit.context |= {"preview": edit_game(game, [seating], visit.actor, preview=True), "reviewed": reviewed}
+    return visit.show("sheet/seats.html", form=form)

@@ -1,7 +1,7 @@
 """Watching an open game: its totals, and the discards and melds of its last hand."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -13,7 +13,7 @@ from games.archive.contents import content_of
 from games.archive.live import watched_frame
 from games.archive.players import labels_of
 from games.models import Game
-from replays.web.base import GamePage
+from replays.web.base import PUBLIC, Visit, page
 from replays.web.middleware import Handler
 
 MOST_SHARED = 500
@@ -26,40 +26,36 @@ _STAMP = """
 """
 
 
-class Watch(GamePage):
-    template_name = "watch/page.html"
-
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if self.game.state != Game.State.OPEN:
-            return redirect("game", self.game.public_id)
-        return super().get(request, *args, **kwargs)
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        content = content_of(self.game)
-        hands = content.verdict.hands
-        return super().get_context_data(
-            names=labels_of(content.players),
-            totals=content.verdict.totals,
-            hand=hands[-1] if hands else None,
-            side_stakes=lambda: content.record.hands[-1].side_stakes,  # Not decoded for every move.
-            hand_number=len(hands),
-            commitments=[each for each in commitments_of(self.game) if each.hand in (None, len(hands) - 1)],
-            frame=watched_frame(self.game),
-            **kwargs,
-        )
+@page(get=PUBLIC)
+def watch(visit: Visit, game: Game) -> HttpResponse:
+    if game.state != Game.State.OPEN:
+        return redirect("game", game.public_id)
+    return _show(visit, "watch/page.html", game)
 
 
-class WatchUpdate(Watch):
+@page(get=PUBLIC)
+def update(visit: Visit, game: Game) -> HttpResponse:
     """The part that the page redraws. It is empty while the game is at the version that the page shows."""
+    if visit.GET.get("version") == str(game.version):
+        return HttpResponse(status=204)
+    if drawn := visit.request.META.get(_DRAWN):
+        return HttpResponse(drawn)
+    return _show(visit, "watch/table.html", game)
 
-    template_name = "watch/table.html"
 
-    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if request.GET.get("version") == str(self.game.version):
-            return HttpResponse(status=204)
-        if drawn := request.META.get(_DRAWN):
-            return HttpResponse(drawn)
-        return self.render_to_response(self.get_context_data())
+def _show(visit: Visit, template: str, game: Game) -> HttpResponse:
+    content = content_of(game)
+    hands = content.verdict.hands
+    return visit.show(
+        template,
+        names=labels_of(content.players),
+        totals=content.verdict.totals,
+        hand=hands[-1] if hands else None,
+        side_stakes=lambda: content.record.hands[-1].side_stakes,  # Not decoded for every move.
+        hand_number=len(hands),
+        commitments=[each for each in commitments_of(game) if each.hand in (None, len(hands) - 1)],
+        frame=watched_frame(game),
+    )
 
 
 class _Drawn(NamedTuple):

@@ -1,13 +1,17 @@
-"""Filters for the club pages: figures, roles and QR codes."""
+"""Tags for the club pages: figures, roles, QR codes and the state of the backups."""
+
+from typing import Any
 
 import segno
 from django import template
+from django.db import connection
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from games.archive.contents import seated_players
 from games.archive.players import labels_of
-from games.models import Game
+from games.models import Club, Game
+from games.transfer import backups
 from replays.jobs.health import worker_is_alive
 from replays.standings.leaderboard import Standing
 from replays.web.templatetags.mahjong import signed
@@ -72,3 +76,14 @@ def qr_code(text: str) -> str:
 @register.filter
 def seated_names(game: Game) -> list[str]:
     return labels_of(seated_players([game])[game.pk])
+
+
+@register.inclusion_tag("settings/backups.html")
+def backup_status(club: Club) -> dict[str, Any]:
+    return {
+        "zone": club.zone,
+        "is_embedded": connection.vendor == "sqlite",
+        "is_on": backups.daily_backups_are_on(),
+        "latest": max(backups.daily_backups().values(), default=None),
+        "is_late": not backups.has_backup_within(2 * backups.DAY),
+    }

@@ -14,8 +14,7 @@ from games.disputes.notices import Notices, notices_for
 from games.models import Club, Role
 from replays.web.disputes.exhibits import describe_move, move_choices
 from replays.web.ranking import evidence_needed
-from replays.web.recorder import links
-from replays.web.recorder.logs import game_from
+from replays.web.recorder.logs import game_from, pack
 
 register = template.Library()
 register.filter(evidence_needed)
@@ -43,7 +42,7 @@ def show_proposal(context: template.Context, proposal: Proposal, record: engine.
 @register.simple_tag
 def packed_log(record: engine.Record, index: int, log: engine.Hand) -> str:
     """For the address of the recorder or of a replay."""
-    return links.pack(replace(game_from(record, index), hands=[log]))
+    return pack(replace(game_from(record, index), hands=[log]))
 
 
 @register.inclusion_tag("disputes/laid_down.html")

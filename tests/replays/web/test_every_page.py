@@ -99,12 +99,9 @@ def served(patterns, prefix=""):
         route = prefix + str(pattern.pattern)
         if isinstance(pattern, URLResolver):
             yield from served(pattern.url_patterns, route)
-        elif view := getattr(pattern.callback, "view_class", None):
-            yield from (
-                (verb, route) for verb in ("get", "post") if verb in view.http_method_names and hasattr(view, verb)
-            )
         else:
-            yield "get", route
+            methods = getattr(pattern.callback, "methods", ["GET"])
+            yield from ((verb, route) for verb in ("get", "post") if verb.upper() in methods)
 
 
 def test_every_page_and_method_is_in_the_table(world):

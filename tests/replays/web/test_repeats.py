@@ -64,7 +64,7 @@ def test_a_failure_after_the_write_does_not_free_the_form(client, club, penalty,
     monkeypatch.setattr("replays.web.repeats.WAIT_SECONDS", 0)
     sent, client.raise_request_exception = penalty(), False
     with monkeypatch.context() as broken:
-        broken.setattr("replays.web.base.FormPage.done", lambda *args: 1 / 0)
+        broken.setattr("replays.web.base.Visit.done", lambda *args: 1 / 0)
         assert client.post(CLUB + "adjustments/", sent).status_code == 500
     again = client.post(CLUB + "adjustments/", sent)
     assert (again.status_code, "its result is not known" in again.text, club.adjustments.count()) == (409, True, 1)

@@ -1,5 +1,5 @@
 from games.clubs.directory import time_zones
-from replays.web.time_zones import PLACES, zone_name
+from replays.web.words import PLACES, zone_name
 from tests.replays.web.owners import client as client
 
 

@@ -46,7 +46,8 @@ def test_history_shows_what_a_correction_did_to_each_total(client, club, actor):
     game = store(club, **sheet)
     correct_game(game, engine.read_record({"players": ["Ann", "Bo", "Di"], "totals": [7, -2, -5]}), actor, reason="x")
     [(step, _revision)] = client.get(f"/games/{game.public_id}/history/").context["corrections"]
-    assert step.shifts == [("Ann", 5, 7), ("Bo", -2, -2), ("Di", 0, -5), ("Cy", -3, 0)]
+    shifts = [(each.name, each.old, each.new) for each in step.shifts]
+    assert shifts == [("Ann", 5, 7), ("Bo", -2, -2), ("Di", 0, -5), ("Cy", -3, 0)]
 
 
 def test_seats_are_named_in_each_requests_language(client, club):

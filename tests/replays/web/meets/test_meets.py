@@ -4,7 +4,7 @@ from django.utils import translation
 from games.archive.meets import create_meet
 from games.models import Game, Role
 from replays.standings.upkeep import bring_up_to_date
-from replays.web.results.cards import Card
+from replays.web.results import Card
 from tests.records import PLAYERS, act, record, reported, send
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from games import engine
 from games.archive.contents import content_of
-from replays.web.recorder import links
+from replays.web.recorder import logs
 from replays.web.recorder.draft import Action, Recording, Tap
 from replays.web.recorder.logs import blank_hand
 from tests.games.engine.notation.logs import ENGLISH
@@ -141,8 +141,8 @@ def test_a_referee_corrects_a_hand_with_a_log(client, club, member):
 
 def test_a_link_carries_the_log_but_no_metadata_and_says_when_it_is_cut_short(client):
     record = engine.read_record({"players": NAMES, "hands": [played_hand() | {"metadata": {"note": "members only"}}]})
-    packed = links.pack(record)
-    assert links.unpack(packed) == engine.without_metadata(record)
+    packed = logs.pack(record)
+    assert logs.unpack(packed) == engine.without_metadata(record)
     assert client.get(f"/recorder/replay/?log={packed}").status_code == 200
     cut = client.get(f"/recorder/replay/?log={packed[:-20]}")
     assert (cut.status_code, "is incomplete" in cut.text) == (400, True)

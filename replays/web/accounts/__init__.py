@@ -1,1 +1,0 @@
-"""The pages outside any club: home, signing in, joining and founding."""

@@ -1,1 +1,0 @@
-"""Meets, and the games in them."""

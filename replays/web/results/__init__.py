@@ -1,1 +1,0 @@
-"""Result cards, and the links that show them outside the club."""
