@@ -4,7 +4,9 @@ import gc
 from itertools import count
 
 import pytest
+from django.contrib.contenttypes.management import create_contenttypes
 from django.db import connection
+from django.db.models.signals import post_migrate
 from django.utils import translation
 from hypothesis import settings
 from rest_framework.test import APIClient
@@ -13,11 +15,12 @@ from games.clubs.access import Actor
 from games.clubs.tokens import issue_token
 from games.models import Club, Membership, Role, User
 from tests.databases import copy_migrated
+from tests.effort import how_many
 
 pytest_plugins = ["tests.workers", "tests.serving"]
 
 # The same examples on every run, however busy the machine is.
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=how_many(20, 100))
 settings.load_profile("seeded")
 
 PASSWORD = "nine-gates-to-heaven"
@@ -25,8 +28,10 @@ PASSWORD = "nine-gates-to-heaven"
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark the tests that are worth running again on another database."""
+    """Mark the drills of real workers, and the tests that are worth running again on another database."""
     for item in items:
+        if "cluster" in item.fixturenames:
+            item.add_marker("drill")
         if "browser" in item.fixturenames or item.get_closest_marker("one_database"):
             continue
         if {"db", "transactional_db", "live_server"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
@@ -36,6 +41,7 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """Keep the collector from walking every imported module and collected test again and again."""
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
@@ -45,6 +51,9 @@ def django_db_setup(request, django_test_environment, django_db_modify_db_settin
         copy_migrated(connection.settings_dict["NAME"])
     else:
         request.getfixturevalue("django_db_setup")
+    # The service uses neither of these tables, and each flush would fill them again.
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(create_contenttypes)
 
 
 @pytest.fixture(autouse=True)

@@ -32,6 +32,7 @@ def shortened(answer, like):
     return [shortened(*pair) for pair in zip(answer, like, strict=True)] if isinstance(like, list) else answer
 
 
+@pytest.mark.drill
 def test_the_readme_request_gets_the_readme_answer_and_survives_a_restart(serve, service_env):
     def shell(script):
         script = script.replace(".venv/bin/python", sys.executable).replace(":8000/", f":{port}/")

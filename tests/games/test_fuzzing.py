@@ -15,6 +15,7 @@ from games.common.problems import Problem
 from games.common.unpacking import Surveyor, parts_of
 from games.engine.texts import short_notation
 from games.engine.tiles import UnknownTileError
+from tests.effort import how_many
 from tests.examples import example
 from tests.games.engine.helpers import cases, record
 from tests.transfers import finished, json_lines, zipped
@@ -123,7 +124,7 @@ def test_a_damaged_archive(data):
         assert all(Surveyor().survey(part).size <= len(FILE) + len(data) for part in parts_of(io.BytesIO(data)))
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=how_many(6, 25), suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(data=damaged(FILE, gzip.compress(FILE, mtime=0)) | mutations(RECORDS[-1:]))
 def test_a_damaged_import(owner, data):
     response = owner.post("/api/v1/clubs/riverside/imports/", data, content_type="application/octet-stream")

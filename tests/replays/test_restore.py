@@ -14,6 +14,7 @@ from types import SimpleNamespace
 import pytest
 
 from replays.restore.swap import BadBackup, checked_copy
+from tests.databases import DATABASE, copy_migrated
 from tests.records import record, reported
 from tests.releases.pinned import RELEASES
 from tests.serving import MANAGE, create_club, environment, family, running, serving
@@ -21,7 +22,6 @@ from tests.workers import wait_for
 
 CLUB = "clubs/riverside/"
 PASSWORD = "nine-gates-to-heaven"
-DATABASE = "zongyang.sqlite3"
 
 
 def manage(folder, *arguments, typed=""):
@@ -54,6 +54,7 @@ def killed(tmp_path_factory):
     """A data folder with an early backup, a later one, and withdrawals after both."""
     folder = tmp_path_factory.mktemp("killed")
     made = SimpleNamespace(folder=folder, early=folder / "early", backup=folder / "later")
+    copy_migrated(folder / DATABASE)
     made.owner = create_club(environment(folder))
     manage(folder, "backup", made.early)
     with serving(environment(folder, ZONGYANG_WORKERS="0")) as (process, port):
@@ -166,6 +167,7 @@ def test_without_the_newer_database_nothing_is_removed_and_it_says_what_to_check
     if newer == "damaged":
         (folder / DATABASE).write_bytes(b"\xff" * 8192)
     elif newer == "another installation":
+        copy_migrated(folder / DATABASE)
         create_club(environment(folder))
     said = restore(folder, killed.backup)
     assert all(word in said for word in ("may be back", "Tokens", "Webhooks", "Share links", "Members", "erased"))

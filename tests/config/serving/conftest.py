@@ -1,7 +1,9 @@
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from tests.databases import DATABASE, copy_migrated
 from tests.records import record
 from tests.serving import create_club, environment, request, serving
 
@@ -20,6 +22,7 @@ def site(tmp_path_factory):
         ZONGYANG_MAX_RECORD_BYTES=str(2 * MB),
         ZONGYANG_MAX_IMPORT_BYTES=str(6 * MB),
     )
+    copy_migrated(Path(env["ZONGYANG_DATA_DIR"], DATABASE))
     with serving(env) as (process, port):
         token = create_club(env)
         for number in range(LARGE_GAMES):

@@ -61,6 +61,7 @@ def connections_to(process):
     return {each.raddr.port for each in held if each.raddr}
 
 
+@pytest.mark.drill
 def test_stalled_clients_hold_up_nobody_and_no_transaction(site, begin):
     body = json.dumps(record(title="Slow")).encode()
     uploads = [begin("POST", GAMES, f"Content-Length: {len(body)}") for _ in range(50)]

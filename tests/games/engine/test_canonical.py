@@ -1,7 +1,7 @@
 import json
 
 import rfc8785
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from games import engine
@@ -17,7 +17,6 @@ VALUES = st.recursive(
 PRINTABLE = st.text(st.characters(categories=["L", "N", "P", "S", "M"]), max_size=20)
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
 @given(title=PRINTABLE, metadata=st.none() | st.dictionaries(st.text(), VALUES, max_size=4))
 def test_the_canonical_form_is_rfc_8785_and_reads_back_to_itself(title, metadata):
     data = record({"indicator": "3s", "deal": ["?" * 14, *["?" * 13] * 3], "moves": moves("0 discard E")})

@@ -7,10 +7,11 @@ from random import Random
 import pytest
 
 from games import engine
+from tests.effort import how_many
 from tests.games.engine.brute_force import KINDS, scattered, wild_of
 from tests.games.engine.random_hands import random_request
 
-HANDS = 20
+HANDS = how_many(8, 20)
 
 
 def in_one_set(tiles):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from games import engine
 from games.engine.simulation import simulate_game
+from tests.effort import how_many
 from tests.records import record, reported
 
 
@@ -90,7 +91,7 @@ HANDS = st.one_of(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=how_many(25, 150))
 @given(st.lists(HANDS, min_size=1, max_size=5), st.data())
 def test_edits_are_reverted_exactly(hands, data):
     states, changes = [of(*hands)], []

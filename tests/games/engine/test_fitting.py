@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from benchmarks.fitting import claimed_games
 from games import engine
 from games.engine.simulation import simulate_game
+from tests.effort import how_many
 from tests.games.engine.helpers import PLAYERS, record
 
 STRAIGHT = {"seat": 0, "indicator": "3s", "tiles": "12346789m 4s 234p EE", "winning_tile": "1m"}  # worth 14
@@ -30,7 +31,8 @@ def game(shown, *points):
     ids=str,
 )
 def test_the_rules_that_were_played_are_found_among_slips(rules):
-    games = claimed_games(Random(2), rules, 250)
+    is_rare = "bonus_tile_blooms" in rules
+    games = claimed_games(Random(2), rules, 250 if is_rare else how_many(80, 250))
     fit = engine.fit_rules(games)
     assert fit.rules == rules
     for each, agreeing in (({}, fit.agree_before), (rules, fit.agree_after)):

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.engine.simulation import simulate_game
+from tests.effort import how_many
 
 
 def unfinished(seed, variant, evidence):
@@ -17,7 +18,7 @@ def unfinished(seed, variant, evidence):
 @pytest.mark.parametrize("variant", engine.VARIANTS)
 def test_an_onlookers_log_is_legal_and_names_only_open_tiles(variant, evidence):
     kongs = 0
-    for seed in range(60):
+    for seed in range(how_many(20, 60)):
         request = unfinished(seed, variant, evidence)
         seen = engine.onlooker_log(request)
         assert engine.read_hand(engine.dump(seen), {"variant": variant}) == seen

@@ -6,6 +6,7 @@ import pytest
 from benchmarks import repairing
 from games import engine
 from games.engine.simulation import simulate_game
+from tests.effort import how_many
 from tests.games.engine.helpers import cases
 from tests.games.engine.notation.logs import ENGLISH, read
 
@@ -101,5 +102,5 @@ def test_the_hands_of_a_request_share_one_budget():
 
 def test_simulated_slips():
     """The benchmark also checks that each patch gives the result that it promises."""
-    restored, *_ = repairing.run(Random(1), logs=44)
+    restored, *_ = repairing.run(Random(1), logs=how_many(11, 44))
     assert restored.met, restored

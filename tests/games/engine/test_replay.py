@@ -4,6 +4,7 @@ import pytest
 
 from games import engine
 from games.engine.simulation import simulate_game
+from tests.effort import how_many
 from tests.examples import example
 from tests.games.engine.helpers import moves, record
 
@@ -66,7 +67,7 @@ def test_hints_at_a_frame_count_what_is_on_the_table():
 
 @pytest.mark.parametrize("rules", [{}, {"max_pungs": 4, "chain_scales": "both"}])
 def test_hints_before_the_winning_draw_foretell_its_score(rules):
-    game = simulate_game(Random(4), 40, rules)
+    game = simulate_game(Random(4), how_many(12, 40), rules)
     for index, hand in enumerate(game.hands):
         table = engine.HandReplayer(game, index)
         if table.verdict.winner is not None and len(hand.moves) > 12:

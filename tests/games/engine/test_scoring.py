@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from games import engine
+from tests.effort import how_many
 from tests.games.engine import brute_force
 from tests.games.engine.helpers import items, score
 from tests.games.engine.random_hands import random_request
@@ -14,7 +15,7 @@ def outcome(request):
     return scored.points if scored.valid else scored.error.code
 
 
-@pytest.mark.parametrize(("wilds", "hands"), [(0, 400), (1, 400), (2, 60), (3, 6), (4, 1)])
+@pytest.mark.parametrize(("wilds", "hands"), list(enumerate(how_many([150, 80, 12, 2, 1], [400, 400, 60, 6, 1]))))
 def test_agrees_with_trying_every_kind_for_every_wild(wilds, hands):
     rng = Random(wilds)
     for _ in range(hands):
@@ -24,7 +25,7 @@ def test_agrees_with_trying_every_kind_for_every_wild(wilds, hands):
 
 def test_swapping_suits_changes_no_score():
     rng = Random(5)
-    for _ in range(500):
+    for _ in range(how_many(150, 500)):
         request = random_request(rng, rng.randint(0, 4))
         swap = str.maketrans("mps", "".join(rng.sample("mps", 3)))
         swapped = request | {
@@ -37,7 +38,7 @@ def test_swapping_suits_changes_no_score():
 
 def test_a_reading_holds_the_hand_in_real_sets_whatever_the_order_of_its_tiles():
     rng, readings = Random(6), 0
-    for _ in range(1000):
+    for _ in range(hands := how_many(250, 1000)):
         request = random_request(rng, rng.randint(0, 4))
         scored = engine.score(engine.read_score_request(request))
         assert scored == engine.score(engine.read_score_request(request | {"tiles": request["tiles"][::-1]}))
@@ -56,7 +57,7 @@ def test_a_reading_holds_the_hand_in_real_sets_whatever_the_order_of_its_tiles()
                 assert len(set(group.read_as)) == 1
         if {"any_tile_wait", "direct_call"} & items(scored).keys():
             assert [request["winning_tile"], scored.wild] in [group.tiles for group in concealed]
-    assert readings > 400
+    assert readings > 0.4 * hands
 
 
 def test_a_reading_can_avoid_an_item_that_drops_more_than_it_brings():

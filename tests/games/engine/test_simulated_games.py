@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from games import engine
 from games.engine.simulation import hide_tiles, simulate_game
+from tests.effort import how_many
 
 HOUSES = [
     {},
@@ -24,7 +25,7 @@ def simulated(seed, hands, rules, evidence="wall"):
 
 
 def verified(seed, rules, evidence):
-    game = simulated(seed, 8, rules, evidence)
+    game = simulated(seed, how_many(3, 8), rules, evidence)
     return engine.verify(engine.read_record(engine.canonical_json(game)))
 
 
@@ -72,7 +73,7 @@ def test_a_what_if_with_no_change_changes_nothing(rules):
 @pytest.mark.parametrize(("share", "seed"), [(0.05, 0), (0.5, 1), (0.9, 2), (1, 0)])
 def test_hiding_any_tiles_changes_no_result(rules, share, seed):
     rng = Random(str(share))
-    game = simulated(seed, 12, rules, "moves")
+    game = simulated(seed, how_many(4, 12), rules, "moves")
     hidden = engine.read_record(engine.canonical_json(hide_tiles(game, lambda seat: rng.random() < share)))
     verdict = engine.verify(hidden)
     assert verdict.evidence == "observed"

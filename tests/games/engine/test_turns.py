@@ -4,12 +4,13 @@ import pytest
 
 from games import engine
 from games.engine.simulation import hide_tiles, simulate_game
+from tests.effort import how_many
 
 
 @pytest.mark.parametrize("variant", engine.VARIANTS)
 def test_following_a_legal_log_agrees_with_the_table(variant):
     random = Random(5)
-    record = simulate_game(random, 12, rules={"variant": variant}, evidence="moves")
+    record = simulate_game(random, how_many(4, 12), rules={"variant": variant}, evidence="moves")
     record = hide_tiles(record, lambda seat: seat % 2 == 1 and random.random() < 0.8)
     for index, hand in enumerate(record.hands):
         replay = engine.HandReplayer(record, index).replay()

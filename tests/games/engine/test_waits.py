@@ -1,6 +1,7 @@
 from random import Random
 
 from games import engine
+from tests.effort import how_many
 from tests.games.engine.brute_force import KINDS
 from tests.games.engine.random_hands import random_request
 
@@ -17,18 +18,18 @@ def scores_of_draws(request):
 
 def test_hints_agree_with_scoring_each_draw():
     rng, waiting = Random(7), 0
-    for _ in range(150):
+    for _ in range(hands := how_many(40, 150)):
         request = random_request(rng, rng.randint(0, 4))
         request["tiles"].remove(request.pop("winning_tile"))
         waits = engine.hints(engine.read_hints_request(request)).waits
         assert {wait.tile: wait.points for wait in waits} == scores_of_draws(request), request
         waiting += bool(waits)
-    assert waiting > 75
+    assert waiting > hands / 2
 
 
 def test_hints_after_each_discard_agree_too():
     rng = Random(8)
-    for _ in range(12):
+    for _ in range(how_many(4, 12)):
         request = random_request(rng, rng.randint(0, 2))
         answer = engine.hints(engine.read_hints_request(request))
         assert answer.now == engine.score(engine.read_score_request(request))

@@ -9,6 +9,7 @@ from games.archive.submit import read_submission, submit
 from games.models import Game
 from replays.imports.undo import void_import
 from replays.models.jobs import Job
+from tests.effort import how_many
 from tests.records import logged, record, reported, send
 from tests.replays.imports.test_round_trip import board, content
 from tests.replays.standings.histories import ACTOR, NAMES, History
@@ -45,7 +46,7 @@ class HistoryWithTwins(History):
             update_player(self.pick(self.club.players), ACTOR.name, is_hidden=True)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(how_many(1, 4)))
 def test_a_copy_is_whole(club, other_club, owner, outsider, seed):
     history = HistoryWithTwins(club, random.Random(seed), owner)
     for _ in range(50):

@@ -9,6 +9,7 @@ from games.common.files import Entry
 from games.common.limits import record_limits
 from games.common.problems import Problem
 from games.transfer.case_files import check_case
+from tests.effort import how_many
 from tests.transfers import download, imported, json_lines, parsed, with_new_checksums
 
 EXPORT = (Path(__file__).parents[2] / "fixtures" / "export-1.0.jsonl").read_bytes()
@@ -28,7 +29,7 @@ ODD_VALUES = [
     [],
     {},
 ]
-ROUNDS = 30
+ROUNDS = how_many(6, 30)
 
 
 def places(value):

@@ -17,6 +17,7 @@ from games.archive.undo import undo_edit
 from games.clubs.access import Actor
 from games.erasure.erase import erase_player
 from games.models import Seat
+from tests.effort import how_many
 from tests.records import answer, record, reported
 from tests.replays.imports.sheets.books import csv
 from tests.replays.imports.test_command import run
@@ -271,7 +272,7 @@ def test_a_mapping_and_its_matches_are_remembered(club, recorder, capsys, tmp_pa
     assert upload(recorder, b"a,b", '?mapping={"tabels":[]}', status=400)["code"] == "invalid_mapping"
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(how_many(1, 2)))
 def test_any_run_of_uploads_ends_at_the_sheet_and_can_be_undone_step_by_step(club, referee, seed):
     rng, rows, history = Random(seed), [], []
 

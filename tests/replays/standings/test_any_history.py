@@ -15,6 +15,7 @@ from replays.standings.leaderboard import ROW_COLUMNS, read_leaderboard
 from replays.standings.scope import Scope, ScopeQuery, scope_of
 from replays.standings.statistics import read_statistics
 from replays.standings.upkeep import bring_up_to_date
+from tests.effort import how_many
 from tests.replays.standings.histories import History
 from tests.replays.standings.naive import Archive, Sums, person
 
@@ -80,7 +81,7 @@ def stored_rows(club):
     )
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(how_many(1, 5)))
 def test_the_board_equals_a_rebuild_and_a_naive_sum(club, seed, monkeypatch):
     monkeypatch.setattr(upkeep, "BATCH_GAMES", 5)
     rng = random.Random(seed)

@@ -218,7 +218,6 @@ def test_it_stops_when_its_token_ends_until_an_owner_resumes_it(club, member, ow
     assert receiver.numbers("/theirs") == [[1]]
 
 
-@pytest.mark.drill
 def test_on_one_real_worker_a_trickling_receiver_delays_nothing(cluster, club, other_club, owner, receiver):
     create_webhook(other_club, Actor.operator(), receiver.url + "/trickle")
     subscribe(owner, receiver.url + "/hook")

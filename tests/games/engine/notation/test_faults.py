@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from games import engine
+from tests.effort import how_many
 from tests.games.engine.notation.logs import CHINESE, ENGLISH, UNSEEN_HAND, read
 
 
@@ -121,7 +122,7 @@ def test_damaged_text_is_read_or_refused_and_never_crashes():
     samples = [CHINESE, ENGLISH, showdown, paper, "players: A B\ntotals: 1 -1\nrules: points.hard=2"]
     pieces = [*" ".join(samples).split(), *'\n\n\n :：#@?{}[]"=.,、-\\\0İ\u2028\ud7ff', "9" * 30, "null", "1e999"]
     outcomes = set()
-    for _ in range(3000):
+    for _ in range(how_many(400, 3000)):
         text = rng.choice(samples)
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(text))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from games import engine
 from games.engine.notation.words import ACTIONS, FIELDS, SEAT_WORDS
 from games.engine.simulation import hide_tiles, simulate_game
+from tests.effort import how_many
 from tests.games.engine.helpers import cases
 from tests.games.engine.notation.logs import CHINESE, ENGLISH, read
 
@@ -85,7 +86,7 @@ def odd_record(rng):
 
 def test_any_record():
     rng, evidence = Random(8), set()
-    for _ in range(200):
+    for _ in range(how_many(50, 200)):
         try:
             record = engine.read_record(engine.dump(odd_record(rng)))
         except engine.Unreadable:

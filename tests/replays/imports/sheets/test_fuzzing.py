@@ -8,6 +8,7 @@ import pytest
 
 from games.common.problems import Problem
 from replays.imports.sheets.mapping import ColumnMapping, ColumnRole, LineMapping, LineRole
+from tests.effort import how_many
 from tests.replays.imports.sheets.books import read
 from tests.replays.imports.sheets.test_layouts import SHEETS
 
@@ -49,7 +50,7 @@ OPTIONS = [{"rows": "hands"}, {"running": True}, {"start": 100}, {"points": "*åˆ
 OPTIONS += [{"default_date": "2026-01-01"}, {"date_column": "B"}, {"date_order": "ymd"}]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(how_many(1, 4)))
 def test_a_damaged_sheet_gives_entries_or_questions_but_not_both(seed):
     rng = Random(seed)
     for _ in range(150):

@@ -20,7 +20,6 @@ def fill_in_account(page, username):
     page.get_by_label("再输一次密码").fill(PASSWORD)
 
 
-@pytest.mark.drill
 @pytest.mark.parametrize("cluster", ["sqlite"], indirect=True)
 def test_from_the_first_run_to_an_audit(page, new_page, cluster, shot):
     page.goto(f"/first-run/{pending_secret()}/")
