@@ -18,14 +18,19 @@ Hex = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
 class Commitment(Struct, kw_only=True):
     """`commitment` is the SHA-256 of `{"salt", "wall"}`, with the hand's `dice` or `wild`, as RFC 8785 JSON.
 
-    Once the hand is over it has `held`, unless its wall was `replaced` or the hand `removed`.
+    Once the hand is over it has `held`, unless its wall was `replaced`, the hand `removed` or the game `voided` first.
     """
 
     hand: Annotated[int | None, Meta(description="Counts from 0. Null if the hand was removed.")]
     hand_id: int
     commitment: Hex
     salt: Annotated[Hex | None, Meta(description="Null until the hand ends.")]
-    state: Literal["playing", "held", "replaced", "removed"]
+    state: Literal["playing", "held", "replaced", "removed", "voided"]
+
+    @property
+    def is_settled(self) -> bool:
+        """A void game can be restored, and its hand played on."""
+        return self.salt is not None and self.state != "voided"
 
     def fits(self, hand: engine.Hand) -> bool:
         return self.salt is not None and engine.wall_commitment(hand, self.salt) == self.commitment
@@ -34,6 +39,8 @@ class Commitment(Struct, kw_only=True):
 def commitments_of(game: Game) -> list[Commitment]:
     """Oldest first, as any reader may see them."""
     stored = _stored(game)
+    if game.state == Game.State.VOID:
+        return [replace(each, state="voided") if each.state == "playing" else each for each in stored]
     playing = {each.hand_id for each in stored if each.state == "playing"}
     return [replace(each, salt=None) if each.hand_id in playing else each for each in stored]
 
@@ -63,8 +70,8 @@ def is_truthful(commitment: Commitment, hands: Sequence[engine.Hand]) -> bool:
     """For one that came in a file: whether the game's hands bear out its state."""
     if commitment.hand is None or commitment.hand not in range(len(hands)):
         return commitment.hand is None and commitment.state == "removed"
-    if commitment.salt is None:
-        return commitment.state in ("playing", "replaced")
+    if not commitment.is_settled:
+        return commitment.state in ("playing", "replaced", "voided")
     return commitment.state == ("held" if commitment.fits(hands[commitment.hand]) else "replaced")
 
 

@@ -179,7 +179,7 @@ def _restore(
         created_at=snapshot.created_at,
         ranked_override=snapshot.ranked_override,
         # The salt of a hand in play stays with the server that made it.
-        commitments=engine.to_builtins([each for each in snapshot.commitments or () if each.salt]),
+        commitments=engine.to_builtins([each for each in snapshot.commitments or () if each.is_settled]),
         meet=restore_meet(known.club, entry.line.meet, author) if entry.line.meet else None,
     )
     summarise(game, entry.record, entry.draft.verdict if entry.draft else entry.replayed[-1])

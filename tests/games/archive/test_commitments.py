@@ -83,3 +83,17 @@ def test_a_correction_of_the_wall_is_marked_too(recorder, actor, game):
     other = engine.read_record({"players": list("ABCD"), "hands": [OTHER]}).hands[0]
     edit_game(Game.objects.get(), [engine.ReplaceHand(0, other)], actor, reason="Another wall.")
     assert states(recorder, game) == [(0, "replaced", True)]
+
+
+def test_voiding_in_mid_hand_shows_the_salt_until_play_goes_on(
+    club, other_club, referee, outsider, member, client, game
+):
+    salt = Game.objects.get().commitments[0]["salt"]
+    act(referee, game, "void", {"reason": "The lights went out."})
+    assert states(referee, game) == [(0, "voided", True)]
+    client.force_login(member(club, Role.VIEWER))
+    assert salt in client.get(f"/games/{game['id']}/").text
+    imported(outsider, download(referee, "clubs/riverside/export/"), club="hilltop")
+    assert other_club.games.get().commitments == []
+    act(referee, game, "restore", {"reason": "They came back."})
+    assert states(referee, game) == [(0, "playing", False)]
