@@ -18,17 +18,17 @@ from replays.web.words import explained
 
 UNSEEN = engine.UNSEEN
 Action = Literal["draw", "discard", "pung", "kong", "bonus", "win", "chow"]
-# What the next tile is for. In "move" it completes `Draft.intent`, and in "kong" it is the tile of a seat's own kong.
-Stage = Literal["indicator", "deal", "play", "kong", "move", "winning_tile", "shown"]
+# What the next tile is for. In "move" it completes `Recording.intent`, and in "kong" it is a seat's own kong.
+Stage = Literal["indicator", "wild", "deal", "play", "kong", "move", "winning_tile", "shown"]
 
 
 class Tap(Struct, forbid_unknown_fields=True):
-    """`do` names a method of `Draft`, which reads whichever of the other fields it needs."""
+    """`do` names a method of `Recording`, which reads whichever of the other fields it needs."""
 
     do: Literal[
         "pick", "take_out", "ask_indicator", "ask_deal", "set_dealer", "set_streak", "resume", "claim", "declare",
         "ask_move", "set_seat", "set_action", "change", "insert", "remove", "ask_shown", "keep", "read", "repair",
-        "adopt", "clear", "abandon", "grant", "set_stake",
+        "ask_wild", "adopt", "clear", "abandon", "grant", "set_stake",
     ]  # fmt: skip
     tile: str = UNSEEN
     seat: Annotated[int, Meta(ge=0, le=3)] | None = None
@@ -120,8 +120,9 @@ class Recording:
         if tile not in self.layout.wilds and not (tile == UNSEEN and is_draw and self.deal):
             raise Refused(_("Choose a tile here. Only a draw can be marked as unseen."))
         match self.stage:
-            case "indicator":
-                self._hand, self.lacks_indicator = replace(self._hand, indicator=tile, wild=None), False
+            case "indicator" | "wild":  # D2
+                self._hand = replace(self._hand, **{"indicator": None, "wild": None, self.stage: tile})
+                self.lacks_indicator = False
                 self.stage = "deal"
             case "deal":
                 _fill(self.deal[self.seat], tile)
@@ -156,6 +157,10 @@ class Recording:
     def ask_indicator(self, tap: Tap) -> None:
         self._require(bool(self.deal) and not self.layout.fixed_wild)
         self._go_to("indicator")
+
+    def ask_wild(self, tap: Tap) -> None:
+        self.ask_indicator(tap)
+        self.stage = "wild"
 
     def ask_deal(self, tap: Tap) -> None:
         self._require(bool(self.deal))

@@ -111,7 +111,7 @@ class Screen:
 
     def _deck(self) -> str:
         stage = self.draft.stage
-        return "deal" if stage in ("indicator", "deal") else stage if stage in ("play", "move") else "question"
+        return "deal" if stage in ("indicator", "wild", "deal") else stage if stage in ("play", "move") else "question"
 
     def _prompt(self) -> str:
         draft, due = self.draft, self.draft.due
@@ -121,6 +121,7 @@ class Screen:
         elif draft.stage != "play":
             wording = {
                 "indicator": _("Tap the indicator"),
+                "wild": _("Tap the tile that was named wild."),
                 "deal": _("Tap %(seat)s's dealt tiles, if they were seen"),
                 "kong": _("%(seat)s kongs which tile?"),
                 "winning_tile": _("%(seat)s wins on which tile?"),
@@ -153,7 +154,7 @@ class Screen:
                 if move not in claims and draft.due and move.seat == draft.due.seat:
                     yield move.type
         else:
-            yield "indicator" if draft.stage == "indicator" else f"seat-{draft.seat}"
+            yield draft.stage if draft.stage in ("indicator", "wild") else f"seat-{draft.seat}"
 
     def _playable(self) -> list[str | None] | None:
         """The tiles that the next tap could legally be, where that is known."""

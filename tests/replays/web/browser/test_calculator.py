@@ -92,3 +92,11 @@ def test_the_headline_never_covers_the_palette(new_page):
     expect(page.locator("#peek")).to_be_visible()
     palette, headline = page.locator(".palette").bounding_box(), page.locator("#peek").bounding_box()
     assert headline["y"] >= palette["y"] + palette["height"]
+
+
+def test_a_named_wild_is_tapped_in(page):
+    page.goto("/calculator/")
+    page.get_by_role("button", name="直接定钻").click()
+    tap(page, "4s 2m 3m 4m 5m 7m 4s 3p 4p 5p 9p 9p 6p 7p 8p")
+    expect(page.locator("#result .reading")).to_contain_text("=六万")
+    assert ("wild=4s" in page.url, "indicator" in page.url) == (True, False)

@@ -47,6 +47,13 @@ def test_every_kind_of_tap_has_a_method():
     assert [name for name in get_args(get_type_hints(Tap)["do"]) if not hasattr(Recording, name)] == []
 
 
+def test_a_wild_can_be_named_in_place_of_an_indicator(client):
+    named = [{"do": "ask_wild"}, *BEGUN]
+    for taps, expected in ((named, (None, "S")), ([*named, {"do": "ask_indicator"}, *BEGUN], ("S", None))):
+        [hand] = ask(client, taps)["record"]["hands"]
+        assert (hand.get("indicator"), hand.get("wild")) == expected
+
+
 def test_an_unseen_turn_is_one_tap_and_a_seen_turn_two(client):
     deal = [BEGUN[0], {"do": "ask_deal", "seat": 2}, *picks("123456789m1234p"), BEGUN[1]]
     assert moves_in(ask(client, deal + picks("EN9s1m"))) == [

@@ -8,10 +8,14 @@ import { Tray } from "./tray.js";
 
 const BLANK = { indicator: null, wild: null, tiles: [], melds: [], winning_tile: null, bonus_tiles: 0, chain: 0, wild_run: 0, heavenly: false, horses: [] };
 const MELD_SIZE = 3;
+// The two ways to say which tile is wild.
+const WILD_FIELDS = ["indicator", "wild"];
 
 export class TileEditor {
   // Whether the last tap set a bonus tile aside.
   #justSetAside = false;
+  // One of WILD_FIELDS. A table keeps to its way, so this outlasts the hand.
+  #wildField = "indicator";
 
   constructor(root) {
     this.root = root;
@@ -28,7 +32,7 @@ export class TileEditor {
       root.dispatchEvent(new Event("clear", { bubbles: true }));
       this.#changed();
     });
-    this.tray.part("offer").addEventListener("click", () => this.#moveBonusTile());
+    this.tray.part("offer").addEventListener("click", () => (WILD_FIELDS.includes(this.#offer) ? this.#switchWildField() : this.#moveBonusTile()));
     for (const field of Object.values(this.fields)) field.addEventListener("change", () => this.#read(field));
     this.typed.addEventListener("change", () => this.#spell());
     this.typed.addEventListener("keydown", (event) => {
@@ -48,6 +52,7 @@ export class TileEditor {
   set value(shown) {
     const fields = Object.entries(BLANK).map(([field, blank]) => [field, shown[field] ?? blank]);
     this.hand = JSON.parse(JSON.stringify(Object.fromEntries(fields)));
+    this.#wildField = WILD_FIELDS.find((field) => this.hand[field]) ?? this.#wildField;
     this.typed.value = "";
     this.#justSetAside = false;
     this.#complain("");
@@ -58,7 +63,7 @@ export class TileEditor {
   /** What has yet to be entered before the hand can be scored, or null. */
   get missing() {
     if (this.typed.value.trim()) return "typed";
-    if (this.#lacksIndicator) return "indicator";
+    if (this.#lacksIndicator) return this.#wildField;
     if (this.count < this.size) return "tiles";
     return this.fields.winning_tile && !this.hand.winning_tile && !this.hand.heavenly ? "winning-tile" : null;
   }
@@ -81,12 +86,12 @@ export class TileEditor {
 
   /** Points the palette at what is wanted next. */
   #aim() {
-    const next = (this.#lacksIndicator && this.#target("indicator")) || (this.count >= this.size && this.#target("horses"));
+    const next = (this.#lacksIndicator && this.#target(this.#wildField)) || (this.count >= this.size && this.#target("horses"));
     (next || this.#target("tiles")).checked = true;
   }
 
   #hasRoom() {
-    const taken = { indicator: -Infinity, horses: -Infinity, tiles: 1 }[this.#aimedAt] ?? MELD_SIZE;
+    const taken = { indicator: -Infinity, wild: -Infinity, horses: -Infinity, tiles: 1 }[this.#aimedAt] ?? MELD_SIZE;
     return this.count + taken <= this.size;
   }
 
@@ -95,11 +100,11 @@ export class TileEditor {
     const isBonus = target === "tiles" && tile === this.palette.bonus;
     if (isBonus) this.hand.bonus_tiles++;
     else if (!this.#hasRoom()) return;
-    else if (target === "indicator") Object.assign(this.hand, { indicator: tile, wild: null });
+    else if (target === this.#wildField) Object.assign(this.hand, { indicator: null, wild: null, [target]: tile });
     else if (target === "horses") this.hand.horses.push(tile);
     else if (target === "tiles") this.hand.tiles.push(tile);
     else this.hand.melds.push({ type: target, tile });
-    if (!isBonus && target !== "indicator") this.#markWinningTile();
+    if (!isBonus && target !== this.#wildField) this.#markWinningTile();
     if (target !== "horses" && (target !== "tiles" || this.count >= this.size)) this.#aim();
     this.#changed(isBonus);
   }
@@ -112,8 +117,16 @@ export class TileEditor {
 
   /** A bonus tile is nearly always set aside, so a tap does that and the hand is offered as the alternative. */
   get #offer() {
+    if (this.#aimedAt === this.#wildField) return this.#wildField;
     if (this.#justSetAside) return this.count < this.size ? "hold" : null;
     return this.hand.tiles.includes(this.palette.bonus) ? "set-aside" : null;
+  }
+
+  #switchWildField() {
+    this.#wildField = WILD_FIELDS.find((field) => field !== this.#wildField);
+    Object.assign(this.hand, { indicator: null, wild: null });
+    this.#aim();
+    this.#changed();
   }
 
   #moveBonusTile() {
@@ -176,9 +189,11 @@ export class TileEditor {
     const { hand, palette, tray, fields } = this;
     palette.showIndicator(hand.indicator, hand.wild);
     tray.draw(hand);
+    for (const field of WILD_FIELDS) this.#target(field)?.parentElement.toggleAttribute("hidden", field !== this.#wildField);
+    for (const part of this.root.querySelectorAll("[data-turned]")) part.hidden = this.#wildField === "wild";
     tray.part("count").textContent = text("tile-count", { count: this.count, size: this.size });
     const offer = this.#offer;
-    const aim = ["indicator", "tiles", "horses"].includes(this.#aimedAt) ? this.#aimedAt : "meld";
+    const aim = ["tiles", "horses"].includes(this.#aimedAt) ? this.#aimedAt : "meld";
     tray.part("advice").textContent = text(`advice-${offer ?? (this.#hasRoom() ? aim : "full")}`, { tile: palette.names.get(palette.bonus) });
     Object.assign(tray.part("offer"), { hidden: !offer, textContent: offer && text(`offer-${offer}`) });
 
