@@ -28,6 +28,7 @@ PlayerIds = Sequence[str | None]
 
 MAX_ALIASES = 50
 _SPELLINGS = Lookup(PlayerName, "key", ["player"])
+_NUMBER = re.compile(r"(?<=.) \(\d+\)\Z")
 # Zero-width and direction marks and emoji selectors, which come along when a name is copied from a chat.
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 
@@ -68,17 +69,30 @@ def numbered(players: Sequence[tuple[str, str]]) -> dict[str, str]:
     return labels
 
 
+def player_labels(club: Club | int, names: Iterable[str]) -> dict[str, str]:
+    """By id, for the players who have one of these names as their own."""
+    keys = {name_key(name) for name in names}
+    rows = PlayerName.objects.filter(club=club, key__in=keys, is_alias=False, player__merged_into=None)
+    return numbered(list(rows.order_by("player").values_list("player__public_id", "player__name")))
+
+
 def labels_of(players: Sequence[Player]) -> list[str]:
     """Today's names for one list. Namesakes within it have the numbers that they have in the whole club."""
     mains = [player.main for player in players]
-    shared = [key for key, holders in Counter(name_key(main.name) for main in mains).items() if holders > 1]
-    if not shared:
-        return [main.name for main in mains]
-    namesakes = Player.objects.filter(
-        names__club=mains[0].club_id, names__key__in=shared, names__is_alias=False, merged_into=None
-    )
-    labels = numbered(list(namesakes.order_by("pk").values_list("public_id", "name")))
+    holders = Counter(name_key(main.name) for main in mains)
+    shared = [main.name for main in mains if holders[name_key(main.name)] > 1]
+    labels = player_labels(mains[0].club_id, shared) if shared else {}
     return [labels.get(main.public_id, main.name) for main in mains]
+
+
+def unnumbered(label: str) -> str:
+    return _NUMBER.sub("", label)
+
+
+def ids_of(club: Club, labels: Sequence[str]) -> list[str | None]:
+    """The id of the player whom each label means. A name that several share means none of them."""
+    ids = {label: public_id for public_id, label in player_labels(club, [*labels, *map(unnumbered, labels)]).items()}
+    return [ids.get(label) for label in labels]
 
 
 def find_player(club: Club, public_id: str, pointer: str = "/player") -> Player:

@@ -1,7 +1,7 @@
 """Storing a new game: read the record, verify it with no lock held, then write it in one transaction."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, partial
 from hashlib import sha256
@@ -15,7 +15,7 @@ from games import engine
 from games.archive.contents import Content
 from games.archive.identity import Identity, ImportKey, KnownGames, identify
 from games.archive.meets import find_meet
-from games.archive.players import PlayerIds, Roster, player_change, seat_names, set_hidden
+from games.archive.players import PlayerIds, Roster, ids_of, player_change, seat_names, set_hidden, unnumbered
 from games.archive.policy import Policy, seats_of, summarise
 from games.clubs.access import Actor
 from games.clubs.changes import game_change, lock_club, log_changes
@@ -189,6 +189,7 @@ def store(
     if any(entry.policy.version != club.settings_version for entry in batch):
         # The rules or seasons changed between preparing and locking.
         batch = list(map(partial(_prepare_again, Policy.of(club)), batch))
+    batch = [_with_labels_read(club, entry) for entry in batch]
     known = KnownGames(club, [entry.identity for entry in batch], seen)
     roster = Roster(club, ((entry.record.players, entry.player_ids) for entry in batch))
     meets = cache(partial(find_meet, club))
@@ -233,6 +234,20 @@ def _prepare_again(policy: Policy, entry: Prepared) -> Prepared:
         import_key=entry.import_key,
         request_key=entry.request_key,
     )
+
+
+def _with_labels_read(club: Club, entry: Prepared) -> Prepared:
+    """Text from this club numbers a table's namesakes as pages do. It means those players, and may be a stored game."""
+    labels = entry.record.players
+    bare = list(map(unnumbered, labels))
+    names = [name if bare.count(name) > 1 else label for name, label in zip(bare, labels, strict=True)]
+    if names == labels or any(entry.player_ids or ()) or not any(ids := ids_of(club, labels)):
+        return entry
+    sent, stored = (
+        msgspec.structs.replace(each, players=seat_names(names, ids)) for each in (entry.sent, entry.record)
+    )
+    keys = entry.identity.content + identify(sent, stored, entry.import_key).content
+    return replace(entry, player_ids=ids, identity=replace(entry.identity, content=keys))
 
 
 def _new_game(club: Club, entry: Prepared, meet: Meet | None) -> Game:

@@ -50,7 +50,7 @@ def _closing(chunks: Iterator[bytes], rows: object) -> Iterator[bytes]:
 
 def game_text(game: Game, reader: Actor, language: str, *, revision: int | None = None, hand: int | None = None) -> str:
     """What the reader may see of it: no metadata for a visitor, and no hidden tiles of a sealed hand."""
-    record = content_of(game, revision, reader=reader).record
+    record = content_of(game, revision, reader=reader).shown_record
     if hand is not None and hand >= len(record.hands):
         raise NotFound()
     return engine.write_text(record if reader.is_member else for_visitor(record), language, hand)

@@ -23,11 +23,11 @@ from django.utils.translation import gettext_lazy as _
 from games import engine
 from games.archive import meets
 from games.archive.adjustments import MAX_POINTS
-from games.archive.players import numbered
+from games.archive.players import ids_of, numbered, player_labels
 from games.common.problems import BadRequest, Problem
 from games.models import Club, Player
 from replays.web.middleware import as_problem
-from replays.web.namesakes import going_by, ids_of, label_of, player_labels
+from replays.web.namesakes import going_by, label_of
 from replays.web.words import variant_name
 
 Choices = list[tuple[Any, Any]]

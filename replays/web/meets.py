@@ -14,6 +14,7 @@ from games import engine
 from games.archive import meets
 from games.archive.contents import Content, content_of, seated_players
 from games.archive.meet_games import move_game, swap_players
+from games.archive.players import ids_of
 from games.archive.results import result_of
 from games.archive.search import GameQuery, page_of_games
 from games.archive.storage import require_state
@@ -21,7 +22,6 @@ from games.common.problems import PreconditionFailed
 from games.models import Game, Role
 from replays.web.base import PUBLIC, Visit, find, page
 from replays.web.forms import ChoosingForm, MeetField, NameField, current_meet
-from replays.web.namesakes import ids_of
 
 
 class MeetNameForm(forms.Form):

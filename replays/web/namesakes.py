@@ -1,34 +1,18 @@
 """Finding players by name, and telling apart those who share one."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from django.db.models import Count
 from django.db.models.functions import Coalesce, Length
 
-from games.archive.players import name_key, numbered
+from games.archive.players import name_key, player_labels
 from games.models import Club, Player, PlayerName, Seat
 
 MOST_SUGGESTED = 40
-_NUMBERED = re.compile(r"(.+) \(\d+\)")
-
-
-def player_labels(club: Club, names: Iterable[str]) -> dict[str, str]:
-    """By id, for the players who have one of these names as their own."""
-    keys = {name_key(name) for name in names}
-    rows = PlayerName.objects.filter(club=club, key__in=keys, is_alias=False, player__merged_into=None)
-    return numbered(list(rows.order_by("player").values_list("player__public_id", "player__name")))
 
 
 def label_of(player: Player) -> str:
     return player_labels(player.club, [player.name]).get(player.public_id, player.name)
-
-
-def ids_of(club: Club, labels: Sequence[str]) -> list[str | None]:
-    """The id of the player whom each label means. A name that several share means none of them."""
-    names = [*labels, *(found[1] for label in labels if (found := _NUMBERED.fullmatch(label)))]
-    ids = {label: public_id for public_id, label in player_labels(club, names).items()}
-    return [ids.get(label) for label in labels]
 
 
 def suggested_players(club: Club, sought: str = "") -> list[tuple[str, str]]:

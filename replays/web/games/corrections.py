@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from games import engine
 from games.archive.contents import Content, content_of
 from games.archive.edit import edit_game, preview_edits
+from games.archive.players import ids_of
 from games.archive.storage import require_state
 from games.common.problems import BadRequest, Conflict
 from games.disputes.assessments import assess
@@ -25,7 +26,7 @@ from replays.web.disputes.correction_form import (
 )
 from replays.web.disputes.exhibits import exhibit_of
 from replays.web.forms import ChoosingForm, NameField, PointsField, ReasonField
-from replays.web.namesakes import ids_of, label_of
+from replays.web.namesakes import label_of
 from replays.web.ranking import evidence_needed
 from replays.web.words import SEAT_NAMES
 

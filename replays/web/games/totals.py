@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.archive.identity import games_alike
-from games.archive.players import Roster
+from games.archive.players import Roster, ids_of
 from games.archive.submit import submit
 from games.clubs.changes import lock_club
 from games.common.limits import record_limits
@@ -19,7 +19,6 @@ from games.models import Club, Role
 from replays.standings.counting import is_enough, least_evidence
 from replays.web.base import Visit, page
 from replays.web.forms import VARIANTS, DayField, MeetField, NameField, PointsField
-from replays.web.namesakes import ids_of
 from replays.web.ranking import season_today, usual_variant
 
 FEWEST_PLAYERS, USUAL_PLAYERS = 2, 4

@@ -15,6 +15,7 @@ from msgspec import Struct
 from games import engine
 from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
 from games.archive.meets import find_meet
+from games.archive.players import player_labels
 from games.archive.seasons import count_everything
 from games.common.problems import BadRequest
 from games.models import Club, Role
@@ -36,7 +37,6 @@ from replays.web.forms import (
     report,
     season_choices,
 )
-from replays.web.namesakes import player_labels
 from replays.web.ranking import season_today, usual_variant
 from replays.web.templatetags.charts import STYLES, draw_chart
 

@@ -11,7 +11,15 @@ from django.utils.translation import gettext_lazy as _
 
 from games import engine
 from games.archive.contents import Content, contents_of, seated_players
-from games.archive.players import create_player, delete_player, games_naming, merge_players, undo_merge, update_player
+from games.archive.players import (
+    create_player,
+    delete_player,
+    games_naming,
+    merge_players,
+    player_labels,
+    undo_merge,
+    update_player,
+)
 from games.clubs.access import Actor
 from games.clubs.members import members_playing_as
 from games.common.transactions import snapshot_transaction
@@ -22,7 +30,7 @@ from replays.standings.leaderboard import columns_of
 from replays.standings.statistics import read_statistics
 from replays.web.base import PUBLIC, Visit, find, page
 from replays.web.forms import PlayerInput, chosen_player
-from replays.web.namesakes import label_of, player_labels, resembling, suggested_players
+from replays.web.namesakes import label_of, resembling, suggested_players
 from replays.web.standings.leaderboard import COSTLY, ScopeForm
 from replays.web.templatetags.charts import draw_chart
 

@@ -10,12 +10,13 @@ from django.utils.translation import gettext_lazy as _
 from games import engine
 from games.archive.contents import Content, content_of, seated_players
 from games.archive.edit import edit_game
+from games.archive.players import ids_of
 from games.archive.storage import require_state
 from games.common.limits import engine_language
 from games.models import Game, Role
 from replays.web.base import Visit, page
 from replays.web.forms import ChoosingForm, PlayerInput, current_meet, meet_choices
-from replays.web.namesakes import ids_of, suggested_players
+from replays.web.namesakes import suggested_players
 from replays.web.ranking import usual_variant
 
 OPEN_GAMES_SHOWN = 20

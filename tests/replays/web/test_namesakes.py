@@ -13,7 +13,7 @@ from replays.standings.upkeep import bring_up_to_date
 from tests.records import record
 from tests.replays.web.games.test_uploads import send
 from tests.replays.web.owners import client as client
-from tests.transfers import json_lines
+from tests.transfers import download, json_lines
 
 CLUB = "/clubs/riverside/"
 
@@ -86,7 +86,7 @@ def test_every_page_of_a_game_gives_namesakes_the_clubs_numbers(client, club, ac
             text = client.get(f"/games/{game.public_id}/{page}").text
             assert ("Ann (2)" in text, "Ann [2]" in text) == (True, False), page
 
-    check("sheet/", "sheet/seats/", "swap/", "watch/", "hands/1/", "hands/2/record/")
+    check("sheet/", "sheet/seats/", "swap/", "watch/", "text/", "hands/1/", "hands/2/record/")
     path, sent = f"/games/{game.public_id}/sheet/seats/", {"seat0": "Ann (1)", "seat1": "Ann (2)", "seat2": "Bo"}
     preview = client.post(path, sent)
     assert "Ann [2]" not in preview.text.replace(escape(preview.context["reviewed"]), "")
@@ -95,6 +95,18 @@ def test_every_page_of_a_game_gives_namesakes_the_clubs_numbers(client, club, ac
     assert (content.players[:2], content.record.players[:2]) == (anns, recorded[1::-1])
     finish_game(game, actor)
     check("hands/1/correct/", "hands/new/", "disputes/new/?hand=1")
+
+
+def test_text_with_the_clubs_numbers_reads_back_as_the_same_game_and_players(club, recorder, anns):
+    ids = [anns[1].public_id, anns[0].public_id, None, None]
+    sent = record(players=["Ann", "Ann", "Bo", "Cy"], played_at="2026-03-01T19:30", player_ids=ids)
+    game = recorder.post("/api/v1/clubs/riverside/games/", sent, format="json").json()
+    text = download(recorder, f"games/{game['id']}/text/").decode()
+    assert "Ann (2), Ann (1), Bo, Cy" in text
+    for body, games in ((text, 1), (text.replace("19:30", "21:00"), 2)):
+        recorder.post("/api/v1/clubs/riverside/games/", body, content_type="text/plain")
+        assert (club.games.count(), club.players.count()) == (games, 4)
+    assert content_of(club.games.latest("pk")).players[:2] == anns[::-1]
 
 
 def test_a_games_card_keeps_the_numbers_of_long_names(client, club, actor):
