@@ -30,9 +30,13 @@ def as_expected(answer, expected):
     ],
 )
 def test_cases(name):
+    """Each answer is as expected and survives storage, and each game reads back from text."""
     for line, case in enumerate(cases(name), 1):
         if "record" in case:
-            answer = engine.verify(engine.read_record(case["record"]))
+            record = engine.read_record(case["record"])
+            text = engine.write_text(record, engine.LANGUAGES[line % 2])
+            assert engine.read_record(text.encode()) == record, text
+            answer = engine.verify(record)
         elif "hints" in case:
             answer = engine.hints(engine.read_hints_request(case["hints"]))
         else:

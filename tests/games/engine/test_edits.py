@@ -1,12 +1,9 @@
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from games import engine
 from games.engine.simulation import simulate_game
-from tests.effort import how_many
 from tests.records import record, reported
 
 
@@ -82,30 +79,37 @@ def test_the_hands_of_a_whole_record_are_lined_up_with_the_stored_ones(winners, 
     assert engine.apply_edits(of(win(0), win(1), win(2)), [whole]).tracking.ids == ids
 
 
-SEATS = st.integers(0, 3)
-HANDS = st.one_of(
-    st.builds(win, SEATS),
-    st.builds(win, SEATS, dealer=SEATS),
-    st.builds(win, SEATS, dealer=SEATS, streak=st.integers(0, 2)),
-    st.just(engine.Hand(claim=engine.Claim(deltas=[3, -1, -1, -1]))),
-)
+def some_hand(rng):
+    deal = rng.choice([{}, {"dealer": rng.randrange(4)}, {"dealer": rng.randrange(4), "streak": rng.randrange(3)}])
+    return rng.choice([win(rng.randrange(4), **deal)] * 3 + [engine.Hand(claim=engine.Claim(deltas=[3, -1, -1, -1]))])
 
 
-@settings(max_examples=how_many(25, 150))
-@given(st.lists(HANDS, min_size=1, max_size=5), st.data())
-def test_edits_are_reverted_exactly(hands, data):
-    states, changes = [of(*hands)], []
+def some_game(rng):
+    return of(*(some_hand(rng) for _ in range(rng.randint(1, 5))))
+
+
+def some_edit(rng, game):
+    ids = game.tracking.ids
+    edits = [
+        engine.InsertHand(some_hand(rng), rng.choice([None, *ids])),
+        engine.SetSeating(rng.sample(game.record.players, 4), rng.randrange(4), rng.randrange(4), rng.random() < 0.5),
+        engine.ReplaceRecord(some_game(rng).record),
+    ]
+    if ids:
+        edits += [engine.ReplaceHand(rng.choice(ids), some_hand(rng)), engine.RemoveHand(rng.choice(ids))]
+    return rng.choice(edits)
+
+
+def test_edits_are_reverted_exactly():
+    for seed in range(150):
+        edit_and_revert(Random(seed))
+
+
+def edit_and_revert(rng):
+    states, changes = [some_game(rng)], []
     for _ in range(4):
         before = states[-1]
-        edits = [
-            st.builds(engine.InsertHand, HANDS, st.sampled_from([None, *before.tracking.ids])),
-            st.builds(engine.SetSeating, st.permutations(before.record.players), SEATS, SEATS, st.booleans()),
-            st.lists(HANDS, min_size=1, max_size=4).map(lambda hands: engine.ReplaceRecord(of(*hands).record)),
-        ]
-        if before.tracking.ids:
-            ids = st.sampled_from(before.tracking.ids)
-            edits += [st.builds(engine.ReplaceHand, ids, HANDS), st.builds(engine.RemoveHand, ids)]
-        states.append(engine.apply_edits(before, [data.draw(st.one_of(edits))], keep_deals=data.draw(st.booleans())))
+        states.append(engine.apply_edits(before, [some_edit(rng, before)], keep_deals=rng.random() < 0.5))
         changes.append(engine.load(engine.dump(engine.change_between(before, states[-1])), engine.RecordChange))
         assert changes[-1].is_consistent
         assert states[-1].tracking.fits(states[-1].record)

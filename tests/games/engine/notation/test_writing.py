@@ -1,16 +1,13 @@
 """Any record, written as text, reads back as the same record."""
 
-from itertools import cycle
 from random import Random
 
-import pytest
 from msgspec.structs import replace
 
 from games import engine
 from games.engine.notation.words import ACTIONS, FIELDS, SEAT_WORDS
 from games.engine.simulation import hide_tiles, simulate_game
 from tests.effort import how_many
-from tests.games.engine.helpers import cases
 from tests.games.engine.notation.logs import CHINESE, ENGLISH, read
 
 WORDS = [word for vocabulary in (FIELDS, ACTIONS, SEAT_WORDS) for words in vocabulary.values() for word in words[:2]]
@@ -25,16 +22,10 @@ RULES = [
 ]
 
 
-def assert_reads_back(record, languages=engine.LANGUAGES):
-    for language in languages:
+def assert_reads_back(record):
+    for language in engine.LANGUAGES:
         text = engine.write_text(record, language)
         assert read(text) == record, text
-
-
-@pytest.mark.parametrize("name", ["games.jsonl.gz", "hongzhong-games.jsonl.gz", "rooms.jsonl.gz"])
-def test_the_conformance_games(name):
-    for case, language in zip(cases(name), cycle(engine.LANGUAGES)):
-        assert_reads_back(engine.read_record(case["record"]), [language])
 
 
 def odd_text(rng):
