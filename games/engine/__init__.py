@@ -28,7 +28,7 @@ from games.engine.analysis.luck import (
     unlikely_luck,
     wall_commitment,
 )
-from games.engine.analysis.replay import GameReview, HandReplayer, HandReview, MissedWin, Replay, review_game
+from games.engine.analysis.replay import GameReview, HandReplayer, HandReview, Replay, review_game
 from games.engine.analysis.rescoring import rescore
 from games.engine.edits import (
     CannotEdit,
@@ -123,11 +123,7 @@ from games.engine.tiles import SUITS, UNSEEN, names_of, parse_tiles
 from games.engine.tracking import (
     BySeat,
     Effect,
-    HandEdit,
-    HandEffect,
-    HandFigures,
     RecordChange,
-    TrackedHand,
     TrackedRecord,
     Tracking,
     change_between,

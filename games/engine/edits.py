@@ -167,10 +167,9 @@ def _at_table(record: Record, before: Record, hands: list[TrackedHand]) -> list[
 
 
 def _place(hands: list[TrackedHand], hand_id: int) -> int:
-    for place, each in enumerate(hands):
-        if each.id == hand_id:
-            return place
-    raise CannotEdit("no_such_hand")
+    if hand_id not in (ids := [each.id for each in hands]):
+        raise CannotEdit("no_such_hand")
+    return ids.index(hand_id)
 
 
 # The deal

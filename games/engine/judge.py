@@ -85,7 +85,7 @@ def play_out(variant: Variant, hand: Hand, due: Deal, watch: Callable[[Table], N
 def stated_dealer(hand: Hand) -> int | None:
     if hand.deal is None:
         return hand.dealer
-    return [len(parse_tiles(held, unseen=True)) for held in hand.deal].index(14)
+    return [len(parse_tiles(held, unseen=True) if isinstance(held, str) else held) for held in hand.deal].index(14)
 
 
 def apparent_winner(hand: Hand) -> int | None:

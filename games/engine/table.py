@@ -136,9 +136,9 @@ class Table:
 
     def play_from(self, moves: list[Move], start: int, watch: Callable[["Table"], None] | None = None) -> Fault | None:
         """Plays up to the first illegal move. `watch` sees the table after each legal one."""
-        for index in range(start, len(moves)):
+        for index, move in enumerate(moves[start:], start):
             try:
-                self.play(moves[index])
+                self.play(move)
             except IllegalMove as illegal:
                 return Fault.at(index, illegal.refusal)
             if watch:

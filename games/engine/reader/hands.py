@@ -37,7 +37,7 @@ _FIELDS = {
 }
 _SET_THE_WILD = ("dice", "indicator")  # D2: a named `wild` takes their place
 _EVIDENCE_FIELDS = sorted({name for fields in _FIELDS.values() for name in (*fields[0], *fields[1])} - {"claim"})
-_EMPTY = Hand()
+_DEFAULTS = [(name, getattr(Hand(), name)) for name in _EVIDENCE_FIELDS]
 
 
 class HandChecker:
@@ -144,7 +144,7 @@ class HandChecker:
             shown.horses = self._tiles(shown.horses, f"{pointer}/horses")
 
     def _check_fields(self, hand: Hand, pointer: str) -> None:
-        given = [name for name in _EVIDENCE_FIELDS if getattr(hand, name) != getattr(_EMPTY, name)]
+        given = [name for name, default in _DEFAULTS if getattr(hand, name) != default]
         level = next((level for level, (required, _) in _FIELDS.items() if required[0] in given), None)
         if level in (None, "abandoned") and "moves" in given:
             level = "wall" if "dice" in given else "moves"
