@@ -7,10 +7,9 @@ from replays.web import accounts, audits, meets, results
 from replays.web.disputes import pages as disputes
 from replays.web.games import corrections, detail, history, listing, totals, uploads
 from replays.web.recorder import pages as recorder
-from replays.web.recorder import screen
 from replays.web.settings import club, house_rules, members, webhooks
 from replays.web.standings import leaderboard, players
-from replays.web.table import calculator, replay, seating, sheet, watch
+from replays.web.table import calculator, replay, sheet, watch
 
 AUDIT = "audits/<slug:audit_id>/"
 MEET = "meets/<slug:meet_id>/"
@@ -109,7 +108,7 @@ urlpatterns = [
     path("calculator/result/", calculator.result, name="calculator-result"),
     path("calculator/tiles/", calculator.spell_tiles, name="spell-tiles"),
     path("rules/", calculator.rules, name="rules"),
-    path("clubs/<slug:slug>/sheet/", seating.new_sheet, name="new-sheet"),
+    path("clubs/<slug:slug>/sheet/", sheet.new_sheet, name="new-sheet"),
     path("games/<slug:game_id>/watch/", watch.watch, name="watch"),
     path("games/<slug:game_id>/watch/update/", watch.update, name="watch-update"),
     path("games/<slug:game_id>/sheet/", sheet.sheet, name="sheet"),
@@ -118,12 +117,12 @@ urlpatterns = [
         "games/<slug:game_id>/sheet/preview/", sheet.preview, {"template": "sheet/preview.html"}, name="sheet-preview"
     ),
     path("games/<slug:game_id>/sheet/review/", sheet.preview, {"template": "sheet/review.html"}, name="sheet-review"),
-    path("games/<slug:game_id>/sheet/seats/", seating.reseat, name="sheet-seats"),
+    path("games/<slug:game_id>/sheet/seats/", sheet.reseat, name="sheet-seats"),
     path("games/<slug:game_id>/hands/<int:number>/", replay.replay, name="replay"),
     path("games/<slug:game_id>/hands/<int:number>/hints/", replay.hints, name="replay-hints"),
     # The recorder
     path("recorder/", recorder.recorder, name="recorder"),
-    path("recorder/screen/", screen.screen, name="recorder-screen"),
+    path("recorder/screen/", recorder.screen, name="recorder-screen"),
     path("recorder/replay/", recorder.replay, name="recorder-replay"),
     path("recorder/replay/hints/", recorder.hints, name="recorder-hints"),
     path("games/<slug:game_id>/hands/<int:number>/record/", recorder.for_game, name="record-hand"),

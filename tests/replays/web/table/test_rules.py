@@ -5,7 +5,7 @@ import pytest
 from django.utils.html import strip_tags
 
 from games import engine
-from replays.web.table.address import example_hand
+from replays.web.table.calculator import example_hand
 
 ITEMS = [(variant.id, item.id) for variant in engine.describe_rules().variants for item in variant.items]
 
