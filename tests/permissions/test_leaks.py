@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from itertools import islice
 from typing import get_origin
 
 import msgspec
@@ -17,6 +18,7 @@ from games.erasure.erase import erase_player
 from games.models import Role
 from games.transfer.envelope import End, Line
 from replays.standings.upkeep import bring_up_to_date
+from tests.effort import THOROUGH
 from tests.permissions.table import PUBLIC, Row, World, all_rows
 from tests.replays.web.routes import ROUTES
 from tests.transfers import REFEREE, fill
@@ -64,11 +66,16 @@ def test_a_visitor_sees_no_metadata_member_reason_or_dispute(club, anonymous, me
     kept = ["secret-", '"metadata"', REFEREE.name, *club.disputes.values_list("public_id", flat=True)]
 
     def shown_to(client):
-        texts = {url: text_of(client.get(url)) for url in urls}
-        return {(word, url) for url in urls for word in kept if word in texts[url]}
+        for url in sorted(urls):
+            text = text_of(client.get(url))
+            yield from ((word, url) for word in kept if word in text)
 
-    assert {word for word, _url in shown_to(signed_in(member(club, Role.VIEWER)))} == set(kept)
-    assert shown_to(anonymous) == set()
+    unseen = set(kept)
+    for word, _url in shown_to(signed_in(member(club, Role.VIEWER))):
+        unseen.discard(word)
+        if not (unseen or THOROUGH):
+            break
+    assert (unseen, list(shown_to(anonymous))) == (set(), [])
 
 
 def test_no_route_or_page_shows_an_erased_name(club, member):
@@ -79,12 +86,11 @@ def test_no_route_or_page_shows_an_erased_name(club, member):
 
     def naming(name):
         bring_up_to_date(club)
-        return {url for url in urls if re.search(rf"\b{name}\b", text_of(client.get(url)))}
+        return (url for url in dict.fromkeys(urls) if re.search(rf"\b{name}\b", text_of(client.get(url))))
 
-    player = club.players.get(name="Cai")
-    before = naming("Cai")
-    erase_player(player, world.actor, reason="Asked.")
-    assert (len(before) > 40, naming("Cai")) == (True, set())
+    assert len(list(islice(naming("Cai"), 41))) == 41
+    erase_player(club.players.get(name="Cai"), world.actor, reason="Asked.")
+    assert list(naming("Cai")) == []
 
 
 def structs_in(kind):

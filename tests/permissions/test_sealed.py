@@ -8,19 +8,21 @@ import re
 
 import pytest
 from django.db import transaction
-from rest_framework.test import APIClient
 
 from games import engine
 from games.archive.live import add_hand, take_back_hand
 from games.archive.submit import read_submission, submit
 from games.clubs.access import Actor
 from games.models import Role
+from tests.effort import THOROUGH
 from tests.live import DEAL, DISCARD, DRAW, HAND
 from tests.permissions.table import Row, World, all_rows
-from tests.permissions.test_leaks import DOWNLOADS, text_of
+from tests.permissions.test_leaks import DOWNLOADS, signed_in, text_of
 from tests.permissions.test_table import call
 from tests.records import PLAYERS
 from tests.replays.web.routes import ROUTES
+
+pytestmark = pytest.mark.one_database
 
 ONE = HAND | {"moves": [DISCARD, DRAW], "metadata": {"note": "South is waiting."}}
 OTHER = HAND | {
@@ -58,35 +60,46 @@ def requests(world):
     yield from ((Row("GET", path, None), path) for path in pages)
 
 
-def answers(world, client):
-    responses = {f"{row.method} {url}": call(row, client, world, url) for row, url in requests(world)}
-    return {key: (response.status_code, NOISE.sub("", text_of(response))) for key, response in responses.items()}
+def answers(world, client, asked):
+    responses = {key: call(row, client, world, url) for key, (row, url) in asked.items()}
+    return {key: (response.status_code, text_of(response)) for key, response in responses.items()}
 
 
-@pytest.mark.one_database
-def test_what_anyone_else_gets_does_not_depend_on_the_concealed_tiles(club, world, opener, member, anonymous):
-    def signed_in(user):
-        client = APIClient()
-        client.force_login(user)
-        return client
+def differ(one, other):
+    return one != other and (one[0] != other[0] or NOISE.sub("", one[1]) != NOISE.sub("", other[1]))
 
-    clients = [anonymous, signed_in(member(club, Role.OWNER)), signed_in(opener.user)]
 
-    def after_dealing(hand):
+@pytest.fixture
+def telling(world, opener):
+    """telling(client) gives the requests whose answers depend on the concealed tiles."""
+
+    def after_dealing(hand, client, asked):
         with transaction.atomic():
             take_back_hand(world.sealed, opener)
             add_hand(world.sealed, engine.read_hand(hand), opener)
-            found = [answers(world, client) for client in clients]
+            found = answers(world, client, asked)
             transaction.set_rollback(True)
         return found
 
-    before, after = after_dealing(ONE), after_dealing(OTHER)
+    def find(client, only=None):
+        asked = {f"{row.method} {url}": (row, url) for row, url in requests(world)}
+        asked = {key: asked[key] for key in only} if only else asked
+        one, other = (after_dealing(hand, client, asked) for hand in (ONE, OTHER))
+        return {key for key in asked if differ(one[key], other[key])}
 
-    visitor, owner, itself = (
-        {key for key in old if old[key] != new[key]} for old, new in zip(before, after, strict=True)
-    )
+    return find
+
+
+def test_what_a_visitor_gets_does_not_depend_on_the_concealed_tiles(telling, anonymous):
+    assert telling(anonymous) == set()
+
+
+def test_an_owner_learns_them_only_by_finishing_the_game(telling, world, club, member):
+    """A referee may end an abandoned game, and a finished game has no secrets."""
+    assert telling(signed_in(member(club, Role.OWNER))) == {f"POST /api/v1/games/{world.sealed.public_id}/finish/"}
+
+
+def test_the_opener_sees_them(telling, world, opener):
     game = f"/games/{world.sealed.public_id}/"
-    assert visitor == set()
-    # A referee may end an abandoned game, and a finished game has no secrets.
-    assert owner == {f"POST /api/v1{game}finish/"}
-    assert itself >= {f"GET /api/v1{game}", f"GET /api/v1{game}hands/0/frames/", f"GET {game}hands/1/"}
+    shown = {f"GET /api/v1{game}", f"GET /api/v1{game}hands/0/frames/", f"GET {game}hands/1/"}
+    assert telling(signed_in(opener.user), only=None if THOROUGH else shown) >= shown

@@ -8,7 +8,6 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, resolve
-from django.utils.html import strip_tags
 
 from games.archive.adjustments import make_adjustment
 from games.clubs.invitations import invite
@@ -75,9 +74,34 @@ def pages(world):
     return [route.path.format(**world.ids) for route in ROUTES if route.get and not route.status]
 
 
-@pytest.mark.parametrize("is_public", [False, True], ids=["private", "public"])
+MACHINE_TEXT = {
+    "an id": r"\b(?=[a-z]*\d)[a-z\d]{16}\b|#[a-z\d]{4}\b",
+    "a digest": r"[0-9a-f]{12,}",
+    "an ISO date": r"\d{4}-\d\d-\d\d",
+    "a bare row of figures": r"[-+−]\d+\s*[/,]\s*[-+−]?\d+\s*[/,]\s*[-+−]?\d+",
+    "a code": r"\b[a-z]+_[a-z_]+\b|\b[A-Z][a-z]+/[A-Z][a-z]+|JSON Lines",
+}
+FOLDED_OR_LINK = r'<details.*?</details>|<div class="on-paper">.*?</div>|<code class="secret">.*?</code>'
+# These are there to be copied.
+NOT_PROSE = r"<(code|pre|textarea|script)\b.*?</\1>"
+
+
+def machine_text(response):
+    def words(left_out):
+        return re.sub("<[^>]*>", " ", re.sub(left_out, "", response.text, flags=re.S))
+
+    if response["Content-Type"].startswith("text/html"):
+        prose, unfolded = words(NOT_PROSE), words(FOLDED_OR_LINK)
+        for kind, pattern in MACHINE_TEXT.items():
+            found = re.findall(pattern, unfolded if kind == "a digest" else prose, re.ASCII)
+            yield from (f"{kind}, {match}" for match in found)
+
+
+@pytest.mark.parametrize(("is_public", "language"), [(False, "en"), (True, "zh-hans")], ids=["private", "public"])
 @pytest.mark.one_database
-def test_each_visitor_gets_what_the_table_says(is_public, world, club, other_club, member):
+def test_each_visitor_gets_what_the_table_says_and_pages_show_words(
+    is_public, language, world, club, other_club, member
+):
     club.is_public = is_public
     club.save(update_fields=["is_public"])
     wrong = []
@@ -86,11 +110,13 @@ def test_each_visitor_gets_what_the_table_says(is_public, world, club, other_clu
         (None, member(other_club, "owner")),
         (None, None),
     ]:
-        client = browser(user)
+        client = browser(user, headers={"Accept-Language": language})
         for method, route, who in requests():
-            got = outcome(visit(client, method, route.path.format(**world.ids)))
-            if got != promised(route, who, role, user, club):
+            response = visit(client, method, route.path.format(**world.ids))
+            if (got := outcome(response)) != promised(route, who, role, user, club):
                 wrong.append(f"{method} {route.path} as {user}: {got}")
+            if (role, method) == (Role.OWNER, "get") and not route.status:
+                wrong += (f"{route.path} shows {text}" for text in machine_text(response))
     assert wrong == []
 
 
@@ -147,33 +173,6 @@ def test_what_people_wrote_stays_text(world, club, member):
         ("/clubs/riverside/suggest-players/", "application/json")
     ]
     assert sum("&lt;script&gt;alert" in text for text in shown.values()) > 30
-
-
-MACHINE_TEXT = {
-    "an id": r"\b(?=[a-z]*\d)[a-z\d]{16}\b|#[a-z\d]{4}\b",
-    "a digest": r"[0-9a-f]{12,}",
-    "an ISO date": r"\d{4}-\d\d-\d\d",
-    "a bare row of figures": r"[-+−]\d+\s*[/,]\s*[-+−]?\d+\s*[/,]\s*[-+−]?\d+",
-    "a code": r"\b[a-z]+_[a-z_]+\b|\b[A-Z][a-z]+/[A-Z][a-z]+|JSON Lines",
-}
-FOLDED_OR_LINK = r'<details.*?</details>|<div class="on-paper">.*?</div>|<code class="secret">.*?</code>'
-# These are there to be copied.
-NOT_PROSE = r"<(code|pre|textarea|script)\b.*?</\1>"
-
-
-@pytest.mark.one_database
-@pytest.mark.parametrize("language", ["en", "zh-hans"])
-def test_pages_show_words_and_not_machine_text(world, club, member, language):
-    client, found = browser(member(club, "owner"), headers={"Accept-Language": language}), []
-    for path in pages(world):
-        response = client.get(path)
-        if response["Content-Type"].startswith("text/html"):
-            unfolded = re.sub(FOLDED_OR_LINK, "", response.text, flags=re.S)
-            text = strip_tags(re.sub(NOT_PROSE, "", response.text, flags=re.S).replace("<", " <"))
-            for kind, pattern in MACHINE_TEXT.items():
-                searched = strip_tags(unfolded.replace("<", " <")) if kind == "a digest" else text
-                found += [(path, kind, match) for match in re.findall(pattern, searched, re.ASCII)]
-    assert not found, "\n".join(map(str, found))
 
 
 def test_no_page_makes_more_queries_as_the_club_grows(world, club, member, actor):

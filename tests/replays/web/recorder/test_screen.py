@@ -11,6 +11,7 @@ from games.archive.contents import content_of
 from replays.web.recorder import logs
 from replays.web.recorder.draft import Action, Recording, Tap
 from replays.web.recorder.logs import blank_hand
+from tests.effort import how_many
 from tests.games.engine.notation.logs import ENGLISH
 from tests.replays.web.records import NAMES, played_hand, store
 
@@ -104,7 +105,7 @@ def test_no_series_of_taps_breaks_the_screen(client, start):
     random = Random(start)
     walled = {"start": {"players": NAMES, "hands": [played_hand()]}, "is_blank": False, "in_game": True}
     verbs = [*get_args(get_type_hints(Tap)["do"]), *["pick"] * 25, *["resume", "declare", "change"] * 3]
-    for _ in range(60):
+    for _ in range(how_many(12, 60)):
         taps = [
             {
                 "do": random.choice(verbs),
