@@ -20,6 +20,8 @@ OWN_APPS = ("config", "games", "replays")
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    # DRF imports this if it can, and with it 9 MB of psycopg even on SQLite. Nothing here uses it.
+    sys.modules["django.contrib.postgres"] = None  # type: ignore[assignment]
     command, *arguments = sys.argv[1:] or ["help"]
     if command in ENGINE_COMMANDS | HELP | VERSION:
         os.environ["ZONGYANG_STATELESS"] = "true"

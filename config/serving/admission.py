@@ -36,6 +36,10 @@ def is_costly(path: str, query: str) -> bool:
     return costly if isinstance(costly, bool) else not parse_qs(query).keys().isdisjoint(costly)
 
 
+def is_polled(path: str) -> bool:
+    return getattr(_view_at(path), "polled", False)
+
+
 def is_known(headers: Headers) -> bool:
     """Whether it has a live token or a signed-in session. What the caller may do is still for the view to check."""
     close_old_connections()

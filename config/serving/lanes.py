@@ -13,10 +13,9 @@ from typing import IO
 from django.conf import settings
 
 from config.middleware import BUSY
-from config.serving.admission import is_costly, is_known
+from config.serving.admission import is_costly, is_known, is_polled
 from config.serving.connections import Request
-
-Answer = Callable[[], object]
+from config.serving.rounds import Answer, Rounds
 
 LARGE_BODY_BYTES = 256 << 10
 COSTLY_THREADS = 2
@@ -31,14 +30,16 @@ REFUSAL_PAUSE_SECONDS = 0.02
 class Lanes:
     """`memory_lock` is a file that all web processes share."""
 
-    def __init__(self, memory_lock: IO[bytes]) -> None:
-        self._memory_lock = memory_lock
+    def __init__(self, memory_lock: IO[bytes], rounds: Rounds) -> None:
+        self._memory_lock, self._rounds = memory_lock, rounds
         self._one_thread = threading.Lock()
         self._costly = TakingTurns(COSTLY_THREADS)
         self._large = TakingTurns(1)
         self._visitors = VisitorsShare()
 
     def run(self, request: Request, answer: Answer) -> None:
+        if request.command == "GET" and is_polled(request.path) and self._rounds.holds(request.path, answer):
+            return
         is_file = request.body_bytes > settings.MAX_RECORD_BYTES
         is_large = request.body_bytes > LARGE_BODY_BYTES and not is_file
         if not (is_file or is_large or is_costly(request.path, request.query)):

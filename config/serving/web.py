@@ -6,6 +6,7 @@ import resource
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from typing import IO, Any
 
@@ -14,6 +15,7 @@ from waitress import create_server
 
 from config.serving.connections import Connection
 from config.serving.lanes import Lanes
+from config.serving.rounds import Rounds
 
 KB = 1024
 UNLIMITED = 1 << 60
@@ -30,8 +32,10 @@ def serve_web(application: Callable[..., Any], listener: socket.socket, memory_l
     _drop_stalled_readers(listener)
     logging.getLogger("waitress").addFilter(_is_our_fault)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    rounds = Rounds(application)
+    threading.Thread(target=rounds.run, name="rounds", daemon=True).start()
     server = create_server(
-        application,
+        rounds,
         sockets=[listener],
         ident="zongyang",
         threads=settings.SERVE_WEB_THREADS,
@@ -50,7 +54,7 @@ def serve_web(application: Callable[..., Any], listener: socket.socket, memory_l
         # ZONGYANG_TRUSTED_PROXIES decides whether the forwarding headers count.
         clear_untrusted_proxy_headers=False,
     )
-    server.channel_class, server.lanes = Connection, Lanes(memory_lock)
+    server.channel_class, server.lanes = Connection, Lanes(memory_lock, rounds)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     server.run()
 

@@ -43,7 +43,6 @@ MIDDLEWARE = [
     "config.middleware.health_check",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.usual_spellings",
-    "replays.web.table.watch.shared_views",
     "corsheaders.middleware.CorsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

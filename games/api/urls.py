@@ -23,6 +23,9 @@ from games.api.schema.views import Docs, Schema
 ADJUSTMENT = "clubs/<slug:slug>/adjustments/<slug:adjustment_id>/"
 
 urlpatterns = [
+    # Paths are tried in order, and these are the busiest.
+    path("games/<slug:game_id>/hands/<int:hand>/moves/", live.Moves.as_view(), name="moves"),
+    path("clubs/<slug:slug>/games/", games.GameList.as_view(), name="games"),
     # The engine
     path("verify/", engine.Verify.as_view(), name="verify"),
     path("score/", engine.ScoreHand.as_view(), name="score"),
@@ -53,7 +56,6 @@ urlpatterns = [
     path("clubs/<slug:slug>/seasons/", clubs.SeasonList.as_view(), name="seasons"),
     path("clubs/<slug:slug>/seasons/<slug:season_id>/", clubs.SeasonDetail.as_view(), name="season"),
     # The archive
-    path("clubs/<slug:slug>/games/", games.GameList.as_view(), name="games"),
     path("clubs/<slug:slug>/games/whole/", whole_games.WholeGameList.as_view(), name="whole-games"),
     path("games/<slug:game_id>/", games.GameDetail.as_view(), name="game"),
     path("games/<slug:game_id>/hands/", live.Hands.as_view(), name="hands"),
@@ -67,7 +69,6 @@ urlpatterns = [
     path("games/<slug:game_id>/players/", edits.Reseat.as_view(), name="reseat"),
     path("games/<slug:game_id>/players/preview/", edits.SeatingPreview.as_view(), name="seating-preview"),
     path("games/<slug:game_id>/discard/", live.DiscardView.as_view(), name="discard"),
-    path("games/<slug:game_id>/hands/<int:hand>/moves/", live.Moves.as_view(), name="moves"),
     path("games/<slug:game_id>/finish/", live.Finish.as_view(), name="finish"),
     path("games/<slug:game_id>/edits/", edits.EditList.as_view(), name="edits"),
     path("games/<slug:game_id>/undo/", edits.Undo.as_view(), name="undo"),

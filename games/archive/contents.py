@@ -14,8 +14,9 @@ from games import engine
 from games.archive.players import labels_of
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Conflict, NotFound
-from games.models import Draft, Game, Player, Revision, Seat, Verdict
+from games.models import Draft, Game, Player, Revision, Verdict
 from games.models.blobs import DamagedBlob
+from games.models.games import SEATS
 
 HandAction = Literal["replace", "insert", "remove"]
 
@@ -192,7 +193,6 @@ def current_verdicts(game_ids: Iterable[int]) -> QuerySet[Verdict]:
 def seated_players(games: Iterable[Game]) -> dict[int, list[Player]]:
     """Each game's players in seat order, after merges, by the game's primary key."""
     players: defaultdict[int, list[Player]] = defaultdict(list)
-    seats = Seat.objects.filter(game__in=[game.pk for game in games]).select_related("player")
-    for seat in seats.defer("played_at", "player__created_at").order_by("game_id", "seat"):
+    for seat in sorted(SEATS.find_all({game.pk for game in games}), key=lambda seat: seat.seat):
         players[seat.game_id].append(seat.player)
     return dict(players)

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from games import engine
 from games.archive.contents import Content, content_of, draft_content
 from games.archive.edit import edit_game
-from games.archive.policy import read_hand
+from games.archive.policy import read_hand, summarise
 from games.archive.storage import (
     add_revision,
     check_size,
@@ -291,7 +291,7 @@ def _save_hand(game: Game, hand: engine.Hand, action: str | None, actor: Actor) 
     record = replace(before.record, hands=[*before.record.hands[:-1], hand])
     after = dataclasses.replace(before, canonical=engine.canonical_json(record), verdict=engine.verify(record))
     write_draft(after)
-    derive(after)
+    summarise(game, record, after.verdict)  # No move changes the seats, the day or the ranking.
     if action:
         save_game(game, action, actor.name)
     else:

@@ -159,13 +159,9 @@ def last_log(record: engine.Record) -> engine.PositionRequest | None:
     """The last hand with what is needed to replay it alone, if it has a move log."""
     if not record.hands or record.hands[-1].moves is None:
         return None
-    due = engine.verify(msgspec.structs.replace(record, hands=record.hands[:-1]))
+    dealer, streak = engine.deal_due(record, len(record.hands) - 1)
     return engine.PositionRequest(
-        hand=record.hands[-1],
-        rules=record.rules,
-        dealer=due.next_dealer,
-        streak=due.next_streak,
-        seats=record.seating.size,
+        hand=record.hands[-1], rules=record.rules, dealer=dealer, streak=streak, seats=record.seating.size
     )
 
 

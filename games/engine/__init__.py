@@ -46,7 +46,7 @@ from games.engine.edits import (
     seats_after,
     with_results_moved,
 )
-from games.engine.judge import paid_deltas, score, verify
+from games.engine.judge import deal_due, paid_deltas, score, verify
 from games.engine.notation.lines import is_text
 from games.engine.notation.reading import (
     Log,

@@ -163,7 +163,7 @@ class Seat(models.Model):
         return f"seat {self.seat} of game {self.game_id}"
 
 
-SEATS = Lookup(Seat, "game", ["player"])
+SEATS = Lookup(Seat, "game", ["player"], without=["played_at", "player__created_at"])
 
 
 class GameKey(models.Model):

@@ -129,12 +129,18 @@ class Visit:
 
 
 def page(
-    *, get: Who | None = None, post: Who | None = None, section: str = "games", costly: Sequence[str] = ()
+    *,
+    get: Who | None = None,
+    post: Who | None = None,
+    section: str = "games",
+    costly: Sequence[str] = (),
+    polled: bool = False,
 ) -> Callable[[View], View]:
     """Makes a view of `function(visit, **address)`. It is given `game` for a `game_id`, and `dispute` likewise.
 
     get, post: who may use each method. section: the entry of the club's navigation that the page belongs under.
     costly: the query parameters with which it waits for separate threads.
+    polled: whether a crowd may ask for it again and again, and is then answered in rounds.
     """
     methods = {method: who for method, who in {"GET": get, "HEAD": get, "POST": post}.items() if who}
 
@@ -162,7 +168,7 @@ def page(
             patch_cache_control(response, private=True, no_cache=True)
             return response
 
-        vars(view).update(methods=methods, costly=costly)
+        vars(view).update(methods=methods, costly=costly, polled=polled)
         return view
 
     return decorate

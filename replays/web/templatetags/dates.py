@@ -24,6 +24,12 @@ def moment(value: datetime | None) -> str:
     return format_html('<time datetime="{}">{}</time>', value.isoformat(timespec="minutes"), shown)
 
 
+@register.filter(expects_localtime=True)
+def when(value: datetime) -> str:
+    """Midnight stands for a day with no time."""
+    return moment(value) if value.hour or value.minute else day(value)
+
+
 @register.filter
 def stated_time(text: str) -> str:
     """A record's own `played_at`: a day, or a time as its writer's clock showed it. Anything else stays as it is."""
@@ -31,4 +37,4 @@ def stated_time(text: str) -> str:
         value = datetime.fromisoformat(text)
     except ValueError:
         return text
-    return moment(value) if value.hour or value.minute else day(value.date())
+    return when(value)

@@ -24,15 +24,17 @@ def as_json(value: object) -> str:
 @register.filter
 def told_apart(name: str, names: Sequence[str]) -> str:
     """A button cuts a long name short, so names that start alike lose their middle instead."""
-    others = [other for other in names if other != name]
-    shared = sum(any(other.startswith(name[: length + 1]) for other in others) for length in range(len(name)))
+    shared = 0
+    for other in set(names) - {name}:
+        while shared < len(name) and other.startswith(name[: shared + 1]):
+            shared += 1
     is_hidden = _width(name) > _BUTTON_WIDTH and _width(name[: shared + 1]) > _BUTTON_WIDTH - 2
     rest = name[len(name[:shared].removesuffix("(")) :]  # A namesake's number keeps its brackets.
     return f"{name[0]}…{rest.strip()}" if is_hidden and rest else name
 
 
 def _width(text: str) -> int:
-    return sum(2 if east_asian_width(letter) in ("W", "F") else 1 for letter in text)
+    return len(text) if text.isascii() else sum(2 if east_asian_width(letter) in ("W", "F") else 1 for letter in text)
 
 
 @register.inclusion_tag("editor/palette.html")

@@ -1,7 +1,7 @@
 """Tiles, scores and verdicts, so that every page draws them alike."""
 
 from collections.abc import Iterable, Sequence, Sized
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django import template
@@ -24,11 +24,16 @@ _TONES = {"illegal": "bad", "incomplete": "warn", "score_mismatch": "warn", "unv
 def draw_tile(name: str | None, wild: str | None = None) -> SafeString:
     """For no name or an unseen tile, a face-down tile. Not a template, because a replay draws thousands."""
     name = name if name and name != engine.UNSEEN else BACK
-    label = _("%(tile)s (wild)") % {"tile": words.tile_name(name)} if name == wild else words.tile_name(name)
+    return _tile(name, name == wild, get_language())
+
+
+@lru_cache(maxsize=256)
+def _tile(name: str, is_wild: bool, language: str) -> SafeString:
+    label = _("%(tile)s (wild)") % {"tile": words.tile_name(name)} if is_wild else words.tile_name(name)
     index = format_html(' data-index="{}"', name[0]) if name[-1] in "mESWN" else ""
     return format_html(
         '<span class="tile{}" role="img" aria-label="{}" data-tile="{}"{}><svg><use href="{}#{}"/></svg></span>',
-        " wild" if name == wild else "",
+        " wild" if is_wild else "",
         label,
         name,
         index,
@@ -60,6 +65,7 @@ def at(values: Sequence[object], index: int) -> object:
 
 
 @register.filter
+@lru_cache(maxsize=1024, typed=True)
 def signed(points: int) -> SafeString:
     if not points:
         return format_html("<span>{}</span>", 0)

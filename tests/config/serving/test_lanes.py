@@ -18,7 +18,7 @@ class Traffic:
     """Requests that run until they are let go."""
 
     def __init__(self, lock):
-        self.lock, self.lanes = lock, Lanes(lock)
+        self.lock, self.lanes = lock, Lanes(lock, rounds=None)
         self.started, self.may_finish, self.unfinished = Queue(), Semaphore(0), 0
 
     def send(self, name, path, size=0):
@@ -27,7 +27,9 @@ class Traffic:
             self.may_finish.acquire()
 
         self.unfinished += 1
-        self.lanes.run(SimpleNamespace(path=f"/api/v1/{path}", query="", headers={}, body_bytes=size), answer)
+        self.lanes.run(
+            SimpleNamespace(command="GET", path=f"/api/v1/{path}", query="", headers={}, body_bytes=size), answer
+        )
 
     def next_started(self, count):
         self.unfinished -= count
@@ -52,7 +54,9 @@ def test_costly_requests_wait_for_each_other_and_leave_the_rest_alone(traffic, s
     other_process = subprocess.run([sys.executable, "-c", TRY_THE_LOCK], stdin=traffic.lock, capture_output=True)
     assert b"BlockingIOError" in other_process.stderr
     answered = []
-    traffic.lanes.run(SimpleNamespace(path="/api/v1/me/", query="", body_bytes=0), lambda: answered.append(True))
+    traffic.lanes.run(
+        SimpleNamespace(command="GET", path="/api/v1/me/", query="", body_bytes=0), lambda: answered.append(True)
+    )
     assert answered
     assert traffic.started.empty()
 

@@ -1,0 +1,63 @@
+"""A crowd shares an answer only within a round, and only if anyone would have got it."""
+
+import pytest
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connection
+from django.test import RequestFactory
+
+from config.serving.admission import is_polled
+from config.serving.rounds import FEW, Rounds
+from games.models import Club, Role
+from tests.live import DISCARD, open_with, play
+
+
+class Crowd:
+    def __init__(self, game):
+        self.path, self.rounds = f"/games/{game['id']}/watch/update/", Rounds(WSGIHandler())
+        assert is_polled(self.path)
+        assert not any(self.rounds.holds(self.path, list) for _ in range(FEW))
+
+    def ask(self, *cookies, version=0):
+        """One poll with each cookie. Gives their statuses and bodies."""
+        statuses, bodies = [], []
+
+        def answer(environ):
+            bodies.append(b"".join(self.rounds(environ, lambda status, _: statuses.append(int(status[:3])))).decode())
+
+        for cookie in cookies:
+            environ = RequestFactory().get(self.path, {"version": version}, HTTP_COOKIE=cookie).environ
+            assert self.rounds.holds(self.path, lambda environ=environ: answer(environ))
+        self.rounds.answer_waiting()
+        return statuses, bodies
+
+
+@pytest.fixture
+def game(club, recorder):
+    Club.objects.update(is_public=True)
+    return open_with(recorder)
+
+
+@pytest.fixture
+def crowd(game, monkeypatch):
+    monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", list)  # It is in the test's transaction.
+    return Crowd(game)
+
+
+def test_a_crowd_is_answered_once_for_each_language_and_sees_the_latest_move(crowd, game, recorder, monkeypatch):
+    statuses, (english, *_, chinese) = crowd.ask(*[""] * FEW, "django_language=zh-hans")
+    assert (set(statuses), "Watch live" in english, "实时观战" in chinese) == ({200}, True, True)
+    version = int(play(recorder, game, 0, DISCARD)["etag"][1:].partition("-")[0])
+    made, application = [], crowd.rounds._application
+    monkeypatch.setattr(crowd.rounds, "_application", lambda *given: made.append(1) or application(*given))
+    assert all(f'data-version="{version}"' in body for body in crowd.ask(*[""] * 20)[1])
+    assert (crowd.ask("", "", version=version), len(made)) == (([204, 204], ["", ""]), 2)
+    # Two are no crowd.
+    assert not crowd.rounds.holds(crowd.path, list)
+
+
+def test_a_club_that_turns_private_is_shown_to_members_alone(crowd, club, client, member):
+    client.force_login(member(club, Role.VIEWER))
+    session = f"sessionid={client.cookies['sessionid'].value}"
+    assert crowd.ask(session, *[""] * FEW)[0] == [200] * (FEW + 1)
+    Club.objects.update(is_public=False)
+    assert crowd.ask(session, "", session, "sessionid=unknown")[0] == [200, 404, 200, 404]
