@@ -4,9 +4,13 @@ import os
 import platform
 import signal
 from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 from random import Random, SystemRandom
+
+from benchmarks import crowd
+from benchmarks.figures import Figure
 
 BENCHMARKS = (
     "verifying",
@@ -22,6 +26,7 @@ BENCHMARKS = (
     "posting",
     "moves",
     "tables",
+    "crowd.moves",
     "players",
     "auditing",
     "archives",
@@ -29,21 +34,18 @@ BENCHMARKS = (
     "spreadsheets",
     "limits",
 )
-# The figures of a room app's crowd, taken from several of the others.
-CROWD = "crowd"
-_SCALED = (CROWD, "players", "saving", "posting", "auditing", "archives", "indexes", "spreadsheets")
+_SCALED = ("players", "saving", "posting", "auditing", "archives", "indexes", "spreadsheets")
 _RESULTS = {True: "met", False: "**missed**", None: ""}
 
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description="Prints each figure beside its baseline.")
-    parser.add_argument(
-        "names", nargs="*", metavar="NAME", help=f"of {', '.join(BENCHMARKS)}; default: all. Or {CROWD}"
-    )
+    choices = f"of {', '.join(BENCHMARKS)}; default: all. Or crowd, which is {', '.join(crowd.PARTS)}"
+    parser.add_argument("names", nargs="*", metavar="NAME", help=choices)
     parser.add_argument("--seed", type=int, default=SystemRandom().randrange(1 << 30), help="default: a new one")
     parser.add_argument("--scale", type=float, default=1, help="0.1 posts and archives a tenth of the games")
     options = parser.parse_args()
-    if unknown := set(options.names) - {*BENCHMARKS, CROWD}:
+    if unknown := set(options.names) - {*BENCHMARKS, "crowd", *crowd.PARTS}:
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
     if not 0 < options.scale <= 100:
         parser.error("--scale must be above 0 and at most 100")
@@ -52,9 +54,16 @@ def main() -> None:
     print(f"{machine}, seed {options.seed}, scale {options.scale:g}\n")
     print("| what | measured | baseline | target | |\n| --- | --- | --- | --- | --- |", flush=True)
     for name in options.names or BENCHMARKS:
-        run, rng = import_module(f"benchmarks.{name}").run, Random(f"{options.seed} {name}")
-        for figure in run(rng, options.scale) if name in _SCALED else run(rng):
-            print(f"| {' | '.join(figure[:4])} | {_RESULTS[figure.met]} |", flush=True)
+        for part in crowd.PARTS if name == "crowd" else [name]:
+            for figure in _figures(part, Random(f"{options.seed} {part}"), options.scale):
+                print(f"| {' | '.join(figure[:4])} | {_RESULTS[figure.met]} |", flush=True)
+
+
+def _figures(name: str, rng: Random, scale: float) -> Iterator[Figure]:
+    if name in crowd.PARTS:
+        return crowd.PARTS[name](rng, scale)
+    run: Callable[..., Iterator[Figure]] = import_module(f"benchmarks.{name}").run
+    return run(rng, scale) if name in _SCALED else run(rng)
 
 
 def _processor() -> str:

@@ -91,15 +91,14 @@ class _Load:
 
     def post(self, bodies: Sequence[bytes]) -> None:
         busy = self._service.busy_seconds
-        waiting, in_all, in_workers, start = iter(bodies), busy(), busy(WORKERS), perf_counter()
+        waiting, in_web, in_workers, start = iter(bodies), busy(WEB), busy(WORKERS), perf_counter()
         with ThreadPoolExecutor(CLIENTS) as clients:
             self.errors += sum(clients.map(self._post_each, [waiting] * CLIENTS))
-        seconds, by_then = perf_counter() - start, busy(WORKERS)
+        seconds, in_web, by_then = perf_counter() - start, busy(WEB) - in_web, busy(WORKERS)
         self._service.wait_for_standings()
         # Work that the workers have put off is charged to the round that caused it.
         seconds += (busy(WORKERS) - by_then) / (cpu_count() or 1)
-        in_workers = busy(WORKERS) - in_workers
-        self._rounds.append(_Round(len(bodies), seconds, busy() - in_all - in_workers, in_workers))
+        self._rounds.append(_Round(len(bodies), seconds, in_web, busy(WORKERS) - in_workers))
 
     def rate(self) -> float:
         total = self._total()

@@ -8,7 +8,9 @@ import sqlite3
 import subprocess
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 from typing import Any
 
@@ -39,7 +41,7 @@ class Service:
         if copy_of:
             shutil.copytree(copy_of.folder, folder)
         self._sqlite_file, self._database_url = folder / "zongyang.sqlite3", database_url
-        self._checkout, self._manage = checkout, [python_of(checkout), str(checkout / "manage.py")]
+        self.checkout, self._manage = checkout, [python_of(checkout), str(checkout / "manage.py")]
         dropped = ("ZONGYANG_", "DEBUG", "PYTHONDONTWRITEBYTECODE")
         self._env = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
         self._env |= {
@@ -72,7 +74,7 @@ class Service:
     def inside(self, *arguments: str) -> Any:
         """The answer of a function of benchmarks/inside.py, which is run in this service's release."""
         command = [self._manage[0], str(CHECKOUT / "benchmarks/inside.py"), *arguments]
-        env = self._env | {"PYTHONPATH": str(self._checkout), "PYTHONSAFEPATH": "1", "TOKEN": self._token}
+        env = self._env | {"PYTHONPATH": str(self.checkout), "PYTHONSAFEPATH": "1", "TOKEN": self._token}
         return json.loads(subprocess.check_output(command, env=env))
 
     def seconds_to_run(self, *arguments: str) -> float:
@@ -98,7 +100,7 @@ class Service:
     def _listening(self, workers: int) -> Iterator[None]:
         self._port = free_port()
         command = [*self._manage, "serve", "--no-demo", "--port", str(self._port)]
-        with running(command, env=self._env | {"ZONGYANG_WORKERS": str(workers)}, cwd=self._checkout) as process:
+        with running(command, env=self._env | {"ZONGYANG_WORKERS": str(workers)}, cwd=self.checkout) as process:
             self._supervisor = psutil.Process(process.pid)
             wait_until(lambda: is_listening(self._port), 60, pause=0.01)
             yield
@@ -158,7 +160,15 @@ class Service:
 
 def both_releases(folder: str) -> tuple[Service, Service]:
     """This checkout and the release, each on the embedded database and broker."""
-    return Service(Path(folder, "new")), Service(Path(folder, "old"), checkout=release_checkout())
+    new, old = _empty_services()[1:]
+    return Service(Path(folder, "new"), copy_of=new), Service(Path(folder, "old"), checkout=old.checkout, copy_of=old)
+
+
+@cache
+def _empty_services() -> tuple["TemporaryDirectory[str]", Service, Service]:
+    """Migrated once a run. The folder goes when the process ends."""
+    kept = TemporaryDirectory()
+    return kept, Service(Path(kept.name, "new")), Service(Path(kept.name, "old"), checkout=release_checkout())
 
 
 def _peak_bytes(pid: int) -> int:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from copy import copy
+from itertools import pairwise
 from pathlib import Path
 from random import Random
-from statistics import quantiles
+from statistics import mean, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
 from typing import Any, NamedTuple
@@ -21,11 +22,14 @@ from benchmarks.records import fresh_records
 from benchmarks.servers import postgresql, redis
 from benchmarks.service import CLUB, WEB, Service, both_releases
 
-CROWDS = (40, 100, 160, 240)
+CROWDS = (100, 160, 240)
 SECONDS = 8
+# One more turn warms up.
+TURNS, TURN_SECONDS = 8, 2
 # Tables hold while they make this share of their moves, and 95% of those are answered within a second.
 HOLDING = 0.95
 WATCHERS, WATCH_SECONDS, POLL_SECONDS = 100, 12, 2
+GATHERING_SECONDS = 4
 SCALED_OUT_TABLES = 80
 
 
@@ -71,15 +75,41 @@ class _Round(NamedTuple):
 
 
 def run(rng: Random) -> Iterator[Figure]:
-    records = [json.loads(record) for record in fresh_records(rng, 40)]
+    records = _records(rng)
     with TemporaryDirectory() as folder:
-        (rounds, watching), (old_rounds, old_watching) = (
-            _on_sqlite(each, records, rng) for each in both_releases(folder)
-        )
+        rounds, old_rounds = (_crowds(each, records, rng) for each in both_releases(folder))
     for now, then in zip(rounds, old_rounds, strict=True):
         goal, is_met = ("hold", now.holds) if now.tables <= 160 else ("no fall", now.rate >= HOLDING * rounds[-2].rate)
         yield Figure(f"{now.tables} live tables", str(now), str(then), goal, is_met)
-    move, old_move = rounds[0].move_milliseconds, old_rounds[0].move_milliseconds
+    yield from _scaled_out(records, rng)
+
+
+def _records(rng: Random) -> list[Any]:
+    return [json.loads(record) for record in fresh_records(rng, 40)]
+
+
+def _crowds(service: Service, records: Sequence[Any], rng: Random) -> list[_Round]:
+    with service.serving():
+        tables = [_Table(service, rng.choice(records), rng) for _ in range(max(CROWDS))]
+        _play([service], tables[:20], 2)  # To warm up.
+        return [_play([service], tables[:count], SECONDS) for count in CROWDS]
+
+
+def costs(rng: Random) -> Iterator[Figure]:
+    """Of a move and of watchers. The releases play the same moves, in short turns, so a slow spell affects both."""
+    records, seed = _records(rng), rng.random()
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        tables: dict[Service, list[_Table]] = {}
+        for service in both_releases(folder):
+            stack.enter_context(service.serving())
+            same = Random(seed)
+            tables[service] = [_Table(service, record, same) for record in records]
+        turns = [[_play([each], own, TURN_SECONDS) for each, own in tables.items()] for _ in range(TURNS + 1)]
+        move, old_move = (mean(turn.move_milliseconds for turn in own) for own in zip(*turns[1:], strict=True))
+        # The release lets only members watch.
+        (watching, gap), (old_watching, _) = (
+            _watching(each, each.inside("session"), own[0]) for each, own in tables.items()
+        )
     yield at_most("A live move", move, old_move, "ms of CPU", 0.5)
     yield Figure(
         f"{WATCHERS} people watching one game",
@@ -88,24 +118,17 @@ def run(rng: Random) -> Iterator[Figure]:
         "≤ 5 tables",
         watching <= 5 * move,
     )
-    yield from _scaled_out(records, rng)
+    yield Figure("  longest time between two answers", f"{gap:.1f} s")
 
 
-def _on_sqlite(service: Service, records: Sequence[Any], rng: Random) -> tuple[list[_Round], float]:
-    session = service.inside("session")  # The release lets only members watch.
-    with service.serving():
-        tables = [_Table(service, rng.choice(records), rng) for _ in range(max(CROWDS))]
-        _play([service], tables[:20], 2)  # To warm up.
-        rounds = [_play([service], tables[:count], SECONDS) for count in CROWDS]
-        service.wait_for_standings()
-        alone = _play([service], tables[:1], WATCH_SECONDS // 2).move_milliseconds
-        with ThreadPoolExecutor(WATCHERS) as pool:
-            watchers = [pool.submit(_watch, service, session, tables[0].id, n / WATCHERS) for n in range(WATCHERS)]
-            sleep(POLL_SECONDS)
-            watched = _play([service], tables[:1], WATCH_SECONDS)
-            for watcher in watchers:
-                watcher.result()
-        return rounds, watched.move_milliseconds * watched.rate - alone
+def _watching(service: Service, session: str, table: _Table) -> tuple[float, float]:
+    """What the watchers add in milliseconds of CPU a second, and the longest that one went without an answer."""
+    alone = _play([service], [table], WATCH_SECONDS // 2).move_milliseconds
+    with ThreadPoolExecutor(WATCHERS) as pool:
+        watchers = [pool.submit(_watch, service, session, table.id, n / WATCHERS) for n in range(WATCHERS)]
+        sleep(GATHERING_SECONDS)
+        watched = _play([service], [table], WATCH_SECONDS)
+        return watched.move_milliseconds * watched.rate - alone, max(watcher.result() for watcher in watchers)
 
 
 def _play(instances: Sequence[Service], tables: Sequence[_Table], seconds: int) -> _Round:
@@ -131,16 +154,19 @@ def _play(instances: Sequence[Service], tables: Sequence[_Table], seconds: int) 
     return _Round(len(tables), len(waits) / took, quantiles(waits, n=20)[-1], 1000 * busy / len(waits))
 
 
-def _watch(service: Service, session: str, game: str, phase: float) -> None:
-    """Polls as the page does."""
-    start, version = perf_counter(), "0"
+def _watch(service: Service, session: str, game: str, phase: float) -> float:
+    """Polls as the page does, a pause after each answer. Returns the longest time between two answers."""
+    start, version, answered = perf_counter(), "0", list[float]()
+    sleep(phase * POLL_SECONDS)
     with service.visitor(session) as client:
-        for poll in range(WATCH_SECONDS // POLL_SECONDS + 1):
-            sleep(max(start + (phase + poll) * POLL_SECONDS - perf_counter(), 0))
+        while perf_counter() < start + GATHERING_SECONDS + WATCH_SECONDS:
             status, answer = client.send(f"/games/{game}/watch/update/?version={version}")
             assert status in (200, 204), status
             if found := re.search(rb'data-version="(\d+)"', answer):
                 version = found[1].decode()
+            answered.append(perf_counter())
+            sleep(POLL_SECONDS)
+    return max(later - earlier for earlier, later in pairwise(answered))
 
 
 def _scaled_out(records: Sequence[Any], rng: Random) -> Iterator[Figure]:
