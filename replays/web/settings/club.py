@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.db import transaction
+from django.db.models import F
 from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -135,5 +136,6 @@ def _ask_or_make(visit: Visit, change: Callable[[], object]) -> HttpResponse | N
 
 def _games_counted_whole(club: Club) -> set[int]:
     games = Game.objects.filter(club=club, state=Game.State.FINISHED, ranked=True)
+    games = games.exclude(hand_count__gt=0, hand_count=F("abandoned_hands"))  # These count for nobody anyway (D7).
     rows = games.values_list("pk", "evidence", Coalesce("season__min_evidence", "club__min_evidence"))
     return {pk for pk, evidence, least in rows if is_enough(evidence, least)}
