@@ -54,7 +54,7 @@ class Result:
 
     @property
     def hand_count(self) -> int:
-        return sum(game.hand_count - game.abandoned_hands for game, _players in self.games)
+        return sum(game.counted_hands for game, _players in self.games)
 
     @property
     def has_adjustments(self) -> bool:

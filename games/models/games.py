@@ -124,6 +124,11 @@ class Game(models.Model):
         return f"{self.version}-{self.nonce}"
 
     @property
+    def counted_hands(self) -> int:
+        """An abandoned hand counts as no hand (D7)."""
+        return self.hand_count - self.abandoned_hands
+
+    @property
     def is_abandoned(self) -> bool:
         """With only abandoned hands, it is nobody's game."""
         return 0 < self.hand_count == self.abandoned_hands

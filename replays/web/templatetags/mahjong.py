@@ -137,11 +137,6 @@ def payments(
     return {"deltas": deltas, "names": names, "winner": winner, "dealer": dealer}
 
 
-@register.inclusion_tag("mahjong/explanations.html", name="explanations")
-def list_explanations(explanations: Sequence[object]) -> dict[str, Any]:
-    return {"explanations": explanations}
-
-
 @register.inclusion_tag("mahjong/hand_verdict.html")
 def hand_verdict(
     hand: engine.HandVerdict,

@@ -28,6 +28,12 @@ def test_filters_narrow_the_list_and_hold_across_pages(client, club, settings):
     assert "Enter a valid date." in client.get(CLUB + "?date_to=soon").text
 
 
+def test_a_card_counts_no_abandoned_hand(client, club):
+    store(club, hands=[{"abandoned": True}])
+    store(club, hands=[won(), {"abandoned": True}])
+    assert sorted(re.findall(r"· (\d+) hands?", client.get(CLUB).text)) == ["0", "1"]
+
+
 def test_the_ranked_filter_lists_only_games_on_the_leaderboard(client, club, actor):
     store(club, title="Open")
     void_game(store(club, title="Void", hands=[won()]), actor, reason="Practice.")
