@@ -3,6 +3,8 @@
 import json
 import os
 import sys
+from itertools import islice
+from random import Random
 from statistics import median
 from time import process_time
 from typing import Any
@@ -75,6 +77,31 @@ def rebuilding() -> float:
     begin_rebuild(club)
     bring_up_to_date(club)
     return process_time() - start
+
+
+def previewing(players: str, new_names: str) -> list[float]:
+    """Processor seconds and bytes of the site's preview of a sheet of new names, from its upload to its page."""
+    from django.test import Client
+
+    from games.archive.players import names_of
+    from games.models import Club, Player, PlayerName
+    from replays.jobs.runner import run_here
+
+    rng, club, client = Random(0), Club.objects.get(), Client(headers={"Host": "localhost"})
+    surnames, others = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗", [chr(0x4E50 + at) for at in range(300)]
+    names = iter(dict.fromkeys(rng.choice(surnames) + "".join(rng.sample(others, 2)) for _ in range(2 * int(players))))
+    known = Player.objects.bulk_create(Player(club=club, name=name) for name in islice(names, int(players)))
+    PlayerName.objects.bulk_create(name for player in known for name in names_of(player))
+    client.cookies["sessionid"], seconds = session(), []
+    for _ in range(4):
+        rows = (f"2026/3/1,{at // 4},{next(names)},{(30, -10, -14, -6)[at % 4]}" for at in range(int(new_names)))
+        start = process_time()
+        sent = client.post("/clubs/bench/uploads/", {"cells": "\n".join(["日期,桌号,姓名,得分", *rows])})
+        run_here(club.jobs.latest("pk"))
+        page = client.get(sent.headers["Location"]).content
+        seconds.append(process_time() - start)
+        assert page.count(b'name="match_') == int(new_names)
+    return [median(seconds[1:]), len(page)]
 
 
 if __name__ == "__main__":

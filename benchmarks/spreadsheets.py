@@ -1,4 +1,4 @@
-"""Importing a workbook of 100,000 rows against one of 10,000, and refusing workbooks that are over the limits."""
+"""Importing a workbook of 100,000 rows, previewing new names in a large club, and refusing oversized workbooks."""
 
 import resource
 import tempfile
@@ -15,6 +15,7 @@ from benchmarks.figures import Figure, at_most
 from benchmarks.service import SLUG, Service
 
 ROWS, PLAYERS, GAMES_A_DAY = 100_000, 12, 20
+CLUB_SIZE, NEW_NAMES = 20_000, 40
 
 
 def run(rng: Random, scale: float) -> Iterator[Figure]:
@@ -23,7 +24,14 @@ def run(rng: Random, scale: float) -> Iterator[Figure]:
         yield from _refusals(folder)
         rows = max(round(ROWS * scale), 10)
         (small, _peak), (large, peak) = (_imported(folder / str(count), count, rng) for count in (rows // 10, rows))
-    yield at_most(f"Importing {rows:,} rows of xlsx, against {rows // 10:,}", large, small, "s of CPU", 11)
+        size = max(round(CLUB_SIZE * scale), 10 * NEW_NAMES)
+        seconds, page = Service(folder / "large").inside("previewing", str(size), str(NEW_NAMES))
+    what = f"Previewing {NEW_NAMES} new names among {size:,} players"
+    yield Figure(
+        what, f"{seconds:.2f} s of CPU, {page / 1e3:.0f} kB", "", "< 1 s, 200 kB", seconds < 1 and page < 200e3
+    )
+    yield Figure(f"Importing {rows:,} rows of xlsx", f"{large:.0f} s of CPU", "", "≤ 100 s", large <= 100)
+    yield at_most(f"The same, against {rows // 10:,} rows", large, small, "s of CPU", 11)
     yield Figure(f"Memory, importing {rows:,} rows", f"{peak / 1e6:.0f} MB")
 
 

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, Any, cast
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -38,20 +38,19 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 
 
-class Survey(NamedTuple):
-    size: int
-    sha256: str
-    head: bytes
-
-
-@dataclass(frozen=True)
+@dataclass
 class Part:
-    """One file. `name` is its path inside a zip, and otherwise empty. `size` is before any gzip is undone."""
+    """One file. `name` is its path inside a zip, and otherwise empty. It cannot be read if it has a `fault`."""
 
     name: str
-    size: int
+    packed_size: int
     _open: Callable[[], AbstractContextManager[IO[bytes]]]
-    is_workbook: bool = False
+    is_workbook: bool
+    # Of its content, once any gzip is undone.
+    size: int = 0
+    sha256: str = ""
+    head: bytes = b""
+    fault: BadRequest | None = None
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -64,31 +63,38 @@ class Part:
             raise _damaged(error) from error
 
 
-class Surveyor:
-    """Reads parts through before any of them is used, since an archive's checksum comes at its end."""
-
-    def __init__(self) -> None:
-        self.total = 0
-
-    def survey(self, part: Part) -> Survey:
-        start, digest, head, position = self.total, sha256(), b"", 0
-        with part.open() as stream:
-            while chunk := stream.read(CHUNK_BYTES):
-                head = head or chunk[:HEAD_BYTES]
-                digest.update(chunk)
-                self.total += len(chunk)
-                _check_size(self.total)
-                if isinstance(stream, gzip.GzipFile):
-                    before, position = position, cast(IO[bytes], stream.fileobj).tell()
-                    if before < position < part.size:  # Only just after a full read is the read-ahead known.
-                        _check_expected_size(self.total - start, position - GZIP_READ_AHEAD, part.size)
-        if not part.is_workbook and (head.startswith((_GZIP, *_OTHER_ARCHIVES)) or head[257:262] == b"ustar"):
-            raise _unsupported()
-        return Survey(self.total - start, digest.hexdigest(), head)
-
-
 def parts_of(file: IO[bytes]) -> Iterator[Part]:
-    """In a zip, by name. `file` must be seekable, and only one part can be open at a time."""
+    """In a zip, by name. `file` must be seekable, and only one part can be open at a time.
+
+    Each has been read through, since an archive's checksum comes at its end.
+    """
+    total = 0
+    for part in _listed(file):
+        try:
+            _read_through(part, total)
+        except BadRequest as fault:
+            part.fault = fault
+        total += part.size
+        yield part
+
+
+def _read_through(part: Part, bytes_before: int) -> None:
+    digest, position = sha256(), 0
+    with part.open() as stream:
+        while chunk := stream.read(CHUNK_BYTES):
+            part.head, part.size = part.head or chunk[:HEAD_BYTES], part.size + len(chunk)
+            digest.update(chunk)
+            _check_size(bytes_before + part.size)
+            if isinstance(stream, gzip.GzipFile):
+                before, position = position, cast(IO[bytes], stream.fileobj).tell()
+                if before < position < part.packed_size:  # Only just after a full read is the read-ahead known.
+                    _check_expected_size(part.size, position - GZIP_READ_AHEAD, part.packed_size)
+    if not part.is_workbook and (part.head.startswith((_GZIP, *_OTHER_ARCHIVES)) or part.head[257:262] == b"ustar"):
+        raise _unsupported()
+    part.sha256 = digest.hexdigest()
+
+
+def _listed(file: IO[bytes]) -> Iterator[Part]:
     size = file.seek(0, io.SEEK_END)
     if (start := _rewound(file).read(4)) not in ZIP:
         yield Part("", size, lambda: nullcontext(_rewound(file)), is_workbook=start == OLE)

@@ -3,25 +3,24 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from hashlib import sha256
-from typing import IO, Annotated, NamedTuple, Self
+from hashlib import file_digest
+from typing import IO, Annotated, Any, Self
 
 import msgspec
 from django.conf import settings
 from django.core.exceptions import SuspiciousOperation
-from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import TemporaryFileUploadHandler
+from django.db.models import QuerySet
 from django.http import HttpRequest, QueryDict
 from django.http.multipartparser import MultiPartParser, MultiPartParserError
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.utils.datastructures import MultiValueDict
 from django.utils.encoding import force_str
 from django.utils.translation import gettext as _
 from rest_framework.response import Response
 
 from games.api.framework import ClubView, Download, Page, endpoint
-from games.api.framework.requests import CHUNK_BYTES, body_chunks, read_query, refuse_strays
+from games.api.framework.requests import body_chunks, read_query, refuse_strays
 from games.api.game_states import ReasonIn
 from games.common.encodings import stated_encoding
 from games.common.problems import BadRequest, FieldFault
@@ -29,32 +28,23 @@ from games.common.spreadsheets import MEDIA_TYPES
 from games.models import Role
 from games.transfer.envelope import MEDIA_TYPE
 from replays.api.jobs import JobOut, job_fields
+from replays.imports import results
 from replays.imports.descriptions import SheetReading
-from replays.imports.lifecycle import Plan, cancel_import, imports_of, staged_import
+from replays.imports.lifecycle import cancel_import, imports_of, staged_import
 from replays.imports.matches import lookalikes, read_matches
-from replays.imports.options import ImportOptions, read_mapping
-from replays.imports.results import ImportCounts, PlayerTotal, counts_of, flagged, questions_of, readings_of, totals_of
+from replays.imports.plan import ImportOptions, Plan, read_mapping
+from replays.imports.results import ImportCounts, PlayerTotal, ResultQuery
 from replays.imports.sheets.mapping import Question, SheetMapping
 from replays.imports.sources import SheetFile, files_of
 from replays.imports.undo import added_by, left_behind, void_import, void_left_behind
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 
-Form = tuple[QueryDict, "MultiValueDict[str, UploadedFile]"]
-
-
-class Received(NamedTuple):
-    file: IO[bytes]
-    name: str
-    fields: QueryDict
-    encoding: str
-
 
 @contextmanager
-def receive(request: HttpRequest) -> Iterator[Received]:
-    """A file that is sent as the whole body or in a multipart form. Either way it is kept on disk, not in memory."""
+def _received(request: HttpRequest) -> Iterator[tuple[Any, str, object, QueryDict]]:
+    """The file, on disk, with its name and charset and the form's other fields. It may also be the whole body."""
     is_form = request.content_type == "multipart/form-data"
-    fields: QueryDict
     with ExitStack() as cleanup:
         if is_form and hasattr(request, "_files"):
             # The CSRF check of a signed-in browser has read the form already.
@@ -63,18 +53,16 @@ def receive(request: HttpRequest) -> Iterator[Received]:
             body = cleanup.enter_context(tempfile.TemporaryFile())
             body.writelines(body_chunks(request, settings.MAX_IMPORT_BYTES, "MAX_IMPORT_BYTES"))
             if not is_form:
-                yield Received(body, "", QueryDict(), stated_encoding((request.content_params or {}).get("charset")))
+                yield body, "", (request.content_params or {}).get("charset"), QueryDict()
                 return
             fields, files = _parse_form(request, body)
         sent = [cleanup.enter_context(file) for name in files for file in files.getlist(name)]
         if len(sent) != 1:
             raise BadRequest("one_file", _("Send exactly one file. Several can go in a zip."), pointer="/file")
-        yield Received(
-            sent[0], sent[0].name or "", fields, stated_encoding(sent[0].charset and force_str(sent[0].charset))
-        )
+        yield sent[0], sent[0].name or "", sent[0].charset, fields
 
 
-def _parse_form(request: HttpRequest, body: IO[bytes]) -> Form:
+def _parse_form(request: HttpRequest, body: IO[bytes]) -> tuple[Any, Any]:
     headers = request.META | {"CONTENT_LENGTH": body.tell()}
     body.seek(0)
     try:
@@ -105,8 +93,8 @@ class ImportOut(JobOut, kw_only=True):
             **job_fields(job),
             file_name=job.params["name"],
             dry_run=job.params["dry_run"],
-            counts=counts_of(job),
-            questions=questions_of(job),
+            counts=results.counts_of(job),
+            questions=results.questions_of(job),
             voided=job.summary.get("is_voided", False),
         )
 
@@ -144,11 +132,6 @@ class ImportFault(FieldFault, frozen=True):
     """`place` is the pointer in words, and `line` is a line of the file."""
 
     place: str = ""
-
-
-class ImportResultQuery(msgspec.Struct):
-    status: ImportResult.Status | None = None
-    flagged: Annotated[bool, msgspec.Meta(description="Only entries with a fault or a warning.")] = False
 
 
 class ImportResultOut(msgspec.Struct):
@@ -194,7 +177,7 @@ class ImportList(ClubView):
         The file is the whole body, or the one file of a `multipart/form-data` form. One bad entry does not stop the
         rest, and importing again adds nothing. Only an owner can import an export or a case file.
         """
-        with receive(self.request._request) as (file, name, fields, encoding):
+        with _received(self.request._request) as (file, name, charset, fields):
             asked = self.request.query_params.copy()
             for field, values in fields.lists():
                 if field != "csrfmiddlewaretoken":
@@ -202,19 +185,17 @@ class ImportList(ClubView):
             refuse_strays(asked, [ImportQuery])
             query = read_query(asked, ImportQuery)
             stated = {option: getattr(query, option) for option in ImportOptions.__struct_fields__}
-            options = msgspec.structs.replace(ImportOptions(**stated), encoding=query.encoding or encoding)
-            matches, mapping = (
-                read_matches(self.club, query.match),
-                read_mapping(query.mapping) if query.mapping else None,
-            )
-            plan = Plan(query.name or name, query.dry_run, options, matches, mapping=mapping)
-            sent = query.mapping
-            sent += f"{query.dry_run}:{_sha256(file)}" if self.idempotency_key else ""
-            sent += (
-                msgspec.json.encode([options, query.match]).decode()
-                if query.match or options != ImportOptions()
-                else ""
-            )
+            stated["encoding"] = query.encoding or stated_encoding(force_str(charset))
+            options = ImportOptions(**stated)
+            matches = read_matches(self.club, query.match)
+            mapping = read_mapping(query.mapping) if query.mapping else None
+            plan = Plan(query.name or name, query.dry_run, options, matches, mapping)
+            # What a retry must repeat.
+            file.seek(0)
+            digest = file_digest(file, "sha256").hexdigest() if self.idempotency_key else ""
+            sent = f"{query.mapping}{query.dry_run}:{digest}"
+            if query.match or options != ImportOptions():
+                sent += msgspec.json.encode([options, query.match]).decode()
             with staged_import(self.club, self.actor, file, plan) as start:
                 return self.once(sent, lambda: self._accepted(start()))
 
@@ -228,6 +209,12 @@ class ImportView(ClubView):
     def job(self) -> Job:
         return get_object_or_404(imports_of(self.club), public_id=self.kwargs["import_id"])
 
+    def listed(self, rows: QuerySet[ImportResult]) -> Page[ImportResultOut]:
+        page = self.paginate(rows, lambda result: result, order=("number",))
+        return Page(
+            page.next, page.previous, page.next_cursor, list(map(ImportResultOut.of, results.as_held(page.results)))
+        )
+
 
 class ImportDetail(ImportView):
     @endpoint("getImport", role=Role.RECORDER)
@@ -238,12 +225,9 @@ class ImportDetail(ImportView):
 
 class ImportResults(ImportView):
     @endpoint("listImportResults", role=Role.RECORDER)
-    def get(self, query: ImportResultQuery) -> Page[ImportResultOut]:
+    def get(self, query: ResultQuery) -> Page[ImportResultOut]:
         """List what became of each entry so far, in the file's order."""
-        results = flagged(self.job) if query.flagged else self.job.import_results.all()
-        if query.status:
-            results = results.filter(status=query.status)
-        return self.paginate(results, ImportResultOut.of, order=("number",))
+        return self.listed(results.results_of(self.job, query))
 
 
 class ImportSummary(ImportView):
@@ -251,21 +235,19 @@ class ImportSummary(ImportView):
     def get(self) -> ImportSummaryOut:
         """Read how each sheet and column was understood, each player's total, and which new names look familiar."""
         job = self.job
-        totals = totals_of(job)
+        totals = results.totals_of(job)
         alike = lookalikes(self.club, [total.name for total in totals if total.is_new and job.params["dry_run"]])
         pairs = [Lookalike(name, player.public_id, player.name) for name in alike for player in alike[name]]
         missing = left_behind(job).values_list("game_id", flat=True)[: settings.MAX_PAGE_SIZE] if job.is_over else []
-        files = files_of(job)
-        return ImportSummaryOut(
-            files[0].mapping if files else None, files, readings_of(job), totals, pairs, list(missing)
-        )
+        files, sheets = files_of(job), results.readings_of(job)
+        return ImportSummaryOut(files[0].mapping if files else None, files, sheets, totals, pairs, list(missing))
 
 
 class ImportGames(ImportView):
     @endpoint("listImportGames", role=Role.RECORDER)
     def get(self) -> Page[ImportResultOut]:
         """List the games that an import added."""
-        return self.paginate(added_by(self.job), ImportResultOut.of, order=("number",))
+        return self.listed(added_by(self.job))
 
 
 class ImportVoid(ImportView):
@@ -288,11 +270,3 @@ class ImportCancel(ImportView):
         A recorder can stop their own, and a referee anyone's.
         """
         return ImportOut.of(cancel_import(self.job, self.actor))
-
-
-def _sha256(file: IO[bytes]) -> str:
-    digest = sha256()
-    file.seek(0)
-    while chunk := file.read(CHUNK_BYTES):
-        digest.update(chunk)
-    return digest.hexdigest()

@@ -1,6 +1,7 @@
 """A mapping for people to see: its roles in words, and the part of each table that a preview shows."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -8,53 +9,59 @@ from django.utils.translation import pgettext_lazy
 
 from replays.imports.sheets.cells import quoted
 from replays.imports.sheets.grid import Grid
-from replays.imports.sheets.mapping import FIGURES, ColumnMapping, ColumnRole, LineRole, SheetMapping, TableMapping
-from replays.imports.sheets.read import Entry, grid_named
+from replays.imports.sheets.mapping import (
+    ColumnMapping,
+    DateRole,
+    DetailRole,
+    NumberRole,
+    ResultRole,
+    SheetMapping,
+    TableMapping,
+)
+from replays.imports.sheets.read import SheetEntry, grid_named
 
 _FIRST_LINES, _LAST_LINES, _ODD_LINES, _LINES_ABOVE = 8, 3, 10, 4
 _MOST_COLUMNS, _MOST_TABLES, _LINES_IN_ALL = 50, 40, 300
 
 ROLE_NAMES = {
-    ColumnRole.UNUSED: pgettext_lazy("column", "Not used"),
-    ColumnRole.PLAYER: pgettext_lazy("column", "A player"),
-    ColumnRole.DATE: pgettext_lazy("column", "Date"),
-    ColumnRole.NAME: pgettext_lazy("column", "Names"),
-    ColumnRole.POINTS: pgettext_lazy("column", "Points"),
-    ColumnRole.WON: pgettext_lazy("column", "Won"),
-    ColumnRole.LOST: pgettext_lazy("column", "Lost"),
-    ColumnRole.OUTCOME: pgettext_lazy("column", "Won or lost"),
-    ColumnRole.RESULTS: pgettext_lazy("column", "Names with points"),
-    ColumnRole.REMARK: pgettext_lazy("column", "Remark"),
-    ColumnRole.TITLE: pgettext_lazy("column", "Title"),
-    ColumnRole.FEE: pgettext_lazy("column", "Fee"),
-    ColumnRole.GAME: pgettext_lazy("column", "Game no."),
-    ColumnRole.HAND: pgettext_lazy("column", "Hand no."),
-    ColumnRole.NUMBER: pgettext_lazy("column", "Numbering"),
-    ColumnRole.YEAR: pgettext_lazy("column", "Year"),
-    ColumnRole.MONTH: pgettext_lazy("column", "Month"),
-    ColumnRole.TIME: pgettext_lazy("column", "Time"),
-    ColumnRole.WINNER: pgettext_lazy("column", "Winner"),
-    ColumnRole.DEALER: pgettext_lazy("column", "Dealer"),
-    ColumnRole.STREAK: pgettext_lazy("column", "Streak"),
-    ColumnRole.ID: pgettext_lazy("column", "Game id"),
-    ColumnRole.STATE: pgettext_lazy("column", "State"),
-    ColumnRole.RANKED: pgettext_lazy("column", "Ranked"),
-    ColumnRole.VARIANT: pgettext_lazy("column", "Variant"),
+    "unused": pgettext_lazy("column", "Not used"),
+    "player": pgettext_lazy("column", "A player"),
+    "date": pgettext_lazy("column", "Date"),
+    "name": pgettext_lazy("column", "Names"),
+    "points": pgettext_lazy("column", "Points"),
+    "won": pgettext_lazy("column", "Won"),
+    "lost": pgettext_lazy("column", "Lost"),
+    "paid": pgettext_lazy("column", "Paid to the winner"),
+    "outcome": pgettext_lazy("column", "Won or lost"),
+    "results": pgettext_lazy("column", "Names with points"),
+    "remark": pgettext_lazy("column", "Remark"),
+    "title": pgettext_lazy("column", "Title"),
+    "fee": pgettext_lazy("column", "Fee"),
+    "game": pgettext_lazy("column", "Game no."),
+    "hand": pgettext_lazy("column", "Hand no."),
+    "number": pgettext_lazy("column", "Numbering"),
+    "year": pgettext_lazy("column", "Year"),
+    "month": pgettext_lazy("column", "Month"),
+    "time": pgettext_lazy("column", "Time"),
+    "winner": pgettext_lazy("column", "Winner"),
+    "dealer": pgettext_lazy("column", "Dealer"),
+    "streak": pgettext_lazy("column", "Streak"),
+    "id": pgettext_lazy("column", "Game id"),
+    "state": pgettext_lazy("column", "State"),
+    "ranked": pgettext_lazy("column", "Ranked"),
+    "variant": pgettext_lazy("column", "Variant"),
 }
 LINE_NAMES = {
-    LineRole.GAME: pgettext_lazy("line", "Result"),
-    LineRole.TOTALS: pgettext_lazy("line", "Totals"),
-    LineRole.START: pgettext_lazy("line", "Start"),
-    LineRole.UNUSED: pgettext_lazy("line", "Not used"),
+    "game": pgettext_lazy("line", "Result"),
+    "totals": pgettext_lazy("line", "Totals"),
+    "start": pgettext_lazy("line", "Start"),
+    "unused": pgettext_lazy("line", "Not used"),
 }
 _BROAD_ROLES = (
-    dict.fromkeys((*FIGURES, ColumnRole.OUTCOME, ColumnRole.RESULTS), "points")
-    | dict.fromkeys((ColumnRole.DATE, ColumnRole.YEAR, ColumnRole.MONTH, ColumnRole.TIME), "date")
-    | dict.fromkeys((ColumnRole.GAME, ColumnRole.HAND, ColumnRole.NUMBER), "number")
-    | {
-        role: role.value
-        for role in (ColumnRole.NAME, ColumnRole.TITLE, ColumnRole.REMARK, ColumnRole.WINNER, ColumnRole.DEALER)
-    }
+    {role: role for role in get_args(DetailRole)}
+    | dict.fromkeys(get_args(ResultRole), "points")
+    | dict.fromkeys(get_args(DateRole), "date")
+    | dict.fromkeys(get_args(NumberRole), "number")
 )
 
 
@@ -91,7 +98,7 @@ def describe(file: str, table: TableMapping, mapping: SheetMapping) -> SheetRead
     if table.skipped:
         return SheetReading(file=file, sheet=table.sheet, skipped=table.skipped)
     columns = table.columns or {}
-    names = sum(column.role in (ColumnRole.NAME, ColumnRole.RESULTS) for column in columns.values())
+    names = sum(column.role in ("name", "results") for column in columns.values())
     sentences = [
         _("The games run across.") if table.direction == "across" else _("The games run down."),
         _("The figures are for single hands.") if mapping.rows == "hands" else _("The figures are for whole games."),
@@ -112,22 +119,21 @@ def describe(file: str, table: TableMapping, mapping: SheetMapping) -> SheetRead
 
 
 def _meaning(column: ColumnMapping) -> str:
-    if column.role is ColumnRole.PLAYER:
+    if column.role == "player":
         return _("Points of %(name)s") % {"name": column.player or column.heading}
-    if column.role is ColumnRole.POINTS and column.of:
+    if column.role == "points" and column.of:
         return _("Points of the player in column %(column)s") % {"column": column.of}
     return str(ROLE_NAMES[column.role])
 
 
-def excerpts_of(grids: Sequence[Grid], mapping: SheetMapping, entries: Sequence[Entry]) -> list[Excerpt]:
+def excerpts_of(grids: Sequence[Grid], mapping: SheetMapping, entries: Sequence[SheetEntry]) -> list[Excerpt]:
     """For each of the first tables: its start, its end, and the lines that are no games or have a fault."""
     excerpts, tables = [], mapping.tables[:_MOST_TABLES]
-    odd = [(entry.sheet, entry.line) for entry in entries if entry.notes]
     for table in tables:
         grid = grid_named(grids, table.sheet).facing(table.direction)
         top = table.header or table.first
         above, lines = grid.between(1, top - 1)[-_LINES_ABOVE:], grid.between(top, table.last)
-        marked = {*(table.lines or ()), *(line for sheet, line in odd if sheet == table.sheet)}
+        marked = {*(table.lines or ()), *(entry.line for entry in entries if entry.notes and entry.table is table)}
         chosen = [*lines[: _FIRST_LINES + 1], *lines[-_LAST_LINES:]]
         chosen += [line for line in lines if line[0] in marked][:_ODD_LINES]
         shown = sorted(dict([*above, *chosen]).items())[: _LINES_IN_ALL // len(tables)]

@@ -1,6 +1,7 @@
 """Taking an erased player's names out of import reports."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db.models import Q
 
@@ -29,9 +30,8 @@ def erase_from_reports(erased: Erased, **_signal: object) -> None:
         changed, has_their_game = [], False
         for result in job.import_results.iterator():
             has_their_game |= result.game_id in erased.games
-            if (its_mask := erased.games.get(result.game_id) if result.game_id else unshared) and _mask(
-                result, its_mask
-            ):
+            its_mask = erased.games.get(result.game_id) if result.game_id else unshared
+            if its_mask and _mask(result, its_mask):
                 changed.append(result)
         ImportResult.objects.bulk_update(changed, _COLUMNS, batch_size=200)
         shown = str(Upload.objects.filter(job=job).values_list("excerpts", flat=True).first())
@@ -40,15 +40,16 @@ def erase_from_reports(erased: Erased, **_signal: object) -> None:
             Upload.objects.filter(job=job, job__finished_at__isnull=False).delete()
 
 
-def relabel_repeats(results: Sequence[ImportResult]) -> None:
+def relabel_repeats(results: Sequence[dict[str, Any]]) -> None:
     """An old file still has the name, so a game that has had an erasure is reported as the club holds it."""
-    erasures = GameEvent.objects.filter(kind=GameEvent.Kind.ERASED, game__public_id__in=[r.game_id for r in results])
+    ids = [result["game_id"] for result in results]
+    erasures = GameEvent.objects.filter(kind=GameEvent.Kind.ERASED, game__public_id__in=ids)
     games = {event.game.public_id: event.game for event in erasures.select_related("game")}
     seated = seated_players(games.values())
     for result in results:
-        if game := games.get(result.game_id):
-            result.players = [player.name for player in seated[game.pk]]
-            result.totals = result.totals and game.totals
+        if game := games.get(result["game_id"]):
+            result["players"] = [player.name for player in seated[game.pk]]
+            result["totals"] = result["totals"] and game.totals
 
 
 def erase_old_names(job: Job) -> None:

@@ -4,7 +4,6 @@ Its cursor is the number of entries that have a result. Progress is in unpacked 
 """
 
 from collections.abc import Iterator
-from typing import IO
 from urllib.parse import unquote_to_bytes, urlsplit
 
 from django.utils import translation
@@ -14,10 +13,10 @@ from replays.imports.erasure import erase_old_names
 from replays.imports.items import ItemReader
 from replays.imports.matches import keep_matches
 from replays.imports.results import counts_of, save_results, settle_totals
-from replays.imports.staging import Item, drop_stored, in_batches, stage, staged_items
+from replays.imports.staging import StagedItem, drop_stored, in_batches, stage, staged_items
 from replays.imports.storage import Storer
 from replays.imports.uploads import open_upload
-from replays.jobs.runner import Interrupted, JobFailed, JobKind, Step
+from replays.jobs.runner import JobFailed, JobKind, Step
 from replays.models.imports import Upload, UploadPiece
 from replays.models.jobs import Job
 
@@ -59,8 +58,9 @@ def clean_up(job: Job) -> None:
 
 def _stage(step: Step) -> None:
     job, reader = step.job, ItemReader(step.job)
-    with _open(job) as file:
-        stage(job, _giving_way(step, _while_sensible(reader.items(file))))
+    path = unquote_to_bytes(urlsplit(job.params.get("path", "")).path)
+    with open(path, "rb") if path else open_upload(job) as file:
+        stage(job, _until_too_many_refused(step, reader.items(file)))
     with step.save(cursor=step.cursor | {"is_staged": True}):
         reader.sheets.save()
 
@@ -70,7 +70,9 @@ def _store(step: Step) -> None:
     storer = Storer(job)
     _stop_if_nonsense(job, done)
     # Deleting a large upload at once would hold the write lock for seconds, so a piece goes with each batch.
-    spent_pieces = _spent_pieces(job)
+    # Only a preview's file is read again.
+    pieces = UploadPiece.objects.filter(upload__job=job).values_list("pk", flat=True)
+    spent_pieces = [] if job.params.get("is_preview") else list(pieces)
     for items in in_batches(staged_items(job, done), BATCH_ENTRIES, BATCH_BYTES):
         batch = [(item, storer.prepare(item)) for item in items]
         progress = min(sum(item.size for item in items), (job.total or 0) - job.progress)
@@ -83,23 +85,11 @@ def _store(step: Step) -> None:
         _stop_if_nonsense(job, done)
 
 
-def _spent_pieces(job: Job) -> list[int]:
-    """A staged file is not read again, unless it is a preview's."""
-    if job.params.get("is_preview"):
-        return []
-    return list(UploadPiece.objects.filter(upload__job=job).values_list("pk", flat=True))
-
-
-def _giving_way(step: Step, items: Iterator[Item]) -> Iterator[Item]:
-    for item in items:
-        step.give_way()
-        yield item
-
-
-def _while_sensible(items: Iterator[Item]) -> Iterator[Item]:
+def _until_too_many_refused(step: Step, items: Iterator[StagedItem]) -> Iterator[StagedItem]:
     """Ends only after the point at which `_stop_if_nonsense` fails the job."""
     refusals_ahead = 0
     for item in items:
+        step.give_way()
         yield item
         refusals_ahead += 1 if item.is_refused else -1
         if refusals_ahead > MOST_REFUSALS_AHEAD + 2 * BATCH_ENTRIES:
@@ -109,14 +99,6 @@ def _while_sensible(items: Iterator[Item]) -> Iterator[Item]:
 def _stop_if_nonsense(job: Job, done: int) -> None:
     if 2 * counts_of(job).refused - done > MOST_REFUSALS_AHEAD:
         raise JobFailed(NONSENSE)
-
-
-def _open(job: Job) -> IO[bytes]:
-    if "path" in job.params:
-        return open(unquote_to_bytes(urlsplit(job.params["path"]).path), "rb")
-    if upload := Upload.objects.filter(job=job).first():
-        return open_upload(upload)
-    raise Interrupted  # The job was cancelled.
 
 
 IMPORT = JobKind(run=run, clean_up=clean_up)

@@ -2,22 +2,23 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext as _
 
 from games.archive.players import MAX_ALIASES, name_key, update_player
-from games.clubs.access import Actor
 from games.common.problems import BadRequest
 from games.models import Club, Player, PlayerName, Role
+from replays.imports.plan import plan_of
 from replays.models.jobs import Job
 
 MOST_LOOKALIKES = 3
 # The likeness, out of 100, of a name that is part of another.
 _PART = 90
+_TRIED = 50
 # 老张, 小张 and 张哥 may all be 张三.
-_FAMILIAR = re.compile(r"^[老小阿大]|(?:哥|姐|叔|姨|总|老师|师傅)$")
+_FAMILIAR = re.compile(r"^[老小阿大](?=.)(?![哥姐叔姨总]$)|(?<=.)(?:哥|姐|叔|姨|总|老师|师傅)$", re.MULTILINE)
+_NOT_LETTERS = re.compile(r"[^\w\n]|_")
 
 
 def read_matches(club: Club, pairs: Iterable[str]) -> dict[str, str]:
@@ -42,32 +43,26 @@ def lookalikes(club: Club, names: Sequence[str]) -> dict[str, list[Player]]:
     from rapidfuzz import fuzz, process
 
     rows = list(PlayerName.objects.filter(club=club, player__merged_into=None).values_list("name", "player"))
-    having: defaultdict[str, dict[int, str]] = defaultdict(dict)
-    for at, (name, _player) in enumerate(rows):
-        for letter in (letters := _letters(name)):
-            having[letter][at] = letters
-    found = {}
-    for name in names:
-        letters, known = _letters(name), dict[int, str]()
-        for letter in letters:
-            known |= having[letter]
+    known, found = _letters([name for name, _player in rows]), {}
+    for name, letters in zip(names, _letters(names), strict=True):
         # One wrong character is half of a Chinese name, while Latin names share many letters by chance.
-        alike = process.extract(letters, known, scorer=fuzz.ratio, score_cutoff=75 if letters.isascii() else 50)
-        parts = (at for at, other in known.items() if letters in other or other in letters)
-        scored = [(score, at) for _other, score, at in alike]
-        scored += [(_PART, at) for at in parts if _is_telling(min(letters, known[at], key=len))]
-        best = dict.fromkeys(rows[at][1] for _score, at in sorted(scored, key=lambda pair: -pair[0]))
-        found[name] = list(best)[:MOST_LOOKALIKES]
+        least, scores = 75 if letters.isascii() else 50, {}
+        for other, score, at in process.extract(letters, known, scorer=fuzz.ratio, score_cutoff=1, limit=_TRIED):
+            part, whole = sorted((letters, other), key=len)
+            is_part = part in whole and (len(part) > 1 or not part.isascii())
+            scores[at] = max(score, _PART * is_part)
+        best = (rows[at][1] for at in sorted(scores, key=lambda at: -scores[at]) if scores[at] >= least)
+        found[name] = list(dict.fromkeys(best))[:MOST_LOOKALIKES]
     players = Player.objects.in_bulk({player for each in found.values() for player in each})
     return {name: [players[player] for player in each] for name, each in found.items()}
 
 
 def keep_matches(job: Job) -> None:
     """A referee's matches become aliases, so that next month's file needs none."""
-    if job.params["dry_run"] or not Actor(Role(job.params["role"]), job.requested_by).can(Role.REFEREE):
+    if (plan := plan_of(job)).dry_run or not plan.can(Role.REFEREE):
         return
     in_the_file = {name_key(total["name"]) for total in job.summary.get("players", {}).values()}
-    for name, public_id in job.params.get("matches", {}).items():
+    for name, public_id in plan.matches.items():
         key, player = name_key(name), job.club.players.get(public_id=public_id)
         aliases = [row.name for row in PlayerName.objects.filter(player=player, is_alias=True).order_by("pk")]
         is_free = not PlayerName.objects.filter(club=job.club, key=key).exists()
@@ -84,10 +79,9 @@ def drop_matches(job: Job, author: str) -> None:
             update_player(row.player, author, aliases=[other.name for other in rows if other != row])
 
 
-def _letters(name: str) -> str:
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
-    return _FAMILIAR.sub("", letters) or letters
-
-
-def _is_telling(part: str) -> bool:
-    return len(part) > 1 or not part.isascii()
+def _letters(names: Sequence[str]) -> list[str]:
+    """All at once, since a club may have tens of thousands."""
+    text = _NOT_LETTERS.sub(
+        "", unicodedata.normalize("NFKC", "\n".join(name.replace("\n", "") for name in names)).casefold()
+    )
+    return _FAMILIAR.sub("", text).split("\n")[: len(names)]

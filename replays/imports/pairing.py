@@ -1,10 +1,11 @@
 """Pairing a file's rows with those that its source had before. A row has no id, so this goes by likeness."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import gcd
+from typing import Any, TypeVar
 
 # A player's primary key, or the key of a name that no one player goes by.
 Person = int | str
@@ -20,10 +21,11 @@ class SheetGame:
     totals: dict[Person, int]
     written: str = ""
     hands: str = ""
-    pair: "SheetGame | None" = field(default=None, repr=False)
-    # It was found to be a game from outside the source, or must not be compared for another reason.
+    # The old row of a new one, and the other way round.
+    pair: Any = field(default=None, repr=False)
+    # It is known by its key, so must not be compared.
     is_settled: bool = False
-    # An old row that may be one of those that can no longer be read.
+    # An old row that only a clear likeness pairs, as it may be one of those that can no longer be read.
     is_shielded: bool = False
 
     @property
@@ -45,10 +47,15 @@ class SheetGame:
         return tuple(total // unit for total in self.totals.values())
 
 
+Old = TypeVar("Old", bound=SheetGame)
+New = TypeVar("New", bound=SheetGame)
+Key = Callable[[SheetGame], Hashable]
+
+
 def pair_unchanged(old: Sequence[SheetGame], new: Sequence[SheetGame]) -> None:
     # The hands of a row that release 1.1 stored are not known.
-    _pair_by(old, new, lambda row: (row.played_at, row.results, row.hands))
-    _pair_by([row for row in old if not row.hands], new, lambda row: (row.played_at, row.results))
+    pair_by(old, new, lambda row: (row.played_at, row.results, row.hands))
+    pair_by([row for row in old if not row.hands], new, lambda row: (row.played_at, row.results))
 
 
 def pair_changed(old: Sequence[SheetGame], last: Sequence[SheetGame], new: Sequence[SheetGame]) -> None:
@@ -56,11 +63,19 @@ def pair_changed(old: Sequence[SheetGame], last: Sequence[SheetGame], new: Seque
     shapes = {(row.written, row.shape) for row in new if row.is_free}
     # Next month's file may repeat some figures by chance. A new version of the same file repeats most of them.
     if 2 * sum(bool(row.pair) or (row.written, row.shape) in shapes for row in last) >= len(last):
-        _pair_by(last, new, lambda row: (row.written, row.shape))
-        _pair_similar(last, new, lambda row: row.written)
-    _pair_similar(old, new, lambda row: row.day)
+        pair_by(last, new, lambda row: (row.written, row.shape))
+        _pair_all(_similar(last, new, lambda row: row.written))
+    _pair_all(_similar(old, new, lambda row: row.day))
     if 2 * sum(bool(row.pair) for row in last) >= len(last):
         _pair_redated(last, new)
+
+
+def likely_revisions(old: Sequence[Old], new: Sequence[New], *, has_overlap: bool) -> list[tuple[Old, New]]:
+    """Games with rows that may be other versions of them. Unless some rows were imported before, it must be clear."""
+    for row in old:
+        row.is_shielded = not has_overlap
+    pairs = _similar(old, new, lambda row: row.day)
+    return [(one, other) for one, other in pairs if not have_other_players([one], [other])]
 
 
 def have_other_players(old: Iterable[SheetGame], new: Iterable[SheetGame]) -> bool:
@@ -68,11 +83,16 @@ def have_other_players(old: Iterable[SheetGame], new: Iterable[SheetGame]) -> bo
     return bool(before and now) and 2 * len(before & now) <= min(len(before), len(now))
 
 
-def _pair(old: SheetGame, new: SheetGame) -> None:
+def pair(old: SheetGame, new: SheetGame) -> None:
     old.pair, new.pair = new, old
 
 
-def _grouped(rows: Iterable[SheetGame], key: Callable[[SheetGame], Hashable]) -> dict[Hashable, list[SheetGame]]:
+def _pair_all(pairs: Iterable[tuple[SheetGame, SheetGame]]) -> None:
+    for old, new in pairs:
+        pair(old, new)
+
+
+def _grouped(rows: Iterable[Old], key: Key) -> dict[Hashable, list[Old]]:
     groups = defaultdict(list)
     for row in rows:
         if row.is_free:
@@ -80,27 +100,27 @@ def _grouped(rows: Iterable[SheetGame], key: Callable[[SheetGame], Hashable]) ->
     return groups
 
 
-def _pair_by(old: Sequence[SheetGame], new: Sequence[SheetGame], key: Callable[[SheetGame], Hashable]) -> None:
+def pair_by(old: Sequence[SheetGame], new: Sequence[SheetGame], key: Key) -> None:
     if before := _grouped(old, key):
         for value, rows in _grouped(new, key).items():
-            for pair in zip(before.get(value, ()), rows, strict=False):
-                _pair(*pair)
+            _pair_all(zip(before.get(value, ()), rows, strict=False))
 
 
-def _pair_similar(old: Sequence[SheetGame], new: Sequence[SheetGame], key: Callable[[SheetGame], Hashable]) -> None:
-    before = _grouped(old, key)
+def _similar(old: Sequence[Old], new: Sequence[New], key: Key) -> Iterator[tuple[Old, New]]:
+    """The likest first, and each row once."""
+    before, taken = _grouped(old, key), set[SheetGame]()
     for value, rows in _grouped(new, key).items() if before else ():
+        olds = list(enumerate(before.get(value, ())))
         rivals = [
             (-likeness, abs(place - at), place, one, other)
             for place, other in enumerate(rows)
-            for at, one in enumerate(
-                before.get(value, [])[max(place - _REACH, 0) : place + _REACH], max(place - _REACH, 0)
-            )
+            for at, one in olds[max(place - _REACH, 0) : place + _REACH]
             if (likeness := _likeness(one, other))
         ]
         for *_rank, one, other in sorted(rivals, key=lambda rival: rival[:3]):
-            if one.is_free and other.is_free:
-                _pair(one, other)
+            if taken.isdisjoint((one, other)):
+                taken |= {one, other}
+                yield one, other
 
 
 def _likeness(old: SheetGame, new: SheetGame) -> int:
@@ -120,4 +140,4 @@ def _pair_redated(old: Sequence[SheetGame], new: Sequence[SheetGame]) -> None:
         if row.is_free and (not above or above.pair):
             other = following.get(above and above.pair)
             if other and other.is_free and other.results == row.results:
-                _pair(other, row)
+                pair(other, row)

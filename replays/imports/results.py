@@ -1,8 +1,8 @@
 """The result of each entry, and the summary of an import: its counts, sheets, questions and players' totals."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
 
 import msgspec
 from django.db.models import QuerySet
@@ -11,18 +11,18 @@ from django.utils.translation import gettext as _
 from games import engine
 from games.archive.players import name_key
 from games.archive.submit import Prepared
-from games.common.rows import insert_rows
+from games.common.rows import insert_values
 from games.models import Game, Seat
 from games.transfer.game_restore import ReadyGame
 from games.transfer.outcomes import Outcome
 from replays.imports.descriptions import SheetReading
 from replays.imports.erasure import relabel_repeats
-from replays.imports.faults import MOST_ERRORS, date_and_players, illegal_moves, place_in_words
-from replays.imports.options import options_of
+from replays.imports.plan import plan_of
 from replays.imports.sheets.mapping import Question
-from replays.imports.sources import People, chunks, files_of
-from replays.imports.staging import Item
+from replays.imports.sources import People, chunks, files_of, held_by_id, trace_of
+from replays.imports.staging import StagedItem
 from replays.imports.storage import Batch, Work
+from replays.imports.wording import MOST_ERRORS, date_and_players, illegal_moves, place_in_words
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 from replays.standings.counting import is_enough
@@ -57,6 +57,11 @@ class PlayerTotal(msgspec.Struct):
     after: int | None = None
 
 
+class ResultQuery(msgspec.Struct):
+    status: ImportResult.Status | None = None
+    flagged: Annotated[bool, msgspec.Meta(description="Only entries with a fault or a warning.")] = False
+
+
 def counts_of(job: Job) -> ImportCounts:
     return ImportCounts(**dict.fromkeys(ImportResult.Status.values, 0) | job.summary.get("counts", {}))
 
@@ -70,14 +75,31 @@ def questions_of(job: Job) -> list[Question]:
 
 
 def totals_of(job: Job) -> list[PlayerTotal]:
-    """Highest first."""
-    totals = msgspec.convert(list(job.summary.get("players", {}).values()), list[PlayerTotal])
+    """Highest first. An import that was undone gives nobody anything."""
+    players = {} if job.summary.get("is_voided") else job.summary.get("players", {})
+    totals = msgspec.convert(list(players.values()), list[PlayerTotal])
     return sorted(totals, key=lambda total: (-total.points, total.name))
 
 
-def flagged(job: Job) -> QuerySet[ImportResult]:
-    """The entries that were refused or left out, or taken with a warning."""
-    return job.import_results.exclude(code__in=UNFLAGGED)
+def results_of(job: Job, query: ResultQuery) -> QuerySet[ImportResult]:
+    """Flagged entries were refused or left out, or taken with a warning."""
+    results = job.import_results.exclude(code__in=UNFLAGGED if query.flagged else ())
+    return results.filter(status=query.status) if query.status else results
+
+
+def as_held(results: Iterable[ImportResult]) -> list[ImportResult]:
+    """A report shows what the club holds, also where a row's game has been changed or voided since."""
+    results = list(results)
+    rows = [each for each in results if each.type in ("row", "column") and each.status not in ("gone", "refused")]
+    held = held_by_id(result.game_id for result in rows)
+    for result, game in ((result, held[result.game_id]) for result in rows if result.game_id in held):
+        shown = result.played_at[:10], sorted(zip(result.players, result.totals, strict=False))
+        differs = shown != (game.day, sorted(zip(game.said.players, game.said.totals, strict=True)))
+        if is_changed := differs and game.revision > max(trace_of(result).revision, 1):
+            result.played_at, result.players, result.totals = game.said
+        if is_changed or game.state == Game.State.VOID:
+            result.code, result.detail = game.departure
+    return results
 
 
 def agrees_with_sheets(job: Job) -> bool:
@@ -89,7 +111,7 @@ def agrees_with_sheets(job: Job) -> bool:
 
 def ranking_warning(job: Job) -> str:
     """Says so if the club or one of its seasons would not rank what a spreadsheet holds."""
-    evidence = "reported" if options_of(job).rows == "hands" else "totals"
+    evidence = "reported" if plan_of(job).options.rows == "hands" else "totals"
     standards = {job.club.min_evidence, *job.club.seasons.values_list("min_evidence", flat=True)}
     if not readings_of(job) or not totals_of(job) or all(is_enough(evidence, least) for least in standards):
         return ""
@@ -100,20 +122,20 @@ def ranking_warning(job: Job) -> str:
 
 
 def save_results(job: Job, first_number: int, batch: Batch, outcomes: Sequence[Outcome]) -> None:
-    counts, rows = msgspec.structs.asdict(counts_of(job)), []
-    for number, ((item, work), outcome) in enumerate(zip(batch, outcomes, strict=True), first_number):
-        counts[outcome.status] += 1
-        rows.append(_result(job, number, item, work, outcome))
-    relabel_repeats(rows)
-    for (item, _work), row in zip(batch, rows, strict=True):
-        _add_to_totals(job, item, row)
-    job.summary["counts"] = counts
-    insert_rows(rows)
+    counts = Counter(msgspec.structs.asdict(counts_of(job)))
+    counts.update(outcome.status for outcome in outcomes)
+    job.summary["counts"] = dict(counts)
+    rows = [_result(item, work, outcome) for (item, work), outcome in zip(batch, outcomes, strict=True)]
+    relabel_repeats([row for row in rows if row["status"] != "created"])
+    for number, ((item, _work), row) in enumerate(zip(batch, rows, strict=True), first_number):
+        row |= {"job_id": job.pk, "number": number}
+        _add_to_totals(job.summary.setdefault("players", {}), item, row)
+    insert_values(ImportResult, rows)
 
 
-def _result(job: Job, number: int, item: Item, work: Work, outcome: Outcome) -> ImportResult:
+def _result(item: StagedItem, work: Work, outcome: Outcome) -> dict[str, Any]:
     played_at, players, totals = item.played_at, item.players, item.totals if outcome.status != "refused" else []
-    if isinstance(work, Prepared):
+    if isinstance(work, Prepared) and not item.target:
         played_at, players, totals = work.record.played_at or "", work.record.players, list(work.verdict.totals)
     elif isinstance(work, ReadyGame):
         played_at, players = work.record.played_at or "", work.record.players
@@ -125,42 +147,29 @@ def _result(job: Job, number: int, item: Item, work: Work, outcome: Outcome) -> 
         code, detail = "illegal", faults[0].message
     if item.notes and code in UNFLAGGED:
         code, detail = item.notes[0][0], " ".join([detail, *(text for _code, text in item.notes[:MOST_ERRORS])]).strip()
-    errors = [
-        {
-            "pointer": _storable(fault.pointer),
-            "code": fault.code,
-            "message": _storable(fault.message),
-            "line": fault.line,
-            "column": fault.column,
-            "place": _storable(place_in_words(fault.pointer)),
-        }
-        for fault in faults[:MOST_ERRORS]
-    ]
-    return ImportResult(
-        job=job,
-        number=number,
-        file=item.file,
-        sheet=_storable(item.sheet),
-        line=item.line,
-        type=item.type,
-        played_at=_storable(played_at),
-        players=list(map(_storable, players)),
-        totals=totals,
-        status=outcome.status,
-        game_id=outcome.game_id,
-        verdict=outcome.verdict,
-        new_players=list(outcome.new_players),
-        new_player_ids=list(outcome.new_player_ids),
-        code=code,
-        detail=_storable(detail),
-        errors=errors,
-        trace=msgspec.to_builtins(item.trace) or None,
-    )
+    errors = [msgspec.to_builtins(each) | {"place": place_in_words(each.pointer)} for each in faults[:MOST_ERRORS]]
+    return {
+        "file": item.file,
+        "sheet": _storable(item.sheet),
+        "line": item.line,
+        "type": item.type,
+        "played_at": _storable(played_at),
+        "players": list(map(_storable, players)),
+        "totals": totals,
+        "status": outcome.status,
+        "game_id": outcome.game_id,
+        "verdict": outcome.verdict,
+        "new_players": list(outcome.new_players),
+        "new_player_ids": list(outcome.new_player_ids),
+        "code": code,
+        "detail": _storable(detail),
+        "errors": [{key: _storable(v) if isinstance(v, str) else v for key, v in each.items()} for each in errors],
+        "trace": msgspec.to_builtins(item.trace) or None,
+    }
 
 
-def _add_to_totals(job: Job, item: Item, result: ImportResult) -> None:
+def _add_to_totals(totals: dict[str, Any], item: StagedItem, result: dict[str, Any]) -> None:
     """Until `settle_totals`, a name's `change` is what the import adds to it."""
-    totals = job.summary.setdefault("players", {})
 
     def add(names: Sequence[str], figures: Sequence[int], *, games: int, change: int) -> None:
         for name, points in zip(names, figures, strict=False):
@@ -169,11 +178,11 @@ def _add_to_totals(job: Job, item: Item, result: ImportResult) -> None:
                 total["games"] += games
                 total["points"] += games * points
                 total["change"] = total.get("change", 0) + change * points
-                total["is_new"] |= name.strip() in result.new_players
+                total["is_new"] |= name.strip() in result["new_players"]
 
-    if result.status in ("created", "corrected", "existing") and result.code != "void":
-        add(result.players, result.totals, games=1, change=result.status != "existing")
-    if item.target and result.status in ("corrected", "gone"):
+    if (status := result["status"]) in ("created", "corrected", "existing") and result["code"] != "void":
+        add(result["players"], result["totals"], games=1, change=status != "existing")
+    if item.target and status in ("corrected", "gone"):
         add(item.target.said.players, item.target.said.totals, games=0, change=-1)
 
 
@@ -182,7 +191,7 @@ def settle_totals(job: Job) -> None:
     totals, matches = job.summary.get("players", {}), job.params.get("matches", {})
     if not job.summary.get("files"):
         return
-    people = People(job.club, [total["name"] for total in totals.values()], [matches]).reader(matches)
+    people = People(job.club, [total["name"] for total in totals.values()]).meant(matches)
     held: Counter[object] = Counter()
     for some in chunks([person for person in people.values() if isinstance(person, int)]):
         seats = Seat.objects.filter(player__in=some, game__state=Game.State.FINISHED)

@@ -4,20 +4,19 @@ The results of past imports are the only record of a source. Its rows are the la
 import puts the source back too.
 """
 
-import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from games.archive.players import name_key
 from games.models import Club, Game, GameEdit, GameEvent, GameKey, Player, PlayerName, Seat
-from replays.imports.pairing import Person
-from replays.imports.sheets.cells import fold
+from replays.imports.pairing import Person, SheetGame
 from replays.imports.sheets.mapping import SheetMapping
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
@@ -25,9 +24,6 @@ from replays.models.jobs import Job
 T = TypeVar("T")
 EDIT_SOURCE = "import:"
 _ENDINGS = (".gz", ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".et")
-# What a browser, a chat or a file manager adds to the name of a copy.
-_COPY_MARKS = re.compile(r"^(?:副本|copy of)|(?:[ _-]*(?:\(\d{1,3}\)|副本|\bcopy))+$")
-_CHUNK = 900
 
 
 class SheetFile(msgspec.Struct):
@@ -46,6 +42,9 @@ class Said(msgspec.Struct):
     players: list[str]
     totals: list[int]
 
+    def __iter__(self) -> Iterator[Any]:
+        return iter(msgspec.structs.astuple(self))
+
 
 class Trace(msgspec.Struct, omit_defaults=True):
     """What an entry leaves for the next upload, and for undoing this one."""
@@ -61,16 +60,6 @@ class Trace(msgspec.Struct, omit_defaults=True):
     keys: list[str] = []
 
 
-class PastRow(NamedTuple):
-    job: int
-    game_id: str
-    sheet: str
-    line: int | None
-    is_gone: bool
-    said: Said
-    trace: Trace
-
-
 @dataclass(slots=True)
 class Held:
     """A game as the club holds it."""
@@ -84,11 +73,31 @@ class Held:
     said: Said
     has_keys: bool
     is_erased: bool
-    people: list[Person] = field(default_factory=list)
+    # In the order of the seats.
+    totals: dict[Person, int] = field(default_factory=dict)
+
+    def is_like(self, row: SheetGame) -> bool:
+        return self.totals == row.totals and self.day == row.day
 
     @property
-    def totals(self) -> dict[Person, int]:
-        return dict(zip(self.people, self.said.totals, strict=True))
+    def departure(self) -> tuple[str, str]:
+        """The code and text for a row that it does not agree with."""
+        if self.state == Game.State.VOID:
+            return "void", _("This game is void in the club, so it does not count.")
+        return "differs", _("The club's game, shown here, differs from the row, and stays as it is.")
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class PastRow(SheetGame):
+    """A row as it was last uploaded, or with no `job` a game from outside the source."""
+
+    game: Held
+    said: Said
+    trace: Trace
+    job: int = 0
+    sheet: str = ""
+    line: int | None = None
+    is_gone: bool = False
 
 
 def source_name(file_name: str) -> str:
@@ -113,10 +122,20 @@ class PastUpload(NamedTuple):
     matches: dict[str, str]
 
 
-def uploads_of(club: Club, source: str, key: Callable[[str], str] = name_key) -> list[PastUpload]:
+def uploads_of(club: Club, source: str) -> list[PastUpload]:
     """Those that stored something and have not been undone, oldest first."""
-    if not source:
-        return []
+    return [each for each in _uploads(club) if name_key(each.file.source) == name_key(source)] if source else []
+
+
+def sources_of(club: Club, public_ids: Sequence[str]) -> dict[str, str]:
+    """The source that last had each of these games, if any did."""
+    names = {(each.job, each.file.file): each.file.source for each in _uploads(club) if public_ids and each.file.source}
+    results = ImportResult.objects.filter(job__in={job for job, _file in names}).order_by("pk")
+    found = (results.filter(game_id__in=some).values_list("game_id", "job", "file") for some in chunks(public_ids))
+    return {game: names[job, file] for rows in found for game, job, file in rows if (job, file) in names}
+
+
+def _uploads(club: Club) -> list[PastUpload]:
     stored = ImportResult.objects.filter(job=OuterRef("pk")).exclude(game_id="")
     jobs = club.jobs.filter(Exists(stored), params__dry_run=False, summary__has_key="files")
     rows = jobs.exclude(summary__has_key="is_voided").order_by("pk").values_list("pk", "summary__files", "params")
@@ -124,61 +143,66 @@ def uploads_of(club: Club, source: str, key: Callable[[str], str] = name_key) ->
         PastUpload(job, msgspec.convert(file, SheetFile, str_keys=True), params.get("matches", {}))
         for job, files, params in rows
         for file in files
-        if key(file["source"]) == key(source)
     ]
 
 
-def original_of(club: Club, source: str) -> str:
-    """The source that this name may be a copy of, as 战绩(1) is of 战绩."""
-    uploads = uploads_of(club, source, lambda name: name_key(_COPY_MARKS.sub("", fold(name))))
-    return uploads[-1].file.source if uploads else ""
-
-
 def past_rows(uploads: Sequence[PastUpload]) -> list[PastRow]:
-    """In the order in which they were uploaded."""
+    """In the order in which they were uploaded. Their `totals` are left for the caller, who knows the people."""
     if not uploads:
         return []
     files = Q()
     for name in {upload.file.file for upload in uploads}:
         files |= Q(file=name, job__in=[upload.job for upload in uploads if upload.file.file == name])
-    results = ImportResult.objects.filter(files).exclude(game_id="").exclude(status="refused")
-    latest = ImportResult.objects.filter(pk__in=results.values("game_id").annotate(last=Max("pk")).values("last"))
+    taken = ImportResult.objects.filter(files).exclude(game_id="").exclude(status="refused")
+    latest = ImportResult.objects.filter(pk__in=taken.values("game_id").annotate(last=Max("pk")).values("last"))
     columns = ("job", "game_id", "sheet", "line", "status", "trace", "played_at", "players", "totals")
-    rows = []
-    for job, game_id, sheet, line, status, stored, *shown in latest.order_by("pk").values_list(*columns).iterator():
-        trace = msgspec.convert(stored or {}, Trace)
-        rows.append(PastRow(job, game_id, sheet, line, status == "gone", trace.row or Said(*shown), trace))
+    results = list(latest.order_by("pk").values_list(*columns))
+    held, rows = held_by_id(result[1] for result in results), []
+    for job, game_id, sheet, line, status, stored, *shown in results:
+        game, trace = held[game_id], msgspec.convert(stored or {}, Trace)
+        said = trace.row or Said(*shown)
+        written = said.played_at if trace.written is None else trace.written
+        row = PastRow(said.played_at, {}, written, trace.hands, game=game, said=said, trace=trace)
+        row.job, row.sheet, row.line, row.is_gone = job, sheet, line, status == "gone"
+        # An import that voids a game releases its keys, and then nothing refers to it.
+        if game.has_keys or game.state != Game.State.VOID:
+            rows.append(row)
     return rows
 
 
-def held_games(games: QuerySet[Game]) -> Iterator[Held]:
+def games_on(club: Club, days: Collection[str], without: Collection[str]) -> list[PastRow]:
+    """The finished games, as rows that were entered some other way."""
+    games = club.games.filter(state=Game.State.FINISHED).order_by("pk")
+    held = (game for some in chunks(sorted(days)) for game in _held_games(games.filter(day__in=some)))
+    others = (game for game in held if game.public_id not in without)
+    return [PastRow(each.day, each.totals, game=each, said=each.said, trace=Trace(revision=0)) for each in others]
+
+
+def _held_games(games: QuerySet[Game]) -> Iterator[Held]:
     erasures = GameEvent.objects.filter(game=OuterRef("pk"), kind=GameEvent.Kind.ERASED)
     rows = games.annotate(has_keys=Exists(GameKey.objects.filter(game=OuterRef("pk"))), is_erased=Exists(erasures))
     columns = ("pk", "public_id", "state", "revision_number", "status", "day", "stated_time", "totals")
     for chunk in chunks(list(rows.values_list(*columns, "has_keys", "is_erased"))):
-        found = {
-            pk: Held(pk, public_id, state, revision, status, str(day), Said(_plain(time), [], totals), keys, erased)
-            for pk, public_id, state, revision, status, day, time, totals, keys, erased in chunk
-        }
+        found = {}
+        for pk, public_id, state, revision, status, day, time, totals, has_keys, is_erased in chunk:
+            said = Said(time.removesuffix("T00:00:00"), [], totals)
+            found[pk] = Held(pk, public_id, state, revision, status, str(day), said, has_keys, is_erased)
         seats = Seat.objects.filter(game__in=found).order_by("game_id", "seat")
-        for game, player, name in seats.values_list("game", "player", "player__name"):
-            found[game].people.append(player)
+        for game, seat, player, name in seats.values_list("game", "seat", "player", "player__name"):
+            found[game].totals[player] = found[game].said.totals[seat]
             found[game].said.players.append(name)
         yield from found.values()
 
 
 def held_by_id(public_ids: Iterable[str]) -> dict[str, Held]:
     games = (Game.objects.filter(public_id__in=ids) for ids in chunks(list(public_ids)))
-    return {held.public_id: held for chunk in games for held in held_games(chunk)}
+    return {held.public_id: held for chunk in games for held in _held_games(chunk)}
 
 
-def _plain(stated_time: str) -> str:
-    return stated_time.removesuffix("T00:00:00")
-
-
-def still_stand(edits: QuerySet[GameEdit]) -> bool:
-    """Whether any of these edits of one game is neither taken back among them, nor the undoing of an import."""
-    standing = {edit.number: edit for edit in edits.defer("data").order_by("-number")}
+def still_stand(edits: QuerySet[GameEdit], revision: int) -> bool:
+    """Whether any of a game's edits after this revision is neither taken back, nor the undoing of an import."""
+    later = edits.filter(revision_number__gt=revision).defer("data").order_by("-number")
+    standing = {edit.number: edit for edit in later}
     for number, edit in list(standing.items()):
         if number in standing and edit.undoes and (edit.undoes in standing or edit.source.startswith(EDIT_SOURCE)):
             standing.pop(edit.undoes, None)
@@ -189,22 +213,21 @@ def still_stand(edits: QuerySet[GameEdit]) -> bool:
 class People:
     """Whom the names in a file mean."""
 
-    def __init__(self, club: Club, names: Iterable[str], matches: Iterable[Mapping[str, str]] = ()) -> None:
+    def __init__(self, club: Club, names: Iterable[str]) -> None:
         self.keys = {name: name_key(name) for name in set(names)}
         self.named: dict[str, set[int]] = {}
         for keys in chunks(list(self.keys.values())):
             for row in PlayerName.objects.filter(club=club, key__in=keys).select_related("player"):
                 self.named.setdefault(row.key, set()).add(row.player.main_id)
-        ids = {public_id for each in matches for public_id in each.values()}
-        self.by_id = {player.public_id: player.main_id for player in Player.objects.filter(public_id__in=ids)}
 
-    def reader(self, matches: Mapping[str, str]) -> dict[str, Person]:
+    def meant(self, matches: Mapping[str, str]) -> dict[str, Person]:
         """By name, in a file that was imported with these matches."""
         players = {key: next(iter(found)) for key, found in self.named.items() if len(found) == 1}
-        players |= {name_key(name): self.by_id[player] for name, player in matches.items() if player in self.by_id}
+        by_id = {each.public_id: each.main_id for each in Player.objects.filter(public_id__in=matches.values())}
+        players |= {name_key(name): by_id[player] for name, player in matches.items() if player in by_id}
         return {name: players.get(key, key) for name, key in self.keys.items()}
 
 
-def chunks(values: Sequence[T]) -> Iterator[Sequence[T]]:
+def chunks(values: Sequence[T], size: int = 900) -> Iterator[Sequence[T]]:
     """Few enough for one query."""
-    return (values[at : at + _CHUNK] for at in range(0, len(values), _CHUNK))
+    return (values[at : at + size] for at in range(0, len(values), size))

@@ -4,20 +4,18 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from games.archive.policy import Policy
-from games.clubs.access import Actor
 from games.common.problems import BadRequest, TooLarge
 from games.common.unpacking import Part
-from games.models import Role
 from games.transfer.outcomes import Outcome
 from replays.imports.comparison import Comparison
 from replays.imports.descriptions import Excerpt, SheetReading, describe, excerpts_of
-from replays.imports.options import given_mapping, options_of
+from replays.imports.plan import plan_of
 from replays.imports.sheets.grid import read_grids
-from replays.imports.sheets.mapping import Answer, Question, Undecided, once_each
+from replays.imports.sheets.mapping import Question, Undecided
 from replays.imports.sheets.read import SheetResults, read
 from replays.imports.sheets.suggest import suggest
-from replays.imports.sources import SheetFile, original_of, source_name, uploads_of
-from replays.imports.staging import Item
+from replays.imports.sources import SheetFile, source_name, uploads_of
+from replays.imports.staging import StagedItem
 from replays.models.imports import Upload
 from replays.models.jobs import Job
 
@@ -26,28 +24,26 @@ MOST_READINGS = 200
 
 class Spreadsheets:
     def __init__(self, job: Job, policy: Policy) -> None:
-        self.job, self.policy, self.options = job, policy, options_of(job)
+        self.job, self.policy, self.plan = job, policy, plan_of(job)
         self.files: list[SheetFile] = []
         self.readings: list[SheetReading] = []
         self.questions: list[Question] = []
         self.excerpts: list[Excerpt] = []
 
-    def items(self, part: Part, size: int) -> list[Item]:
+    def items(self, part: Part) -> list[StagedItem]:
         try:
             items, questions = self._read(part)
         except Undecided as undecided:
             items, questions = [], [undecided.question]
         except (BadRequest, TooLarge) as problem:
             is_stray = part.name and not part.is_workbook and problem.code == "unsupported_file"
-            return [Item(part.name, "file", outcome=_no_results(part) if is_stray else Outcome.of(problem))]
+            return [StagedItem(part.name, "file", outcome=_no_results(part) if is_stray else Outcome.of(problem))]
         self.questions = once_each(self.questions + questions)
-        if required := [question.message for question in questions if question.required]:
-            return [
-                Item(part.name, "file", outcome=Outcome("refused", code="needs_answers", detail=" ".join(required)))
-            ]
+        if detail := " ".join(question.message for question in once_each(questions) if question.required):
+            return [StagedItem(part.name, "file", outcome=Outcome("refused", code="needs_answers", detail=detail))]
         for item in items:
-            item.size = size // len(items)
-        return items or [Item(part.name, "file", outcome=_no_results(part))]
+            item.size = part.size // len(items)
+        return items or [StagedItem(part.name, "file", outcome=_no_results(part))]
 
     def save(self) -> None:
         """Call inside the job's step."""
@@ -58,39 +54,35 @@ class Spreadsheets:
             summary["files"] = msgspec.to_builtins(self.files, str_keys=True)
         Upload.objects.filter(job=self.job).update(excerpts=msgspec.to_builtins(self.excerpts))
 
-    def _read(self, part: Part) -> tuple[list[Item], list[Question]]:
-        job, options = self.job, self.options
+    def _read(self, part: Part) -> tuple[list[StagedItem], list[Question]]:
+        club, plan, options = self.job.club, self.plan, self.plan.options
         with part.open() as stream:
             grids = read_grids(stream, options.encoding)
-        source = options.source.strip() or source_name(job.params["name"])
+        source = options.source.strip() or source_name(plan.name)
         if part.name:
             source = "/".join(filter(None, (options.source.strip(), source_name(part.name))))
-        uploads = uploads_of(job.club, source)
-        mapping, questions = suggest(grids, options, given_mapping(job), uploads[-1].file.mapping if uploads else None)
-        reading = SheetResults(questions=questions) if questions else read(grids, mapping)
+        uploads = uploads_of(club, source)
+        mapping, questions = suggest(grids, options, plan.mapping, uploads[-1].file.mapping if uploads else None)
+        reading = SheetResults(questions) if questions else read(grids, mapping)
         if part.name and not (reading.entries or reading.questions or part.is_workbook):
             return [], []
-        self.files.append(file := SheetFile(part.name, source, mapping))
+        self.files.append(file := SheetFile(part.name, source, mapping, reading.totals_agree))
         self.readings += [describe(part.name, table, mapping) for table in mapping.tables]
-        if job.params.get("is_preview") and not part.name:
+        if plan.is_preview and not part.name:
             self.excerpts = excerpts_of(grids, mapping, reading.entries)
         if not reading.entries:
             return [], reading.questions
-        is_referee = Actor(Role(job.params["role"]), job.requested_by).can(Role.REFEREE)
-        comparison = Comparison(job.club, self.policy, options, job.params.get("matches", {}), is_referee=is_referee)
-        comparison.compare(part.name, reading.entries, uploads)
-        file.totals_agree = reading.totals_agree
-        is_new_name = not (uploads or options.source or part.name)
-        if is_new_name and any(item.data for item in comparison.items) and (original := original_of(job.club, source)):
-            return [], [_about_copy(source, original)]
+        comparison = Comparison(club, plan, file, uploads)
+        comparison.compare(reading.entries, self.policy)
         return comparison.items, reading.questions + comparison.questions
 
 
-def _about_copy(source: str, original: str) -> Question:
-    """As a source of its own, a copy would add each corrected row as another game."""
-    message = _("“%(name)s” looks like a copy of “%(original)s”, which was uploaded before. Is it the same sheet?")
-    choices = [Answer(original, _("Yes, it is the same sheet")), Answer(source, _("No, it is another sheet"))]
-    return Question("source", message % {"name": source, "original": original}, choices)
+def once_each(questions: list[Question]) -> list[Question]:
+    """One answer serves the whole file, so each option is asked for once. The finest scale is the longest."""
+    asked: dict[str, Question] = {}
+    for question in sorted(questions, key=lambda each: (not each.required, -len(each.suggestion))):
+        asked.setdefault(question.option, question)
+    return list(asked.values())
 
 
 def _no_results(part: Part) -> Outcome:

@@ -17,9 +17,8 @@ from replays.jobs.runner import Interrupted, unfinished, worker_is_stopping
 from replays.models.imports import StagedItems
 from replays.models.jobs import Job
 
-PAGE_ITEMS = 200
-PAGE_BYTES = 2 << 20
-_ROWS_A_RECORD = 4
+PAGE_ITEMS, PAGE_BYTES = 200, 2 << 20
+_ROWS_A_RECORD = 8
 
 
 class GameToChange(msgspec.Struct):
@@ -30,7 +29,7 @@ class GameToChange(msgspec.Struct):
     said: Said
 
 
-class Item(msgspec.Struct, omit_defaults=True):
+class StagedItem(msgspec.Struct, omit_defaults=True):
     """One entry. It has `data` to store or a `target` to change, unless reading it has already given its `outcome`."""
 
     file: str
@@ -56,7 +55,7 @@ class Item(msgspec.Struct, omit_defaults=True):
         return self.outcome is not None and self.outcome.status == "refused"
 
 
-def stage(job: Job, items: Iterable[Item]) -> None:
+def stage(job: Job, items: Iterable[StagedItem]) -> None:
     """An attempt that is repeated writes the same pages again, so it needs no cursor."""
     first = 0
     for page in in_batches(items, PAGE_ITEMS, PAGE_BYTES):
@@ -71,10 +70,10 @@ def stage(job: Job, items: Iterable[Item]) -> None:
         first += len(page)
 
 
-def staged_items(job: Job, number: int) -> Iterator[Item]:
+def staged_items(job: Job, number: int) -> Iterator[StagedItem]:
     """From the item with this number onwards."""
     while page := job.staged_items.filter(end__gt=number).order_by("end").first():
-        yield from msgspec.msgpack.decode(zlib.decompress(page.data), type=list[Item])[number - page.first :]
+        yield from msgspec.msgpack.decode(zlib.decompress(page.data), type=list[StagedItem])[number - page.first :]
         number = page.end
 
 
@@ -83,7 +82,7 @@ def drop_stored(job: Job, count: int) -> None:
     job.staged_items.filter(end__lte=count, is_kept=False).delete()
 
 
-def in_batches(items: Iterable[Item], most_items: int, most_bytes: int) -> Iterator[list[Item]]:
+def in_batches(items: Iterable[StagedItem], most_items: int, most_bytes: int) -> Iterator[list[StagedItem]]:
     """`most_items` counts whole records. A row of totals is far less work, and a correction more."""
     batch, size, count = [], 0, 0.0
     for item in items:

@@ -1,8 +1,8 @@
 """Preparing and storing a batch of items, or in a dry run finding out what that would do."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
-from typing import Any, NamedTuple
+from itertools import groupby, starmap
+from typing import Any
 
 import msgspec
 from django.db import transaction
@@ -18,39 +18,24 @@ from games.clubs.access import Actor
 from games.clubs.changes import lock_club
 from games.common.problems import Problem
 from games.models import Game, Player, Role
+from games.transfer import envelope
 from games.transfer.club_restore import restore_players, restore_season, restore_settings
-from games.transfer.envelope import (
-    AdjustmentLine,
-    DamagedLine,
-    GameLine,
-    Header,
-    Line,
-    PlayersLine,
-    SeasonLine,
-    damaged_game,
-)
 from games.transfer.game_restore import ReadyGame, make_ready, restore_adjustment, restore_lines
 from games.transfer.outcomes import Outcome
-from replays.imports.faults import refusal
+from replays.imports.plan import plan_of
 from replays.imports.sources import EDIT_SOURCE, Trace
-from replays.imports.staging import GameToChange, Item, staged_items
+from replays.imports.staging import GameToChange, StagedItem, staged_items
 from replays.imports.undo import withdraw
-from replays.imports.wording import game_words
+from replays.imports.wording import game_words, refusal
 from replays.jobs.runner import Interrupted
 from replays.models.imports import RehearsedKey
 from replays.models.jobs import Job
 
-
-class Correction(NamedTuple):
-    target: GameToChange
-    entry: Prepared
+Work = Prepared | GameToChange | ReadyGame | envelope.Line | Outcome
+Batch = Sequence[tuple[StagedItem, Work]]
 
 
-Work = Prepared | Correction | GameToChange | ReadyGame | Line | Outcome
-Batch = Sequence[tuple[Item, Work]]
-
-
-class Rehearsal:
+class DryRun:
     """What a dry run would have stored so far. Each batch is rolled back, so this is kept in a table of its own."""
 
     def __init__(self, job: Job, records: Sequence[Prepared]) -> None:
@@ -76,26 +61,25 @@ class Rehearsal:
 
 class Storer:
     def __init__(self, job: Job) -> None:
-        self.job = job
-        self.club = job.club
-        self.actor = Actor(Role(job.params["role"]), job.requested_by)
-        self.matches = {name_key(name): player for name, player in job.params.get("matches", {}).items()}
+        self.job, self.club, self.plan = job, job.club, plan_of(job)
+        self.actor = Actor(self.plan.role, job.requested_by)
+        self.matches = {name_key(name): player for name, player in self.plan.matches.items()}
         self._policy = Policy.current(self.club)
         self._matched: tuple[int | None, Mapping[str, Player]] = (None, {})
 
-    def prepare(self, item: Item) -> Work:
+    def prepare(self, item: StagedItem) -> Work:
         """The slow part, which needs no lock."""
         try:
             if item.outcome:
                 return item.outcome
-            if item.target:
-                return Correction(item.target, self._prepare_record(item)) if item.data else item.target
-            if item.key:
+            if item.target and not item.data:
+                return item.target
+            if item.target or item.key:
                 return self._prepare_record(item)
-            line: Line = msgspec.json.decode(item.data, type=Line)
-            if isinstance(line, DamagedLine):
-                raise damaged_game(line)
-            return make_ready(line) if isinstance(line, GameLine) else line
+            line: envelope.Line = msgspec.json.decode(item.data, type=envelope.Line)
+            if isinstance(line, envelope.DamagedLine):
+                raise envelope.damaged_game(line)
+            return make_ready(line) if isinstance(line, envelope.GameLine) else line
         except Problem as problem:
             return Outcome.of(problem)
         except engine.Unreadable as unreadable:
@@ -104,18 +88,18 @@ class Storer:
     def store(self, batch: Batch) -> list[Outcome]:
         """Call inside a transaction."""
         lock_club(self.club)
-        if not self.job.params["dry_run"]:
+        if not self.plan.dry_run:
             return self._store(batch, seen=None)
-        rehearsal = Rehearsal(self.job, [work for _item, work in batch if isinstance(work, Prepared)])
+        dry_run = DryRun(self.job, [work for _item, work in batch if isinstance(work, Prepared)])
         with transaction.atomic():
-            outcomes = self._store(batch, rehearsal.seen)
+            outcomes = self._store(batch, dry_run.seen)
             transaction.set_rollback(True)
         self._matched = (None, {})
         self.club.refresh_from_db()
-        rehearsal.conclude(outcomes)
+        dry_run.conclude(outcomes)
         return outcomes
 
-    def _prepare_record(self, item: Item) -> Prepared:
+    def _prepare_record(self, item: StagedItem) -> Prepared:
         if self._policy.version != self.club.settings_version:
             self._policy = Policy.current(self.club)
         record, player_ids, meet = read_submission(item.data, self._policy)
@@ -127,26 +111,45 @@ class Storer:
         return prepare(record, self._policy, player_ids=player_ids, import_key=item.key, meet=meet)
 
     def _store(self, batch: Batch, seen: dict[str, str] | None) -> list[Outcome]:
+        """New games that follow one another are stored together."""
         outcomes: list[Outcome] = []
-        for (kind, _matched), group in groupby(batch, lambda pair: (type(pair[1]), pair[0].players_entry)):
+        kinds = groupby(batch, lambda pair: (type(pair[1]), pair[0].target is None, pair[0].players_entry))
+        for (kind, is_new, _players_entry), group in kinds:
             pairs = list(group)
             works: list[Any] = [work for _item, work in pairs]
-            if kind is Outcome:
-                outcomes += works
-            elif kind is Prepared:
+            if kind is Prepared and is_new:
                 outcomes += map(Outcome.of, store(self.club, works, self.actor.name, seen=seen))
-            elif kind is Correction:
-                outcomes += [self._correct(item, work) for (item, _work), work in zip(pairs, works, strict=True)]
-            elif kind is GameToChange:
-                outcomes += [self._void(item, work) for (item, _work), work in zip(pairs, works, strict=True)]
             elif kind is ReadyGame:
                 outcomes += restore_lines(self.club, works, self._players(pairs[0][0]), self.actor.name)
             else:
-                outcomes += [self._restore(item, work) for item, work in pairs]
+                outcomes += starmap(self._store_one, pairs)
         return outcomes
 
-    def _correct(self, item: Item, correction: Correction) -> Outcome:
-        (target, entry), trace = correction, item.trace or Trace()
+    def _store_one(self, item: StagedItem, work: Work) -> Outcome:
+        """The services open a savepoint of their own, so a refusal leaves nothing."""
+        try:
+            match work:
+                case Outcome():
+                    return work
+                case Prepared() if item.target:
+                    return self._correct(item, item.target, work)
+                case GameToChange():
+                    return self._void(item, work)
+                case envelope.Header():
+                    return restore_settings(self.club, work, self.actor)
+                case envelope.SeasonLine():
+                    return restore_season(self.club, work, self.actor)
+                case envelope.AdjustmentLine():
+                    return restore_adjustment(self.club, work, self._players(item), self.actor.name)
+                case envelope.PlayersLine():
+                    added = restore_players(self.club, work, self.actor.name).new_players
+                    return Outcome.adding("created" if added else "existing", added)
+        except (Problem, engine.Unreadable) as error:
+            return Outcome.of(error)
+        raise TypeError(f"Cannot store a {type(work).__name__}")
+
+    def _correct(self, item: StagedItem, target: GameToChange, entry: Prepared) -> Outcome:
+        trace = item.trace or Trace()
         game = self.club.games.get(public_id=target.game_id)
         omitted = tuple(name for name in ("title", "external_id", "metadata") if getattr(entry.sent, name) is None)
         try:
@@ -160,19 +163,18 @@ class Storer:
                 role=Role.RECORDER,
                 base_revision=target.revision,
             ).after
-        except (Problem, engine.Unreadable) as error:
-            if getattr(error, "code", "") != "nothing_changed":
-                return Outcome.of(error)
+        except Problem as problem:
+            if problem.code != "nothing_changed":
+                raise
             trace.revision = game.revision_number
             return Outcome("existing", game.public_id, game.status)
         trace.keys = KnownGames(self.club, [entry.identity]).claim(entry.identity.keys if item.key else (), game)
         trace.revision, item.players, item.totals = game.revision_number, after.record.players, game.totals
         outcome = Outcome.adding("corrected", after.new_players, game.public_id, game.status)
-        outcome.code = "corrected"
-        outcome.detail = _("It was %(game)s.") % {"game": game_words(*msgspec.structs.astuple(target.said))}
+        outcome.code, outcome.detail = "corrected", _("It was %(game)s.") % {"game": game_words(*target.said)}
         return outcome
 
-    def _void(self, item: Item, target: GameToChange) -> Outcome:
+    def _void(self, item: StagedItem, target: GameToChange) -> Outcome:
         reason = _("Its row has gone from the sheet.")
         if not (released := withdraw(self.club, [target.game_id], self.actor.name, reason)):
             return Outcome("skipped", code="void", detail=_("This game is already void."))
@@ -180,24 +182,7 @@ class Storer:
         detail = _("Its row has gone from the sheet, so the game is void.")
         return Outcome("gone", target.game_id, code="gone_voided", detail=detail)
 
-    def _restore(self, item: Item, line: Work) -> Outcome:
-        """The services open a savepoint of their own, so a refusal leaves nothing."""
-        try:
-            match line:
-                case Header():
-                    return restore_settings(self.club, line, self.actor)
-                case SeasonLine():
-                    return restore_season(self.club, line, self.actor)
-                case AdjustmentLine():
-                    return restore_adjustment(self.club, line, self._players(item), self.actor.name)
-                case PlayersLine():
-                    added = restore_players(self.club, line, self.actor.name).new_players
-                    return Outcome.adding("created" if added else "existing", added)
-        except (Problem, engine.Unreadable) as error:
-            return Outcome.of(error)
-        raise TypeError(f"Cannot restore a {type(line).__name__}")
-
-    def _players(self, item: Item) -> Mapping[str, Player]:
+    def _players(self, item: StagedItem) -> Mapping[str, Player]:
         """Looked up rather than remembered, since another worker may have stored them, or a dry run not at all."""
         if item.players_entry is None:
             return {}
@@ -205,7 +190,7 @@ class Storer:
             if (listing := next(staged_items(self.job, item.players_entry), None)) is None:
                 raise Interrupted  # The job was cancelled.
             try:
-                line = msgspec.json.decode(listing.data, type=PlayersLine)
+                line = msgspec.json.decode(listing.data, type=envelope.PlayersLine)
                 self._matched = (item.players_entry, restore_players(self.club, line, self.actor.name).players)
             except Problem:
                 self._matched = (item.players_entry, {})  # Their own line's result says why.

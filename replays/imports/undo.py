@@ -18,7 +18,7 @@ from games.common.text import clean_text
 from games.models import Club, Game, GameEdit, GameEvent, GameKey, Role
 from games.models.games import new_nonce
 from replays.imports.matches import drop_matches
-from replays.imports.sources import EDIT_SOURCE, Trace, files_of, still_stand, trace_of, uploads_of
+from replays.imports.sources import EDIT_SOURCE, Trace, chunks, files_of, still_stand, trace_of, uploads_of
 from replays.imports.wording import game_in
 from replays.models.imports import ImportResult
 from replays.models.jobs import Job
@@ -26,7 +26,6 @@ from replays.models.jobs import Job
 BATCH_GAMES = 200
 _GAMES_IN_A_REFUSAL = 5
 _Status = ImportResult.Status
-_VOIDED = Q(status=_Status.GONE, code="gone_voided")
 
 
 def added_by(job: Job) -> QuerySet[ImportResult]:
@@ -36,9 +35,8 @@ def added_by(job: Job) -> QuerySet[ImportResult]:
 
 def changes_by(job: Job) -> QuerySet[ImportResult]:
     """The results that undoing the import would take back."""
-    results = job.import_results.filter(Q(status__in=[_Status.CREATED, _Status.CORRECTED]) | _VOIDED).exclude(
-        game_id=""
-    )
+    changes = Q(status__in=[_Status.CREATED, _Status.CORRECTED]) | Q(status=_Status.GONE, code="gone_voided")
+    results = job.import_results.filter(changes).exclude(game_id="")
     return results.none() if job.params["dry_run"] or job.summary.get("is_voided") else results
 
 
@@ -59,8 +57,7 @@ def overtaken(job: Job) -> list[ImportResult]:
         elif game.state == Game.State.VOID:
             is_overtaken = result.status == _Status.CORRECTED
         else:
-            edits = game.edits.filter(revision_number__gt=trace_of(result).revision)
-            is_overtaken = still_stand(edits.filter(created_at__gte=job.created_at).exclude(source=ours))
+            is_overtaken = still_stand(later.filter(game=game), trace_of(result).revision)
         if is_overtaken:
             found.append(result)
     return found
@@ -79,11 +76,9 @@ def void_import(job: Job, actor: Actor, *, reason: str, keep_changed: bool = Fal
         )
         games = _("; ").join(f"{result.game_id} ({game_in(result)})" for result in kept[:_GAMES_IN_A_REFUSAL])
         raise Conflict("changed_since", detail % {"games": games}, games=[result.game_id for result in kept])
-    results, voided = changes_by(job).order_by("pk"), 0
+    results = changes_by(job).order_by("pk")
     ids = sorted(set(results.values_list("pk", flat=True)) - {result.pk for result in kept})
-    for at in range(0, len(ids), BATCH_GAMES):
-        batch = list(results.filter(pk__in=ids[at : at + BATCH_GAMES]))
-        voided += _undo(job, batch, actor, reason)
+    voided = sum(_undo(job, list(results.filter(pk__in=some)), actor, reason) for some in chunks(ids, BATCH_GAMES))
     if results.exists():
         with transaction.atomic():
             made = job.import_results.exclude(new_player_ids=[]).values_list("new_player_ids", flat=True)
@@ -124,9 +119,8 @@ def left_behind(job: Job) -> QuerySet[ImportResult]:
     missing = Q(job__in=same_file, status=_Status.CREATED) & ~Q(game_id__in=found)
     if files_of(job):
         # A row that cannot be read may be any of them.
-        days = results.exclude(played_at="").aggregate(
-            first=Min("played_at", default="~"), last=Max("played_at", default="")
-        )
+        dated = results.exclude(played_at="")
+        days = dated.aggregate(first=Min("played_at", default="~"), last=Max("played_at", default=""))
         is_whole = not results.filter(status=_Status.REFUSED).exists()
         missing &= Q(played_at__range=(days["first"][:10], days["last"][:10] + "T24")) if is_whole else Q(pk=None)
     counted = Game.objects.filter(public_id=OuterRef("game_id"), state=Game.State.FINISHED)
@@ -140,7 +134,7 @@ def void_left_behind(job: Job, actor: Actor, *, reason: str, only: Collection[st
         raise Conflict("not_imported", _("Import the whole file first, so that its fixed rows are stored."))
     reason = _begin(job, actor, reason)
     results = [result for result in left_behind(job) if only is None or result.game_id in only]
-    return sum(_void(job, results[at : at + BATCH_GAMES], actor, reason) for at in range(0, len(results), BATCH_GAMES))
+    return sum(_void(job, some, actor, reason) for some in chunks(results, BATCH_GAMES))
 
 
 @transaction.atomic

@@ -1,15 +1,17 @@
 """Uploaded files, kept in the database in pieces so that a worker on any machine can read them."""
 
 import io
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import IO, Any
+from typing import IO
 
 from django.utils import timezone
 
 from replays.jobs.runner import Interrupted
 from replays.models.imports import Upload, UploadPiece
+from replays.models.jobs import Job
 
 PIECE_BYTES = 1 << 20
 STAGING_TIME = timedelta(hours=1)
@@ -38,39 +40,12 @@ def drop_abandoned_uploads() -> None:
     Upload.objects.filter(job=None, created_at__lt=timezone.now() - STAGING_TIME).delete()
 
 
-def open_upload(upload: Upload) -> IO[bytes]:
-    return io.BufferedReader(_Pieces(upload))
-
-
-class _Pieces(io.RawIOBase):
-    def __init__(self, upload: Upload) -> None:
-        self._upload = upload
-        self._position = 0
-        self._number, self._piece = -1, b""
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        position = offset + (0, self._position, self._upload.size)[whence]
-        if position < 0:
-            raise OSError("seek before the start")
-        self._position = position
-        return position
-
-    def readinto(self, buffer: Any) -> int:
-        if self._position >= self._upload.size:
-            return 0
-        number, start = divmod(self._position, PIECE_BYTES)
-        if number != self._number:
-            piece = self._upload.pieces.filter(number=number).values_list("data", flat=True).first()
-            if piece is None:
-                raise Interrupted  # The job was cancelled.
-            self._number, self._piece = number, bytes(piece)
-        data = self._piece[start : start + len(buffer)]
-        buffer[: len(data)] = data
-        self._position += len(data)
-        return len(data)
+@contextmanager
+def open_upload(job: Job) -> Iterator[IO[bytes]]:
+    """A copy on this machine's disk."""
+    with tempfile.TemporaryFile() as copy:
+        for piece in list(UploadPiece.objects.filter(upload__job=job).order_by("number").values_list("pk", flat=True)):
+            copy.writelines(UploadPiece.objects.filter(pk=piece).values_list("data", flat=True))
+        if not Upload.objects.filter(job=job, size=copy.tell()).exists():
+            raise Interrupted  # The job was cancelled.
+        yield copy

@@ -1,11 +1,26 @@
 """One line of an import's report, in words: where the entry is, which game it is, and what is wrong with it."""
 
+import json
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
+from games import engine
+from games.archive.submit import Prepared, read_text_submission
+from games.common.limits import engine_language
+from games.common.problems import FieldFault
+from games.transfer.outcomes import Outcome
 from replays.imports.sheets.grid import column_letter
 from replays.models.imports import ImportResult
+
+MOST_ERRORS = 20
+MOST_PLAYERS = 8
+_SPACE = re.compile(r"[\s,:]*")
+_value_at = json.JSONDecoder(parse_int=len).raw_decode
 
 
 def place_of(result: ImportResult) -> str:
@@ -39,3 +54,101 @@ def remarks_on(result: ImportResult) -> list[str]:
             _("%(place)s: %(message)s") % {"place": place, "message": error["message"]} if place else error["message"]
         )
     return remarks or ([result.detail] if result.detail else [])
+
+
+def refusal(unreadable: engine.Unreadable, data: bytes, first_line: int | None) -> Outcome:
+    """`data` is the entry that starts at `first_line` of its file."""
+    faults = []
+    for fault in unreadable.faults[:MOST_ERRORS]:
+        message, line = fault.message, fault.line
+        if message.code == "invalid_json" and first_line:
+            line = first_line + message.params["line"] - 1
+            message = engine.Message(message.code, **message.params | {"line": line})
+        elif line is None and first_line:
+            line = first_line + _lines_before(data, fault.pointer)
+        faults.append(FieldFault(fault.pointer, fault.code, message.text(engine_language()), line, fault.column))
+    return Outcome("refused", code="unreadable", detail=faults[0].message, errors=faults)
+
+
+def illegal_moves(data: bytes, first_line: int, entry: Prepared) -> list[FieldFault]:
+    """C7: what is illegal in a text log that was taken, with the lines of its file."""
+    log, faults = read_text_submission(data, entry.policy), []
+    for index, (hand, lined) in enumerate(zip(entry.verdict.hands, log.with_lines(entry.verdict).hands, strict=True)):
+        if (fault := hand.error) and lined.error and lined.error.line:
+            pointer = f"/hands/{index}" if fault.move is None else f"/hands/{index}/moves/{fault.move}"
+            line = first_line + lined.error.line - 1
+            faults.append(FieldFault(pointer, fault.code, fault.message.text(engine_language()), line))
+    return faults
+
+
+def place_in_words(pointer: str) -> str:
+    """Such as "hand 2, move 7, tile". People count from 1."""
+    counted = {"hands": pgettext("place", "hand %(number)d"), "moves": pgettext("place", "move %(number)d")}
+    counted |= dict.fromkeys(("players", "deal", "deltas", "totals"), pgettext("place", "player %(number)d"))
+    named = {
+        "played_at": pgettext("place", "date"),
+        "players": pgettext("place", "players"),
+        "hands": pgettext("place", "hands"),
+        "rules": pgettext("place", "house rules"),
+        "showdown": pgettext("place", "winning hand"),
+        "claim": pgettext("place", "claimed score"),
+        "points": pgettext("place", "points"),
+        "deal": pgettext("place", "dealt tiles"),
+        "deltas": pgettext("place", "payments"),
+        "totals": pgettext("place", "totals"),
+        "indicator": pgettext("place", "indicator"),
+        "winner": pgettext("place", "winner"),
+        "dealer": pgettext("place", "dealer"),
+        "seat": pgettext("place", "seat"),
+        **dict.fromkeys(("tile", "tiles", "winning_tile"), pgettext("place", "tiles")),
+    }
+    steps, words = pointer.split("/")[1:], []
+    for before, step, after in zip(["", *steps], steps, [*steps[1:], ""], strict=False):
+        if step.isdecimal() and len(step) < 9:
+            words.append(counted.get(before, pgettext("place", "item %(number)d")) % {"number": int(step) + 1})
+        elif not (after.isdecimal() and step in ("hands", "moves", "players")):
+            words.append(named.get(step, step[:40]))
+    return _(", ").join(words)
+
+
+def date_and_players(data: bytes) -> tuple[str, list[str]]:
+    """As much as can be made out in a record that was refused."""
+    record: Any = None
+    with suppress(ValueError, RecursionError):
+        record = json.loads(data)
+    if not isinstance(record, dict):
+        return "", []
+    when, players = record.get("played_at"), record.get("players")
+    names = [name[:40] for name in players[:MOST_PLAYERS] if isinstance(name, str)] if isinstance(players, list) else []
+    return when[:40] if isinstance(when, str) else "", names
+
+
+def _lines_before(data: bytes, pointer: str) -> int:
+    """How many lines of the entry come before the value that the pointer names, or before its nearest parent."""
+    if b"\n" not in data.rstrip():
+        return 0
+    text, at = data.decode(errors="replace"), 0
+    with suppress(ValueError, RecursionError):
+        for step in pointer.split("/")[1:]:
+            at = _member(text, at, step.replace("~1", "/").replace("~0", "~"))
+    return text.count("\n", 0, at)
+
+
+def _member(text: str, at: int, step: str) -> int:
+    """Where a member of the object or array at `at` starts. Raises ValueError if there is none."""
+    if text[at : at + 1] not in ("{", "["):
+        raise ValueError(step)
+    is_object, at, index = text[at] == "{", _after_space(text, at + 1), 0
+    while True:
+        key = str(index)
+        if is_object:
+            key, at = _value_at(text, at)
+            at = _after_space(text, at)
+        if key == step:
+            return at
+        at, index = _after_space(text, _value_at(text, at)[1]), index + 1
+
+
+def _after_space(text: str, at: int) -> int:
+    found = _SPACE.match(text, at)
+    return found.end() if found else at

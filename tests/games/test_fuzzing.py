@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from games import engine
 from games.common.files import read_entries
 from games.common.problems import Problem
-from games.common.unpacking import Surveyor, parts_of
+from games.common.unpacking import parts_of
 from games.engine.texts import short_notation
 from games.engine.tiles import UnknownTileError
 from tests.effort import how_many
@@ -121,7 +121,7 @@ def test_a_damaged_file(data):
 @given(damaged(gzip.compress(FILE, mtime=0), zipped({"games.jsonl": FILE})))
 def test_a_damaged_archive(data):
     with suppress(Problem):
-        assert all(Surveyor().survey(part).size <= len(FILE) + len(data) for part in parts_of(io.BytesIO(data)))
+        assert all(part.fault or part.size <= len(FILE) + len(data) for part in parts_of(io.BytesIO(data)))
 
 
 @settings(max_examples=how_many(6, 25), suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -13,7 +13,7 @@ _ABSENT = re.compile(
 )
 _ERROR = re.compile(r"#[a-z/0_]+[!?]|#{3,}|(?:err|错误):\d+")
 _FIGURE = re.compile(
-    r"(?P<sign>[-+负输赢▲△]?) ?[$¥€£]?(?P<inner>-?)"
+    r"(?P<sign>[-+负負输輸赢贏▲△]?) ?[$¥€£]?(?P<inner>-?)"
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?)|(?P<plain>\d{1,18}(?:[.,]\d{0,20})?|\.\d{1,20}))"
     r"(?P<trailing>-?) ?(?:分|点|元|块|番|pts?\.?|points?)?",
     re.ASCII,
@@ -22,18 +22,26 @@ _EXPONENT = re.compile(r"[-+]?\d(?:\.\d{1,15})?e[-+]?[01]?\d", re.ASCII)
 _COUNTED = re.compile(r"(?:第|#|no\.?|game|hand|round|g|h|r)? ?(\d{1,18}) ?[局场把盘轮圈.]?", re.ASCII)
 _PADDED_NAME = re.compile(r"[\u4e00-\u9fff](?: [\u4e00-\u9fff])+")
 _OUTCOMES = dict.fromkeys(("赢", "贏", "胜", "勝", "+", "w", "win", "won", "平", "和"), 1)
-_OUTCOMES |= dict.fromkeys(("输", "輸", "负", "負", "-", "l", "loss", "lose", "lost"), -1)
+_OUTCOMES |= dict.fromkeys(("输", "輸", "负", "負", "-", "▲", "△", "l", "loss", "lose", "lost"), -1)
 _CHAT_DATE = re.compile(
     r"(?<!\d)(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|(?:\d{2,4}年)?\d\d?月\d\d?[日号]?|\d\d?/\d\d?(?:/\d{2,4})?"
     r"|^\d\d?\.\d\d?[日号]?|^20\d{6})(?!\d)"
 )
+# Other ways to write a sign. 胜 and 正 also end names, so they count only between a whole name and its figure.
+_CHAT_SIGNS = str.maketrans("贏輸負", "赢输负") | _DASHES
+_CHAT_PLUS = re.compile(r"(?<=[\u4e00-\u9fff][\u4e00-\u9fff ])[胜勝正](?=\d)")
+_CHAT_BRACKETED = re.compile(r"(?<=[^\d ]) ?\(([-+]\d+)\)")
 _CHAT_ASIDE = re.compile(
     r"(?<![a-zA-Z\d])\d\d?:\d\d(?::\d\d)?|第 ?[\d一二三四五六七八九十]+ ?[场局桌圈轮把]|^\d\d?[.、)] ?(?=\D)"
-    r"|[今昨][天晚日]|(?:星期|周)[一二三四五六日天](?=[ :)]|$)|\([^)]*\)|\[[^]]*\]|@"
+    r"|[今昨][天晚日]|战绩|(?:星期|周)[一二三四五六日天](?=[ :)]|$)|\([^)]*\)|\[[^]]*\]|「[^」]*」?|-(?=[赢输])|@"
 )
-_CHAT_SCORE = re.compile(
-    r"(?P<name>[\u4e00-\u9fff] (?![赢输负平])[\u4e00-\u9fff]|(?:[A-Za-z]+ )*?[^\s:,、;。/+-]{1,40}?) ?:? ?"
-    r"(?:(?:(?P<sign>[-+负输赢])了? ?|(?<![\d.]))(?P<figure>\d{1,9}+(?:\.\d{1,9}+)?+)[分元块点]?+|平(?![^ ,、;。]))"
+_CHAT_EDGES = re.compile(r"^\W+(?=\w)|(?<=\w)\W+$")
+# Either a side, such as 赢: or 输家:, which heads a list of people, or a name with its figure.
+_CHAT_PART = re.compile(
+    r"(?:(?<!\S)|(?=..?:))(?P<side>[赢胜输负])[家方的]?(?:[: ]|$)(?! ?[-+\d])"
+    r"|(?P<name>[\u4e00-\u9fff] (?![赢输负平])[\u4e00-\u9fff]|(?:[A-Za-z]+ )*?[^\s:,、;。/+-]{1,40}?) ?:? ?"
+    r"(?:(?:(?P<sign>[-+负输赢])了? ?|(?<![\d.]))"
+    r"(?P<figure>\d{1,9}+(?:,\d{3}(?![-+\d]))*+(?:\.\d{1,9}+)?+)[分元块点]?+|平(?![^ ,、;。]))"
     r"(?(sign)|(?! ?:? ?[-+负输赢]了? ?\d))"
 )
 # One figure for several people, who cannot be told from the talk before them.
@@ -43,11 +51,15 @@ _FLOAT_NOISE_PLACES = 12
 
 
 class ChatLine(NamedTuple):
-    """A line of a chat. It `is_garbled` if it has results, and figures that are nobody's."""
+    """A line of a chat. It `is_garbled` if it has results, and figures that are nobody's.
+
+    `side` is 1 or -1 if it ends in a list of winners or of losers, which may go on in the next line.
+    """
 
     date: str
     scores: list[tuple[str, Decimal]]
     is_garbled: bool
+    side: int
 
 
 @lru_cache(maxsize=1 << 14)
@@ -63,8 +75,8 @@ def plain(cell: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def name_in(cell: str) -> str:
-    """Short Chinese names are often padded with spaces, to line up with longer ones."""
-    name = plain(cell)
+    """Short Chinese names are often padded with spaces, to line up with longer ones. 888.0 is a formatted 888."""
+    name = re.sub(r"^(\d+)\.0+$", r"\1", plain(cell))
     return name.replace(" ", "") if _PADDED_NAME.fullmatch(name) else name
 
 
@@ -73,6 +85,7 @@ def is_absent(cell: str) -> bool:
     return _ABSENT.fullmatch(fold(cell)) is not None
 
 
+@lru_cache(maxsize=1 << 14)
 def is_error(cell: str) -> bool:
     """What a broken formula shows. #N/A is not one: a look-up gives it for a player who was away."""
     return _ERROR.fullmatch(fold(cell)) is not None
@@ -90,7 +103,7 @@ def figure_in(cell: str) -> Decimal | None:
     figure = Decimal(digits)
     if len(digits.partition(".")[2]) > _FLOAT_NOISE_PLACES:
         figure = Decimal(f"{figure:.9f}")
-    is_negative = bracketed or found["sign"] in ("-", "负", "输", "▲", "△") or found["inner"] or found["trailing"]
+    is_negative = bracketed or outcome_in(found["sign"]) == -1 or found["inner"] or found["trailing"]
     return -figure if is_negative else figure
 
 
@@ -107,23 +120,28 @@ def outcome_in(cell: str) -> int | None:
 
 
 @lru_cache(maxsize=1 << 10)
-def message_in(cell: str) -> ChatLine:
-    text = plain(unicodedata.normalize("NFKC", cell[:500])).translate(_DASHES)
-    day = _CHAT_DATE.search(text)
-    text = plain(_CHAT_ASIDE.sub(" ", _CHAT_DATE.sub(" ", text)))
-    found, rest = list(_CHAT_SCORE.finditer(text)), _CHAT_SCORE.sub("", text)
-    # Talk may have numbers in it too, but not with a sign.
-    if not any(each["sign"] for each in found) and any(map(str.isalnum, rest)):
+def message_in(cell: str, side: int = 0) -> ChatLine:
+    """`side` is the sign for figures that have none, from the line above or the column's heading."""
+    text = plain(unicodedata.normalize("NFKC", cell[:500])).translate(_CHAT_SIGNS)
+    text, day = _CHAT_BRACKETED.sub(r"\1", text), _CHAT_DATE.search(text)
+    text = plain(_CHAT_ASIDE.sub(" ", _CHAT_DATE.sub(" ", _CHAT_PLUS.sub("+", text))))
+    found, rest = list(_CHAT_PART.finditer(text)), _CHAT_PART.sub("", text)
+    has_signs = any(each["sign"] for each in found)
+    # Talk may have numbers in it too, but not with a sign or a side.
+    if not has_signs and not any(each["side"] for each in found[:-1]) and any(map(str.isalnum, rest)):
         found = []
-    figures = {each: Decimal(each["figure"] or 0) * (outcome_in(each["sign"] or "+") or 1) for each in found}
+    figures, side = {}, 0 if has_signs else side
+    for each in found:
+        side = _OUTCOMES.get(each["side"], side)
+        if each["name"]:
+            figures[each] = Decimal((each["figure"] or "0").replace(",", "")) * _OUTCOMES.get(each["sign"], side or 1)
     signed = {each: figure for each, figure in figures.items() if each["sign"] or not figure}
     # If the game balances without them, figures with no sign are the bill for supper or the table.
     if len(signed) > 2 and any(signed.values()) and not sum(signed.values()):
         figures = signed
-    scores = [(name_in(each["name"]), figure) for each, figure in figures.items()]
-    return ChatLine(
-        day[0] if day else "", scores, bool((found and re.search(r"[\d+]|-\S", rest)) or _CHAT_SHARED.search(text))
-    )
+    scores = [(name_in(_CHAT_EDGES.sub("", each["name"])), figure) for each, figure in figures.items()]
+    is_garbled = bool((scores and re.search(r"[\d+]|-\S", rest)) or _CHAT_SHARED.search(text))
+    return ChatLine(day[0] if day else "", scores, is_garbled, side)
 
 
 def written(figure: Decimal | int) -> str:

@@ -1,8 +1,8 @@
 """When each line of a table was played: settling the order of its dates, and filling their gaps."""
 
 import re
-from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time
+from collections.abc import Collection, Sequence
+from datetime import date, time
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -10,25 +10,17 @@ from django.utils.formats import date_format
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
-from replays.imports.sheets.cells import count_in, figure_in, fold, is_error, message_in, quoted
-from replays.imports.sheets.dates import (
-    ORDERS,
-    Written,
-    date_in,
-    date_in_title,
-    month_in_title,
-    orders_that_fit,
-    time_in,
-    years_in_title,
-)
-from replays.imports.sheets.grid import Grid, Line, cell_at
-from replays.imports.sheets.headings import may_date_the_play
+from replays.imports.sheets.cells import count_in, figure_in, is_error, message_in, quoted
+from replays.imports.sheets.dates import ORDERS, Written, date_in, time_in, title_in
+from replays.imports.sheets.grid import Grid, Line, cell_at, line_name
 from replays.imports.sheets.mapping import Answer, ColumnRole, DateOrder, Question, Settings, TableMapping
 
 _LEAP_YEAR = 2000
 # A step back of this many months is taken for a step into the next year.
 _TURN = 9
 _DITTO = frozenset(('"', "''", "〃", "同上", "ditto", "”", "↑"))
+# The first column that has each role.
+Places = dict[ColumnRole, int]
 
 
 class When(NamedTuple):
@@ -44,27 +36,21 @@ class When(NamedTuple):
 
     @property
     def text(self) -> str:
-        if self.day is None:
-            return ""
-        return (datetime.combine(self.day, self.clock) if self.clock else self.day).isoformat()
+        return "T".join(each.isoformat() for each in (self.day, self.clock) if each) if self.day else ""
 
 
 class Calendar:
     """Call `when` for each line from the top down."""
 
-    def __init__(
-        self, grid: Grid, table: TableMapping, lines: Sequence[Line], at: dict[ColumnRole, int], settings: Settings
-    ) -> None:
-        self.grid, self.table, self.at, self.default = grid, table, at, settings.default_date
-        self.order: DateOrder | None = settings.date_order
-        self.column = at.get(ColumnRole.DATE, at.get(ColumnRole.RESULTS))
+    def __init__(self, grid: Grid, table: TableMapping, lines: Sequence[Line], at: Places, settings: Settings) -> None:
+        self.grid, self.table, self.at = grid, table, at
+        self.default, self.order = settings.default_date, settings.date_order
+        self.column = at.get("date", at.get("results"))
         self.texts, self.years = {0: table.date}, {0: table.years}
         self._note_texts(lines)
         self.written = {text: found for text in self.texts.values() if (found := date_in(text, expected=True))}
         # Someone who repeats the date in each line does not mean "as above" by a blank.
-        self.repeats = ColumnRole.DATE in at and any(
-            one and one == other for one, other in pairwise(self.texts.values())
-        )
+        self.repeats = "date" in at and any(one and one == other for one, other in pairwise(self.texts.values()))
         self.above: When | None = None
 
     def has_own_date(self, line: int) -> bool:
@@ -76,7 +62,7 @@ class Calendar:
             self.above = self._read(0)
         if text and text not in _DITTO:
             self.above = when = self._read(line)
-        elif ColumnRole.ID in self.at:
+        elif "id" in self.at:
             when = When(None)  # A game that we exported with no date had none.
         elif self.above is None or (self.repeats and not text and self.default):
             when = self._unusable(line)
@@ -84,27 +70,25 @@ class Calendar:
             when = self.above._replace(clock=None, note=_("It has no date, so it takes that of the row above."))
         else:
             when = self.above
-        if ColumnRole.TIME in self.at and not when.clock:
-            return when._replace(clock=time_in(cell_at(cells, self.at[ColumnRole.TIME])))
+        if "time" in self.at and not when.clock:
+            return when._replace(clock=time_in(cell_at(cells, self.at["time"])))
         return when
 
-    def settle_order(self, elsewhere: Iterable[Written]) -> Question | None:
+    def settle_order(self, elsewhere: Collection[Written]) -> Question | None:
         """One date that can be read in only one order settles it for its table, and for those that have none."""
         cells = self.written.values()
-        is_chinese = any(re.search("[\u4e00-\u9fff]", each.heading) for each in (self.table.columns or {}).values())
-        month_first: set[DateOrder] = {"mdy"} if is_chinese or ColumnRole.RESULTS in self.at else set()
-        doubtful = [text for text, found in self.written.items() if found.is_ambiguous]
+        doubtful = {text: found for text, found in self.written.items() if found.is_ambiguous}
         if self.order or not doubtful:
             return None
-        if any(self.written[text].has_year for text in doubtful):
-            month_first = set()
-        for orders in (orders_that_fit(cells), orders_that_fit(elsewhere), month_first):
+        is_chinese = any(re.search("[\u4e00-\u9fff]", each.heading) for each in (self.table.columns or {}).values())
+        is_month_first = (is_chinese or "results" in self.at) and not any(each.has_year for each in doubtful.values())
+        for orders in (_orders_that_fit(cells), _orders_that_fit(elsewhere), ORDERS[:is_month_first]):
             if orders and all(len({cell.day(order, _LEAP_YEAR) for order in orders}) == 1 for cell in cells):
-                self.order = min(orders)
+                self.order = orders[0]
                 return None
-        line, found = next(line for line, text in self.texts.items() if text == doubtful[0]), self.written[doubtful[0]]
-        form = "DATE_FORMAT" if found.has_year else "MONTH_DAY_FORMAT"
-        choices = [Answer(order, date_format(found.days[order], form)) for order in ORDERS if order in found.days]
+        line, found = next((line, doubtful[text]) for line, text in self.texts.items() if text in doubtful)
+        form, orders = ("DATE_FORMAT", ORDERS) if found.has_year else ("MONTH_DAY_FORMAT", ORDERS[1:])
+        choices = [Answer(order, date_format(found.days[order], form)) for order in orders if order in found.days]
         message = _("Cell %(cell)s has “%(text)s”, which could be %(dates)s. Which is it?")
         dates = _(" or ").join(choice.label for choice in choices)
         return Question("date_order", message % (self._about(line) | {"dates": dates}), choices)
@@ -114,15 +98,15 @@ class Calendar:
         at, month = self.at, self.table.month
         for line, cells in lines:
             text, filled = cell_at(cells, self.column), [cell for cell in cells if cell]
-            if ColumnRole.DATE not in at and ColumnRole.RESULTS in at:
+            if "date" not in at and "results" in at:
                 text = message_in(text).date
             elif len(filled) == 1 and figure_in(filled[0]) is None and not date_in(text, expected=True):
-                heading = fold(filled[0]) if may_date_the_play(filled[0]) else ""
-                text, month = text if is_error(text) else date_in_title(heading), month_in_title(heading) or month
-                self.years[line] = years_in_title(heading)
-            if year := count_in(cell_at(cells, at.get(ColumnRole.YEAR)).rstrip("年")):
+                title = title_in(filled[0])
+                text = text if is_error(text) else title.date
+                month, self.years[line] = title.month or month, title.years
+            if year := count_in(cell_at(cells, at.get("year")).rstrip("年")):
                 self.years[line] = [2000 + year if year < 100 else year]
-            month = count_in(cell_at(cells, at.get(ColumnRole.MONTH)).rstrip("月")) or month
+            month = count_in(cell_at(cells, at.get("month")).rstrip("月")) or month
             day = count_in(text.rstrip("日号")) if month else None
             self.texts[line] = f"{month}月{day}日" if day and day <= 31 else text
 
@@ -181,7 +165,11 @@ class Calendar:
     def _about(self, line: int) -> dict[str, str]:
         place = line or max(self.table.header, 1)
         cell = self.grid.cell_name(place, self.column or 0)
-        return {"line": self.grid.line_name(place), "cell": cell, "text": quoted(self.texts[line])}
+        return {"line": line_name(place, self.grid.direction), "cell": cell, "text": quoted(self.texts[line])}
+
+
+def _orders_that_fit(cells: Collection[Written]) -> tuple[DateOrder, ...]:
+    return tuple(order for order in ORDERS if all(order in cell.days or None in cell.days for cell in cells))
 
 
 def _year_offsets(days: Sequence[date]) -> list[int]:

@@ -1,7 +1,7 @@
 """From the figures as written to each player's gain or loss: stacks, running totals, decimals, and who was away."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import pairwise
 from math import log
@@ -10,26 +10,23 @@ from statistics import median_low
 from django.utils.translation import gettext as _
 
 from replays.imports.sheets.cells import written
-from replays.imports.sheets.grid import Grid
-from replays.imports.sheets.headings import says_running
-from replays.imports.sheets.mapping import MAX_SCALE, MAX_START, SEATS, Answer, ColumnRole, LineRole, Question
-from replays.imports.sheets.rows import Note, Row, RowReader, sittings
+from replays.imports.sheets.headings import says
+from replays.imports.sheets.mapping import MAX_SCALE, MAX_START, SEATS, Answer, Question
+from replays.imports.sheets.rows import RowNote, RowReader, SheetRow, sittings
 
 Figures = Mapping[str, Decimal]
 
 SAMPLE_ROWS = 200
 # Stacks may be a little off their total, as when counters are left on the table.
-_STACK_TOLERANCE = Decimal("0.05")
-_LEAST_STACK = 5
-_ROWS_FOR_A_HABIT = 8
+_STACK_TOLERANCE, _LEAST_STACK = Decimal("0.05"), 5
 # Log odds of running totals. At the first, ordinary results are seldom questioned; at the second, hardly ever.
 _LIKELY, _NEAR_CERTAIN = 3, 7
 # A strong player's results also differ from row to row by less than their size, but not by this much less.
 _LEAST_RATIO = 1.25
-_FEWEST_ROWS, _MANY_ROWS, _VARIED = 5, 12, 20
+_FEWEST_ROWS, _ROWS_FOR_A_HABIT, _MANY_ROWS, _VARIED = 5, 8, 12, 20
 
 
-def balances(figures: Sequence[Decimal], start: int = 0, fee: Decimal = Decimal()) -> bool:
+def balances(figures: Sequence[Decimal], start: int = 0, fee: Decimal | int = 0) -> bool:
     """Whether some gain what others lose."""
     return len(set(figures)) > 1 and start * _count_players(figures) - sum(figures) in (0, fee)
 
@@ -45,56 +42,57 @@ def stack_of(games: Sequence[Sequence[Decimal]]) -> tuple[Decimal, int]:
     return stack, sum(abs(mean - stack) <= stack * _STACK_TOLERANCE for mean in means) if is_stack else 0
 
 
-def figures_in(row: Row) -> list[Decimal]:
-    return [score.figure for score in row.scores if score.figure is not None]
+def lone_winners(games: Sequence[SheetRow]) -> list[SheetRow]:
+    """The games with one gain and no other figure, if most are like that. Then only the winners were written."""
+    lone = [row for row in games if [figure > 0 for figure in row.values if figure] == [True]]
+    return lone if 2 * len(lone) > len(games) else []
 
 
-def are_winners_only(games: Sequence[Row]) -> bool:
-    return 2 * sum(map(_is_lone_winner, games)) > len(games)
-
-
-def questions_about(reader: RowReader, games: Sequence[Row], totals: Sequence[Row]) -> Iterator[Question]:
+def questions_about(reader: RowReader, games: Sequence[SheetRow], totals: Sequence[SheetRow]) -> Iterator[Question]:
     """What the figures as written leave open. `games` are in the order of play."""
     settings, results = reader.settings, [row for row in games if row.is_played]
-    if not results or reader.is_ours:
+    if not results:
         return
     choices = [Answer("hands", _("One hand")), Answer("games", _("A whole game or evening"))]
-    if are_winners_only(results) and settings.rows is None:
-        message = _(
-            "Cell %(cell)s is the only figure in its row, as if only the winner's points were written. What is a row?"
-        )
-        cell = first_cell(next(filter(_is_lone_winner, results)), reader.grid)
-        yield Question("rows", message % {"cell": cell}, choices, "hands")
-    elif reader.start is None and not are_winners_only(results):
-        yield from _about_stacks(reader, games, results)
-    if settings.rows is None and _look_like_hands(results):
+    lone = lone_winners(results)
+    if settings.rows is None and lone:
+        message = _("Cell %(cell)s is the only figure in its row, as if only the winner's were written. What is a row?")
+        yield Question("rows", message % {"cell": reader.cell_of(lone[0])}, choices, "hands")
+    elif settings.rows is None and ((is_paid := "paid" in reader.at) or _look_like_hands(results)):
         message = _("Every row has one winner at most, as single hands do. What is a row?")
-        yield Question("rows", message, choices, required=False)
+        yield Question("rows", message, choices, required=is_paid)
+    if settings.start is None and not lone:
+        yield from _about_stacks(reader, games, results[:SAMPLE_ROWS])
     if settings.running is None and len(results) > 1:
         yield from _about_running(reader, results, totals)
-    yield from _about_decimals([row for row in games if not row.fault], reader.grid, settings.scale or 1)
+    figures = ((score, score.figure) for row in games if not row.fault for score in row.scores if score.figure)
+    if broken := {score: written(figure) for score, figure in figures if figure * (settings.scale or 1) % 1}:
+        first, scale = next(iter(broken)), 10 ** max(len(figure.partition(".")[2]) for figure in broken.values())
+        message = _(
+            "Cell %(cell)s has %(figure)s. Points are whole numbers and are never rounded. "
+            "What should every figure be multiplied by?"
+        ) % {"cell": reader.grid.cell_name(*first.place), "figure": broken[first]}
+        yield Question("scale", message, suggestion=str(scale) if scale <= MAX_SCALE else "")
 
 
-def to_changes(reader: RowReader, games: Sequence[Row]) -> None:
+def to_changes(reader: RowReader, games: Sequence[SheetRow]) -> None:
     """Rewrites each game's figures as the gains and losses of those who played, still in the sheet's own units."""
-    start = Decimal(reader.start or 0)
-    if reader.is_running:
-        _from_running_totals(games, start, hands=reader.hands)
+    start = 0 if reader.settings.running else reader.start
+    if reader.settings.running:
+        _from_running_totals(games, reader.start, hands=reader.hands)
     # Seats and chats name only those who played. Elsewhere a formula or a habit may give the others a zero.
-    lists_everyone = len(reader.name_columns) < 2 and ColumnRole.RESULTS not in reader.at
-    has_large_games = any(sum(map(bool, figures_in(row))) > SEATS for row in games[:SAMPLE_ROWS])
-    for row in (row for row in games if row.role is LineRole.GAME):
+    lists_everyone = len(reader.name_columns) < 2 and "results" not in reader.at
+    has_large_games = any(sum(map(bool, row.values)) > SEATS for row in games[:SAMPLE_ROWS])
+    for row in (row for row in games if row.role == "game"):
         playing = [each for each in row.scores if each.figure != 0]
         has_blanks = has_large_games and len(row.scores) < len(reader.seats)
-        is_stack_lost = bool(start) and not reader.is_running and row.total == start * len(row.scores)
+        is_stack_lost = start and row.total == start * len(row.scores)
         if lists_everyone and len(playing) < len(row.scores) > SEATS and not has_blanks and not is_stack_lost:
             row.scores = playing
             if len(playing) < SEATS and not reader.hands:
-                row.notes.append(Note("zeros_left_out", _("Those with 0 are taken to have been away.")))
-        if start and not reader.is_running:
-            row.scores = [
-                each._replace(figure=None if each.figure is None else each.figure - start) for each in row.scores
-            ]
+                row.notes.append(RowNote("zeros_left_out", _("Those with 0 are taken to have been away.")))
+        if start:
+            _take_off(row, {}, start)
 
 
 def steps_of(figures: Sequence[Figures]) -> Iterator[Figures]:
@@ -105,91 +103,68 @@ def steps_of(figures: Sequence[Figures]) -> Iterator[Figures]:
         standing |= row
 
 
-def first_cell(row: Row, grid: Grid) -> str:
-    score = next((score for score in row.scores if score.figure), row.scores[0])
-    return grid.cell_name(score.line, score.column)
+def _take_off(row: SheetRow, standing: Figures, start: int) -> None:
+    for at, each in enumerate(row.scores):
+        if each.figure is not None:
+            row.scores[at] = each._replace(figure=each.figure - standing.get(each.name, start))
 
 
-def _from_running_totals(rows: Sequence[Row], start: Decimal, *, hands: bool) -> None:
-    if rows and _is_level(rows[0]) and start in (0, *rows[0].figures.values()):
-        rows[0].role = LineRole.START
-    games = list(sittings(rows)) if hands else [list(rows)]
-    opening = next((row.figures for row in rows[:1] if row.role is LineRole.START), {})
-    restarts = _restarts_each_game(games, opening, start)
-    standing: dict[str, Decimal] = {}
-    for game in games:
-        standing = dict(opening) if restarts else standing
-        # After a row that cannot be read, the next row's change covers both.
-        for row in (row for row in game if not row.fault):
-            figures = row.figures
-            if row.role is LineRole.GAME:
-                row.scores = [
-                    each if each.figure is None else each._replace(figure=each.figure - standing.get(each.name, start))
-                    for each in row.scores
-                ]
-            standing |= figures
-
-
-def _restarts_each_game(games: Sequence[Sequence[Row]], opening: Figures, start: Decimal) -> bool:
-    """Whether running totals go back to the start with each game. A hand has one winner, which tells the two apart."""
-
-    def oddness(row: Row, standing: Figures) -> tuple[bool, bool, Decimal]:
+def _from_running_totals(rows: Sequence[SheetRow], start: int, *, hands: bool) -> None:
+    def oddness(row: SheetRow, standing: Figures) -> tuple[bool, bool, Decimal]:
         changes = [figure - standing.get(name, start) for name, figure in row.figures.items()]
         return bool(sum(changes)), sum(change > 0 for change in changes) > 1, sum(map(abs, changes), Decimal())
 
-    firsts = [(before[-1], game[0]) for before, game in pairwise(games) if game[0].role is LineRole.GAME]
-    votes = Counter(oddness(first, opening) <= oddness(first, last.figures) for last, first in firsts)
-    return votes[True] >= votes[False]
+    if rows and _is_level(rows[0]) and start in (0, *rows[0].values):
+        rows[0].role = "start"
+    games, standing = sittings(rows) if hands else [list(rows)], dict[str, Decimal]()
+    opening = rows[0].figures if rows and rows[0].role == "start" else {}
+    # The totals may go back to the start with each game. A hand has one winner, which tells whether they do.
+    firsts = [(before[-1], game[0]) for before, game in pairwise(games) if game[0].role == "game"]
+    restarts = Counter(oddness(first, opening) <= oddness(first, last.figures) for last, first in firsts)
+    for game in games:
+        standing = dict(opening) if restarts[True] >= restarts[False] else standing
+        # After a row that cannot be read, the next row's change covers both.
+        for row, figures in [(row, row.figures) for row in game if not row.fault]:
+            if row.role == "game":
+                _take_off(row, standing, start)
+            standing |= figures
 
 
-def _about_stacks(reader: RowReader, games: Sequence[Row], results: Sequence[Row]) -> Iterator[Question]:
-    opening = next((row for row in games if row.role is LineRole.START and row.figures), None)
-    if reader.is_running and (opening or _is_level(results[0])):
+def _about_stacks(reader: RowReader, games: Sequence[SheetRow], results: Sequence[SheetRow]) -> Iterator[Question]:
+    opening = next((row for row in games if row.role == "start" and row.figures), None)
+    if reader.settings.running and (opening or _is_level(results[0])):
         return
-    stack, count = stack_of(list(map(figures_in, results[:SAMPLE_ROWS])))
+    stack, count = stack_of([row.values for row in results])
     # Unsigned wins and losses have a mean too, but not a round one.
-    if 2 * count > len(results[:SAMPLE_ROWS]) and (count > 1 or stack % _LEAST_STACK == 0):
-        example = next(row for row in results if row.total / _count_players(figures_in(row)) == stack)
+    if has_stacks := 2 * count > len(results) and (count > 1 or stack % _LEAST_STACK == 0):
+        example = next(row for row in results if row.total / _count_players(row.values) == stack)
         message = _("The game at %(cell)s sums to %(sum)s, as most do. Did each player start with %(stack)s?")
-        values = {"cell": first_cell(example, reader.grid), "sum": written(example.total), "stack": round(stack)}
+        values = {"cell": reader.cell_of(example), "sum": written(example.total), "stack": round(stack)}
         yield Question("start", message % values, suggestion=str(round(stack)))
     elif opening:
-        message = _(
-            "The row at %(cell)s gives starting figures. What did each player start each game with, if anything?"
-        )
-        yield Question("start", message % {"cell": first_cell(opening, reader.grid)}, suggestion="0")
-    else:
-        return
-    if reader.settings.running is None and (opening or reader.hands):
+        message = _("The row at %(cell)s gives starting figures. What did each player start each game with?")
+        yield Question("start", message % {"cell": reader.cell_of(opening)}, suggestion="0")
+    if reader.settings.running is None and (opening or (has_stacks and reader.hands)):
         yield Question("running", _("Or are the figures running totals, carried from row to row?"), required=False)
 
 
-def _about_running(reader: RowReader, rows: Sequence[Row], totals: Sequence[Row]) -> Iterator[Question]:
+def _about_running(reader: RowReader, rows: Sequence[SheetRow], totals: Sequence[SheetRow]) -> Iterator[Question]:
     """Running totals that start from zero balance in every row, just as results do."""
-    start = reader.start or 0
-    figures = [{name: figure - start for name, figure in row.figures.items()} for row in rows[:SAMPLE_ROWS]]
+    figures = [{name: figure - reader.start for name, figure in row.figures.items()} for row in rows[:SAMPLE_ROWS]]
     ratio = _size_over_change(figures)
     odds = log(ratio) * sum(len(row) - 1 for row in figures)
     is_repeated = any(row.figures == rows[-1].figures and not reader.is_long for row in totals)
     above = reader.grid.between(reader.table.header - 3, reader.table.header - 1)
-    is_evident = (
-        (odds > _NEAR_CERTAIN and ratio > _LEAST_RATIO and len(rows) >= _FEWEST_ROWS)
-        or (odds > 0 and says_running(" ".join([reader.grid.name, *(cell for _at, cells in above for cell in cells)])))
-        or (
-            reader.hands
-            and not _count_shared_wins(list(steps_of(figures)))
-            and 3 * _count_shared_wins(figures) >= len(figures)
-        )
-    )
-    if is_repeated:
-        message = _("The totals repeat the last result, at %(cell)s. Are the figures running totals?")
-    elif is_evident or (odds > _LIKELY and len(rows) >= _FEWEST_ROWS) or (odds > 0 and len(rows) >= _MANY_ROWS):
+    has_trend = odds > _NEAR_CERTAIN and ratio > _LEAST_RATIO and len(rows) >= _FEWEST_ROWS
+    is_titled = odds > 0 and says(" ".join([reader.grid.name, *(" ".join(cells) for _at, cells in above)]), "running")
+    are_steps_hands = 3 * _shared_wins(figures) >= len(figures) and not _shared_wins(steps_of(figures))
+    is_evident = is_repeated or has_trend or is_titled or (reader.hands and are_steps_hands)
+    if is_evident or (odds > _LIKELY and len(rows) >= _FEWEST_ROWS) or (odds > 0 and len(rows) >= _MANY_ROWS):
         message = _("Each row seems to carry on from the one before, as at %(cell)s. Are the figures running totals?")
-    else:
-        return
-    choices = [Answer("true", _("Yes, they are totals so far")), Answer("false", _("No, each row stands alone"))]
-    message %= {"cell": first_cell(rows[-1], reader.grid)}
-    yield Question("running", message, choices, required=is_repeated or is_evident)
+        if is_repeated:
+            message = _("The totals repeat the last result, at %(cell)s. Are the figures running totals?")
+        choices = [Answer("true", _("Yes, they are totals so far")), Answer("false", _("No, each row stands alone"))]
+        yield Question("running", message % {"cell": reader.cell_of(rows[-1])}, choices, required=is_evident)
 
 
 def _size_over_change(figures: Sequence[Figures]) -> float:
@@ -200,24 +175,8 @@ def _size_over_change(figures: Sequence[Figures]) -> float:
     size, change = (sum(abs(figure) for row in rows for figure in row.values()) for rows in (figures, steps))
     # Real results vary, and their changes balance as they do.
     is_varied = len({tuple(step.values()) for step in steps}) >= min(len(steps), _VARIED) * 0.75
-    if not is_varied or 2 * sum(not sum(step.values()) for step in steps) <= len(steps) or not (size and change):
-        return 1
-    return float(size / change)
-
-
-def _about_decimals(rows: Sequence[Row], grid: Grid, scale: int) -> Iterator[Question]:
-    broken = [
-        (score, score.figure) for row in rows for score in row.scores if score.figure and score.figure * scale % 1
-    ]
-    if broken:
-        score, figure = broken[0]
-        places = max(len(written(each).partition(".")[2]) for _score, each in broken)
-        message = _(
-            "Cell %(cell)s has %(figure)s. Points are whole numbers and are never rounded. "
-            "What should every figure be multiplied by?"
-        )
-        values = {"cell": grid.cell_name(score.line, score.column), "figure": written(figure)}
-        yield Question("scale", message % values, suggestion=str(10**places) if 10**places <= MAX_SCALE else "")
+    are_balanced = 2 * sum(not sum(step.values()) for step in steps) > len(steps)
+    return float(size / change) if is_varied and are_balanced and size and change else 1
 
 
 def _count_players(figures: Sequence[Decimal]) -> int:
@@ -225,23 +184,17 @@ def _count_players(figures: Sequence[Decimal]) -> int:
     return max(min(len(figures), SEATS), sum(map(bool, figures)))
 
 
-def _count_shared_wins(rows: Sequence[Figures]) -> int:
+def _shared_wins(rows: Iterable[Figures]) -> int:
     return sum(sum(figure > 0 for figure in row.values()) > 1 for row in rows)
 
 
-def _look_like_hands(rows: Sequence[Row]) -> bool:
+def _look_like_hands(rows: Sequence[SheetRow]) -> bool:
     """In a run of whole games, some would have two players ahead."""
     figures = [row.figures for row in rows[:SAMPLE_ROWS]]
-    if _count_shared_wins(figures) or any(len(row) != SEATS for row in figures):
-        return False
+    are_hands = not _shared_wins(figures) and all(len(row) == SEATS for row in figures)
     is_varied = len({tuple(row.values()) for row in figures}) >= _ROWS_FOR_A_HABIT
-    return is_varied and 2 * len({row.when.day for row in rows}) < len(rows)
+    return are_hands and is_varied and 2 * len({row.when.day for row in rows}) < len(rows)
 
 
-def _is_lone_winner(row: Row) -> bool:
-    figures = list(filter(None, figures_in(row)))
-    return len(figures) == 1 and figures[0] > 0
-
-
-def _is_level(row: Row) -> bool:
-    return len(set(row.figures.values())) == 1 and len(row.figures) > 1 and all(row.figures.values())
+def _is_level(row: SheetRow) -> bool:
+    return len(set(row.values)) == 1 and len(row.values) > 1 and all(row.values)

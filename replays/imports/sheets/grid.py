@@ -5,11 +5,9 @@ import io
 import re
 import subprocess
 import sys
-import zipfile
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
 from hashlib import sha256
 from itertools import islice, zip_longest
 from typing import IO
@@ -24,21 +22,16 @@ from games.common.unpacking import OLE, ZIP
 from replays.imports.sheets import workbook
 from replays.imports.sheets.cells import figure_in, message_in
 from replays.imports.sheets.dates import date_in
-from replays.imports.sheets.mapping import MIN_PLAYERS, Answer, Direction, Question, Undecided
+from replays.imports.sheets.mapping import PLAYERS, Answer, Direction, Question, Undecided
 
-MAX_FILE_BYTES = 32 << 20
-MAX_UNPACKED_BYTES = 128 << 20
-MAX_CELLS = 3_000_000
-MAX_ROWS = 250_000
-MAX_COLUMNS = 1000
-WORKBOOK_MEMORY = 768 << 20
-WORKBOOK_SECONDS = 120
+MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 32 << 20, 128 << 20
+MAX_CELLS, MAX_ROWS, MAX_COLUMNS = 3_000_000, 250_000, 1000
+WORKBOOK_MEMORY, WORKBOOK_SECONDS = 768 << 20, 120
+ENCODINGS = {"gb18030": "简体中文 (GBK)", "big5": "繁體中文 (Big5)", "cp932": "日本語 (Shift JIS)", "cp1252": "Western"}
 
 _DELIMITERS = "\t;,|， "
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _RULED_LINE = re.compile(r"[-=_:+*| ]{3,}")
-ENCODINGS = {"gb18030": "简体中文 (GBK)", "big5": "繁體中文 (Big5)", "cp932": "日本語 (Shift JIS)", "cp1252": "Western"}
-
 
 Line = tuple[int, list[str]]
 
@@ -50,50 +43,46 @@ class Grid:
     name: str
     lines: list[Line]
     is_hidden: bool = False
-    hidden_rows: frozenset[int] = frozenset()
-    # Red or green, by row and column.
-    colours: dict[tuple[int, int], str] = field(default_factory=dict)
-    # Its lines are the columns of the sheet.
-    is_turned: bool = False
+    marks: dict[workbook.Mark, set[workbook.Place]] = field(default_factory=dict)
+    # With "across", its lines are the columns of the sheet.
+    direction: Direction = "down"
 
     def facing(self, direction: Direction) -> "Grid":
-        return self._turned if direction == "across" else self
+        return self if direction == self.direction else self._turned
 
     @cached_property
     def _turned(self) -> "Grid":
         rows = dict(self.between(1, MAX_COLUMNS))
         columns = zip_longest(*(rows.get(row, ()) for row in range(1, max(rows, default=0) + 1)), fillvalue="")
-        return replace(self, lines=list(_filled(map(list, columns))), is_turned=True)
+        return replace(self, lines=list(_filled(map(list, columns))), direction="across")
 
     def between(self, first: int, last: int | None) -> list[Line]:
         end = None if last is None else bisect_left(self.lines, (last + 1,))
         return self.lines[bisect_left(self.lines, (first,)) : end]
 
-    def place(self, line: int, index: int) -> tuple[int, int]:
-        """A cell's row, from 1, and its column, from 0, on the sheet."""
-        return (index + 1, line - 1) if self.is_turned else (line, index)
+    def cells_of(self, line: int) -> list[str]:
+        return dict(self.between(line, line)).get(line, [])
+
+    def is_marked(self, mark: workbook.Mark, line: int, index: int) -> bool:
+        return self._place(line, index) in self.marks.get(mark, ())
 
     def cell_name(self, line: int, index: int) -> str:
-        row, column = self.place(line, index)
-        return f"{self.name}!{column_letter(column)}{row}" if self.name else f"{column_letter(column)}{row}"
-
-    def line_name(self, line: int) -> str:
-        return line_name(line, self.is_turned)
+        row, column = self._place(line, index)
+        return f"{self.name}{self.name and '!'}{column_letter(column)}{row + 1}"
 
     def label(self, index: int) -> str:
-        return str(index + 1) if self.is_turned else column_letter(index)
+        return str(index + 1) if self.direction == "across" else column_letter(index)
+
+    def _place(self, line: int, index: int) -> workbook.Place:
+        return (index, line - 1) if self.direction == "across" else (line - 1, index)
 
 
-def line_name(line: int, is_across: bool) -> str:
-    return _("Column %s") % column_letter(line - 1) if is_across else _("Row %d") % line
+def line_name(line: int, direction: Direction) -> str:
+    return _("Column %s") % column_letter(line - 1) if direction == "across" else _("Row %d") % line
 
 
 def column_letter(index: int) -> str:
     return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
-def index_of(label: str) -> int:
-    return (int(label) if label.isdigit() else reduce(lambda sum, sign: 26 * sum + ord(sign) - 64, label, 0)) - 1
 
 
 def cell_at(cells: Sequence[str], index: int | None) -> str:
@@ -109,23 +98,20 @@ def read_grids(stream: IO[bytes], encoding: str = "") -> list[Grid]:
     data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise _too_large()
-    is_workbook = data.startswith((OLE, *ZIP))
-    grids, room = [], MAX_ROWS
-    for sheet in _workbook(data) if is_workbook else [workbook.Worksheet("", [])]:
-        lines = list(islice(_filled(sheet.rows if is_workbook else _delimited(_text(data, encoding))), room + 1))
-        if (room := room - len(lines)) < 0:
-            raise _too_large()
-        colours = {(row + 1, column): colour for row, column, colour in sheet.colours}
-        grids.append(Grid(sheet.name, lines, sheet.is_hidden, frozenset(row + 1 for row in sheet.hidden_rows), colours))
+    if data.startswith((OLE, *ZIP)):
+        grids = [Grid(each.name, list(_filled(_unmerged(each))), each.is_hidden, each.marks) for each in _sheets(data)]
+    else:
+        grids = [Grid("", list(islice(_filled(_delimited(_text(data, encoding))), MAX_ROWS + 1)))]
     # Short rows are read as if they were as long as the longest.
-    if sum(len(grid.lines) * max((len(cells) for _row, cells in grid.lines), default=0) for grid in grids) > MAX_CELLS:
+    size = sum(len(grid.lines) * max((len(cells) for _row, cells in grid.lines), default=0) for grid in grids)
+    if size > MAX_CELLS or sum(len(grid.lines) for grid in grids) > MAX_ROWS:
         raise _too_large()
     return grids
 
 
 def _filled(rows: Iterable[list[str]]) -> Iterator[Line]:
     for number, row in enumerate(rows, 1):
-        cells = [sys.intern(cell.strip()[: workbook.MAX_CELL_LENGTH]) for cell in row]
+        cells = [cell and sys.intern(cell.strip()[: workbook.MAX_CELL_LENGTH]) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
@@ -134,27 +120,31 @@ def _filled(rows: Iterable[list[str]]) -> Iterator[Line]:
             yield number, cells
 
 
-def _workbook(data: bytes) -> list[workbook.Worksheet]:
-    if data.startswith(ZIP):
-        try:
-            members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            raise _unreadable() from error
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            raise _too_large()
-    limits = map(str, (MAX_CELLS, 2 * MAX_FILE_BYTES, WORKBOOK_MEMORY))
+def _sheets(data: bytes) -> list[workbook.Worksheet]:
+    limits = map(str, (MAX_CELLS, MAX_UNPACKED_BYTES, 2 * MAX_FILE_BYTES, WORKBOOK_MEMORY))
     command = [sys.executable, "-P", workbook.__file__, *limits]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=WORKBOOK_SECONDS, check=False)
     except subprocess.TimeoutExpired as error:
         raise _too_large() from error
-    if done.returncode == workbook.TOO_LARGE or b"memory allocation" in done.stderr:
+    if done.returncode == workbook.TOO_LARGE or re.search(b"memory allocation|MemoryError", done.stderr):
         raise _too_large()
     if done.returncode == workbook.PASSWORD:
         raise BadRequest("unsupported_file", _("This workbook has a password. Save a copy without one."))
     if done.returncode:
-        raise _unreadable()
-    return msgspec.json.decode(done.stdout, type=list[workbook.Worksheet])
+        detail = _("This is not a workbook, or it is damaged. Save it again as xlsx or CSV.")
+        raise BadRequest("unsupported_file", detail)
+    return msgspec.msgpack.decode(done.stdout, type=list[workbook.Worksheet])
+
+
+def _unmerged(sheet: workbook.Worksheet) -> list[list[str]]:
+    """A date or a name that is merged over several rows belongs to each of them. A figure must count only once."""
+    for (top, left), (bottom, _right) in sheet.merges:
+        for cells in sheet.rows[top + 1 : bottom + 1]:
+            label = cell_at(sheet.rows[top], left)
+            if label and figure_in(label) is None and any(figure_in(cell) is not None for cell in cells):
+                cells[left] = label
+    return sheet.rows
 
 
 def _text(data: bytes, encoding: str) -> str:
@@ -165,21 +155,18 @@ def _text(data: bytes, encoding: str) -> str:
         return utf8.decode().replace("\x1a", "")
     except UnicodeDecodeError as error:
         message = _("Row %(row)d has characters that cannot be read. Which encoding was the file saved in?")
-        choices = [Answer(*pair) for pair in ENCODINGS.items()]
-        raise Undecided(
-            Question("encoding", message % {"row": utf8.count(b"\n", 0, error.start) + 1}, choices)
-        ) from None
+        message %= {"row": utf8.count(b"\n", 0, error.start) + 1}
+        raise Undecided(Question("encoding", message, [Answer(*pair) for pair in ENCODINGS.items()])) from None
 
 
 def _delimited(text: str) -> Iterator[list[str]]:
     # csv.Sniffer is misled by titles and by decimal commas. The right delimiter leaves the most figures and dates.
     sample = text[:20_000]
     delimiter = max(_DELIMITERS, key=lambda candidate: _readable_cells(sample, candidate))
-    results = sum(
-        len(message_in(line).scores) for line in sample.splitlines() if not re.search(r'[\t|]|^[^ ]*\d"?[,;]', line)
-    )
-    if results >= max(MIN_PLAYERS, _readable_cells(sample, delimiter)):  # pasted from a chat
-        yield from ([line] for line in io.StringIO(text, newline=None))
+    talk = [message_in(line) for line in sample.splitlines() if not re.search(r'[\t|]|^[^ ]*\d"?[,;]', line)]
+    results, dates = sum(len(line.scores) for line in talk), sum(bool(line.date) for line in talk)
+    if results >= max(PLAYERS.start, _readable_cells(sample, delimiter) - dates):
+        yield from ([line] for line in io.StringIO(text, newline=None))  # pasted from a chat
         return
     if text.count(delimiter) + text.count("\n") > MAX_CELLS:
         raise _too_large()
@@ -216,7 +203,3 @@ def _too_large() -> TooLarge:
     sizes = {"file": MAX_FILE_BYTES >> 20, "unpacked": MAX_UNPACKED_BYTES >> 20}
     counts = {"rows": f"{MAX_ROWS:,}", "columns": f"{MAX_COLUMNS:,}", "cells": f"{MAX_CELLS:,}"}
     return TooLarge("too_large", detail % (sizes | counts))
-
-
-def _unreadable() -> BadRequest:
-    return BadRequest("unsupported_file", _("This is not a workbook, or it is damaged. Save it again as xlsx or CSV."))

@@ -1,78 +1,59 @@
 """What the Chinese and English words of a heading or a label suggest. The figures overrule them."""
 
 import re
-from enum import Enum, auto
 from functools import lru_cache
+from typing import Literal
 
 from replays.imports.sheets.cells import fold
+from replays.imports.sheets.mapping import ColumnRole, LineRole
 
-
-class Topic(Enum):
-    DATE = auto()
-    YEAR = auto()
-    MONTH = auto()
-    INDEX = auto()
-    GAME = auto()
-    HAND = auto()
-    TITLE = auto()
-    REMARK = auto()
-    WINNER = auto()
-    DEALER = auto()
-    STREAK = auto()
-    NAME = auto()
-    PLACE = auto()
-    TOTAL = auto()
-    POINTS = auto()
-    WON = auto()
-    LOST = auto()
-    FEE = auto()
-    OTHER = auto()
-
+# The role that a heading suggests, or what else its column is about.
+Topic = ColumnRole | Literal["place", "total", "loser"]
 
 _NUMBER = r"(?: ?(?:no|nr|num|number|id|uuid|key|ref|#|编号|序号|号|数|次))?"
-_TOPICS = {
-    Topic.DATE: r"(?:.* )?(?:date|time|timestamp|datetime)(?: .*)?|day|when|played(?: at| on)?|(?:created|started) at"
+_TOPICS: dict[Topic, str] = {
+    "date": r"(?:.* )?(?:date|time|timestamp|datetime)(?: .*)?|day|when|played(?: at| on)?|(?:created|started) at"
     r"|.*(?:日期|时间|時間|日付|日時).*|日|日子|比赛日",
-    Topic.YEAR: r"year|年|年份|年度",
-    Topic.MONTH: r"month|月|月份",
-    Topic.INDEX: r"#|no|nr|num|number|id|index|row|seq|序号?|序號|编号|編號|行号",
-    Topic.GAME: rf"(?:game|match|session|table|hanchan|evening|night|week"
-    rf"|场|場|场次|桌|台|对局|牌局|半庄|半荘|将|期){_NUMBER}"
+    "year": r"year|年|年份|年度",
+    "month": r"month|月|月份",
+    "number": r"#|no|nr|num|number|id|index|row|seq|序号?|序號|编号|編號|行号",
+    "game": rf"(?:game|match|session|table|hanchan|evening|night|week"
+    rf"|场|場|场次|桌|台|对局|牌局|半庄|半荘|試合|回戦|将|期){_NUMBER}"
     r"|第几[场桌]",
-    Topic.HAND: rf"(?:hand|round|deal|局|盘|盤|把|手|轮|輪|圈|回合|回){_NUMBER}|第几[局盘把轮]",
-    Topic.TITLE: r"title|event|tournament|标题|赛事|比赛|活动|(?:赛事|比赛|活动)名称",
-    Topic.REMARK: r"remarks?|notes?|comments?|memo|description|备注.*|備註|備考|说明|注|附注",
-    Topic.WINNER: r"winner|won by|赢家|胜者|[胡和]牌(?:者|人|玩家)?|[胡和]家",
-    Topic.DEALER: r"dealer|banker|庄家?|莊家?|坐庄",
-    Topic.STREAK: r"streak|honba|连庄数?",
-    Topic.NAME: r"(?:player|member|user|nick) ?(?:name|id)?|name|who"
+    "hand": rf"(?:hand|round|deal|局|盘|盤|把|手|轮|輪|圈|回合|回){_NUMBER}|第几[局盘把轮]",
+    "title": r"title|event|tournament|标题|赛事|比赛|活动|(?:赛事|比赛|活动)名称",
+    "remark": r"remarks?|notes?|comments?|memo|description|备注.*|備註|備考|说明|注|附注",
+    "winner": r"(?:winner|赢家) ?\d?|won by|胜者|[胡和]牌(?:者|人|玩家)?|[胡和]家",
+    "loser": r"(?:loser|输家|负者) ?\d?",
+    "dealer": r"dealer|banker|庄家?|莊家?|坐庄",
+    "streak": r"streak|honba|连庄数?",
+    "name": r"(?:player|member|user|nick) ?(?:name|id)?|name|who"
     r"|(?:玩家|选手|会员|队员|牌友)(?:姓名|名称|名)?|姓名|名字|昵称|人员"
-    r"|名前|選手",
-    Topic.PLACE: r"(?:final )?(?:place|placing|placement|rank|ranking|position|pos)|名次|排名|顺位|順位|位次|着順",
-    Topic.TOTAL: r"(?:grand |row |running |zero )?(?:totals?|sum|check|checksum|cumulative|running|balance|diff)"
+    r"|名前|選手|プレイヤー名?",
+    "place": r"(?:final )?(?:place|placing|placement|rank|ranking|position|pos)|名次|排名|顺位|順位|位次|着順",
+    "total": r"(?:grand |row |running |zero )?(?:totals?|sum|check|checksum|cumulative|running|balance|diff)"
     r"(?: (?:check|score|points))?"
     r"|.{0,4}(?:合计|合計|总计|總計|小计|累计|累計).{0,3}"
     r"|总分|总和|总积分|总得分|求和|校验和?|核对|验算|检查|平衡|差额|误差",
-    Topic.POINTS: r"(?:(?:final|net|raw|end|game|adjusted) )?(?:scores?|points?|pts?|net|results?|chips|stack)"
+    "points": r"(?:(?:final|net|raw|end|game|adjusted) )?(?:scores?|points?|pts?|net|results?|chips|stack)"
     r"|end|final|delta"
     r"|change|profit|gain|winnings|amount|uma|p/l|\+/|win/loss"
     r"|(?:最终|本局|本场|当日|净)?(?:得分|分数|分數|积分|積分|点数|點數|得点|成绩|战绩|输赢|盈亏)"
     r"|分|净胜分?|净分|胜负|筹码|金额|结果|素点|收支",
-    Topic.WON: r"[赢贏胜勝][了分钱]?|[赢贏]的|收入?|进账?|won|wins?|winning",
-    Topic.LOST: r"[输輸负負][了分钱]?|[输輸]的|支出?|付出?|出账?|lost|loss|losses|lose",
-    Topic.FEE: r"(?:table )?fees?|pot|rake|jackpot|.*[台桌茶房水餐地]费|茶水|抽[水头]"
-    r"|[头饭茶台]钱|公积金|基金|公款|奖池",
-    Topic.OTHER: r"location|venue|host|room|season|weekday|duration|minutes|seat"
-    r"|(?:.* )?(?:wind|team)|loser|discarder|type"
+    "won": r"[赢贏胜勝][了分钱]?|[赢贏]的|收入?|进账?|won|wins?|winning",
+    "lost": r"[输輸负負][了分钱]?|[输輸]的|支出?|付出?|出账?|lost|loss|losses|lose",
+    "fee": r"(?:table )?fees?|pot|rake|jackpot|.*[台桌茶房水餐地车电]费|茶水|抽[水头]"
+    r"|[头饭茶台烟酒]钱|夜宵|宵夜|[晚午][饭餐]|外卖|水果|公积金|基金|公款|奖池",
+    "unused": r"location|venue|host|room|season|weekday|duration|minutes|seat"
+    r"|(?:.* )?(?:wind|team)|discarder|type"
     r"|stakes?|rate|multiplier|players|hands|games|rounds|count"
     r"|high(?:est)?|low(?:est)?"
     r"|(?:number|no) of .*|average|avg|recorder"
     r"|地点|场地|房间号?|赛季|星期|周|时长|座位|方位|风位|圈风|.*队伍?"
-    r"|输家|[点放]炮(?:者|人)?|自摸"
+    r"|[点放]炮(?:者|人)?|自摸"
     r"|包[厢间]|总[赢输]|最[高低]分?"
     r"|底分|倍[数率]|番[数型]|牌型|.*人数|总局数|平均分?|记[录分][人员]|胜率",
 }
-_PATTERNS = {topic: re.compile(words) for topic, words in _TOPICS.items()}
 _UNIT = re.compile(r" ?[(\[].*[)\]]$")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SEATS = (
@@ -85,37 +66,38 @@ _SEATS = (
 _SEAT = re.compile("|".join(rf"(?<![a-z\d])({words})(?![a-z\d])" for words in _SEATS))
 _BESIDE_A_SEAT = re.compile(r"(?:player|name|seat|place|p|玩家|选手|姓名|名字|座位|第|位|名|号|家| )*")
 _LETTERED_SEAT = re.compile(r"(?:player|name|玩家|选手) ?[a-h]")
-
-_NUMBERED = re.compile(
-    r"^[a-z#]* ?\d[\d ./-]*\D?$|^[第周]?[\d一二三四五六七八九十]+ ?[场局圈轮盘把将桌回周]?[战戦目]?$"
-)
-
-_TOTALS_ROW = re.compile(
-    r"\b(?:(?:sub)?totals?|sum|net|overall)\b|合计|合計|总计|總計|小[计計]|[总總]分|总和|汇总|总积分|总成绩|总输赢|共计|净胜|结算"
-    r"|^(?:总|结果|最终|盈亏|输赢|final|results?):?$"
-)
-_EVENING = re.compile(r"[当本今全][日天晚]|日计|累[计計]|\b(?:day|evening|night|cumulative)\b")
-_STATISTICS_ROW = re.compile(
-    r"\b(?:average|avg|mean|median|max|min|best|worst|rank|ranking|count|wins|games|cumulative|std)\b"
-    r"|平均|场均|最高|最低|最大|最小|排名|名次|[场局次]数|胜率|胜场|的场次|累计|累計"
-)
-_START_ROW = re.compile(
-    r"\b(?:start|starting|initial|opening|buy.?in|(?:brought|carried) forward)\b|起始|初始|开始|起点|期初|结转|本金"
-    r"|^(?:上[月期年页]|去年|往期|此前|之前)(?:[余结]额|结[余存])?$|^承[前上]|^(?:previous|last (?:month|year))$"
-)
-_EXHAUSTED = re.compile(r"流局?|[黄荒](?:庄|牌|了)?|臭庄|和局|draw|drawn|exhausted|wash|no winner")
-_SUMMARY_SHEET = re.compile(
-    r"total|summary|standing|leaderboard|ranking|stat|cumulative|汇总|总[计分表榜]|合计|累计|排[名行]|统计|积分榜"
-)
-_RUNNING = re.compile(r"running|cumulative|累[计計积積加]|走势")
-_NOT_THE_DAY_OF_PLAY = re.compile(r"export|print|generat|updat|creat|as of|since|导出|打印|制表|更新|截[至止]|统计")
+# What a cell, a label or a title may say. `printed` marks a date that is not the day of play.
+_SAYINGS = {
+    "numbered": r"^[a-z#]* ?\d[\d ./-]*\D?$|^[第周]?[\d一二三四五六七八九十]+ ?[场局圈轮盘把将桌回周]?[战戦目]?$",
+    "totals": r"\b(?:(?:sub)?totals?|sum|net|overall)\b|[合总總小][计計]|[总總]分|总和|汇总|总积分|总成绩"
+    r"|总输赢|共计|净胜|结算|^(?:总|结果|最终|盈亏|输赢|final|results?):?$",
+    "evening": r"[当本今全][日天晚]|日计|累[计計]|\b(?:day|evening|night|cumulative)\b",
+    "statistics": r"\b(?:average|avg|mean|median|max|min|best|worst|rank|ranking|count|wins|games|cumulative|std)\b"
+    r"|平均|场均|最高|最低|最大|最小|排名|名次|[场局次]数|胜率|胜场|的场次|累计|累計",
+    "start": r"\b(?:start|starting|initial|opening|buy.?in|(?:brought|carried) forward)\b|起始|初始|开始|起点"
+    r"|期初|结转|本金|^(?:上[月期年页]|去年|往期|此前|之前)(?:[余结]额|结[余存])?$"
+    r"|^承[前上]|^(?:previous|last (?:month|year))$",
+    "wind": r"^(?:[eswn]|east|south|west|north|[东東南西北]家?)$",
+    "several": r"^(?:自摸|[三各大]家|其[他余]\w*|所有人)$|、",
+    "exhausted": r"^(?:流局?|[黄荒](?:庄|牌|了)?|臭庄|和局|draw|drawn|exhausted|wash|no winner)$",
+    "summary": r"total|summary|standing|leaderboard|ranking|stat|cumulative|汇总|总[分表榜]|[总合累统]计"
+    r"|排[名行]|积分榜",
+    "running": r"running|cumulative|累[计計积積加]|走势",
+    "printed": r"export|print|generat|updat|creat|as of|since|导出|打印|制表|更新|截[至止]|统计",
+}
+_LINE_ROLES: dict[str, LineRole] = {"start": "start", "statistics": "unused", "totals": "totals"}
 
 
 @lru_cache(maxsize=1 << 12)
 def topic_of(heading: str) -> Topic | None:
     words = _words(heading)
     words = _UNIT.sub("", words) or words.strip("()[]")
-    return next((topic for topic, pattern in _PATTERNS.items() if pattern.fullmatch(words)), None)
+    return next((topic for topic, pattern in _TOPICS.items() if re.fullmatch(pattern, words)), None)
+
+
+def side_of(heading: str) -> int:
+    """1 for a column of winners or wins, -1 for one of losers or losses, and otherwise 0."""
+    return {"winner": 1, "won": 1, "loser": -1, "lost": -1}.get(topic_of(heading) or "", 0)
 
 
 def seat_in(heading: str) -> int | None:
@@ -131,53 +113,21 @@ def is_seat(heading: str) -> bool:
     return bool(count and _BESIDE_A_SEAT.fullmatch(rest)) or bool(_LETTERED_SEAT.fullmatch(words))
 
 
-def is_numbered(label: str) -> bool:
-    """Such as 3, 第一圈 or Game 2."""
-    return _NUMBERED.search(fold(label)) is not None
+@lru_cache(maxsize=1 << 12)
+def says(cell: str, *sayings: str) -> bool:
+    return any(re.search(_SAYINGS[each], _label(cell)) for each in sayings)
 
 
-def is_totals_label(cell: str) -> bool:
-    return _TOTALS_ROW.search(_label(cell)) is not None
-
-
-def may_be_subtotal(cell: str) -> bool:
-    return is_totals_label(cell) or _EVENING.search(_label(cell)) is not None
-
-
-def is_statistics_label(cell: str) -> bool:
-    return _STATISTICS_ROW.search(_label(cell)) is not None
-
-
-def is_start_label(cell: str) -> bool:
-    return _START_ROW.search(_label(cell)) is not None
-
-
-def is_whole_label(cell: str) -> bool:
-    """As opposed to a title or remark that has such a word in it, or is 决赛 in English."""
-    label = _label(cell).rstrip(":")
-    is_alone = any(words.fullmatch(label) for words in (_START_ROW, _STATISTICS_ROW))
-    return is_alone or (is_totals_label(label) and label != "final")
-
-
-def says_exhausted(cell: str) -> bool:
-    return _EXHAUSTED.fullmatch(fold(cell)) is not None
-
-
-def is_summary_title(title: str) -> bool:
-    return _SUMMARY_SHEET.search(fold(title)) is not None
-
-
-def says_running(title: str) -> bool:
-    return _RUNNING.search(fold(title)) is not None
-
-
-def may_date_the_play(title: str) -> bool:
-    return _NOT_THE_DAY_OF_PLAY.search(fold(title)) is None
+def line_role(label: str, *, is_prose: bool) -> LineRole:
+    """A title or a remark `is_prose`. It may only mention a start or a place, or be 决赛 in English."""
+    label = _label(label).rstrip(":")
+    is_alone = says(label, "totals") or any(re.fullmatch(_SAYINGS[saying], label) for saying in _LINE_ROLES)
+    found = (role for saying, role in _LINE_ROLES.items() if says(label, saying))
+    return next(found, "game") if not is_prose or (is_alone and label != "final") else "game"
 
 
 def _words(heading: str) -> str:
-    words = " ".join(re.sub(r"[-_.:]|(?<=[a-z])(?=\d)", " ", fold(_CAMEL_CASE.sub(" ", heading))).split())
-    return _label(words)
+    return _label(re.sub(r"[-_.:]|(?<=[a-z])(?=\d)", " ", fold(_CAMEL_CASE.sub(" ", heading))))
 
 
 def _label(cell: str) -> str:

@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, groupby, islice, pairwise
+from typing import NamedTuple, get_args
 
 from django.conf import settings
 from django.utils import translation
@@ -15,272 +14,207 @@ from games.transfer import sheets
 from replays.imports.sheets.cells import figure_in, fold, name_in, outcome_in
 from replays.imports.sheets.figures import SAMPLE_ROWS, balances, stack_of
 from replays.imports.sheets.grid import cell_at
-from replays.imports.sheets.headings import Topic, is_seat, seat_in, topic_of
-from replays.imports.sheets.mapping import MAX_PLAYERS, MIN_PLAYERS, SEATS, ColumnMapping, ColumnRole, SheetOptions
-from replays.imports.sheets.tables import CellKind, Column, Table
+from replays.imports.sheets.headings import Topic, is_seat, says, seat_in, side_of, topic_of
+from replays.imports.sheets.mapping import PLAYERS, SEATS, ColumnMapping, ColumnRole, SheetOptions
+from replays.imports.sheets.tables import Column, SheetTable
 
-_MEASURES = (Topic.POINTS, Topic.PLACE, Topic.TOTAL, Topic.WON, Topic.LOST, Topic.OTHER)
-_WINDS = re.compile(r"[eswn]|east|south|west|north|[东東南西北]家?")
+_MEASURES = ("points", "place", "total", "won", "lost", "unused")
 _SEPARATORS = " -_.:：/·"
 # Between words, around digits and Chinese characters, and inside CamelCase.
 _BOUNDARY = re.compile(r"\b|(?=[_\d\u4e00-\u9fff])|(?<=[_\d\u4e00-\u9fff])|(?<=[a-z])(?=[A-Z])")
 _LONGEST_HEADING, _MOST_STARS = 60, 3
 _MOST_SUSPECTS, _MOST_CHANGES, _LINES_A_COLUMN = 10, 3, 5
+_NAME = ColumnMapping("name")
 
 # Columns that hold one measure for each player, each with the part of its heading that tells them apart.
 Family = dict[Column, str]
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """`doubt` is how far it goes against the headings, which breaks ties. `points` is the option that picks it."""
 
     roles: dict[Column, ColumnMapping]
     points: str = ""
     doubt: float = 0
 
-    def having(self, role: ColumnRole) -> list[Column]:
-        return [column for column, mapped in self.roles.items() if mapped.role is role]
+    def having(self, *roles: ColumnRole) -> list[Column]:
+        return [column for column, mapped in self.roles.items() if mapped.role in roles]
 
 
-def layouts_of(table: Table, options: SheetOptions) -> list[list[Layout]]:
+def layouts_of(table: SheetTable, options: SheetOptions) -> list[list[Layout]]:
     """By kind. Of two kinds that balance equally well, the earlier is the likelier."""
-    if ours := _our_own(table):
-        return [[ours]]
-    wanted = (fold(options.date_column), fold(options.name_column))
-    figures = [
-        each
-        for each in table.having(CellKind.FIGURE, CellKind.EMPTY)
-        if not each.heading or fold(each.heading) not in wanted
-    ]
-    results = {column: ColumnMapping(ColumnRole.RESULTS) for column in table.having(CellKind.RESULTS)}
-    kinds = [list(_wide(table, figures, options))]
-    if not table.grid.is_turned:
-        filled = [column for column in figures if column.values]
-        kinds = [list(_seats(table, filled, options)), list(_long(table, filled, options)), *kinds]
-    return [kind for kind in (*kinds, [Layout(results)] if results else []) if kind]
-
-
-def _our_own(table: Table) -> Layout | None:
-    """The `games` and `hands` spreadsheets that we write, in either language and from any release."""
-    keys = {column: key for column in table.columns if (key := _our_headings().get(fold(column.heading)))}
-    if not set(keys.values()) >= {"id", "played_at", "state", "ranked", "player_1", "points_1"}:
-        return None
-    roles = {role.value: role for role in ColumnRole if role is not ColumnRole.POINTS} | {"played_at": ColumnRole.DATE}
-    roles |= {
-        key: ColumnRole.NAME if key.startswith("player_") else ColumnRole.POINTS
-        for key in keys.values()
-        if key[-1].isdigit()
-    }
-    return Layout({each: ColumnMapping(roles.get(keys.get(each, ""), ColumnRole.UNUSED)) for each in table.columns})
+    ours = {each: _our_headings().get(fold(each.heading), "unused") for each in table.columns}
+    if set(ours.values()) >= {"id", "date", "state", "ranked", "name", "points"}:
+        return [[Layout({column: ColumnMapping(role) for column, role in ours.items()})]]
+    wanted = {fold(options.date_column), fold(options.name_column)} - {""}
+    figures = [each for each in table.having("figure", "empty") if fold(each.heading) not in wanted]
+    filled = [column for column in figures if column.values and table.grid.direction == "down"]
+    named = [_seats(table, filled, options.points), _long(table, filled, options)]
+    chat = Layout(dict.fromkeys(table.having("results"), ColumnMapping("results")))
+    kinds: list[Iterable[Layout]] = [*named, _wide(table, figures, options), [chat]]
+    return [found for kind in kinds if (found := [layout for layout in kind if layout.roles])]
 
 
 @cache
-def _our_headings() -> dict[str, str]:
-    found: dict[str, str] = {}
+def _our_headings() -> dict[str, ColumnRole]:
+    """Of the `games` and `hands` spreadsheets that we write, in either language and from any release."""
+    found: dict[str, ColumnRole] = {}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            headings = sheets.headings() | sheets.seat_headings(range(1, MAX_PLAYERS + 1))
-            found |= {fold(heading): key for key, heading in headings.items()}
+            ours, seats = sheets.headings(), sheets.seat_headings(range(1, PLAYERS.stop))
+            found |= {fold(ours[role]): role for role in get_args(ColumnRole) if role in ours and role != "points"}
+            found |= {fold(each): "name" if key.startswith("player") else "points" for key, each in seats.items()}
+            found[fold(ours["played_at"])] = "date"
     return found
 
 
-def _seats(table: Table, figures: list[Column], options: SheetOptions) -> Iterator[Layout]:
-    """Several columns of names, each with a column of figures."""
+def _seats(table: SheetTable, figures: list[Column], points: str) -> Iterator[Layout]:
+    """Several columns of names, each with a column of figures. Or a winner, a loser and what was paid."""
     for doubt, names in enumerate(_name_columns(table, figures)):
         rest, count = [column for column in figures if column not in names], len(names)
-        sets = {pattern: list(family) for pattern, family in reversed(_families(rest).items())}
-        sets |= {
-            each.heading: [other for other in rest if other.heading == each.heading] for each in rest if each.heading
-        }
-        plain = [column for column in rest if column.topic in (None, Topic.POINTS)]
+        plain = [column for column in rest if column.topic in (None, "points")]
         beside = [column for column in rest if any(column.index == name.index + 1 for name in names)]
         after = [column for column in plain if column.index > names[-1].index]
         loose = [beside, plain, *(after[at : at + count] for at in range(0, len(after), count))]
-        sets = {",".join(column.heading for column in each): each for each in loose} | sets
-        if options.points:
-            chosen = list(matching(rest, options.points))
-            sets = {options.points: chosen if len(chosen) == count else [each for each in chosen if each in plain]}
-        for chosen_tuple, pattern in {
-            tuple(each): pattern for pattern, each in sets.items() if len(each) == count
-        }.items():
+        sets = {",".join(column.heading for column in each): each for each in loose}
+        sets |= {pattern: list(family) for pattern, family in reversed(_families(rest).items())}
+        sets |= {one.heading: [each for each in rest if each.heading == one.heading] for one in rest if one.heading}
+        if points:
+            matched = list(_matching(rest, points))
+            sets = {points: matched if len(matched) == count else [each for each in matched if each in plain]}
+        for chosen, pattern in {tuple(each): pattern for pattern, each in sets.items() if len(each) == count}.items():
             # Columns that say their seat are paired by it, whatever their order.
             by_seat = {seat_in(name.heading): name for name in names}
-            are_seated = len(by_seat) == count and by_seat.keys() == {seat_in(each.heading) for each in chosen_tuple}
-            owners = [by_seat[seat_in(each.heading)] for each in chosen_tuple] if are_seated else names
-            roles = dict.fromkeys(names, ColumnMapping(ColumnRole.NAME))
-            for column, owner in zip(chosen_tuple, owners, strict=True):
-                roles[column] = ColumnMapping(ColumnRole.POINTS, of=table.grid.label(owner.index))
-            yield Layout(roles, pattern, doubt + _doubt(topic_of(_measure(pattern))))
+            are_seated = len(by_seat) == count and by_seat.keys() == {seat_in(each.heading) for each in chosen}
+            owners = [by_seat[seat_in(each.heading)] for each in chosen] if are_seated else names
+            roles = dict.fromkeys(names, _NAME)
+            for each, owner in zip(chosen, owners, strict=True):
+                is_lost = -1 in (side_of(each.heading), side_of(owner.heading))
+                roles[each] = ColumnMapping("lost" if is_lost else "points", of=owner.key)
+            yield Layout(roles, pattern, doubt + _doubt(_topic(pattern)))
+        paid = [column for column in rest if column.topic in (None, "points", "won", "lost")]
+        if sorted(side_of(name.heading) for name in names) == [-1, 1] and len(paid) == 1:
+            payer = min(names, key=lambda name: side_of(name.heading))
+            yield Layout(dict.fromkeys(names, _NAME) | {paid[0]: ColumnMapping("paid", of=payer.key)})
 
 
-def _name_columns(table: Table, figures: Sequence[Column]) -> Iterator[list[Column]]:
-    texts = [
-        each for each in table.having(CellKind.TEXT) if not all(_WINDS.fullmatch(fold(cell)) for cell in each.values)
-    ]
-    headed = [column for column in texts if is_seat(column.heading) or topic_of(column.label) is Topic.NAME]
-    filled = [column for column in table.columns if column.values]
-    unknown = [column for column in texts if column.topic is None]
+def _name_columns(table: SheetTable, figures: Sequence[Column]) -> Iterator[list[Column]]:
+    texts = [each for each in table.having("text") if not all(says(cell, "wind") for cell in each.values)]
+    headed = [column for column in texts if is_seat(column.heading) or topic_of(column.label) == "name"]
+    filled, unknown = [each for each in table.columns if each.values], [each for each in texts if not each.topic]
+    sides = [column for column in texts if side_of(column.heading)]
     found = [
         headed,
-        headed[:-1] if headed and headed[-1].topic is Topic.NAME else [],  # A table of standings may stand beside.
-        [column for column in texts if column in headed or column.topic is Topic.WINNER],  # Winner, 2nd, 3rd, 4th
-        [one for one, after in pairwise(filled) if one in unknown and after.kind is CellKind.FIGURE],
+        headed[:-1] if headed and headed[-1].topic == "name" else [],  # A table of standings may stand beside.
+        [column for column in texts if column in headed or column.topic == "winner"],  # Winner, 2nd, 3rd, 4th
+        [one for one, after in pairwise(filled) if one in unknown and after.kind == "figure"],
         *(list(run) for is_text, run in groupby(filled, unknown.__contains__) if is_text),
-        # Players may go by numbers.
-        *(list(each) for pattern, each in _families(figures).items() if topic_of(_measure(pattern)) is Topic.NAME),
+        *(list(each) for pattern, each in _families(figures).items() if _topic(pattern) == "name"),  # as numbers
+        sides,
     ]
-    for names in dict.fromkeys(map(tuple, found)):
+    measured = {each for pattern, family in _families(figures).items() if _topic(pattern) for each in family}
+    players = [each for each in figures if each.heading and not each.topic and seat_in(each.heading) is None]
+    for names in (list(each) for each in dict.fromkeys(map(tuple, found)) if len(each) in PLAYERS and figures):
         people = {fold(name) for column in names for name in column.values}
-        head_figures = sum(fold(column.heading) in people for column in figures) > 1
         are_shared = len(people) < sum(len(column.values) for column in names)
-        is_likely = set(names) <= set(headed) or are_shared or (len(names) > 2 and not _has_players(figures, names))
-        if (
-            MIN_PLAYERS <= len(names) <= MAX_PLAYERS
-            and is_likely
-            and not head_figures
-            and not any(each.has_losses for each in names)
-        ):
-            yield list(names)
+        # The figures may instead stand together, under what look like people's names.
+        are_together = not any(names[0].index < each.index < names[-1].index for each in players)
+        is_wide = are_together and len(set(players) - measured) > 1
+        is_likely = set(names) <= set(headed) or names == sides or are_shared or (len(names) > 2 and not is_wide)
+        head_figures = sum(fold(column.heading) in people for column in figures) > 1
+        if is_likely and not head_figures and not any(each.has_losses for each in names):
+            yield names
 
 
-def _has_players(figures: Sequence[Column], names: Sequence[Column]) -> bool:
-    """Whether the figures stand together under what look like people's names."""
-    measured = {
-        each for pattern, family in _families(figures).items() if topic_of(_measure(pattern)) for each in family
-    }
-    people = [each for each in figures if each.heading and not each.topic and seat_in(each.heading) is None]
-    return len(set(people) - measured) > 1 and not any(names[0].index < each.index < names[-1].index for each in people)
-
-
-def _long(table: Table, figures: list[Column], options: SheetOptions) -> Iterator[Layout]:
+def _long(table: SheetTable, figures: list[Column], options: SheetOptions) -> Iterator[Layout]:
     """One column of names, with a column of points, or one each for wins and losses."""
-    names = [column for column in table.columns if column.topic is Topic.NAME and column.values]
+    headed = [column for column in table.columns if column.topic == "name" and column.values]
     # Of a name and an id, the name comes first.
-    names = sorted(names, key=lambda each: (each.kind is not CellKind.TEXT, "id" in fold(each.heading)))[:1] or [
-        column
-        for column in table.having(CellKind.TEXT)
-        if column.topic is None and not all(_WINDS.fullmatch(fold(cell)) or outcome_in(cell) for cell in column.values)
-    ]
-    if options.name_column:
-        names = named(table, options.name_column)
-    won, lost = ([each for each in table.columns if each.topic is topic][:1] for topic in (Topic.WON, Topic.LOST))
-    for name in names[:_MOST_SUSPECTS]:
-        rest = [column for column in figures if column is not name]
-        for column in list(matching(rest, options.points) if options.points else rest)[: 2 * _MOST_SUSPECTS]:
-            roles = {name: ColumnMapping(ColumnRole.NAME), column: ColumnMapping(ColumnRole.POINTS)}
-            yield Layout(
-                roles, column.heading or table.grid.label(column.index), _doubt(column.topic) + (not name.topic)
-            )
-        if won and lost and not options.points:
-            roles = {
-                name: ColumnMapping(ColumnRole.NAME),
-                won[0]: ColumnMapping(ColumnRole.WON),
-                lost[0]: ColumnMapping(ColumnRole.LOST),
-            }
-            yield Layout(roles, doubt=0.5 + (not name.topic))
+    headed.sort(key=lambda each: (each.kind != "text", "id" in fold(each.heading)))
+    texts = (each for each in table.having("text") if not all(says(v, "wind") or outcome_in(v) for v in each.values))
+    names = headed[:1] or [column for column in texts if not column.topic]
+    won, lost = (next((each for each in table.columns if each.topic == topic), None) for topic in ("won", "lost"))
+    for name in table.named(options.name_column) if options.name_column else names[:_MOST_SUSPECTS]:
+        rest, doubt = [column for column in figures if column is not name], not name.topic
+        for each in list(_matching(rest, options.points) if options.points else rest)[: 2 * _MOST_SUSPECTS]:
+            roles = {name: _NAME, each: ColumnMapping("points")}
+            yield Layout(roles, each.heading or each.key, doubt + _doubt(each.topic))
+        if won and lost and rest and not options.points:
+            yield Layout({name: _NAME, won: ColumnMapping("won"), lost: ColumnMapping("lost")}, doubt=doubt + 0.5)
 
 
-def _wide(table: Table, figures: list[Column], options: SheetOptions) -> Iterator[Layout]:
+def _wide(table: SheetTable, figures: list[Column], options: SheetOptions) -> Iterator[Layout]:
     """A column for each player, or several."""
-    # A player's cells may be mistyped. That must refuse their rows, not leave the player out.
-    mistyped = [column for column in table.having(CellKind.TEXT, CellKind.DATE) if _is_mistyped(column, figures)]
-    columns = sorted([*figures, *mistyped], key=lambda column: column.index)
+    columns = [each for each in table.columns if each in figures or _is_mistyped(each, figures)]
     headed = [column for column in columns if column.heading]
     if options.points.strip() not in ("", "*"):
-        chosen = matching(headed, options.points)
-        players = {each: name for each, name in chosen.items() if name == each.heading or not _is_sum(each, name)}
-        yield from [_players(players, options.points)] if len(players) >= MIN_PLAYERS else []
+        chosen = _matching(headed, options.points).items()
+        players = {each: name for each, name in chosen if name == each.heading or not (each.topic or topic_of(name))}
+        yield Layout(_roles(players) if len(players) >= PLAYERS.start else {}, options.points)
         return
-    measures = _measures([column for column in headed if column.topic in (None, Topic.TOTAL)])
-    by_topic = {topic_of(_measure(pattern)): family for pattern, family in measures.items()}
-    if (won := by_topic.get(Topic.WON)) and (lost := by_topic.get(Topic.LOST)):
-        roles = {
-            each: ColumnMapping(role, player=name)
-            for role, family in ((ColumnRole.WON, won), (ColumnRole.LOST, lost))
-            for each, name in family.items()
-        }
-        yield Layout(roles)
+    measures = _measures([column for column in headed if column.topic in (None, "total")])
+    by_topic = {_topic(pattern): family for pattern, family in measures.items()}
+    if "won" in by_topic and "lost" in by_topic:
+        yield Layout(_roles(by_topic["won"], "won") | _roles(by_topic["lost"], "lost"))
     for pattern, family in measures.items():
         if pattern == "*" or not options.points:
-            yield _players(family, pattern, _doubt(topic_of(_measure(pattern))))
-    for chosen_players, doubt in () if measures else _subsets(table, columns, options.start or 0):
-        yield _players(
-            {each: each.heading for each in chosen_players}, ",".join(each.heading for each in chosen_players), doubt
-        )
+            yield Layout(_roles(family), pattern, _doubt(_topic(pattern)))
+    yield from () if measures else _subsets(table, columns, options.start or 0)
 
 
-def _is_sum(column: Column, name: str) -> bool:
-    return column.topic is not None or topic_of(name) is not None
-
-
-def _players(family: Family, points: str, doubt: float = 0) -> Layout:
-    return Layout(
-        {each: ColumnMapping(ColumnRole.PLAYER, player=name_in(name)) for each, name in family.items()}, points, doubt
-    )
+def _roles(family: Family, role: ColumnRole = "player") -> dict[Column, ColumnMapping]:
+    return {each: ColumnMapping(role, player=name_in(name)) for each, name in family.items()}
 
 
 def _is_mistyped(column: Column, figures: Sequence[Column]) -> bool:
+    """A player's cells may be mistyped. That must refuse their rows, not leave the player out."""
     players = [each.index for each in figures if each.values and each.topic is None]
     is_among_them = bool(players) and players[0] < column.index < players[-1] and column.values.total() < 3
     count = sum(count for cell, count in column.values.items() if figure_in(cell) is not None)
-    return column.kind is CellKind.TEXT and not column.topic and (is_among_them or 5 * count >= column.values.total())
+    return column.kind == "text" and not column.topic and (is_among_them or 5 * count >= column.values.total())
 
 
-def _is_surname(column: Column) -> bool:
-    """周 and 庄 also head weeks and dealers, but those are never negative."""
-    return len(column.heading) == 1 and column.topic in (Topic.OTHER, Topic.DEALER) and column.has_losses
-
-
-def _subsets(table: Table, columns: Sequence[Column], start: int) -> Iterator[tuple[list[Column], float]]:
+def _subsets(table: SheetTable, columns: Sequence[Column], start: int) -> list[Layout]:
     """The sets of columns that balance best. Each departure from the headings must pay for itself in games."""
-    players = [column for column in columns if column.heading and (column.topic is None or _is_surname(column))]
-    last = max((column.index for column in players), default=0)
-    costs: dict[Column, float] = {}
-    for column in (each for each in columns if each.values and each.topic is not Topic.FEE):
+    # 周 and 庄 also head weeks and dealers, but those are never negative.
+    surnames = [each for each in columns if len(each.heading) == 1 and each.topic in ("unused", "dealer")]
+    players = {each for each in columns if (each.heading and not each.topic) or (each in surnames and each.has_losses)}
+    last, costs = max((column.index for column in players), default=0), dict[Column, float]()
+    for column in (each for each in columns if each.values and each.topic != "fee"):
         if column in players:
             costs[column] = 0.6 + column.has_losses
-        elif column.topic is not Topic.TOTAL or column.index < last:  # A sum could balance any row.
+        elif column.topic != "total" or column.index < last:  # A sum could balance any row.
             costs[column] = 0.4 if column.heading else 0.5
     suspects = sorted(costs, key=lambda column: (costs[column], -column.index))[:_MOST_SUSPECTS]
     lines = table.lines[:SAMPLE_ROWS]
     for column in suspects:
-        lines += [line for line in table.lines[SAMPLE_ROWS:] if cell_at(line[1], column.index)][:_LINES_A_COLUMN]
-    rows = [
-        {each: figure for each in columns if (figure := figure_in(cell_at(cells, each.index)))} for _at, cells in lines
-    ]
-    scored: defaultdict[tuple[float, ...], list[tuple[list[Column], float]]] = defaultdict(list)
+        lines += islice((line for line in table.lines[SAMPLE_ROWS:] if cell_at(line[1], column.index)), _LINES_A_COLUMN)
+    rows = [{each: n for each in columns if (n := figure_in(cell_at(cells, each.index)))} for _at, cells in lines]
+    scored: defaultdict[tuple[float, ...], list[Layout]] = defaultdict(list)
     for changes in (each for size in range(_MOST_CHANGES + 1) for each in combinations(suspects, size)):
-        chosen = set(players).symmetric_difference(changes)
-        if (size := sum(bool(column.values) for column in chosen)) < MIN_PLAYERS and (
-            changes or len(chosen) < MIN_PLAYERS or not size
-        ):
+        chosen = {each: each.heading for each in columns if (each in players) != (each in changes)}
+        size = sum(bool(column.values) for column in chosen)
+        if not size or (size if changes else len(chosen)) < PLAYERS.start:
             continue
-        cost = sum(map(costs.__getitem__, changes)) + (size < SEATS and not chosen >= set(players)) * (SEATS - size)
-        games: list[list[Decimal]] = [[row[each] for each in row if each in chosen] for row in rows]
+        cost = sum(map(costs.__getitem__, changes)) + (size < SEATS and not players <= {*chosen}) * (SEATS - size)
+        games = [[figure for each, figure in row.items() if each in chosen] for row in rows]
         count, balanced = sum(map(bool, games)), sum(balances(game, start) for game in games)
         evidence = [each - cost if 2 * each >= count and each > cost else 0 for each in (balanced, stack_of(games)[1])]
-        scored[(*evidence, -cost)].append((sorted(chosen, key=lambda column: column.index), cost))
+        scored[(*evidence, -cost)].append(Layout(_roles(chosen), ",".join(chosen.values()), cost))
         if not changes and balanced == count:
             break
-    yield from scored[max(scored)] if scored else ()
+    return scored[max(scored, default=())]
 
 
 def _measures(columns: Sequence[Column]) -> dict[str, Family]:
     """The families of a table that has several columns for each player, or none if its headings are plain names."""
-    families = _families(columns)
-    headings = {fold(column.heading) for column in columns}
+    families, headings = _families(columns), {fold(column.heading) for column in columns}
     names = {pattern: frozenset(map(fold, family.values())) for pattern, family in families.items()}
-    found: dict[str, Family] = {}
-    taken: set[Column] = set()
+    found, taken = dict[str, Family](), set[Column]()
     for pattern, family in families.items():
         # Names may well begin alike, so an unknown measure counts only if the same names come with another.
-        has_sibling = any(
-            names[other] == names[pattern] and family.keys().isdisjoint(families[other]) for other in names
-        )
-        if taken.isdisjoint(family) and (
-            topic_of(_measure(pattern)) in _MEASURES or has_sibling or names[pattern] <= headings
-        ):
+        has_sibling = any(names[each] == names[pattern] and family.keys().isdisjoint(families[each]) for each in names)
+        if taken.isdisjoint(family) and (_topic(pattern) in _MEASURES or has_sibling or names[pattern] <= headings):
             found[pattern] = family
             taken.update(family)
     bare = {column: column.heading for column in columns if column not in taken and not column.topic}
@@ -288,14 +222,8 @@ def _measures(columns: Sequence[Column]) -> dict[str, Family]:
     if found and (len(bare) > len(taken) or len(people & set(map(fold, bare.values()))) > 1):
         return found | {"*": bare}
     # 小王, 小李, 老王 and 老李 are four people.
-    is_doubtful = len(people) < 3 and all(
-        _measure(pattern) in ("小", "老", "大", "阿", *people) or not _is_set_off(pattern) for pattern in found
-    )
-    return {} if is_doubtful else found
-
-
-def _is_set_off(pattern: str) -> bool:
-    return topic_of(_measure(pattern)) is not None or pattern.strip("*") != _measure(pattern)
+    set_off = {_measure(each) for each in found if _topic(each) or each.strip("*") != _measure(each)}
+    return found if len(people) > 2 or set_off - {"小", "老", "大", "阿", *people} else {}
 
 
 def _families(columns: Sequence[Column]) -> dict[str, Family]:
@@ -307,7 +235,7 @@ def _families(columns: Sequence[Column]) -> dict[str, Family]:
             if _trimmed(before) and _trimmed(after):
                 found[f"*{after}"][column], found[f"{before}*"][column] = _trimmed(before), _trimmed(after)
     patterns = [pattern for pattern in found if len(found[pattern]) > 1 and not is_seat(_measure(pattern))]
-    patterns.sort(key=lambda each: (topic_of(_measure(each)) not in _MEASURES, -len(found[each]), -len(each)))
+    patterns.sort(key=lambda each: (_topic(each) not in _MEASURES, -len(found[each]), -len(each)))
     return {pattern: found[pattern] for pattern in patterns}
 
 
@@ -315,18 +243,16 @@ def _measure(pattern: str) -> str:
     return pattern.replace("*", " ").strip(_SEPARATORS)
 
 
+def _topic(pattern: str) -> Topic | None:
+    return topic_of(_measure(pattern))
+
+
 def _doubt(topic: Topic | None) -> float:
     """Any unknown measure may be the points. Places and cumulative totals seldom are."""
-    return 0 if topic in (Topic.POINTS, None) else 2 if topic is Topic.TOTAL else 3
+    return 0 if topic in ("points", None) else 2 if topic == "total" else 3
 
 
-def named(table: Table, name: str) -> list[Column]:
-    """The column that a user means, by its heading or its letter."""
-    headed = [column for column in table.columns if fold(name) in (fold(column.heading), fold(column.label))]
-    return (headed or [each for each in table.columns if fold(name) == fold(table.grid.label(each.index))])[:1]
-
-
-def matching(columns: Sequence[Column], pattern: str) -> Family:
+def _matching(columns: Sequence[Column], pattern: str) -> Family:
     """The columns that a user's pattern names. Several patterns may be separated by commas."""
     for parts in ([pattern], re.split("[,，、]", pattern)):
         if members := {column: name for column in columns for part in parts if (name := _match(part, column))}:
@@ -350,6 +276,5 @@ def _match(pattern: str, column: Column) -> str:
 
 def _trimmed(name: str) -> str:
     name = re.sub(r"(?:['’]s|的)$", "", name.strip(_SEPARATORS))
-    if name.startswith(("(", "（")) or name.count("(") + name.count("（") != name.count(")") + name.count("）"):
-        name = name.strip(_SEPARATORS + "()（）")
-    return name
+    is_cut = name.startswith(("(", "（")) or name.count("(") + name.count("（") != name.count(")") + name.count("）")
+    return name.strip(_SEPARATORS + "()（）") if is_cut else name

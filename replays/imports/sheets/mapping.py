@@ -4,61 +4,35 @@ Where games run across, a table's columns are the sheet's rows, and its lines ar
 """
 
 from datetime import date
-from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Meta
 
 DateOrder = Literal["ymd", "mdy", "dmy"]
 Direction = Literal["down", "across"]
-MAX_START = 10**9
-MAX_SCALE = 10**6
-MIN_PLAYERS, SEATS, MAX_PLAYERS = 2, 4, 32
+MAX_START, MAX_SCALE = 10**9, 10**6
+SEATS, PLAYERS = 4, range(2, 33)
 
 Text = Annotated[str, Meta(max_length=1100, pattern=r"^[^\x00]*$")]
 Stack = Annotated[int, Meta(ge=0, le=MAX_START, description="A starting stack, taken off each figure.")]
 Label = Annotated[str, Meta(pattern=r"^([A-Z]{1,3}|[1-9][0-9]{0,3})$")]
 Number = Annotated[int, Meta(ge=0, le=10**7)]
 
-
-class ColumnRole(StrEnum):
-    UNUSED = "unused"
-    PLAYER = "player"  # one player's figures
-    NAME = "name"
-    POINTS = "points"
-    WON = "won"
-    LOST = "lost"
-    OUTCOME = "outcome"  # 赢 or 输, which gives the figure beside it its sign
-    RESULTS = "results"  # text such as 张三+30 李四-10
-    FEE = "fee"  # nobody's points, though a game may balance only with it
-    DATE = "date"
-    YEAR = "year"
-    MONTH = "month"
-    TIME = "time"
-    GAME = "game"  # the same in all the lines of one game
-    HAND = "hand"
-    NUMBER = "number"
-    TITLE = "title"
-    REMARK = "remark"
-    WINNER = "winner"
-    DEALER = "dealer"
-    STREAK = "streak"
-    # Only in the spreadsheets that we write.
-    ID = "id"
-    STATE = "state"
-    RANKED = "ranked"
-    VARIANT = "variant"
-
-
-FIGURES = (ColumnRole.PLAYER, ColumnRole.POINTS, ColumnRole.WON, ColumnRole.LOST)
-
-
-class LineRole(StrEnum):
-    GAME = "game"
-    TOTALS = "totals"
-    START = "start"
-    UNUSED = "unused"
+# `player` is one player's figures. `paid` went from the names in the column `of` to those in the other one.
+FigureRole = Literal["player", "points", "won", "lost", "paid"]
+# `outcome` is 赢 or 输, which gives the figure beside it its sign. `results` is text such as 张三+30 李四-10.
+ResultRole = Literal[FigureRole, "outcome", "results"]
+DateRole = Literal["date", "year", "month", "time"]
+# `game` is the same in all the lines of one game.
+NumberRole = Literal["game", "hand", "number"]
+DetailRole = Literal["name", "title", "remark", "winner", "dealer"]
+# Only in the spreadsheets that we write.
+OwnRole = Literal["id", "state", "ranked", "variant"]
+# A `fee` is nobody's points, though a game may balance only with it.
+ColumnRole = Literal["unused", ResultRole, DateRole, NumberRole, DetailRole, "streak", "fee", OwnRole]
+LineRole = Literal["game", "totals", "start", "unused"]
+FIGURES: tuple[FigureRole, ...] = get_args(FigureRole)
 
 
 class ColumnMapping(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -130,6 +104,10 @@ class SheetOptions(Settings, kw_only=True):
     sheet: Annotated[Text, Meta(description="Read only this sheet, or these, separated by `/`.")] = ""
     encoding: Annotated[str, Meta(max_length=40, description="Such as `gbk`. By default it is detected.")] = ""
 
+    @property
+    def names_columns(self) -> bool:
+        return bool(self.points or self.name_column or self.date_column)
+
 
 class Answer(msgspec.Struct, frozen=True):
     value: str
@@ -150,13 +128,4 @@ class Undecided(Exception):
     """A file cannot be read further until this is answered."""
 
     def __init__(self, question: Question) -> None:
-        super().__init__(question)
         self.question = question
-
-
-def once_each(questions: list[Question]) -> list[Question]:
-    """One answer serves the whole file, so each option is asked for once. The finest scale is the longest."""
-    asked: dict[str, Question] = {}
-    for question in sorted(questions, key=lambda each: (not each.required, -len(each.suggestion))):
-        asked.setdefault(question.option, question)
-    return list(asked.values())

@@ -6,7 +6,6 @@ import tempfile
 from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +20,9 @@ from games.common.problems import Problem
 from games.management.base import ServiceCommand, club_named
 from games.models import Club
 from replays.api.imports import ImportResultOut
-from replays.imports.lifecycle import Plan, import_here
+from replays.imports.lifecycle import import_here
 from replays.imports.matches import lookalikes, read_matches
-from replays.imports.options import ImportOptions, read_mapping
+from replays.imports.plan import ImportOptions, Plan, read_mapping
 from replays.imports.results import agrees_with_sheets, counts_of, questions_of, ranking_warning, readings_of, totals_of
 from replays.imports.sheets.dates import ORDERS
 from replays.imports.sheets.mapping import Question
@@ -67,9 +66,7 @@ class Command(ServiceCommand):
         sheets.add_argument("--default-date", metavar="DATE", help="for rows with no usable date")
         sheets.add_argument("--sheet", metavar="NAME", help="read only this sheet, or these, separated by /")
         again = parser.add_argument_group("uploading a spreadsheet again")
-        again.add_argument(
-            "--source", metavar="NAME", help="compare with the last upload so named; default: the file's"
-        )
+        again.add_argument("--source", metavar="NAME", help="the sheet's name in the club; default: the file's")
         again.add_argument("--changed", choices=("keep", "replace"), help="a changed row's game was changed too")
         again.add_argument("--gone", choices=("keep", "void"), help="games whose rows have gone")
         again.add_argument("--alike", choices=("same", "add"), help="a row matches a game entered some other way")
@@ -84,16 +81,15 @@ class Command(ServiceCommand):
     def import_file(self, club: Club, name: str, plan: Plan, options: dict[str, Any]) -> int:
         try:
             mapping = options["mapping"] and read_mapping(options["mapping"].read_bytes())
-            plan = replace(plan, name="" if name == "-" else Path(name).name, mapping=mapping)
+            plan = msgspec.structs.replace(plan, name="" if name == "-" else Path(name).name, mapping=mapping)
             with _on_disk(name) as path:
                 job = import_here(club, Actor.operator(), path, plan)
                 run_with_progress_bar(job, _("Importing"))
             if options["save_mapping"] and (files := files_of(job)):
                 options["save_mapping"].write_bytes(msgspec.json.format(msgspec.json.encode(files[0].mapping)))
         except (Problem, OSError) as error:
-            self.stderr.write(
-                f"{getattr(error, 'filename', None) or name}: {getattr(error, 'strerror', None) or error}"
-            )
+            place, cause = getattr(error, "filename", None) or name, getattr(error, "strerror", None) or error
+            self.stderr.write(f"{place}: {cause}")
             return 2
         whole_file = job.import_results.filter(number=0, type="file", file="", status="refused").first()
         if options["json"]:
@@ -126,15 +122,14 @@ class Command(ServiceCommand):
             for remark in remarks_on(result):
                 self.stdout.write(f"{place}: {result.get_status_display()}: {remark}{game}")
         self.list_left_behind(name, job)
-        if warning := ranking_warning(job):
-            self.stdout.write(f"{name}: {warning}")
-        counts = _("%(created)d added, %(existing)d already there, %(refused)d refused, %(skipped)d skipped.")
-        self.stdout.write(f"{name}: {counts % msgspec.structs.asdict(counts_of(job))}")
-        if files_of(job):
-            counts = _("%(corrected)d corrected, %(gone)d gone from the sheet.")
-            self.stdout.write(f"{name}: {counts % msgspec.structs.asdict(counts_of(job))}")
-        if agrees_with_sheets(job):
-            self.stdout.write(f"{name}: " + _("The sheet's own totals agree."))
+        lines = [
+            ranking_warning(job),
+            _("%(created)d added, %(existing)d already there, %(refused)d refused, %(skipped)d skipped."),
+            _("%(corrected)d corrected, %(gone)d gone from the sheet.") if files_of(job) else "",
+            _("The sheet's own totals agree.") if agrees_with_sheets(job) else "",
+        ]
+        for line in filter(None, lines):
+            self.stdout.write(f"{name}: {line % msgspec.structs.asdict(counts_of(job))}")
         if job.params["dry_run"]:
             self.stdout.write(_("This was a dry run: nothing was stored."))
         elif changes_by(job).exists():
@@ -164,11 +159,8 @@ class Command(ServiceCommand):
         alike = lookalikes(job.club, [total.name for total in totals if total.is_new])
         for total in totals:
             remarks = [_("New name")] if total.is_new else []
-            remarks += (
-                []
-                if total.after is None
-                else [_("in the club: %(before)+d → %(after)+d") % msgspec.structs.asdict(total)]
-            )
+            if total.after is not None:
+                remarks.append(_("in the club: %(before)+d → %(after)+d") % msgspec.structs.asdict(total))
             remarks += [f"--match {shlex.quote(f'{total.name}={each.name}')} ?" for each in alike.get(total.name, ())]
             self.stdout.write("  ".join(["", f"{total.name} {total.points:+d}", *remarks]))
 

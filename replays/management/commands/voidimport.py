@@ -18,9 +18,7 @@ class Command(ServiceCommand):
         parser.add_argument("id", help="the import's id, which importgames prints")
         parser.add_argument("--reason", help="kept in each game's history")
         parser.add_argument("--keep-changed", action="store_true", help="undo all but the games changed since")
-        parser.add_argument(
-            "--left-behind", action="store_true", help="instead, void the earlier games that its file no longer has"
-        )
+        parser.add_argument("--left-behind", action="store_true", help="instead, void the games its file no longer has")
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         if (job := imports_of(club_named(slug)).filter(public_id=options["id"]).first()) is None:

@@ -1,7 +1,7 @@
 """The sheet in an import's preview: its cells, a control for each column's and line's role, and what was changed."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 from django.http import QueryDict
@@ -12,13 +12,12 @@ from msgspec.structs import replace
 
 from replays.imports.descriptions import LINE_NAMES, ROLE_NAMES, Excerpt
 from replays.imports.sheets.grid import column_letter, line_name
-from replays.imports.sheets.mapping import ColumnMapping, ColumnRole, LineMapping, LineRole, SheetMapping, TableMapping
+from replays.imports.sheets.mapping import ColumnMapping, LineMapping, OwnRole, SheetMapping, TableMapping
 from replays.imports.sources import files_of
 from replays.models.imports import Upload
 from replays.models.jobs import Job
 
 _HEADER, _SKIPPED = "header", "skipped"
-_ONLY_OURS = (ColumnRole.ID, ColumnRole.STATE, ColumnRole.RANKED, ColumnRole.VARIANT)
 
 
 class Cell(NamedTuple):
@@ -64,16 +63,16 @@ def _way(table: TableMapping) -> str:
     return _SKIPPED if table.skipped else table.direction
 
 
-def _column_role(table: TableMapping, label: str) -> ColumnRole:
-    return (table.columns or {}).get(label, ColumnMapping(ColumnRole.UNUSED)).role
+def _column_role(table: TableMapping, label: str) -> str:
+    return (table.columns or {}).get(label, ColumnMapping("unused")).role
 
 
 def _line_role(table: TableMapping, line: int) -> str:
     if line == table.header:
         return _HEADER
     if line < max(table.first, table.header):
-        return LineRole.UNUSED
-    return (table.lines or {}).get(line, LineMapping(LineRole.GAME)).role
+        return "unused"
+    return (table.lines or {}).get(line, LineMapping("game")).role
 
 
 def _rows(name: str, table: TableMapping, excerpt: Excerpt) -> list[Any]:
@@ -81,20 +80,15 @@ def _rows(name: str, table: TableMapping, excerpt: Excerpt) -> list[Any]:
     is_across, roles = table.direction == "across", [_column_role(table, label) for label in excerpt.labels]
     top = [Cell("", is_control=True)]
     for label, role in zip(excerpt.labels, roles, strict=True):
-        choices = {
-            each.value: str(words) for each, words in ROLE_NAMES.items() if each is role or each not in _ONLY_OURS
-        }
+        choices = {each: words for each, words in ROLE_NAMES.items() if each == role or each not in get_args(OwnRole)}
         title = _("Row %d") % int(label) if is_across else _("Column %s") % label
-        top.append(Cell(_control(f"{name}c{label}", label, title, choices, role), True, role is ColumnRole.UNUSED))
-    rows, choices = (
-        [top],
-        {_HEADER: pgettext("line", "Headings")} | {each.value: str(LINE_NAMES[each]) for each in LineRole},
-    )
+        top.append(Cell(_control(f"{name}c{label}", label, title, choices, role), True, role == "unused"))
+    rows, kinds = [top], {_HEADER: pgettext("line", "Headings")} | LINE_NAMES
     for line, cells in excerpt.lines:
         kind, label = _line_role(table, line), column_letter(line - 1) if is_across else str(line)
-        control = _control(f"{name}l{line}", label, line_name(line, is_across), choices, kind)
+        control = _control(f"{name}l{line}", label, line_name(line, table.direction), kinds, kind)
         shown = (Cell(cell, False, "unused" in (kind, role)) for cell, role in zip(cells, roles, strict=True))
-        rows.append([Cell(control, True, kind == LineRole.UNUSED), *shown])
+        rows.append([Cell(control, True, kind == "unused"), *shown])
     return list(zip(*rows, strict=True)) if is_across else rows
 
 
@@ -118,16 +112,16 @@ def _changed(name: str, table: TableMapping, excerpt: Excerpt, sent: QueryDict) 
         return TableMapping(sheet=table.sheet, direction="down" if way == "down" else "across")
     table = replace(table, skipped="")
     for label in excerpt.labels:
-        if (role := sent.get(f"{name}c{label}")) in set(ColumnRole) - {_column_role(table, label)}:
-            columns = {**(table.columns or {}), label: ColumnMapping(ColumnRole(role))}
+        if (role := sent.get(f"{name}c{label}")) in ROLE_NAMES.keys() - {_column_role(table, label)}:
+            columns = {**(table.columns or {}), label: msgspec.convert({"role": role}, ColumnMapping)}
             # Under other columns, rows of totals may come to light.
             table = replace(table, columns=columns, lines=table.lines or None)
     choices = {line: sent.get(f"{name}l{line}") for line, _cells in excerpt.lines}
     for line, kind in [(line, kind) for line, kind in choices.items() if kind != _line_role(table, line)]:
         if kind == _HEADER:
             return replace(table, header=line, first=line + 1, columns=None, lines=None)
-        if kind in set(LineRole):
-            lines = {**(table.lines or {}), line: LineMapping(LineRole(kind))}
+        if kind in LINE_NAMES:
+            lines = {**(table.lines or {}), line: msgspec.convert({"role": kind}, LineMapping)}
             table = replace(
                 table, header=table.header * (line > table.header), first=min(table.first, line), lines=lines
             )

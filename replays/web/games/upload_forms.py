@@ -15,7 +15,7 @@ from games.archive.players import name_key, numbered
 from games.common.problems import BadRequest
 from games.models import Club, Player
 from replays.imports.matches import lookalikes, read_matches
-from replays.imports.options import MAX_FILE_NAME, ImportOptions, options_of
+from replays.imports.plan import MAX_FILE_NAME, ImportOptions, plan_of
 from replays.imports.results import counts_of, questions_of, totals_of
 from replays.imports.sheets.grid import ENCODINGS
 from replays.imports.sheets.mapping import MAX_SCALE, MAX_START, Question, Settings
@@ -32,6 +32,7 @@ MOST_PLAYERS_LISTED = 40
 MOST_REFUSALS_READ = 1000
 MOST_LEFT_BEHIND = 200
 DETECT = ("", _("Work it out from the file"))
+ORDERS = {"ymd": _("Year, month, day"), "mdy": _("Month, day, year"), "dmy": _("Day, month, year")}
 
 
 class UploadForm(forms.Form):
@@ -86,15 +87,7 @@ class PreviewForm(forms.Form):
         label=_("How are losses marked?"),
         choices=[DETECT, ("signed", _("With a minus sign")), ("red", _("In red")), ("not_red", _("Wins are in red"))],
     )
-    date_order = forms.ChoiceField(
-        label=_("In which order are dates written?"),
-        choices=[
-            DETECT,
-            ("ymd", _("Year, month, day")),
-            ("mdy", _("Month, day, year")),
-            ("dmy", _("Day, month, year")),
-        ],
-    )
+    date_order = forms.ChoiceField(label=_("In which order are dates written?"), choices=[DETECT, *ORDERS.items()])
     default_date = DayField(label=_("Date for rows that have none"))
     source = forms.CharField(
         label=_("Name of this sheet"),
@@ -105,14 +98,13 @@ class PreviewForm(forms.Form):
 
     def __init__(self, *args: Any, job: Job, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.job, self.before = job, options_of(job)
+        self.job, self.plan = job, plan_of(job)
+        self.before = self.plan.options
         # What the source remembers is shown as an answer, so that it can be changed.
         if len(files := files_of(job)) == 1 and (mapping := files[0].mapping):
             self.before = replace(self.before, **{name: getattr(mapping, name) for name in Settings.__struct_fields__})
-        answers = msgspec.to_builtins(self.before)
-        self.initial = {
-            name: str(value).lower() if isinstance(value, bool) else value for name, value in answers.items()
-        }
+        for name, value in msgspec.to_builtins(self.before).items():
+            self.initial[name] = str(value).lower() if isinstance(value, bool) else value
         # The other options are seen only as questions, and then carried along.
         for name in ImportOptions.__struct_fields__:
             self.fields.setdefault(name, forms.CharField(widget=forms.HiddenInput)).required = False
@@ -120,16 +112,14 @@ class PreviewForm(forms.Form):
         for question in self.questions.values():
             self._ask(question)
         self.names: dict[str, str] = {}
-        if job.params.get("is_preview") and job.is_over:
+        if self.plan.is_preview and job.is_over:
             self._offer_namesakes(job.club, job)
             self._offer_matches(job.club, job)
 
     def clean(self) -> None:
-        given = {name: self.cleaned_data.get(name) for name in ImportOptions.__struct_fields__}
+        given = {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
         try:
-            self.options = msgspec.convert(
-                {name: value for name, value in given.items() if value not in ("", None)}, ImportOptions, strict=False
-            )
+            self.options = msgspec.convert(given, ImportOptions, strict=False)
         except msgspec.ValidationError as error:
             raise forms.ValidationError(str(error)) from None
         chosen = {name: self.cleaned_data.get(field) for field, name in self.names.items()}
@@ -165,12 +155,11 @@ class PreviewForm(forms.Form):
         field.label = question.message
 
     def _offer_namesakes(self, club: Club, job: Job) -> None:
-        if not (shared := shared_name_keys(club)):
-            return
-        matched = job.params.get("matches", {})
+        matched = self.plan.matches
         refused = job.import_results.filter(code="ambiguous_player").order_by("number")
         names = chain(matched, *refused.values_list("players", flat=True)[:MOST_REFUSALS_READ])
         spellings = {name_key(name): name for name in names}
+        shared = shared_name_keys(club) if spellings else set()
         for number, name in enumerate(name for key, name in spellings.items() if key in shared):
             choices = list(_labels(club, going_by(club, [name])).items())
             self.names[key := f"namesake_{number}"] = name
@@ -178,7 +167,7 @@ class PreviewForm(forms.Form):
             self.fields[key] = forms.ChoiceField(label=name, choices=[("", _("Choose…")), *choices], required=False)
 
     def _offer_matches(self, club: Club, job: Job) -> None:
-        matched, listed = job.params.get("matches", {}), club.players.filter(merged_into=None, is_hidden=False)
+        matched, listed = self.plan.matches, club.players.filter(merged_into=None, is_hidden=False)
         players = list(listed.order_by("name")[: MOST_PLAYERS_LISTED + 1])
         new = [total.name for total in totals_of(job) if total.is_new][:MOST_NAMES_TO_MATCH] if players else []
         if len(players) > MOST_PLAYERS_LISTED:

@@ -8,23 +8,15 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
-from msgspec import Struct
 from msgspec.structs import replace
 
 from games.common.problems import Conflict
 from games.models import Game, Role
+from replays.imports import results
 from replays.imports.job import NEEDS_ANSWERS
-from replays.imports.lifecycle import Plan, cancel_import, follow_preview, imports_of, start_import
-from replays.imports.options import ImportOptions, given_mapping
-from replays.imports.results import (
-    agrees_with_sheets,
-    counts_of,
-    flagged,
-    questions_of,
-    ranking_warning,
-    readings_of,
-    totals_of,
-)
+from replays.imports.lifecycle import cancel_import, follow_preview, imports_of, start_import
+from replays.imports.plan import ImportOptions, Plan
+from replays.imports.results import ResultQuery, counts_of, results_of
 from replays.imports.sheets.grid import MAX_FILE_BYTES
 from replays.imports.sheets.mapping import SheetMapping
 from replays.imports.sources import files_of
@@ -38,8 +30,7 @@ from replays.web.games.sheet_views import SheetViews
 from replays.web.games.upload_forms import MOST_LEFT_BEHIND, LeftBehindForm, PreviewForm, UndoForm, UploadForm
 from replays.web.namesakes import shared_name_keys
 
-FIRST_ENTRIES = 5
-FIRST_FLAGGED = 10
+FIRST_ENTRIES, FIRST_FLAGGED = 5, 10
 # A sheet of up to this many lines and bytes is previewed again within the request, so that a tap shows at once.
 QUICK_LINES, QUICK_BYTES = 1000, 256 << 10
 # An export holds these beside its games.
@@ -52,11 +43,6 @@ ENTRY_NAMES = {
 }
 
 
-class ResultQuery(Struct):
-    status: ImportResult.Status | None = None
-    flagged: bool = False
-
-
 @page(get=Role.RECORDER, post=Role.RECORDER)
 def club_uploads(visit: Visit) -> HttpResponse:
     club = visit.club
@@ -65,7 +51,7 @@ def club_uploads(visit: Visit) -> HttpResponse:
             file, name, encoding = form.content()
             # Where players share a name, the file may need to be told which of them it means. A preview asks that.
             dry_run = form.cleaned_data["dry_run"] or bool(shared_name_keys(club))
-            plan = Plan(name, dry_run, ImportOptions(encoding=encoding), preview=True)
+            plan = Plan(name, dry_run, ImportOptions(encoding=encoding), is_preview=True)
             return redirect("upload", club.slug, start_import(club, visit.actor, file, plan).public_id)
     found = visit.paged(imports_of(club).exclude(summary__has_key="followed_by"))
     uploads, limit = [(job, _tally(job)) for job in found.rows], settings.MAX_IMPORT_BYTES
@@ -86,12 +72,9 @@ def one_upload(visit: Visit, job_id: str) -> HttpResponse:
             return _follow(visit, job, form)
     query, is_own = visit.query(ResultQuery), job.params["actor"] == actor.key
     if job.is_over:
-        results = flagged(job) if query.flagged else job.import_results.all()
-        results = results.filter(status=query.status) if query.status else results
         is_kept = job.status != Job.Status.CANCELLED and Upload.objects.filter(job=job).exists()
         is_open = is_kept and (is_own or actor.can(Role.OWNER))
-        is_first_look = not visit.GET
-        found = visit.paged(results, ["number"], FIRST_ENTRIES if is_first_look else 0)
+        found = visit.paged(results_of(job, query), ["number"], 0 if visit.GET else FIRST_ENTRIES)
         visit.context |= _summary(job) | {
             "is_open": is_open,
             "query": query,
@@ -114,8 +97,8 @@ def _follow(visit: Visit, job: Job, form: PreviewForm) -> HttpResponse:
         chosen = "" if sheet.moves_sheets(mapping) else options.sheet
         options = replace(options, sheet=chosen, changed=None, gone=None, alike=None)
     # The form has every setting, so one that was cleared there must not live on in the mapping.
-    mapping = (mapping := mapping or given_mapping(job)) and SheetMapping(tables=mapping.tables, digest=mapping.digest)
-    plan = Plan(job.params["name"], not is_confirmed, options, form.matches, preview=True, mapping=mapping)
+    mapping = (mapping := mapping or form.plan.mapping) and SheetMapping(tables=mapping.tables, digest=mapping.digest)
+    plan = Plan(form.plan.name, not is_confirmed, options, form.matches, mapping, is_preview=True)
     is_quick = plan.dry_run and 0 < sheet.line_count <= QUICK_LINES and (job.total or 0) <= QUICK_BYTES
     try:
         following = follow_preview(job, visit.actor, plan, here=is_quick)
@@ -128,21 +111,21 @@ def _follow(visit: Visit, job: Job, form: PreviewForm) -> HttpResponse:
 
 
 def _summary(job: Job) -> dict[str, Any]:
-    questions, totals, counts = questions_of(job), totals_of(job), counts_of(job)
+    counts, flagged = counts_of(job), results_of(job, ResultQuery(flagged=True))
     return {
         "tally": _tally(job),
         "counts": counts,
         "has_changes": job.status == Job.Status.DONE and bool(counts.created or counts.corrected or counts.gone),
         "sources": [file.source for file in files_of(job) if file.source],
         "has_sheets": bool(files_of(job)),
-        "questions": questions,
+        "questions": results.questions_of(job),
         "is_undecided": job.error == NEEDS_ANSWERS,
-        "readings": readings_of(job),
-        "totals": totals,
-        "ranking_warning": ranking_warning(job),
-        "flagged_count": flagged(job).count(),
-        "first_flagged": _entries(flagged(job).order_by("number")[:FIRST_FLAGGED]),
-        "totals_agree": agrees_with_sheets(job),
+        "readings": results.readings_of(job),
+        "totals": results.totals_of(job),
+        "ranking_warning": results.ranking_warning(job),
+        "flagged_count": flagged.count(),
+        "first_flagged": _entries(flagged.order_by("number")[:FIRST_FLAGGED]),
+        "totals_agree": results.agrees_with_sheets(job),
         "left_behind": [(result.game_id, game_in(result)) for result in left_behind(job)[:FIRST_FLAGGED]],
     }
 
@@ -177,9 +160,9 @@ def cancel(visit: Visit, job_id: str) -> HttpResponse:
     return redirect("upload", visit.club.slug, job_id)
 
 
-def _entries(results: Iterable[ImportResult]) -> list[dict[str, Any]]:
-    results = list(results)
-    games = Game.objects.filter(public_id__in=[result.game_id for result in results], state=Game.State.VOID)
+def _entries(rows: Iterable[ImportResult]) -> list[dict[str, Any]]:
+    rows = results.as_held(rows)
+    games = Game.objects.filter(public_id__in=[result.game_id for result in rows], state=Game.State.VOID)
     void = set(games.values_list("public_id", flat=True))
     return [
         {
@@ -190,7 +173,7 @@ def _entries(results: Iterable[ImportResult]) -> list[dict[str, Any]]:
             "remarks": remarks_on(result),
             "is_void": result.game_id in void,
         }
-        for result in results
+        for result in rows
     ]
 
 

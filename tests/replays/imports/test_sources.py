@@ -22,7 +22,7 @@ from tests.records import answer, record, reported
 from tests.replays.imports.sheets.books import csv
 from tests.replays.imports.test_command import run
 from tests.replays.imports.test_spreadsheets import CASES, HEAD, URL
-from tests.transfers import REFEREE, column, imported, stored, upload
+from tests.transfers import REFEREE, column, download, imported, stored, upload
 
 HARD = [json.loads(line) for line in (CASES / "hard" / "expected.jsonl").read_text(encoding="utf-8").splitlines()]
 ONE, TWO, THREE = "2026/3/1,30,-10,-14,-6", "2026/3/8,-8,24,-7,-9", "2026/3/15,5,5,-20,10"
@@ -199,12 +199,43 @@ def test_the_same_name_with_other_players_is_asked_about(club, recorder):
     assert (column(send(recorder, ONE), "status"), len(held(club))) == (["existing"], 2)
 
 
-@pytest.mark.parametrize("name", ["scores(1)", "scores - 副本 (2)", "副本scores"])
-def test_a_copy_of_a_source_is_asked_about(club, recorder, name):
+@pytest.mark.parametrize("rows", [[ONE, FIXED], [ONE, "2026/3/8,1,1,1,-3"], [FIXED]])
+def test_a_sources_changed_row_under_a_new_name_is_asked_about(club, recorder, rows):
     send(recorder, ONE, TWO)
-    assert asked(send(recorder, ONE, FIXED, name=f"{name}.csv")) == [("source", ["scores", name])]
-    send(recorder, ONE, FIXED, name=f"{name}.csv", query="source=scores")
-    assert held(club) == games(ONE, FIXED)
+    assert asked(send(recorder, *rows, name="四月.csv")) == [("source", ["scores", "四月"])]
+    send(recorder, *rows, name="四月.csv", query="source=scores")
+    assert held(club) == games(ONE, rows[-1])
+
+
+def test_other_games_under_a_new_name_are_added_unasked(club, recorder):
+    send(recorder, ONE, TWO)
+    send(recorder, ONE, TWO, THREE, name="四月.csv")
+    send(recorder, "2026/3/8,1,1,1,-3", name="晚场.csv")
+    send(recorder, ONE, head="日期,子,丑,寅,卯", name="二桌.csv")
+    send(recorder, FIXED, name="三桌.csv", query="source=三桌")
+    assert len(held(club)) == 6
+
+
+def test_a_restored_club_takes_its_sheet_again_and_doubles_nothing(club, other_club, owner, outsider):
+    def again(*rows, query=""):
+        return imported(outsider, csv(" | ".join([HEAD, *rows])), f"?name=scores.csv&{query}", "hilltop")
+
+    send(owner, ONE, ONE, TWO, "2026/3/15,1,1,1,-3")
+    send(owner, ONE, ONE, TWO, THREE)
+    imported(outsider, download(owner, "clubs/riverside/export/"), club="hilltop")
+    assert set(column(again(ONE, ONE, TWO, THREE, query="dry_run=true"), "status")) == {"existing"}
+    assert [option for option, _choices in asked(again(ONE, ONE, FIXED, THREE))] == ["alike", "changed"]
+    again(ONE, ONE, FIXED, THREE, query="alike=same&changed=replace")
+    assert held(other_club) == games(ONE, ONE, FIXED, THREE)
+    assert column(again(ONE, ONE, TWO, "2026/3/15,1,1,1,-3"), "status")[2:] == ["corrected"] * 2
+
+
+def test_the_report_of_an_undone_import_shows_what_the_club_holds(club, referee):
+    send(referee, ONE, TWO)
+    undo(referee, job := send(referee, ONE, FIXED, THREE))
+    results = answer(referee.get(f"{URL}{job['id']}/results/"), 200)["results"]
+    assert ([each["code"] for each in results], results[1]["totals"]) == ([None, "differs", "void"], [-8, 24, -7, -9])
+    assert summary(referee, job)["players"] == []
 
 
 def test_a_file_with_no_name_corrects_nothing(club, recorder):

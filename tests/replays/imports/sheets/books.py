@@ -11,6 +11,7 @@ from replays.imports.sheets import read as reading
 from replays.imports.sheets.grid import read_grids
 from replays.imports.sheets.mapping import SheetOptions, Undecided
 from replays.imports.sheets.suggest import suggest
+from replays.imports.spreadsheets import once_each
 
 
 def csv(text):
@@ -39,6 +40,7 @@ def read(data, mapping=None, remembered=None, **options):
         return reading.SheetResults(questions=[undecided.question])
     mapping, questions = suggest(grids, options, mapping, remembered)
     book = reading.SheetResults(questions=questions) if questions else reading.read(grids, mapping)
+    book.questions = once_each(book.questions)
     book.mapping = mapping
     return book
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from random import Random
+from typing import get_args
 
 import msgspec
 import pytest
@@ -74,8 +75,8 @@ def test_a_suggested_mapping_can_be_given_back_or_changed_in_any_way(name):
         table = rng.choice(book.mapping.tables)
         labels = "1239" if table.direction == "across" else "ABCDZ"
         changes = [
-            {"columns": {**(table.columns or {}), rng.choice(labels): ColumnMapping(rng.choice(list(ColumnRole)))}},
-            {"lines": {rng.randint(0, 4): LineMapping(rng.choice(list(LineRole)))}},
+            {"columns": {**(table.columns or {}), rng.choice(labels): ColumnMapping(rng.choice(get_args(ColumnRole)))}},
+            {"lines": {rng.randint(0, 4): LineMapping(rng.choice(get_args(LineRole)))}},
             {"header": rng.randint(0, 5), "first": rng.randint(0, 5), "last": rng.choice([None, 0, 3])},
             {"direction": "across", "columns": None},
             {"columns": None, "lines": None},

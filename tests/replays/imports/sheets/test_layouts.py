@@ -2,6 +2,7 @@
 
 import pytest
 
+from replays.imports.sheets.mapping import LineMapping
 from tests.replays.imports.sheets.books import net, notes, read, records
 
 NET = {"甲": 22, "乙": 14, "丙": -22, "丁": -14}
@@ -97,6 +98,15 @@ SHEETS = {
     " | 老王 2026/03/08 | 甲－8乙＋24丙－8丁－8",
     "a chat with a line each": "2026.3.1 | 甲 赢30 | 乙 输10 | 丙 输14 | 丁 输6"
     " | 3月8日 | 1. 甲：-8 | 2. 乙：+24 | 3. 丙：-8 | 4. 丁：-8",
+    "a chat by sides": "2026/3/1 赢：甲30 输：乙10 丙14 丁6 | 2026/3/8 | 赢家： | 乙 24 | 输家：甲8，丙8 | 丁8",
+    "a chat with marks": "2026/3/1 | 战绩甲(+30)😀乙=-10 丙-輸14 丁負6 | 「老王：甲+30 乙-10 丙-14 丁-6」"
+    " | 老王 2026/3/8 22:10 | 甲 -8 乙 +24 丙 -8 丁 -8",
+    "results under sides": "日期,赢,输 | 2026/3/1,甲30,乙10 丙14 丁6 | 2026/3/8,乙24,甲8 丙8 丁8",
+    "winners beside losers": "日期,赢家,赢了,输家,输了 | 2026/3/1,甲,30,乙,10 | ,,,丙,14 | ,,,丁,6"
+    " | 2026/3/8,乙,24,甲,8 | ,,,丙,8 | ,,,丁,8",
+    "a winner and three losers": "日期,赢家,赢了,输家1,输了,输家2,输了,输家3,输了 | " + SEATED.replace("-", ""),
+    "a repeated header with sides": "日期,姓名,赢,输 | 2026/3/1,甲,30, | ,乙,,10 | ,丙,,14 | ,丁,,6"
+    " | 日期,姓名,赢,输 | 2026/3/8,乙,24, | ,甲,,8 | ,丙,,8 | ,丁,,8",
     "winds": f"日期,东家,得分,南家,得分,西家,得分,北家,得分 | {SEATED}",
     "numbered": f"date,player1,score1,player2,score2,player3,score3,player4,score4 | {SEATED}",
     "camel case": "Date,EastPlayer,EastScore,SouthPlayer,SouthScore,WestPlayer,WestScore,NorthPlayer,NorthScore"
@@ -295,3 +305,36 @@ def test_a_bill_in_a_chat_is_not_a_player():
 def test_one_figure_for_several_people_in_a_chat_is_refused():
     book = read("2026/3/1 甲+30 乙-10 丙-14 丁-6 | 2026/3/8 乙赢24 甲 丙 丁各输8")
     assert (len(records(book)), notes(book)) == (1, [(2, "not_a_number")])
+
+
+@pytest.mark.parametrize("rows", ["甲,30 客,-30 客,6 乙,-6", "甲,30 乙,-10 客,-20 客,6 丙,-6"])
+def test_a_name_twice_is_refused_although_the_game_balances_in_parts(rows):
+    book = read(" | ".join(["日期,姓名,得分", *(f"2026/3/1,{row}" for row in rows.split())]))
+    assert (records(book), "“客” is in this game twice" in book.entries[0].notes[0].text) == ([], True)
+
+
+def test_two_people_may_play_several_games_on_a_day():
+    assert len(records(read("日期,姓名,得分 | 2026/3/1,甲,3 | ,乙,-3 | ,乙,1 | ,甲,-1"))) == 2
+
+
+def test_a_name_of_digits_may_be_formatted_as_a_number():
+    assert net(read(f"日期,甲,乙,888.0,丁 | {GAMES}"))["888"] == -22
+
+
+def test_a_number_after_the_date_tells_a_days_games_apart():
+    plays = zip("11112222", "甲乙丙丁戊己庚辛", f"{ONE},{TWO}".split(","), strict=True)
+    assert len(records(read(long("日期,姓名,得分", "20260301-{day},{name},{points}", list(plays))))) == 2
+
+
+def test_what_a_loser_paid_a_winner_is_read_once_the_rows_are_explained():
+    sheet = "日期,输家,赢家,输了 | 2026/3/1,乙,甲,10 | 2026/3/1,丙,甲,14 | 2026/3/8,三家,乙,6"
+    assert [(each.option, each.required) for each in read(sheet).questions] == [("rows", True)]
+    book = read(sheet, rows="games")
+    assert (net(book), notes(book)) == ({"甲": 24, "乙": -10, "丙": -14}, [(4, "no_name")])
+
+
+def test_a_marked_line_is_remembered_without_its_twin():
+    sheet = f"{HEAD} | 2026/3/1,{ONE} | {GAMES}"
+    mapping = read(sheet).mapping
+    mapping.tables[0].lines = {3: LineMapping("unused")}
+    assert net(read(f"{sheet} | 合计,22,14,-22,-14", remembered=read(sheet, mapping).mapping)) == NET

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Font
 
 from games.common.problems import BadRequest, TooLarge
 from replays.imports.sheets import grid
@@ -94,6 +96,32 @@ def test_a_merged_figure_counts_once_even_as_text():
     book.active.merge_cells("B2:B3")
     book.save(file)
     assert net(read(file.getvalue()))["甲"] == 9
+
+
+def styled(font, *cells):
+    def change(book):
+        for cell in cells:
+            book.active[cell].font = font
+
+    return change
+
+
+def test_a_row_that_is_struck_through_is_left_out_and_a_cell_is_flagged():
+    book = read(workbook(styled(Font(strike=True), "B2", "C2", "D2", "E2", "B3"), 三月=[*MARCH, APRIL[1]]))
+    assert (net(book)["甲"], notes(book)) == (3, [(2, "struck_out"), (3, "struck_cell")])
+
+
+def test_red_is_asked_about_where_it_marks_only_half_of_the_figures():
+    data = workbook(styled(Font(color="FF0000"), "B2", "C2"), 三月=[HEAD, [EASTER, 9, 1, 6, 4]])
+    assert [question.option for question in read(data).questions] == ["losses"]
+    assert net(read(data, losses="not_red")) == {"甲": 9, "乙": 1, "丙": -6, "丁": -4}
+
+
+def test_losses_that_only_conditional_formatting_marks_are_asked_about():
+    rule = FormulaRule(formula=["B2<MAX($B2:$E2)"], font=Font(color="FF0000"))
+    rows = [HEAD, [EASTER, 9, 3, 3, 3], [EASTER, 8, 24, 7, 9]]
+    book = read(workbook(lambda book: book.active.conditional_formatting.add("B2:E3", rule), 三月=rows))
+    assert (book.entries, "conditional formatting" in book.questions[0].message) == ([], True)
 
 
 def test_one_sheet_can_be_chosen():
