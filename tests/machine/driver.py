@@ -1,7 +1,6 @@
 """What all the operations of the state machine share."""
 
 from contextlib import ExitStack
-from dataclasses import replace
 from datetime import date
 from itertools import count
 
@@ -9,6 +8,7 @@ from django.db import transaction
 
 from games.models import Club, Role
 from tests.machine import model
+from tests.machine.hands import random_hand
 from tests.records import answer
 
 NAMES = list("甲乙丙丁戊己庚辛壬癸子丑")
@@ -41,6 +41,9 @@ class Driver:
         self.stack.enter_context(transaction.atomic())
         self.stack.callback(transaction.set_rollback, True)
         self.new_club()
+        zongyang = {"own_items": {model.OWN_ITEM: model.OWN_POINTS}, "kong_points": model.KONG_POINTS["zongyang"]}
+        rules = {"zongyang": zongyang | {"stake": model.STAKE}, "hongzhong": {"stake": model.STAKE}}
+        self.send(self.home, {"house_rules": rules, "max_side_stake": 3}, method="patch")
 
     def teardown(self):
         self.stack.close()
@@ -61,23 +64,20 @@ class Driver:
     def player_id(self, name):
         return self.get(f"{self.home}players/?name={name}")["results"][0]["id"]
 
-    def hand(self, rng, dealer=None):
-        """With `dealer`, it may name that seat as its dealer."""
-        hand, seat = model.Hand(next(self.serials), points=rng.randint(1, 12)), rng.randrange(4)
-        stated = {"winner": seat, "dealer": rng.randrange(4), "streak": rng.randrange(3)}
-        kinds = [{"winner": seat}, {"winner": seat, "dealer": dealer}, {}, {"payer": seat}, stated]
-        return replace(hand, **rng.choices(kinds, [6, 2, 1, 1, 1])[0])
+    def hand(self, rng, sheet, *, is_next=False):
+        return random_hand(rng, next(self.serials), sheet, sheet.deals[-1][0] if is_next else None)
 
     def sheet(self, rng, hands):
-        people = sorted(set(map(self.model.person, NAMES)))
-        sheet = model.Sheet(tuple(rng.sample(people, 4)), date(2025, rng.choice(MONTHS), rng.randint(1, 28)))
+        players = tuple(rng.sample(sorted(set(self.people(NAMES))), rng.randint(2, 4)))
+        day, variant = date(2025, rng.choice(MONTHS), rng.randint(1, 28)), rng.choice(["hongzhong", *["zongyang"] * 2])
+        sheet = model.Sheet(players, day, variant)
         for place in range(hands):
-            sheet = sheet.edited("insert", place, self.hand(rng, sheet.deals[-1][0]))
+            sheet = sheet.edited("insert", place, self.hand(rng, sheet, is_next=True))
         return sheet
 
     def newcomer(self, rng, sheet):
         """The players, with one of them replaced."""
-        seat = rng.randrange(4)
+        seat = rng.randrange(sheet.size)
         tables = [(*sheet.players[:seat], name, *sheet.players[seat + 1 :]) for name in NAMES]
         others = [
             each for each in tables if self.model.can_sit([*each]) and self.people(each) != self.people(sheet.players)
@@ -88,7 +88,7 @@ class Driver:
         return [self.model.person(name) for name in names]
 
     def stored(self, game_id, sheet):
-        game = model.Game(game_id, sheet, self.model.seasons.get(sheet.day.month, 0), is_finished=bool(sheet.rows))
+        game = model.Game(self.model, game_id, sheet, self.model.prices(sheet), is_finished=bool(sheet.rows))
         self.model.games.append(game)
         return game
 
@@ -106,11 +106,11 @@ class Driver:
         )
         deals = [(hand["dealer"], hand["streak"]) for hand in verdict["hands"]]
         assert [*deals, (verdict["next_dealer"], verdict["next_streak"])] == sheet.deals, game.id
-        assert shown["totals"] == verdict["totals"] == sheet.totals(game.base)
+        assert shown["totals"] == verdict["totals"] == sheet.totals(game.prices)
         assert [player["name"] for player in shown["players"]] == self.people(sheet.players)
         assert (shown["state"], shown["day"], shown["ranked"]) == (game.state, str(sheet.day), True)
 
 
 def record_of(sheet):
-    record = {"players": sheet.players, "played_at": str(sheet.day)}
+    record = {"players": sheet.players, "played_at": str(sheet.day), "rules": {"variant": sheet.variant}}
     return record | {"hands": [row.hand.json for row in sheet.rows]} if sheet.rows else record

@@ -4,48 +4,92 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+OWN_ITEM, OWN_POINTS, STAKE = "乌龟钻洞", 10, 2
+KONG_POINTS = {"zongyang": 2, "hongzhong": 1}
+
 
 @dataclass(frozen=True)
 class Hand:
-    """As the table gave it: a win, a payment by the seat `payer`, or else an exhausted hand."""
+    """As the table gave it: a win, a payment, an abandoned hand, or else an exhausted one.
+
+    A win with the winner's tiles has its `showdown`, and a `log` has all that its record needs.
+    """
 
     serial: int
     winner: int | None = None
-    payer: int | None = None
+    payment: tuple[int, ...] = ()
+    is_abandoned: bool = False
     points: int = 0
     dealer: int | None = None
     streak: int | None = None
+    side_stakes: tuple[int, ...] = ()
+    # Each kong's seat, and who pays for it if not all do.
+    kongs: tuple[tuple[int, int | None], ...] = ()
+    showdown: dict | None = None
+    log: dict | None = field(default=None, repr=False)
+    has_own_item: bool = False
 
     @property
     def json(self):
-        if self.payer is not None:
-            body = {"claim": {"deltas": self.pays(0, 0, 0)}}
+        if self.payment:
+            body = {"claim": {"deltas": list(self.payment)}}
+        elif self.log or self.is_abandoned:
+            body = self.log or {}
+        elif self.showdown:
+            body = {"showdown": self.showdown | {"seat": self.winner}}
         elif self.winner is not None:
             body = {"winner": self.winner, "claim": {"points": self.points}}
         else:
             body = {"exhausted": True}
+        kongs = [{"seat": seat} | ({} if payer is None else {"from": payer}) for seat, payer in self.kongs]
+        extras = {
+            "abandoned": self.is_abandoned,
+            "side_stakes": list(self.side_stakes),
+            "kong_payments": not self.log and kongs,
+            "declared": [OWN_ITEM] * self.has_own_item,
+            "metadata": {"serial": self.serial},
+        }
         deal = {name: value for name in ("dealer", "streak") if (value := getattr(self, name)) is not None}
-        return body | deal | {"metadata": {"serial": self.serial}}
+        return body | deal | {name: value for name, value in extras.items() if value}
 
-    def pays(self, dealer, streak, base):
-        """S1, S2 and A4."""
-        if self.payer is not None:
-            return [-3 * self.points if seat == self.payer else self.points for seat in range(4)]
-        if self.winner is None:
-            return [0] * 4
-        bonus = max(2 * streak - 1, 0)
-        owed = [self.points + base + (bonus if dealer in (seat, self.winner) else 0) for seat in range(4)]
-        return [sum(owed) - owed[seat] if seat == self.winner else -owed[seat] for seat in range(4)]
+    def pays(self, dealer, streak, sheet, base, stake):
+        """S1, S2, A4 and D3 to D7."""
+        if self.payment or self.is_abandoned:
+            return self.payment or [0] * sheet.size
+        debts = [
+            (loser, seat, KONG_POINTS[sheet.variant])
+            for seat, payer in self.kongs
+            for loser in range(sheet.size)
+            if payer in (None, loser)
+        ]
+        if self.winner is not None:
+            sides, bonus = self.side_stakes or [0] * sheet.size, max(2 * streak - 1, 0)
+            each = self.points + OWN_POINTS * self.has_own_item + base + sides[self.winner]
+            debts += [
+                (loser, self.winner, each + side + bonus * (dealer in (loser, self.winner)))
+                for loser, side in enumerate(sides)
+            ]
+        return [
+            stake * sum(points * ((seat == to) - (seat == loser)) for loser, to, points in debts)
+            for seat in range(sheet.size)
+        ]
 
-    def passes(self, dealer, streak):
-        """S3 and A4."""
-        if self.payer is not None:
+    def passes(self, dealer, streak, sheet):
+        """S3, Z6, A4 and D7."""
+        if self.payment or self.is_abandoned:
             return dealer, streak
-        return (dealer, streak + 1) if self.winner in (None, dealer) else ((dealer + 1) % 4, 0)
+        if sheet.variant == "hongzhong":
+            return dealer if self.winner is None else self.winner, 0
+        return (dealer, streak + 1) if self.winner in (None, dealer) else ((dealer + 1) % sheet.size, 0)
 
-    def moved(self, seats):
-        named = {name: getattr(self, name) for name in ("winner", "payer", "dealer")}
-        return replace(self, **{name: seats[seat] for name, seat in named.items() if seat is not None})
+    def moved(self, order):
+        def seat(old):
+            return None if old is None else order.index(old)
+
+        payment, stakes = (each and tuple(each[old] for old in order) for each in (self.payment, self.side_stakes))
+        seats = {"winner": seat(self.winner), "dealer": seat(self.dealer)}
+        kongs = tuple((seat(own), seat(payer)) for own, payer in self.kongs)
+        return replace(self, payment=payment, side_stakes=stakes, kongs=kongs, **seats)
 
 
 @dataclass(frozen=True)
@@ -61,10 +105,15 @@ class Row:
 class Sheet:
     players: tuple[str, ...]
     day: date
+    variant: str
     rows: tuple[Row, ...] = ()
     first: tuple[int, int] = (0, 0)
     # Each seat's number when the game was opened, which its results and penalties take along.
     chairs: tuple[int, ...] = (0, 1, 2, 3)
+
+    @property
+    def size(self):
+        return len(self.players)
 
     @property
     def deals(self):
@@ -72,12 +121,12 @@ class Sheet:
         deals = [self.first]
         for row in self.rows:
             deals[-1] = row.kept or (deals[-1] if row.hand.streak is None else (row.hand.dealer, row.hand.streak))
-            deals.append(row.hand.passes(*deals[-1]))
+            deals.append(row.hand.passes(*deals[-1], self))
         return deals
 
-    def totals(self, base):
-        paid = [row.hand.pays(*deal, base) for row, deal in zip(self.rows, self.deals, strict=False)]
-        return [sum(deltas[seat] for deltas in paid) for seat in range(4)]
+    def totals(self, prices):
+        paid = [row.hand.pays(*deal, self, *prices) for row, deal in zip(self.rows, self.deals, strict=False)]
+        return [sum(deltas[seat] for deltas in paid) for seat in range(self.size)]
 
     def place_of(self, key):
         return next((place for place, row in enumerate(self.rows) if row.key == key), None)
@@ -92,7 +141,7 @@ class Sheet:
         if action == "remove":
             return self.spliced(place, 1).dealt(self, place, keep_deals)
         old = self.rows[place]
-        if is_whole or hand.payer is not None or hand.streak is not None:
+        if is_whole or hand.payment or hand.streak is not None:
             return self.spliced(place, 1, Row(old.key, hand)).dealt(self, place, keep_deals)
         if old.hand.streak is not None:
             hand = replace(hand, dealer=old.hand.dealer, streak=old.hand.streak)
@@ -100,10 +149,10 @@ class Sheet:
 
     def reseated(self, order, keep_deals):
         """The players in another order, each with their results. The first deal goes with its player too."""
-        seats = [order.index(seat) for seat in range(4)]
-        rows = [Row(r.key, r.hand.moved(seats), r.kept and (seats[r.kept[0]], r.kept[1])) for r in self.rows]
+        seats = [order.index(seat) for seat in range(self.size)]
+        rows = [Row(r.key, r.hand.moved(order), r.kept and (seats[r.kept[0]], r.kept[1])) for r in self.rows]
         players, chairs = (tuple(each[seat] for seat in order) for each in (self.players, self.chairs))
-        moved = Sheet(players, self.day, tuple(rows), (seats[self.first[0]], self.first[1]), chairs)
+        moved = Sheet(players, self.day, self.variant, tuple(rows), (seats[self.first[0]], self.first[1]), chairs)
         played = [(seats[dealer], streak) for dealer, streak in self.deals]
         return moved.dealt(self, 0, keep_deals, played, is_restart=moved.first != self.first)
 
@@ -115,7 +164,7 @@ class Sheet:
         played = dict(zip((row.key for row in before.rows), deals or before.deals, strict=False))
         sheet = self
         for place, row in list(enumerate(self.rows))[start:]:
-            if row.key in played and row.hand.streak is None and row.hand.payer is None:
+            if row.key in played and row.hand.streak is None and not row.hand.payment:
                 was, due = played[row.key], replace(sheet, rows=sheet.rows[:place]).deals[-1]
                 takes_streak = is_restart and not row.kept and was[0] == due[0]
                 stays = keep_deals or (row.hand.dealer is not None and not takes_streak)
@@ -125,14 +174,16 @@ class Sheet:
 
 @dataclass(eq=False)
 class Game:
+    club: "Club" = field(repr=False)
     id: str
     sheet: Sheet
-    base: int
+    # Its base points and stake.
+    prices: tuple[int, int]
     is_finished: bool
     is_void: bool = False
     takes_late_hands: bool = False
     next: "Game | None" = None
-    # The deal that `next` was last given.
+    # The deal that `next` was last given, if that is not the one which is due.
     handed_on: tuple[int, int] | None = None
     # Each change that can be undone, with the sheet and `handed_on` before it.
     history: list[tuple[Sheet, "Ruling | None", tuple[int, int] | None]] = field(default_factory=list)
@@ -143,17 +194,29 @@ class Game:
     def state(self):
         return "void" if self.is_void else "finished" if self.is_finished else "open"
 
+    def due(self, sheet):
+        """The next game's first deal. At a table of another size it goes to the first in turn who stays."""
+        (dealer, streak), stay = sheet.deals[-1], list(map(self.club.person, self.next.sheet.players))
+        if len(stay) == sheet.size:
+            return dealer, streak
+        in_turn = list(map(self.club.person, sheet.players[dealer:] + sheet.players[:dealer]))
+        return next(((stay.index(name), streak * (name == in_turn[0])) for name in in_turn if name in stay), (0, 0))
+
     @property
     def is_followed(self):
         """Whether a game after a swap has the deal that this one handed on, and not one of its own."""
-        return self.next and self.next.sheet.first == self.handed_on
+        return self.next and self.next.sheet.first == (self.handed_on or self.due(self.sheet))
 
     def change(self, sheet, keep_deals=False, ruling=None, *, is_swap=False):
-        if sheet != self.sheet:
-            self.history.append((self.sheet, ruling, self.handed_on))
-            self.last_swap = self.history[-1] if is_swap else None
-            is_dealt_again = (sheet.rows, sheet.first) != (self.sheet.rows, self.sheet.first) and not keep_deals
-            self.become(sheet, sheet.deals[-1] if is_dealt_again and self.is_followed else self.handed_on)
+        if sheet == self.sheet:
+            return
+        self.history.append((self.sheet, ruling, self.handed_on))
+        self.last_swap, handed_on = self.history[-1] if is_swap else None, None
+        if self.next:
+            is_dealt_again = (sheet.rows, self.due(sheet)) != (self.sheet.rows, self.due(self.sheet))
+            if keep_deals or not (is_dealt_again and self.is_followed):
+                handed_on = self.handed_on or self.due(self.sheet)
+        self.become(sheet, handed_on)
 
     def undo(self):
         sheet, ruling, handed_on = self.history.pop()
@@ -164,7 +227,8 @@ class Game:
 
     def become(self, sheet, handed_on, *, is_undo=False):
         later, follows = self.next, self.is_followed
-        self.sheet, self.handed_on = sheet, handed_on
+        due = later and self.due(sheet)
+        self.sheet, self.handed_on, handed_on = sheet, None if handed_on == due else handed_on, handed_on or due
         if not follows or later.sheet.first == handed_on:
             return
         if is_undo and later.last_swap and later.last_swap[0].first == handed_on:
@@ -178,20 +242,21 @@ class Game:
 
 @dataclass(eq=False)
 class Penalty:
-    """With no `game`, it has been detached, and has the `player` and `day` that it had then."""
+    """With no `game`, it has been detached, and has the `player`, `day` and `variant` that it had then."""
 
     points: int
     game: Game | None
     chair: int
     player: str = ""
     day: date | None = None
+    variant: str = ""
 
     @property
     def place(self):
         if self.game is None:
-            return self.player, self.day
+            return self.player, self.day, self.variant
         sheet = self.game.sheet
-        return sheet.players[sheet.chairs.index(self.chair)], sheet.day
+        return sheet.players[sheet.chairs.index(self.chair)], sheet.day, sheet.variant
 
 
 @dataclass(eq=False)
@@ -218,14 +283,17 @@ class Club:
     disputes: list[Dispute] = field(default_factory=list)
     rulings: list[Ruling] = field(default_factory=list)
     merged: dict[str, str] = field(default_factory=dict)
-    # Each season is a month, and has its own base points.
-    seasons: dict[int, int] = field(default_factory=dict)
+    # Each season is a month, and has its own base points and stake for Zongyang.
+    seasons: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     def person(self, name):
         return self.person(self.merged[name]) if name in self.merged else name
 
     def can_sit(self, names):
-        return len(set(map(self.person, names))) == 4
+        return len(set(map(self.person, names))) == len(names)
+
+    def prices(self, sheet):
+        return self.seasons.get(sheet.day.month if sheet.variant == "zongyang" else None, (0, STAKE))
 
     def in_force(self, dispute):
         """The rulings on the dispute's hand that still have an effect, and the sheet without their corrections."""
@@ -242,14 +310,17 @@ class Club:
                     found.append(ruling)
         return found, sheet
 
-    def leaderboard(self, month=None):
-        points = Counter()
+    def leaderboard(self, variant, month=None):
+        """Each player's points, games and hands, by name and figure. A figure of 0 is left out."""
+        figures = Counter()
         for game in self.games:
-            if game.state == "finished" and month in (None, game.sheet.day.month):
-                for name, total in zip(game.sheet.players, game.sheet.totals(game.base), strict=True):
-                    points[self.person(name)] += total
+            sheet, hands = game.sheet, [row.hand for row in game.sheet.rows if not row.hand.is_abandoned]
+            if (game.state, sheet.variant) == ("finished", variant) and month in (None, sheet.day.month) and hands:
+                for name, total in zip(map(self.person, sheet.players), sheet.totals(game.prices), strict=True):
+                    played = sum(not hand.payment for hand in hands)
+                    figures.update({(name, "net_points"): total, (name, "games"): 1, (name, "hands"): played})
         for penalty in self.penalties:
-            name, day = penalty.place
-            if not (penalty.game and penalty.game.is_void) and month in (None, day.month):
-                points[self.person(name)] += penalty.points
-        return {name: total for name, total in points.items() if total}
+            name, day, its_variant = penalty.place
+            if not (penalty.game and penalty.game.is_void) and month in (None, day.month) and its_variant == variant:
+                figures[self.person(name), "net_points"] += penalty.points
+        return {key: figure for key, figure in figures.items() if figure}

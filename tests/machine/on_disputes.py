@@ -28,12 +28,12 @@ class OnDisputes(Driver):
         game, path = dispute.game, f"disputes/{dispute.id}/"
         if self.get(path)["outdated"]:
             self.send(f"{path}refresh/", {})
-        ruling, replaces, seat = model.Ruling(dispute), rng.random() < 0.7, rng.randrange(4)
-        hand, points = self.hand(rng), -next(self.serials)
+        ruling, replaces, seat = model.Ruling(dispute), rng.random() < 0.7, rng.randrange(game.sheet.size)
+        hand, points = self.hand(rng, game.sheet), -next(self.serials)
         terms = {
             "stands": {},
             "corrected": {"correction": hand.json},
-            "adjusted": {"points": [points * (each == seat) for each in range(4)]},
+            "adjusted": {"points": [points * (each == seat) for each in range(game.sheet.size)]},
         }
         outcome = rng.choices(list(terms), [1, 3, 2])[0]
         body, (earlier, undone) = {"outcome": outcome, **terms[outcome], **REASON}, self.model.in_force(dispute)
@@ -75,8 +75,7 @@ class OnDisputes(Driver):
         """Nor which one the game after a swap then has."""
         changes = [edit["change"] for edit in self.get(f"games/{game.id}/edits/?page_size=200")["results"]]
         kept = [None, *(change["handed_on"][1] for change in changes if "handed_on" in change)][-1]
-        verdict = self.get(f"games/{game.id}/")["verdict"]
-        return tuple(kept or (verdict["next_dealer"], verdict["next_streak"]))
+        return kept and tuple(kept)
 
     @operation(disputes(is_open=False), weight=4)
     def reopen(self, rng, dispute):

@@ -1,9 +1,11 @@
 """Operations on open and finished games."""
 
 from dataclasses import replace
+from itertools import permutations
 
 from tests.machine import model
-from tests.machine.driver import REASON, Driver, games, operation, record_of
+from tests.machine.driver import NAMES, REASON, Driver, games, operation, record_of
+from tests.machine.hands import random_streak
 
 
 class OnGames(Driver):
@@ -16,14 +18,14 @@ class OnGames(Driver):
 
     @operation(games("open"), weight=8)
     def add(self, rng, game):
-        hand = self.hand(rng, game.sheet.deals[-1][0])
+        hand = self.hand(rng, game.sheet, is_next=True)
         preview = self.send(f"games/{game.id}/hands/preview/", hand.json)
         assert self.send(f"games/{game.id}/hands/", hand.json, 201)["verdict"] == preview
         game.change(game.sheet.edited("insert", len(game.sheet.rows), hand))
 
     def edit(self, rng, game, action, status=200):
         place, keep = rng.randrange(len(game.sheet.rows)), rng.random() < 0.4
-        hand = None if action == "remove" else self.hand(rng)
+        hand = None if action == "remove" else self.hand(rng, game.sheet)
         path, query, body = f"games/{game.id}/hands/{place}/", f"?keep_deals={keep}".lower(), hand and hand.json
         preview = self.send(f"{path}preview/{query}", {"action": action, "hand": body})
         game.change(game.sheet.edited(action, place, hand, keep))
@@ -46,22 +48,30 @@ class OnGames(Driver):
     def reseat(self, rng, game):
         keep, old = rng.random() < 0.3, game.sheet
         renamed = replace(old, players=self.newcomer(rng, old))
-        shuffled = replace(old, players=tuple(rng.sample(old.players, 4)))
-        first = ((old.first[0] + rng.randint(1, 3)) % 4, rng.randrange(3))
-        moved = old.reseated(rng.choice([(1, 0, 2, 3), (1, 2, 3, 0), (3, 1, 0, 2)]), keep)
+        shuffled = replace(old, players=tuple(rng.sample(old.players, old.size)))
+        first = (old.first[0] + rng.randrange(1, old.size)) % old.size, random_streak(rng, old)
+        moved = old.reseated(rng.choice([*permutations(range(old.size))][1:]), keep)
         sheet = rng.choice([renamed, shuffled, old.restarted(first, keep), moved, moved])
         body = {"players": sheet.players, "first_dealer": sheet.first[0], "first_streak": sheet.first[1]}
         body, query = body | {"move_results": sheet is moved}, f"?keep_deals={keep}".lower()
+        if sheet is moved and any(row.hand.log for row in old.rows):
+            assert self.send(f"games/{game.id}/players/", body, 409, "put")["code"] == "hand_has_log"
+            return
         preview = self.send(f"games/{game.id}/players/preview/{query}", body)
         game.change(sheet)
         self.previewed(game, preview, self.send(f"games/{game.id}/players/{query}", body, method="put"))
 
     @operation(games("open", hands=1), weight=2)
     def swap(self, rng, game):
-        sheet = model.Sheet(self.newcomer(rng, game.sheet), game.sheet.day, first=game.sheet.deals[-1])
-        game.next = self.stored(self.send(f"games/{game.id}/swap/", {"players": sheet.players}, 201)["id"], sheet)
-        game.next.base, game.is_finished, game.takes_late_hands, game.history = game.base, True, True, []
-        game.handed_on = sheet.first
+        """One takes another's seat, joins or leaves."""
+        old, seat = game.sheet, rng.randrange(game.sheet.size)
+        joined = (*old.players[:seat], rng.choice(NAMES), *old.players[seat:])
+        tables = [self.newcomer(rng, old), joined, old.players[:seat] + old.players[seat + 1 :]]
+        players = rng.choice([each for each in tables if 2 <= len(each) <= 4 and self.model.can_sit(each)])
+        opened = self.send(f"games/{game.id}/swap/", {"players": players}, 201)
+        game.next = self.stored(opened["id"], model.Sheet(players, old.day, old.variant))
+        game.next.sheet, game.next.prices = replace(game.next.sheet, first=game.due(old)), game.prices
+        game.is_finished, game.takes_late_hands, game.history = True, True, []
 
     @operation(games("open", hands=1))
     def finish(self, rng, game):
@@ -77,7 +87,7 @@ class OnGames(Driver):
 
     @operation(games("finished"), weight=2)
     def late_hand(self, rng, game):
-        hand, ruling = self.hand(rng), None
+        hand, ruling = self.hand(rng, game.sheet), None
         sent = self.send(f"games/{game.id}/late-hands/", {"hands": [hand.json]}, 201 if game.takes_late_hands else 202)
         if sent["dispute"]:
             self.send(
@@ -89,7 +99,7 @@ class OnGames(Driver):
 
     @operation(games("finished"), weight=3)
     def correct_hand(self, rng, game):
-        place, hand, keep = rng.randrange(len(game.sheet.rows)), self.hand(rng), rng.random() < 0.4
+        place, hand, keep = rng.randrange(len(game.sheet.rows)), self.hand(rng, game.sheet), rng.random() < 0.4
         body = {"correction": hand.json, "keep_deals": keep, **REASON}
         self.send(f"games/{game.id}/hands/{place}/correct/", body, 201)
         game.change(game.sheet.edited("replace", place, hand, keep), keep)
@@ -98,7 +108,7 @@ class OnGames(Driver):
     def correct_record(self, rng, game):
         """As a client does it: read the record, change a part and send it back."""
         record, sheet = self.get(f"games/{game.id}/")["record"], game.sheet
-        place, hand, keep = rng.randrange(len(sheet.rows)), self.hand(rng), rng.random() < 0.4
+        place, hand, keep = rng.randrange(len(sheet.rows)), self.hand(rng, game.sheet), rng.random() < 0.4
         del record["played_at"]
         match action := rng.choice(["day", "players", "replace", "insert", *["remove"] * (len(sheet.rows) > 1)]):
             case "day":

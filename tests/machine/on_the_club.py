@@ -10,7 +10,7 @@ from tests.transfers import download, imported
 class OnTheClub(Driver):
     @operation(games("open", "finished"), weight=2)
     def penalise(self, rng, game):
-        seat, points = rng.randrange(4), -next(self.serials)
+        seat, points = rng.randrange(game.sheet.size), -next(self.serials)
         body = {"player": self.player_id(game.sheet.players[seat]), "points": points, "game": game.id, **REASON}
         self.send(f"{self.home}adjustments/", body, 201)
         self.model.penalties.append(model.Penalty(points, game, game.sheet.chairs[seat]))
@@ -22,7 +22,7 @@ class OnTheClub(Driver):
         self.send(f"games/{game.id}/void/", {"keep_adjustments": [ids[each.points] for each in kept], **REASON})
         game.is_void = True
         for each in kept:
-            (each.player, each.day), each.game = each.place, None
+            (each.player, each.day, each.variant), each.game = each.place, None
 
     @operation(games("void"), weight=2)
     def restore(self, rng, game):
@@ -41,9 +41,9 @@ class OnTheClub(Driver):
 
     @operation(lambda club: [month for month in MONTHS if month not in club.seasons])
     def add_season(self, rng, month):
-        self.model.seasons[month] = base = rng.randrange(4)
+        self.model.seasons[month] = base, stake = rng.randrange(4), rng.randint(1, 3)
         days = {"starts_on": f"2025-0{month}-01", "ends_on": f"2025-0{month}-28"}
-        rules = {"zongyang": {"base_points": base}}
+        rules = {"zongyang": {"base_points": base, "stake": stake}}
         self.send(f"{self.home}seasons/", {"name": f"S{month}", "house_rules": rules, **days}, 201)
 
     @operation()

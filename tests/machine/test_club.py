@@ -4,6 +4,7 @@ For a longer run, set MACHINE_RUNS, MACHINE_STEPS and MACHINE_SEED.
 """
 
 import os
+from itertools import product
 from random import Random
 
 from hypothesis import HealthCheck, Phase, seed, settings
@@ -40,10 +41,11 @@ class Machine(OnGames, OnDisputes, OnTheClub, RuleBasedStateMachine):
             self.check(game, shown[game.id])
         self.club.refresh_from_db()
         bring_up_to_date(self.club)
-        for month in (None, *self.model.seasons):
-            rows = self.get(f"{self.home}leaderboard/" + (f"?season=S{month}" if month else ""))["results"]
-            points = {row["player"]["name"]: row["net_points"] for row in rows if row["net_points"]}
-            assert points == self.model.leaderboard(month)
+        for variant, month in [("hongzhong", None), *(("zongyang", month) for month in (None, *self.model.seasons))]:
+            rows = self.get(f"{self.home}leaderboard/?variant={variant}" + (f"&season=S{month}" if month else ""))
+            figures = product(rows["results"], ("net_points", "games", "hands"))
+            found = {(row["player"]["name"], name): row[name] for row, name in figures if row[name]}
+            assert found == self.model.leaderboard(variant, month)
 
 
 def test_every_operation_in_turn(client_for):
