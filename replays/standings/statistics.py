@@ -1,7 +1,7 @@
 """One player's page."""
 
 from datetime import date
-from typing import Annotated, Self, cast
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct
 
@@ -10,7 +10,7 @@ from games.models import Player
 from replays.standings.chart import chart_in
 from replays.standings.leaderboard import Contestant, Standing, standing_of
 from replays.standings.scope import Scope
-from replays.standings.tallies import Profile, column_sums, luck_in
+from replays.standings.tallies import OWN_ITEM, Profile, column_sums, luck_in
 from replays.standings.totals import Freshness, totals_of
 
 MAX_OPPONENTS = 50
@@ -30,7 +30,7 @@ class DealerResults(Struct):
 
 
 class ItemCount(Struct):
-    id: engine.ItemId
+    id: Annotated[str, Meta(description="An item's id, or the name of a club's own.")]
     name: engine.Message
     times: int
     points: int
@@ -117,9 +117,11 @@ def read_statistics(scope: Scope, player: Player, opponent: Player | None = None
 
 
 def _items(profile: Profile) -> list[ItemCount]:
-    counted = {item: profile.items[number] for item, number in engine.ITEM_NUMBERS.items() if number in profile.items}
-    commonest = sorted(counted, key=lambda item: -counted[item][0])
-    return [ItemCount(cast(engine.ItemId, item), engine.ITEM_NAMES[item], *counted[item]) for item in commonest]
+    named = {str(number): (item, engine.ITEM_NAMES[item]) for item, number in engine.ITEM_NUMBERS.items()}
+    for key in sorted(profile.items.keys() - named.keys()):
+        named[key] = (own := key.removeprefix(OWN_ITEM)), engine.Message("item", item=own)
+    counts = [ItemCount(item, name, *profile.items[key]) for key, (item, name) in named.items() if key in profile.items]
+    return sorted(counts, key=lambda count: -count.times)
 
 
 def _rivalries(profile: Profile, only: Player | None) -> list[Rivalry]:

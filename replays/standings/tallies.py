@@ -20,12 +20,13 @@ from games import engine
 from games.archive.contents import current_verdicts
 from games.models import Game, Seat
 from games.models.blobs import unpack
-from replays.standings.counting import admitted_hands, least_evidence, seat_points
+from replays.standings.counting import Key, admitted_hands, least_evidence, seat_points
 
 logger = logging.getLogger(__name__)
 
 Table = dict[int, list[int]]
 
+OWN_ITEM = "+"
 _LUCK_SCALE = 10**9
 # In ratings, a game recorded only as totals is weighed as four rounds.
 HANDS_OF_TOTALS = 16
@@ -39,8 +40,8 @@ class HandResult(Struct, array_like=True):
     winner: int | None
     # None for a reported win that gave only the payments.
     points: int | None
-    # Points by the item's number.
-    items: dict[int, int]
+    # Points by the item's number, or by OWN_ITEM and the name of a club's own.
+    items: dict[str, int]
 
 
 class GameResult(Struct, array_like=True):
@@ -134,7 +135,9 @@ def _result(game: Game, verdict: engine.Verdict, players: list[int]) -> GameResu
 
 
 def _hand_result(hand: engine.HandVerdict) -> HandResult:
-    items = {engine.ITEM_NUMBERS[item.id]: item.points for item in hand.items if not item.declared}
+    items = {
+        OWN_ITEM + item.id if item.declared else str(engine.ITEM_NUMBERS[item.id]): item.points for item in hand.items
+    }
     return HandResult(hand.dealer, hand.streak, hand.deltas[hand.dealer], hand.winner, hand.points, items)
 
 
@@ -167,7 +170,7 @@ class Profile(Struct, array_like=True):
     hands: Table = {}  # 0 for all: hands, wins, points of the games that have hands
     dealt: Table = {}  # streak: hands, wins, points
     scores: Table = {}  # a winning hand's points: times
-    items: Table = {}  # item number: times, points
+    items: dict[str, list[int]] = {}  # as in `HandResult`: times, points
     opponents: Table = {}  # player: games, ahead, behind, own points, theirs
     luck: Table = {}  # 0 for all: see `luck_row`
 
@@ -225,7 +228,7 @@ def column_sums(table: Table, width: int) -> list[int]:
     return [sum(column) for column in zip([0] * width, *table.values(), strict=True)]
 
 
-def _count(table: Table, key: int, values: list[int]) -> None:
+def _count(table: dict[Key, list[int]], key: Key, values: list[int]) -> None:
     row = list(map(add, table[key], values)) if key in table else values
     if any(row):
         table[key] = row
