@@ -75,6 +75,14 @@ def move_adjustments(game: Game, new_seats: Sequence[int]) -> None:
     game.adjustments.exclude(seat=None).update(seat=Case(*moves))
 
 
+def reseat_adjustments(game: Game, players: Sequence[Player]) -> None:
+    """When a table grows or shrinks its seats are numbered anew, so bonuses and penalties stay with their players."""
+    seats = {player.main_id: seat for seat, player in enumerate(players)}
+    for adjustment in game.adjustments.select_related("player"):
+        adjustment.seat = seats.get(adjustment.player.main_id)
+        adjustment.save(update_fields=["seat"])
+
+
 def follow_games(games: Collection[Game]) -> None:
     """Move these games' adjustments to their seat's player, day and variant. The caller holds the club's lock."""
     by_key = {game.pk: game for game in games}

@@ -10,7 +10,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.archive.adjustments import move_adjustments
+from games.archive.adjustments import move_adjustments, reseat_adjustments
 from games.archive.contents import Content, content_of, unsealed_content
 from games.archive.handover import hand_over
 from games.archive.players import PlayerIds, check_erased_stay
@@ -306,6 +306,8 @@ def _store(before: Content, after: Content, rows: list[GameEdit], author: str, r
     for row in rows:
         if seats := row.change.new_seats:
             move_adjustments(game, seats)
+    if len(after.player_ids) != len(before.player_ids):
+        reseat_adjustments(game, after.players)
     derive(after)
     save_game(game, "corrected" if before.revision else rows[-1].action, author)
     last = game.edits.order_by("number").values_list("number", flat=True).last() or 0

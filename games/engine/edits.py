@@ -150,7 +150,9 @@ def _apply(tracked: TrackedRecord, edit: Edit, keep_deals: bool) -> TrackedRecor
             hands, start = _lined_up(hands, record.hands, next_id)
         case Revert():
             record, hands = _reverted(before, hands, edit.change)
-            return with_hands(record, _dealt(record, _at_table(record, before, hands), start=None), next_id)
+            _check_fit(record, hands)
+            return with_hands(record, _dealt(record, hands, start=None), next_id)
+    _check_fit(record, hands)
     hands = _at_table(record, before, hands)
     restarts = (record.first_dealer, record.first_streak) != (before.first_dealer, before.first_streak)
     if restarts or record.seating != before.seating or variant_of(record).rules != variant_of(before).rules:
@@ -159,10 +161,14 @@ def _apply(tracked: TrackedRecord, edit: Edit, keep_deals: bool) -> TrackedRecor
     return with_hands(record, [_consistent(record, each, replaced.get(each.id)) for each in hands], next_id)
 
 
-def _at_table(record: Record, before: Record, hands: list[TrackedHand]) -> list[TrackedHand]:
-    """Every hand must fit the seats and rules. A deal that was kept at a table of another size no longer holds."""
+def _check_fit(record: Record, hands: list[TrackedHand]) -> None:
+    """Every hand must fit the seats and rules."""
     if record.totals is None:
         check_record(replace(record, hands=[each.hand for each in hands]))
+
+
+def _at_table(record: Record, before: Record, hands: list[TrackedHand]) -> list[TrackedHand]:
+    """A deal that was kept at a table of another size no longer holds."""
     return hands if record.seating == before.seating else [TrackedHand(each.id, each.hand) for each in hands]
 
 
@@ -356,9 +362,11 @@ def _lined_up(old: list[TrackedHand], new: list[Hand], next_id: int) -> tuple[li
 
 
 def _reverted(record: Record, hands: list[TrackedHand], change: RecordChange) -> tuple[Record, list[TrackedHand]]:
-    details, by_id = details_of(record), {each.id: each for each in hands}
+    details = details_of(record)
     if any(details[name] != after for name, (_before, after) in change.details.items()):
         raise CannotEdit("changed_since")
+    restored = msgspec.convert(details | {name: before for name, (before, _after) in change.details.items()}, Record)
+    by_id = {each.id: each for each in _at_table(restored, record, hands)}
     order = _order_before(list(by_id), change)
     if change.new_seats:
         # A result that was entered since names the new seats, and would go to another player.
@@ -379,8 +387,7 @@ def _reverted(record: Record, hands: list[TrackedHand], change: RecordChange) ->
             by_id[each.id] = replace(each.before, hand=hand) if is_as_left else _successor(now, hand)
         elif each.action == "removed" and each.before:
             by_id[each.id] = each.before
-    restored = details | {name: before for name, (before, _after) in change.details.items()}
-    return msgspec.convert(restored, Record), [by_id[hand_id] for hand_id in order]
+    return restored, [by_id[hand_id] for hand_id in order]
 
 
 def _order_before(ids: list[int], change: RecordChange) -> list[int]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from games import engine
 from games.archive.contents import content_of
@@ -50,7 +51,9 @@ def _closing(chunks: Iterator[bytes], rows: object) -> Iterator[bytes]:
 
 def game_text(game: Game, reader: Actor, language: str, *, revision: int | None = None, hand: int | None = None) -> str:
     """What the reader may see of it: no metadata for a visitor, and no hidden tiles of a sealed hand."""
-    record = content_of(game, revision, reader=reader).shown_record
+    content = content_of(game, revision, reader=reader)
+    # A stored record omits some defaults, which another club's rules must not fill.
+    record = replace(content.shown_record, rules=engine.write_out(content.verdict.rules))
     if hand is not None and hand >= len(record.hands):
         raise NotFound()
     return engine.write_text(record if reader.is_member else for_visitor(record), language, hand)

@@ -95,7 +95,7 @@ class AdjustmentLine(msgspec.Struct, tag="adjustment"):
     cancelled_at: Time | None
     cancelled_by: str
     cancel_reason: str
-    seat: Annotated[int, msgspec.Meta(ge=0, le=7)] | None = None
+    seat: Annotated[int, msgspec.Meta(ge=0, lt=engine.MOST_PLAYERS)] | None = None
     follows_day: bool = False
     follows_variant: bool = False
     # None in a file from before adjustments followed their games.

@@ -59,7 +59,7 @@ class Card:
 
     @property
     def summary(self) -> str:
-        games, hands = len(self.result.games), self.result.hand_count
+        games, hands = sum(not game.is_abandoned for game, _players in self.result.games), self.result.hand_count
         parts = [" – ".join(map(date_format, self.result.days)), *map(variant_name, self.result.variants)]
         if self.is_meet:
             parts.append(ngettext("%(count)s game", "%(count)s games", games) % {"count": games})

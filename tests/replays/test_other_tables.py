@@ -1,6 +1,5 @@
 """Tables of two and three, and the rules of room apps, from the API to the leaderboard and back out."""
 
-import gzip
 from random import Random
 
 import pytest
@@ -11,6 +10,7 @@ from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 from replays.standings.upkeep import bring_up_to_date
 from tests.records import EXHAUSTED, PLAYERS, act, answer, correct, read, record, reported, send, won
+from tests.transfers import download, imported
 
 CLUB = "/api/v1/clubs/riverside/"
 ROOM_RULES = {"own_items": {"乌龟钻洞": 10}, "kong_points": 2, "stake": 5}
@@ -25,6 +25,11 @@ def board(club, client, query=""):
     bring_up_to_date(club)
     found = answer(client.get(f"{CLUB}leaderboard/?{query}"), 200)
     return {row["player"]["name"]: row for row in found["results"]}, found["left_out"]
+
+
+def penalise(owner, game, seat):
+    body = {"player": game["players"][seat]["id"], "points": -7, "game": game["id"], "reason": "Late."}
+    answer(owner.post(f"{CLUB}adjustments/", body), 201)
 
 
 def audit(client, **scope):
@@ -59,17 +64,36 @@ def test_a_room_game_takes_the_clubs_rules_and_reads_back_in_every_form(club, ow
 def test_an_export_of_room_games_restores_with_its_ranking(club, owner, other_club, outsider):
     set_club(owner, house_rules={"zongyang": ROOM_RULES}, max_side_stake=3)
     send(owner, room_game(3))
-    send(owner, {"players": [f"P{n}" for n in range(32)], "totals": [31] + [-1] * 31})
+    penalise(owner, send(owner, {"players": [f"P{n}" for n in range(32)], "totals": [31] + [-1] * 31}), 31)
     act(owner, send(owner, {"players": PLAYERS[:2]}), "hands", reported(1), 201)
-    exported = b"".join(owner.get(f"{CLUB}export/").streaming_content)
-    exported = gzip.decompress(exported) if exported.startswith(b"\x1f\x8b") else exported
-    job = outsider.post("/api/v1/clubs/hilltop/imports/", exported, content_type="application/octet-stream").json()
-    run_here(Job.objects.get(public_id=job["id"]))
+    imported(outsider, download(owner, "clubs/riverside/export/"), club="hilltop")
     ours, theirs = (sorted(each.games.values_list("totals", "state", "ranked")) for each in (club, other_club))
     other_club.refresh_from_db()
     assert (theirs, other_club.max_side_stake) == (ours, 3)
+    assert [(each.player.name, each.seat) for each in other_club.adjustments.all()] == [("P31", 31)]
     rows, _ = board(club, owner)
     assert (rows["P0"]["mean_place"], rows["P0"]["rating"] > 0, rows["P1"]["rating"] < 0) == (1, True, True)
+
+
+def test_a_game_as_text_pays_the_same_in_a_club_with_other_rules(owner, outsider):
+    answer(outsider.patch("/api/v1/clubs/hilltop/", {"house_rules": {"zongyang": ROOM_RULES}}), 200)
+    game = send(owner, record())
+    text = download(owner, f"games/{game['id']}/text/")
+    copy = answer(outsider.post("/api/v1/clubs/hilltop/games/", text, content_type="text/plain"), 201)
+    assert (copy["totals"], copy["record"]) == (game["totals"], game["record"])
+    assert answer(owner.post(f"{CLUB}games/", text, content_type="text/plain"), 200)["id"] == game["id"]
+
+
+def test_a_players_statistics_count_the_clubs_own_items(club, owner):
+    set_club(owner, house_rules={"zongyang": ROOM_RULES})
+    granted = won(declared=["乌龟钻洞"])
+    game = send(owner, record(granted, won(), granted))
+    void = send(owner, record(granted))
+    bring_up_to_date(club)
+    act(owner, void, "void", {"reason": "Entered twice."})
+    bring_up_to_date(club)
+    items = answer(owner.get(f"{CLUB}players/{game['players'][0]['id']}/statistics/"), 200)["items"]
+    assert items[-1] == {"id": "乌龟钻洞", "name": "乌龟钻洞", "times": 2, "points": 20}
 
 
 def test_side_stakes_above_the_limit_are_not_ranked(owner):
@@ -81,7 +105,7 @@ def test_side_stakes_above_the_limit_are_not_ranked(owner):
     assert not correct(owner, game, record(won(side_stakes=[0, 6, 0, 0])))["ranked"]
 
 
-def test_abandoned_hands_count_for_nothing(club, owner):
+def test_abandoned_hands_count_for_nothing(club, owner, client, member):
     meet = answer(owner.post(f"{CLUB}meets/", {"name": "Friday"}), 201)
     send(owner, record(ABANDONED, meet="Friday", players=["Ann", "Eve"]))
     send(owner, record(won(), ABANDONED, meet="Friday", players=PLAYERS[:3]))
@@ -90,6 +114,8 @@ def test_abandoned_hands_count_for_nothing(club, owner):
     assert {reason: count for reason, count in left_out.items() if count} == {"abandoned_games": 1}
     meet = answer(owner.get(f"{CLUB}meets/{meet['id']}/"), 200)
     assert (meet["game_count"], [total["games"] for total in meet["totals"]]) == (1, [1, 1, 1])
+    client.force_login(member(club, "viewer"))
+    assert "· 1 game" in client.get(f"/clubs/riverside/meets/{meet['id']}/result/").text
 
 
 def test_players_join_and_leave_and_the_deal_stays_with_its_player(club, owner):
@@ -122,6 +148,40 @@ def test_a_made_up_fourth_player_can_be_taken_out_unless_a_hand_names_the_seat(o
     assert answer(owner.put(f"{path}players/", {"players": PLAYERS[:3]}), 200)["totals"] == [-10, -10, 20]
     assert act(owner, game, "hands", reported(3), 400)["errors"][0]["pointer"] == "/winner"
     assert act(owner, game, "undo", {"edit": 3})["totals"] == [-10, -10, 30, -10]
+
+
+def test_a_penalty_stays_with_its_player_when_the_table_changes_size(club, owner):
+    def penalised():
+        return [each.player.name for each in club.adjustments.order_by("pk")]
+
+    game = send(owner, record(reported(0)))
+    penalise(owner, game, 1)
+    penalise(owner, game, 2)
+    correct(owner, game, record(reported(0), players=["Ann", "Cai", "Dan"]))
+    assert penalised() == ["Bo", "Cai"]
+    correct(owner, game, record(reported(0), players=["Ann", "Eve", "Dan"]))
+    assert penalised() == ["Bo", "Eve"]
+    for edit in (2, 1):
+        act(owner, game, "undo", {"edit": edit, "reason": "It was right."})
+    assert penalised() == ["Bo", "Cai"]
+    correct(owner, game, record(reported(0), players=["Ann", "Fay", "Cai", "Dan"]))
+    assert penalised() == ["Fay", "Cai"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [{"players": PLAYERS[:2]}, {"players": PLAYERS}, {"players": list("ABCDEF"), "hands": [], "totals": [0] * 6}],
+    ids=["fewer", "more", "totals"],
+)
+def test_undoing_a_change_of_size_is_previewed_and_brings_back_kept_deals(club, owner, client, member, other):
+    game = send(owner, record(reported(0), reported(1), players=PLAYERS[:3]))
+    kept = act(owner, game, "hands/0/correct", {"correction": reported(1), "keep_deals": True, "reason": "Bo."}, 201)
+    assert kept["totals"] == [-21, 41, -20]
+    correct(owner, game, record(reported(1), reported(1)) | other)
+    client.force_login(member(club, "referee"))
+    preview = client.get(f"/games/{game['id']}/history/2/undo/").text.partition("These will be the totals")[2]
+    assert "+41" in preview
+    assert act(owner, game, "undo", {"edit": 2, "reason": "Three played."})["record"] == kept["record"]
 
 
 def test_namesakes_with_different_ids_share_a_table(owner, anonymous):

@@ -109,9 +109,10 @@ class CorrectionForm(ChoosingForm):
                     self.errors.pop(name, None)
 
     @property
-    def editor_hand(self) -> engine.Hand | str | None:
-        """What the hand editor starts from. It cannot show a move log."""
-        return self["entry"].value() or (None if self.hand.moves is not None else self.hand)
+    def editor_hand(self) -> engine.Hand | str:
+        """What the hand editor starts from. Of a move log, it can show only what the table agreed."""
+        agreed = engine.Hand(side_stakes=self.hand.side_stakes, declared=self.hand.declared)
+        return self["entry"].value() or (self.hand if self.hand.moves is None else agreed)
 
     @property
     def chosen_move(self) -> int | None:

@@ -5,7 +5,7 @@ from games.models import Game, Role
 from tests.examples import example
 from tests.games.disputes.helpers import GAME
 from tests.photos import picture
-from tests.records import send
+from tests.records import logged, send
 
 NAMES = ["阿芳", "<script>", "老周", "欧阳小梅"]
 
@@ -96,3 +96,15 @@ def test_an_illegal_move_is_disputed_and_penalised_in_english(new_page, visit, r
     press(page, "Give the ruling")
     expect(page.locator(".decision .payments strong")).to_have_text(["−10", "0", "0", "0"])
     shot(page, "dispute-ruled")
+
+
+def test_a_hand_entered_in_place_of_a_log_keeps_its_side_stakes(page, visit, recorder):
+    record = logged()
+    record["hands"][0] |= {"side_stakes": [0, 3, 0, 0]}
+    visit(Role.REFEREE, page, f"/games/{send(recorder, record)['id']}/hands/1/correct/")
+    page.get_by_label("胡牌的人或牌不对").check()
+    page.locator('[data-winner][value="1"]').check()
+    page.locator('[data-kind][value="points"]').check()
+    page.locator("[data-points]").fill("10")
+    press(page, "预览影响")
+    expect(page.locator("#preview .effect tbody tr").nth(1)).to_contain_text("+39")

@@ -19,7 +19,7 @@ def test_a_game_and_a_hand_are_shown_as_the_text_that_is_downloaded(client, club
     whole, second = client.get(address), client.get(address, {"hand": 2, "language": "zh"})
     assert "<b>" not in whole.text
     assert "max_pungs" not in whole.text.partition("(copied too)")[2].partition("</details>")[2]
-    assert engine.read_record(shown(whole).encode()) == content_of(game).record
+    assert engine.canonical_json(engine.read_record(shown(whole).encode())) == content_of(game).canonical
     assert ("第2局" in shown(second), "第1局" in shown(second)) == (True, False)
     download = html.unescape(re.search(r'href="(/api/[^"]*/text/[^"]*)"', second.text)[1])
     assert client.get(download).text == shown(second)

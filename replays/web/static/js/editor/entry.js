@@ -92,7 +92,9 @@ class HandEntry {
   load({ showdown, exhausted, abandoned, winner, claim, kong_payments: payments = [], side_stakes: stakes = [], declared = [], dealer, streak, metadata }) {
     const kind = abandoned ? "abandoned" : exhausted ? "exhausted" : showdown ? "tiles" : winner !== undefined ? "points" : claim?.deltas && "payment";
     this.state = {
-      ...(kind && { kind, stakes, declared }),
+      ...(kind && { kind }),
+      ...((kind || stakes.length > 0) && { stakes }),
+      declared,
       winner: String(showdown?.seat ?? winner ?? ""),
       shown: showdown ?? {},
       points: String(claim?.points ?? ""),
