@@ -1,29 +1,37 @@
 import logging
-from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
 from config.errors import is_api, refuse
-from config.health import healthz
 from games.api.framework.requests import too_large
 from games.common.problems import Problem, TooManyRequests, disk_full
+from replays.jobs.health import worker_is_alive, worker_is_taking_tasks
+from replays.web.middleware import Handler
 
 logger = logging.getLogger(__name__)
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
 
 # Headers with which the web server has a request refused. A client's own arrive in upper case.
 DISK_FULL = "disk_full"
 BUSY = "busy"
 
 
-def empty_head(get_response: Handler) -> Handler:
-    """Django and waitress each leave it to the other to drop the body of a response to HEAD."""
-
+def http_basics(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        response = get_response(request)
+        # WeChat names a language as zh_CN.
+        if "HTTP_ACCEPT_LANGUAGE" in request.META:
+            request.META["HTTP_ACCEPT_LANGUAGE"] = request.META["HTTP_ACCEPT_LANGUAGE"].replace("_", "-")
+        # A final slash is added in place, because many clients drop the body or the token on a redirect.
+        if is_api(request) and not request.path_info.endswith("/"):
+            request.path_info += "/"
+            request.path += "/"
+        # The health check comes before the Host header is checked, since a monitor asks by IP address.
+        response = _healthz(request) if request.path_info in ("/healthz", "/healthz/") else get_response(request)
+        # Django and waitress each leave it to the other to drop the body of a response to HEAD.
         if request.method == "HEAD" and isinstance(response, StreamingHttpResponse):
             response.streaming_content = ()
         elif request.method == "HEAD" and isinstance(response, HttpResponse):
@@ -34,27 +42,16 @@ def empty_head(get_response: Handler) -> Handler:
     return middleware
 
 
-def health_check(get_response: Handler) -> Handler:
-    """Answer `/healthz` before the Host header is checked, since a monitor asks by IP address."""
-
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        return healthz(request) if request.path_info in ("/healthz", "/healthz/") else get_response(request)
-
-    return middleware
-
-
-def usual_spellings(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        # WeChat names a language as zh_CN.
-        if "HTTP_ACCEPT_LANGUAGE" in request.META:
-            request.META["HTTP_ACCEPT_LANGUAGE"] = request.META["HTTP_ACCEPT_LANGUAGE"].replace("_", "-")
-        # A final slash is added in place, because many clients drop the body or the token on a redirect.
-        if is_api(request) and not request.path_info.endswith("/"):
-            request.path_info += "/"
-            request.path += "/"
-        return get_response(request)
-
-    return middleware
+@require_safe
+@never_cache
+def _healthz(request: HttpRequest) -> JsonResponse:
+    """Without a worker games are still stored, so that is no reason for a load balancer to drop this server."""
+    try:
+        worker = worker_is_alive()
+        status = "ok" if worker and worker_is_taking_tasks() else "degraded"
+    except Error:
+        return JsonResponse({"status": "down", "database": False, "worker": False}, status=503)
+    return JsonResponse({"status": status, "database": True, "worker": worker})
 
 
 def early_refusals(get_response: Handler) -> Handler:

@@ -1,14 +1,12 @@
 from django.urls import include, path, re_path
 
 from config import errors
-from config.health import healthz
 
 api = [path("", include("games.api.urls")), path("", include("replays.api.urls"))]
 
 urlpatterns = [
     path("api/v1/", include((api, "api"))),
     re_path(r"^api/", errors.unknown_api_path),
-    re_path(r"^healthz/?$", healthz, name="healthz"),
     path("", include("replays.web.urls")),
 ]
 

@@ -87,7 +87,7 @@ def _note_on_space() -> str:
 
 def _import_everything() -> None:
     get_internal_wsgi_application()
-    reverse("healthz")  # Imports every view, and builds the table of URLs.
+    reverse("home")  # Imports every view, and builds the table of URLs.
     os.environ["CELERY_SKIP_CHECKS"] = "true"  # The command has run Django's checks already.
     app.loader.import_default_modules()
     app.connection_for_write().get_transport_cls()

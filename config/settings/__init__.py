@@ -7,5 +7,4 @@ from .environment import DATA_DIR as DATA_DIR
 from .environment import STATELESS as STATELESS
 from .jobs import *
 from .limits import *
-from .pages import *
 from .security import *

@@ -39,10 +39,8 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "config.middleware.empty_head",
-    "config.middleware.health_check",
+    "config.middleware.http_basics",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "config.middleware.usual_spellings",
     "corsheaders.middleware.CorsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -57,6 +55,8 @@ MIDDLEWARE = [
 ]
 
 ROOT_URLCONF = "config.urls"
+LOGIN_URL = "sign-in"
+FORM_RENDERER = "replays.web.forms.Renderer"
 WSGI_APPLICATION = "config.wsgi.application"
 
 TEMPLATES = [
@@ -79,6 +79,8 @@ TEMPLATES = [
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LANGUAGE_CODE = _language()
 LOCALE_PATHS = [BASE_DIR / "config/locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = "UTC"
 
 # Files are served from the packages themselves, so neither a checkout nor a wheel needs `collectstatic`.

@@ -77,7 +77,7 @@ class Moves(GameView):
         An illegal move is 422 with its `fault`, and none of the request's moves is stored.
         """
         index = self.kwargs["hand"]
-        hand, position, is_new = add_moves(self.game, index, body, self.actor, version=self.version_seen)
+        _, hand, position = played = add_moves(self.game, index, body, self.actor, version=self.version_seen)
         answer = MovesOut(
             hand=index,
             move_count=len(hand.moves or ()),
@@ -87,7 +87,7 @@ class Moves(GameView):
             totals=self.game.totals,
             etag=self.game.etag,
         )
-        return Response(answer, 201 if is_new else 200, headers={"ETag": answer.etag})
+        return Response(answer, 201 if played.is_new else 200, headers={"ETag": answer.etag})
 
 
 class Finish(GameView):

@@ -21,7 +21,7 @@ from games.archive.storage import (
     check_size,
     derive,
     game_sealed,
-    last_log,
+    last_hand,
     lock_game,
     require_state,
     require_version,
@@ -46,8 +46,8 @@ def add_hand(
     game: Game, hand: engine.Hand, actor: Actor, *, version: int | None = None, may_repeat: bool = True
 ) -> Content:
     """Two hands can be alike. `may_repeat` is False for a caller with no other way to tell that from a retry."""
+    lock_game(game, version)
     if not may_repeat:
-        lock_game(game, version)
         require_state(game, Game.State.OPEN)
         if hand in (each.hand for each in engine.tracked_hands(content_of(game, reader=actor).tracked)):
             detail = _(
@@ -55,7 +55,7 @@ def add_hand(
                 "send the game's ETag in If-Match, or an Idempotency-Key."
             )
             raise PreconditionRequired("precondition_required", detail, etag=game.etag)
-    return edit_game(game, [engine.InsertHand(hand)], actor, state=Game.State.OPEN, version=version).after
+    return edit_game(game, [engine.InsertHand(hand)], actor, state=Game.State.OPEN, is_locked=True).after
 
 
 @transaction.atomic
@@ -67,7 +67,7 @@ def take_back_hand(game: Game, actor: Actor, *, index: int | None = None, versio
     if not ids or index not in (None, len(ids) - 1):
         detail = _("Only the last hand can be taken back. To remove an earlier one, POST to its remove/ path.")
         raise Conflict("not_the_last_hand", detail, hand_count=len(ids))
-    return edit_game(game, [engine.RemoveHand(ids[-1])], actor, action="hand_taken_back").after
+    return edit_game(game, [engine.RemoveHand(ids[-1])], actor, action="hand_taken_back", is_locked=True).after
 
 
 @transaction.atomic
@@ -150,21 +150,21 @@ class MovesIn(Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class Played(NamedTuple):
+    """The last hand as it was stored, and with the moves."""
+
+    before: LiveHand
     hand: engine.Hand
     position: engine.Position
-    is_new: bool
 
-
-class _Move(NamedTuple):
-    before: LiveHand
-    after: LiveHand
-    played: Played
+    @property
+    def is_new(self) -> bool:
+        return self.hand != self.before.log.hand
 
     @property
     def is_routine(self) -> bool:
         """Whether it changes only the hand's log, and no verdict."""
-        hand, position, is_new = self.played
-        return is_new and engine.is_in_progress(hand, position) and position.verdict == self.before.verdict
+        before, hand, position = self
+        return self.is_new and engine.is_in_progress(hand, position) and position.verdict == before.verdict
 
 
 def add_moves(game: Game, index: int, sent: MovesIn, actor: Actor, *, version: int | None = None) -> Played:
@@ -175,37 +175,39 @@ def add_moves(game: Game, index: int, sent: MovesIn, actor: Actor, *, version: i
     actor.require(Role.RECORDER)
     with suppress(Problem, engine.Unreadable, Draft.DoesNotExist):
         require_version(game, version)
-        if game.draft.live and (move := _try_moves(game, index, sent, actor)).is_routine and _save_log(game, move):
-            return move.played
+        if game.draft.live and (played := _try_moves(game, index, sent, actor)).is_routine and _save_log(game, played):
+            return played
     with transaction.atomic():
         lock_game(game, version)
-        move = _try_moves(game, index, sent, actor)
-        if move.is_routine:
-            _save_log(game, move)
-        elif move.played.is_new:
-            _save_hand(game, move.played.hand, _feed_action(move.before, *move.played[:2]), actor)
-    return move.played
+        played = _try_moves(game, index, sent, actor)
+        if played.is_routine:
+            _save_log(game, played)
+        elif played.is_new:
+            _save_hand(game, played.hand, _feed_action(*played), actor)
+    return played
 
 
-def _try_moves(game: Game, index: int, sent: MovesIn, actor: Actor) -> _Move:
+def _try_moves(game: Game, index: int, sent: MovesIn, actor: Actor) -> Played:
     require_state(game, Game.State.OPEN)
     if index != game.hand_count - 1:
         detail = _("Moves can be added only to the last hand. Add a hand with its deal first.")
         raise Conflict("not_the_last_hand", detail, hand_count=game.hand_count)
     before = _last_hand(game, actor)
     hand = _with_moves(before.log.hand, sent, game)
-    after = replace(before, log=replace(before.log, hand=hand))
-    position, is_new = engine.position(after.log), hand != before.log.hand
-    if is_new:
-        if not sent.record_anyway and _place(position.error) != _place(before.verdict.error):
-            _refuse_fault(position.error, sent.after)
+    position = engine.position(replace(before.log, hand=hand), look_ahead=False)
+    if (played := Played(before, hand, position)).is_new:
+        fault = position.error
+        if fault and not sent.record_anyway and _place(fault) != _place(before.verdict.error):
+            pointer = "/moves" if fault.move is None or fault.move < sent.after else f"/moves/{fault.move - sent.after}"
+            raise Unprocessable("illegal_move", fault.message.text(engine_language()), pointer=pointer, fault=fault)
         check_size(before.other_bytes + len(engine.dump(hand)))
-    return _Move(before, after, Played(hand, position, is_new))
+    return played
 
 
-def _save_log(game: Game, move: _Move) -> bool:
+def _save_log(game: Game, played: Played) -> bool:
     """False if the game has been written since it was read, and it must then be reloaded."""
-    data, read = move.after.pack(), {"version": game.version, "nonce": game.nonce}
+    live = replace(played.before, log=replace(played.before.log, hand=played.hand))
+    data, read = live.pack(), {"version": game.version, "nonce": game.nonce}
     game.advance()
     with transaction.atomic():
         is_saved = update_row(game, {"version": game.version, "nonce": game.nonce}, **read)
@@ -213,15 +215,15 @@ def _save_log(game: Game, move: _Move) -> bool:
             update_row(game.draft, {"live_data": data})
         else:
             transaction.set_rollback(True)  # Frees the game's row, which must not be held while waiting for the club's.
-    game.draft.live_data, game.draft.live = data, move.after
+    game.draft.live_data, game.draft.live = data, live
     return is_saved
 
 
 def watched_frame(game: Game) -> engine.Frame | None:
     """The last hand as an onlooker sees it, sealed or not. None if it has no move log."""
     draft = Draft.objects.only("live_data").filter(game=game).first()
-    log = draft.live.log if draft and draft.live else last_log(content_of(game).record)
-    return engine.onlooker_frame(log) if log else None
+    live = (draft and draft.live) or last_hand(content_of(game))
+    return engine.onlooker_frame(live.log) if live else None
 
 
 def _last_hand(game: Game, actor: Actor) -> LiveHand:
@@ -230,12 +232,9 @@ def _last_hand(game: Game, actor: Actor) -> LiveHand:
         raise game_sealed()
     if draft.live:
         return draft.live
-    content = content_of(game)
-    log = last_log(content.record)
-    if log is None:
-        raise Conflict("no_move_log", _("This hand has no deal or wall, so it takes no moves."))
-    other_bytes = len(content.canonical) - len(engine.dump(log.hand))
-    return LiveHand(log, content.verdict.hands[-1], other_bytes)
+    if live := last_hand(content_of(game)):
+        return live
+    raise Conflict("no_move_log", _("This hand has no deal or wall, so it takes no moves."))
 
 
 def _with_moves(hand: engine.Hand, sent: MovesIn, game: Game) -> engine.Hand:
@@ -271,17 +270,11 @@ def _place(fault: engine.Fault | None) -> tuple[str, int | None] | None:
     return (fault.code, fault.move) if fault else None
 
 
-def _refuse_fault(fault: engine.Fault | None, after: int) -> None:
-    if fault:
-        pointer = "/moves" if fault.move is None or fault.move < after else f"/moves/{fault.move - after}"
-        raise Unprocessable("illegal_move", fault.message.text(engine_language()), pointer=pointer, fault=fault)
-
-
 def _feed_action(before: LiveHand, hand: engine.Hand, position: engine.Position) -> str | None:
     """The feed hears of a hand's end, of a change to its result after that, and of a fault."""
     if engine.is_in_progress(hand, position):
         return "hand_faulted" if position.verdict.status != before.verdict.status else None
-    was = engine.position(before.log)
+    was = engine.position(before.log, look_ahead=False)
     return "hand_ended" if engine.is_in_progress(before.log.hand, was) or position.verdict != was.verdict else None
 
 

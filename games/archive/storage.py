@@ -148,21 +148,18 @@ def live_hand_id(content: Content) -> int | None:
 
 def _live_hand(content: Content) -> LiveHand | None:
     """The last hand, if it is still being played."""
-    log = last_log(content.record)
-    if log is None or not engine.is_in_progress(log.hand, engine.position(log)):
-        return None
-    other_bytes = len(content.canonical) - len(engine.dump(log.hand))
-    return LiveHand(log, content.verdict.hands[-1], other_bytes, content.reader)
+    live = last_hand(content)
+    return live if live and engine.is_in_progress(live.log.hand, engine.position(live.log, look_ahead=False)) else None
 
 
-def last_log(record: engine.Record) -> engine.PositionRequest | None:
-    """The last hand with what is needed to replay it alone, if it has a move log."""
-    if not record.hands or record.hands[-1].moves is None:
+def last_hand(content: Content) -> LiveHand | None:
+    """With what is needed to replay it alone, if it has a move log."""
+    record = content.record
+    if not record.hands or (hand := record.hands[-1]).moves is None:
         return None
     dealer, streak = engine.deal_due(record, len(record.hands) - 1)
-    return engine.PositionRequest(
-        hand=record.hands[-1], rules=record.rules, dealer=dealer, streak=streak, seats=record.seating.size
-    )
+    log = engine.PositionRequest(hand=hand, rules=record.rules, dealer=dealer, streak=streak, seats=record.seating.size)
+    return LiveHand(log, content.verdict.hands[-1], len(content.canonical) - len(engine.dump(hand)), content.reader)
 
 
 def derive(content: Content) -> None:

@@ -1,6 +1,6 @@
 """Storing a new game: read the record, verify it with no lock held, then write it in one transaction."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, partial
@@ -279,24 +279,21 @@ def _add_rows(
 def read_submission(data: bytes | Mapping[str, Any], policy: Policy | None = None) -> Submission:
     """A record with `player_ids` and `meet` beside its keys. One with no hands or totals opens a game."""
     limits = record_limits()
-    if isinstance(data, bytes) and engine.is_text(data):
-        return Submission(read_text_submission(data, policy).record, None)
+    fill_rules = partial(policy.fill_rules, arrived_at=timezone.now()) if policy else None
+    read = partial(engine.read_record, limits=limits, fill_rules=fill_rules, may_be_open=True)
     if isinstance(data, bytes) and _is_plain_record(data):
-        return Submission(engine.read_record(data, limits, fill_rules=_filler(policy), may_be_open=True), None)
+        return Submission(read(data), None)
     body = engine.read_as(data, dict[str, Any], limits)
     player_ids, meet = body.pop("player_ids", None), body.pop("meet", None)
-    record = engine.read_record(with_seat_names(body, player_ids), limits, fill_rules=_filler(policy), may_be_open=True)
+    record = read(with_seat_names(body, player_ids))
     meet = engine.read_as({"meet": meet}, _Placing, limits).meet
     return Submission(record, read_player_ids(player_ids, len(record.players)), meet)
 
 
-def read_text_submission(data: bytes, policy: Policy | None) -> engine.Log:
+def read_text_submission(data: bytes, policy: Policy) -> engine.Log:
     """Text may leave out the dealer, and who is due to deal depends on the club's rules."""
-    return engine.read_log(data, record_limits(), fill_rules=_filler(policy), may_be_open=True)
-
-
-def _filler(policy: Policy | None) -> Callable[[engine.Record], engine.Record] | None:
-    return partial(policy.fill_rules, arrived_at=timezone.now()) if policy else None
+    fill_rules = partial(policy.fill_rules, arrived_at=timezone.now())
+    return engine.read_log(data, record_limits(), fill_rules=fill_rules, may_be_open=True)
 
 
 def with_seat_names(body: dict[str, Any], player_ids: object) -> dict[str, Any]:
@@ -341,5 +338,5 @@ def _is_plain_record(data: bytes) -> bool:
     try:
         outline = msgspec.json.decode(data, type=_Outline)
     except (ValueError, RecursionError):
-        return True  # The record's reader says what is wrong with it.
+        return True  # It is text, or the record's reader says what is wrong with it.
     return not (outline.player_ids or outline.meet)

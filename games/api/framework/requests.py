@@ -47,38 +47,23 @@ def stated(body: msgspec.Struct) -> dict[str, Any]:
 
 def body_chunks(request: HttpRequest, limit: int, limit_name: str) -> Iterator[bytes]:
     """The body piece by piece. It is refused as soon as it is known to pass `limit`, or to have been cut short."""
-    declared = _declared_length(request)
+    length = str(request.META.get("CONTENT_LENGTH", ""))
+    declared, received = int(length) if length.isdecimal() else None, 0
     if declared is not None and declared > limit:
         raise too_large(limit, limit_name)
-    stream = _stream(request, declared)
-    received = 0
-    while chunk := _read(stream):
-        received += len(chunk)
-        if received > limit:
-            raise too_large(limit, limit_name)
-        yield chunk
-    if declared is not None and received < declared:
-        raise _cut_short()
-
-
-def _declared_length(request: HttpRequest) -> int | None:
-    try:
-        return int(request.META["CONTENT_LENGTH"])
-    except (KeyError, ValueError):
-        return None
-
-
-def _stream(request: HttpRequest, declared: int | None) -> Any:
     # Django takes a body of undeclared length for an empty one, though the server knows where it ends.
     unframed = "HTTP_TRANSFER_ENCODING" in request.META or request.META.get("SERVER_PROTOCOL", "").startswith("HTTP/2")
-    return request.META["wsgi.input"] if declared is None and unframed else request
-
-
-def _read(stream: Any) -> bytes:
+    stream = request.META["wsgi.input"] if declared is None and unframed else request
     try:
-        return bytes(stream.read(CHUNK_BYTES))
+        while chunk := stream.read(CHUNK_BYTES):
+            received += len(chunk)
+            if received > limit:
+                raise too_large(limit, limit_name)
+            yield chunk
     except OSError as error:
         raise _cut_short() from error
+    if declared is not None and received < declared:
+        raise _cut_short()
 
 
 def _cut_short() -> BadRequest:

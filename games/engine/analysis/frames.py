@@ -121,11 +121,12 @@ class Position(Frame, kw_only=True):
     verdict: HandVerdict
 
 
-def position(request: PositionRequest) -> Position:
+def position(request: PositionRequest, *, look_ahead: bool = True) -> Position:
+    """Without `look_ahead`, `after_unseen_draw` is left empty."""
     table, moves, outcome = _played(request)
     return Position(
         **asdict(frame_of(table, moves, None)),
-        after_unseen_draw=_after_unseen_draw(table),
+        after_unseen_draw=_after_unseen_draw(table) if look_ahead else [],
         indicator=optional_name(table.roles.indicator),
         wild=NAMES[table.roles.wild],
         bonus_tile=optional_name(table.roles.bonus),

@@ -164,9 +164,10 @@ def score_if_declared(table: Table, seat: int) -> Score:
 
 
 def _conceivable_moves(table: Table) -> Iterator[Move]:
-    if table.open_discard is not None:
+    if (discard := table.open_discard) is not None:
         claims: tuple[MoveType, ...] = ("pung", "kong")
-        yield from (Move(claim, seat, NAMES[table.open_discard]) for seat in table.seating.seats for claim in claims)
+        seats = [seat for seat, player in enumerate(table.players) if player.held[discard] or player.unseen]
+        yield from (Move(claim, seat, NAMES[discard]) for seat in seats for claim in claims)
         return
     player = table.players[table.turn]
     held = [name for name, count in zip(NAMES, player.held, strict=True) if count or player.unseen]
@@ -174,5 +175,7 @@ def _conceivable_moves(table: Table) -> Iterator[Move]:
     yield Move("win", table.turn)
     if table.roles.bonus is not None:
         yield from (Move("bonus", seat, NAMES[table.roles.bonus]) for seat in table.seating.seats)
-    yield from (Move("kong", table.turn, tile) for tile in held)
+    for name in held:
+        if player.held[TILES[name]] + player.unseen >= COPIES or ("pung", TILES[name]) in player.melds:
+            yield Move("kong", table.turn, name)
     yield from (Move("discard", table.turn, tile) for tile in held)
