@@ -274,6 +274,7 @@ class Ruling:
     dispute: Dispute
     penalty: Penalty | None = None
     correction: tuple[int, Hand | None, Hand] | None = None
+    lifts_a_penalty: bool = False
 
 
 @dataclass

@@ -44,7 +44,7 @@ class OnDisputes(Driver):
         self.send(f"{path}ruling/", body | {"replaces_earlier": replaces})
 
         earlier, sheet = ([], game.sheet) if replaces is False else (earlier, undone)
-        is_undoing = sheet != game.sheet
+        is_undoing, ruling.lifts_a_penalty = sheet != game.sheet, any(each.penalty for each in earlier)
         for each in earlier:
             self.model.rulings.remove(each)
             self.model.penalties = [penalty for penalty in self.model.penalties if penalty is not each.penalty]
