@@ -39,7 +39,7 @@ def deal_handed_on(
 def hand_over(
     following: Content, before: Content, undone: Content, after: Content, edits: Sequence[engine.Edit], keep_deals: bool
 ) -> Handover:
-    """The `following` game's first deal is treated like a later hand's, unless it has been given one of its own.
+    """The `following` game's first deal is treated like a later hand's, unless it has its own, or another variant.
 
     `undone` is `before` with whatever the change takes back, and `after` has the rest of `edits` too.
     """
@@ -55,6 +55,7 @@ def hand_over(
     )
     was, kept = before.tracking.handed_on or due_before, undone.tracking.handed_on or due_undone
     follows = (following.record.first_dealer, following.record.first_streak) == was
+    follows &= following.record.variant == after.record.variant
     is_dealt_again = (after.record.hands, due) != (undone.record.hands, due_undone)
     is_dealt_again |= any(isinstance(edit, engine.ReplaceHand) for edit in edits)
     moved = due if follows and is_dealt_again and after.hand_ids else kept

@@ -107,7 +107,8 @@ def _is_readable(edit: EditSnapshot, records: Sequence[engine.Record]) -> bool:
         [(edit.players_before, edit.totals_before), (edit.players_after, edit.totals_after)]
     ):
         hands = [hand.as_recorded for each in written if (hand := (each.before, each.after)[side])]
-        body = {"players": [str(seat) for seat in range(len(ids))], "hands": hands, "totals": None if hands else totals}
+        players = [str(seat) for seat in range(len(ids))]
+        body = {"players": players, "hands": hands, "totals": None if hands else [0] * len(ids)}
         body |= {name: sides[side] for name, sides in change.details.items() if sides[side] is not None}
         if len(ids) != len(totals) or not any(reads({"rules": rules} | body) for rules in rule_sets):
             return False

@@ -20,6 +20,8 @@ from games.models.games import State
 
 Time = Annotated[datetime, Meta(tz=True)]
 SeatIds = Annotated[list[str], Meta(min_length=2, max_length=engine.MOST_PLAYERS)]
+# Hands can add up to more than a record may state.
+Totals = list[Annotated[int, Meta(ge=-(2**53), le=2**53)]]
 RankedRules = Annotated[str, Meta(pattern=r"^(side_stakes [0-9]{1,5}|[a-z]+ \{[^\x00]*)$")]
 Key = Annotated[str, Meta(pattern=r"^[a-z0-9:]+$", max_length=64)]
 NULL = Raw(b"null")
@@ -53,8 +55,8 @@ class EditSnapshot(Struct):
     change: engine.RecordChange
     players_before: list[str | None]
     players_after: list[str | None]
-    totals_before: list[int]
-    totals_after: list[int]
+    totals_before: Totals
+    totals_after: Totals
     undoes: Annotated[int, Meta(ge=1)] | None
     source: str
     author: str

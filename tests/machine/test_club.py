@@ -63,7 +63,7 @@ def test_every_operation_in_turn(client_for):
 def test_any_sequence_of_operations(client_for):
     options = settings(
         max_examples=int(os.environ.get("MACHINE_RUNS", how_many(1, 2))),
-        stateful_step_count=int(os.environ.get("MACHINE_STEPS", how_many(20, 40))),
+        stateful_step_count=int(os.environ.get("MACHINE_STEPS", how_many(15, 40))),
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )

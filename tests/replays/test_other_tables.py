@@ -15,6 +15,7 @@ from tests.transfers import download, imported
 CLUB = "/api/v1/clubs/riverside/"
 ROOM_RULES = {"own_items": {"乌龟钻洞": 10}, "kong_points": 2, "stake": 5}
 ABANDONED = {"abandoned": True}
+HONGZHONG = {"variant": "hongzhong"}
 
 
 def set_club(owner, **settings):
@@ -65,7 +66,9 @@ def test_an_export_of_room_games_restores_with_its_ranking(club, owner, other_cl
     set_club(owner, house_rules={"zongyang": ROOM_RULES}, max_side_stake=3)
     send(owner, room_game(3))
     penalise(owner, send(owner, {"players": [f"P{n}" for n in range(32)], "totals": [31] + [-1] * 31}), 31)
-    act(owner, send(owner, {"players": PLAYERS[:2]}), "hands", reported(1), 201)
+    game = send(owner, {"players": PLAYERS[:2]})
+    for points in (10**9, 10):  # The stake takes its totals beyond what a record may state.
+        act(owner, game, "hands", reported(1, points), 201)
     imported(outsider, download(owner, "clubs/riverside/export/"), club="hilltop")
     ours, theirs = (sorted(each.games.values_list("totals", "state", "ranked")) for each in (club, other_club))
     other_club.refresh_from_db()
@@ -135,6 +138,17 @@ def test_players_join_and_leave_and_the_deal_stays_with_its_player(club, owner):
     assert {name: row["mean_place"] for name, row in board(club, owner, "seats=3")[0].items()} == {
         "Bo": 1, "Ann": 2.5, "Cai": 2.5
     }  # fmt: skip
+
+
+def test_a_late_hand_gives_no_streak_to_a_next_game_of_another_variant(owner):
+    first = send(owner, {"players": PLAYERS[:2]})
+    act(owner, first, "hands", reported(1), 201)
+    second = act(owner, first, "swap", {"players": PLAYERS[:3]}, 201)
+    act(owner, second, "hands", reported(0), 201)
+    act(owner, second, "finish")
+    hongzhong = correct(owner, second, record(reported(0), players=PLAYERS[:3], first_dealer=1, rules=HONGZHONG))
+    act(owner, first, "late-hands", {"hands": [reported(1)]}, 201, **{"Idempotency-Key": "late"})
+    assert (read(owner, first)["totals"], read(owner, second)["record"]) == ([-20, 20], hongzhong["record"])
 
 
 def test_a_made_up_fourth_player_can_be_taken_out_unless_a_hand_names_the_seat(owner):
