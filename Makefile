@@ -14,7 +14,7 @@ run: .venv/requirements.installed
 test: setup
 	$(BIN)/python -m pytest --numprocesses $(JOBS) --maxprocesses 8 --dist worksteal -m "not drill" $(ARGS)
 
-# The slow tests that start real servers and workers, and disturb them.
+# The slow tests of real servers, workers and browsers.
 drills:
 	$(MAKE) test ARGS="-m drill $(ARGS)"
 

@@ -28,9 +28,9 @@ PASSWORD = "nine-gates-to-heaven"
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark the drills of real workers, and the tests that are worth running again on another database."""
+    """Mark the drills of real workers and browsers, and the tests that are worth running again on another database."""
     for item in items:
-        if "cluster" in item.fixturenames:
+        if {"cluster", "browser"} & set(item.fixturenames) and not item.get_closest_marker("main_flow"):
             item.add_marker("drill")
         if "browser" in item.fixturenames or item.get_closest_marker("one_database"):
             continue

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.replays.web.browser.sheet.steps import tap
@@ -8,6 +9,7 @@ def type_tiles(page, spelling):
     page.keyboard.press("Enter")
 
 
+@pytest.mark.main_flow
 def test_a_hand_is_hinted_scored_explained_and_shared(page, new_page, shot):
     page.goto("/calculator/")
     result = page.locator("#result")

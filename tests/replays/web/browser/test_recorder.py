@@ -133,6 +133,7 @@ def test_earlier_moves_are_changed_inserted_removed_and_undone(phone, shot):
     assert log_of(phone) == moves[:-1]
 
 
+@pytest.mark.main_flow
 def test_text_with_a_mistake_survives_a_reload_and_is_put_right(phone, shot):
     phone.goto("/recorder/")
     text = "玩家: 甲 乙 丙 丁\n规则: base_points=2\n" + SHORT_LOG

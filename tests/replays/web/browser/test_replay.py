@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.replays.web.records import SCRIPT, SIX_POINTS, played_hand, store
 
 
+@pytest.mark.main_flow
 def test_a_hand_is_stepped_played_and_seen_from_one_seat(page, public_club, shot):
     hand = played_hand()
     points, last = hand["claim"]["points"], len(hand["moves"])

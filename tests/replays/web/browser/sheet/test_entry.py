@@ -1,5 +1,6 @@
 """What is entered gives the score that the scorer meant."""
 
+import pytest
 from playwright.sync_api import expect
 
 from games.archive.players import create_player
@@ -25,6 +26,7 @@ from tests.replays.web.browser.sheet.steps import (
 from tests.replays.web.records import NAMES, SCRIPT
 
 
+@pytest.mark.main_flow
 def test_a_game_is_recorded_from_start_to_finish_on_a_desktop(new_page, club, scorer, sign_in, shot):
     page = new_page("desktop")
     regular = create_player(club, NAMES[0], "test")

@@ -41,6 +41,7 @@ LOSE_RESPONSES = """(path) => {
 }"""
 
 
+@pytest.mark.main_flow
 def test_hands_saved_with_no_connection_survive_a_reload_and_arrive_in_order(phone, club, shot):
     game = open_game(club)
     page = phone(game)
