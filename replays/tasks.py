@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games.transfer.backups import daily_backup_is_due, make_daily_backup
 from replays.audits.schedule import start_due_audits
-from replays.imports.uploads import drop_abandoned_uploads
+from replays.imports.staging import drop_abandoned_uploads
 from replays.jobs import health
 from replays.jobs.broker import prepare_broker, send
 from replays.jobs.runner import WORK_TASK, giving_way, sweep, sweep_is_due, work_on, worker_is_stopping

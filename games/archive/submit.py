@@ -117,6 +117,7 @@ class NewRows:
     events: list[GameEvent] = field(default_factory=list)
     keys: list[Values] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    now: datetime = field(default_factory=timezone.now)
 
     def save(self, club: Club, *, reserved: int = 0) -> None:
         """Parents go before their children, which need their primary keys."""
@@ -266,10 +267,10 @@ def _add_rows(
     if game.state == Game.State.OPEN:
         rows.drafts.append(Draft(**shared, verdict_data=judged.verdict_data, sealed_by=sealed_by))
     else:
-        revision = Revision(**shared, number=1, digest=judged.digest)
-        verdict = Verdict(revision=revision, data=judged.verdict_data, engine=entry.verdict.engine, author=author)
+        revision = Revision(**shared, number=1, digest=judged.digest, created_at=rows.now)
+        written = {"engine": entry.verdict.engine, "author": author, "created_at": rows.now}
         rows.revisions.append(revision)
-        rows.verdicts.append(verdict)
+        rows.verdicts.append(Verdict(revision=revision, data=judged.verdict_data, **written))
     rows.games.append(game)
     rows.seats += seats_of(game, players)
     rows.changes.append(game_change(game, "created" if revision else "opened", author))

@@ -149,6 +149,9 @@ def _column(field: Any, rows: Sequence[Values], database: Any) -> list[Any]:
     if isinstance(field, DateField):  # Rows share their dates, which are slow to convert.
         converted = {value: field.get_db_prep_save(value, database) for value in set(values)}
         return [converted[value] for value in values]
-    if isinstance(field, JSONField) or not _PLAIN.issuperset(map(type, values)):
+    if isinstance(field, JSONField):  # Most are empty.
+        empty = field.get_db_prep_save([], database)
+        return [empty if value == [] else field.get_db_prep_save(value, database) for value in values]
+    if not _PLAIN.issuperset(map(type, values)):
         return [field.get_db_prep_save(value, database) for value in values]
     return values

@@ -13,7 +13,10 @@ class DamagedBlob(ValueError):
 
 def pack(data: bytes, *, briefly: bool = False) -> bytes:
     """What is kept only `briefly` is packed in half the time, and takes a quarter more space."""
-    return ZLIB + zlib.compress(data, _BRIEF_LEVEL if briefly else _LEVEL)
+    # Setting up zlib's largest tables takes several times as long as packing a short record.
+    bits = min(max(len(data).bit_length() + 1, 9), zlib.MAX_WBITS)
+    packer = zlib.compressobj(_BRIEF_LEVEL if briefly else _LEVEL, wbits=bits, memLevel=bits - 7)
+    return ZLIB + packer.compress(data) + packer.flush()
 
 
 def unpack(blob: bytes | memoryview) -> bytes:

@@ -30,9 +30,9 @@ from games.transfer.envelope import MEDIA_TYPE
 from replays.api.jobs import JobOut, job_fields
 from replays.imports import results
 from replays.imports.descriptions import SheetReading
-from replays.imports.lifecycle import cancel_import, imports_of, staged_import
+from replays.imports.job import cancel_import, staged_import
 from replays.imports.matches import lookalikes, read_matches
-from replays.imports.plan import ImportOptions, Plan, read_mapping
+from replays.imports.plan import ImportOptions, Plan, imports_of, read_mapping
 from replays.imports.results import ImportCounts, PlayerTotal, ResultQuery
 from replays.imports.sheets.mapping import Question, SheetMapping
 from replays.imports.sources import SheetFile, files_of

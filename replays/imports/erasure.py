@@ -10,7 +10,7 @@ from games.archive.players import name_key
 from games.erasure.erase import Erased
 from games.erasure.masks import Mask
 from games.models import GameEvent, PlayerName, Seat
-from replays.imports.lifecycle import imports_of
+from replays.imports.plan import imports_of
 from replays.imports.sources import Said, trace_of
 from replays.models.imports import ImportResult, Upload
 from replays.models.jobs import Job

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import IO
 
+import msgspec
 from django.utils.translation import gettext as _
 
 from games import engine
@@ -14,14 +15,21 @@ from games.archive.submit import read_submission
 from games.common.encodings import to_utf8
 from games.common.files import is_envelope, is_text_log, read_entries
 from games.common.limits import record_limits
-from games.common.problems import Problem
+from games.common.problems import BadRequest, Problem, TooLarge
 from games.common.unpacking import PADDING, Part, parts_of
 from games.transfer import envelope
-from games.transfer.envelope import EnvelopeReader
 from games.transfer.outcomes import Outcome
-from replays.imports.spreadsheets import Spreadsheets
+from replays.imports.comparison import Comparison
+from replays.imports.descriptions import Excerpt, SheetReading, describe, excerpts_of
+from replays.imports.plan import plan_of
+from replays.imports.sheets.grid import read_grids
+from replays.imports.sheets.mapping import Question, Undecided
+from replays.imports.sheets.read import SheetResults, read
+from replays.imports.sheets.suggest import suggest
+from replays.imports.sources import SheetFile, source_name, uploads_of
 from replays.imports.staging import StagedItem
 from replays.imports.wording import refusal
+from replays.models.imports import Upload
 from replays.models.jobs import Job
 
 _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
@@ -29,15 +37,17 @@ _JSON_NAME = re.compile(r"\.(json|jsonl|ndjson)(\.gz)?$", re.IGNORECASE)
 _JSON = re.compile(rb'\A(\x841\x953)?\s*(\{|\[(?![^\]{\n]*\] ?\S))|\n[ \t]*\{\s*"')
 _MOVE_LOG = re.compile(rb'"moves"\s*:\s*\[\s*\{')
 _SHORTEST_LOG = 400
+MOST_READINGS = 200
 
 
 class ItemReader:
-    """`sheets` knows about every spreadsheet once `items` is exhausted."""
-
     def __init__(self, job: Job) -> None:
-        self.policy = Policy.current(job.club)
-        self.sheets = Spreadsheets(job, self.policy)
-        self.options = self.sheets.plan.options
+        self.job, self.plan, self.policy = job, plan_of(job), Policy.current(job.club)
+        self.options = self.plan.options
+        self.files: list[SheetFile] = []
+        self.readings: list[SheetReading] = []
+        self.questions: list[Question] = []
+        self.excerpts: list[Excerpt] = []
         self._count = 0
         self._undated: Counter[str] = Counter()
 
@@ -47,12 +57,58 @@ class ItemReader:
                 yield item
                 self._count += 1
 
+    def save(self) -> None:
+        """Keeps what was learnt of the spreadsheets. Call it inside the job's step, once `items` is exhausted."""
+        summary = self.job.summary
+        summary["questions"] = msgspec.to_builtins(self.questions)
+        summary["sheets"] = msgspec.to_builtins(self.readings[:MOST_READINGS])
+        if self.files:
+            summary["files"] = msgspec.to_builtins(self.files, str_keys=True)
+        Upload.objects.filter(job=self.job).update(excerpts=msgspec.to_builtins(self.excerpts))
+
     def _items_in(self, part: Part) -> Iterable[StagedItem]:
         if part.fault:
             return [StagedItem(part.name, "file", outcome=Outcome.of(part.fault))]
         if is_spreadsheet(part, self.options.encoding):
-            return self.sheets.items(part)
+            return self._rows(part)
         return self._envelope(part) if is_envelope(part.head) else self._records(part)
+
+    def _rows(self, part: Part) -> list[StagedItem]:
+        try:
+            items, questions = self._read_sheet(part)
+        except Undecided as undecided:
+            items, questions = [], [undecided.question]
+        except (BadRequest, TooLarge) as problem:
+            is_stray = part.name and not part.is_workbook and problem.code == "unsupported_file"
+            return [StagedItem(part.name, "file", outcome=_no_results(part) if is_stray else Outcome.of(problem))]
+        self.questions = once_each(self.questions + questions)
+        if detail := " ".join(question.message for question in once_each(questions) if question.required):
+            return [StagedItem(part.name, "file", outcome=Outcome("refused", code="needs_answers", detail=detail))]
+        for item in items:
+            item.size = part.size // len(items)
+        return items or [StagedItem(part.name, "file", outcome=_no_results(part))]
+
+    def _read_sheet(self, part: Part) -> tuple[list[StagedItem], list[Question]]:
+        club, plan, options = self.job.club, self.plan, self.plan.options
+        with part.open() as stream:
+            grids = read_grids(stream, options.encoding)
+        source = options.source.strip() or source_name(plan.name)
+        if part.name:
+            source = "/".join(filter(None, (options.source.strip(), source_name(part.name))))
+        uploads = uploads_of(club, source)
+        mapping, questions = suggest(grids, options, plan.mapping, uploads[-1].file.mapping if uploads else None)
+        reading = SheetResults(questions) if questions else read(grids, mapping)
+        if part.name and not (reading.entries or reading.questions or part.is_workbook):
+            return [], []
+        self.files.append(file := SheetFile(part.name, source, mapping, reading.totals_agree))
+        self.readings += [describe(part.name, table, mapping) for table in mapping.tables]
+        if plan.is_preview and not part.name:
+            self.excerpts = excerpts_of(grids, mapping, reading.entries)
+        if not reading.entries:
+            return [], reading.questions
+        comparison = Comparison(club, plan, file, uploads)
+        comparison.compare(reading.entries, self.policy)
+        return comparison.items, reading.questions + comparison.questions
 
     def _records(self, part: Part) -> Iterator[StagedItem]:
         place, dated = -1, Counter[str]()
@@ -83,7 +139,7 @@ class ItemReader:
         return counts[digest]
 
     def _envelope(self, part: Part) -> Iterator[StagedItem]:
-        reader, players_entry = EnvelopeReader(), None
+        reader, players_entry = envelope.EnvelopeReader(), None
         with part.open() as stream:
             for number, data in read_entries(stream, envelope.line_limits(record_limits()), self.options.encoding):
                 try:
@@ -104,6 +160,21 @@ class ItemReader:
             reader.finish()
         except Problem as problem:
             yield StagedItem(part.name, "file", outcome=Outcome.of(problem))
+
+
+def once_each(questions: list[Question]) -> list[Question]:
+    """One answer serves the whole file, so each option is asked for once. The finest scale is the longest."""
+    asked: dict[str, Question] = {}
+    for question in sorted(questions, key=lambda each: (not each.required, -len(each.suggestion))):
+        asked.setdefault(question.option, question)
+    return list(asked.values())
+
+
+def _no_results(part: Part) -> Outcome:
+    if part.name and not part.is_workbook:
+        return Outcome("skipped", code="not_json", detail=_("This file holds neither records nor a table of results."))
+    detail = _("No results were found. Say what each column is: tap it in the preview, or give a mapping.")
+    return Outcome("refused", code="no_results", detail=detail)
 
 
 def is_spreadsheet(part: Part, encoding: str = "") -> bool:

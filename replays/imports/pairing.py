@@ -65,6 +65,10 @@ def pair_changed(old: Sequence[SheetGame], last: Sequence[SheetGame], new: Seque
     if 2 * sum(bool(row.pair) or (row.written, row.shape) in shapes for row in last) >= len(last):
         pair_by(last, new, lambda row: (row.written, row.shape))
         _pair_all(_similar(last, new, lambda row: row.written))
+    # Rows that took a default date may since have been given their own.
+    undated, results = [row for row in last if not row.written], {row.results for row in new if row.is_free}
+    if 2 * sum(row.is_free and row.results in results for row in undated) >= len(undated):
+        pair_by(undated, [row for row in new if row.written], lambda row: row.results)
     _pair_all(_similar(old, new, lambda row: row.day))
     if 2 * sum(bool(row.pair) for row in last) >= len(last):
         _pair_redated(last, new)
@@ -134,10 +138,10 @@ def _likeness(old: SheetGame, new: SheetGame) -> int:
 
 
 def _pair_redated(old: Sequence[SheetGame], new: Sequence[SheetGame]) -> None:
-    """A row whose date was fixed has its figures still, and follows the same row as before."""
+    """A row whose date was fixed has most of its figures still, and follows the same row as before."""
     following = dict(pairwise([None, *old]))
     for above, row in zip([None, *new], new, strict=False):
         if row.is_free and (not above or above.pair):
             other = following.get(above and above.pair)
-            if other and other.is_free and other.results == row.results:
+            if other and other.is_free and 2 * len(other.totals.items() & row.totals.items()) >= len(row.totals):
                 pair(other, row)

@@ -4,15 +4,17 @@ import json
 from typing import Annotated, Literal
 
 import msgspec
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from msgspec import Meta
 
 from games.clubs.access import Actor
 from games.common.problems import BadRequest
-from games.models import Role
+from games.models import Club, Role
 from replays.imports.sheets.mapping import SheetMapping, SheetOptions
 from replays.models.jobs import Job
 
+KIND = "import"
 MAX_FILE_NAME = 200
 
 _SOURCE = "Rows are compared with the last upload under this name. By default it is the file's."
@@ -43,6 +45,10 @@ class Plan(msgspec.Struct, frozen=True):
 
     def can(self, role: Role) -> bool:
         return Actor(self.role, "").can(role)
+
+
+def imports_of(club: Club) -> QuerySet[Job]:
+    return Job.objects.filter(club=club, kind=KIND)
 
 
 def plan_of(job: Job) -> Plan:

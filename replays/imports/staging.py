@@ -1,10 +1,15 @@
-"""The items of an import, kept in the database until they are stored.
+"""What an import keeps in the database, where any worker can read it: the file in pieces, and then its items.
 
-A job runs in short turns, on any worker. The file is read only once, so that each turn can start at its cursor.
+A job runs in short turns. The file is read only once, so that each turn can start at its cursor.
 """
 
+import io
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import IO
 
 import msgspec
 from django.db import transaction
@@ -14,11 +19,47 @@ from games.archive.identity import ImportKey
 from games.transfer.outcomes import Outcome
 from replays.imports.sources import Said, Trace
 from replays.jobs.runner import Interrupted, unfinished, worker_is_stopping
-from replays.models.imports import StagedItems
+from replays.models.imports import StagedItems, Upload, UploadPiece
 from replays.models.jobs import Job
 
+PIECE_BYTES = 1 << 20
+STAGING_TIME = timedelta(hours=1)
+PREVIEW_TIME = timedelta(days=1)
 PAGE_ITEMS, PAGE_BYTES = 200, 2 << 20
 _ROWS_A_RECORD = 8
+
+
+@contextmanager
+def staged(file: IO[bytes]) -> Iterator[Upload]:
+    """The upload is dropped again unless the block gives it a job.
+
+    Each piece commits by itself, so that on SQLite a large file does not keep other writers waiting.
+    """
+    upload = Upload.objects.create(size=file.seek(0, io.SEEK_END))
+    try:
+        file.seek(0)
+        for number, data in enumerate(iter(lambda: file.read(PIECE_BYTES), b"")):
+            UploadPiece.objects.create(upload=upload, number=number, data=data)
+        yield upload
+    finally:
+        Upload.objects.filter(pk=upload.pk, job=None).delete()
+
+
+def drop_abandoned_uploads() -> None:
+    """Those whose web server was killed while it staged them, and previews that nobody confirmed."""
+    Upload.objects.filter(job__finished_at__lt=timezone.now() - PREVIEW_TIME).delete()
+    Upload.objects.filter(job=None, created_at__lt=timezone.now() - STAGING_TIME).delete()
+
+
+@contextmanager
+def open_upload(job: Job) -> Iterator[IO[bytes]]:
+    """A copy on this machine's disk."""
+    with tempfile.TemporaryFile() as copy:
+        for piece in list(UploadPiece.objects.filter(upload__job=job).order_by("number").values_list("pk", flat=True)):
+            copy.writelines(UploadPiece.objects.filter(pk=piece).values_list("data", flat=True))
+        if not Upload.objects.filter(job=job, size=copy.tell()).exists():
+            raise Interrupted  # The job was cancelled.
+        yield copy
 
 
 class GameToChange(msgspec.Struct):
@@ -49,6 +90,11 @@ class StagedItem(msgspec.Struct, omit_defaults=True):
     trace: Trace | None = None
     # In an envelope, the number of the entry that lists its players.
     players_entry: int | None = None
+
+    @property
+    def is_totals(self) -> bool:
+        """Whether it is a spreadsheet's game that has no hands."""
+        return self.trace is not None and not self.trace.hands
 
     @property
     def is_refused(self) -> bool:
@@ -88,7 +134,7 @@ def in_batches(items: Iterable[StagedItem], most_items: int, most_bytes: int) ->
     for item in items:
         batch.append(item)
         size += len(item.data)
-        count += 2 if item.target else 1 / _ROWS_A_RECORD if item.trace and not item.trace.hands else 1
+        count += 2 if item.target else 1 / _ROWS_A_RECORD if item.is_totals else 1
         if count >= most_items or size >= most_bytes:
             yield batch
             batch, size, count = [], 0, 0

@@ -102,7 +102,8 @@ class Storer:
     def _prepare_record(self, item: StagedItem) -> Prepared:
         if self._policy.version != self.club.settings_version:
             self._policy = Policy.current(self.club)
-        record, player_ids, meet = read_submission(item.data, self._policy)
+        # Only hands are read by the rules.
+        record, player_ids, meet = read_submission(item.data, None if item.is_totals else self._policy)
         if not record.hands and not record.totals:
             raise engine.Unreadable.because("no_hands").under("/hands")
         if self.matches:

@@ -59,8 +59,8 @@ def questions_about(reader: RowReader, games: Sequence[SheetRow], totals: Sequen
         message = _("Cell %(cell)s is the only figure in its row, as if only the winner's were written. What is a row?")
         yield Question("rows", message % {"cell": reader.cell_of(lone[0])}, choices, "hands")
     elif settings.rows is None and ((is_paid := "paid" in reader.at) or _look_like_hands(results)):
-        message = _("Every row has one winner at most, as single hands do. What is a row?")
-        yield Question("rows", message, choices, required=is_paid)
+        message = _("Every row, like that of %(cell)s, has one winner at most, as single hands do. What is a row?")
+        yield Question("rows", message % {"cell": reader.cell_of(results[0])}, choices, required=is_paid)
     if settings.start is None and not lone:
         yield from _about_stacks(reader, games, results[:SAMPLE_ROWS])
     if settings.running is None and len(results) > 1:

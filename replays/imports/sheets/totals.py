@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import permutations
+from itertools import combinations, permutations
 
 from django.utils.translation import gettext as _
 
@@ -271,13 +271,13 @@ def _summaries(tables: Tables) -> Iterator[RowReader]:
 
 def _copies(tables: Tables) -> Iterator[RowReader]:
     """A table that has exactly the games of some others, such as a backup or the whole year, adds nothing."""
-    games = {reader: Counter(_keys(rows, [row.figures for row in rows])) for reader, rows in tables.items()}
+    games = {reader: _keys(rows, [row.figures for row in rows]) for reader, rows in tables.items()}
     holders: defaultdict[Hashable, list[RowReader]] = defaultdict(list)
     for key, reader in ((key, reader) for reader, keys in games.items() for key in keys):
         holders[key].append(reader)
     # Of two that are alike, the later goes.
     for reader, rows in sorted(tables.items(), key=lambda each: len(each[1]))[::-1]:
-        for own in (games[reader], Counter(_keys(rows, steps_of([row.figures for row in rows])))):
+        for own in (games[reader], _keys(rows, steps_of([row.figures for row in rows]))):
             others = {other for key in own for other in holders[key] if other.grid.name != reader.grid.name}
             theirs = Counter(key for other in others for key in games[other].elements())
             if own.total() == len(rows) > 1 and theirs.keys() == own.keys() and theirs >= own:
@@ -287,20 +287,24 @@ def _copies(tables: Tables) -> Iterator[RowReader]:
 
 
 def _about_overlaps(tables: Tables) -> Iterator[Question]:
-    """Two sheets may share some games, or have the same ones in points and in money."""
+    """Two sheets may share some games, perhaps with a slip mended, or have the same ones in points and in money."""
     seen: dict[Hashable, tuple[RowReader, SheetRow]] = {}
     names = list(dict.fromkeys(reader.grid.name for reader in tables))
-    for reader, every in tables.items() if len(names) > 1 else ():
-        rows = [row for row in every if row.when.day and row.when.written]
-        shapes = ({name: each / max(map(abs, row.values)) for name, each in row.figures.items()} for row in rows)
-        twins = [(*seen.setdefault(key, (reader, rows[at])), rows[at]) for at, key in enumerate(_keys(rows, shapes))]
-        repeats = [(other, twin, row) for other, twin, row in twins if other.grid.name != reader.grid.name]
-        # One game may have the shape of another by chance.
-        if len(repeats) > 1 or any(twin.figures == row.figures for _other, twin, row in repeats):
+    for reader, rows in tables.items() if len(names) > 1 else ():
+        same, shaped = [], []
+        for row in rows:
+            day, unit = row.when.written and row.when.day, max(map(abs, row.values))
+            figures = sorted((fold(name), figure) for name, figure in row.figures.items() if figure)
+            pairs = combinations(figures[:SEATS], 2) if day else ()
+            shaped.append((*seen.setdefault((day, *((n, each / unit) for n, each in figures)), (reader, row)), row))
+            same += [(*seen.setdefault((day, two), (reader, row)), row) for two in pairs]
+        same, shaped = ([each for each in twins if each[0].grid.name != reader.grid.name] for twins in (same, shaped))
+        # One game may have the shape of another by chance, and without dates so may several.
+        if repeats := same or (len(shaped) > max(1, 0 if _is_dated(rows) else len(rows) / 2) and shaped):
             other, twin, row = repeats[0]
             message = _("The game at %(one)s is also at %(other)s. Which sheet should be read?")
-            pairs = permutations((other.grid.name, reader.grid.name))
-            choices = [Answer("/".join(name for name in names if name != drop), keep) for keep, drop in pairs]
+            orders = permutations((other.grid.name, reader.grid.name))
+            choices = [Answer("/".join(name for name in names if name != drop), keep) for keep, drop in orders]
             choices.append(Answer("/".join(names), _("Both, and count such games twice")))
             yield Question("sheet", message % {"one": other.cell_of(twin), "other": reader.cell_of(row)}, choices)
             return
@@ -314,7 +318,6 @@ def _sums(rows: Iterable[SheetRow]) -> Figures:
     return {fold(name): total for name, total in Sums(rows).sums.items() if total}
 
 
-def _keys(rows: Sequence[SheetRow], figures: Iterable[Figures]) -> Iterator[Hashable]:
-    for row, each in zip(rows, figures, strict=True):
-        if row.when.written:
-            yield row.when.day, frozenset((fold(name), figure) for name, figure in each.items() if figure)
+def _keys(rows: Sequence[SheetRow], figures: Iterable[Figures]) -> Counter[Hashable]:
+    dated = ((row.when.day, each) for row, each in zip(rows, figures, strict=True) if row.when.written)
+    return Counter((day, frozenset((fold(name), each[name]) for name in each if each[name])) for day, each in dated)

@@ -20,9 +20,8 @@ import msgspec
 TOO_LARGE, PASSWORD = 3, 4
 MAX_CELL_LENGTH = 500
 NO_VALUE = "#FORMULA!"
-# The reds and greens of Excel's fixed palette and of its default theme, and its own formats that have two decimals.
+# The reds and greens of Excel's fixed palette, and its own formats that have two decimals.
 _INDEXED = {2: "FF0000", 10: "FF0000", 16: "800000", 60: "993300", 3: "00FF00", 11: "00FF00", 17: "008000"}
-_THEMED = {5: "C0504D", 9: "70AD47"}
 _FORMATS = dict.fromkeys(("2", "4", "7", "8", "39", "40", "43", "44"), "0.00")
 _REPEATS_FOLLOWED = 10_000
 
@@ -126,11 +125,12 @@ def _xlsx(archive: ZipFile) -> Iterator[Worksheet]:
     def style(xf: Element) -> Style:
         font = fonts.get(xf.get("fontId", "0"), xf)
         colour = next((each.attrib for each in font.iterfind("{*}color")), {})
-        indexed, themed = _INDEXED.get(int(colour.get("indexed", 0))), _THEMED.get(int(colour.get("theme", 0)))
+        indexed, themed = _INDEXED.get(int(colour.get("indexed", 0))), theme.get(int(colour.get("theme", 0)))
         is_struck = any(each.get("val") not in ("0", "false") for each in font.iterfind("{*}strike"))
         return _style(colour.get("rgb") or indexed or themed or "", is_struck, formats.get(xf.get("numFmtId", ""), ""))
 
     book, looks = part("xl/workbook.xml"), part("xl/styles.xml")
+    theme = dict(enumerate(each.get("val") for each in part("xl/theme/theme1.xml").iterfind("*/{*}clrScheme/*/*")))
     fonts = {str(number): font for number, font in enumerate(looks.iterfind("{*}fonts/{*}font"))}
     formats = _FORMATS | {each.attrib["numFmtId"]: each.attrib["formatCode"] for each in looks.iterfind("*/{*}numFmt")}
     styles = {str(number): style(xf) for number, xf in enumerate(looks.iterfind("{*}cellXfs/{*}xf"))}

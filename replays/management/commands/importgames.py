@@ -20,7 +20,7 @@ from games.common.problems import Problem
 from games.management.base import ServiceCommand, club_named
 from games.models import Club
 from replays.api.imports import ImportResultOut
-from replays.imports.lifecycle import import_here
+from replays.imports.job import import_here
 from replays.imports.matches import lookalikes, read_matches
 from replays.imports.plan import ImportOptions, Plan, read_mapping
 from replays.imports.results import agrees_with_sheets, counts_of, questions_of, ranking_warning, readings_of, totals_of

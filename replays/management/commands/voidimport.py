@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from games.clubs.access import Actor
 from games.management.base import ServiceCommand, club_named
-from replays.imports.lifecycle import imports_of
+from replays.imports.plan import imports_of
 from replays.imports.undo import void_import, void_left_behind
 
 

@@ -154,17 +154,18 @@ class PreviewForm(forms.Form):
             self.initial[question.option] = question.suggestion
         field.label = question.message
 
+    def _offer(self, key: str, name: str, choices: Any, **more: Any) -> None:
+        self.names[key], self.initial[key] = name, self.plan.matches.get(name, "")
+        self.fields[key] = forms.ChoiceField(label=name, choices=choices, required=False, **more)
+
     def _offer_namesakes(self, club: Club, job: Job) -> None:
-        matched = self.plan.matches
         refused = job.import_results.filter(code="ambiguous_player").order_by("number")
-        names = chain(matched, *refused.values_list("players", flat=True)[:MOST_REFUSALS_READ])
+        names = chain(self.plan.matches, *refused.values_list("players", flat=True)[:MOST_REFUSALS_READ])
         spellings = {name_key(name): name for name in names}
         shared = shared_name_keys(club) if spellings else set()
         for number, name in enumerate(name for key, name in spellings.items() if key in shared):
             choices = list(_labels(club, going_by(club, [name])).items())
-            self.names[key := f"namesake_{number}"] = name
-            self.initial[key] = matched.get(name, "")
-            self.fields[key] = forms.ChoiceField(label=name, choices=[("", _("Choose…")), *choices], required=False)
+            self._offer(f"namesake_{number}", name, [("", _("Choose…")), *choices])
 
     def _offer_matches(self, club: Club, job: Job) -> None:
         matched, listed = self.plan.matches, club.players.filter(merged_into=None, is_hidden=False)
@@ -182,11 +183,7 @@ class PreviewForm(forms.Form):
             keys = dict.fromkeys([*likely, matched.get(name), *(player.public_id for player in players)])
             choices = [("", _("A new player")), *((key, labels[key]) for key in keys if key in labels)]
             hint = _("Looks like %(names)s.") % {"names": str(_(", ")).join(labels[key] for key in likely)}
-            self.names[key := f"match_{number}"] = name
-            self.initial[key] = matched.get(name, "")
-            self.fields[key] = forms.ChoiceField(
-                label=name, choices=choices, widget=LongSelect, required=False, help_text=hint if likely else ""
-            )
+            self._offer(f"match_{number}", name, choices, widget=LongSelect, help_text=hint if likely else "")
         if new and not players:
             self.fields["typed_matches"] = forms.CharField(
                 label=_("Names that mean other players"), help_text=_("Such as 老张=张三, 小李=李四."), required=False

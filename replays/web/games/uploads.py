@@ -13,9 +13,8 @@ from msgspec.structs import replace
 from games.common.problems import Conflict
 from games.models import Game, Role
 from replays.imports import results
-from replays.imports.job import NEEDS_ANSWERS
-from replays.imports.lifecycle import cancel_import, follow_preview, imports_of, start_import
-from replays.imports.plan import ImportOptions, Plan
+from replays.imports.job import NEEDS_ANSWERS, cancel_import, follow_preview, start_import
+from replays.imports.plan import ImportOptions, Plan, imports_of
 from replays.imports.results import ResultQuery, counts_of, results_of
 from replays.imports.sheets.grid import MAX_FILE_BYTES
 from replays.imports.sheets.mapping import SheetMapping

@@ -1,7 +1,7 @@
 import io
 
 from games.models import Role
-from replays.imports.lifecycle import start_import
+from replays.imports.job import start_import
 from tests.permissions.table import ANYONE, PUBLIC, Row
 from tests.records import record
 from tests.transfers import json_lines

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from replays.imports import job as import_job
-from replays.imports import uploads
+from replays.imports import staging
 from replays.models.imports import Upload, UploadPiece
 from replays.models.jobs import Job
 from tests.records import logged, record, reported
@@ -16,7 +16,7 @@ def every_other_save_fails(monkeypatch, settings):
     """After the batch is written and before it commits, so that each attempt starts afresh from the cursor."""
     settings.JOB_RETRY_SECONDS = 0
     monkeypatch.setattr(import_job, "BATCH_ENTRIES", 3)
-    monkeypatch.setattr(uploads, "PIECE_BYTES", 700)
+    monkeypatch.setattr(staging, "PIECE_BYTES", 700)
     save_results, calls = import_job.save_results, []
 
     def failing(*arguments):
@@ -53,7 +53,7 @@ def test_an_export_is_restored_once(club, other_club, owner, outsider, dry_run):
 def test_a_staged_upload_is_deleted_a_piece_with_each_batch(recorder, monkeypatch):
     data = json_lines(record(title=str(number)) for number in range(4))
     monkeypatch.setattr(import_job, "BATCH_ENTRIES", 1)
-    monkeypatch.setattr(uploads, "PIECE_BYTES", len(data) // 3 + 1)
+    monkeypatch.setattr(staging, "PIECE_BYTES", len(data) // 3 + 1)
     save_results, pieces = import_job.save_results, []
 
     def counting(*arguments):
@@ -85,6 +85,6 @@ def test_only_abandoned_uploads_are_swept(recorder):
     Upload.objects.create(size=1)
     Upload.objects.update(created_at=timezone.now() - timedelta(hours=2))
     Upload.objects.create(size=2)
-    uploads.drop_abandoned_uploads()
+    staging.drop_abandoned_uploads()
     assert list(Upload.objects.filter(job=None).values_list("size", flat=True)) == [2]
     assert Upload.objects.count() == 2

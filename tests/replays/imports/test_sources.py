@@ -105,11 +105,12 @@ def test_a_recorder_corrects_a_row_and_sees_the_totals_before_and_after(club, re
     [
         ["2026/2/28,30,-10,-14,-6", TWO, THREE],
         [ONE, TWO, "2026/4/15,5,5,-20,10"],
+        [ONE, "2026/2/8,-6,22,-7,-9", THREE],
         [THREE, FIXED, ONE],
         [ONE, "2026/3/8,1,1,1,-3", TWO, THREE],
         [ONE, TWO, TWO, THREE],
     ],
-    ids=["first date", "last date", "sorted", "inserted", "twin"],
+    ids=["first date", "last date", "date and figures", "sorted", "inserted", "twin"],
 )
 def test_the_club_follows_the_sheet_there_and_back(club, recorder, rows):
     send(recorder, ONE, TWO, THREE)
@@ -136,6 +137,12 @@ def test_a_new_default_date_is_only_for_new_rows(club, recorder):
     send(recorder, one, fixed, three, head=HEAD[3:], query="default_date=2026-04-01")
     send(recorder, "1,1,1,-3", head=HEAD[3:], query="default_date=2026-05-01")
     assert held(club) == games(ONE, f"2026/3/1,{fixed}", f"2026/4/1,{three}", "2026/5/1,1,1,1,-3")
+
+
+def test_rows_that_are_given_dates_keep_their_games(club, recorder):
+    send(recorder, *(row.partition(",")[2] for row in (ONE, TWO)), head=HEAD[3:], query="default_date=2026-05-01")
+    send(recorder, ONE, TWO, THREE)
+    assert held(club) == games(ONE, TWO, THREE)
 
 
 def test_a_fixed_order_of_dates_moves_the_games(club, recorder):

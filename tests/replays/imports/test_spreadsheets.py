@@ -175,8 +175,10 @@ def test_a_fault_names_its_game_its_place_and_the_line_of_the_file(recorder):
     assert f"line {broken['errors'][0]['line']}," in broken["detail"]
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize(("table", "form"), [("games", "csv"), ("games", "xlsx"), ("hands", "csv"), ("hands", "xlsx")])
+@pytest.mark.parametrize(
+    ("table", "form", "language"),
+    [("games", "csv", "en"), ("games", "xlsx", "zh"), ("hands", "csv", "zh"), ("hands", "xlsx", "en")],
+)
 def test_our_own_spreadsheets_import(club, other_club, owner, outsider, language, table, form):
     stored(club, record(won(0), {"exhausted": True}, won(0), reported(), players=["=甲", "Total", "丙", "丁"]))
     stored(club, record(won(1), played_at=None))

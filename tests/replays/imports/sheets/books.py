@@ -7,11 +7,11 @@ import msgspec
 import openpyxl
 
 from games import engine
+from replays.imports.items import once_each
 from replays.imports.sheets import read as reading
 from replays.imports.sheets.grid import read_grids
 from replays.imports.sheets.mapping import SheetOptions, Undecided
 from replays.imports.sheets.suggest import suggest
-from replays.imports.spreadsheets import once_each
 
 
 def csv(text):

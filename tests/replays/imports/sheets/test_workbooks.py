@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from openpyxl.formatting.rule import FormulaRule
-from openpyxl.styles import Font
+from openpyxl.styles import Color, Font
 
 from games.common.problems import BadRequest, TooLarge
 from replays.imports.sheets import grid
@@ -50,6 +50,23 @@ def test_two_summaries_are_both_left_out():
 def test_a_game_on_two_sheets_is_asked_about():
     [question] = read(workbook(三月=MARCH, 四月=[*APRIL, MARCH[1]])).questions
     assert (question.option, "三月!B2 is also at 四月!B3" in question.message) == ("sheet", True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (MARCH, [HEAD, [MARCH[1][0], 8, -2, -3, -3]]),
+        ([HEAD[1:], [9, -3, -3, -3], [1, 5, -2, -4]], [HEAD[1:], [9, -3, -3, -3], [1, 5, -2, -4], [2, 2, -1, -3]]),
+    ],
+    ids=["mended", "undated"],
+)
+def test_two_versions_of_a_sheet_are_asked_about(old, new):
+    assert [each.option for each in read(workbook(旧=old, 新=new), default_date="2026-03-01").questions] == ["sheet"]
+
+
+def test_a_red_of_the_workbooks_own_theme_marks_losses():
+    data = workbook(styled(Font(color=Color(theme=9)), "C2", "D2", "E2"), 三月=[HEAD, [EASTER, 9, 3, 2, 4]])
+    assert net(read(rewritten(data, b"F79646", b"E54C5E"))) == {"甲": 9, "乙": -3, "丙": -2, "丁": -4}
 
 
 def test_the_same_games_in_points_and_in_money_are_asked_about():

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games.archive.players import create_player
 from games.models import Role
-from replays.imports.uploads import drop_abandoned_uploads
+from replays.imports.staging import drop_abandoned_uploads
 from replays.jobs.runner import run_here
 from replays.models.jobs import Job
 from tests.records import record
