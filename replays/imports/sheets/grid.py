@@ -164,8 +164,8 @@ def _delimited(text: str) -> Iterator[list[str]]:
     sample = text[:20_000]
     delimiter = max(_DELIMITERS, key=lambda candidate: _readable_cells(sample, candidate))
     talk = [message_in(line) for line in sample.splitlines() if not re.search(r'[\t|]|^[^ ]*\d"?[,;]', line)]
-    results, dates = sum(len(line.scores) for line in talk), sum(bool(line.date) for line in talk)
-    if results >= max(PLAYERS.start, _readable_cells(sample, delimiter) - dates):
+    dates = sum(bool(line.date) for line in talk) if re.search(r"[+＋赢输] ?\d", sample) else 0
+    if sum(len(line.scores) for line in talk) >= max(PLAYERS.start, _readable_cells(sample, delimiter) - dates):
         yield from ([line] for line in io.StringIO(text, newline=None))  # pasted from a chat
         return
     if text.count(delimiter) + text.count("\n") > MAX_CELLS:

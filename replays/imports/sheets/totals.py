@@ -292,15 +292,18 @@ def _about_overlaps(tables: Tables) -> Iterator[Question]:
     names = list(dict.fromkeys(reader.grid.name for reader in tables))
     for reader, rows in tables.items() if len(names) > 1 else ():
         same, shaped = [], []
-        for row in rows:
-            day, unit = row.when.written and row.when.day, max(map(abs, row.values))
+        for place, row in enumerate(rows):
             figures = sorted((fold(name), figure) for name, figure in row.figures.items() if figure)
+            day = row.when.written and (row.when.day or row.when.written)
+            # With no date, a game is known only by its place and its very figures.
+            shape = (day, *((name, each / max(map(abs, row.values))) for name, each in figures))
+            shaped.append((*seen.setdefault(shape if day else (place, *figures), (reader, row)), row))
             pairs = combinations(figures[:SEATS], 2) if day else ()
-            shaped.append((*seen.setdefault((day, *((n, each / unit) for n, each in figures)), (reader, row)), row))
             same += [(*seen.setdefault((day, two), (reader, row)), row) for two in pairs]
         same, shaped = ([each for each in twins if each[0].grid.name != reader.grid.name] for twins in (same, shaped))
         # One game may have the shape of another by chance, and without dates so may several.
-        if repeats := same or (len(shaped) > max(1, 0 if _is_dated(rows) else len(rows) / 2) and shaped):
+        is_often = len(shaped) > 1 and (_is_dated(rows) or 2 * len(shaped) > len(rows))
+        if repeats := same + (shaped if is_often else []):
             other, twin, row = repeats[0]
             message = _("The game at %(one)s is also at %(other)s. Which sheet should be read?")
             orders = permutations((other.grid.name, reader.grid.name))

@@ -338,3 +338,7 @@ def test_a_marked_line_is_remembered_without_its_twin():
     mapping = read(sheet).mapping
     mapping.tables[0].lines = {3: LineMapping("unused")}
     assert net(read(f"{sheet} | 合计,22,14,-22,-14", remembered=read(sheet, mapping).mapping)) == NET
+
+
+def test_names_and_stacks_between_spaces_are_no_chat():
+    assert net(read("2026/3/1 甲 130 乙 90 丙 86 丁 94", start=100)) == {"甲": 30, "乙": -10, "丙": -14, "丁": -6}

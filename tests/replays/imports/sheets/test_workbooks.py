@@ -64,6 +64,12 @@ def test_two_versions_of_a_sheet_are_asked_about(old, new):
     assert [each.option for each in read(workbook(旧=old, 新=new), default_date="2026-03-01").questions] == ["sheet"]
 
 
+def test_undated_evenings_of_like_hands_are_not_versions_of_each_other():
+    one, two, three = [9, -3, -3, -3], [-1, 3, -1, -1], [3, -1, -1, -1]
+    book = read(workbook(上=[HEAD[1:], one, two], 下=[HEAD[1:], three, one, two]), default_date="2026-03-01")
+    assert (book.questions, len(records(book))) == ([], 5)
+
+
 def test_a_red_of_the_workbooks_own_theme_marks_losses():
     data = workbook(styled(Font(color=Color(theme=9)), "C2", "D2", "E2"), 三月=[HEAD, [EASTER, 9, 3, 2, 4]])
     assert net(read(rewritten(data, b"F79646", b"E54C5E"))) == {"甲": 9, "乙": -3, "丙": -2, "丁": -4}
