@@ -111,7 +111,7 @@ class Connection(HTTPChannel):  # type: ignore[misc]
 
     def writable(self) -> bool:
         # A thread sends its own output. The main loop would spin on that thread's lock, so it waits for a backlog.
-        return bool(super().writable()) and (not self.requests or self.total_outbufs_len > BACKLOG_BYTES)
+        return bool(self.total_outbufs_len > BACKLOG_BYTES if self.requests else HTTPChannel.writable(self))
 
     def handle_close(self) -> None:
         if self._has_unread_body and self.will_close:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from django.conf import settings
 from django.http import parse_cookie
 
-from replays.web.table.watch import SAME_FOR_ALL
+from replays.web.base import SAME_FOR_ALL
 
 logger = logging.getLogger(__name__)
 

@@ -64,7 +64,6 @@ class Child:
                 os.killpg(self._process.pid, signal.SIGKILL)
             self._process.kill()
             self._process.join()
-            self._process.close()
             self._process = None
 
     def _main(self, lifeline: int, supervisors_end: int) -> None:

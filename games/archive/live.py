@@ -32,12 +32,13 @@ from games.archive.storage import (
 from games.clubs.access import Actor
 from games.common.limits import engine_language
 from games.common.problems import Conflict, PreconditionRequired, Problem, Unprocessable
-from games.common.rows import update_row
+from games.common.rows import Lookup, update_row
 from games.models import Draft, Game, GameEvent, Role
 from games.models.revisions import LiveHand
 
 # How long after a game is finished a recorder may still add hands that waited on another device.
 LATE_HANDS_WINDOW = timedelta(days=1)
+_LIVE_DRAFT = Lookup(Draft, "game", without=["data", "verdict_data"])
 _ENDING = ("shown", "horses", "declared", "claim", "abandoned")
 
 
@@ -221,7 +222,7 @@ def _save_log(game: Game, played: Played) -> bool:
 
 def watched_frame(game: Game) -> engine.Frame | None:
     """The last hand as an onlooker sees it, sealed or not. None if it has no move log."""
-    draft = Draft.objects.only("live_data").filter(game=game).first()
+    draft = _LIVE_DRAFT.find(game.pk)
     live = (draft and draft.live) or last_hand(content_of(game))
     return engine.onlooker_frame(live.log) if live else None
 

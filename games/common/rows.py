@@ -38,7 +38,7 @@ class Lookup(Generic[Row]):
         self._model, self._by, self._related, self._without = model, by, ["", *related], without
         self._statement = lru_cache(maxsize=64)(self._build)
 
-    def find(self, value: str) -> Row | None:
+    def find(self, value: str | int) -> Row | None:
         return next(iter(self.find_all([value])), None)
 
     def find_all(self, values: Collection[str | int], club_id: int | None = None) -> list[Row]:

@@ -24,6 +24,7 @@ from games.api.framework.requests import read_query
 from games.clubs.access import Actor, actor_in, find_club
 from games.common.paging import Row, Slice, slice_of
 from games.common.problems import BadRequest, Conflict, Forbidden, NotFound, Problem
+from games.common.rows import Lookup
 from games.disputes.history import find_dispute
 from games.models import Club, Game, Role, User, Verdict
 from games.models.blobs import DamagedBlob
@@ -40,6 +41,9 @@ Who = Role | Literal["anyone", "public"]
 ANYONE: Who = "anyone"
 # Every member, and anyone at all in a public club.
 PUBLIC: Who = "public"
+# Set in a request's META when anyone who asked the same would get its answer. `serve` then shares it.
+SAME_FOR_ALL = "zongyang.same_for_all"
+_GAMES = Lookup(Game, "public_id", ["club"])
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -140,7 +144,7 @@ def page(
 
     get, post: who may use each method. section: the entry of the club's navigation that the page belongs under.
     costly: the query parameters with which it waits for separate threads.
-    polled: whether a crowd may ask for it again and again, and is then answered in rounds.
+    polled: whether a crowd asks for it again and again. In a public club they all get a visitor's answer.
     """
     methods = {method: who for method, who in {"GET": get, "HEAD": get, "POST": post}.items() if who}
 
@@ -160,7 +164,10 @@ def page(
             if who == ANYONE:
                 return answer()
             visit.club = club = _club_in(address)
-            visit.actor = actor = actor_in(club, request.user, least=None if who == PUBLIC else Role(who))
+            is_shared = request.META[SAME_FOR_ALL] = polled and club.is_public
+            visit.actor = actor = actor_in(
+                club, None if is_shared else request.user, least=None if who == PUBLIC else Role(who)
+            )
             can = {role.value: actor.can(role) for role in Role}
             visit.context = {"club": club, "actor": actor, "section": section, "can": can, **address}
             with timezone.override(club.zone):
@@ -177,7 +184,9 @@ def page(
 def _club_in(address: dict[str, Any]) -> Club:
     """Takes out of the address the part that says which club, and puts in any game or dispute that it names."""
     if "game_id" in address:
-        game = address["game"] = find(Game.objects.select_related("club"), address.pop("game_id"))
+        if not (game := _GAMES.find(address.pop("game_id"))):
+            raise NotFound()
+        address["game"] = game
         return game.club
     if "dispute_id" in address:
         dispute = address["dispute"] = find_dispute(address.pop("dispute_id"))

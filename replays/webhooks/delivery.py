@@ -56,8 +56,11 @@ class Payload:
 
 
 def has_work() -> bool:
+    """It is asked every second, and most servers have no webhook."""
     every = Webhook.objects.all()
-    return any(rows.exists() for rows in (_due(), with_ended_token(every), leases.from_the_future(every)))
+    return every.exists() and any(
+        rows.exists() for rows in (_due(), with_ended_token(every), leases.from_the_future(every))
+    )
 
 
 def start_deliveries() -> list[threading.Thread]:

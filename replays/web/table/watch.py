@@ -9,14 +9,11 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
 from games.archive.commitments import commitments_of
-from games.archive.contents import content_of
+from games.archive.contents import content_of, seated_players
 from games.archive.live import watched_frame
 from games.archive.players import labels_of
 from games.models import Game
 from replays.web.base import PUBLIC, Visit, page
-
-# Set in a request's META when anyone who asked the same would get its answer. `serve` then shares it.
-SAME_FOR_ALL = "zongyang.same_for_all"
 
 
 @page(get=PUBLIC)
@@ -29,7 +26,6 @@ def watch(visit: Visit, game: Game) -> HttpResponse:
 @page(get=PUBLIC, polled=True)
 def update(visit: Visit, game: Game) -> HttpResponse:
     """The part that the page redraws. It is empty while the game is at the version that the page shows."""
-    visit.request.META[SAME_FOR_ALL] = game.club.is_public
     if visit.GET.get("version") == str(game.version):
         return HttpResponse(status=204)
     return HttpResponse(_drawn(game, game.stamp, get_language()))
@@ -45,7 +41,7 @@ def _table(game: Game) -> dict[str, Any]:
     content = content_of(game)
     hands = content.verdict.hands
     return {
-        "names": labels_of(content.players),
+        "names": labels_of(seated_players([game])[game.pk]),
         "totals": content.verdict.totals,
         "hand": hands[-1] if hands else None,
         "side_stakes": lambda: content.record.hands[-1].side_stakes,  # Not decoded for every move.
