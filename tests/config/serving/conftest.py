@@ -13,7 +13,7 @@ LARGE_GAMES = 16
 
 @pytest.fixture(scope="package")
 def site(tmp_path_factory):
-    """A server that drops nobody, with an export that is larger than a socket's buffers."""
+    """A server that drops nobody."""
     env = environment(
         tmp_path_factory.mktemp("web"),
         ZONGYANG_WORKERS="0",
@@ -25,7 +25,12 @@ def site(tmp_path_factory):
     copy_migrated(Path(env["ZONGYANG_DATA_DIR"], DATABASE))
     with serving(env) as (process, port):
         token = create_club(env)
-        for number in range(LARGE_GAMES):
-            game = record(title=f"Game {number}", metadata={"padding": "x" * (MB - 100)})
-            assert request(port, token, "clubs/riverside/games/", game)[0] == 201
         yield SimpleNamespace(env=env, process=process, port=port, token=token)
+
+
+@pytest.fixture(scope="package")
+def large_export(site):
+    """It is larger than a socket's buffers."""
+    for number in range(LARGE_GAMES):
+        game = record(title=f"Game {number}", metadata={"padding": "x" * (MB - 100)})
+        assert request(site.port, site.token, "clubs/riverside/games/", game)[0] == 201

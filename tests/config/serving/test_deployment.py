@@ -108,7 +108,7 @@ def test_each_path_keeps_its_own_size_limit(site, https):
     assert (refusal.status, refusal.getheader("Content-Type")) == (413, "application/problem+json")
 
 
-def test_an_export_that_is_cut_off_does_not_look_whole(site, proxy, https):
+def test_an_export_that_is_cut_off_does_not_look_whole(site, large_export, proxy, https):
     https.connect()
     https.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 64 * 1024)
     https.request("GET", f"{CLUB}/export/", headers={"Host": HOST, "Authorization": f"Bearer {site.token}"})

@@ -62,7 +62,7 @@ def connections_to(process):
 
 
 @pytest.mark.drill
-def test_stalled_clients_hold_up_nobody_and_no_transaction(site, begin):
+def test_stalled_clients_hold_up_nobody_and_no_transaction(site, large_export, begin):
     body = json.dumps(record(title="Slow")).encode()
     uploads = [begin("POST", GAMES, f"Content-Length: {len(body)}") for _ in range(50)]
     uploads += [begin("POST", IMPORTS, f"Content-Length: {5 * MB}") for _ in range(50)]
@@ -84,7 +84,7 @@ def test_stalled_clients_hold_up_nobody_and_no_transaction(site, begin):
 
 
 @pytest.mark.drill
-def test_silent_clients_are_dropped_and_a_cut_download_is_an_error(site, begin):
+def test_silent_clients_are_dropped_and_a_cut_download_is_an_error(site, large_export, begin):
     with serving(site.env | {"ZONGYANG_CLIENT_TIMEOUT_SECONDS": "1"}) as (process, port):
         download = begin("GET", EXPORT, port=port)
         assert download.recv(12, socket.MSG_PEEK) == b"HTTP/1.1 200"
@@ -106,7 +106,7 @@ def test_a_full_server_drops_its_most_silent_client_for_a_new_one(site, begin):
 
 
 @pytest.mark.drill
-def test_a_download_that_does_not_fit_on_the_disk_is_an_error_and_is_logged(site, begin, tmp_path):
+def test_a_download_that_does_not_fit_on_the_disk_is_an_error_and_is_logged(site, large_export, begin, tmp_path):
     log, limit = tmp_path / "log", partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4 * MB, 4 * MB))
     with log.open("w") as stderr, serving(site.env, stderr=stderr, preexec_fn=limit) as (_, port):
         download = begin("GET", EXPORT, port=port)

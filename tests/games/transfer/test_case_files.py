@@ -8,9 +8,12 @@ import pytest
 import rfc8785
 from django.conf import settings
 from django.core.management import call_command
+from django.db import transaction
 
 from games import engine
 from games.disputes.discussion import open_dispute
+from games.models import Club
+from games.transfer.export import case_file
 from tests.records import record
 from tests.transfers import REFEREE, disputed_game, download, fill, json_lines, parsed, stored, with_new_checksums
 
@@ -21,12 +24,21 @@ def game(club):
 
 
 @pytest.fixture
-def case(viewer, game):
+def downloaded(viewer, game):
     return download(viewer, f"games/{game.public_id}/case-file/")
 
 
+@pytest.fixture(scope="module")
+def case(django_db_setup, django_db_blocker):
+    """A case file is checked without its club, so most tests share one."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        made = case_file(disputed_game(Club.objects.create(slug="riverside", name="Riverside")), REFEREE)
+        transaction.set_rollback(True)
+    return made
+
+
 @pytest.fixture
-def verify(tmp_path, capsys, django_assert_num_queries):
+def verify(db, tmp_path, capsys, django_assert_num_queries):
     def run(data, *options):
         (path := tmp_path / "case.jsonl").write_bytes(data)
         status = 0
@@ -45,20 +57,24 @@ def codes(answer):
     return {finding["code"] for finding in answer["findings"]}
 
 
-def test_it_verifies_with_no_database_and_no_celery(game, case, tmp_path):
+def test_it_verifies_with_no_database_and_no_celery(game, downloaded, tmp_path):
     environment = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "config", "verify", "--json", "-"],
         env=environment | {"ZONGYANG_DATA_DIR": str(tmp_path / "none")},
         cwd=settings.BASE_DIR,
-        input=case,
+        input=downloaded,
         capture_output=True,
         check=True,
     )
     assert b"games.engine" in done.stderr
     assert b"celery" not in done.stderr
     answer = json.loads(done.stdout)
-    assert (answer["status"], answer["digest"], list(tmp_path.iterdir())) == ("intact", parsed(case)[-1]["digest"], [])
+    assert (answer["status"], answer["digest"], list(tmp_path.iterdir())) == (
+        "intact",
+        parsed(downloaded)[-1]["digest"],
+        [],
+    )
     digests = list(game.revisions.order_by("number").values_list("digest", flat=True))
     assert [revision["digest"] for revision in answer["game"]["revisions"]] == digests
     assert [ruling["outcome"] for ruling in answer["game"]["rulings"]] == ["corrected", "adjusted"]
@@ -70,11 +86,11 @@ def test_the_report_is_in_both_languages(case, verify):
     assert "Line 3" in verify(case.replace(b"secret-6", b"bribed"), "--language=en")[1]
 
 
-def test_two_downloads_are_the_same_until_the_game_changes(club, viewer, referee, game, case):
+def test_two_downloads_are_the_same_until_the_game_changes(club, viewer, referee, game, downloaded):
     stored(club, record(players=["w", "x", "y", "z"]))
-    assert download(referee, f"games/{game.public_id}/case-file/") == case
+    assert download(referee, f"games/{game.public_id}/case-file/") == downloaded
     open_dispute(game, REFEREE, hand=0, statement="Again.")
-    assert download(referee, f"games/{game.public_id}/case-file/") != case
+    assert download(referee, f"games/{game.public_id}/case-file/") != downloaded
 
 
 def test_reformatting_is_not_tampering(case, verify):
@@ -144,9 +160,9 @@ def test_replay_catches_what_new_checksums_hide(case, verify, edit, code):
     assert code in codes(verify(json_lines(with_new_checksums(lines, and_digest=True)))[1])
 
 
-def test_a_trusted_digest_does_not_cover_another_case_file_put_beside_it(club, viewer, case, verify):
+def test_a_trusted_digest_does_not_cover_another_case_file_put_beside_it(club, viewer, downloaded, verify):
     other = download(viewer, f"games/{stored(club, record(title='Other')).public_id}/case-file/")
-    digests = {verify(data)[1]["digest"] for data in (case, other, other + case, case + other)}
+    digests = {verify(data)[1]["digest"] for data in (downloaded, other, other + downloaded, downloaded + other)}
     assert len(digests - {None}) == 4
 
 
