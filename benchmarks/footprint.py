@@ -1,5 +1,6 @@
 """What `serve` takes from a small server, and how quickly it and `verify` start, beside the release."""
 
+import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
@@ -50,7 +51,9 @@ def idle_memory(new: Service, old: Service) -> Figure:
 
 def _use(service: Service) -> None:
     """Memory counts only once every process has done some work, since a fork that has done none shares all of it."""
-    game = (CHECKOUT / "examples/clean-game.json").read_bytes()
+    # With a Chinese title in UTF-8, as a club would send it: reading that may load more than ASCII does.
+    record = json.loads((CHECKOUT / "examples/clean-game.json").read_bytes()) | {"title": "周六晚上"}
+    game = json.dumps(record, ensure_ascii=False).encode()
 
     def visit(_: int) -> None:
         with service.client() as client:

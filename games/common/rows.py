@@ -1,7 +1,6 @@
 """Reading and writing rows on the busiest paths, where the ORM takes longer to build a statement than to run it.
 
-With the ORM's own calls, a live move costs twice as much. Each statement here is built from the model, so it follows
-the model's changes.
+Each statement is built from the model, so it follows the model's changes.
 """
 
 from collections.abc import Collection, Mapping, Sequence

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -19,6 +20,7 @@ CHUNK_BYTES = 256 * 1024
 # The parameter that jQuery and others add to bypass a cache.
 CACHE_BUSTER = "_"
 MAX_FAULTS = 20
+_fields = cache(msgspec.structs.fields)
 
 
 def read_body(request: HttpRequest) -> bytes:
@@ -89,7 +91,7 @@ def refuse_strays(query: QueryDict, shapes: Iterable[type]) -> None:
     """Refuse unknown and repeated parameters. If ignored, a misspelt `dry_run` would store a file."""
     if not query:
         return
-    fields = {field.encode_name: field for shape in shapes for field in msgspec.structs.fields(shape)}
+    fields = {field.encode_name: field for shape in shapes for field in _fields(shape)}
     faults = []
     for name, values in query.lists():
         if name not in fields and name != CACHE_BUSTER:
@@ -104,7 +106,7 @@ def read_query(query: QueryDict, shape: type[T]) -> T:
     """An empty parameter counts as left out, since that is how a form sends a blank field."""
     values: dict[str, Any] = {}
     faults = []
-    for field in msgspec.structs.fields(shape):  # type: ignore[arg-type]
+    for field in _fields(shape):
         name = field.encode_name
         given = [value for value in query.getlist(name) if value]
         if field.default is False:
