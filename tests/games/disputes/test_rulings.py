@@ -138,7 +138,7 @@ def test_a_failure_at_any_write_leaves_nothing(actor, opened, outcome):
         writes = []
 
         def fail_late(execute, sql, *rest, writes=writes, allowed=allowed):
-            if sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            if sql.lstrip().startswith(("INSERT", "UPDATE", "DELETE")):
                 writes.append(sql)
                 if len(writes) > allowed:
                     raise DatabaseError("The disk is full.")
