@@ -1,6 +1,7 @@
 """Reading and writing rows on the busiest paths, where the ORM takes longer to build a statement than to run it.
 
-Each statement is built from the model, so it follows the model's changes.
+With the ORM's own calls, a live move takes over twice as long. Each statement is built from the model, so it follows
+the model's changes.
 """
 
 from collections.abc import Collection, Mapping, Sequence

@@ -20,7 +20,7 @@ CHUNK_BYTES = 256 * 1024
 # The parameter that jQuery and others add to bypass a cache.
 CACHE_BUSTER = "_"
 MAX_FAULTS = 20
-_fields = cache(msgspec.structs.fields)
+_fields: Any = cache(msgspec.structs.fields)
 
 
 def read_body(request: HttpRequest) -> bytes:
