@@ -97,6 +97,7 @@ from games.engine.rules import (
     DEFAULT_VARIANT,
     ITEM_IDS,
     ITEM_NUMBERS,
+    PLAY_RULES,
     VARIANTS,
     ItemId,
     StatedRules,

@@ -63,6 +63,12 @@ class ZongyangRules(_VariantRules, frozen=True, kw_only=True, tag="zongyang"):
     stake: Positive = 1
 
 
+# A rule is taken to bear on a hand's points, unless it is listed here. What-ifs, explanations and fitting read these.
+PAYMENT_RULES = ("base_points", "dealer_bonus", "kong_points", "stake")
+DEAL_RULES = ("winner_deals", "indicator_count")
+# These would have changed the deal or the moves, which a what-if keeps as they were played.
+PLAY_RULES = ("max_pungs", *DEAL_RULES)
+
 HongzhongItemId: TypeAlias = Literal["win", "horses"]
 HorseCount: TypeAlias = Annotated[int, Meta(ge=0, le=6)]
 

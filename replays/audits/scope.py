@@ -17,9 +17,6 @@ from games.models import Club, Game, Player
 from replays.models.jobs import Job
 from replays.standings import scope as boards
 
-# Rules that would have changed the deal or the moves, which a what-if keeps as they were played.
-PLAY_RULES = ("max_pungs", "indicator_count", "winner_deals")
-
 
 class AuditScope(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     """Every game of the club, narrowed by whatever is given: a season or inclusive dates, a player, a variant.
@@ -92,7 +89,7 @@ def _checked_what_if(scope: AuditScope) -> AuditScope:
         rules = engine.read_rules(stated, variant, record_limits())
     except engine.Unreadable as error:
         raise error.under("/rules") from None
-    if refused := next((rule for rule in rules if rule in PLAY_RULES), None):
+    if refused := next((rule for rule in rules if rule in engine.PLAY_RULES), None):
         detail = _("“%(rule)s” would have changed the deal or the play, so a what-if audit cannot apply it.")
         raise BadRequest("rule_about_play", detail % {"rule": refused}, pointer=f"/rules/{refused}")
     if all(value == {} for value in rules.values()):

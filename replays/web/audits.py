@@ -14,7 +14,7 @@ from replays.api.audits import FitOut
 from replays.audits import findings, fitting, schedule
 from replays.audits.fairness import fairness_of
 from replays.audits.job import audited_players
-from replays.audits.scope import PLAY_RULES, AuditScope, scope_of
+from replays.audits.scope import AuditScope, scope_of
 from replays.models.audits import Finding
 from replays.models.jobs import Job
 from replays.web.base import Visit, find, page
@@ -51,7 +51,7 @@ class AuditForm(PeriodForm):
 
 
 class WhatIfForm(PeriodForm, RulesForm):
-    left_out = PLAY_RULES
+    left_out = engine.PLAY_RULES
     every_rule = forms.BooleanField(
         label=_("Use all the rules below, not only those I change"),
         required=False,

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from games.engine.record import Claim, Hand
-from games.engine.rules import Rules, ZongyangRules
+from games.engine.rules import DEAL_RULES, PAYMENT_RULES, Rules, ZongyangRules
 from games.engine.scoring.holding import Holding, no_shape
 from games.engine.scoring.sets import Set
 from games.engine.scoring.shapes import ShapePlan, ShapeRules, build_reading, find_plans
@@ -96,8 +96,8 @@ class Zongyang(Variant):
     counts_streak = True
     must_lack_suit = True
     tiles_in_play = 2 * STACKS
-    deal_rules = ("winner_deals", "indicator_count")
-    payment_rules = ("base_points", "dealer_bonus", "kong_points", "stake")
+    deal_rules = DEAL_RULES
+    payment_rules = PAYMENT_RULES
 
     rules: ZongyangRules
 
