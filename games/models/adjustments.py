@@ -50,9 +50,6 @@ class Adjustment(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"{self.points:+} on {self.day}"
-
     @property
     def is_cancelled(self) -> bool:
         return self.cancelled_at is not None

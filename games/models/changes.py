@@ -38,9 +38,6 @@ class Change(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(name="change_number_once", fields=["club", "number"])]
 
-    def __str__(self) -> str:
-        return f"{self.number}: {self.kind} {self.action}"
-
     @property
     def fingerprint(self) -> str:
         """Tells this change from another that got the same number after a backup was restored. Clients store it."""

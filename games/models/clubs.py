@@ -50,9 +50,6 @@ class Club(models.Model):
     settings_version = models.IntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
-    def __str__(self) -> str:
-        return self.name
-
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
@@ -82,9 +79,6 @@ class Season(models.Model):
             models.CheckConstraint(condition=Q(starts_on__lte=F("ends_on")), name="season_ends_after_start"),
         ]
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class Meet(models.Model):
     """A club night or a tournament: a named set of games. It has no dates of its own, so it may span midnight."""
@@ -96,6 +90,3 @@ class Meet(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="meet_name_unique", fields=["club", "name"])]
-
-    def __str__(self) -> str:
-        return self.name

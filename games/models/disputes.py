@@ -58,9 +58,6 @@ class Dispute(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return self.public_id
-
     @property
     def is_outdated(self) -> bool:
         """Whether it awaits a ruling on a revision that has since been replaced."""
@@ -102,9 +99,6 @@ class DisputeEvent(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return f"dispute {self.dispute_id} {self.kind}"
-
     def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise TypeError("A dispute's history never changes: add an event instead.")
@@ -125,6 +119,3 @@ class DisputePhoto(models.Model):
 
     class Meta:
         ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.public_id

@@ -106,9 +106,6 @@ class Game(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return self.title or self.public_id
-
     def reload(self, *, locking: bool = False) -> None:
         """Read the row again, and keep the club. SQLite has no row locks, and needs none: it has one writer."""
         club = self.club
@@ -164,9 +161,6 @@ class Seat(models.Model):
             models.UniqueConstraint(name="seat_by_player", fields=["player", "played_at", "game"]),
         ]
 
-    def __str__(self) -> str:
-        return f"seat {self.seat} of game {self.game_id}"
-
 
 SEATS = Lookup(Seat, "game", ["player"], without=["played_at", "player__created_at"])
 
@@ -180,9 +174,6 @@ class GameKey(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="game_key_once", fields=["club", "key"])]
-
-    def __str__(self) -> str:
-        return self.key
 
 
 class GameEventKind(models.TextChoices):
@@ -208,9 +199,6 @@ class GameEvent(models.Model):
     author = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
 
-    def __str__(self) -> str:
-        return f"game {self.game_id} {self.kind}"
-
 
 class ShareLink(models.Model):
     """Shows one game's or one meet's result to whoever has the link. Revoking it deletes the row.
@@ -234,9 +222,6 @@ class ShareLink(models.Model):
                 condition=Q(game=None, meet__isnull=False) | Q(game__isnull=False, meet=None),
             )
         ]
-
-    def __str__(self) -> str:
-        return f"link to {self.subject}"
 
     @property
     def has_expired(self) -> bool:

@@ -36,9 +36,6 @@ class Membership(models.Model):
             models.CheckConstraint(condition=Q(role__in=Role.values), name="membership_role_known"),
         ]
 
-    def __str__(self) -> str:
-        return f"{self.user.name} ({self.role})"
-
 
 class Demotion(models.Model):
     """When an owner last removed a user or lowered their role. Older invitations no longer work for that user."""
@@ -49,9 +46,6 @@ class Demotion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "user"], name="one_demotion_a_club")]
-
-    def __str__(self) -> str:
-        return f"user {self.user_id} at {self.time}"
 
 
 class IssuedSecret(models.Model):
@@ -79,9 +73,6 @@ class PasswordReset(IssuedSecret):
 
     membership = models.ForeignKey(Membership, models.CASCADE, related_name="password_resets")
 
-    def __str__(self) -> str:
-        return self.public_id
-
 
 class Credential(IssuedSecret):
     """A secret that grants a role in a club."""
@@ -104,9 +95,6 @@ class Invitation(Credential):
             models.CheckConstraint(condition=Q(uses__lte=F("max_uses")), name="invitation_not_overused"),
         ]
 
-    def __str__(self) -> str:
-        return self.note or self.public_id
-
     @property
     def is_active(self) -> bool:
         return super().is_active and self.uses < self.max_uses
@@ -120,9 +108,6 @@ class Token(Credential):
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(role__in=Role.values), name="token_role_known")]
-
-    def __str__(self) -> str:
-        return self.name
 
     @property
     def user(self) -> User | None:

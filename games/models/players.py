@@ -37,9 +37,6 @@ class Player(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return self.name
-
     @property
     def main(self) -> "Player":
         """The player whom this one's games count for."""
@@ -68,6 +65,7 @@ class PlayerName(models.Model):
         constraints = [models.UniqueConstraint(name="player_name_once", fields=["player", "key"])]
 
     def __str__(self) -> str:
+        """The list of players joins a player's aliases."""
         return self.name
 
 
@@ -78,6 +76,3 @@ class Erasure(models.Model):
     reason = models.TextField()
     author = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"erasure of player {self.player_id}"

@@ -17,9 +17,6 @@ class StoredAnswer(models.Model):
     compressed_body = models.BinaryField(default=b"")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
-    def __str__(self) -> str:
-        return self.key
-
 
 class RateCount(models.Model):
     """How many requests one caller has made since the start of their current window."""
@@ -28,6 +25,3 @@ class RateCount(models.Model):
     # Seconds since the epoch.
     ends_at = models.BigIntegerField(db_index=True)
     requests = models.IntegerField()
-
-    def __str__(self) -> str:
-        return self.key

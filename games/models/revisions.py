@@ -38,9 +38,6 @@ class Revision(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"revision {self.number} of game {self.game_id}"
-
     def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise TypeError("A revision never changes: correct the game instead.")
@@ -70,9 +67,6 @@ class Verdict(models.Model):
         constraints = [
             models.UniqueConstraint(name="one_accepted_verdict", fields=["revision"], condition=models.Q(accepted=True))
         ]
-
-    def __str__(self) -> str:
-        return f"verdict of engine {self.engine}"
 
     @property
     def verdict(self) -> "EngineVerdict":
@@ -104,9 +98,6 @@ class GameEdit(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="edit_number_once", fields=["game", "number"])]
-
-    def __str__(self) -> str:
-        return f"edit {self.number} of game {self.game_id}"
 
     @property
     def change(self) -> "engine.RecordChange":
@@ -144,9 +135,6 @@ class Draft(models.Model):
     live_data = models.BinaryField(null=True)
     # The `Actor.credential` that opened the game, or was passed it. Blank if it is not sealed.
     sealed_by = models.TextField(blank=True, default="")
-
-    def __str__(self) -> str:
-        return f"draft of game {self.game_id}"
 
     @cached_property
     def live(self) -> LiveHand | None:

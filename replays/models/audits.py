@@ -95,9 +95,6 @@ class Finding(models.Model):
     class Meta:
         indexes = [models.Index(fields=["job", "game", "id"], name="finding_by_audit")]
 
-    def __str__(self) -> str:
-        return f"{self.kind} in game {self.game_id}"
-
     @cached_property
     def details(self) -> FindingDetails:
         return engine.load(bytes(self.data), FindingDetails)
@@ -115,9 +112,6 @@ class AuditPart(models.Model):
     tallies = models.JSONField()
     luck = models.JSONField(default=dict)
 
-    def __str__(self) -> str:
-        return f"part of job {self.job_id}"
-
 
 class AuditedPlayer(models.Model):
     """A player's totals in a finished audit."""
@@ -125,9 +119,6 @@ class AuditedPlayer(models.Model):
     job = models.ForeignKey(Job, models.CASCADE, related_name="audited_players")
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     figures = models.JSONField()
-
-    def __str__(self) -> str:
-        return f"player {self.player_id} in job {self.job_id}"
 
 
 class AuditSchedule(models.Model):
@@ -140,6 +131,3 @@ class AuditSchedule(models.Model):
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(hour__lt=24), name="audit_hour_in_day")]
-
-    def __str__(self) -> str:
-        return f"nightly audit of club {self.club_id}"

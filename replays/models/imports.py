@@ -17,9 +17,6 @@ class Upload(models.Model):
     # What a preview shows of its spreadsheet: a `replays.imports.descriptions.Excerpt` for each table.
     excerpts = models.JSONField(default=list)
 
-    def __str__(self) -> str:
-        return f"upload of {self.size} bytes"
-
 
 class UploadPiece(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="pieces", db_index=False)
@@ -28,9 +25,6 @@ class UploadPiece(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="upload_piece_once", fields=["upload", "number"])]
-
-    def __str__(self) -> str:
-        return f"piece {self.number} of upload {self.upload_id}"
 
 
 class StagedItems(models.Model):
@@ -44,9 +38,6 @@ class StagedItems(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="staged_items_once", fields=["job", "end"])]
-
-    def __str__(self) -> str:
-        return f"entries {self.first} to {self.end} of job {self.job_id}"
 
 
 class ImportResultStatus(models.TextChoices):
@@ -86,9 +77,6 @@ class ImportResult(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(name="import_result_once", fields=["job", "number"])]
 
-    def __str__(self) -> str:
-        return f"entry {self.number}: {self.status}"
-
 
 class RehearsedKey(models.Model):
     """A game or a name that a dry run would have added. It stores neither, yet must know them when they come again."""
@@ -98,6 +86,3 @@ class RehearsedKey(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="rehearsed_key_once", fields=["job", "key"])]
-
-    def __str__(self) -> str:
-        return self.key

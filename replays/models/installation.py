@@ -19,9 +19,6 @@ class Installation(models.Model):
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(pk=1), name="one_installation")]
 
-    def __str__(self) -> str:
-        return "this installation"
-
     @classmethod
     def get(cls) -> "Installation":
         return cls.objects.get_or_create(pk=1)[0]
@@ -38,6 +35,3 @@ class Withdrawal(models.Model):
     key = models.CharField(max_length=100, unique=True)
     # Null for a row that was deleted. Otherwise an earlier restore lost the row, and these were its values.
     values = models.JSONField(null=True, encoder=DjangoJSONEncoder)
-
-    def __str__(self) -> str:
-        return self.key

@@ -46,9 +46,6 @@ class Job(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return f"{self.kind} {self.public_id}"
-
     @property
     def is_over(self) -> bool:
         return self.finished_at is not None
@@ -81,6 +78,3 @@ class Heartbeat(models.Model):
     """When any worker last reported. `replays.jobs.health` keeps one row for each kind of report."""
 
     seen_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.seen_at.isoformat()

@@ -36,9 +36,6 @@ class Ledger(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return f"{self.state} ledger of club {self.club_id}"
-
 
 class LedgerEntry(models.Model):
     """What one game added to the totals, kept so that exactly that can be taken out again."""
@@ -53,11 +50,8 @@ class LedgerEntry(models.Model):
         indexes = [models.Index(name="ledger_entry_by_day", fields=["ledger", "day"])]
         constraints = [models.UniqueConstraint(name="ledger_entry_once", fields=["ledger", "game_id"])]
 
-    def __str__(self) -> str:
-        return f"entry of game {self.game_id}"
 
-
-class PlayerTotal(models.Model):
+class LedgerTotal(models.Model):
     """One player's results at one size of table, over all time, a season or a month. See standings.tallies."""
 
     ledger = models.ForeignKey(Ledger, models.CASCADE, related_name="totals", db_index=False)
@@ -79,9 +73,6 @@ class PlayerTotal(models.Model):
                 name="player_total_once", fields=["ledger", "variant", "span", "player_id", "seats"]
             )
         ]
-
-    def __str__(self) -> str:
-        return f"total of player {self.player_id}"
 
 
 class Board(models.Model):
@@ -112,9 +103,6 @@ class Board(models.Model):
                 name="board_once", fields=["ledger", "variant", "season_id", "seats", "first", "last"]
             )
         ]
-
-    def __str__(self) -> str:
-        return f"board {self.pk} of ledger {self.ledger_id}"
 
     def adjustments(self) -> dict[int, int]:
         """The points in its rows, by player."""
@@ -153,9 +141,6 @@ class BoardRow(models.Model):
         ]
         constraints = [models.UniqueConstraint(name="board_row_once", fields=["board", "player"])]
 
-    def __str__(self) -> str:
-        return f"row of player {self.player_id}"
-
 
 class LeftOutTotal(models.Model):
     """How many games and hands of a span do not count, by reason."""
@@ -170,6 +155,3 @@ class LeftOutTotal(models.Model):
         constraints = [
             models.UniqueConstraint(name="left_out_total_once", fields=["ledger", "variant", "span", "seats"])
         ]
-
-    def __str__(self) -> str:
-        return f"left out of span {self.span}"

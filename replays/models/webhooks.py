@@ -62,9 +62,6 @@ class Webhook(Leased):
     failures = models.PositiveIntegerField(default=0)
     retry_at = models.DateTimeField(null=True)
 
-    def __str__(self) -> str:
-        return self.url
-
     @property
     def enabled(self) -> bool:
         return not self.disabled_reason
@@ -81,9 +78,6 @@ class Delivery(models.Model):
     http_status = models.PositiveSmallIntegerField(null=True)
     milliseconds = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"{self.public_id}: {self.outcome}"
 
     @property
     def is_test(self) -> bool:

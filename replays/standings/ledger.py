@@ -14,7 +14,7 @@ from msgspec.json import encode
 
 from games.common.rows import upsert_rows
 from games.models.blobs import pack, unpack
-from replays.models.standings import Board, Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
+from replays.models.standings import Board, Ledger, LedgerEntry, LedgerTotal, LeftOutTotal
 from replays.standings.tallies import GameResult, Tally, decode_result
 
 # Raise it when what is stored, or how it is counted, changes. Workers then rebuild every ledger.
@@ -138,7 +138,7 @@ class Posting:
     def save(self) -> None:
         upsert_rows(LedgerEntry, ["ledger_id", "game_id"], ["day", "data"], self._entries)
         columns = ["figures", "curve", "tally", "version"]
-        upsert_rows(PlayerTotal, ["ledger_id", *_Key._fields, "player_id"], columns, self._totals)
+        upsert_rows(LedgerTotal, ["ledger_id", *_Key._fields, "player_id"], columns, self._totals)
         LeftOutTotal.objects.bulk_create(
             self._left_out, update_conflicts=True, unique_fields=["ledger", *_Key._fields], update_fields=["counts"]
         )

@@ -19,7 +19,7 @@ from msgspec import Meta, Struct
 from games.archive.adjustments import adjustment_points
 from games.common.transactions import snapshot_transaction
 from games.models.blobs import unpack
-from replays.models.standings import Board, BoardRow, Ledger, LedgerEntry, LeftOutTotal, PlayerTotal
+from replays.models.standings import Board, BoardRow, Ledger, LedgerEntry, LedgerTotal, LeftOutTotal
 from replays.standings import ledger
 from replays.standings.ledger import METHOD, Curve, curve_of
 from replays.standings.scope import Scope
@@ -114,7 +114,7 @@ class Totals:
 
     def changed_since(self, version: int) -> set[int]:
         """The players whose totals, in any scope, have been written since that version of the ledger."""
-        rows = PlayerTotal.objects.filter(ledger=self._live, span=ledger.ALL_TIME, version__gt=version)
+        rows = LedgerTotal.objects.filter(ledger=self._live, span=ledger.ALL_TIME, version__gt=version)
         return set(rows.values_list("player_id", flat=True))
 
     def ratings(self, players: Collection[int] | None = None) -> dict[int, tuple[float, float]]:
@@ -153,7 +153,7 @@ class Totals:
     def _stored(
         self, column: str, decode: Callable[[bytes], T], players: Collection[int] | None = None
     ) -> Iterator[tuple[int, int, T]]:
-        rows = PlayerTotal.objects.filter(self._rows, Q() if players is None else Q(player_id__in=players))
+        rows = LedgerTotal.objects.filter(self._rows, Q() if players is None else Q(player_id__in=players))
         return ((player, seats, decode(data)) for player, seats, data in rows.values_list("player_id", "seats", column))
 
     @cached_property

@@ -27,5 +27,6 @@ def check_makers():
     model("games", "Invitation").objects.create(note="By app", created_by="Second", secret_hash="a", **shared)
     model("games", "Invitation").objects.create(note="Own", created_by="Old", inviter=member, secret_hash="b", **shared)
     call_command("migrate", verbosity=0)
-    made = {str(each) for kind in (Token, Invitation) for each in kind.objects.filter(makers=member.user_id)}
+    made = {token.name for token in Token.objects.filter(makers=member.user_id)}
+    made |= {invitation.note for invitation in Invitation.objects.filter(makers=member.user_id)}
     assert made & {"First", "Second", "Third", "By app", "Own"} == {"First", "Second", "By app", "Own"}

@@ -87,7 +87,7 @@ def new_dispute(visit: Visit, game: Game) -> HttpResponse:
     )
 
 
-class Case:
+class DisputeCase:
     """A dispute as it stands, with the revision that it is about."""
 
     def __init__(self, dispute: Dispute, actor: Actor) -> None:
@@ -112,7 +112,7 @@ class Case:
 
 @page(get=Role.VIEWER, post=Role.VIEWER, section="disputes")
 def one_dispute(visit: Visit, dispute: Dispute) -> HttpResponse:
-    case, step = Case(dispute, visit.actor), visit.POST.get("step", "")
+    case, step = DisputeCase(dispute, visit.actor), visit.POST.get("step", "")
     if not visit.is_post:
         return _show_steps(visit, case, {})
     if step not in _STEPS:
@@ -126,10 +126,10 @@ def one_dispute(visit: Visit, dispute: Dispute) -> HttpResponse:
             _take(step, form, case, visit.actor)
             return visit.done(_STEPS[step][1], "dispute", dispute.public_id)
     # Read again: the step may have failed because the dispute changed during this request.
-    return _show_steps(visit, Case(find_dispute(dispute.public_id), visit.actor), {step: form}, refused=form)
+    return _show_steps(visit, DisputeCase(find_dispute(dispute.public_id), visit.actor), {step: form}, refused=form)
 
 
-def _take(step: str, form: Any, case: Case, actor: Actor) -> None:
+def _take(step: str, form: Any, case: DisputeCase, actor: Actor) -> None:
     dispute, record, given = case.dispute, case.record, form.cleaned_data
     match step:
         case "comment":
@@ -145,7 +145,7 @@ def _take(step: str, form: Any, case: Case, actor: Actor) -> None:
             discussion.refresh(dispute, actor, **given)
 
 
-def _preview(case: Case, form: forms.RulingForm, *, is_asked: bool) -> dict[str, Any] | None:
+def _preview(case: DisputeCase, form: forms.RulingForm, *, is_asked: bool) -> dict[str, Any] | None:
     """When asked for, and before a ruling undoes a correction or moves other hands' payments unseen."""
     check_turn(case.dispute, Kind.RULED)
     terms, hand, proposal = Terms(**form.terms()), case.dispute.hand, case.assessment.proposal
@@ -159,14 +159,14 @@ def _preview(case: Case, form: forms.RulingForm, *, is_asked: bool) -> dict[str,
     return {"preview": preview, "reviewed": edited.digest, "must_review": not is_asked}
 
 
-def _show_steps(visit: Visit, case: Case, sent: dict[str, Any], **context: Any) -> HttpResponse:
+def _show_steps(visit: Visit, case: DisputeCase, sent: dict[str, Any], **context: Any) -> HttpResponse:
     context["forms"] = {step: sent.get(step) or case.form(step) for step in _STEPS}
     context["can_steer"] = discussion.can_steer(case.dispute, visit.actor)
     context["asks_deals"] = case.can_rule and asks_deals(case.content, case.dispute.hand)
     return _show(visit, "disputes/detail.html", case, can_rule=case.can_rule, **context)
 
 
-def _show(visit: Visit, template: str, case: Case, **context: Any) -> HttpResponse:
+def _show(visit: Visit, template: str, case: DisputeCase, **context: Any) -> HttpResponse:
     dispute, found, record = case.dispute, case.assessment, case.record
     history, in_force = timeline_of(dispute, case.in_force)
     mark_read(visit.actor.user, [shown.event for shown in history])
@@ -190,7 +190,7 @@ def _show(visit: Visit, template: str, case: Case, **context: Any) -> HttpRespon
 
 @page(get=Role.VIEWER, section="disputes")
 def printed_verdict(visit: Visit, dispute: Dispute) -> HttpResponse:
-    return _show(visit, "disputes/verdict.html", Case(dispute, visit.actor))
+    return _show(visit, "disputes/verdict.html", DisputeCase(dispute, visit.actor))
 
 
 @page(get=Role.VIEWER, post=Role.REFEREE)

@@ -21,7 +21,7 @@ from games.models import Dispute, Game, Role
 from replays.web import words
 from replays.web.base import ANYONE, Visit, index_of, page
 from replays.web.disputes.exhibits import action_name, describe_move
-from replays.web.disputes.pages import Case
+from replays.web.disputes.pages import DisputeCase
 from replays.web.ranking import last_side_stakes, uses_side_stakes
 from replays.web.recorder.draft import Action, Recording, Tap
 from replays.web.recorder.logs import UNNAMED, blank_hand, game_from, is_one_log, pack, position_of, unpack
@@ -58,7 +58,7 @@ def for_game(visit: Visit, game: Game, number: int) -> HttpResponse:
 @page(get=Role.VIEWER, section="disputes")
 def for_dispute(visit: Visit, dispute: Dispute) -> HttpResponse:
     """Starts from the log in the address, which is how a comment links to one, or else from the proposal's."""
-    case, back = Case(dispute, visit.actor), reverse("dispute", args=[dispute.public_id])
+    case, back = DisputeCase(dispute, visit.actor), reverse("dispute", args=[dispute.public_id])
     record, found = case.record, case.assessment
     if not record.hands:
         raise NotFound()
@@ -109,7 +109,7 @@ def _show_hand(
 
 
 def _show(visit: Visit, start: engine.Record, setting: dict[str, bool], **context: Any) -> HttpResponse:
-    """`start` and `setting` come back with each `Question`."""
+    """`start` and `setting` come back with each `ScreenRequest`."""
     return visit.show(
         "recorder/page.html",
         setting={"start": engine.to_builtins(start), **setting},
@@ -120,7 +120,7 @@ def _show(visit: Visit, start: engine.Record, setting: dict[str, bool], **contex
     )
 
 
-class Question(Struct, forbid_unknown_fields=True):
+class ScreenRequest(Struct, forbid_unknown_fields=True):
     start: dict[str, Any]
     is_blank: bool
     in_game: bool
@@ -137,7 +137,7 @@ def screen(visit: Visit) -> JsonResponse:
     throttle(visit.request, "open", subject=f"recorder {client_address(visit.request)}")
     if len(visit.request.body) > MAX_BODY_BYTES:
         raise BadRequest("too_large", _("This log is too large for the recorder."))
-    question = engine.read_as(visit.request.body, Question, record_limits())
+    question = engine.read_as(visit.request.body, ScreenRequest, record_limits())
     start = engine.read_record(question.start, record_limits())
     if not is_one_log(start):
         raise BadRequest("not_one_log", _("The recorder works on the move log of one hand."))

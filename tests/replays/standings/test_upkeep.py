@@ -13,7 +13,7 @@ from games.models import Seat, Verdict
 from games.models.blobs import unpack
 from replays.jobs.broker import send
 from replays.jobs.runner import run_here
-from replays.models.standings import Ledger, LedgerEntry, PlayerTotal
+from replays.models.standings import Ledger, LedgerEntry, LedgerTotal
 from replays.standings import upkeep
 from replays.standings.leaderboard import read_leaderboard
 from replays.standings.ledger import ALL_TIME, METHOD
@@ -131,7 +131,7 @@ def test_a_change_to_what_is_stored_raises_the_method(club):
     upload(club, record())
     bring_up_to_date(club)
     ann, *others = players = list(Seat.objects.order_by("seat").values_list("player", flat=True))
-    total = PlayerTotal.objects.get(player_id=ann, span=ALL_TIME)
+    total = LedgerTotal.objects.get(player_id=ann, span=ALL_TIME)
     stored = [LedgerEntry.objects.get().data, total.figures, total.curve, unpack(total.tally)]
     entry, figures, curve, tally = (json.loads(bytes(data)) for data in stored)
     items, day = {"0": 1, "1": 1, "2": 3, "4": 1, "6": 3, "15": 8}, "739689"
@@ -172,7 +172,7 @@ def test_a_damaged_verdict_is_left_out_and_told(club, blob):
 def test_the_command_rebuilds_from_nothing(club):
     play(club, 2)
     bring_up_to_date(club)
-    PlayerTotal.objects.update(figures=b"damaged", tally=b"damaged")
+    LedgerTotal.objects.update(figures=b"damaged", tally=b"damaged")
     call_command("rebuildstandings", stdout=(out := io.StringIO()))
     assert (out.getvalue(), games_played(club)["Ann"]) == ("riverside: rebuilt from 2 games.\n", 2)
     with pytest.raises(CommandError, match="no club called nosuch"):

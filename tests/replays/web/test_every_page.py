@@ -76,6 +76,7 @@ def pages(world):
 
 MACHINE_TEXT = {
     "an id": r"\b(?=[a-z]*\d)[a-z\d]{16}\b|#[a-z\d]{4}\b",
+    "a model": r"\w+ object \(\d+\)",
     "a digest": r"[0-9a-f]{12,}",
     "an ISO date": r"\d{4}-\d\d-\d\d",
     "a bare row of figures": r"[-+−]\d+\s*[/,]\s*[-+−]?\d+\s*[/,]\s*[-+−]?\d+",
