@@ -1,4 +1,4 @@
-"""How many examples a seeded test tries: a few in `make test`, and all with THOROUGH=1, as in `.ci/run`."""
+"""How many examples or roles a test tries: a few in `make test`, and all with THOROUGH=1, as in `.ci/run`."""
 
 import os
 

@@ -12,6 +12,7 @@ from django.urls import resolve
 
 from games.clubs.access import Actor
 from games.models import Role
+from tests.effort import THOROUGH
 
 PUBLIC = "any member, and anyone at all if the club is public"
 ANYONE = "anyone"
@@ -42,6 +43,13 @@ class Row:
 
     def match(self, world):
         return resolve(self.url(world).partition("?")[0])
+
+
+def roles_to_ask(who):
+    """The lowest role that is let in, and the one below it. A thorough run asks them all."""
+    roles = list(Role)
+    lowest = roles.index(who) if who in roles else 0
+    return roles if THOROUGH else roles[max(lowest - 1, 0) : lowest + 1]
 
 
 def sections():

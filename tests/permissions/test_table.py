@@ -10,7 +10,7 @@ from rest_framework.test import APIClient
 
 from config.urls import api
 from games.models import Role
-from tests.permissions.table import ANYONE, IDENTIFIED, PUBLIC, SIGNED_IN, World, all_rows, sections
+from tests.permissions.table import ANYONE, IDENTIFIED, PUBLIC, SIGNED_IN, World, all_rows, roles_to_ask, sections
 
 METHODS = ("get", "post", "put", "patch", "delete")
 
@@ -65,7 +65,8 @@ def call(row, client, world, url=None):
 
 
 def worth_asking(row, callers, club):
-    """In a public club, the members who are let in are represented by the lowest. The private club asks them all."""
+    """In a public club, the members who are let in are represented by the lowest. The private club asks the rest."""
+    callers = [caller for caller in callers if caller.role in (None, *roles_to_ask(row.who))]
     admitted = [caller for caller in callers if caller.role and not refusal(row, caller, club)]
     lowest = [caller for caller in admitted if all(other.role.includes(caller.role) for other in admitted)][:1]
     return [caller for caller in callers if not club.is_public or caller not in admitted or caller in lowest]

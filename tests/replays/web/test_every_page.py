@@ -18,7 +18,7 @@ from replays.audits.scope import AuditScope
 from replays.jobs.runner import run_here
 from replays.standings.upkeep import bring_up_to_date
 from replays.web.urls import urlpatterns
-from tests.permissions.table import ANYONE, PUBLIC, SIGNED_IN, World
+from tests.permissions.table import ANYONE, PUBLIC, SIGNED_IN, World, roles_to_ask
 from tests.records import won
 from tests.replays.web.records import SCRIPT, store
 from tests.replays.web.routes import ROUTES, requests
@@ -113,10 +113,13 @@ def test_each_visitor_gets_what_the_table_says_and_pages_show_words(
     ]:
         client = browser(user, headers={"Accept-Language": language})
         for method, route, who in requests():
+            is_proofread = (role, method) == (Role.OWNER, "get") and not route.status
+            if role not in (None, *roles_to_ask(who)) and not is_proofread:
+                continue
             response = visit(client, method, route.path.format(**world.ids))
             if (got := outcome(response)) != promised(route, who, role, user, club):
                 wrong.append(f"{method} {route.path} as {user}: {got}")
-            if (role, method) == (Role.OWNER, "get") and not route.status:
+            if is_proofread:
                 wrong += (f"{route.path} shows {text}" for text in machine_text(response))
     assert wrong == []
 
