@@ -22,6 +22,7 @@ from django.urls import reverse
 from config.serving.supervisor import Child, supervise
 from config.serving.web import serve_web
 from config.serving.welcome import welcome
+from games.common.encodings import to_utf8
 from replays.celery import app
 from replays.demo.club import offer_demo
 from replays.first_run import pending_secret
@@ -96,6 +97,7 @@ def _import_everything() -> None:
     app.connection_for_write().get_transport_cls()
     for module in CELERY_MODULES:
         import_module(module)
+    to_utf8("枞阳".encode())  # Loads 25 MB of chardet's models, as each thread might otherwise do for itself.
 
 
 def _answer(number: int, listener: socket.socket, memory_lock: IO[bytes]) -> None:
