@@ -44,6 +44,19 @@ def pytest_collection_finish():
     gc.set_threshold(50_000)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_protocol(item, nextitem):
+    """CPython maps and unmaps 16 kB whenever a call crosses the end of its stack of frames, which took a tenth of the
+    suite's time. A frame that claims half a megabyte makes it map a whole one, with room for all the test's calls.
+    """
+
+    def run():
+        return item.config.pluginmanager.get_plugin("runner").pytest_runtest_protocol(item, nextitem)
+
+    run.__code__ = run.__code__.replace(co_stacksize=1 << 16)
+    return run()
+
+
 @pytest.fixture(scope="session")
 def django_db_setup(request, django_test_environment, django_db_modify_db_settings):
     if connection.vendor == "sqlite":
