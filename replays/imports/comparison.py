@@ -63,10 +63,12 @@ class Comparison:
             return
         last = [row for row in self.old if row.job == self.uploads[-1].job and not row.is_gone]
         pairing.pair_changed(self.old, last, self.new)
+        self._find_moved(last)
         kept = [row for row in self.new if not self._decide(row)]
         message = _("These rows have changed, but so have their games in the club: %(games)s. Which should stand?")
         choices = Answer("keep", _("The club's games")), Answer("replace", _("The sheet's rows"))
         self._ask("changed", message, kept, *choices)
+        self._about_scale()
         self._add_gone([entry.when.day.isoformat() for entry in entries if entry.when.day])
 
     def _load(self, entries: Sequence[SheetEntry], policy: Policy) -> None:
@@ -165,6 +167,15 @@ class Comparison:
             if not source and has_overlap and self.options.alike != "add":
                 pairing.pair(old, row)
 
+    def _find_moved(self, last: Sequence[PastRow]) -> None:
+        """With no unchanged row beside it, a mended date looks just like next month's game."""
+        moved = pairing.moved(last, self.new) if self.options.alike != "add" else []
+        for old, row in moved:
+            pairing.pair(old, row)
+        message = _("These rows were uploaded last time with other dates: %(games)s. Are they the same games?")
+        choices = Answer("same", _("Yes, correct their dates")), Answer("add", _("No, add them as other games"))
+        self._ask("alike", message, [row for _old, row in moved], *choices)
+
     def _about_other_players(self) -> bool:
         """Two tables or two clubs may give their files the same name."""
         days = sorted(row.day for row in self.new if row.day)
@@ -177,6 +188,20 @@ class Comparison:
         ) % {"name": (name := self.uploads[-1].file.source)}
         self.questions = [Question("source", message, suggestion=f"{name} {self.new[0].item.players[0]}")]
         return True
+
+    def _about_scale(self) -> None:
+        """Games that the file no longer lists are not multiplied, so the totals would mix two units."""
+        left = [row for row in self.old if row.is_free and not row.is_gone and row.game.state == Game.State.FINISHED]
+        if not left or self.options.source:
+            return
+        last = self.uploads[-1].file
+        before, now = ((each.mapping and each.mapping.scale) or 1 for each in (last, self.file))
+        if before != now:
+            message = _(
+                "These figures are multiplied by %(now)d, and the earlier ones of “%(name)s” by %(before)d, so totals "
+                "would mix two units. Upload a sheet that also has the earlier games, such as %(game)s."
+            ) % {"now": now, "before": before, "name": last.source, "game": game_words(*left[0].game.said)}
+            self.questions.append(Question("source", message, [Answer(last.source, _("Store them all the same"))]))
 
     def _decide(self, row: _NewRow) -> bool:
         """False if the row has changed and its game is left as someone else has made it."""

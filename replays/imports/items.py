@@ -77,7 +77,7 @@ class ItemReader:
         try:
             items, questions = self._read_sheet(part)
         except Undecided as undecided:
-            items, questions = [], [undecided.question]
+            items, questions = [], [*undecided.args]
         except (BadRequest, TooLarge) as problem:
             is_stray = part.name and not part.is_workbook and problem.code == "unsupported_file"
             return [StagedItem(part.name, "file", outcome=_no_results(part) if is_stray else Outcome.of(problem))]

@@ -69,9 +69,25 @@ def pair_changed(old: Sequence[SheetGame], last: Sequence[SheetGame], new: Seque
     undated, results = [row for row in last if not row.written], {row.results for row in new if row.is_free}
     if 2 * sum(row.is_free and row.results in results for row in undated) >= len(undated):
         pair_by(undated, [row for row in new if row.written], lambda row: row.results)
-    _pair_all(_similar(old, new, lambda row: row.day))
+    # A file that only begins on the day when the last one ended may hold that day's later games.
+    is_version = any(row.pair for row in old) or {row.day for row in last} <= {row.day for row in new}
+    pairs = _similar(old, new, lambda row: row.day)
+    _pair_all((a, b) for a, b in pairs if is_version or a.shape == b.shape or a.totals.items() & b.totals.items())
     if 2 * sum(bool(row.pair) for row in last) >= len(last):
         _pair_redated(last, new)
+
+
+def moved(last: Sequence[Old], new: Sequence[New]) -> list[tuple[Old, New]]:
+    """The latest upload's games, if they have all come again in another year, or its only game on another day."""
+
+    def key(row: SheetGame) -> Hashable:
+        return row.results, len(last) > 1 and row.day[4:]
+
+    after = _grouped(new, key)
+    found = [
+        pair for each, rows in _grouped(last, key).items() for pair in zip(rows, after.get(each, ()), strict=False)
+    ]
+    return found if 2 * len(found) > len(last) else []
 
 
 def likely_revisions(old: Sequence[Old], new: Sequence[New], *, has_overlap: bool) -> list[tuple[Old, New]]:

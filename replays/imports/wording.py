@@ -8,13 +8,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
+from xlrd.book import colname
 
 from games import engine
 from games.archive.submit import Prepared, read_text_submission
 from games.common.limits import engine_language
 from games.common.problems import FieldFault
 from games.transfer.outcomes import Outcome
-from replays.imports.sheets.grid import column_letter
 from replays.models.imports import ImportResult
 
 MOST_ERRORS = 20
@@ -26,7 +26,7 @@ _value_at = json.JSONDecoder(parse_int=len).raw_decode
 def place_of(result: ImportResult) -> str:
     line = ""
     if result.line and result.type == "column":
-        line = _("column %(letter)s") % {"letter": column_letter(result.line - 1)}
+        line = _("column %(letter)s") % {"letter": colname(result.line - 1)}
     elif result.line:
         line = (_("row %(number)d") if result.type == "row" else _("line %(number)d")) % {"number": result.line}
     return " ".join(filter(None, (result.file, result.sheet, line)))

@@ -11,7 +11,7 @@ _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣", "-"))
 _ABSENT = re.compile(
     r"[-_/\\.x×~ー]*|#?n/?a|nan|null|none|absent|dnp|out|缺席?|请假|休息?|未到|未参[加赛]|没来|轮空|无"
 )
-_ERROR = re.compile(r"#[a-z/0_]+[!?]|#{3,}|(?:err|错误):\d+")
+_ERROR = re.compile(r"#[a-z/0_]+[!?]|#n/a|#{3,}|(?:err|错误):\d+")
 _FIGURE = re.compile(
     r"(?P<sign>[-+负負输輸赢贏▲△]?) ?[$¥€£]?(?P<inner>-?)"
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?)|(?P<plain>\d{1,18}(?:[.,]\d{0,20})?|\.\d{1,20}))"
@@ -29,8 +29,12 @@ _CHAT_DATE = re.compile(
 )
 # Other ways to write a sign. 胜 and 正 also end names, so they count only between a whole name and its figure.
 _CHAT_SIGNS = str.maketrans("贏輸負", "赢输负") | _DASHES
-_CHAT_PLUS = re.compile(r"(?<=[\u4e00-\u9fff][\u4e00-\u9fff ])[胜勝正](?=\d)")
-_CHAT_BRACKETED = re.compile(r"(?<=[^\d ]) ?\(([-+]\d+)\)")
+_CHAT_SPELLINGS = {
+    r"(?<=[\u4e00-\u9fff][\u4e00-\u9fff ])[胜勝正](?=\d)|(?i: won \$?)(?=\d)": "+",
+    r"(?i: lost \$?)(?=\d)": "-",
+    r"(?<=[^\d ]) ?\(([-+]\d+)\)": r"\1",
+    r"^([-+][\d.]+) ?([^\W\d]+)$": r"\2\1",
+}
 _CHAT_ASIDE = re.compile(
     r"(?<![a-zA-Z\d])\d\d?:\d\d(?::\d\d)?|第 ?[\d一二三四五六七八九十]+ ?[场局桌圈轮把]|^\d\d?[.、)] ?(?=\D)"
     r"|[今昨][天晚日]|战绩|(?:星期|周)[一二三四五六日天](?=[ :)]|$)|\([^)]*\)|\[[^]]*\]|「[^」]*」?|-(?=[赢输])|@"
@@ -51,14 +55,11 @@ _FLOAT_NOISE_PLACES = 12
 
 
 class ChatLine(NamedTuple):
-    """A line of a chat. It `is_garbled` if it has results, and figures that are nobody's.
-
-    `side` is 1 or -1 if it ends in a list of winners or of losers, which may go on in the next line.
-    """
-
     date: str
     scores: list[tuple[str, Decimal]]
+    # It has results, and figures that are nobody's.
     is_garbled: bool
+    # 1 or -1 if it ends in a list of winners or of losers, which may go on in the next line.
     side: int
 
 
@@ -87,7 +88,7 @@ def is_absent(cell: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def is_error(cell: str) -> bool:
-    """What a broken formula shows. #N/A is not one: a look-up gives it for a player who was away."""
+    """What a broken formula shows."""
     return _ERROR.fullmatch(fold(cell)) is not None
 
 
@@ -123,8 +124,9 @@ def outcome_in(cell: str) -> int | None:
 def message_in(cell: str, side: int = 0) -> ChatLine:
     """`side` is the sign for figures that have none, from the line above or the column's heading."""
     text = plain(unicodedata.normalize("NFKC", cell[:500])).translate(_CHAT_SIGNS)
-    text, day = _CHAT_BRACKETED.sub(r"\1", text), _CHAT_DATE.search(text)
-    text = plain(_CHAT_ASIDE.sub(" ", _CHAT_DATE.sub(" ", _CHAT_PLUS.sub("+", text))))
+    for spelling, usual in _CHAT_SPELLINGS.items():
+        text = re.sub(spelling, usual, text)
+    day, text = _CHAT_DATE.search(text), plain(_CHAT_ASIDE.sub(" ", _CHAT_DATE.sub(" ", text)))
     found, rest = list(_CHAT_PART.finditer(text)), _CHAT_PART.sub("", text)
     has_signs = any(each["sign"] for each in found)
     # Talk may have numbers in it too, but not with a sign or a side.

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from replays.imports.sheets.cells import count_in, figure_in, is_error, message_in, quoted
 from replays.imports.sheets.dates import ORDERS, Written, date_in, time_in, title_in
 from replays.imports.sheets.grid import Grid, Line, cell_at, line_name
-from replays.imports.sheets.mapping import Answer, ColumnRole, DateOrder, Question, Settings, TableMapping
+from replays.imports.sheets.mapping import Answer, ColumnRole, Question, Settings, TableMapping
 
 _LEAP_YEAR = 2000
 # A step back of this many months is taken for a step into the next year.
@@ -82,7 +82,8 @@ class Calendar:
             return None
         is_chinese = any(re.search("[\u4e00-\u9fff]", each.heading) for each in (self.table.columns or {}).values())
         is_month_first = (is_chinese or "results" in self.at) and not any(each.has_year for each in doubtful.values())
-        for orders in (_orders_that_fit(cells), _orders_that_fit(elsewhere), ORDERS[:is_month_first]):
+        for tried, dates in ((ORDERS, cells), (ORDERS, elsewhere), (ORDERS[:is_month_first], ())):
+            orders = tuple(order for order in tried if all(order in each.days or None in each.days for each in dates))
             if orders and all(len({cell.day(order, _LEAP_YEAR) for order in orders}) == 1 for cell in cells):
                 self.order = orders[0]
                 return None
@@ -90,8 +91,8 @@ class Calendar:
         form, orders = ("DATE_FORMAT", ORDERS) if found.has_year else ("MONTH_DAY_FORMAT", ORDERS[1:])
         choices = [Answer(order, date_format(found.days[order], form)) for order in orders if order in found.days]
         message = _("Cell %(cell)s has “%(text)s”, which could be %(dates)s. Which is it?")
-        dates = _(" or ").join(choice.label for choice in choices)
-        return Question("date_order", message % (self._about(line) | {"dates": dates}), choices)
+        labels = _(" or ").join(choice.label for choice in choices)
+        return Question("date_order", message % (self._about(line) | {"dates": labels}), choices)
 
     def _note_texts(self, lines: Sequence[Line]) -> None:
         """A line's date may be in several cells, and a subheading gives a date, a month or a year to those under it."""
@@ -166,10 +167,6 @@ class Calendar:
         place = line or max(self.table.header, 1)
         cell = self.grid.cell_name(place, self.column or 0)
         return {"line": line_name(place, self.grid.direction), "cell": cell, "text": quoted(self.texts[line])}
-
-
-def _orders_that_fit(cells: Collection[Written]) -> tuple[DateOrder, ...]:
-    return tuple(order for order in ORDERS if all(order in cell.days or None in cell.days for cell in cells))
 
 
 def _year_offsets(days: Sequence[date]) -> list[int]:

@@ -26,7 +26,7 @@ _LEAST_RATIO = 1.25
 _FEWEST_ROWS, _ROWS_FOR_A_HABIT, _MANY_ROWS, _VARIED = 5, 8, 12, 20
 
 
-def balances(figures: Sequence[Decimal], start: int = 0, fee: Decimal | int = 0) -> bool:
+def balances(figures: Sequence[Decimal], start: Decimal | int = 0, fee: Decimal | int = 0) -> bool:
     """Whether some gain what others lose."""
     return len(set(figures)) > 1 and start * _count_players(figures) - sum(figures) in (0, fee)
 

@@ -15,6 +15,7 @@ from typing import IO
 import msgspec
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
+from xlrd.book import colname
 
 from games.common.encodings import to_utf8
 from games.common.problems import BadRequest, TooLarge
@@ -68,21 +69,17 @@ class Grid:
 
     def cell_name(self, line: int, index: int) -> str:
         row, column = self._place(line, index)
-        return f"{self.name}{self.name and '!'}{column_letter(column)}{row + 1}"
+        return f"{self.name}{self.name and '!'}{colname(column)}{row + 1}"
 
     def label(self, index: int) -> str:
-        return str(index + 1) if self.direction == "across" else column_letter(index)
+        return str(index + 1) if self.direction == "across" else colname(index)
 
     def _place(self, line: int, index: int) -> workbook.Place:
         return (index, line - 1) if self.direction == "across" else (line - 1, index)
 
 
 def line_name(line: int, direction: Direction) -> str:
-    return _("Column %s") % column_letter(line - 1) if direction == "across" else _("Row %d") % line
-
-
-def column_letter(index: int) -> str:
-    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+    return _("Column %s") % colname(line - 1) if direction == "across" else _("Row %d") % line
 
 
 def cell_at(cells: Sequence[str], index: int | None) -> str:
@@ -164,7 +161,7 @@ def _delimited(text: str) -> Iterator[list[str]]:
     sample = text[:20_000]
     delimiter = max(_DELIMITERS, key=lambda candidate: _readable_cells(sample, candidate))
     talk = [message_in(line) for line in sample.splitlines() if not re.search(r'[\t|]|^[^ ]*\d"?[,;]', line)]
-    dates = sum(bool(line.date) for line in talk) if re.search(r"[+＋赢输] ?\d", sample) else 0
+    dates = sum(bool(line.date) for line in talk) if re.search(r"(?:[+＋赢输]|won) ?\d", sample) else 0
     if sum(len(line.scores) for line in talk) >= max(PLAYERS.start, _readable_cells(sample, delimiter) - dates):
         yield from ([line] for line in io.StringIO(text, newline=None))  # pasted from a chat
         return

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, groupby, islice, pairwise
 from typing import NamedTuple, get_args
@@ -49,9 +49,8 @@ def layouts_of(table: SheetTable, options: SheetOptions) -> list[list[Layout]]:
     wanted = {fold(options.date_column), fold(options.name_column)} - {""}
     figures = [each for each in table.having("figure", "empty") if fold(each.heading) not in wanted]
     filled = [column for column in figures if column.values and table.grid.direction == "down"]
-    named = [_seats(table, filled, options.points), _long(table, filled, options)]
     chat = Layout(dict.fromkeys(table.having("results"), ColumnMapping("results")))
-    kinds: list[Iterable[Layout]] = [*named, _wide(table, figures, options), [chat]]
+    kinds = _seats(table, filled, options.points), _long(table, filled, options), _wide(table, figures, options), [chat]
     return [found for kind in kinds if (found := [layout for layout in kind if layout.roles])]
 
 
@@ -190,6 +189,9 @@ def _subsets(table: SheetTable, columns: Sequence[Column], start: int) -> list[L
     for column in suspects:
         lines += islice((line for line in table.lines[SAMPLE_ROWS:] if cell_at(line[1], column.index)), _LINES_A_COLUMN)
     rows = [{each: n for each in columns if (n := figure_in(cell_at(cells, each.index)))} for _at, cells in lines]
+    for (at, _cells), row in zip(lines, rows, strict=True) if "red" in table.grid.marks else ():
+        signed = {each: -abs(n) if table.grid.is_marked("red", at, each.index) else n for each, n in row.items()}
+        row |= signed if min(row.values(), default=0) > 0 and not start else {}
     scored: defaultdict[tuple[float, ...], list[Layout]] = defaultdict(list)
     for changes in (each for size in range(_MOST_CHANGES + 1) for each in combinations(suspects, size)):
         chosen = {each: each.heading for each in columns if (each in players) != (each in changes)}
@@ -198,8 +200,10 @@ def _subsets(table: SheetTable, columns: Sequence[Column], start: int) -> list[L
             continue
         cost = sum(map(costs.__getitem__, changes)) + (size < SEATS and not players <= {*chosen}) * (SEATS - size)
         games = [[figure for each, figure in row.items() if each in chosen] for row in rows]
-        count, balanced = sum(map(bool, games)), sum(balances(game, start) for game in games)
-        evidence = [each - cost if 2 * each >= count and each > cost else 0 for each in (balanced, stack_of(games)[1])]
+        count, (stack, near) = sum(map(bool, games)), stack_of(games)
+        # Among so many sets of columns, some come near a stack by chance.
+        balanced, stacked = (sum(balances(game, each) for game in games) for each in (start, stack))
+        evidence = [each - cost if 2 * each >= count and each > cost else 0 for each in (balanced, min(near, stacked))]
         scored[(*evidence, -cost)].append(Layout(_roles(chosen), ",".join(chosen.values()), cost))
         if not changes and balanced == count:
             break
@@ -221,9 +225,8 @@ def _measures(columns: Sequence[Column]) -> dict[str, Family]:
     people = {name for pattern in found for name in names[pattern]}
     if found and (len(bare) > len(taken) or len(people & set(map(fold, bare.values()))) > 1):
         return found | {"*": bare}
-    # 小王, 小李, 老王 and 老李 are four people.
     set_off = {_measure(each) for each in found if _topic(each) or each.strip("*") != _measure(each)}
-    return found if len(people) > 2 or set_off - {"小", "老", "大", "阿", *people} else {}
+    return found if len(people) > 2 or set_off - people else {}
 
 
 def _families(columns: Sequence[Column]) -> dict[str, Family]:
@@ -232,7 +235,7 @@ def _families(columns: Sequence[Column]) -> dict[str, Family]:
     for column in (each for each in columns if len(each.heading) <= _LONGEST_HEADING):
         for cut in sorted({each.start() for each in _BOUNDARY.finditer(column.heading)}):
             before, after = column.heading[:cut], column.heading[cut:]
-            if _trimmed(before) and _trimmed(after):
+            if _trimmed(before) not in ("", "小", "老", "大", "阿") and _trimmed(after):  # 小王 is not 老王.
                 found[f"*{after}"][column], found[f"{before}*"][column] = _trimmed(before), _trimmed(after)
     patterns = [pattern for pattern in found if len(found[pattern]) > 1 and not is_seat(_measure(pattern))]
     patterns.sort(key=lambda each: (_topic(each) not in _MEASURES, -len(found[each]), -len(each)))

@@ -125,7 +125,4 @@ class Question(msgspec.Struct):
 
 
 class Undecided(Exception):
-    """A file cannot be read further until this is answered."""
-
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    """A file cannot be read further until its argument, a Question, is answered."""

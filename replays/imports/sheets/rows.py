@@ -204,6 +204,10 @@ class RowReader:
                 self._fault(row, "no_figure", index, _("Cell %(cell)s has no figure for %(name)s."), name)
             if name and (parts or is_seat or not cell.is_absent(cell_at(row.cells, index))):
                 row.scores.append(RowScore(name, figure, (row.number, index)))
+        # A look-up gives #N/A for a player who was away, which is believed if the game is whole without them.
+        if "#N/A" in row.cells and not (row.values and (len(row.values) >= SEATS or not row.total)):
+            for index in (at for at in self.figure_columns if cell_at(row.cells, at) == "#N/A"):
+                self._fault(row, "not_a_number", index, _("Cell %(cell)s has “%(text)s”, which is not a number."))
 
     def _figure(self, row: SheetRow, index: int, sign: int) -> Decimal | None:
         text, losses = cell_at(row.cells, index), self.settings.losses

@@ -1,9 +1,9 @@
 """Suggesting a mapping by evidence: of a table's few possible readings, the one under which its games balance."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import count, pairwise
 
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
@@ -149,10 +149,8 @@ def _precedent(table: SheetTable, by_hand: Sequence[TableMapping]) -> Roles:
 
 def _told_apart(values: Iterable[str]) -> Iterator[str]:
     """Each with how often it came before."""
-    seen: Counter[str] = Counter()
-    for value in values:
-        yield f"{value}-{seen[value]}"
-        seen[value] += 1
+    seen: defaultdict[str, Iterator[int]] = defaultdict(count)
+    return (f"{value}-{next(seen[value])}" for value in values)
 
 
 def _best(table: SheetTable, options: SheetOptions, precedent: Roles) -> Candidate:
@@ -164,13 +162,12 @@ def _best(table: SheetTable, options: SheetOptions, precedent: Roles) -> Candida
         return agreed(each), each.games, bool(each.evidence[1]), each.mapping.start is None, -each.layout.doubt
 
     def has_names(each: Candidate) -> bool:
-        """Names beside figures settle that it is a layout of seats, where the figures alone would balance as well.
-
-        Where nothing balances, so does a column that is headed as names, or has only two columns of figures beside it.
-        """
+        """Names beside figures settle the kind of layout, where the figures alone would balance as well."""
         names, is_narrow = each.layout.having("name"), sum(not each.topic for each in table.having("figure")) <= 2
+        # One column does if most of its lines balance, or if nothing does and it looks like a list of people.
+        is_plain = bool(names) and 4 * each.evidence[0] > 3 * len(table.lines[:SAMPLE_ROWS])
         is_long = any(name.topic == "name" or is_narrow for name in names) and not any(kind[0].games for kind in kinds)
-        return any(each.evidence) and (len(names) > 1 or is_long)
+        return any(each.evidence) and (len(names) > 1 or is_plain or is_long)
 
     precedent, kinds = {} if options.names_columns else precedent, list[list[Candidate]]()
     for layouts in layouts_of(table, options) or [[Layout({})]]:
@@ -247,6 +244,9 @@ def _date_columns(table: SheetTable, roles: Roles, options: SheetOptions) -> lis
     dates = [column for column in others if column.kind == "date"]
     found = [column for column in dates if column.topic in ("date", None)]
     found = found or [column for column in dates if column.topic in ("game", "number")]
+    # Such as 3.10, which is a date only where it leads the row and no game needs it.
+    leading = [each for each in others[:1] if not each.topic and all(each.index < other.index for other in roles)]
+    found = found or [each for each in leading if all("." in v and date_in(v, expected=True) for v in each.values)]
     # Under the title 3月, or beside a column of months, the day alone is enough.
     has_month = any(each.topic == "month" for each in others) or any(title_in(each).month for each in table.titles)
     headed = [each for each in others if each.topic == "date" and each.kind != "time"]

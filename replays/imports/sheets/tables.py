@@ -221,7 +221,7 @@ def _kind(values: Counter[str], heading: str) -> Kind:
         elif time_in(cell):
             kinds["time"] += count
         elif not says(cell, "exhausted") and not is_error(cell):
-            is_signed = re.search("[-+－＋输赢负輸贏負]", cell) or (has_sides and not cell.isascii())
+            is_signed = re.search("[-+－＋输赢负輸贏負]| won | lost ", cell) or (has_sides and not cell.isascii())
             kinds["results" if is_signed and message_in(cell).scores else "text"] += count
     if are_dates and kinds["date"]:
         return "date"

@@ -9,9 +9,10 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from msgspec.structs import replace
+from xlrd.book import colname
 
 from replays.imports.descriptions import LINE_NAMES, ROLE_NAMES, Excerpt
-from replays.imports.sheets.grid import column_letter, line_name
+from replays.imports.sheets.grid import line_name
 from replays.imports.sheets.mapping import ColumnMapping, LineMapping, OwnRole, SheetMapping, TableMapping
 from replays.imports.sources import files_of
 from replays.models.imports import Upload
@@ -85,7 +86,7 @@ def _rows(name: str, table: TableMapping, excerpt: Excerpt) -> list[Any]:
         top.append(Cell(_control(f"{name}c{label}", label, title, choices, role), True, role == "unused"))
     rows, kinds = [top], {_HEADER: pgettext("line", "Headings")} | LINE_NAMES
     for line, cells in excerpt.lines:
-        kind, label = _line_role(table, line), column_letter(line - 1) if is_across else str(line)
+        kind, label = _line_role(table, line), colname(line - 1) if is_across else str(line)
         control = _control(f"{name}l{line}", label, line_name(line, table.direction), kinds, kind)
         shown = (Cell(cell, False, "unused" in (kind, role)) for cell, role in zip(cells, roles, strict=True))
         rows.append([Cell(control, True, kind == "unused"), *shown])

@@ -151,6 +151,30 @@ def test_a_fixed_order_of_dates_moves_the_games(club, recorder):
     assert held(club) == games("2026/4/3,30,-10,-14,-6")
 
 
+@pytest.mark.parametrize("choice", ["same", "add"])
+@pytest.mark.parametrize(("rows", "slip"), [([ONE], "2026/2"), ([ONE, TWO], "2025/3")])
+def test_a_sheet_whose_every_date_was_mended_is_asked_about(club, recorder, rows, slip, choice):
+    send(recorder, *(first := [row.replace("2026/3", slip) for row in rows]))
+    assert (asked(send(recorder, *rows)), held(club)) == ([("alike", ["same", "add"])], games(*first))
+    send(recorder, *rows, query=f"alike={choice}")
+    assert held(club) == games(*rows, *(first if choice == "add" else ()))
+
+
+def test_a_file_that_begins_on_the_last_ones_last_day_overwrites_nothing(club, recorder):
+    send(recorder, ONE, TWO)
+    later = ["2026/3/8,1,2,3,-6", THREE]
+    assert asked(send(recorder, *later)) == [("gone", ["keep"])]
+    send(recorder, *later, query="gone=keep")
+    assert held(club) == games(ONE, TWO, *later)
+
+
+def test_a_new_scale_without_the_earlier_rows_is_asked_about(club, recorder):
+    send(recorder, ONE, TWO)
+    half = "2026/4/5,1.5,-0.5,-2,1"
+    assert (asked(send(recorder, half, query="scale=10")), held(club)) == ([("source", ["scores"])], games(ONE, TWO))
+    assert column(send(recorder, half, query="scale=10&source=scores"), "status") == ["created"]
+
+
 def test_a_changed_hand_corrects_its_game(club, recorder):
     send(recorder, "2026/3/1,3,-1,-1,-1", "2026/3/1,-2,6,-2,-2", query="rows=hands")
     assert column(send(recorder, "2026/3/1,-2,6,-2,-2", "2026/3/1,3,-1,-1,-1"), "status") == ["corrected"]

@@ -37,7 +37,7 @@ def read(data, mapping=None, remembered=None, **options):
     try:
         grids = read_grids(io.BytesIO(csv(data)), options.encoding)
     except Undecided as undecided:
-        return reading.SheetResults(questions=[undecided.question])
+        return reading.SheetResults(questions=[*undecided.args])
     mapping, questions = suggest(grids, options, mapping, remembered)
     book = reading.SheetResults(questions=questions) if questions else reading.read(grids, mapping)
     book.questions = once_each(book.questions)

@@ -101,6 +101,11 @@ SHEETS = {
     "a chat by sides": "2026/3/1 赢：甲30 输：乙10 丙14 丁6 | 2026/3/8 | 赢家： | 乙 24 | 输家：甲8，丙8 | 丁8",
     "a chat with marks": "2026/3/1 | 战绩甲(+30)😀乙=-10 丙-輸14 丁負6 | 「老王：甲+30 乙-10 丙-14 丁-6」"
     " | 老王 2026/3/8 22:10 | 甲 -8 乙 +24 丙 -8 丁 -8",
+    "a chat in English": "2026/3/1 | 甲 won 30, 乙 lost 10, 丙 lost 14, 丁 lost 6"
+    " | 2026/3/8 | 甲 lost 8, 乙 won 24, 丙 lost 8, 丁 lost 8",
+    "a chat with figures first": "2026/3/1 | +30 甲 | -10 乙 | -14 丙 | -6 丁"
+    " | 2026/3/8 | -8 甲 | +24 乙 | -8 丙 | -8 丁",
+    "month and day with no heading": f"2026年 | ,甲,乙,丙,丁 | 3.1,{ONE} | 3.8,{TWO}",
     "results under sides": "日期,赢,输 | 2026/3/1,甲30,乙10 丙14 丁6 | 2026/3/8,乙24,甲8 丙8 丁8",
     "winners beside losers": "日期,赢家,赢了,输家,输了 | 2026/3/1,甲,30,乙,10 | ,,,丙,14 | ,,,丁,6"
     " | 2026/3/8,乙,24,甲,8 | ,,,丙,8 | ,,,丁,8",
@@ -342,3 +347,24 @@ def test_a_marked_line_is_remembered_without_its_twin():
 
 def test_names_and_stacks_between_spaces_are_no_chat():
     assert net(read("2026/3/1 甲 130 乙 90 丙 86 丁 94", start=100)) == {"甲": 30, "乙": -10, "丙": -14, "丁": -6}
+
+
+def test_a_loss_beside_its_net_figure_is_not_a_game_for_two():
+    sheet = "日期,成员,赢,输,净 | 2026/3/1,甲,30,,30 | 2026/3/1,乙,,10,-10 | 2026/3/1,丙,,14,-14 | 2026/3/1,丁,,6,-6"
+    assert net(read(sheet)) == {"甲": 30, "乙": -10, "丙": -14, "丁": -6}
+
+
+def test_elders_and_juniors_of_the_same_surnames_are_all_players():
+    figures = {"老王": 9, "老李": -1, "老张": -2, "小王": -3, "小李": 4, "小张": -7}
+    assert net(read(f"日期,{','.join(figures)} | 2026/3/1,{','.join(map(str, figures.values()))}")) == figures
+
+
+@pytest.mark.parametrize("figures", ["9,#N/A,-3,-3", "#N/A,#N/A,#N/A,#N/A"])
+def test_a_failed_look_up_that_a_game_needs_is_a_fault(figures):
+    book = read(f"{HEAD} | {GAMES} | 2026/3/9,{figures}")
+    assert (net(book), notes(book)) == (NET, [(4, "not_a_number")])
+
+
+@pytest.mark.parametrize(("encoding", "names"), [("big5", "陳大文,黃小明,劉姐,張生"), ("gbk", "风の子,さくら,老王,李")])
+def test_big5_is_told_from_gbk(encoding, names):
+    assert list(net(read(f"日期,{names}\n2026/3/1,{ONE}".encode(encoding)))) == names.split(",")

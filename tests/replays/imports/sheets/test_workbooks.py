@@ -75,6 +75,13 @@ def test_a_red_of_the_workbooks_own_theme_marks_losses():
     assert net(read(rewritten(data, b"F79646", b"E54C5E"))) == {"甲": 9, "乙": -3, "丙": -2, "丁": -4}
 
 
+def test_red_losses_choose_the_players_although_some_columns_come_near_a_stack():
+    rows = [[*HEAD, "啤酒"], [EASTER, 42, 17, 20, 5, 30], [EASTER, 12, 31, 6, 13, 24], [EASTER, 7, 9, 28, 12, 36]]
+    red = styled(Font(color="C00000"), "C2", "D2", "E2", "B3", "D3", "E3", "D4")
+    assert net(read(workbook(red, 三月=rows))) == {"甲": 37, "乙": 23, "丙": -54, "丁": -6}
+    assert [question.option for question in read(workbook(三月=[row[:5] for row in rows])).questions] == ["as_written"]
+
+
 def test_the_same_games_in_points_and_in_money_are_asked_about():
     rows = [MARCH[1], [EASTER, 1, 5, -2, -4]]
     money = [[day, *(5 * figure for figure in figures)] for day, *figures in rows]
