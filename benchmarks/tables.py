@@ -162,7 +162,7 @@ def _watch(service: Service, session: str, game: str, phase: float) -> float:
         while perf_counter() < start + GATHERING_SECONDS + WATCH_SECONDS:
             status, answer = client.send(f"/games/{game}/watch/update/?version={version}")
             assert status in (200, 204), status
-            if found := re.search(rb'data-version="(\d+)"', answer):
+            if found := re.search(rb'data-version="(\w+)"', answer):
                 version = found[1].decode()
             answered.append(perf_counter())
             sleep(POLL_SECONDS)

@@ -1,7 +1,8 @@
 """Watching an open game: its totals, and the discards and melds of its last hand."""
 
 from functools import lru_cache
-from typing import Any
+from hashlib import sha256
+from typing import Any, NamedTuple, Self
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -16,32 +17,50 @@ from games.models import Game
 from replays.web.base import PUBLIC, Visit, page
 
 
+class Shown(NamedTuple):
+    """All that the drawing of a game depends on. Renaming or merging a player does not write to the game."""
+
+    stamp: str
+    names: tuple[str, ...]
+    language: str
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        return cls(game.stamp, tuple(labels_of(seated_players([game])[game.pk])), get_language())
+
+    @property
+    def version(self) -> str:
+        return sha256(repr(self).encode()).hexdigest()[:16]
+
+
 @page(get=PUBLIC)
 def watch(visit: Visit, game: Game) -> HttpResponse:
     if game.state != Game.State.OPEN:
         return redirect("game", game.public_id)
-    return visit.show("watch/page.html", **_table(game))
+    return visit.show("watch/page.html", **_table(game, Shown.of(game)))
 
 
 @page(get=PUBLIC, polled=True)
 def update(visit: Visit, game: Game) -> HttpResponse:
     """The part that the page redraws. It is empty while the game is at the version that the page shows."""
-    if visit.GET.get("version") == str(game.version):
+    shown = Shown.of(game)
+    if visit.GET.get("version") == shown.version:
         return HttpResponse(status=204)
-    return HttpResponse(_drawn(game, game.stamp, get_language()))
+    return HttpResponse(_drawn(game, shown))
 
 
 @lru_cache(maxsize=256)
-def _drawn(game: Game, _stamp: str, _language: str) -> str:
+def _drawn(game: Game, shown: Shown) -> str:
     """A game looks the same to all who may watch it, so each move is drawn once."""
-    return render_to_string("watch/table.html", {"game": game, **_table(game)})
+    return render_to_string("watch/table.html", {"game": game, **_table(game, shown)})
 
 
-def _table(game: Game) -> dict[str, Any]:
+def _table(game: Game, shown: Shown) -> dict[str, Any]:
     content = content_of(game)
     hands = content.verdict.hands
     return {
-        "names": labels_of(seated_players([game])[game.pk]),
+        "version": shown.version,
+        "names": shown.names,
         "totals": content.verdict.totals,
         "hand": hands[-1] if hands else None,
         "side_stakes": lambda: content.record.hands[-1].side_stakes,  # Not decoded for every move.

@@ -1,5 +1,7 @@
 """A crowd shares an answer only within a round, and only if anyone would have got it."""
 
+import re
+
 import pytest
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
@@ -46,10 +48,12 @@ def crowd(game, monkeypatch):
 def test_a_crowd_is_answered_once_for_each_language_and_sees_the_latest_move(crowd, game, recorder, monkeypatch):
     statuses, (english, *_, chinese) = crowd.ask(*[""] * FEW, "django_language=zh-hans")
     assert (set(statuses), "Watch live" in english, "实时观战" in chinese) == ({200}, True, True)
-    version = int(play(recorder, game, 0, DISCARD)["etag"][1:].partition("-")[0])
+    play(recorder, game, 0, DISCARD)
     made, application = [], crowd.rounds._application
     monkeypatch.setattr(crowd.rounds, "_application", lambda *given: made.append(1) or application(*given))
-    assert all(f'data-version="{version}"' in body for body in crowd.ask(*[""] * 20)[1])
+    [moved] = set(crowd.ask(*[""] * 20)[1])
+    assert f'data-tile="{DISCARD["tile"]}"' in moved.partition("data-discards")[2]
+    [version] = re.findall(r'data-version="(\w+)"', moved)
     assert (crowd.ask("", "", version=version), len(made)) == (([204, 204], ["", ""]), 2)
     # Two are no crowd.
     assert not crowd.rounds.holds(crowd.path, list)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.archive.players import create_player, merge_players, update_player
 from games.models import Club, Role
 from tests.live import DISCARD, open_with, play
 
@@ -18,13 +19,25 @@ def poll(client, game, version=0, **headers):
 
 def test_a_move_is_drawn_once_and_seen_at_once(client, game, recorder, django_assert_num_queries):
     first = poll(client, game)
-    version = first.context["game"].version
-    with django_assert_num_queries(2):
+    version = first.context["version"]
+    with django_assert_num_queries(4):
         again, unchanged = poll(client, game), poll(client, game, version)
     assert (again.content, dict(again.headers), unchanged.status_code) == (first.content, dict(first.headers), 204)
     assert "实时观战" in poll(client, game, accept_language="zh-CN").text
     play(recorder, game, 0, DISCARD)
-    assert f'data-version="{version + 1}"' in poll(client, game, version).text
+    assert f'data-tile="{DISCARD["tile"]}"' in poll(client, game, version).text.partition("data-discards")[2]
+
+
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_a_new_name_is_seen_at_once_without_a_move(client, club, game, is_merged):
+    version = poll(client, game).context["version"]
+    player = club.players.get(public_id=game["players"][0]["id"])
+    if is_merged:
+        merge_players(player, create_player(club, "Newly named", "Owner"), "Owner")
+    else:
+        update_player(player, "Owner", name="Newly named")
+    assert "Newly named" in poll(client, game, version).text
+    assert "Newly named" in poll(client, game).text
 
 
 def test_a_private_game_is_drawn_once_and_shown_to_members_alone(client, club, game, member):

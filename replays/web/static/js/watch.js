@@ -16,6 +16,8 @@ async function update() {
     if (table) region.replaceChildren(table);
     notice.hidden = true;
   } catch (problem) {
+    // The club has turned private, or the member has been removed. The last table must not stay as if it were live.
+    if (problem.status === 404) return location.reload();
     notice.textContent = problem.message;
     notice.hidden = false;
   }

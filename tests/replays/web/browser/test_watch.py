@@ -28,3 +28,13 @@ def test_a_visitor_watches_a_sealed_game_to_its_end(new_page, shot, club, record
     shot(page, "watch-won")
     act(recorder, game, "finish")
     page.wait_for_url(f"**/games/{game['id']}/")
+
+
+def test_the_table_leaves_a_visitors_page_when_the_club_turns_private(new_page, club, recorder):
+    game, page = open_with(recorder), new_page()
+    Club.objects.update(is_public=True)
+    page.goto(f"/games/{game['id']}/watch/")
+    expect(page.locator(".watch-seat")).to_have_count(4)
+    page.allowed_errors.append("404")
+    Club.objects.update(is_public=False)
+    expect(page.locator(".watch-seat")).to_have_count(0)
