@@ -1,5 +1,6 @@
 """Celery, background jobs and the processes of `serve`."""
 
+import os
 import ssl
 from ipaddress import ip_network
 from urllib.parse import quote
@@ -38,6 +39,9 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "replays.jobs.schedule:Scheduler"
+
+# Otherwise numpy's threads spin on every core for a tenth of a second after each fit of the ratings.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 JOB_KINDS = {
     "audit": "replays.audits.job.AUDIT",
