@@ -111,8 +111,7 @@ def figure_in(cell: str) -> Decimal | None:
 @lru_cache(maxsize=1 << 14)
 def count_in(cell: str) -> int | None:
     """The number of a row, game or hand, such as 3 or 第3局."""
-    found = _COUNTED.fullmatch(fold(cell))
-    return int(found[1]) if found else None
+    return int(found[1]) if (found := _COUNTED.fullmatch(fold(cell))) else None
 
 
 def outcome_in(cell: str) -> int | None:

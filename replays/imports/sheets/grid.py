@@ -100,8 +100,9 @@ def read_grids(stream: IO[bytes], encoding: str = "") -> list[Grid]:
     else:
         grids = [Grid("", list(islice(_filled(_delimited(_text(data, encoding))), MAX_ROWS + 1)))]
     # Short rows are read as if they were as long as the longest.
-    size = sum(len(grid.lines) * max((len(cells) for _row, cells in grid.lines), default=0) for grid in grids)
-    if size > MAX_CELLS or sum(len(grid.lines) for grid in grids) > MAX_ROWS:
+    widths = {grid: max(len(cells) for _row, cells in grid.lines) for grid in grids if grid.lines}
+    size, rows = sum(len(grid.lines) * widths[grid] for grid in widths), sum(len(grid.lines) for grid in grids)
+    if size > MAX_CELLS or rows > MAX_ROWS or max(widths.values(), default=0) > MAX_COLUMNS:
         raise _too_large()
     return grids
 
@@ -111,8 +112,6 @@ def _filled(rows: Iterable[list[str]]) -> Iterator[Line]:
         cells = [cell and sys.intern(cell.strip()[: workbook.MAX_CELL_LENGTH]) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
-        if len(cells) > MAX_COLUMNS:
-            raise _too_large()
         if not all(not cell or _RULED_LINE.fullmatch(cell) for cell in cells):
             yield number, cells
 

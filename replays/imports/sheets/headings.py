@@ -27,7 +27,7 @@ _TOPICS: dict[Topic, str] = {
     "loser": r"(?:loser|输家|负者) ?\d?",
     "dealer": r"dealer|banker|庄家?|莊家?|坐庄",
     "streak": r"streak|honba|连庄数?",
-    "name": r"(?:player|member|user|nick) ?(?:name|id)?|name|who"
+    "name": r"(?:player|member|user|nick) ?(?:name|nickname|id)?|name|who"
     r"|(?:玩家|选手|会员|队员|牌友)(?:姓名|名称|名)?|姓名|名字|昵称|人员"
     r"|名前|選手|プレイヤー名?",
     "place": r"(?:final )?(?:place|placing|placement|rank|ranking|position|pos)|名次|排名|顺位|順位|位次|着順",
@@ -40,8 +40,8 @@ _TOPICS: dict[Topic, str] = {
     r"|change|profit|gain|winnings|amount|uma|p/l|\+/|win/loss"
     r"|(?:最终|本局|本场|当日|净)?(?:得分|分数|分數|积分|積分|点数|點數|得点|成绩|战绩|输赢|盈亏)"
     r"|分|净胜分?|净分|胜负|筹码|金额|结果|素点|收支",
-    "won": r"[赢贏胜勝][了分钱]?|[赢贏]的|收入?|进账?|won|wins?|winning",
-    "lost": r"[输輸负負][了分钱]?|[输輸]的|支出?|付出?|出账?|lost|loss|losses|lose",
+    "won": r"[赢贏胜勝盈][了分钱錢的得利]?|收入?|进账?|带出|(?:amount |points )?won|wins?|winning|plus|cash ?out",
+    "lost": r"[输輸负負亏虧][了分钱錢的掉损損]?|支出?|付出?|出账?|[买带]入|(?:.* )?los(?:t|s|ses|e)|minus|buy ?in",
     "fee": r"(?:table )?fees?|pot|rake|jackpot|.*[台桌茶房水餐地车电]费|茶水|抽[水头]"
     r"|[头饭茶台烟酒]钱|夜宵|宵夜|[晚午][饭餐]|外卖|水果|公积金|基金|公款|奖池",
     "unused": r"location|venue|host|room|season|weekday|duration|minutes|seat"

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations, groupby, islice, pairwise
+from itertools import combinations, groupby, islice, pairwise, permutations
 from typing import NamedTuple, get_args
 
 from django.conf import settings
@@ -132,14 +132,15 @@ def _long(table: SheetTable, figures: list[Column], options: SheetOptions) -> It
     headed.sort(key=lambda each: (each.kind != "text", "id" in fold(each.heading)))
     texts = (each for each in table.having("text") if not all(says(v, "wind") or outcome_in(v) for v in each.values))
     names = headed[:1] or [column for column in texts if not column.topic]
-    won, lost = (next((each for each in table.columns if each.topic == topic), None) for topic in ("won", "lost"))
     for name in table.named(options.name_column) if options.name_column else names[:_MOST_SUSPECTS]:
         rest, doubt = [column for column in figures if column is not name], not name.topic
         for each in list(_matching(rest, options.points) if options.points else rest)[: 2 * _MOST_SUSPECTS]:
             roles = {name: _NAME, each: ColumnMapping("points")}
             yield Layout(roles, each.heading or each.key, doubt + _doubt(each.topic))
-        if won and lost and rest and not options.points:
-            yield Layout({name: _NAME, won: ColumnMapping("won"), lost: ColumnMapping("lost")}, doubt=doubt + 0.5)
+        for won, lost in () if options.points else permutations(rest[:_MOST_SUSPECTS], 2):
+            if (signs := side_of(won.heading) - side_of(lost.heading)) > 0:  # One heading can tell which is which.
+                roles = {name: _NAME, won: ColumnMapping("won"), lost: ColumnMapping("lost")}
+                yield Layout(roles, doubt=doubt + 1 / signs)
 
 
 def _wide(table: SheetTable, figures: list[Column], options: SheetOptions) -> Iterator[Layout]:
@@ -158,7 +159,8 @@ def _wide(table: SheetTable, figures: list[Column], options: SheetOptions) -> It
     for pattern, family in measures.items():
         if pattern == "*" or not options.points:
             yield Layout(_roles(family), pattern, _doubt(_topic(pattern)))
-    yield from () if measures else _subsets(table, columns, options.start or 0)
+    # Ann Lee and Ann Wu may be two people, and not two measures of Ann.
+    yield from () if any(by_topic) else _subsets(table, columns, options.start or 0, doubt=bool(measures))
 
 
 def _roles(family: Family, role: ColumnRole = "player") -> dict[Column, ColumnMapping]:
@@ -173,7 +175,7 @@ def _is_mistyped(column: Column, figures: Sequence[Column]) -> bool:
     return column.kind == "text" and not column.topic and (is_among_them or 5 * count >= column.values.total())
 
 
-def _subsets(table: SheetTable, columns: Sequence[Column], start: int) -> list[Layout]:
+def _subsets(table: SheetTable, columns: Sequence[Column], start: int, doubt: float) -> list[Layout]:
     """The sets of columns that balance best. Each departure from the headings must pay for itself in games."""
     # 周 and 庄 also head weeks and dealers, but those are never negative.
     surnames = [each for each in columns if len(each.heading) == 1 and each.topic in ("unused", "dealer")]
@@ -181,7 +183,7 @@ def _subsets(table: SheetTable, columns: Sequence[Column], start: int) -> list[L
     last, costs = max((column.index for column in players), default=0), dict[Column, float]()
     for column in (each for each in columns if each.values and each.topic != "fee"):
         if column in players:
-            costs[column] = 0.6 + column.has_losses
+            costs[column] = 0.9 if column.has_losses else 0.6
         elif column.topic != "total" or column.index < last:  # A sum could balance any row.
             costs[column] = 0.4 if column.heading else 0.5
     suspects = sorted(costs, key=lambda column: (costs[column], -column.index))[:_MOST_SUSPECTS]
@@ -204,7 +206,7 @@ def _subsets(table: SheetTable, columns: Sequence[Column], start: int) -> list[L
         # Among so many sets of columns, some come near a stack by chance.
         balanced, stacked = (sum(balances(game, each) for game in games) for each in (start, stack))
         evidence = [each - cost if 2 * each >= count and each > cost else 0 for each in (balanced, min(near, stacked))]
-        scored[(*evidence, -cost)].append(Layout(_roles(chosen), ",".join(chosen.values()), cost))
+        scored[(*evidence, -cost)].append(Layout(_roles(chosen), ",".join(chosen.values()), cost + doubt))
         if not changes and balanced == count:
             break
     return scored[max(scored, default=())]

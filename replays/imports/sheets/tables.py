@@ -119,8 +119,9 @@ def table_at(grid: Grid, header: int, last: int | None) -> SheetTable:
 
 def _with_labels(table: SheetTable) -> SheetTable:
     """The row along the top holds dates or numbers, whatever its corner says. Rows above it are titles."""
+    filled = [each for each in table.columns if each.values]
     full = (each for each in table.columns if 2 * each.values.total() > len(table.lines) or each.topic in _LABELS)
-    top, filled = next(full, None), [each for each in table.columns if each.values]
+    top = next((each for each in table.having("date") if len(each.values) > 1), None) or next(full, None)
     if top is None or top.has_losses or (top.heading and not top.topic and top.kind == "figure"):
         return replace(table, columns=filled)
     are_dates = 2 * sum(bool(date_in(cell, expected=True)) for cell in top.values) >= len(top.values)

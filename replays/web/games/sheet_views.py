@@ -13,7 +13,7 @@ from xlrd.book import colname
 
 from replays.imports.descriptions import LINE_NAMES, ROLE_NAMES, Excerpt
 from replays.imports.sheets.grid import line_name
-from replays.imports.sheets.mapping import ColumnMapping, LineMapping, OwnRole, SheetMapping, TableMapping
+from replays.imports.sheets.mapping import ColumnMapping, LineMapping, OwnRole, ResultRole, SheetMapping, TableMapping
 from replays.imports.sources import files_of
 from replays.models.imports import Upload
 from replays.models.jobs import Job
@@ -34,6 +34,11 @@ class SheetViews:
         stored = Upload.objects.filter(job=job).values_list("excerpts", flat=True).first()
         self.excerpts = msgspec.convert(stored or [], list[Excerpt])
         self.mapping = (self.excerpts and files_of(job)[0].mapping) or SheetMapping()
+        # A file in which nothing was found opens all the same, so that a person can say what is what.
+        if all(table.skipped for table in self.mapping.tables):
+            for table in self.mapping.tables:
+                if not any(each.role in get_args(ResultRole) for each in (table.columns or {}).values()):
+                    table.skipped = ""
         self.line_count = sum(excerpt.count for excerpt in self.excerpts)
 
     def tables(self) -> list[dict[str, Any]]:

@@ -106,6 +106,13 @@ SHEETS = {
     "a chat with figures first": "2026/3/1 | +30 甲 | -10 乙 | -14 丙 | -6 丁"
     " | 2026/3/8 | -8 甲 | +24 乙 | -8 丙 | -8 丁",
     "month and day with no heading": f"2026年 | ,甲,乙,丙,丁 | 3.1,{ONE} | 3.8,{TWO}",
+    "only losses headed as such": "Date,Name,Winnings,Losses | 2026/3/1,甲,30, | ,乙,,10 | ,丙,,14 | ,丁,,6"
+    " | 2026/3/8,乙,24, | ,甲,,8 | ,丙,,8 | ,丁,,8",
+    "bought and cashed": "日期,成员,买入,结算 | 2026/3/1,甲,50,80 | ,乙,10,0 | ,丙,20,6 | ,丁,50,44"
+    " | 2026/3/8,乙,10,34 | ,甲,10,2 | ,丙,50,42 | ,丁,20,12",
+    "a bill with a minus sign": f"{HEAD},烧烤 | {GAMES},-80",
+    "dates over spare games": ",2026/3/1,,2026/3/8, | 姓名,1,2,1,2 | 甲,30,,-8 | 乙,-10,,24 | 丙,-14,,-8 | 丁,-6,,-8",
+    "a nickname and an id": long("player_nickname,player_id,date,net", "{name},x{name},{day},{points}"),
     "results under sides": "日期,赢,输 | 2026/3/1,甲30,乙10 丙14 丁6 | 2026/3/8,乙24,甲8 丙8 丁8",
     "winners beside losers": "日期,赢家,赢了,输家,输了 | 2026/3/1,甲,30,乙,10 | ,,,丙,14 | ,,,丁,6"
     " | 2026/3/8,乙,24,甲,8 | ,,,丙,8 | ,,,丁,8",
@@ -160,6 +167,7 @@ def test_each_way_gives_the_same_games_with_no_question(name):
         "Ann Li,Bo Li,Cy Li,Di Li",
         "小王,小李,老王,老李",
         "Player A,Player B,Player C,Player D",
+        "Ann Li,Ann Wu,Bo Li,Bo Wu",
         "Max,May,Fan,Han",
         "A,B,C,D",
         "赵,周,王队,李",

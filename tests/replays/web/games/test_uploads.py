@@ -82,6 +82,14 @@ def test_a_sheet_that_is_not_understood_can_be_explained(club, browser):
     assert club.games.get().totals == [3, 3]
 
 
+def test_a_sheet_with_no_results_in_it_is_shown_with_its_labels(browser):
+    client = browser()
+    preview = send(client, URL, cells="日期,姓名,得分\n2026/3/1,甲,三十\n2026/3/1,乙,负三十")
+    assert 'name="t0cC"' in client.get(preview).text
+    page = client.get(send(client, preview, encoding="utf-8", t0cB="name", t0cC="points")).text
+    assert ('name="t0cC"' in page, "which is not a number" in page) == (True, True)
+
+
 def test_a_large_club_is_offered_only_the_names_that_look_alike(club, browser):
     for name in ("张三", *(f"Player {number}" for number in range(45))):
         create_player(club, name, "Wu")
