@@ -2,6 +2,7 @@
 
 import fcntl
 import math
+import sys
 import threading
 import time
 from collections import deque
@@ -23,6 +24,8 @@ COSTLY_THREADS = 2
 VISITORS_SHARE = 0.1
 BURST_SECONDS = 1
 LONGEST_WAIT_SECONDS = 30
+# While a visitor's request computes, a table waits only this long for its turn after each call to the database.
+VISITORS_SWITCH_SECONDS = 0.0001
 # Between two refusals, so that clients who ask again at once cannot keep the process busy with refusing.
 REFUSAL_PAUSE_SECONDS = 0.02
 
@@ -115,10 +118,12 @@ class VisitorsShare:
         if wait := self._seconds_to_wait():
             self._refuser.submit(refuse, wait)
             return
-        self._is_contended, self._busy_since = False, time.monotonic()
+        self._is_contended, self._busy_since, usual = False, time.monotonic(), sys.getswitchinterval()
+        sys.setswitchinterval(VISITORS_SWITCH_SECONDS)
         try:
             answer()
         finally:
+            sys.setswitchinterval(usual)
             now = time.monotonic()
             # A lone visitor's next request may already be waiting, so a crowd starts at two.
             if self._is_contended or len(self._waiting) > 1:
