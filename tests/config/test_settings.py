@@ -50,6 +50,7 @@ def test_verify_needs_no_database_and_leaves_nothing(manage, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.drill
 def test_createclub_works_before_the_first_serve(manage, tmp_path):
     done = manage("createclub", "riverside", "--json")
     assert json.loads(done.stdout)["token"].startswith("zy_")

@@ -17,6 +17,7 @@ from replays.standings.leaderboard import COLUMNS, read_leaderboard
 from replays.standings.scope import Scope
 from replays.standings.statistics import read_statistics
 from replays.standings.upkeep import begin_rebuild, bring_up_to_date, clubs_behind, refresh
+from tests.effort import how_many
 from tests.records import record
 from tests.replays.standings.histories import upload
 
@@ -99,7 +100,7 @@ def test_a_large_board_counts_games_at_once_and_is_fitted_after_a_rest(club, act
 
 
 @pytest.mark.parametrize("other_worker", [refresh, lambda pk: bring_up_to_date(Club.objects.get(pk=pk))])
-@pytest.mark.parametrize("moment", range(4))
+@pytest.mark.parametrize("moment", how_many([0, 3], range(4)))
 def test_a_board_is_right_while_a_fit_is_written_in_batches(club, monkeypatch, moment, other_worker):
     """Before one of the batches, another worker counts a game of everyone, or fits the board too."""
 
