@@ -35,6 +35,8 @@ SIZE_A_SECOND_OF_REST = 2000
 LONGEST_REST = timedelta(minutes=10)
 POLL_SECONDS = 0.05
 
+Rows = Sequence[Sequence[object]]
+
 _figures = attrgetter(*ROW_COLUMNS)
 _KEPT = Q(asked_at=None)
 _UNRATED = Q(rated_version__lt=F("changed_version"))
@@ -115,16 +117,13 @@ def _update(asked: Board, *, fit: bool) -> None:
             players = totals.changed_since(board.counted_version) | {player for player, _ in adjusted}
             standings, _ = standings_in(totals, totals.ratings(players), players, TableSizes.restored(board.sizes))
             stamps = {}
-        rows = [(board.pk, pk, pk in totals.adjustments, *_figures(row)) for pk, row in standings.items()]
+        rows: Rows = [(board.pk, pk, pk in totals.adjustments, *_figures(row)) for pk, row in standings.items()]
     # A fit writes every row, so it need not lose to a later write. Changed rows hold only for the board as it was read.
-    stored = Board.objects.filter(pk=board.pk) if fit else Board.objects.filter(pk=board.pk, writes=board.writes)
-    while fit and len(rows) > BATCH_ROWS:
-        # Until the last batch, the board claims to be no newer than either its old rows or these.
-        so_far = {version: Least(version, totals.version) for version in ("counted_version", "rated_version")}
-        lease, batch = expiry(), [rows.pop() for _ in range(BATCH_ROWS)]
-        if not _write(stored, batch, **so_far, sizes=stamps["sizes"], rests_until=lease):
-            return
-        stored = Board.objects.filter(pk=board.pk, rests_until=lease)  # Another fit takes over by writing.
+    stored = Board.objects.filter(pk=board.pk)
+    if fit:
+        stored, rows = _write_all_but_a_batch(stored, rows, totals.version, stamps["sizes"])
+    else:
+        stored = stored.filter(writes=board.writes)
     with transaction.atomic():
         if _write(stored, rows, counted_version=totals.version, **stamps):
             listed = board.rows.all() if fit else board.rows.filter(player__in=players)
@@ -132,8 +131,23 @@ def _update(asked: Board, *, fit: bool) -> None:
                 board.rows.filter(player__in=gone).delete()
 
 
-@transaction.atomic
-def _write(board: QuerySet[Board], rows: Sequence[Sequence[object]], **stamps: object) -> bool:
+def _write_all_but_a_batch(
+    board: QuerySet[Board], rows: Rows, version: int, sizes: object
+) -> tuple[QuerySet[Board], Rows]:
+    """Returns the board, for as long as no other fit takes it over by writing, and the rows that are left."""
+    # Until the last batch, the board claims to be no newer than either its old rows or these.
+    so_far = {name: Least(name, version) for name in ("counted_version", "rated_version")}
+    held = board
+    while len(rows) > BATCH_ROWS:
+        lease, batch, rows = expiry(), rows[-BATCH_ROWS:], rows[:-BATCH_ROWS]
+        if not _write(held, batch, **so_far, sizes=sizes, rests_until=lease):
+            return board.none(), []
+        held = board.filter(rests_until=lease)
+    return held, rows
+
+
+@transaction.atomic(savepoint=False)
+def _write(board: QuerySet[Board], rows: Rows, **stamps: object) -> bool:
     if found := board.update(writes=F("writes") + 1, **stamps):
         upsert_rows(BoardRow, ["board_id", "player_id"], ["is_adjusted", *ROW_COLUMNS], rows)
     return bool(found)
