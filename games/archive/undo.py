@@ -37,8 +37,8 @@ def _in_force(game: Game, undone: set[int]) -> QuerySet[GameEdit]:
 
 def last_step(game: Game) -> GameEdit | None:
     """The change that the table can take back next. A sealed hand's tiles are not kept, so none that touched one."""
-    edits = edits_in_force(game) if game.state == Game.State.OPEN else []
-    return edits[-1] if edits and not any(hand.is_sealed for hand in edits[-1].change.hands) else None
+    edit = _in_force(game, undone_numbers(game)).last() if game.state == Game.State.OPEN else None
+    return edit if edit and not any(hand.is_sealed for hand in edit.change.hands) else None
 
 
 def undoable(content: Content, edits: Sequence[GameEdit]) -> list[GameEdit]:
