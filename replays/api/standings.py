@@ -17,7 +17,7 @@ from games.common.spreadsheets import MEDIA_TYPES, spreadsheet_response
 from replays.standings.boards import ask_for_board
 from replays.standings.chart import Chart, find_players, read_chart
 from replays.standings.leaderboard import LeftOut, Standing, file_name, leaderboard_sheet, read_leaderboard
-from replays.standings.scope import BoardQuery, Column, ScopeQuery, scope_of
+from replays.standings.scope import COSTLY, BoardQuery, Column, ScopeQuery, scope_of
 from replays.standings.statistics import PlayerStatistics, read_statistics
 from replays.standings.totals import Freshness
 
@@ -61,7 +61,7 @@ class LeaderboardOut(Struct, kw_only=True):
 
 
 class LeaderboardView(ClubView):
-    costly = ("date_from", "date_to", "seats", "format")
+    costly = (*COSTLY, "format")
 
     @endpoint("getLeaderboard", public=True, returns=(LeaderboardOut, Download(*MEDIA_TYPES.values())))
     def get(self, query: LeaderboardQuery) -> LeaderboardOut | StreamingHttpResponse:
@@ -104,7 +104,7 @@ class LeaderboardView(ClubView):
 
 
 class ChartView(ClubView):
-    costly = ("date_from", "date_to", "seats")
+    costly = COSTLY
 
     @endpoint("getLeaderboardChart", public=True)
     def get(self, query: ChartQuery) -> Chart:
@@ -116,7 +116,7 @@ class ChartView(ClubView):
 
 
 class StatisticsView(ClubView):
-    costly = ("date_from", "date_to", "seats")
+    costly = COSTLY
 
     @endpoint("getPlayerStatistics", public=True)
     def get(self, query: StatisticsQuery) -> PlayerStatistics:

@@ -32,6 +32,8 @@ Column = Literal[
     "mean_place",
 ]
 Order = Literal["asc", "desc"]
+# With these parameters, standings are worked out and not just read.
+COSTLY = ("date_from", "date_to", "seats")
 
 
 class ScopeQuery(Struct, kw_only=True):

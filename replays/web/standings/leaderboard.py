@@ -22,7 +22,7 @@ from games.models import Club, Role
 from replays.standings.boards import ask_for_board
 from replays.standings.chart import read_chart
 from replays.standings.leaderboard import COLUMNS, LEFT_OUT, best_first, columns_of, read_leaderboard
-from replays.standings.scope import BoardQuery, Order, Scope, scope_of
+from replays.standings.scope import COSTLY, BoardQuery, Order, Scope, scope_of
 from replays.web.base import PUBLIC, Visit, find, page
 from replays.web.forms import (
     ANY,
@@ -42,8 +42,6 @@ from replays.web.templatetags.charts import STYLES, draw_chart
 
 # A phone has room for three. Any other sorted column takes the place of the last.
 NARROW_COLUMNS = ("net_points", "games", "rating")
-# With these, standings are worked out and not just read.
-COSTLY = ("date_from", "date_to", "seats")
 _AUTO_SUBMIT = {"data-submit": True}
 
 

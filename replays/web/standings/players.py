@@ -27,11 +27,12 @@ from games.erasure import erase
 from games.models import Game, Player, PlayerName, Role
 from replays.standings.boards import ask_for_board
 from replays.standings.leaderboard import columns_of
+from replays.standings.scope import COSTLY
 from replays.standings.statistics import read_statistics
 from replays.web.base import PUBLIC, Visit, find, page
 from replays.web.forms import PlayerInput, chosen_player
 from replays.web.namesakes import label_of, resembling, suggested_players
-from replays.web.standings.leaderboard import COSTLY, ScopeForm
+from replays.web.standings.leaderboard import ScopeForm
 from replays.web.templatetags.charts import draw_chart
 
 RECENT_GAMES = 4
