@@ -73,7 +73,7 @@ def test_a_failure_at_any_write_leaves_nothing(club, actor, body):
 
     def fail_at_a_new_write(execute, sql, params, many, context):
         result = execute(sql, params, many, context)
-        if sql.startswith(("INSERT", "UPDATE")):
+        if sql.lstrip().startswith(("INSERT", "UPDATE")):
             writes.append(sql)
             if len(writes) > len(failed_at):
                 failed_at.append(sql)
