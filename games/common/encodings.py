@@ -1,14 +1,12 @@
-"""Text as people save it (UTF-8, UTF-16, UTF-32, GB18030 or Big5), turned into UTF-8."""
+"""Text as people save it (UTF-8, UTF-16, UTF-32 or GB18030), turned into UTF-8."""
 
 import codecs
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+# Big5 must be stated: given that choice, chardet takes any long GBK file that has only a few names for Big5.
 _CANDIDATES = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "gb18030"]
 _CHINESE = ("gb2312", "gbk", "gb18030")
-# Big5 is valid GB18030 too, but its commonest characters then come out as kana or as private ones.
-_MISREAD_BIG5 = re.compile("[\u3041-\u30f6\ue000-\uf8ff]")
 
 # Undecodable bytes become 0xFF, which is never UTF-8, so only the entry that holds them is refused.
 codecs.register_error("zongyang-mark", lambda error: ("\udcff", error.end))
@@ -53,7 +51,4 @@ def _detect(data: bytes) -> str:
     import chardet  # Its models take 25 MB, which a process that reads no text is spared.
 
     found = chardet.detect(data, include_encodings=_CANDIDATES, max_bytes=len(data), no_match_encoding=None)
-    encoding = (found["encoding"] or "utf-8").lower()
-    if encoding == "gb18030" and _MISREAD_BIG5.search(data.decode(encoding, "ignore")):
-        return chardet.detect(data, include_encodings=[encoding, "big5"], max_bytes=len(data))["encoding"] or encoding
-    return encoding
+    return found["encoding"] or "utf-8"  # What is not text at all is refused by whoever reads it.

@@ -373,6 +373,8 @@ def test_a_failed_look_up_that_a_game_needs_is_a_fault(figures):
     assert (net(book), notes(book)) == (NET, [(4, "not_a_number")])
 
 
-@pytest.mark.parametrize(("encoding", "names"), [("big5", "陳大文,黃小明,劉姐,張生"), ("gbk", "风の子,さくら,老王,李")])
-def test_big5_is_told_from_gbk(encoding, names):
-    assert list(net(read(f"日期,{names}\n2026/3/1,{ONE}".encode(encoding)))) == names.split(",")
+@pytest.mark.parametrize(
+    ("encoding", "stated", "names"), [("big5", "big5", "陳大文,黃小明,劉姐,張生"), ("gbk", "", "风の子,さくら,老王,李")]
+)
+def test_gbk_is_detected_and_big5_is_stated(encoding, stated, names):
+    assert list(net(read(f"日期,{names}\n2026/3/1,{ONE}".encode(encoding), encoding=stated))) == names.split(",")
