@@ -14,7 +14,7 @@ from games import engine
 from games.archive.players import labels_of
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Conflict, NotFound
-from games.models import Draft, Game, Player, Revision, Verdict
+from games.models import Draft, Game, Player, Revision, StoredVerdict
 from games.models.blobs import DamagedBlob
 from games.models.games import SEATS
 
@@ -126,8 +126,8 @@ def content_of(game: Game, number: int | None = None, *, reader: Actor | None = 
             raise DamagedBlob(f"game {game.public_id} has no content")
 
 
-def _accepted(game: Game, number: int) -> QuerySet[Verdict]:
-    return Verdict.objects.select_related("revision").filter(
+def _accepted(game: Game, number: int) -> QuerySet[StoredVerdict]:
+    return StoredVerdict.objects.select_related("revision").filter(
         revision__game=game, revision__number=number, accepted=True
     )
 
@@ -145,7 +145,7 @@ def contents_of(games: Sequence[Game], reader: Actor) -> list[Content]:
     ]
 
 
-def _revision_content(game: Game, verdict: Verdict) -> Content:
+def _revision_content(game: Game, verdict: StoredVerdict) -> Content:
     revision = verdict.revision
     revision.game = game
     return Content(
@@ -184,8 +184,8 @@ def current_revisions(game_ids: Iterable[int]) -> QuerySet[Revision]:
     return Revision.objects.filter(game__in=game_ids, number=F("game__revision_number"))
 
 
-def current_verdicts(game_ids: Iterable[int]) -> QuerySet[Verdict]:
-    return Verdict.objects.filter(
+def current_verdicts(game_ids: Iterable[int]) -> QuerySet[StoredVerdict]:
+    return StoredVerdict.objects.filter(
         revision__game__in=game_ids, revision__number=F("revision__game__revision_number"), accepted=True
     )
 

@@ -15,7 +15,7 @@ from games.clubs.access import Actor, actor_in
 from games.clubs.credentials import live
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_text
-from games.models import Club, Draft, Game, GameEvent, Revision, Role, Verdict
+from games.models import Club, Draft, Game, GameEvent, Revision, Role, StoredVerdict
 from games.models.blobs import pack
 
 _RANKING_EVENTS = {True: GameEvent.Kind.RANKED, False: GameEvent.Kind.UNRANKED, None: GameEvent.Kind.RANKING_CLEARED}
@@ -68,13 +68,13 @@ def _log_decision(game: Game, kind: GameEvent.Kind, action: str, actor: Actor, r
 
 
 @transaction.atomic
-def accept_verdict(revision: Revision, verdict: engine.Verdict, author: str) -> Verdict:
+def accept_verdict(revision: Revision, verdict: engine.Verdict, author: str) -> StoredVerdict:
     """Accept a newer engine's verdict of a stored record. The one that it replaces is kept."""
     game = revision.game
     lock_game(game)
-    Verdict.objects.filter(revision=revision, accepted=True).update(accepted=False)
+    StoredVerdict.objects.filter(revision=revision, accepted=True).update(accepted=False)
     data = pack(engine.dump_verdict(verdict))
-    accepted = Verdict.objects.create(revision=revision, data=data, engine=verdict.engine, author=author)
+    accepted = StoredVerdict.objects.create(revision=revision, data=data, engine=verdict.engine, author=author)
     if revision.number == game.revision_number:
         derive(content_of(game))
     save_game(game, "verdict_accepted", author)

@@ -35,7 +35,7 @@ from games.models import (
     Revision,
     Role,
     Seat,
-    Verdict,
+    StoredVerdict,
 )
 from games.models.blobs import pack
 
@@ -111,7 +111,7 @@ class NewRows:
     games: list[Game] = field(default_factory=list)
     drafts: list[Draft] = field(default_factory=list)
     revisions: list[Revision] = field(default_factory=list)
-    verdicts: list[Verdict] = field(default_factory=list)
+    verdicts: list[StoredVerdict] = field(default_factory=list)
     seats: list[Values] = field(default_factory=list)
     edits: list[GameEdit] = field(default_factory=list)
     events: list[GameEvent] = field(default_factory=list)
@@ -270,7 +270,7 @@ def _add_rows(
         revision = Revision(**shared, number=1, digest=judged.digest, created_at=rows.now)
         written = {"engine": entry.verdict.engine, "author": author, "created_at": rows.now}
         rows.revisions.append(revision)
-        rows.verdicts.append(Verdict(revision=revision, data=judged.verdict_data, **written))
+        rows.verdicts.append(StoredVerdict(revision=revision, data=judged.verdict_data, **written))
     rows.games.append(game)
     rows.seats += seats_of(game, players)
     rows.changes.append(game_change(game, "created" if revision else "opened", author))

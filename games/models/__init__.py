@@ -6,7 +6,7 @@ from games.models.games import Game, GameEvent, GameKey, Seat, ShareLink
 from games.models.people import Demotion, Invitation, Membership, PasswordReset, Token, User
 from games.models.players import Erasure, Player, PlayerName
 from games.models.requests import RateCount, StoredAnswer
-from games.models.revisions import Draft, GameEdit, Revision, Verdict
+from games.models.revisions import Draft, GameEdit, Revision, StoredVerdict
 
 __all__ = [
     "Adjustment",
@@ -35,7 +35,7 @@ __all__ = [
     "Seat",
     "ShareLink",
     "StoredAnswer",
+    "StoredVerdict",
     "Token",
     "User",
-    "Verdict",
 ]

@@ -10,7 +10,7 @@ from games.models.blobs import pack, unpack
 from games.models.games import Game
 
 if TYPE_CHECKING:
-    from games.engine import Verdict as EngineVerdict
+    from games.engine import Verdict
 
 
 class Revision(models.Model):
@@ -53,7 +53,7 @@ class Revision(models.Model):
         return engine.load_record(self.canonical)
 
 
-class Verdict(models.Model):
+class StoredVerdict(models.Model):
     """One engine version's verdict of a revision. Verdicts are append-only, and each revision has one accepted."""
 
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="verdicts")
@@ -64,12 +64,13 @@ class Verdict(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        db_table = "games_verdict"
         constraints = [
             models.UniqueConstraint(name="one_accepted_verdict", fields=["revision"], condition=models.Q(accepted=True))
         ]
 
     @property
-    def verdict(self) -> "EngineVerdict":
+    def verdict(self) -> "Verdict":
         return engine.load_verdict(unpack(self.data))
 
 

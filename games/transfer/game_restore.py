@@ -36,7 +36,7 @@ from games.models import (
     GameEvent,
     Player,
     Revision,
-    Verdict,
+    StoredVerdict,
 )
 from games.models.blobs import pack
 from games.transfer import checks
@@ -227,16 +227,18 @@ def _revision(game: Game, checked: CheckedRevision, players: Mapping[str, Player
     return to_row(Revision, saved, game=game, data=pack(checked.canonical), tracking=tracking, player_ids=ids)
 
 
-def _verdicts(revision: Revision, checked: CheckedRevision, replayed: engine.Verdict, author: str) -> list[Verdict]:
+def _verdicts(
+    revision: Revision, checked: CheckedRevision, replayed: engine.Verdict, author: str
+) -> list[StoredVerdict]:
     """The file's verdicts are history. One stays accepted only if it is the replayed one in every byte."""
     current, rows = engine.dump_verdict(replayed), []
     for saved, verdict in zip(checked.snapshot.verdicts, checked.verdicts, strict=True):
         data = engine.dump_verdict(verdict)
-        row = to_row(Verdict, saved, revision=revision, data=pack(data), engine=verdict.engine)
+        row = to_row(StoredVerdict, saved, revision=revision, data=pack(data), engine=verdict.engine)
         row.accepted &= data == current
         rows.append(row)
     if not any(row.accepted for row in rows):
-        rows.append(Verdict(revision=revision, data=pack(current), engine=replayed.engine, author=author))
+        rows.append(StoredVerdict(revision=revision, data=pack(current), engine=replayed.engine, author=author))
     return rows
 
 

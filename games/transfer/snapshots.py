@@ -14,7 +14,7 @@ from games.archive.commitments import Commitment, commitments_of
 from games.archive.submit import PublicId
 from games.common.structs import from_row
 from games.disputes.photos import MAX_PHOTOS, photos_in
-from games.models import DisputeEvent, Draft, Game, GameEdit, GameEvent, GameKey, Player, Revision, Verdict
+from games.models import DisputeEvent, Draft, Game, GameEdit, GameEvent, GameKey, Player, Revision, StoredVerdict
 from games.models.blobs import unpack
 from games.models.games import State
 
@@ -179,14 +179,14 @@ def _bare_snapshot(game: Game) -> GameSnapshot:
 
 def _verdicts_by_revision(game_ids: list[int]) -> dict[int, list[VerdictSnapshot]]:
     verdicts: defaultdict[int, list[VerdictSnapshot]] = defaultdict(list)
-    for row in Verdict.objects.filter(revision__game__in=game_ids).order_by("pk"):
+    for row in StoredVerdict.objects.filter(revision__game__in=game_ids).order_by("pk"):
         # A damaged verdict that a referee has replaced must not keep its game out of every export.
         if row.accepted or _is_readable(row):
             verdicts[row.revision_id].append(from_row(VerdictSnapshot, row, verdict=Raw(unpack(row.data))))
     return verdicts
 
 
-def _is_readable(row: Verdict) -> bool:
+def _is_readable(row: StoredVerdict) -> bool:
     try:
         engine.load_verdict(unpack(row.data))
     except ValueError:

@@ -26,7 +26,7 @@ from games.common.paging import Row, Slice, slice_of
 from games.common.problems import BadRequest, Conflict, Forbidden, NotFound, Problem
 from games.common.rows import Lookup
 from games.disputes.history import find_dispute
-from games.models import Club, Game, Role, User, Verdict
+from games.models import Club, Game, Role, StoredVerdict, User
 from games.models.blobs import DamagedBlob
 from replays.web.forms import report
 from replays.web.middleware import as_problem
@@ -212,6 +212,6 @@ def damage_reported() -> Iterator[None]:
     """Report damaged stored data as a Conflict. Audits link to such games, so their pages must explain."""
     try:
         yield
-    except (DamagedBlob, MsgspecError, Verdict.DoesNotExist):
+    except (DamagedBlob, MsgspecError, StoredVerdict.DoesNotExist):
         detail = _("What is stored of this game is damaged. Ask whoever runs this server to restore it from a backup.")
         raise Conflict("damaged_game", detail) from None

@@ -11,11 +11,11 @@ from games.archive.policy import Policy
 from games.archive.submit import prepare, read_submission, store, submit
 from games.clubs.changes import club_changed
 from games.common.problems import Conflict
-from games.models import Change, Club, Draft, Game, GameKey, Player, PlayerName, Revision, Seat, Verdict
+from games.models import Change, Club, Draft, Game, GameKey, Player, PlayerName, Revision, Seat, StoredVerdict
 from games.models.blobs import DamagedBlob, pack, unpack
 from tests.records import PLAYERS, act, correct, logged, read, record, reported, send, won
 
-TABLES = (Game, Revision, Verdict, Draft, Seat, GameKey, Player, PlayerName, Change)
+TABLES = (Game, Revision, StoredVerdict, Draft, Seat, GameKey, Player, PlayerName, Change)
 
 
 def prepared(club, *records, **options):
@@ -141,7 +141,7 @@ def test_a_newer_verdict_is_added_beside_the_old_one(recorder):
 
     accept_verdict(content_of(game).revision, newer, "auditor")
 
-    assert list(Verdict.objects.order_by("pk").values_list("engine", "accepted")) == [
+    assert list(StoredVerdict.objects.order_by("pk").values_list("engine", "accepted")) == [
         (engine.VERSION, False),
         ("2.0.0", True),
     ]

@@ -12,7 +12,7 @@ from games.archive.decisions import void_game
 from games.archive.players import merge_players
 from games.archive.seasons import create_season
 from games.engine.simulation import simulate_game
-from games.models import Game, Revision, Verdict
+from games.models import Game, Revision, StoredVerdict
 from games.models.blobs import pack, unpack
 from replays.audits import checks
 from replays.audits.findings import findings_of, with_messages
@@ -117,9 +117,9 @@ def test_a_broken_chain_is_found(corrected, audit, damage, revision):
         (lambda: Revision.objects.update(data=b"\x01not zlib"), "record"),
         (lambda: Revision.objects.update(data=pack(b""), digest=sha256().hexdigest()), "record"),
         (lambda: Revision.objects.update(player_ids="x"), "players"),
-        (lambda: Verdict.objects.update(data=b""), "verdict"),
-        (lambda: Verdict.objects.update(data=pack(b"[]")), "verdict"),
-        (lambda: Verdict.objects.all().delete(), "verdict"),
+        (lambda: StoredVerdict.objects.update(data=b""), "verdict"),
+        (lambda: StoredVerdict.objects.update(data=pack(b"[]")), "verdict"),
+        (lambda: StoredVerdict.objects.all().delete(), "verdict"),
     ],
 )
 def test_an_unreadable_row_is_a_finding_and_the_audit_goes_on(store, audit, damage, part):
@@ -178,8 +178,8 @@ def test_a_wall_is_matched_whatever_the_dice(store, audit):
 
 def test_a_verdict_that_overstates_its_evidence_is_found(store, audit):
     game = store(record(reported()))
-    stored = unpack(Verdict.objects.get().data)
-    Verdict.objects.update(data=pack(stored.replace(b'"reported"', b'"showdown"')))
+    stored = unpack(StoredVerdict.objects.get().data)
+    StoredVerdict.objects.update(data=pack(stored.replace(b'"reported"', b'"showdown"')))
     assert found(audit()) == [("verdict_changed", game.pk, 1, None, None)]
 
 

@@ -7,7 +7,7 @@ import pytest
 from games import engine
 from games.archive.contents import content_of
 from games.archive.players import create_player
-from games.models import Revision, Verdict
+from games.models import Revision, StoredVerdict
 from replays.standings.upkeep import bring_up_to_date
 from tests.records import answer, record, won
 from tests.transfers import (
@@ -149,7 +149,7 @@ def test_a_forged_verdict_is_only_history(club, other_club, owner, outsider, ver
     job = imported(outsider, json_lines(with_new_checksums(lines, and_digest=True)), club="hilltop")
     assert (job["results"][2]["status"], job["results"][2]["code"]) == ("created", "verdict_replaced")
     assert content_of(other_club.games.get()).verdict == content_of(club.games.get()).verdict
-    assert Verdict.objects.get(accepted=False).verdict.totals[0] == 900
+    assert StoredVerdict.objects.get(accepted=False).verdict.totals[0] == 900
     assert board(outsider, other_club) == board(owner, club)
 
 

@@ -9,7 +9,7 @@ from django.db import connection
 from games.archive.players import create_player, merge_players
 from games.archive.settings import update_club
 from games.archive.storage import reindex_club
-from games.models import Seat, Verdict
+from games.models import Seat, StoredVerdict
 from games.models.blobs import unpack
 from replays.jobs.broker import send
 from replays.jobs.runner import run_here
@@ -164,7 +164,7 @@ def test_a_change_to_what_is_stored_raises_the_method(club):
 @pytest.mark.parametrize("blob", [b"\x01damaged", b"\x01x\x9c\xab\xae\x05\x00\x01u\x00\xf9"])
 def test_a_damaged_verdict_is_left_out_and_told(club, blob):
     play(club, 2)
-    Verdict.objects.filter(pk=Verdict.objects.first().pk).update(data=blob)
+    StoredVerdict.objects.filter(pk=StoredVerdict.objects.first().pk).update(data=blob)
     bring_up_to_date(club)
     assert (games_played(club)["Ann"], read_leaderboard(Scope(club)).left_out.unreadable_games) == (1, 1)
 
