@@ -20,6 +20,7 @@ from games.archive.undo import undo_edit, undone_numbers
 from games.common.problems import BadRequest, Conflict
 from games.common.structs import from_row
 from games.models import Game, GameEdit, Role
+from games.models.revisions import SideEffects
 
 SEATING_EXAMPLE = {"players": ["Player B", "Player A", "Player C", "Player D"]}
 
@@ -78,10 +79,11 @@ class PreviewOut(Struct):
     verdict: engine.Verdict
     effect: engine.Effect
     moves_deals: Annotated[bool, Meta(description="Whether `keep_deals` makes a difference to this edit.")]
+    side_effects: SideEffects | None
 
     @classmethod
     def of(cls, preview: Edited) -> Self:
-        return cls(preview.after.verdict, preview.effect, preview.moves_deals)
+        return cls(preview.after.verdict, preview.effect, preview.moves_deals, preview.side_effects)
 
 
 class EditOut(Struct, kw_only=True):
@@ -93,10 +95,8 @@ class EditOut(Struct, kw_only=True):
     totals_after: list[int]
     undoes: Annotated[int | None, Meta(description="The number of the edit that it takes back.")]
     is_undone: bool
-    source: Annotated[
-        str | None,
-        Meta(description="`ruling:<dispute>`, `overruling:<dispute>`, `import:<job>`, `late_hands` or `swap`."),
-    ]
+    source: Annotated[str | None, Meta(description="`ruling:<dispute>`, `import:<job>`, `late_hands` or `swap`.")]
+    side_effects: SideEffects | None
     author: str
     reason: str
     created_at: datetime

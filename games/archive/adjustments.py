@@ -143,6 +143,14 @@ def cancel_adjustment(adjustment: Adjustment, actor: Actor, *, reason: str) -> A
     return adjustment
 
 
+def reinstate_adjustments(game: Game, public_ids: Collection[str], actor: Actor) -> None:
+    """Take back the cancelling of some of a game's adjustments. The caller holds the club's lock."""
+    rows = game.adjustments.filter(public_id__in=public_ids)
+    rows.update(cancelled_at=None, cancelled_by="", cancel_reason="")
+    log_changes(game.club, [_change(adjustment, "reinstated", actor.name) for adjustment in rows])
+    follow_games([game])
+
+
 def find_adjustments(
     club: Club,
     *,

@@ -43,6 +43,12 @@ def restore_game(game: Game, actor: Actor, *, reason: str, version: int | None =
     return _log_decision(game, GameEvent.Kind.RESTORED, "restored", actor, reason)
 
 
+def undo_restoring(game: Game, actor: Actor, reason: str) -> None:
+    """The voiding that had been lifted holds again. The caller has the game's lock."""
+    game.state = Game.State.VOID
+    _log_decision(game, GameEvent.Kind.RESTORING_UNDONE, "voided", actor, reason)
+
+
 @transaction.atomic
 def set_ranked(game: Game, ranked: bool | None, actor: Actor, *, reason: str, version: int | None = None) -> Game:
     """Rank a game or leave it out, whatever its rules. None lets its rules decide again."""

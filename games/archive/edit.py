@@ -36,6 +36,7 @@ from games.common.text import clean_text
 from games.common.transactions import snapshot_transaction
 from games.models import Game, GameEdit, GameEvent, Player, Role
 from games.models.blobs import pack
+from games.models.revisions import SideEffects
 
 # What the change feed calls an edit of an open game.
 _ACTIONS: dict[type, str] = {
@@ -67,6 +68,8 @@ class Edited:
     moves_next_deal: bool = False
     # As stored, unless this is a preview or they changed nothing.
     edit: GameEdit | None = None
+    # Given by `undo_edit`.
+    side_effects: SideEffects | None = None
 
     @property
     def changed(self) -> bool:
@@ -243,7 +246,7 @@ def _refusal(fault: engine.CannotEdit, content: Content) -> Problem:
             detail = _("A hand with a move log fixes the order of the seats, so results cannot move.")
             return Conflict(fault.code, detail)
         case "changed_since":
-            return _changed_since()
+            return changed_since()
         case "hand_sealed":
             return Conflict("cannot_undo", _("This cannot be undone, because a sealed hand's tiles are not kept."))
 
@@ -353,7 +356,7 @@ def _players_before(edit: GameEdit, player_ids: list[int]) -> list[int]:
     if edit.players_before == edit.players_after:
         return player_ids
     if player_ids != edit.players_after:
-        raise _changed_since()
+        raise changed_since()
     players = Player.objects.filter(pk__in=edit.players_before)
     if len(players) < len(edit.players_before):
         raise Conflict("cannot_undo", _("This cannot be undone, because a player whom it unseated has been deleted."))
@@ -368,5 +371,5 @@ def _public_ids(player_ids: list[int]) -> list[str]:
     return [players[player_id].public_id for player_id in player_ids]
 
 
-def _changed_since() -> Conflict:
+def changed_since() -> Conflict:
     return Conflict("cannot_undo", _("This cannot be undone, because what it changed has been changed again."))

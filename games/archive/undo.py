@@ -1,19 +1,23 @@
 """Which of a game's stored edits are in force, and taking one back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games import engine
+from games.archive.adjustments import cancel_adjustment, reinstate_adjustments
 from games.archive.contents import Content
-from games.archive.edit import Edited, edit_game, without_edit
+from games.archive.decisions import undo_restoring
+from games.archive.edit import Edited, changed_since, edit_game, without_edit
 from games.archive.storage import lock_game
 from games.clubs.access import Actor
 from games.common.problems import Conflict, NotFound, Problem
 from games.common.transactions import snapshot_transaction
 from games.models import Game, GameEdit
+from games.models.revisions import SideEffects
 
 
 def undone_numbers(game: Game) -> set[int]:
@@ -64,7 +68,7 @@ def undo_edit(
 ) -> Edited:
     """Take back the edit with this number, or else the last that is in force.
 
-    A revision goes back whole, so undoing a ruling's correction brings back any that the ruling had replaced.
+    A revision goes back whole, with its side effects, so undoing a ruling brings back all that it had replaced.
     """
     with snapshot_transaction() if preview else transaction.atomic():
         lock_game(game, version, to_write=not preview)
@@ -76,9 +80,33 @@ def undo_edit(
             raise Conflict("already_undone", _("This change has already been undone."))
         if game.revision_number and not edit.revision_number:
             raise Conflict("cannot_undo", _("This change was made before the game was finished. Correct it instead."))
-        if edit.source.startswith("overruling:"):
-            detail = _("This ruling also lifted an earlier penalty or voiding. Reopen its dispute and rule again.")
-            raise Conflict("cannot_undo", detail)
         together = game.edits.filter(revision_number=edit.revision_number).exclude(number__in=undone)
         undo = list(together.order_by("-number")) if edit.revision_number else [edit]
-        return edit_game(game, [], actor, undo=undo, reason=reason, is_locked=True, preview=preview)
+        result = edit_game(game, [], actor, undo=undo, reason=reason, is_locked=True, preview=preview)
+        if done := undo[0].side_effects:
+            result = replace(result, side_effects=_take_back(game, done, actor, reason.strip(), preview))
+        return result
+
+
+def _take_back(game: Game, done: SideEffects, actor: Actor, reason: str, preview: bool) -> SideEffects:
+    """A void game takes no edit, so any voiding in `done` has been lifted already."""
+    standing = game.adjustments.filter(cancelled_at=None).in_bulk(field_name="public_id")
+    if not standing.keys() >= set(done.added) or standing.keys() & done.cancelled:
+        raise changed_since()
+    opposite = SideEffects(done.added, done.cancelled, "void" if done.state == "finished" else None)
+    if not preview:
+        for public_id in opposite.cancelled:
+            cancel_adjustment(standing[public_id], actor, reason=reason)
+        reinstate_adjustments(game, opposite.added, actor)
+        if opposite.state:
+            undo_restoring(game, actor, reason)
+        note_side_effects(game, opposite)
+    return opposite
+
+
+def note_side_effects(game: Game, effects: SideEffects) -> None:
+    """Store them with the revision that has just been made, so that they are undone with it."""
+    if effects:
+        last = game.edits.latest("number")
+        last.side_data = engine.to_builtins(effects)
+        last.save(update_fields=["side_data"])

@@ -18,13 +18,14 @@ from games.archive.contents import Content, content_of
 from games.archive.decisions import restore_game, void_game
 from games.archive.edit import Edited, edit_game, preview_edits
 from games.archive.storage import require_state
-from games.archive.undo import edits_in_force, undoable
+from games.archive.undo import edits_in_force, note_side_effects, undoable, undone_numbers
 from games.clubs.access import Actor
 from games.common.problems import BadRequest, Conflict
 from games.common.text import clean_text
 from games.disputes.assessments import Correction, edits_for
 from games.disputes.history import EventContent, Kind, Ruling, add_event, current_assessment, lock_dispute, rulings_of
 from games.models import Adjustment, Dispute, DisputeEvent, Game, GameEdit, GameEvent, Role
+from games.models.revisions import SideEffects
 
 Outcome = Dispute.Outcome
 
@@ -77,16 +78,15 @@ def rule(
     undo, edits, preview = _plan(dispute, terms, replaced)
     ruling = Ruling(outcome=outcome, revision=game.revision_number, replaces_earlier=bool(replaced))
 
-    for earlier in replaced:
-        for adjustment in earlier.adjustments:
-            cancel_adjustment(adjustment, actor, reason=_("Replaced by a later ruling."))
+    state_before, lifted = game.state, [adjustment for earlier in replaced for adjustment in earlier.adjustments]
+    for adjustment in lifted:
+        cancel_adjustment(adjustment, actor, reason=_("Replaced by a later ruling."))
     if (outcome != Outcome.VOIDED or preview.changed) and _only_these_void(game, replaced):
         restore_game(game, actor, reason=reason)
     if outcome != Outcome.VOIDED:
         require_state(game, Game.State.FINISHED)
     if edits or preview.changed:
-        lifts = any(earlier.adjustments or earlier.voids_game for earlier in replaced)
-        source = f"{'overruling' if lifts else 'ruling'}:{dispute.public_id}"
+        source = f"ruling:{dispute.public_id}"
         edited = edit_game(game, edits, actor, undo=undo, keep_deals=terms.keep_deals, reason=reason, source=source)
         assert edited.after.revision
         ruling.new_revision, ruling.new_digest = game.revision_number, edited.after.revision.digest
@@ -100,6 +100,10 @@ def rule(
         ruling.voided_game = game.state != Game.State.VOID
         if ruling.voided_game:
             void_game(game, actor, reason=reason)
+    if ruling.new_revision:
+        cancelled, added = [each.public_id for each in lifted], [each.public_id for each in adjustments]
+        state: Any = None if game.state == state_before else game.state
+        note_side_effects(game, SideEffects(cancelled, added, state))
     event = add_event(dispute, actor, EventContent(Kind.RULED, reason, ruling=ruling))
     event.adjustments.add(*adjustments)
     return event
@@ -117,6 +121,7 @@ def rulings_in_force(dispute: Dispute) -> list[RulingInForce]:
     corrections = {ruling.new_revision for _event, ruling in rulings if ruling.outcome == Outcome.CORRECTED}
     edits = [edit for edit in edits_in_force(game) if edit.revision_number in corrections] if corrections else []
     edits = undoable(content_of(game), edits[::-1]) if edits else []
+    undone = set(game.edits.filter(number__in=undone_numbers(game)).values_list("revision_number", flat=True))
     found: list[RulingInForce] = []
     is_replaced = False
     for event, ruling in reversed(rulings):
@@ -128,7 +133,7 @@ def rulings_in_force(dispute: Dispute) -> list[RulingInForce]:
             found[-1].edits.extend(own)
         elif adjustments or own or voids_game:
             found.append(RulingInForce(event, ruling, adjustments, own, voids_game))
-        is_replaced |= ruling.replaces_earlier
+        is_replaced |= ruling.replaces_earlier and ruling.new_revision not in undone
     return found[::-1]
 
 
@@ -187,8 +192,9 @@ def _corrections(dispute: Dispute, terms: Terms, before: Content) -> list[engine
 
 
 def _is_void_since(game: Game, event: DisputeEvent) -> bool:
-    restored = game.events.filter(kind=GameEvent.Kind.RESTORED, created_at__gt=event.created_at)
-    return game.state == Game.State.VOID and not restored.exists()
+    since = list(game.events.filter(created_at__gt=event.created_at).values_list("kind", flat=True))
+    is_restored = since.count(GameEvent.Kind.RESTORED) > since.count(GameEvent.Kind.RESTORING_UNDONE)
+    return game.state == Game.State.VOID and not is_restored
 
 
 def _only_these_void(game: Game, replaced: Sequence[RulingInForce]) -> bool:

@@ -179,6 +179,7 @@ class GameKey(models.Model):
 class GameEventKind(models.TextChoices):
     VOIDED = "voided"
     RESTORED = "restored"
+    RESTORING_UNDONE = "restoring_undone"
     RANKED = "ranked"
     UNRANKED = "unranked"
     RANKING_CLEARED = "ranking_cleared"

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
 from django.db import models
@@ -74,6 +74,17 @@ class StoredVerdict(models.Model):
         return engine.load_verdict(unpack(self.data))
 
 
+class SideEffects(msgspec.Struct):
+    """What a ruling, or the undoing of one, did beside changing the record."""
+
+    cancelled: Annotated[list[str], msgspec.Meta(description="Ids of the adjustments that it cancelled.")]
+    added: Annotated[list[str], msgspec.Meta(description="Ids of those that it made or brought back.")]
+    state: Annotated[Literal["finished", "void"] | None, msgspec.Meta(description="If it restored or voided the game.")]
+
+    def __bool__(self) -> bool:
+        return bool(self.cancelled or self.added or self.state)
+
+
 class GameEdit(models.Model):
     """One change to a game's record or players, open or finished, with what it takes to undo it."""
 
@@ -91,8 +102,9 @@ class GameEdit(models.Model):
     # The number of the edit that this one takes back.
     undoes = models.PositiveIntegerField(null=True)
     # What asked for it, if not a person directly: "ruling:<dispute>", "import:<job>", "late_hands" or "swap".
-    # "overruling:<dispute>" is a ruling that also lifted a penalty or a voiding, which no edit can bring back.
     source = models.TextField(blank=True)
+    # `SideEffects`, on the last edit of a revision.
+    side_data = models.JSONField(null=True)
     author = models.TextField()
     reason = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -103,6 +115,10 @@ class GameEdit(models.Model):
     @property
     def change(self) -> "engine.RecordChange":
         return engine.load(unpack(self.data), engine.RecordChange)
+
+    @property
+    def side_effects(self) -> SideEffects | None:
+        return SideEffects(**self.side_data) if self.side_data else None
 
 
 class LiveHand(msgspec.Struct):

@@ -209,6 +209,9 @@ def check_line_disputes(line: GameLine, revisions: Sequence[CheckedRevision]) ->
                 event.photos = [PhotoSnapshot(*reread_photo(photo.data, pointer)) for photo in event.photos]
     disputes = check_disputes(line.disputes, revisions)
     standing = {each.id for each in line.adjustments if each.cancelled_at is None}
+    for edit in line.game.edits or ():
+        if edit.side_effects and not edit.source:  # Undoing a ruling brings back what it had replaced.
+            standing -= set(edit.side_effects.added)
     for place, dispute in enumerate(disputes):
         earlier: set[str] = set()
         for number, (event, step) in enumerate(zip(dispute.snapshot.events, dispute.events, strict=True)):

@@ -39,6 +39,7 @@ from games.models import (
     StoredVerdict,
 )
 from games.models.blobs import pack
+from games.models.revisions import SideEffects
 from games.transfer import checks
 from games.transfer.checks import CheckedDispute, CheckedRevision
 from games.transfer.club_restore import restore_meet
@@ -123,6 +124,7 @@ def _restore_alone(club: Club, ready: ReadyGame, players: Mapping[str, Player], 
                 rows = {each.id: _adjustment_row(club, each, players, result.game) for each in ready.line.adjustments}
                 restore_adjustments(club, list(rows.values()), author)
                 follow_games([result.game])  # This club's time zone may give the game another day.
+                _restore_side_effects(result.game, ready.line.game.edits or (), rows)
                 for dispute in ready.disputes:
                     _restore_dispute(result.game, dispute, author, rows)
     except Problem as problem:
@@ -240,6 +242,18 @@ def _verdicts(
     if not any(row.accepted for row in rows):
         rows.append(StoredVerdict(revision=revision, data=pack(current), engine=replayed.engine, author=author))
     return rows
+
+
+def _restore_side_effects(game: Game, edits: Sequence[EditSnapshot], adjustments: Mapping[str, Adjustment]) -> None:
+    """They name adjustments, which have new ids in this club."""
+
+    def ids_here(ids: list[str]) -> list[str]:
+        return [adjustments[each].public_id for each in ids if each in adjustments]
+
+    for number, edit in enumerate(edits, 1):
+        if saved := edit.side_effects:
+            effects = SideEffects(ids_here(saved.cancelled), ids_here(saved.added), saved.state)
+            game.edits.filter(number=number).update(side_data=engine.to_builtins(effects))
 
 
 def _restore_dispute(game: Game, checked: CheckedDispute, author: str, adjustments: Mapping[str, Adjustment]) -> None:

@@ -17,6 +17,7 @@ from games.disputes.photos import MAX_PHOTOS, photos_in
 from games.models import DisputeEvent, Draft, Game, GameEdit, GameEvent, GameKey, Player, Revision, StoredVerdict
 from games.models.blobs import unpack
 from games.models.games import State
+from games.models.revisions import SideEffects
 
 Time = Annotated[datetime, Meta(tz=True)]
 SeatIds = Annotated[list[str], Meta(min_length=2, max_length=engine.MOST_PLAYERS)]
@@ -62,6 +63,7 @@ class EditSnapshot(Struct):
     author: str
     reason: str
     created_at: Time
+    side_effects: SideEffects | UnsetType = UNSET
 
 
 class EventSnapshot(Struct):
@@ -157,7 +159,8 @@ def take_snapshots(games: Iterable[Game], credential: str | None = None) -> list
         snapshots[revision.game_id].revisions.append(from_row(RevisionSnapshot, revision, **own))
     for edit in edits:
         before, after = (list(map(public_ids.get, side)) for side in (edit.players_before, edit.players_after))
-        taken = from_row(EditSnapshot, edit, players_before=before, players_after=after)
+        side_effects = edit.side_effects or UNSET
+        taken = from_row(EditSnapshot, edit, players_before=before, players_after=after, side_effects=side_effects)
         snapshots[edit.game_id].edits = [*(snapshots[edit.game_id].edits or ()), taken]
     for event in GameEvent.objects.filter(game__in=ids).order_by("pk"):
         snapshots[event.game_id].events.append(from_row(EventSnapshot, event))

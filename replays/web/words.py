@@ -48,6 +48,7 @@ ROLE_POWERS = {
 EVENT_NAMES = {
     GameEvent.Kind.VOIDED.value: _("The game was voided"),
     GameEvent.Kind.RESTORED.value: _("The game was restored"),
+    GameEvent.Kind.RESTORING_UNDONE.value: _("The game is void again, as the ruling that restored it was undone"),
     GameEvent.Kind.ERASED.value: _("A player was erased"),
     GameEvent.Kind.RANKED.value: _("Set to count on the leaderboard"),
     GameEvent.Kind.UNRANKED.value: _("Set not to count on the leaderboard"),

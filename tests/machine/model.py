@@ -222,6 +222,8 @@ class Game:
         sheet, ruling, handed_on = self.history.pop()
         if ruling:
             ruling.correction = None
+            self.club.rulings += reversed(ruling.replaced)
+            self.club.penalties += [each.penalty for each in ruling.replaced if each.penalty]
         self.last_swap = None
         self.become(sheet, handed_on, is_undo=True)
 
@@ -274,7 +276,8 @@ class Ruling:
     dispute: Dispute
     penalty: Penalty | None = None
     correction: tuple[int, Hand | None, Hand] | None = None
-    lifts_a_penalty: bool = False
+    # The rulings that it replaced, which undoing it brings back.
+    replaced: list["Ruling"] = field(default_factory=list)
 
 
 @dataclass

@@ -24,7 +24,7 @@ class OnDisputes(Driver):
         self.model.disputes.append(model.Dispute(opened["id"], game, game.sheet.rows[place].key))
 
     @operation(disputes(is_open=True), weight=8)
-    def rule_on(self, rng, dispute):
+    def rule_on(self, rng, dispute, outcome=None):
         game, path = dispute.game, f"disputes/{dispute.id}/"
         if self.get(path)["outdated"]:
             self.send(f"{path}refresh/", {})
@@ -35,7 +35,7 @@ class OnDisputes(Driver):
             "corrected": {"correction": hand.json},
             "adjusted": {"points": [points * (each == seat) for each in range(game.sheet.size)]},
         }
-        outcome = rng.choices(list(terms), [1, 3, 2])[0]
+        outcome = outcome or rng.choices(list(terms), [1, 3, 2])[0]
         body, (earlier, undone) = {"outcome": outcome, **terms[outcome], **REASON}, self.model.in_force(dispute)
         if any(each.dispute is not dispute for each in earlier):
             assert self.send(f"{path}ruling/", body, 409)["code"] == "ruling_in_force"
@@ -44,7 +44,7 @@ class OnDisputes(Driver):
         self.send(f"{path}ruling/", body | {"replaces_earlier": replaces})
 
         earlier, sheet = ([], game.sheet) if replaces is False else (earlier, undone)
-        is_undoing, ruling.lifts_a_penalty = sheet != game.sheet, any(each.penalty for each in earlier)
+        is_undoing, ruling.replaced = sheet != game.sheet, earlier
         for each in earlier:
             self.model.rulings.remove(each)
             self.model.penalties = [penalty for penalty in self.model.penalties if penalty is not each.penalty]
@@ -62,6 +62,15 @@ class OnDisputes(Driver):
             game.change(sheet, ruling=ruling)
         self.model.rulings.append(ruling)
         dispute.is_open = False
+
+    @operation(disputes(is_open=True), weight=2)
+    def overrule_a_penalty_and_undo(self, rng, dispute):
+        """Chance alone would seldom put these in a row."""
+        self.rule_on(rng, dispute, "adjusted")
+        self.reopen(rng, dispute)
+        self.rule_on(rng, dispute, "corrected")
+        if dispute.game.history:
+            self.undo(rng, dispute.game)
 
     def with_deals_kept(self, game, sheet):
         """The model does not say which deals stay when a correction is undone beneath later ones."""

@@ -125,8 +125,8 @@ class OnGames(Driver):
 
     @operation(lambda club: [game for game in club.games if game.history and not game.is_void], weight=4)
     def undo(self, rng, game):
-        sheet, ruling, _handed_on = game.history[-1]
-        if not self.model.can_sit(sheet.players) or (ruling and ruling.lifts_a_penalty):
+        sheet, _ruling, _handed_on = game.history[-1]
+        if not self.model.can_sit(sheet.players):
             assert self.send(f"games/{game.id}/undo/preview/", {}, 409)["code"] == "cannot_undo"
             assert self.send(f"games/{game.id}/undo/", REASON, 409)["code"] == "cannot_undo"
             return

@@ -27,12 +27,7 @@ _TITLES = {
     "reseated": _("The seating was changed"),
     "edit_undone": _("A change was undone"),
 }
-_SOURCES = {
-    "ruling": _("By a ruling"),
-    "overruling": _("By a ruling"),
-    "import": _("By an upload"),
-    "late_hands": _("Arrived late"),
-}
+_SOURCES = {"ruling": _("By a ruling"), "import": _("By an upload"), "late_hands": _("Arrived late")}
 
 
 class Shift(Struct):

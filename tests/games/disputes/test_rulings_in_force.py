@@ -1,9 +1,14 @@
 """Rulings that replace earlier ones, and what is in force."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
+from django.urls import reverse
 
 from games import engine
 from games.archive.adjustments import adjustment_points, find_adjustments
+from games.models import Club
 from tests.games.disputes.helpers import GAME, dispute, history, look, rule, step
 from tests.games.disputes.test_rulings import stored
 from tests.records import EXHAUSTED, act, answer, correct, logged, read, record, reported, send, won
@@ -185,12 +190,99 @@ def test_a_figure_is_corrected_from_the_hand_as_it_was_shown(referee):
     assert (now["points"], now["status"]) == (15, "unverified")
 
 
-def test_a_correction_that_replaced_a_penalty_is_not_undone_alone(referee, game):
-    opened = dispute(referee, game, hand=1)
+def last_edit(referee, game):
+    return answer(referee.get(f"/api/v1/games/{game['id']}/edits/"), 200)["results"][-1]
+
+
+def undo_last(referee, game, status=200):
+    return act(referee, game, "undo", {"edit": last_edit(referee, game)["number"], "reason": "It was right."}, status)
+
+
+def standing(club, client):
+    game, ruled = club.games.get(), look(client, {"id": club.disputes.get().public_id})
+    return game.state, game.totals, penalties(club), in_force(ruled)
+
+
+def copy_of(client, slug, club, owner):
+    job = imported(owner, download(client, f"clubs/{slug}/export/"), club=club.slug)
+    assert [result["code"] for result in job["results"] if result["code"]] == []
+    return {"id": club.games.get().public_id}
+
+
+@pytest.mark.parametrize(
+    ("firsts", "second"),
+    [(["adjusted"], "corrected"), (["adjusted", "voided"], "corrected"), (["corrected", "adjusted"], "adjusted")],
+)
+def test_undoing_a_ruling_brings_back_all_that_it_lifted(club, other_club, client_for, referee, game, firsts, second):
+    opened = dispute(referee, game, correction=won(1))
+    for outcome in firsts:
+        rule(referee, opened, outcome, replaces_earlier=False, **FIRST[outcome])
+        step(referee, opened, "reopen", reason="On appeal.")
+    before = standing(club, referee)
+    rule(referee, opened, second, **SECOND[second])
+    after = standing(club, referee)
+    owner = client_for(other_club, "owner")
+    undo_last(owner, copy_of(referee, club.slug, other_club, owner))
+
+    shown = act(referee, game, "undo/preview", {"edit": last_edit(referee, game)["number"]})
+    assert standing(club, referee) == after != before
+    assert undo_last(referee, game)["state"] == before[0]
+    assert last_edit(referee, game)["side_effects"] == shown["side_effects"]
+    assert standing(club, referee) == standing(other_club, owner) == before
+
+    third = Club.objects.create(slug="third", name="Third")
+    keeper = client_for(third, "owner")
+    copy_of(referee, club.slug, third, keeper)
+    assert standing(third, keeper) == before
+    again(keeper, {"id": third.disputes.get().public_id}, "stands")
+    assert standing(third, keeper) == ("finished", game["totals"], 0, [])
+
+    if before[0] == "void":
+        act(referee, game, "restore", {"reason": "The appeal was right."})
+    undo_last(referee, game)
+    assert standing(club, referee) == after
+
+
+def test_an_undoing_is_refused_whole_once_its_penalty_was_cancelled(club, referee, game, opened):
+    [made] = rule(referee, opened, "adjusted", points=[-10, 0, 0, 0])["decision"]["adjustments"]
+    again(referee, opened, "corrected")
+    undo_last(referee, game)
+    answer(referee.post(f"/api/v1/clubs/riverside/adjustments/{made['id']}/cancel/", {"reason": "Harsh."}), 200)
+    before = stored()
+    assert undo_last(referee, game, 409)["code"] == "cannot_undo"
+    assert stored() == before
+
+
+def test_a_penalty_that_comes_back_has_followed_its_game(club, referee, game, opened):
     rule(referee, opened, "adjusted", points=[-10, 0, 0, 0])
-    again(referee, opened, "corrected", correction=reported(2))
-    refused = referee.post(f"/api/v1/games/{game['id']}/undo/preview/", {}, format="json")
-    assert (refused.status_code, refused.json()["code"]) == (409, "cannot_undo")
+    again(referee, opened, "corrected")
+    correct(referee, game, read(referee, game)["record"] | {"played_at": "2025-02-03", "players": list("戊己庚辛")})
+    act(referee, game, "undo", {"edit": 1, "reason": "It was right."})
+    penalty = club.adjustments.get()
+    assert (penalty.counts, penalty.player.name, str(penalty.day)) == (True, "戊", "2025-02-03")
+
+
+def test_the_migration_finds_what_a_stored_ruling_lifted(club, referee, game, opened):
+    rule(referee, opened, "adjusted", points=[-3, 0, 0, 0])
+    again(referee, opened, "adjusted", points=[-10, 0, 0, 0])
+    add(referee, opened, "voided")
+    again(referee, opened, "corrected")
+    again(referee, opened, "adjusted", points=[-5, 0, 0, 0])
+    edits = club.games.get().edits.order_by("number")
+    noted = list(edits.values_list("source", "side_data"))
+    edits.update(source=f"overruling:{opened['id']}", side_data=None)
+    import_module("games.migrations.0026_side_effects_of_edits").note_side_effects(apps, None)
+    assert list(edits.values_list("source", "side_data")) == noted
+
+
+def test_the_page_shows_what_an_undoing_brings_back(club, client, member, referee, game, opened):
+    rule(referee, opened, "adjusted", points=[-10, 0, 0, 0])
+    add(referee, opened, "voided")
+    again(referee, opened, "corrected")
+    client.force_login(member(club, "referee"))
+    page = client.get(reverse("undo-edit", args=[game["id"], 1]), headers={"Accept-Language": "zh"}).text
+    assert "−10</span>）将重新生效" in page
+    assert "对局将再次作废" in page
 
 
 def test_undoing_a_ruling_brings_back_the_correction_that_it_replaced(referee, game):
