@@ -18,9 +18,10 @@ logger = logging.getLogger(__name__)
 # Headers with which the web server has a request refused. A client's own arrive in upper case.
 DISK_FULL = "disk_full"
 BUSY = "busy"
+HEALTH_PATHS = ("/healthz", "/healthz/")
 
 
-def http_basics(get_response: Handler) -> Handler:
+def usual_spellings(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         # WeChat names a language as zh_CN.
         if "HTTP_ACCEPT_LANGUAGE" in request.META:
@@ -29,9 +30,16 @@ def http_basics(get_response: Handler) -> Handler:
         if is_api(request) and not request.path_info.endswith("/"):
             request.path_info += "/"
             request.path += "/"
-        # The health check comes before the Host header is checked, since a monitor asks by IP address.
-        response = _healthz(request) if request.path_info in ("/healthz", "/healthz/") else get_response(request)
-        # Django and waitress each leave it to the other to drop the body of a response to HEAD.
+        return get_response(request)
+
+    return middleware
+
+
+def head_without_body(get_response: Handler) -> Handler:
+    """Django and waitress each leave it to the other to drop the body of a response to HEAD."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
         if request.method == "HEAD" and isinstance(response, StreamingHttpResponse):
             response.streaming_content = ()
         elif request.method == "HEAD" and isinstance(response, HttpResponse):
@@ -40,6 +48,11 @@ def http_basics(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def health_check(get_response: Handler) -> Handler:
+    """It is no view, because a monitor asks by IP address and must be answered before the Host header is checked."""
+    return lambda request: _healthz(request) if request.path_info in HEALTH_PATHS else get_response(request)
 
 
 @require_safe
