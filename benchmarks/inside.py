@@ -33,6 +33,14 @@ def session() -> str:
     return client.cookies["sessionid"].value
 
 
+def private_members(count: str) -> list[str]:
+    """Makes the club private, and gives the sessions of so many new members."""
+    from games.models import Club
+
+    Club.objects.update(is_public=False)
+    return [session() for _ in range(int(count))]
+
+
 def statements(path: str) -> int:
     """Of a POST of the file's first record, with BEGIN and without COMMIT. Its players have played before."""
     from django.db import connection

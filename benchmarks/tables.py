@@ -106,9 +106,9 @@ def costs(rng: Random) -> Iterator[Figure]:
             tables[service] = [_Table(service, record, same) for record in records]
         turns = [[_play([each], own, TURN_SECONDS) for each, own in tables.items()] for _ in range(TURNS + 1)]
         move, old_move = (mean(turn.move_milliseconds for turn in own) for own in zip(*turns[1:], strict=True))
-        # The release lets only members watch.
+        # A private club costs more than a public one, since each watcher's session is checked.
         (watching, gap), (old_watching, _) = (
-            _watching(each, each.inside("session"), own[0]) for each, own in tables.items()
+            _watching(each, each.inside("private_members", str(WATCHERS)), own[0]) for each, own in tables.items()
         )
     yield at_most("A live move", move, old_move, "ms of CPU", 0.5)
     yield Figure(
@@ -121,11 +121,11 @@ def costs(rng: Random) -> Iterator[Figure]:
     yield Figure("  longest time between two answers", f"{gap:.1f} s")
 
 
-def _watching(service: Service, session: str, table: _Table) -> tuple[float, float]:
+def _watching(service: Service, sessions: Sequence[str], table: _Table) -> tuple[float, float]:
     """What the watchers add in milliseconds of CPU a second, and the longest that one went without an answer."""
     alone = _play([service], [table], WATCH_SECONDS // 2).move_milliseconds
     with ThreadPoolExecutor(WATCHERS) as pool:
-        watchers = [pool.submit(_watch, service, session, table.id, n / WATCHERS) for n in range(WATCHERS)]
+        watchers = [pool.submit(_watch, service, sessions[n], table.id, n / WATCHERS) for n in range(WATCHERS)]
         sleep(GATHERING_SECONDS)
         watched = _play([service], [table], WATCH_SECONDS)
         return watched.move_milliseconds * watched.rate - alone, max(watcher.result() for watcher in watchers)

@@ -41,7 +41,8 @@ class Lanes:
         self._visitors = VisitorsShare()
 
     def run(self, request: Request, answer: Answer) -> None:
-        if request.command == "GET" and is_polled(request.path) and self._rounds.holds(request.path, answer):
+        is_poll = request.command == "GET" and is_polled(request.path)
+        if is_poll and self._rounds.holds(request.path, request.headers.get("COOKIE", ""), answer):
             return
         is_file = request.body_bytes > settings.MAX_RECORD_BYTES
         is_large = request.body_bytes > LARGE_BODY_BYTES and not is_file

@@ -1,10 +1,14 @@
 """Who is acting, and what they may do in a club. The API and the pages both ask here."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.auth.models import AnonymousUser
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ObjectDoesNotExist
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.clubs.changes import lock_club
@@ -82,6 +86,16 @@ def actor_in(
             raise sign_in_required()
         actor.require(least)
     return actor
+
+
+def members_among(session_keys: Collection[str], club: Club) -> set[str]:
+    """The sessions in which a member is signed in, as `request.user` and `actor_in` would find one by one."""
+    sessions = Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now())
+    contents = {session.pk: session.get_decoded() for session in sessions}
+    claims = {key: (data.get(SESSION_KEY), data.get(HASH_SESSION_KEY)) for key, data in contents.items()}
+    users = User.objects.filter(pk__in=[pk for pk, _hash in claims.values()], is_active=True, memberships__club=club)
+    valid = {(str(user.pk), user.get_session_auth_hash()) for user in users.only("password")}
+    return {key for key, claim in claims.items() if claim in valid}
 
 
 def sign_in_required() -> Unauthenticated:

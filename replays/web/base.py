@@ -41,7 +41,7 @@ Who = Role | Literal["anyone", "public"]
 ANYONE: Who = "anyone"
 # Every member, and anyone at all in a public club.
 PUBLIC: Who = "public"
-# Set in a request's META when anyone who asked the same would get its answer. `serve` then shares it.
+# In a request's META: a club, when all who may read it would get the same answer. `serve` then shares that.
 SAME_FOR_ALL = "zongyang.same_for_all"
 _GAMES = Lookup(Game, "public_id", ["club"])
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -144,7 +144,7 @@ def page(
 
     get, post: who may use each method. section: the entry of the club's navigation that the page belongs under.
     costly: the query parameters with which it waits for separate threads.
-    polled: whether a crowd asks for it again and again. In a public club they all get a visitor's answer.
+    polled: whether a crowd asks for it again and again. Its answer must not depend on who asks.
     """
     methods = {method: who for method, who in {"GET": get, "HEAD": get, "POST": post}.items() if who}
 
@@ -164,14 +164,13 @@ def page(
             if who == ANYONE:
                 return answer()
             visit.club = club = _club_in(address)
-            is_shared = request.META[SAME_FOR_ALL] = polled and club.is_public
-            visit.actor = actor = actor_in(
-                club, None if is_shared else request.user, least=None if who == PUBLIC else Role(who)
-            )
+            visit.actor = actor = actor_in(club, request.user, least=None if who == PUBLIC else Role(who))
             can = {role.value: actor.can(role) for role in Role}
             visit.context = {"club": club, "actor": actor, "section": section, "can": can, **address}
             with timezone.override(club.zone):
                 response = answer()
+            if polled and who == PUBLIC:
+                request.META[SAME_FOR_ALL] = club
             patch_cache_control(response, private=True, no_cache=True)
             return response
 
