@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct
-from rest_framework.response import Response
 
 from games import engine
 from games.api.framework import Page, endpoint
@@ -26,6 +25,7 @@ SEATING_EXAMPLE = {"players": ["Player B", "Player A", "Player C", "Player D"]}
 
 KeepDeals = Annotated[bool, Meta(description="Later hands keep the dealer and streak that they had.")]
 BaseRevision = Annotated[int, Meta(ge=1, description="If this is no longer the current one: 409.")]
+EditNumber = Annotated[int, Meta(ge=1, le=2**31 - 1, description="Its number. By default, the last in force.")]
 
 
 class DealQuery(Struct):
@@ -67,9 +67,7 @@ class SeatingIn(Struct, forbid_unknown_fields=True):
 
 
 class UndoIn(Struct, forbid_unknown_fields=True):
-    edit: Annotated[int, Meta(ge=1, le=2**31 - 1, description="Its number. By default, the last in force.")] | None = (
-        None
-    )
+    edit: EditNumber | None = None
     reason: Annotated[str, Meta(description="Required for a finished game.")] = ""
 
 
@@ -124,31 +122,31 @@ class OpenGameView(GameView):
 
 
 class HandDetail(OpenGameView):
-    @endpoint("replaceHand", role=Role.RECORDER, returns=GameOut, example=HAND_EXAMPLE)
-    def put(self, body: engine.Hand, query: EditQuery) -> Response:
+    @endpoint("replaceHand", role=Role.RECORDER, example=HAND_EXAMPLE)
+    def put(self, body: engine.Hand, query: EditQuery) -> GameOut:
         """Replace any hand of an open game. Hands count from 0, and later ones are scored again."""
-        return self.answer(self.edit_hand("replace", body, query).after)
+        return self.present(self.edit_hand("replace", body, query).after)
 
-    @endpoint("takeBackHand", role=Role.RECORDER, returns=GameOut)
-    def delete(self) -> Response:
+    @endpoint("takeBackHand", role=Role.RECORDER)
+    def delete(self) -> GameOut:
         """Take back the last hand of an open game. Hands count from 0."""
-        return self.answer(take_back_hand(self.game, self.actor, index=self.kwargs["hand"], version=self.version_seen))
+        return self.present(take_back_hand(self.game, self.actor, index=self.kwargs["hand"], version=self.version_seen))
 
 
 class InsertHandView(OpenGameView):
-    @endpoint("insertHand", role=Role.RECORDER, status=201, returns=GameOut, problems=[428], example=HAND_EXAMPLE)
-    def post(self, body: engine.Hand, query: EditQuery) -> Response:
+    @endpoint("insertHand", role=Role.RECORDER, status=201, problems=[428], example=HAND_EXAMPLE)
+    def post(self, body: engine.Hand, query: EditQuery) -> GameOut:
         """Insert a hand into an open game, before this one. Needs `If-Match` or `Idempotency-Key`."""
         self.require_guard()
-        return self.answer(self.edit_hand("insert", body, query).after, 201)
+        return self.present(self.edit_hand("insert", body, query).after)
 
 
 class RemoveHandView(OpenGameView):
-    @endpoint("removeHand", role=Role.RECORDER, returns=GameOut, problems=[428])
-    def post(self, query: EditQuery) -> Response:
+    @endpoint("removeHand", role=Role.RECORDER, problems=[428])
+    def post(self, query: EditQuery) -> GameOut:
         """Remove any hand of an open game. Needs `If-Match` or `Idempotency-Key`."""
         self.require_guard()
-        return self.answer(self.edit_hand("remove", None, query).after)
+        return self.present(self.edit_hand("remove", None, query).after)
 
 
 class EditPreview(OpenGameView):
@@ -166,13 +164,13 @@ class EditPreview(OpenGameView):
 
 
 class Reseat(OpenGameView):
-    @endpoint("reseatPlayers", role=Role.RECORDER, returns=GameOut, example=SEATING_EXAMPLE)
-    def put(self, body: SeatingIn, query: DealQuery) -> Response:
+    @endpoint("reseatPlayers", role=Role.RECORDER, example=SEATING_EXAMPLE)
+    def put(self, body: SeatingIn, query: DealQuery) -> GameOut:
         """Change who sits where in an open game, or its first deal.
 
         Results stay with the seats, unless `move_results` is set.
         """
-        return self.answer(self.edit([body.edit], query, player_ids=body.player_ids, version=self.version_seen).after)
+        return self.present(self.edit([body.edit], query, player_ids=body.player_ids, version=self.version_seen).after)
 
 
 class SeatingPreview(OpenGameView):
@@ -187,10 +185,9 @@ class CorrectHand(GameView):
         "correctHand",
         role=Role.REFEREE,
         status=201,
-        returns=GameOut,
         example={"correction": HAND_EXAMPLE, "reason": "The wrong seat was written down.", "base_revision": 1},
     )
-    def post(self, body: HandCorrectionIn) -> Response:
+    def post(self, body: HandCorrectionIn) -> GameOut:
         """Correct one hand of a finished game. This adds a revision.
 
         Later hands that have a log or name their dealer keep the deal as it was played.
@@ -211,7 +208,7 @@ class CorrectHand(GameView):
             base_revision=body.base_revision,
             version=self.version_seen,
         )
-        return self.answer(edited.after, 201)
+        return self.present(edited.after)
 
 
 class EditList(GameView):
@@ -223,8 +220,8 @@ class EditList(GameView):
 
 
 class Undo(GameView):
-    @endpoint("undoEdit", role=Role.RECORDER, returns=GameOut, problems=[428], example={"reason": "It was right."})
-    def post(self, body: UndoIn) -> Response:
+    @endpoint("undoEdit", role=Role.RECORDER, problems=[428], example={"reason": "It was right."})
+    def post(self, body: UndoIn) -> GameOut:
         """Take back a change exactly, or answer 409 with the reason. A finished game needs a referee.
 
         Without `edit`, this needs `If-Match` or `Idempotency-Key`.
@@ -232,7 +229,7 @@ class Undo(GameView):
         if body.edit is None:
             self.require_guard()
         undone = undo_edit(self.game, self.actor, body.edit, reason=body.reason, version=self.version_seen)
-        return self.answer(undone.after)
+        return self.present(undone.after)
 
 
 class UndoPreview(GameView):

@@ -5,12 +5,10 @@ from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from rest_framework.response import Response
 
 from games.api.framework import Page, endpoint
 from games.api.games import GameOut, GameView
 from games.api.revisions import MembersOnly
-from games.archive.contents import content_of
 from games.archive.decisions import pass_game, restore_game, set_ranked, void_game
 from games.archive.submit import PublicId
 from games.common.structs import from_row
@@ -45,42 +43,41 @@ class GameEventOut(Struct):
 
 
 class Void(GameView):
-    @endpoint("voidGame", role=Role.REFEREE, returns=GameOut, example={"reason": "A practice game."})
-    def post(self, body: VoidingIn) -> Response:
+    @endpoint("voidGame", role=Role.REFEREE, example={"reason": "A practice game."})
+    def post(self, body: VoidingIn) -> GameOut:
         """Void a game. It stays readable, and neither it nor its bonuses and penalties count."""
         void_game(
             self.game, self.actor, reason=body.reason, keep_adjustments=body.keep_adjustments, version=self.version_seen
         )
-        return self.answer(content_of(self.game, reader=self.actor))
+        return self.present()
 
 
 class Restore(GameView):
-    @endpoint("restoreGame", role=Role.REFEREE, returns=GameOut, example={"reason": "Voided by mistake."})
-    def post(self, body: ReasonIn) -> Response:
+    @endpoint("restoreGame", role=Role.REFEREE, example={"reason": "Voided by mistake."})
+    def post(self, body: ReasonIn) -> GameOut:
         """Bring a void game back to the state that it had."""
         restore_game(self.game, self.actor, reason=body.reason, version=self.version_seen)
-        return self.answer(content_of(self.game, reader=self.actor))
+        return self.present()
 
 
 class Ranking(GameView):
     @endpoint(
         "rankGame",
         role=Role.REFEREE,
-        returns=GameOut,
         example={"ranked": True, "reason": "The table agreed on two pungs beforehand."},
     )
-    def post(self, body: RankingIn) -> Response:
+    def post(self, body: RankingIn) -> GameOut:
         """Decide whether a game counts on leaderboards, whatever its rules."""
         set_ranked(self.game, body.ranked, self.actor, reason=body.reason, version=self.version_seen)
-        return self.answer(content_of(self.game, reader=self.actor))
+        return self.present()
 
 
 class Opener(GameView):
-    @endpoint("passGame", role=Role.OWNER, returns=GameOut, example={"token": "jmyw6tvtkt7rb3gu"})
-    def post(self, body: OpenerIn) -> Response:
+    @endpoint("passGame", role=Role.OWNER, example={"token": "jmyw6tvtkt7rb3gu"})
+    def post(self, body: OpenerIn) -> GameOut:
         """Pass a sealed game to another opener, who can then read its hand in progress and play on."""
         pass_game(self.game, body.token, self.actor, reason=body.reason, version=self.version_seen)
-        return self.answer(content_of(self.game, reader=self.actor))
+        return self.present()
 
 
 class GameHistory(GameView):

@@ -34,6 +34,7 @@ from games.clubs.access import Actor
 from games.common.limits import record_limits
 from games.common.problems import BadRequest, NotFound, PreconditionRequired
 from games.common.rows import Lookup
+from games.common.structs import from_row
 from games.models import Club, Game, Player, Role
 from games.models.games import State
 
@@ -94,28 +95,17 @@ class GameSummary(Struct, kw_only=True):
 
     @classmethod
     def of(cls, game: Game, players: Sequence[Player], **more: Any) -> Self:
-        return cls(
-            id=game.public_id,
-            state=cast(State, game.state),
+        return from_row(
+            cls,
+            game,
             revision=game.revision_number or None,
             title=game.title or None,
             external_id=game.external_id or None,
-            played_at=game.played_at,
-            day=game.day,
-            season=SeasonRef(game.season.public_id, game.season.name) if game.season else None,
-            meet=MeetRef(game.meet.public_id, game.meet.name) if game.meet else None,
+            season=game.season and from_row(SeasonRef, game.season),
+            meet=game.meet and from_row(MeetRef, game.meet),
             players=[PlayerRef.of(player.main) for player in players],
-            variant=game.variant,
-            status=cast(engine.Status, game.status),
-            evidence=cast(engine.Evidence, game.evidence) or None,
-            hand_count=game.hand_count,
-            totals=game.totals,
-            best_points=game.best_points,
-            items=cast(list[engine.ItemId], items_in(game.item_mask)),
-            standard_rules=game.standard_rules,
-            ranked=game.ranked,
-            ranked_override=game.ranked_override,
-            created_at=game.created_at,
+            evidence=game.evidence or None,
+            items=items_in(game.item_mask),
             **more,
         )
 
@@ -236,9 +226,8 @@ class GameView(ClubView):
         except engine.Unreadable as error:
             raise error.under(pointer) from None
 
-    def answer(self, content: Content, status: int = 200) -> Response:
-        game = present_game(content, self.actor)
-        return Response(game, status, headers={"ETag": game.etag})
+    def present(self, content: Content | None = None) -> GameOut:
+        return present_game(content or content_of(self.game, reader=self.actor), self.actor)
 
 
 class GameList(ClubView):
@@ -290,18 +279,18 @@ class GameList(ClubView):
         if log and content.canonical == entry.judged.canonical:  # not if the game has since been corrected
             content = replace(content, verdict=log.with_lines(content.verdict))
         game = present_game(content, self.actor, stored.players)
-        headers = {"ETag": game.etag, "Location": reverse("api:game", args=[game.id])}
+        headers = {"Location": reverse("api:game", args=[game.id])}
         return Response(game, 201 if stored.created else 200, headers=headers)
 
 
 class GameDetail(GameView):
-    @endpoint("getGame", public=True, returns=GameOut)
-    def get(self) -> Response:
+    @endpoint("getGame", public=True)
+    def get(self) -> GameOut:
         """Read a game with its current record and verdict."""
-        return self.answer(content_of(self.game, reader=self.actor))
+        return self.present()
 
-    @endpoint("updateGame", role=Role.RECORDER, returns=GameOut, example={"meet": None})
-    def patch(self, body: GamePatch) -> Response:
+    @endpoint("updateGame", role=Role.RECORDER, example={"meet": None})
+    def patch(self, body: GamePatch) -> GameOut:
         """Move a game into a meet, or with null out of its meet."""
         move_game(self.game, body.meet, self.actor, version=self.version_seen)
-        return self.answer(content_of(self.game, reader=self.actor))
+        return self.present()

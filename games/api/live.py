@@ -8,11 +8,11 @@ from rest_framework.response import Response
 
 from games import engine
 from games.api.framework import endpoint
-from games.api.games import HAND_EXAMPLE, GameOut, GameView, present_game
-from games.archive.contents import content_of
+from games.api.games import HAND_EXAMPLE, GameOut, GameView
 from games.archive.edit import edit_game
 from games.archive.live import MovesIn, add_hand, add_moves, discard_game, finish_game
 from games.common.rows import Lookup
+from games.common.structs import from_row
 from games.disputes.discussion import hand_in
 from games.models import Dispute, Game, Role
 
@@ -40,8 +40,8 @@ class MovesOut(Struct, kw_only=True):
 
 
 class Hands(GameView):
-    @endpoint("addHand", role=Role.RECORDER, status=201, returns=GameOut, problems=[428], example=HAND_EXAMPLE)
-    def post(self, body: engine.Hand) -> Response:
+    @endpoint("addHand", role=Role.RECORDER, status=201, problems=[428], example=HAND_EXAMPLE)
+    def post(self, body: engine.Hand) -> GameOut:
         """Add a hand to an open game.
 
         Send both `If-Match` and `Idempotency-Key`: a retry then gets its first answer, and a second phone is told to
@@ -49,7 +49,7 @@ class Hands(GameView):
         has the running totals and the next dealer and streak.
         """
         content = add_hand(self.game, body, self.actor, version=self.version_seen, may_repeat=self.is_guarded)
-        return self.answer(content, 201)
+        return self.present(content)
 
 
 class HandPreview(GameView):
@@ -83,25 +83,25 @@ class Moves(GameView):
             move_count=len(hand.moves or ()),
             status=position.verdict.status,
             error=position.error,
-            frame=engine.Frame(**{name: getattr(position, name) for name in engine.Frame.__struct_fields__}),
+            frame=from_row(engine.Frame, position),
             totals=self.game.totals,
             etag=self.game.etag,
         )
-        return Response(answer, 201 if played.is_new else 200, headers={"ETag": answer.etag})
+        return Response(answer, 201 if played.is_new else 200)
 
 
 class Finish(GameView):
-    @endpoint("finishGame", role=Role.RECORDER, returns=GameOut)
-    def post(self) -> Response:
+    @endpoint("finishGame", role=Role.RECORDER)
+    def post(self) -> GameOut:
         """Finish an open game, which writes its first revision."""
-        return self.answer(finish_game(self.game, self.actor, version=self.version_seen))
+        return self.present(finish_game(self.game, self.actor, version=self.version_seen))
 
 
 class DiscardView(GameView):
-    @endpoint("discardGame", role=Role.RECORDER, returns=GameOut)
-    def post(self) -> Response:
+    @endpoint("discardGame", role=Role.RECORDER)
+    def post(self) -> GameOut:
         """Void an open game that has no hands."""
-        return self.answer(discard_game(self.game, self.actor, version=self.version_seen))
+        return self.present(discard_game(self.game, self.actor, version=self.version_seen))
 
 
 class LateHands(GameView):
@@ -122,7 +122,7 @@ class LateHands(GameView):
         hands = [self.checked(hand, f"/hands/{place}") for place, hand in enumerate(body.hands)]
         result = hand_in(self.game, hands, self.actor, version=self.version_seen)
         if isinstance(result, Dispute):
-            answer = LateHandsOut("referred", present_game(content_of(self.game), self.actor), result.public_id)
+            answer = LateHandsOut("referred", self.present(), result.public_id)
             return Response(answer, 202, headers={"Location": reverse("api:dispute", args=[result.public_id])})
-        answer = LateHandsOut("added", present_game(result, self.actor), None)
+        answer = LateHandsOut("added", self.present(result), None)
         return Response(answer, 201, headers={"ETag": answer.game.etag})

@@ -124,9 +124,8 @@ class Swap(GameView):
             self.game, body.players, self.actor, player_ids=body.player_ids, meet=body.meet, version=self.version_seen
         )
         content = replace(content_of(stored.game, reader=self.actor), new_players=stored.new_players)
-        response = self.answer(content, 201 if stored.created else 200)
-        response["Location"] = reverse("api:game", args=[stored.game.public_id])
-        return response
+        headers = {"Location": reverse("api:game", args=[stored.game.public_id])}
+        return Response(self.present(content), 201 if stored.created else 200, headers=headers)
 
 
 class ShareLinkIn(Struct, forbid_unknown_fields=True):

@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import UNSET, Meta, Raw, Struct, convert
-from rest_framework.response import Response
 
 from games import engine
 from games.api.edits import BaseRevision, KeepDeals
@@ -84,14 +83,13 @@ class RevisionList(GameView):
         role=Role.REFEREE,
         accepts=CorrectionIn,
         status=201,
-        returns=GameOut,
         example={
             "record": RECORD_EXAMPLE | {"hands": [{"showdown": HAND_EXAMPLE["showdown"] | {"seat": 2}}]},
             "reason": "The wrong seat was written down.",
             "base_revision": 1,
         },
     )
-    def post(self, body: _UnreadCorrection) -> Response:
+    def post(self, body: _UnreadCorrection) -> GameOut:
         """Correct a finished game. This adds a revision; the earlier ones stay readable."""
         edited = edit_game(
             self.game,
@@ -104,7 +102,7 @@ class RevisionList(GameView):
             base_revision=body.base_revision,
             version=self.version_seen,
         )
-        return self.answer(edited.after, 201)
+        return self.present(edited.after)
 
 
 class RevisionDetail(GameView):

@@ -22,7 +22,7 @@ from games.archive.identity import claim_identity, identify
 from games.archive.players import PlayerIds, Roster, name_key, player_change
 from games.archive.policy import Policy, seats_of, summarise
 from games.archive.submit import read_player_ids
-from games.clubs.changes import lock_club, log_change, log_changes, log_game_change
+from games.clubs.changes import game_change, lock_club, log_change, log_changes
 from games.common.limits import record_limits
 from games.common.problems import Conflict, Forbidden, PreconditionFailed, TooLarge
 from games.common.rows import insert_values
@@ -175,7 +175,7 @@ def derive(content: Content) -> None:
 def save_game(game: Game, action: str, author: str) -> None:
     game.advance()
     game.save()
-    log_game_change(game, action, author)
+    log_changes(game.club, [game_change(game, action, author)])
 
 
 def reindex_club(club: Club, author: str) -> int:

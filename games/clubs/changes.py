@@ -34,12 +34,8 @@ def lock_club(club: Club, *, reserve: int = 0) -> None:
     club.house_rules = json.loads(rules)
 
 
-def log_change(club: Club, kind: str, action: str, subject: str = "", *, author: str, game: Game | None = None) -> None:
-    log_changes(club, [Change(kind=kind, action=action, subject=subject, author=author, game=game)])
-
-
-def log_game_change(game: Game, action: str, author: str) -> None:
-    log_changes(game.club, [game_change(game, action, author)])
+def log_change(club: Club, kind: str, action: str, subject: str = "", *, author: str) -> None:
+    log_changes(club, [Change(kind=kind, action=action, subject=subject, author=author)])
 
 
 def game_change(game: Game, action: str, author: str) -> Change:

@@ -104,7 +104,11 @@ class ApiView(APIView):
         return nullcontext()
 
     def _as_response(self, answer: Any) -> HttpResponseBase:
-        return answer if isinstance(answer, HttpResponseBase) else Response(answer, self.endpoint.usual_status)
+        """An answer's `etag` is sent as a header too."""
+        response = answer if isinstance(answer, HttpResponseBase) else Response(answer, self.endpoint.usual_status)
+        if isinstance(response, Response) and hasattr(response.data, "etag"):
+            response["ETag"] = response.data.etag
+        return response
 
     @cached_property
     def idempotency_key(self) -> str:

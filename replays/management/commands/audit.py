@@ -2,7 +2,6 @@
 
 import os
 from argparse import ArgumentParser
-from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import islice
 from typing import Any
@@ -10,15 +9,13 @@ from typing import Any
 from django.core.management import CommandError
 from django.db.models import Q
 from django.utils.translation import gettext
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
 from games import engine
 from games.archive.players import name_key
 from games.archive.seasons import find_season
 from games.clubs.access import Actor
 from games.management.base import ServiceCommand, club_named
+from games.management.reports import Printout
 from games.models import Club, Player
 from replays.api.audits import AuditOut, FindingOut
 from replays.audits.findings import ROWS_PER_QUERY, findings_of, with_messages
@@ -29,51 +26,38 @@ from replays.models.audits import Finding
 from replays.models.jobs import Job
 
 FINDINGS_SHOWN = 50
+FOUND_SOMETHING, NOT_FINISHED = 1, 2
 
 
-def print_report(job: Job, out: Any) -> None:
-    # Players' names are text, whatever brackets they hold.
-    console = Console(file=out, markup=False, highlight=False, emoji=False)
+def print_report(job: Job, report: Printout) -> None:
     audit = AuditOut.in_full(job)
     count = sum(audit.findings.values())
     for finding, message in with_messages(findings_of(job)[:FINDINGS_SHOWN]):
-        console.print(f"{_place(finding)}: {finding.get_kind_display()}. {message}", soft_wrap=True)
+        report.line(f"{_place(finding)}: {finding.get_kind_display()}. {message}")
     if count > FINDINGS_SHOWN:
-        console.print(f"… and {count - FINDINGS_SHOWN} more; --json prints them all.")
+        report.line(f"… and {count - FINDINGS_SHOWN} more; --json prints them all.")
     if audit.payments:
-        payments = ((row.player.name, row.hands, row.overpaid, row.underpaid, row.net) for row in audit.payments)
-        console.print(_table(["Player", "Hands", "Overpaid", "Underpaid", "Net"], payments))
+        payments = [(row.player.name, row.hands, row.overpaid, row.underpaid, row.net) for row in audit.payments]
+        report.table(["Player", "Hands", "Overpaid", "Underpaid", "Net"], payments)
     if audit.standings:
-        standings = (
-            (row.player.name, row.points_before, row.points_after, row.rank_before, row.rank_after)
+        standings = [
+            (row.player.name, row.points_before, row.points_after, row.rank_before or "-", row.rank_after or "-")
             for row in audit.standings
-        )
-        console.print(_table(["Player", "Points now", "Would be", "Rank now", "Would be"], standings))
+        ]
+        report.table(["Player", "Points now", "Would be", "Rank now", "Would be"], standings)
     if audit.hands_not_rescored or audit.games_not_rescored:
         missed = f"hands {audit.hands_not_rescored}, games of totals {audit.games_not_rescored}"
-        console.print(f"Recorded in too little detail to rescore in full: {missed}.", soft_wrap=True)
+        report.line(f"Recorded in too little detail to rescore in full: {missed}.")
     if audit.fairness:
-        console.print(audit.fairness.message, soft_wrap=True)
+        report.line(audit.fairness.message)
     totals = f"games {audit.games_checked}, hands {audit.hands_checked}, findings {count}"
-    console.print(f"Audit {audit.id} ({audit.status}): {totals}.", soft_wrap=True)
+    report.line(f"Audit {audit.id} ({audit.status}): {totals}.")
 
 
 def _place(finding: Finding) -> str:
     numbers = {"hand": finding.hand, "move": finding.move}
     places = [f"{name} {number + 1}" for name, number in numbers.items() if number is not None]
     return ", ".join([f"Game {finding.game.public_id}", *places])
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    table = Table(headings[0], box=box.SIMPLE_HEAD)
-    for heading in headings[1:]:
-        table.add_column(heading, justify="right")
-    for row in rows:
-        table.add_row(*("-" if cell is None else str(cell) for cell in row))
-    return table
-
-
-FOUND_SOMETHING, NOT_FINISHED = 1, 2
 
 
 class Command(ServiceCommand):
@@ -109,8 +93,7 @@ class Command(ServiceCommand):
             while batch := FindingOut.all_of(islice(findings, ROWS_PER_QUERY)):
                 self.stdout.write("\n".join(engine.to_json(finding).decode() for finding in batch))
         else:
-            self.stdout.ending = ""
-            print_report(audit, self.stdout)
+            print_report(audit, Printout(self.stdout, "en", colour=False))
         if audit.status != Job.Status.DONE:
             raise CommandError(gettext(audit.error) if audit.error else "The audit was cancelled.")
         if audit.findings.exists():
