@@ -4,7 +4,7 @@ All time and each season are always kept. Any other scope but a meet is stored o
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from operator import attrgetter
@@ -15,17 +15,16 @@ from django.db.models.functions import Least
 from django.utils import timezone
 
 from games.common.rows import upsert_rows
-from games.common.transactions import snapshot_transaction
 from replays.jobs.broker import send
 from replays.jobs.health import worker_is_alive
 from replays.jobs.leases import expiry
 from replays.models.standings import Board, BoardRow, Ledger
-from replays.standings.leaderboard import ROW_COLUMNS, standings_in
+from replays.standings.leaderboard import ROW_COLUMNS, Standing, standings_in
 from replays.standings.ledger import METHOD, USUAL_SIZE
 from replays.standings.scope import Scope
 from replays.standings.signals import REFRESH_TASK
 from replays.standings.table_sizes import TableSizes
-from replays.standings.totals import Totals, board_key
+from replays.standings.totals import Totals, board_key, totals_of
 
 MOST_ASKED_BOARDS = 8
 # On SQLite, tables wait while one batch is written.
@@ -80,12 +79,13 @@ def update_boards(club_id: int) -> None:
     boards = list(boards_behind().filter(ledger__club=club_id).select_related("ledger__club").order_by("pk"))
     for board in boards:
         # Resting meanwhile keeps other workers from fitting it too.
-        _update(board, fit=bool(Board.objects.filter(_UNRATED, ~_resting(), pk=board.pk).update(rests_until=expiry())))
+        if Board.objects.filter(_UNRATED, ~_resting(), pk=board.pk).update(rests_until=expiry()):
+            _fit(board)
+        else:
+            _recount(board)
     if any(board.asked_at for board in boards):
-        asked = Board.objects.filter(~_KEPT, ledger__club=club_id, ledger__state=Ledger.State.LIVE).order_by(
-            "-asked_at"
-        )
-        if oldest := list(asked.values_list("pk", flat=True)[MOST_ASKED_BOARDS:]):
+        asked = Board.objects.filter(~_KEPT, ledger__club=club_id, ledger__state=Ledger.State.LIVE)
+        if oldest := list(asked.order_by("-asked_at").values_list("pk", flat=True)[MOST_ASKED_BOARDS:]):
             _discard(club_id, oldest)
 
 
@@ -98,37 +98,56 @@ def _discard(club_id: int, boards: list[int]) -> None:
     Board.objects.filter(pk__in=boards).update(ledger=retired)
 
 
-def _update(asked: Board, *, fit: bool) -> None:
+def _fit(board: Board) -> None:
+    """Rate everyone and write every row. So a fit need not give way to a write that came after its reading."""
     from replays.standings.rating import RatedGame, fit_ratings
 
-    with snapshot_transaction():
-        totals = Totals(_scope_of(asked))
-        if (board := totals.board) is None or board != asked or (board.counted_version < 0 and not fit):
+    with totals_of(_scope_of(board)) as totals:
+        if totals.board != board:
             return
-        if fit:
-            games = (RatedGame(game.players, game.points, game.length) for game in totals.games())
-            standings, sizes = standings_in(totals, fit_ratings(games))
-            size = len(standings) + sum(row.games for row in standings.values()) // USUAL_SIZE
-            rest = timedelta(seconds=size // SIZE_A_SECOND_OF_REST)
-            stamps = {"rated_version": totals.version, "is_wanted": False, "sizes": sizes.counts()}
-            stamps["rests_until"] = timezone.now() + min(rest, LONGEST_REST)
-        else:
-            adjusted = totals.adjustments.items() ^ board.adjustments().items()
-            players = totals.changed_since(board.counted_version) | {player for player, _ in adjusted}
-            standings, _ = standings_in(totals, totals.ratings(players), players, TableSizes.restored(board.sizes))
-            stamps = {}
-        rows: Rows = [(board.pk, pk, pk in totals.adjustments, *_figures(row)) for pk, row in standings.items()]
-    # A fit writes every row, so it need not lose to a later write. Changed rows hold only for the board as it was read.
-    stored = Board.objects.filter(pk=board.pk)
-    if fit:
-        stored, rows = _write_all_but_a_batch(stored, rows, totals.version, stamps["sizes"])
-    else:
-        stored = stored.filter(writes=board.writes)
+        games = (RatedGame(game.players, game.points, game.length) for game in totals.games())
+        standings, sizes = standings_in(totals, fit_ratings(games))
+        rows = _rows(board, totals, standings)
+    stamps = {
+        "counted_version": totals.version,
+        "rated_version": totals.version,
+        "is_wanted": False,
+        "sizes": sizes.counts(),
+        "rests_until": timezone.now() + _rest_after(standings),
+    }
+    held, rows = _write_all_but_a_batch(Board.objects.filter(pk=board.pk), rows, totals.version, sizes.counts())
     with transaction.atomic():
-        if _write(stored, rows, counted_version=totals.version, **stamps):
-            listed = board.rows.all() if fit else board.rows.filter(player__in=players)
-            if gone := set(listed.values_list("player", flat=True)) - standings.keys():
-                board.rows.filter(player__in=gone).delete()
+        if _write(held, rows, **stamps):
+            _delete_others(board.rows.all(), standings)
+
+
+def _recount(asked: Board) -> None:
+    """Write the rows of the players who have changed. They hold only for the board as it was read."""
+    with totals_of(_scope_of(asked)) as totals:
+        board = totals.board
+        if board is None or board != asked or board.counted_version < 0:
+            return
+        adjusted = totals.adjustments.items() ^ board.adjustments().items()
+        players = totals.changed_since(board.counted_version) | {player for player, _ in adjusted}
+        standings, _ = standings_in(totals, totals.ratings(players), players, TableSizes.restored(board.sizes))
+        rows = _rows(board, totals, standings)
+    with transaction.atomic():
+        if _write(Board.objects.filter(pk=board.pk, writes=board.writes), rows, counted_version=totals.version):
+            _delete_others(board.rows.filter(player__in=players), standings)
+
+
+def _rows(board: Board, totals: Totals, standings: Mapping[int, Standing]) -> Rows:
+    return [(board.pk, player, player in totals.adjustments, *_figures(row)) for player, row in standings.items()]
+
+
+def _rest_after(standings: Mapping[int, Standing]) -> timedelta:
+    games = sum(row.games for row in standings.values()) // USUAL_SIZE
+    return min(timedelta(seconds=(len(standings) + games) // SIZE_A_SECOND_OF_REST), LONGEST_REST)
+
+
+def _delete_others(rows: QuerySet[BoardRow], standings: Mapping[int, Standing]) -> None:
+    if gone := set(rows.values_list("player", flat=True)) - standings.keys():
+        rows.filter(player__in=gone).delete()
 
 
 def _write_all_but_a_batch(
