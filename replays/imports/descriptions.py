@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
 from replays.imports.sheets.cells import quoted
-from replays.imports.sheets.grid import Grid
+from replays.imports.sheets.grid import Grid, grid_named
 from replays.imports.sheets.mapping import (
     ColumnMapping,
     DateRole,
@@ -18,7 +18,7 @@ from replays.imports.sheets.mapping import (
     SheetMapping,
     TableMapping,
 )
-from replays.imports.sheets.read import SheetEntry, grid_named
+from replays.imports.sheets.read import SheetEntry
 
 _FIRST_LINES, _LAST_LINES, _ODD_LINES, _LINES_ABOVE = 8, 3, 10, 4
 _MOST_COLUMNS, _MOST_TABLES, _LINES_IN_ALL = 50, 40, 300

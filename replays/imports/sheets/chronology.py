@@ -1,24 +1,28 @@
 """When each line of a table was played: settling the order of its dates, and filling their gaps."""
 
 import re
-from collections.abc import Collection, Sequence
-from datetime import date, time
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date, time, timedelta
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
-from replays.imports.sheets.cells import count_in, figure_in, is_error, message_in, quoted
+from replays.imports.sheets.cells import count_in, figure_in, is_error, quoted
+from replays.imports.sheets.chats import message_in
 from replays.imports.sheets.dates import ORDERS, Written, date_in, time_in, title_in
 from replays.imports.sheets.grid import Grid, Line, cell_at, line_name
-from replays.imports.sheets.mapping import Answer, ColumnRole, Question, Settings, TableMapping
+from replays.imports.sheets.mapping import Answer, ColumnRole, DateOrder, Question, Settings, TableMapping
 
 _LEAP_YEAR = 2000
 # A step back of this many months is taken for a step into the next year.
 _TURN = 9
 _DITTO = frozenset(('"', "''", "〃", "同上", "ditto", "”", "↑"))
+# Dates that a spreadsheet shows alike with a final 0, since it takes them for numbers.
+_SHORT_DAY, _ROUND_DAY = re.compile(r"\d\d?\.[123]"), re.compile(r"\d\d?\.[123]0")
 # The first column that has each role.
 Places = dict[ColumnRole, int]
 
@@ -39,14 +43,24 @@ class When(NamedTuple):
         return "T".join(each.isoformat() for each in (self.day, self.clock) if each) if self.day else ""
 
 
+class _Run(NamedTuple):
+    """The days, by line, under one statement of the year: the `years` of a title, or a date that `is_first`."""
+
+    years: list[int]
+    is_first: bool
+    days: dict[int, date]
+
+
 class Calendar:
-    """Call `when` for each line from the top down."""
+    """Call `when` for each line from the top down. Line 0 stands for the table's title."""
 
     def __init__(self, grid: Grid, table: TableMapping, lines: Sequence[Line], at: Places, settings: Settings) -> None:
-        self.grid, self.table, self.at = grid, table, at
-        self.default, self.order = settings.default_date, settings.date_order
+        self.grid, self.table, self.at, self.settings = grid, table, at, settings
+        self.default = settings.default_date
+        self.order = settings.date_order
         self.column = at.get("date", at.get("results"))
-        self.texts, self.years = {0: table.date}, {0: table.years}
+        self.texts = {0: table.date}
+        self.years = {0: table.years}
         self._note_texts(lines)
         self.written = {text: found for text in self.texts.values() if (found := date_in(text, expected=True))}
         # Someone who repeats the date in each line does not mean "as above" by a blank.
@@ -76,23 +90,41 @@ class Calendar:
 
     def settle_order(self, elsewhere: Collection[Written]) -> Question | None:
         """One date that can be read in only one order settles it for its table, and for those that have none."""
-        cells = self.written.values()
         doubtful = {text: found for text, found in self.written.items() if found.is_ambiguous}
         if self.order or not doubtful:
             return None
+        self.order = self._only_order(self.written.values()) or self._only_order(elsewhere)
         is_chinese = any(re.search("[\u4e00-\u9fff]", each.heading) for each in (self.table.columns or {}).values())
-        is_month_first = (is_chinese or "results" in self.at) and not any(each.has_year for each in doubtful.values())
-        for tried, dates in ((ORDERS, cells), (ORDERS, elsewhere), (ORDERS[:is_month_first], ())):
-            orders = tuple(order for order in tried if all(order in each.days or None in each.days for each in dates))
-            if orders and all(len({cell.day(order, _LEAP_YEAR) for order in orders}) == 1 for cell in cells):
-                self.order = orders[0]
-                return None
-        line, found = next((line, doubtful[text]) for line, text in self.texts.items() if text in doubtful)
+        if (is_chinese or "results" in self.at) and not any(each.has_year for each in doubtful.values()):
+            self.order = self.order or "ymd"  # In Chinese the month comes before the day.
+        if self.order:
+            return None
+        line = next(line for line, text in self.texts.items() if text in doubtful)
+        found = doubtful[self.texts[line]]
         form, orders = ("DATE_FORMAT", ORDERS) if found.has_year else ("MONTH_DAY_FORMAT", ORDERS[1:])
         choices = [Answer(order, date_format(found.days[order], form)) for order in orders if order in found.days]
         message = _("Cell %(cell)s has “%(text)s”, which could be %(dates)s. Which is it?")
         labels = _(" or ").join(choice.label for choice in choices)
         return Question("date_order", message % (self._about(line) | {"dates": labels}), choices)
+
+    def _only_order(self, dates: Collection[Written]) -> DateOrder | None:
+        """An order that reads all these dates, if any other that does so reads the table's dates alike."""
+        orders = [order for order in ORDERS if all(order in each.days or None in each.days for each in dates)]
+        are_alike = all(len({each.day(order, _LEAP_YEAR) for order in orders}) == 1 for each in self.written.values())
+        return orders[0] if orders and are_alike else None
+
+    def about_short_days(self) -> Question | None:
+        line = next((line for line, is_in_order in self._short_days.items() if not is_in_order), None)
+        if line is None or self.settings.short_days:
+            return None
+        days = {"ones": self._day(line), "tens": self._day(line, "0")}
+        choices = [Answer(value, date_format(day)) for value, day in days.items() if day]
+        message = _(
+            "Cell %(cell)s has “%(text)s”, which is out of order. Spreadsheets drop the final 0 of a number, "
+            "so it could be %(dates)s. Which is it?"
+        )
+        labels = _(" or ").join(choice.label for choice in choices)
+        return Question("short_days", message % (self._about(line) | {"dates": labels}), choices)
 
     def _note_texts(self, lines: Sequence[Line]) -> None:
         """A line's date may be in several cells, and a subheading gives a date, a month or a year to those under it."""
@@ -112,40 +144,86 @@ class Calendar:
             self.texts[line] = f"{month}月{day}日" if day and day <= 31 else text
 
     def _read(self, line: int) -> When:
-        text = self.texts[line]
-        if not (found := self.written.get(text)):
+        text, day = self.texts[line], self._day(line)
+        if not day:
             return self._unusable(line)
-        year, uses_default = (None, False) if found.has_year else self._implied_years.get(line, (None, False))
-        if not (day := found.day(self.order, year)):
-            return self._unusable(line)
-        above, note = self.above.day if self.above and not found.has_year else None, ""
-        if above and above.year != day.year and not self.years.get(line):
-            note = _("“%(text)s” has no year. It is read as %(date)s.")
-        elif above and text == f"{above.month}.{day.day}" and day.day < above.day <= 10 * day.day <= 30:
+        found = self.written[text]
+        if found.has_year:
+            return When(day, found.clock, written=text)
+        _year, uses_default = self._implied_years[line]
+        expected = (self.above and self.above.day) or (self.default if uses_default else None)
+        note = ""
+        if line in self._short_days:
             note = _("“%(text)s” is read as %(date)s, but Excel may have dropped a final 0.")
+            if self.settings.short_days == "tens" and not self._short_days[line]:
+                day = self._day(line, "0") or day
+                note = _("“%(text)s” is read as %(date)s.")
+        elif expected and expected.year != day.year and not self.years.get(line):
+            note = _("“%(text)s” has no year. It is read as %(date)s.")
         note = note and note % {"text": quoted(text), "date": date_format(day)}
         return When(day, found.clock, note, text, uses_default)
+
+    def _day(self, line: int, dropped: str = "") -> date | None:
+        text = self.texts[line] + dropped
+        if not (found := self.written.get(text) or date_in(text, expected=True)):
+            return None
+        year, _uses_default = (None, False) if found.has_year else self._implied_years.get(line, (None, False))
+        return found.day(self.order, year)
+
+    @cached_property
+    def _short_days(self) -> dict[int, bool]:
+        """The lines whose date, such as 3.1, would be in order with a final 0, each with whether it is without."""
+        short = {line for line, text in self.texts.items() if _SHORT_DAY.fullmatch(text)}
+        if not short or "date" not in self.at or any(map(_ROUND_DAY.fullmatch, self.written)):
+            return {}
+        days = [(line, day) for line in self.texts if (day := self._day(line))]
+        if direction_of(pairwise(day for _line, day in days)) < 0:
+            days.reverse()
+        next_sure, after = {}, date.max
+        for line, day in reversed(days):
+            next_sure[line] = after
+            after = after if line in short else day
+        found, before = {}, date.min
+        for line, day in days:
+            longer = self._day(line, "0") if line in short else None
+            if longer and before <= longer <= next_sure[line]:
+                found[line] = before <= day
+            if found.get(line, True):
+                before = day
+        return found
 
     @cached_property
     def _implied_years(self) -> dict[int, tuple[int, bool]]:
         """By line, with whether the default date gave it. Otherwise the nearest year above does."""
-        runs: list[tuple[list[int], bool, dict[int, date]]] = [([], False, {})]
+        runs = [_Run([], False, {})]
         for line, text in self.texts.items():
-            if stated := self.years.get(line):
-                runs.append((stated, False, {}))
-            if (found := self.written.get(text)) and (day := found.day(self.order, _LEAP_YEAR)):
+            if self.years.get(line):
+                runs.append(_Run(self.years[line], False, {}))
+            found = self.written.get(text)
+            if found and (day := found.day(self.order, _LEAP_YEAR)):
                 if found.has_year:
-                    runs.append(([day.year], True, {}))
-                runs[-1][2][line] = day
+                    runs.append(_Run([day.year], True, {}))
+                runs[-1].days[line] = day
         implied: dict[int, tuple[int, bool]] = {}
-        for stated, is_of_first, days in (run for run in runs if run[2]):
-            offsets = _year_offsets(list(days.values()))
+        for run in runs:
+            if not run.days:
+                continue
+            offsets = dict(zip(run.days, _year_offsets(list(run.days.values())), strict=True))
             # A season's two years say nothing of a list that stays within one of them.
-            is_stated = len(stated) == 1 or (bool(stated) and any(offsets))
-            if year := stated[0] if is_stated else self.default and self.default.year:
-                first = year if is_of_first else year - min(offsets)
-                implied |= {line: (first + offset, not is_stated) for line, offset in zip(days, offsets, strict=True)}
+            is_stated = len(run.years) == 1 or bool(run.years and any(offsets.values()))
+            if year := run.years[0] if is_stated else self._default_year(run, offsets):
+                first = year if run.is_first else year - min(offsets.values())
+                implied |= {line: (first + offset, not is_stated) for line, offset in offsets.items()}
         return implied
+
+    def _default_year(self, run: _Run, offsets: dict[int, int]) -> int | None:
+        """That of the default date, or the one before if none of the days has yet come in it."""
+        if not self.default:
+            return None
+        _offset, month, day = min((offsets[line], each.month, each.day) for line, each in run.days.items())
+        latest = timezone.localdate() + timedelta(days=1)  # A club's day may be ahead of the server's.
+        is_ahead = (self.default.year, month, day) > (latest.year, latest.month, latest.day)
+        return self.default.year - 1 if is_ahead else self.default.year
 
     def _unusable(self, line: int) -> When:
         text = self.texts[line]
@@ -169,12 +247,16 @@ class Calendar:
         return {"line": line_name(place, self.grid.direction), "cell": cell, "text": quoted(self.texts[line])}
 
 
+def direction_of(pairs: Iterable[tuple[Any, Any]]) -> int:
+    """Positive if most steps go up, and negative if most go down."""
+    return sum((one < other) - (one > other) for one, other in pairs if one and other)
+
+
 def _year_offsets(days: Sequence[date]) -> list[int]:
     """Years from the first day's. All 0 unless the list runs one way, over New Year, for less than a year."""
     places = [(day.month, day.day) for day in days]
     turns = [(one[0] - other[0] >= _TURN) - (other[0] - one[0] >= _TURN) for one, other in pairwise(places)]
-    steps = [(one < other) - (one > other) for one, other in pairwise(places)]
-    direction = sum(step for step, turn in zip(steps, turns, strict=True) if not turn)
+    direction = direction_of(pair for pair, turn in zip(pairwise(places), turns, strict=True) if not turn)
     offsets = list(accumulate(turns, initial=0))
     moments = sorted(zip(offsets, places, strict=True))
     is_within_a_year = moments[-1] < (moments[0][0] + 1, moments[0][1])

@@ -1,6 +1,5 @@
 """From the figures as written to each player's gain or loss: stacks, running totals, decimals, and who was away."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import pairwise
@@ -10,13 +9,14 @@ from statistics import median_low
 from django.utils.translation import gettext as _
 
 from replays.imports.sheets.cells import written
+from replays.imports.sheets.grid import SAMPLE_ROWS
 from replays.imports.sheets.headings import says
+from replays.imports.sheets.joining import sittings
 from replays.imports.sheets.mapping import MAX_SCALE, MAX_START, SEATS, Answer, Question
-from replays.imports.sheets.rows import RowNote, RowReader, SheetRow, sittings
+from replays.imports.sheets.rows import RowNote, RowReader, SheetRow
 
 Figures = Mapping[str, Decimal]
 
-SAMPLE_ROWS = 200
 # Stacks may be a little off their total, as when counters are left on the table.
 _STACK_TOLERANCE, _LEAST_STACK = Decimal("0.05"), 5
 # Log odds of running totals. At the first, ordinary results are seldom questioned; at the second, hardly ever.
@@ -45,45 +45,35 @@ def stack_of(games: Sequence[Sequence[Decimal]]) -> tuple[Decimal, int]:
 def lone_winners(games: Sequence[SheetRow]) -> list[SheetRow]:
     """The games with one gain and no other figure, if most are like that. Then only the winners were written."""
     lone = [row for row in games if [figure > 0 for figure in row.values if figure] == [True]]
-    return lone if 2 * len(lone) > len(games) else []
+    return lone if len(lone) > len(games) / 2 else []
 
 
 def questions_about(reader: RowReader, games: Sequence[SheetRow], totals: Sequence[SheetRow]) -> Iterator[Question]:
     """What the figures as written leave open. `games` are in the order of play."""
-    settings, results = reader.settings, [row for row in games if row.is_played]
+    results = [row for row in games if row.is_played]
     if not results:
         return
-    choices = [Answer("hands", _("One hand")), Answer("games", _("A whole game or evening"))]
-    lone = lone_winners(results)
-    if settings.rows is None and lone:
-        message = _("Cell %(cell)s is the only figure in its row, as if only the winner's were written. What is a row?")
-        yield Question("rows", message % {"cell": reader.cell_of(lone[0])}, choices, "hands")
-    elif settings.rows is None and ((is_paid := "paid" in reader.at) or _look_like_hands(results)):
-        message = _("Every row, like that of %(cell)s, has one winner at most, as single hands do. What is a row?")
-        yield Question("rows", message % {"cell": reader.cell_of(results[0])}, choices, required=is_paid)
-    if settings.start is None and not lone:
+    if reader.settings.rows is None:
+        yield from _about_rows(reader, results)
+    if reader.settings.start is None and not lone_winners(results):
         yield from _about_stacks(reader, games, results[:SAMPLE_ROWS])
-    if settings.running is None and len(results) > 1:
+    if reader.settings.running is None and len(results) > 1:
         yield from _about_running(reader, results, totals)
-    figures = ((score, score.figure) for row in games if not row.fault for score in row.scores if score.figure)
-    if broken := {score: written(figure) for score, figure in figures if figure * (settings.scale or 1) % 1}:
-        first, scale = next(iter(broken)), 10 ** max(len(figure.partition(".")[2]) for figure in broken.values())
-        message = _(
-            "Cell %(cell)s has %(figure)s. Points are whole numbers and are never rounded. "
-            "What should every figure be multiplied by?"
-        ) % {"cell": reader.grid.cell_name(*first.place), "figure": broken[first]}
-        yield Question("scale", message, suggestion=str(scale) if scale <= MAX_SCALE else "")
+    yield from _about_decimals(reader, games)
 
 
 def to_changes(reader: RowReader, games: Sequence[SheetRow]) -> None:
     """Rewrites each game's figures as the gains and losses of those who played, still in the sheet's own units."""
-    start = 0 if reader.settings.running else reader.start
+    start = reader.start
     if reader.settings.running:
-        _from_running_totals(games, reader.start, hands=reader.hands)
+        _from_running_totals(games, start, hands=reader.hands)
+        start = 0
     # Seats and chats name only those who played. Elsewhere a formula or a habit may give the others a zero.
     lists_everyone = len(reader.name_columns) < 2 and "results" not in reader.at
     has_large_games = any(sum(map(bool, row.values)) > SEATS for row in games[:SAMPLE_ROWS])
-    for row in (row for row in games if row.role == "game"):
+    for row in games:
+        if row.role != "game":
+            continue
         playing = [each for each in row.scores if each.figure != 0]
         has_blanks = has_large_games and len(row.scores) < len(reader.seats)
         is_stack_lost = start and row.total == start * len(row.scores)
@@ -116,18 +106,46 @@ def _from_running_totals(rows: Sequence[SheetRow], start: int, *, hands: bool) -
 
     if rows and _is_level(rows[0]) and start in (0, *rows[0].values):
         rows[0].role = "start"
-    games, standing = sittings(rows) if hands else [list(rows)], dict[str, Decimal]()
+    games = sittings(rows) if hands else [list(rows)]
     opening = rows[0].figures if rows and rows[0].role == "start" else {}
     # The totals may go back to the start with each game. A hand has one winner, which tells whether they do.
-    firsts = [(before[-1], game[0]) for before, game in pairwise(games) if game[0].role == "game"]
-    restarts = Counter(oddness(first, opening) <= oddness(first, last.figures) for last, first in firsts)
+    turns = [(before[-1], game[0]) for before, game in pairwise(games) if game[0].role == "game"]
+    restarts = sum(oddness(first, opening) <= oddness(first, last.figures) for last, first in turns)
+    standing: dict[str, Decimal] = {}
     for game in games:
-        standing = dict(opening) if restarts[True] >= restarts[False] else standing
-        # After a row that cannot be read, the next row's change covers both.
-        for row, figures in [(row, row.figures) for row in game if not row.fault]:
+        if restarts >= len(turns) / 2:
+            standing = dict(opening)
+        for row in game:
+            if row.fault:
+                continue  # The next row's change then covers both.
+            figures = row.figures
             if row.role == "game":
                 _take_off(row, standing, start)
             standing |= figures
+
+
+def _about_rows(reader: RowReader, results: Sequence[SheetRow]) -> Iterator[Question]:
+    choices = [Answer("hands", _("One hand")), Answer("games", _("A whole game or evening"))]
+    if lone := lone_winners(results):
+        message = _("Cell %(cell)s is the only figure in its row, as if only the winner's were written. What is a row?")
+        yield Question("rows", message % {"cell": reader.cell_of(lone[0])}, choices, "hands")
+    elif "paid" in reader.at or _look_like_hands(results):
+        message = _("Every row, like that of %(cell)s, has one winner at most, as single hands do. What is a row?")
+        yield Question("rows", message % {"cell": reader.cell_of(results[0])}, choices, required="paid" in reader.at)
+
+
+def _about_decimals(reader: RowReader, games: Sequence[SheetRow]) -> Iterator[Question]:
+    scores = (score for row in games if not row.fault for score in row.scores)
+    scale = reader.settings.scale or 1
+    broken = [(score.place, written(score.figure)) for score in scores if score.figure and score.figure * scale % 1]
+    if broken:
+        place, figure = broken[0]
+        needed = 10 ** max(len(each.partition(".")[2]) for _place, each in broken)
+        message = _(
+            "Cell %(cell)s has %(figure)s. Points are whole numbers and are never rounded. "
+            "What should every figure be multiplied by?"
+        ) % {"cell": reader.grid.cell_name(*place), "figure": figure}
+        yield Question("scale", message, suggestion=str(needed) if needed <= MAX_SCALE else "")
 
 
 def _about_stacks(reader: RowReader, games: Sequence[SheetRow], results: Sequence[SheetRow]) -> Iterator[Question]:
@@ -136,7 +154,8 @@ def _about_stacks(reader: RowReader, games: Sequence[SheetRow], results: Sequenc
         return
     stack, count = stack_of([row.values for row in results])
     # Unsigned wins and losses have a mean too, but not a round one.
-    if has_stacks := 2 * count > len(results) and (count > 1 or stack % _LEAST_STACK == 0):
+    has_stacks = count > len(results) / 2 and (count > 1 or stack % _LEAST_STACK == 0)
+    if has_stacks:
         example = next(row for row in results if row.total / _count_players(row.values) == stack)
         message = _("The game at %(cell)s sums to %(sum)s, as most do. Did each player start with %(stack)s?")
         values = {"cell": reader.cell_of(example), "sum": written(example.total), "stack": round(stack)}
@@ -157,7 +176,7 @@ def _about_running(reader: RowReader, rows: Sequence[SheetRow], totals: Sequence
     above = reader.grid.between(reader.table.header - 3, reader.table.header - 1)
     has_trend = odds > _NEAR_CERTAIN and ratio > _LEAST_RATIO and len(rows) >= _FEWEST_ROWS
     is_titled = odds > 0 and says(" ".join([reader.grid.name, *(" ".join(cells) for _at, cells in above)]), "running")
-    are_steps_hands = 3 * _shared_wins(figures) >= len(figures) and not _shared_wins(steps_of(figures))
+    are_steps_hands = _shared_wins(figures) >= len(figures) / 3 and not _shared_wins(steps_of(figures))
     is_evident = is_repeated or has_trend or is_titled or (reader.hands and are_steps_hands)
     if is_evident or (odds > _LIKELY and len(rows) >= _FEWEST_ROWS) or (odds > 0 and len(rows) >= _MANY_ROWS):
         message = _("Each row seems to carry on from the one before, as at %(cell)s. Are the figures running totals?")
@@ -175,7 +194,7 @@ def _size_over_change(figures: Sequence[Figures]) -> float:
     size, change = (sum(abs(figure) for row in rows for figure in row.values()) for rows in (figures, steps))
     # Real results vary, and their changes balance as they do.
     is_varied = len({tuple(step.values()) for step in steps}) >= min(len(steps), _VARIED) * 0.75
-    are_balanced = 2 * sum(not sum(step.values()) for step in steps) > len(steps)
+    are_balanced = sum(not sum(step.values()) for step in steps) > len(steps) / 2
     return float(size / change) if is_varied and are_balanced and size and change else 1
 
 
@@ -193,7 +212,7 @@ def _look_like_hands(rows: Sequence[SheetRow]) -> bool:
     figures = [row.figures for row in rows[:SAMPLE_ROWS]]
     are_hands = not _shared_wins(figures) and all(len(row) == SEATS for row in figures)
     is_varied = len({tuple(row.values()) for row in figures}) >= _ROWS_FOR_A_HABIT
-    return are_hands and is_varied and 2 * len({row.when.day for row in rows}) < len(rows)
+    return are_hands and is_varied and len({row.when.day for row in rows}) < len(rows) / 2
 
 
 def _is_level(row: SheetRow) -> bool:

@@ -21,12 +21,15 @@ from games.common.encodings import to_utf8
 from games.common.problems import BadRequest, TooLarge
 from games.common.unpacking import OLE, ZIP
 from replays.imports.sheets import workbook
-from replays.imports.sheets.cells import figure_in, message_in
+from replays.imports.sheets.cells import figure_in, quoted
+from replays.imports.sheets.chats import message_in
 from replays.imports.sheets.dates import date_in
 from replays.imports.sheets.mapping import PLAYERS, Answer, Direction, Question, Undecided
 
 MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 32 << 20, 128 << 20
 MAX_CELLS, MAX_ROWS, MAX_COLUMNS = 3_000_000, 250_000, 1000
+# The lines of a table by which it is judged.
+SAMPLE_ROWS = 200
 WORKBOOK_MEMORY, WORKBOOK_SECONDS = 768 << 20, 120
 ENCODINGS = {"gb18030": "简体中文 (GBK)", "big5": "繁體中文 (Big5)", "cp932": "日本語 (Shift JIS)", "cp1252": "Western"}
 
@@ -78,6 +81,13 @@ class Grid:
         return (index, line - 1) if self.direction == "across" else (line - 1, index)
 
 
+def grid_named(grids: Sequence[Grid], name: str) -> Grid:
+    if found := next((grid for grid in grids if grid.name == name), None):
+        return found
+    detail = _("The mapping is for a sheet named “%(name)s”, which the file does not have.")
+    raise BadRequest("unknown_sheet", detail % {"name": quoted(name)})
+
+
 def line_name(line: int, direction: Direction) -> str:
     return _("Column %s") % colname(line - 1) if direction == "across" else _("Row %d") % line
 
@@ -100,9 +110,13 @@ def read_grids(stream: IO[bytes], encoding: str = "") -> list[Grid]:
     else:
         grids = [Grid("", list(islice(_filled(_delimited(_text(data, encoding))), MAX_ROWS + 1)))]
     # Short rows are read as if they were as long as the longest.
-    widths = {grid: max(len(cells) for _row, cells in grid.lines) for grid in grids if grid.lines}
-    size, rows = sum(len(grid.lines) * widths[grid] for grid in widths), sum(len(grid.lines) for grid in grids)
-    if size > MAX_CELLS or rows > MAX_ROWS or max(widths.values(), default=0) > MAX_COLUMNS:
+    rows = size = widest = 0
+    for grid in grids:
+        width = max((len(cells) for _row, cells in grid.lines), default=0)
+        rows += len(grid.lines)
+        size += len(grid.lines) * width
+        widest = max(widest, width)
+    if size > MAX_CELLS or rows > MAX_ROWS or widest > MAX_COLUMNS:
         raise _too_large()
     return grids
 
@@ -159,10 +173,8 @@ def _delimited(text: str) -> Iterator[list[str]]:
     # csv.Sniffer is misled by titles and by decimal commas. The right delimiter leaves the most figures and dates.
     sample = text[:20_000]
     delimiter = max(_DELIMITERS, key=lambda candidate: _readable_cells(sample, candidate))
-    talk = [message_in(line) for line in sample.splitlines() if not re.search(r'[\t|]|^[^ ]*\d"?[,;]', line)]
-    dates = sum(bool(line.date) for line in talk) if re.search(r"(?:[+＋赢输]|won) ?\d", sample) else 0
-    if sum(len(line.scores) for line in talk) >= max(PLAYERS.start, _readable_cells(sample, delimiter) - dates):
-        yield from ([line] for line in io.StringIO(text, newline=None))  # pasted from a chat
+    if _is_chat(sample, delimiter):
+        yield from ([line] for line in io.StringIO(text, newline=None))
         return
     if text.count(delimiter) + text.count("\n") > MAX_CELLS:
         raise _too_large()
@@ -177,6 +189,15 @@ def _delimited(text: str) -> Iterator[list[str]]:
     except csv.Error as error:
         detail = _("Row %(row)d has a quotation mark that is never closed, or a cell that is far too long.")
         raise BadRequest("unreadable_sheet", detail % {"row": number + 1}) from error
+
+
+def _is_chat(text: str, delimiter: str) -> bool:
+    """Whether more can be read in it as talk than as cells."""
+    talk = [message_in(line) for line in text.splitlines() if not re.search(r'[\t|]|^[^ ]*\d"?[,;]', line)]
+    cells = _readable_cells(text, delimiter)
+    if re.search(r"(?:[+＋赢输]|won) ?\d", text):
+        cells -= sum(bool(line.date) for line in talk)
+    return sum(len(line.scores) for line in talk) >= max(PLAYERS.start, cells)
 
 
 def _split(text: str, delimiter: str) -> Iterator[list[str]]:

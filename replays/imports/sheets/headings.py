@@ -82,6 +82,7 @@ _SAYINGS = {
     "exhausted": r"^(?:流局?|[黄荒](?:庄|牌|了)?|臭庄|和局|draw|drawn|exhausted|wash|no winner)$",
     "summary": r"total|summary|standing|leaderboard|ranking|stat|cumulative|汇总|总[分表榜]|[总合累统]计"
     r"|排[名行]|积分榜",
+    "sample": r"example|sample|template|\bdemo\b|示例|样例|样[本表]|范例|範例|例子|模板",
     "running": r"running|cumulative|累[计計积積加]|走势",
     "printed": r"export|print|generat|updat|creat|as of|since|导出|打印|制表|更新|截[至止]|统计",
 }
@@ -122,8 +123,9 @@ def line_role(label: str, *, is_prose: bool) -> LineRole:
     """A title or a remark `is_prose`. It may only mention a start or a place, or be 决赛 in English."""
     label = _label(label).rstrip(":")
     is_alone = says(label, "totals") or any(re.fullmatch(_SAYINGS[saying], label) for saying in _LINE_ROLES)
-    found = (role for saying, role in _LINE_ROLES.items() if says(label, saying))
-    return next(found, "game") if not is_prose or (is_alone and label != "final") else "game"
+    if is_prose and (label == "final" or not is_alone):
+        return "game"
+    return next((role for saying, role in _LINE_ROLES.items() if says(label, saying)), "game")
 
 
 def _words(heading: str) -> str:

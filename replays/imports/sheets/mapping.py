@@ -4,15 +4,18 @@ Where games run across, a table's columns are the sheet's rows, and its lines ar
 """
 
 from datetime import date
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta
 
+from games import engine
+
 DateOrder = Literal["ymd", "mdy", "dmy"]
 Direction = Literal["down", "across"]
 MAX_START, MAX_SCALE = 10**9, 10**6
-SEATS, PLAYERS = 4, range(2, 33)
+SEATS = 4
+PLAYERS = range(2, engine.MOST_PLAYERS + 1)
 
 Text = Annotated[str, Meta(max_length=1100, pattern=r"^[^\x00]*$")]
 Stack = Annotated[int, Meta(ge=0, le=MAX_START, description="A starting stack, taken off each figure.")]
@@ -87,7 +90,11 @@ class Settings(msgspec.Struct, kw_only=True, omit_defaults=True):
     losses: Annotated[Literal["signed", "red", "not_red"], Meta(description="How losses are marked.")] | None = None
     as_written: Annotated[bool, Meta(description="Store the games although few of them balance.")] | None = None
     date_order: Annotated[DateOrder, Meta(description="How to read a date such as 3/4/2026.")] | None = None
+    short_days: Annotated[Literal["ones", "tens"], Meta(description="For a 3.1 that is out of order.")] | None = None
     default_date: Annotated[date, Meta(description="For rows with no usable date.")] | None = None
+
+    def stated(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Settings.__struct_fields__ if getattr(self, name) is not None}
 
 
 class SheetMapping(Settings, kw_only=True, forbid_unknown_fields=True):

@@ -11,16 +11,16 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from games import engine
-from games.common.problems import BadRequest
 from games.models import Game
 from games.transfer.sheets import word_for
 from replays.imports.sheets.cells import count_in, fold, name_in, plain, quoted, written
 from replays.imports.sheets.chronology import When
 from replays.imports.sheets.figures import lone_winners, questions_about, to_changes
-from replays.imports.sheets.grid import Grid, cell_at, line_name
+from replays.imports.sheets.grid import Grid, cell_at, grid_named, line_name
 from replays.imports.sheets.headings import seat_in
+from replays.imports.sheets.joining import games_of, sittings
 from replays.imports.sheets.mapping import PLAYERS, SEATS, Answer, ColumnRole, Question, SheetMapping, TableMapping
-from replays.imports.sheets.rows import RowNote, RowReader, RowScore, SheetRow, sittings
+from replays.imports.sheets.rows import RowNote, RowReader, RowScore, SheetRow
 from replays.imports.sheets.totals import check_totals
 from replays.imports.sheets.workbook import Mark
 
@@ -57,10 +57,14 @@ class SheetResults:
 
 def read(grids: Sequence[Grid], mapping: SheetMapping) -> SheetResults:
     readers = [RowReader(grid_named(grids, each.sheet), each, mapping) for each in mapping.tables if not each.skipped]
-    dates = {text: found for reader in readers for text, found in reader.calendar.written.items()}.values()
+    dates = [found for reader in readers for found in reader.calendar.written.values()]
     questions = [question for reader in readers if (question := reader.calendar.settle_order(dates))]
-    for table in (tables := list(map(_Table, readers))):
-        questions += [*table.questions, *([] if questions else table.about_dates())]
+    tables = [_Table(reader) for reader in readers]
+    for table in tables:
+        is_settled = not questions
+        questions += table.questions
+        if is_settled:  # Until its order is known, a date may only seem to be missing.
+            questions += table.about_dates()
     if not mapping.as_written and not any(each.option == "start" for each in questions):
         questions += _about_balance(tables)
     if any(question.required for question in questions):
@@ -70,20 +74,14 @@ def read(grids: Sequence[Grid], mapping: SheetMapping) -> SheetResults:
     return SheetResults(questions, entries, is_whole and bool(tables) and all(each.is_vouched_for for each in tables))
 
 
-def grid_named(grids: Sequence[Grid], name: str) -> Grid:
-    if found := next((grid for grid in grids if grid.name == name), None):
-        return found
-    detail = _("The mapping is for a sheet named “%(name)s”, which the file does not have.")
-    raise BadRequest("unknown_sheet", detail % {"name": quoted(name)})
-
-
 def _about_balance(tables: Sequence["_Table"]) -> Iterator[Question]:
     checked = [table for table in tables if not table.is_winners_only and table.reader.settings.start != 0]
     odd = {table: [row for row in table.played if row.total not in (0, -row.fee)] for table in checked}
-    is_sound = 2 * sum(map(len, odd.values())) <= sum(len(table.played) for table in checked)
+    is_sound = sum(map(len, odd.values())) <= sum(len(table.played) for table in checked) / 2
     for table, rows in odd.items():
-        has_losses, count = any(min(row.values) < 0 for row in rows[:_FEW_GAMES]), len(table.played)
-        if 2 * len(rows) > count and not (is_sound and has_losses and count < _FEW_GAMES):
+        count = len(table.played)
+        are_slips = is_sound and count < _FEW_GAMES and any(min(row.values) < 0 for row in rows)
+        if len(rows) > count / 2 and not are_slips:
             message = _(
                 "%(odd)d of %(count)d games do not add up to zero, such as the one at %(cell)s, which sums to %(sum)s. "
                 "Check what each column is, and that losses have a minus sign or red type: CSV files keep no colours, "
@@ -96,11 +94,15 @@ class _Table:
     """One table, on its way from rows to entries."""
 
     def __init__(self, reader: RowReader) -> None:
-        self.reader, self.grid, self.scale, rows = reader, reader.grid, reader.settings.scale or 1, reader.rows()
-        covered, self.remark_columns = check_totals(reader, rows), reader.having("remark")
+        self.reader, self.grid = reader, reader.grid
+        self.scale = reader.settings.scale or 1
+        self.remark_columns = reader.having("remark")
+        rows = reader.rows()
+        covered = check_totals(reader, rows)
         self.is_vouched_for = bool(covered) and all(row.number in covered for row in rows if row.is_played)
-        self.others, self.games = [row for row in rows if row.role in ("totals", "unused")], reader.games(rows)
-        questions = questions_about(reader, self.games, [row for row in self.others if row.role == "totals"])
+        self.games = games_of(reader, rows)
+        self.others = [row for row in rows if row.role in ("totals", "unused")]
+        questions = questions_about(reader, self.games, [row for row in rows if row.role == "totals"])
         self.questions = [each for each in questions if not (each.option == "running" and covered)]
         self.is_winners_only = not reader.settings.running and bool(lone_winners(self.played))
         to_changes(reader, self.games)
@@ -115,6 +117,8 @@ class _Table:
             sheet = f"{self.grid.name}: " if self.grid.name and self.reader.calendar.column is None else ""
             message = f"{sheet}{undated[0].when.note} " + _("Which date should such rows get?")
             yield Question("default_date", message, required=len(undated) == len(results))
+        if question := self.reader.calendar.about_short_days():
+            yield question
 
     def entries(self) -> list[SheetEntry]:
         if self.reader.hands:
@@ -122,9 +126,12 @@ class _Table:
         else:
             entries = [self._from_totals(row) for row in self.games if row.role == "game"]
         is_whole = not any(entry.is_refused for entry in entries)
-        others = [row for row in self.others if row.role != "unused" or any(row.values)]
-        notes = {row.number: self._why_no_game(row, is_whole) for row in (*self.games, *others) if row.role != "game"}
-        return entries + [SheetEntry(self.reader.table, line, When(None), [note]) for line, note in notes.items()]
+        for row in (*self.games, *self.others):
+            if row.role != "game" and (row.role != "unused" or any(row.values)):
+                entries.append(
+                    SheetEntry(self.reader.table, row.number, When(None), [self._why_no_game(row, is_whole)])
+                )
+        return entries
 
     def _why_no_game(self, row: SheetRow, is_whole: bool) -> RowNote:
         if row.role == "totals":
@@ -158,7 +165,7 @@ class _Table:
         return [self._sitting(hands[at : at + size]) for at in range(0, len(hands), size)]
 
     def _sitting(self, rows: Sequence[SheetRow]) -> SheetEntry:
-        listed = [owner for owner, _signs in self.reader.seats if isinstance(owner, str)]
+        listed = [seat.owner for seat in self.reader.seats if isinstance(seat.owner, str)]
         names = list({fold(score.name): score.name for row in rows for score in row.scores}.values())
         names.sort(key=lambda name: listed.index(name) if name in listed else 0)
         # Where only the winner is written, a player who never wins still sits at the table.
@@ -181,7 +188,7 @@ class _Table:
         return self._game(rows, names, {"hands": hands}, notes)
 
     def _hand(self, row: SheetRow, names: Sequence[str], deltas: list[int], before: list[Json]) -> Json:
-        gainers, hand = [seat for seat, delta in enumerate(deltas) if delta > 0], Json()
+        hand: Json = {}
         # A dealer who is written down is the one who really dealt (A5).
         dealer = self._seat_named(row, "dealer", names)
         if dealer is not None and self._code(row, "variant") in ("", engine.DEFAULT_VARIANT):
@@ -190,6 +197,7 @@ class _Table:
             hand = {"dealer": dealer, "streak": counted if streak is None else streak}
         if not any(deltas):
             return hand | {"exhausted": True}
+        gainers = [seat for seat, delta in enumerate(deltas) if delta > 0]
         if len(gainers) == 1 and min(deltas) == 0 and (self.is_winners_only or len(row.figures) == 1):
             return hand | {"winner": gainers[0], "claim": {"points": deltas[gainers[0]]}}
         winner = self._seat_named(row, "winner", names)
@@ -210,24 +218,37 @@ class _Table:
         # A game that did not count must not come to count by being imported.
         if self._code(first, "state") in (Game.State.VOID, Game.State.OPEN):
             entry.notes = [RowNote("not_finished", _("This game is void or still open, so it is left out."))]
-        elif all(map(self._is_unranked, rows)):
+            return entry
+        if all(map(self._is_unranked, rows)):
             entry.notes = [RowNote("not_ranked", _("This game is not ranked, so it is left out."))]
-        if entry.notes:
             return entry
         if first.when.day is None and first.when.note:
             return self._refused(first, RowNote("no_date", first.when.note))
-        if twice := next(filter(None, map(self._name_twice, rows)), None):
-            return twice
-        remarks = (plain(cell_at(row.cells, index)) for row in rows for index in self.remark_columns)
-        remark = " / ".join(filter(None, remarks))[: settings.MAX_METADATA_BYTES // 8]
-        title, variant = re.sub("^'(?=[-=+@])", "", plain(self._cell(first, "title"))), self._code(first, "variant")
-        details: Json = {"played_at": first.when.text, "title": title[:MAX_TITLE]}
-        details |= {"metadata": remark and {"remarks": remark}, "rules": variant and {"variant": variant}}
-        entry.record = {"players": list(names), **result, **{key: value for key, value in details.items() if value}}
-        entry.origin = origin if re.fullmatch("[a-z0-9]{8,32}", origin := self._cell(first, "id")) else ""
-        entry.notes = [*notes, *first.notes, *([RowNote("date_assumed", first.when.note)] if first.when.note else [])]
-        entry.notes += self._marks(rows) if self.grid.marks else []
+        for row in rows:
+            if twice := self._name_twice(row):
+                return self._refused(row, twice)
+        entry.record = {"players": list(names), **result, **self._details(rows)}
+        if re.fullmatch("[a-z0-9]{8,32}", self._cell(first, "id")):
+            entry.origin = self._cell(first, "id")
+        entry.notes = notes + first.notes
+        if first.when.note:
+            entry.notes.append(RowNote("date_assumed", first.when.note))
+        if self.grid.marks:
+            entry.notes += self._marks(rows)
         return entry
+
+    def _details(self, rows: Sequence[SheetRow]) -> Json:
+        details: Json = {}
+        if played_at := rows[0].when.text:
+            details["played_at"] = played_at
+        if title := re.sub("^'(?=[-=+@])", "", plain(self._cell(rows[0], "title"))):
+            details["title"] = title[:MAX_TITLE]
+        remarks = [plain(cell) for row in rows for cell in row.cells_at(self.remark_columns)]
+        if remark := " / ".join(filter(None, remarks)):
+            details["metadata"] = {"remarks": remark[: settings.MAX_METADATA_BYTES // 8]}
+        if variant := self._code(rows[0], "variant"):
+            details["rules"] = {"variant": variant}
+        return details
 
     def _marks(self, rows: Sequence[SheetRow]) -> Iterator[RowNote]:
         flags: dict[Mark, RowNote] = {
@@ -235,16 +256,19 @@ class _Table:
             "struck": RowNote("struck_cell", _("Cell %(cell)s is struck through. It counts all the same.")),
         }
         for mark, (code, message) in flags.items():
-            for score in [score for row in rows for score in self.reader.marked(row, mark)][:1]:
-                yield RowNote(code, message % {"cell": self.grid.cell_name(*score.place)})
+            if scores := [score for row in rows for score in self.reader.marked(row, mark)]:
+                yield RowNote(code, message % {"cell": self.grid.cell_name(*scores[0].place)})
 
-    def _name_twice(self, row: SheetRow) -> SheetEntry | None:
+    def _name_twice(self, row: SheetRow) -> RowNote | None:
         seen: dict[str, RowScore] = {}
-        for score in (each for each in row.scores if seen.setdefault(fold(each.name), each) is not each):
-            message = _("“%(name)s” is in this game twice, at %(one)s and %(other)s. Give each player their own name.")
-            one, other = (self.grid.cell_name(*each.place) for each in (seen[fold(score.name)], score))
-            values = {"name": quoted(score.name), "one": one, "other": other}
-            return self._refused(row, RowNote("same_player_twice", message % values))
+        for score in row.scores:
+            twin = seen.setdefault(fold(score.name), score)
+            if twin is not score:
+                message = _(
+                    "“%(name)s” is in this game twice, at %(one)s and %(other)s. Give each player their own name."
+                )
+                one, other = self.grid.cell_name(*twin.place), self.grid.cell_name(*score.place)
+                return RowNote("same_player_twice", message % {"name": quoted(score.name), "one": one, "other": other})
         return None
 
     def _imbalance(self, row: SheetRow, figures: Sequence[int]) -> list[RowNote]:
@@ -268,7 +292,8 @@ class _Table:
 
     def _code(self, row: SheetRow, role: ColumnRole) -> str:
         """The code for a word in one of our own spreadsheets, such as `void` for 已作废."""
-        return (word := fold(self._cell(row, role))) and _codes().get(word, word)
+        word = fold(self._cell(row, role))
+        return word and _codes().get(word, word)
 
 
 @cache

@@ -52,7 +52,9 @@ class Worksheet(msgspec.Struct):
 
 def index_of(label: str) -> int:
     """From 0, for a column's letters or a row's number."""
-    return (int(label) if label.isdigit() else reduce(lambda sum, sign: 26 * sum + ord(sign) - 64, label, 0)) - 1
+    if label.isdigit():
+        return int(label) - 1
+    return reduce(lambda number, letter: 26 * number + ord(letter) - 64, label, 0) - 1
 
 
 def main(max_cells: int, max_unpacked: int, max_text: int, max_memory: int) -> int:
@@ -65,26 +67,34 @@ def main(max_cells: int, max_unpacked: int, max_text: int, max_memory: int) -> i
         cap = max_memory if inherited == resource.RLIM_INFINITY else min(max_memory, inherited)
         resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    sheets, cells, data = [], 0, sys.stdin.buffer.read()
+    data = sys.stdin.buffer.read()
     archive = ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
     if archive and sum(member.file_size for member in archive.infolist()) > max_unpacked:
         return TOO_LARGE
     is_ods = archive is not None and "content.xml" in archive.NameToInfo
+    sheets, cells = [], 0
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        styled = {each.name: each for each in ((_ods if is_ods else _xlsx)(archive) if archive else _xls(data))}
-        for about in (each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
+        looks = (_ods if is_ods else _xlsx)(archive) if archive else _xls(data)
+        styled = {each.name: each for each in looks}
+        for about in book.sheets_metadata:
+            if about.typ != SheetTypeEnum.WorkSheet:
+                continue
             values = book.get_sheet_by_name(about.name, load_merged_cells=not is_ods)
-            sheets.append(sheet := styled.get(about.name) or Worksheet(about.name))
+            sheet = styled.get(about.name) or Worksheet(about.name)
+            sheets.append(sheet)
             height, width = (max(side) + 1 for side in zip(values.end or (0, 0), *sheet.errors, strict=True))
-            if (cells := cells + height * width) > max_cells:
+            cells += height * width
+            if cells > max_cells:
                 return TOO_LARGE
             sheet.is_hidden = about.visible != SheetVisibleEnum.Visible
             sheet.merges += [] if is_ods else values.merged_cell_ranges
             sheet.rows = [[""] * width for _row in range(height)]
-            found: Any = values.to_python(skip_empty_area=False, preserve_errors=True)
-            for row, column, cell in ((row, *each) for row, line in enumerate(found) for each in enumerate(line)):
-                sheet.rows[row][column] = "" if cell == "" else _text(cell, sheet.decimals.get((row, column), 0))
+            lines: Any = values.to_python(skip_empty_area=False, preserve_errors=True)
+            for row, line in enumerate(lines):
+                for column, cell in enumerate(line):
+                    if cell != "":
+                        sheet.rows[row][column] = _text(cell, sheet.decimals.get((row, column), 0))
             for (row, column), error in sheet.errors.items():
                 sheet.rows[row][column] = error
     except PasswordError:

@@ -63,6 +63,7 @@ class Command(ServiceCommand):
         sheets.add_argument("--rows", choices=("games", "hands"), help="what one row is; default: games")
         sheets.add_argument("--date-column", metavar="NAME", help="the heading of the dates of play")
         sheets.add_argument("--date-order", choices=ORDERS, help="how to read a date such as 3/4/2026")
+        sheets.add_argument("--short-days", choices=("ones", "tens"), help="whether a 3.1 that is out of order is 3.10")
         sheets.add_argument("--default-date", metavar="DATE", help="for rows with no usable date")
         sheets.add_argument("--sheet", metavar="NAME", help="read only this sheet, or these, separated by /")
         again = parser.add_argument_group("uploading a spreadsheet again")

@@ -18,7 +18,7 @@ from replays.imports.matches import lookalikes, read_matches
 from replays.imports.plan import MAX_FILE_NAME, ImportOptions, plan_of
 from replays.imports.results import counts_of, questions_of, totals_of
 from replays.imports.sheets.grid import ENCODINGS
-from replays.imports.sheets.mapping import MAX_SCALE, MAX_START, Question, Settings
+from replays.imports.sheets.mapping import MAX_SCALE, MAX_START, Question
 from replays.imports.sources import files_of
 from replays.imports.undo import left_behind
 from replays.imports.wording import game_in
@@ -102,7 +102,7 @@ class PreviewForm(forms.Form):
         self.before = self.plan.options
         # What the source remembers is shown as an answer, so that it can be changed.
         if len(files := files_of(job)) == 1 and (mapping := files[0].mapping):
-            self.before = replace(self.before, **{name: getattr(mapping, name) for name in Settings.__struct_fields__})
+            self.before = replace(self.before, **mapping.stated())
         for name, value in msgspec.to_builtins(self.before).items():
             self.initial[name] = str(value).lower() if isinstance(value, bool) else value
         # The other options are seen only as questions, and then carried along.

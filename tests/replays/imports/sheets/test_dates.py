@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from tests.replays.imports.sheets.books import read, records
 
@@ -75,6 +78,34 @@ def test_dates_with_no_year_may_run_past_new_year(title, cells, expected):
     assert sorted(record["played_at"] for record in records(book)) == expected.split()
 
 
-def test_a_doubtful_date_is_flagged():
-    book = read("日期,甲,乙 | 2025/2/15,1,-1 | 2.22,1,-1 | 3.9,1,-1 | 3.1,1,-1")
-    assert [(entry.line, "final 0" in note.text) for entry in book.entries for note in entry.notes] == [(5, True)]
+def dated(cells):
+    return " | ".join(["2025年", "日期,甲,乙", *(f"{cell},1,-1" for cell in cells.split())])
+
+
+def days(book):
+    return [record["played_at"][5:] for record in records(book)]
+
+
+@pytest.mark.parametrize("cells", ["3.3 3.1 3.17", "3.3 3.9 3.1", "3.24 3.17 3.1 3.5"])
+def test_a_date_that_is_in_order_only_with_a_final_zero_is_asked_about(cells):
+    [question] = read(dated(cells)).questions
+    assert (question.option, question.required) == ("short_days", True)
+    assert "“3.1”" in question.message
+    ones, tens = (set(days(read(dated(cells), short_days=choice.value))) for choice in question.choices)
+    assert (ones - tens, tens - ones) == ({"03-01"}, {"03-10"})
+
+
+@pytest.mark.parametrize(("cells", "flagged"), [("2.22 3.1 3.17", [4]), ("2.22 3.1 3.8", []), ("2.20 3.1 3.17", [])])
+def test_a_date_that_is_in_order_either_way_is_flagged(cells, flagged):
+    book = read(dated(cells), short_days="tens")
+    assert days(book)[1] == "03-01"
+    assert [entry.line for entry in book.entries for note in entry.notes if "final 0" in note.text] == flagged
+
+
+@pytest.mark.parametrize(("ahead", "years_back"), [(0, 0), (10, 1)])
+def test_the_default_year_puts_no_list_in_the_future(monkeypatch, ahead, years_back):
+    today = timezone.localdate().replace(month=5, day=2)
+    monkeypatch.setattr(timezone, "localdate", lambda: today)
+    day = today + timedelta(days=ahead)
+    [entry] = read(f"日期,甲,乙 | 5月{day.day}日,1,-1", default_date=f"{today.year}-01-01").entries
+    assert (entry.when.day, len(entry.notes)) == (day.replace(year=today.year - years_back), years_back)

@@ -47,6 +47,14 @@ def test_two_summaries_are_both_left_out():
     assert net(read(workbook(**OTHERS, 三月=MARCH, 四月=APRIL), default_date="2026-01-01"))["甲"] == 12
 
 
+@pytest.mark.parametrize("title", ["填写示例", "Sample"])
+def test_a_sheet_of_examples_is_asked_about(title):
+    data = workbook(三月=MARCH, **{title: APRIL})
+    [question] = read(data).questions
+    assert [net(read(data, sheet=choice.value))["甲"] for choice in question.choices] == [9, 12]
+    assert net(read(workbook(**{title: APRIL})))["甲"] == 3
+
+
 def test_a_game_on_two_sheets_is_asked_about():
     [question] = read(workbook(三月=MARCH, 四月=[*APRIL, MARCH[1]])).questions
     assert (question.option, "三月!B2 is also at 四月!B3" in question.message) == ("sheet", True)
