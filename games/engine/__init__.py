@@ -43,6 +43,7 @@ from games.engine.edits import (
     StateDeal,
     apply_edits,
     keep_later_deals,
+    moved_hand,
     seats_after,
     with_results_moved,
 )

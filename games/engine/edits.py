@@ -7,7 +7,7 @@ the deal that it was played with, and with `keep_deals` they all do. Such a deal
 
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
@@ -28,6 +28,8 @@ from games.engine.tracking import (
 )
 from games.engine.variants import variant_of
 from games.engine.verdict import HandVerdict, Verdict
+
+T = TypeVar("T")
 
 
 class ReplaceHand(Struct, frozen=True):
@@ -305,9 +307,16 @@ def _new_seats(before: Sequence[str], after: Sequence[str]) -> list[int]:
 def _moved(hand: Hand, seats: list[int]) -> Hand:
     if hand.moves is not None and seats != sorted(seats):
         raise CannotEdit("hand_has_log")
+    return moved_hand(hand, seats)
+
+
+def moved_hand(hand: Hand, seats: list[int]) -> Hand:
+    """With each seat's part in it given to the seat that `seats` has in its place. A wall would no longer fit."""
     claim = hand.claim
     return replace(
         hand,
+        deal=hand.deal and _in_order(hand.deal, seats),
+        moves=hand.moves and [replace(move, seat=seats[move.seat]) for move in hand.moves],
         dealer=_seat(hand.dealer, seats),
         winner=_seat(hand.winner, seats),
         showdown=hand.showdown and replace(hand.showdown, seat=seats[hand.showdown.seat]),
@@ -323,8 +332,8 @@ def _seat(old: int | None, seats: list[int]) -> int | None:
     return None if old is None else seats[old]
 
 
-def _in_order(figures: list[int], seats: list[int]) -> list[int]:
-    return [figures[seats.index(seat)] for seat in range(len(seats))]
+def _in_order(by_seat: list[T], seats: list[int]) -> list[T]:
+    return [by_seat[seats.index(seat)] for seat in range(len(seats))]
 
 
 def _with_details(record: Record, edit: SetDetails) -> Record:

@@ -89,6 +89,8 @@ def differences(change: engine.RecordChange, before: Names, after: Names, *, wit
     """`before` and `after` are the names in the seats. Hands and moves count from 1."""
     # Totals have a table of their own, which follows each player to any seat.
     details = {name: sides for name, sides in change.details.items() if name not in ("rules", "totals")}
+    if (dealers := details.get("first_dealer")) and _name(before, dealers[0]) == _name(after, dealers[1]):
+        del details["first_dealer"]  # The same player, in another seat.
     old, new = ({name: sides[side] for name, sides in details.items() if sides[side] is not None} for side in (0, 1))
     steps = diff_values(_plain(old, with_metadata), _plain(new, with_metadata))
     found = [_difference(step, before, after) for step in steps]
@@ -98,10 +100,13 @@ def differences(change: engine.RecordChange, before: Names, after: Names, *, wit
             was, now = (_("A sealed hand") if side else "" for side in (hand.before, hand.after))
             found.append(ChangedField(_part("hands", index, after), was, now))
             continue
-        sides = ({"hands": {index: side.as_recorded} if side else {}} for side in (hand.before, hand.after))
-        found += [
-            _difference(step, before, after) for step in diff_values(*(_plain(side, with_metadata) for side in sides))
-        ]
+        old_hand, new_hand = (side.as_recorded if side else None for side in (hand.before, hand.after))
+        names = before
+        if old_hand and change.new_seats:
+            # A result that only went along with its player has not changed.
+            old_hand, names = engine.moved_hand(old_hand, change.new_seats), after
+        sides = (_plain({"hands": {index: side} if side else {}}, with_metadata) for side in (old_hand, new_hand))
+        found += [_difference(step, names, after) for step in diff_values(*sides)]
     if change.reorders:
         order = [str(change.ids_before.index(key) + 1) for key in change.ids_after if key in change.ids_before]
         found.append(ChangedField(_("The order of the hands"), " ".join(sorted(order, key=int)), " ".join(order)))

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext as _
@@ -13,7 +13,6 @@ from games.archive.players import name_key
 from games.common.limits import record_limits
 from games.common.problems import BadRequest
 
-T = TypeVar("T")
 # By the engine's language: what the recorder calls players whose names it has not been given.
 UNNAMED = {"en": "ABCD", "zh": "甲乙丙丁"}
 _LARGEST_LOG = 64 * 1024  # bytes, once expanded
@@ -61,19 +60,7 @@ def turned(hand: engine.Hand, places: int, seating: engine.Seating) -> engine.Ha
         return hand
     if hand.deal is None:
         raise Refused(_("A log with its wall cannot be moved to other seats. Name the players in the game's order."))
-
-    def moved(by_seat: list[T]) -> list[T]:
-        return [by_seat[seating.after(seat, -places)] for seat in seating.seats]
-
-    claim = hand.claim
-    return replace(
-        hand,
-        dealer=None if hand.dealer is None else seating.after(hand.dealer, places),
-        deal=moved(hand.deal),
-        moves=[replace(move, seat=seating.after(move.seat, places)) for move in hand.moves or ()],
-        side_stakes=hand.side_stakes and moved(hand.side_stakes),
-        claim=replace(claim, deltas=moved(claim.deltas)) if claim and claim.deltas else claim,
-    )
+    return engine.moved_hand(hand, [seating.after(seat, places) for seat in seating.seats])
 
 
 def position_of(record: engine.Record) -> engine.Position:

@@ -63,3 +63,15 @@ def test_undo_is_not_offered_for_a_sealed_hand(client, club, member, recorder, s
     client.force_login(member(club, "referee"))
     assert ("/history/2/undo/" in client.get(f"/games/{game['id']}/history/").text) != sealed
     assert client.get(f"/games/{game['id']}/sheet/").context["can_undo"] != sealed
+
+
+def test_results_that_move_with_their_players_have_not_changed():
+    before = engine.with_rules(engine.read_record(record(reported(0), {"claim": {"deltas": [2, -6, 2, 2]}})))
+    old, names = engine.TrackedRecord(before, engine.Tracking.load(None, 2)), ["Bo", "Ann", "Cai", "Dan"]
+    new = engine.apply_edits(old, [engine.SetSeating(names, 1, move_results=True)])
+    change = engine.change_between(old, new)
+    change.new_seats = [1, 0, 2, 3]
+    assert page.differences(change, before.players, names, with_metadata=True) == [
+        ("Players · East", "Ann", "Bo"),
+        ("Players · South", "Bo", "Ann"),
+    ]
