@@ -1,18 +1,31 @@
 """Finding players by name, and telling apart those who share one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Count
 from django.db.models.functions import Coalesce, Length
 
 from games.archive.players import name_key, player_labels
 from games.models import Club, Player, PlayerName, Seat
+from replays.standings.leaderboard import Contestant
 
 MOST_SUGGESTED = 40
 
 
+def labelled(club: Club, players: Sequence[Player]) -> list[tuple[Player, str]]:
+    """Each with the label that tells them from every namesake in the club."""
+    labels = player_labels(club, [player.name for player in players])
+    return [(player, labels.get(player.public_id, player.name)) for player in players]
+
+
 def label_of(player: Player) -> str:
-    return player_labels(player.club, [player.name]).get(player.public_id, player.name)
+    return labelled(player.club, [player])[0][1]
+
+
+def number_namesakes(club: Club, contestants: Sequence[Contestant]) -> None:
+    labels = player_labels(club, [each.name for each in contestants])
+    for each in contestants:
+        each.name = labels.get(each.id, each.name)
 
 
 def suggested_players(club: Club, sought: str = "") -> list[tuple[str, str]]:
@@ -32,8 +45,7 @@ def suggested_players(club: Club, sought: str = "") -> list[tuple[str, str]]:
         Player.objects.filter(pk__in=set(ids), merged_into=None, is_hidden=False).only("public_id", "name").in_bulk()
     )
     players = [found[pk] for pk in dict.fromkeys(ids) if pk in found][:MOST_SUGGESTED]
-    labels = player_labels(club, [player.name for player in players])
-    return [(player.public_id, labels.get(player.public_id, player.name)) for player in players]
+    return [(player.public_id, label) for player, label in labelled(club, players)]
 
 
 def going_by(club: Club, names: Iterable[str]) -> list[Player]:

@@ -288,7 +288,8 @@ class Recording:
         """Takes a log made outside the game. Unless it names the players, its East may only mean "the dealer"."""
         self._require(self.in_game)
         earlier, own = self._checked(engine.read_record(tap.text.encode(), record_limits())), self._hand
-        self._require(earlier.seating == self.seating)
+        if earlier.seating != self.seating:
+            raise Refused(_("That log has another number of players than this game."))
         hand, dealer = earlier.hands[0], position_of(earlier).verdict.dealer
         places = places_between(earlier.players, self._start.players)
         if places is None:

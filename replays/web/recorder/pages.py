@@ -42,7 +42,8 @@ def recorder(visit: Visit) -> HttpResponse:
         players = list(UNNAMED[engine_language()][: seating.size])
         start = engine.Record(players=players, rules={"variant": variant}, hands=[blank_hand(variant, 0, seating)])
     setting = {"is_blank": not packed, "in_game": False, "has_stakes": False}
-    return _show(visit, start, setting, variants=engine.VARIANTS, sizes=engine.TABLE_SIZES, back=reverse("home"))
+    tables = [engine.Seating(size).seats for size in engine.TABLE_SIZES]
+    return _show(visit, start, setting, variants=engine.VARIANTS, tables=tables, back=reverse("home"))
 
 
 @never_cache

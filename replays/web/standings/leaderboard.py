@@ -15,7 +15,6 @@ from msgspec import Struct
 from games import engine
 from games.archive.adjustments import MAX_POINTS, ORDER, cancel_adjustment, find_adjustments, make_adjustment
 from games.archive.meets import find_meet
-from games.archive.players import player_labels
 from games.archive.seasons import count_everything
 from games.common.problems import BadRequest
 from games.models import Club, Role
@@ -37,6 +36,7 @@ from replays.web.forms import (
     report,
     season_choices,
 )
+from replays.web.namesakes import labelled, number_namesakes
 from replays.web.ranking import season_today, usual_variant
 from replays.web.templatetags.charts import STYLES, draw_chart
 
@@ -136,11 +136,8 @@ def _board(visit: Visit, scope: Scope, query: BoardQuery) -> dict[str, Any]:
     if board.count and not board.rows:  # Past the end, which gives the last page.
         board = read_leaderboard(scope, query.sort, query.order, slice(shown[0], shown[0] + size))
     shown.object_list = board.rows  # type: ignore[assignment]
-    labels = player_labels(visit.club, [row.player.name for row in board.rows])
-    for row in board.rows:
-        row.player.name = labels.get(row.player.id, row.player.name)
     chart = read_chart(scope, [row.player.id for row in board.rows[: len(STYLES)]])
-    series = [(labels.get(each.player.id, each.player.name), each.points) for each in chart.series]
+    number_namesakes(visit.club, [row.player for row in board.rows] + [each.player for each in chart.series])
     order = query.order or best_first(query.sort)
     narrow = NARROW_COLUMNS if query.sort in NARROW_COLUMNS else (*NARROW_COLUMNS[:-1], query.sort)
     return {
@@ -152,7 +149,7 @@ def _board(visit: Visit, scope: Scope, query: BoardQuery) -> dict[str, Any]:
         "left_out": [(label, count) for key, label in LEFT_OUT.items() if (count := getattr(board.left_out, key))],
         "lacks_evidence": board.left_out.low_evidence_games or board.left_out.low_evidence_hands,
         "freshness": board.freshness,
-        "chart": draw_chart(chart.days, series),
+        "chart": draw_chart(chart.days, [(each.player.name, each.points) for each in chart.series]),
     }
 
 
@@ -199,7 +196,10 @@ def adjustments(visit: Visit) -> HttpResponse:
             meet = find_meet(club, given.pop("meet")) if "meet" in given else None
             make_adjustment(club, visit.actor, player=player, points=points, meet=meet, **given)
             return visit.done(_("The adjustment is made, and counts at once."), visit.request.get_full_path())
-    return visit.show("standings/adjustments.html", form=form, page=visit.paged(find_adjustments(club), ORDER))
+    found = visit.paged(find_adjustments(club), ORDER)
+    labels = dict(labelled(club, [each.player.main for each in found.rows]))
+    rows = [(each, labels[each.player.main]) for each in found.rows]
+    return visit.show("standings/adjustments.html", form=form, page=found, rows=rows)
 
 
 @page(post=Role.REFEREE)

@@ -16,7 +16,6 @@ from games.archive.players import (
     delete_player,
     games_naming,
     merge_players,
-    player_labels,
     undo_merge,
     update_player,
 )
@@ -31,7 +30,7 @@ from replays.standings.scope import COSTLY
 from replays.standings.statistics import read_statistics
 from replays.web.base import PUBLIC, Visit, find, page
 from replays.web.forms import PlayerInput, chosen_player
-from replays.web.namesakes import label_of, resembling, suggested_players
+from replays.web.namesakes import label_of, labelled, number_namesakes, resembling, suggested_players
 from replays.web.standings.leaderboard import ScopeForm
 from replays.web.templatetags.charts import draw_chart
 
@@ -82,8 +81,7 @@ def club_players(visit: Visit) -> HttpResponse:
     else:
         players = players.filter(merged_into=None, is_hidden="hidden" in visit.GET)
     found = visit.paged(players, ["name", "pk"])
-    labels = player_labels(club, [player.name for player in found.rows])
-    listed = [(player, labels.get(player.public_id, player.name)) for player in found.rows]
+    listed = labelled(club, found.rows)
     has_hidden = club.players.filter(merged_into=None, is_hidden=True).exists()
     return visit.show("players/list.html", form=form, page=found, listed=listed, sought=sought, has_hidden=has_hidden)
 
@@ -100,6 +98,7 @@ def one_player(visit: Visit, player_id: str) -> HttpResponse:
     if scope := form.scope():
         ask_for_board(scope)
         statistics = read_statistics(scope, player)
+        number_namesakes(visit.club, [rivalry.opponent for rivalry in statistics.head_to_head])
         steps, luck = statistics.points_over_time, statistics.luck
         visit.context |= {
             "statistics": statistics,

@@ -147,15 +147,16 @@ def calculator(visit: Visit) -> HttpResponse:
     query, variant = visit.GET, variant_in(visit.GET)
     clubs = [each.club for each in memberships_of(visit.user)] if visit.user else []
     paths = [(club.name, club_address(club, variant)) for club in clubs]
+    usual = {each: club_address(clubs[0], each) if clubs else None for each in engine.VARIANTS}
     # The address holds the rules, so that a link scores the same for whoever opens it.
-    if not query and paths and (own := paths[0][1]):
+    if not query and (own := usual[variant]):
         return redirect(own)
     context, house_rules = _result(visit), describe(variant).house_rules
     options = [rule for rule in house_rules if rule.type in ("integer", "boolean", "choice")]
     stated = [(rule, query.get(RULE_PREFIX + rule.id)) for rule in house_rules if rule not in options]
     return visit.show(
         "calculator/page.html",
-        variants=engine.VARIANTS,
+        variants=usual,
         sizes=engine.TABLE_SIZES,
         seats=table_in(query).names(engine_language()),
         options=options,

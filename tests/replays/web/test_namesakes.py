@@ -113,3 +113,14 @@ def test_a_games_card_keeps_the_numbers_of_long_names(client, club, actor):
     ids = [create_player(club, "微信用户", "test").public_id for _ in range(2)]
     submit(club, read_unfinished({"players": seat_names(["微信用户"] * 2, ids)}), actor, player_ids=ids)
     assert ">微…(2)<" in client.get(CLUB).text
+
+
+def test_a_penalty_and_an_opponent_say_which_namesake_is_meant(client, club, recorder, anns):
+    client.post(
+        CLUB + "adjustments/", {"player": "Ann (2)", "sign": -1, "points": 5, "variant": "zongyang", "reason": "Late"}
+    )
+    assert "<span>Ann (2)" in client.get(CLUB + "adjustments/").text
+    sent = record(players=["Ann", "Bo", "Cy", "Di"], player_ids=[anns[1].public_id, None, None, None])
+    recorder.post("/api/v1/clubs/riverside/games/", sent, format="json")
+    bring_up_to_date(club)
+    assert ">Ann (2)</a>" in client.get(f"{CLUB}players/{club.players.get(name='Bo').public_id}/").text

@@ -75,3 +75,22 @@ def test_a_printed_verdict_lists_every_changed_move(new_page, sign_in, club, mem
     assert shown.count() == 0
     page.emulate_media(media="print")
     assert shown.count() == len(hand["moves"])
+
+
+def test_a_correction_that_is_not_saved_yet_says_so_on_the_screen(page, sign_in, club, member):
+    sign_in(page, member(club, Role.REFEREE))
+    game = store(club, hands=[reported(0), reported(0)])
+    page.goto(f"/games/{game.public_id}/hands/1/correct/")
+    page.get_by_label("胡牌的人或牌不对").check()
+    page.locator('[data-winner][value="2"]').check()
+    page.get_by_role("button", name="保存更正").click()
+    expect(page.get_by_text("再保存一次")).to_be_in_viewport(ratio=1)
+
+
+def test_long_names_are_whole_in_a_legend_and_above_a_figure(page, sign_in, club, member):
+    sign_in(page, member(club, Role.REFEREE))
+    game = store(club, players=[f"欧阳东门王老五家的{rank}哥" for rank in "大二三四"], hands=[reported(0), reported(1)])
+    for path, names in (("", ".legend .name"), ("hands/1/correct/", ".seat-figures .name")):
+        page.goto(f"/games/{game.public_id}/{path}")
+        fits = page.locator(names).evaluate_all("(names) => names.map((name) => name.scrollWidth <= name.clientWidth)")
+        assert fits == [True] * 4

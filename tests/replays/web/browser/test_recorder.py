@@ -258,3 +258,24 @@ def test_a_log_attached_to_a_dispute_is_used_in_the_ruling(phone, club, member, 
     expect(phone.locator(".decision")).to_be_visible()
     game.refresh_from_db()
     assert content_of(game).verdict.totals == [18, -6, -6, -6]
+
+
+def test_a_repairs_tiles_are_in_sight_and_can_be_picked(phone):
+    phone.goto("/recorder/")
+    tap(phone, "S", *engine.names_of(engine.parse_tiles("234567m3456799pN")), START, "E")
+    last = phone.locator("#fault .tray-tiles").first.locator("button").last
+    expect(last).to_be_in_viewport(ratio=1)
+    tile = last.locator(".tile").get_attribute("data-tile")
+    last.tap()
+    assert log_of(phone) == [f"0 discard {tile}"]
+
+
+def test_the_buttons_are_those_of_the_table_that_was_chosen_or_pasted(phone):
+    phone.goto("/recorder/?variant=hongzhong")
+    phone.get_by_role("link", name="3 人一桌").tap()
+    phone.get_by_role("link", name="枞阳麻将").tap()
+    phone.wait_for_url("**?variant=zongyang&seats=3")
+    type_log(phone, "玩家: 甲、乙\n\n翻牌: 南\n东家 打 1条\n")
+    expect(phone.locator("#claims button")).to_have_text(["东碰", "东杠", "西碰", "西杠"])
+    phone.get_by_role("button", name="西家 碰").tap()
+    assert log_of(phone) == ["0 discard 1s", "1 pung 1s"]

@@ -199,3 +199,9 @@ def test_each_tile_that_fits_a_repair_can_be_picked(client):
     patch = next(json.loads(html.unescape(patch)) for patch, tile in offered if tile == "9p")
     answer = ask(client, [*deal, {"do": "repair", "patch": patch}])
     assert (moves_in(answer), answer["frame"]["error"]) == ([(0, "discard", "9p")], None)
+
+
+def test_an_earlier_log_of_another_table_size_is_refused_for_that_reason(client):
+    text = "玩家: 甲、乙\n\n翻牌: 南\n东家 打 1条\n"
+    [(_index, reason)] = ask(client, [{"do": "adopt", "text": text}], setting=blank() | {"in_game": True})["refusals"]
+    assert "another number of players" in reason

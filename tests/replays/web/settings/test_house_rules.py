@@ -55,3 +55,8 @@ def test_a_what_if_tries_the_changed_rules(client, club):
     run_here(club.jobs.get())
     report = client.get(page).context
     assert (report["rules"], report["found"]) == ([("Base points", "2")], 1)
+
+
+def test_the_link_to_the_rules_opens_at_the_variants_chapter(client, club):
+    assert 'href="/rules/#hongzhong"' in client.get(f"/clubs/{club.slug}/rules/hongzhong/").text
+    assert 'id="hongzhong"' in client.get("/rules/").text

@@ -60,3 +60,10 @@ def test_an_address_that_cannot_be_read_says_so_on_a_working_page(client, change
 def test_typed_tiles_keep_their_order(client):
     assert client.get("/calculator/tiles/", {"text": "中 九八万,幺鸡"}).json() == {"tiles": ["C", "9m", "8m", "1s"]}
     assert "5z" in client.get("/calculator/tiles/", {"text": "5z"}).json()["fault"]
+
+
+def test_the_tab_of_the_other_variant_has_the_clubs_rules(client, club, member):
+    club.house_rules = {"hongzhong": {"horses_without_wild": 2}}
+    club.save()
+    client.force_login(member(club, "viewer"))
+    assert 'href="/calculator/?variant=hongzhong&amp;rule_horses_without_wild=2"' in client.get("/calculator/").text

@@ -64,7 +64,16 @@ function answered(answer, { view, refusals, isCurrent }) {
   if (hasEnded && view === "table") show("result");
 }
 
+/** Outside a game, pasted text can seat another number of players. */
+function seatDecks(size) {
+  const decks = byId("decks");
+  if (Number(decks.dataset.size) === size) return;
+  decks.dataset.size = size;
+  decks.replaceChildren(root.querySelector(`template[data-size="${size}"]`).content.cloneNode(true));
+}
+
 function drawTable(answer) {
+  seatDecks(answer.frame.seats.length);
   if (fill(byId("table"), answer.board)) board = new Board(byId("board"));
   board.draw(answer.frame, { illegal: answer.illegal, acting: answer.acting });
   byId("prompt").textContent = answer.prompt;
@@ -163,9 +172,11 @@ byId("revert").addEventListener("click", () => {
   forgetTyping();
   show("text");
 });
-byId("dealer")?.addEventListener("change", ({ target }) => taps.add({ do: "set_dealer", seat: Number(target.value) }));
-byId("streak")?.addEventListener("change", ({ target }) => taps.add({ do: "set_streak", number: countIn(target) }));
-root.addEventListener("change", ({ target }) => target.dataset.stake && taps.add({ do: "set_stake", seat: Number(target.dataset.stake), number: countIn(target) }));
+root.addEventListener("change", ({ target }) => {
+  if (target.id === "dealer") taps.add({ do: "set_dealer", seat: Number(target.value) });
+  else if (target.id === "streak") taps.add({ do: "set_streak", number: countIn(target) });
+  else if (target.dataset.stake) taps.add({ do: "set_stake", seat: Number(target.dataset.stake), number: countIn(target) });
+});
 byId("trouble").addEventListener("click", () => warn(""));
 if (byId("adopt") && earlier.value) {
   byId("adopt").hidden = false;

@@ -101,6 +101,19 @@ def test_long_names_stay_distinct_and_the_trays_tiles_take_a_finger(phone, club,
     expect(page.locator(".totals .name")).to_have_text(["隔…老师", "隔…师母", "C…opher", "C…ine"])
     boxes = [tile.bounding_box() for tile in page.locator(".held button").all()]
     assert (len(boxes), min(min(box["width"], box["height"]) for box in boxes) >= 36) == (14, True)
+    choose(page, "kind", "payment")
+    is_cut = "(name) => name.scrollWidth > name.clientWidth || name.scrollHeight > name.clientHeight + 2"
+    assert page.locator(".payees .name").evaluate_all(f"(names) => names.map({is_cut})") == [False] * 4
+
+
+def test_kongs_and_own_items_leave_the_score_and_its_button_on_the_screen(phone, club):
+    page = phone(open_game(club, rules={"own_items": {"海底捞": 2}, "kong_points": 1}))
+    enter_tiles(page, 0, SIX_POINT_TAPS)
+    expect_status(page, "6 分")
+    assert_all_in_reach(page)
+    page.locator(".kongs select").select_option("1:")
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator("#save")).to_be_in_viewport(ratio=1)
 
 
 def test_long_totals_stay_apart(phone, club, shot):
