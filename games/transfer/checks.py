@@ -54,7 +54,11 @@ def check_snapshot(snapshot: GameSnapshot) -> list[CheckedRevision]:
     has_revisions = bool(snapshot.revisions)
     if has_revisions == bool(snapshot.draft) or snapshot.state == ("open" if has_revisions else "finished"):
         raise BadRequest("inconsistent_game", _("The game's state does not fit its revisions."), pointer="/state")
-    _check_texts(snapshot)
+    check_times([snapshot.created_at], "/created_at")
+    if snapshot.draft:
+        clean_text(snapshot.draft.author, "/draft", required=False)
+    for place, event in enumerate(snapshot.events):
+        _check_signed(f"/events/{place}", event.created_at, event.author, event.reason)
     checked, previous = [], ""
     for place, revision in enumerate(snapshot.revisions):
         pointer = f"/revisions/{place}"
@@ -86,9 +90,7 @@ def check_edits(snapshot: GameSnapshot, records: Sequence[engine.Record]) -> Non
         is_in_order = edit.revision_number <= len(snapshot.revisions) and (edit.undoes or 0) <= place
         if not (is_in_order and edit.change.is_consistent and _is_readable(edit, records)):
             raise BadRequest("inconsistent_game", _("This edit does not fit the game."), pointer=pointer)
-        for text in (edit.author, edit.reason, edit.source):
-            clean_text(text, pointer, required=False)
-        check_times([edit.created_at], pointer)
+        _check_signed(pointer, edit.created_at, edit.author, edit.reason, edit.source)
 
 
 def _is_readable(edit: EditSnapshot, records: Sequence[engine.Record]) -> bool:
@@ -140,6 +142,7 @@ def check_times(times: Iterable[datetime], pointer: str) -> None:
 
 
 def _check_revision(revision: RevisionSnapshot, pointer: str) -> CheckedRevision:
+    _check_signed(pointer, revision.created_at, revision.author, revision.reason)
     record = read_stored_record(revision.record, f"{pointer}/record")
     canonical = engine.canonical_json(record)
     if sha256(canonical).hexdigest() != revision.digest:
@@ -155,6 +158,7 @@ def _check_revision(revision: RevisionSnapshot, pointer: str) -> CheckedRevision
 
 
 def _read_verdict(snapshot: VerdictSnapshot, record: engine.Record, pointer: str) -> engine.Verdict:
+    _check_signed(pointer, snapshot.created_at, snapshot.author)
     refusal = BadRequest("unreadable_verdict", _("This is not a verdict on this record."), pointer=pointer)
     try:
         verdict = engine.load_verdict(bytes(snapshot.verdict))
@@ -176,18 +180,10 @@ def _read_verdict(snapshot: VerdictSnapshot, record: engine.Record, pointer: str
     return verdict
 
 
-def _check_texts(snapshot: GameSnapshot) -> None:
-    texts = [("/draft", snapshot.draft.author)] if snapshot.draft else []
-    for place, event in enumerate(snapshot.events):
-        texts += [(f"/events/{place}", text) for text in (event.author, event.reason)]
-    for place, revision in enumerate(snapshot.revisions):
-        authors = [verdict.author for verdict in revision.verdicts]
-        texts += [(f"/revisions/{place}", text) for text in (revision.author, revision.reason, *authors)]
-    for pointer, text in texts:
+def _check_signed(pointer: str, time: datetime, *texts: str) -> None:
+    check_times([time], pointer)
+    for text in texts:
         clean_text(text, pointer, required=False)
-    times = [snapshot.created_at, *(event.created_at for event in snapshot.events)]
-    times += [each.created_at for revision in snapshot.revisions for each in (revision, *revision.verdicts)]  # type: ignore[attr-defined]
-    check_times(times, "/created_at")
 
 
 @dataclass(frozen=True, slots=True)

@@ -199,7 +199,6 @@ class EnvelopeReader:
 
     def __init__(self) -> None:
         self.header: Header | None = None
-        self.players = PlayersLine([])
         self._tally: ExportTally | None = None
 
     def read(self, data: bytes) -> Line:
@@ -220,9 +219,7 @@ class EnvelopeReader:
             detail = _("This is not a line of an export or a case file (%(cause)s).")
             raise BadRequest("unreadable_line", detail % {"cause": engine.excerpt(str(error), 200)}) from error
         if isinstance(line, Header):
-            self.header, self.players = line, PlayersLine([])
-        elif isinstance(line, PlayersLine) and is_intact:
-            self.players = line
+            self.header = line
         elif isinstance(line, End):
             self._close(line)
         return line, is_intact

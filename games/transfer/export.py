@@ -30,11 +30,7 @@ from games.transfer.envelope import (
     SeasonLine,
     write_envelope,
 )
-from games.transfer.snapshots import (
-    player_ids_in,
-    take_dispute_snapshots,
-    take_snapshots,
-)
+from games.transfer.snapshots import player_ids_in, take_dispute_snapshots, take_snapshots
 
 BATCH_GAMES = 200
 BATCH_HANDS = 1000

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from games import engine
 from games.archive.submit import Stored
-from games.common.limits import engine_language
 from games.common.problems import FieldFault, Problem
 from games.models import Player
 
@@ -32,12 +30,9 @@ class Outcome:
         return cls(status, game_id, verdict, names, new_player_ids=ids)
 
     @classmethod
-    def of(cls, result: Stored | Problem | engine.Unreadable) -> Self:
+    def of(cls, result: Stored | Problem) -> Self:
         if isinstance(result, Stored):
             status: Status = "created" if result.created else "existing"
             return cls.adding(status, result.new_players, result.game.public_id, result.game.status)
-        if isinstance(result, Problem):
-            game_id = result.extra.get("game", "")
-            return cls("refused", game_id, code=result.code, detail=result.detail, errors=result.errors)
-        faults = [FieldFault(each.pointer, each.code, each.message.text(engine_language())) for each in result.faults]
-        return cls("refused", code="unreadable", detail=faults[0].message, errors=faults)
+        game_id = result.extra.get("game", "")
+        return cls("refused", game_id, code=result.code, detail=result.detail, errors=result.errors)

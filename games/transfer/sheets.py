@@ -25,7 +25,7 @@ _SHORTEST_GAME = timedelta(minutes=5)
 _ABOUT_A_GAME = "id played_at title season variant state ranked"
 
 
-def sheet_of(club: Club, table: Table, advance: Progress = lambda games: None) -> Sheet:
+def sheet_of(club: Club, table: Table, advance: Progress) -> Sheet:
     seats = list(seat_headings(range(1, SEATS + 1)).values())
     if table == "games":
         header = [*_headed(f"{_ABOUT_A_GAME} status hand_count"), *seats, *_headed("external_id revision digest")]
@@ -120,12 +120,8 @@ def _hand_rows(club: Club, language: str, advance: Progress) -> Iterator[list[Ce
             try:
                 hands = engine.load_verdict(unpack(verdicts[game.pk])).hands
             except ValueError:
-                yield [
-                    *about,
-                    _ranked(game, game.is_abandoned),
-                    None,
-                    _("Damaged") if language == "zh" else "unreadable",
-                ]
+                status = _("Damaged") if language == "zh" else "unreadable"
+                yield [*about, _ranked(game, game.is_abandoned), None, status]
                 continue
             for number, hand in enumerate(hands, 1):
                 yield [*about, _ranked(game, hand.is_abandoned), number, *_hand_cells(hand, names[game.pk], language)]

@@ -211,9 +211,8 @@ class ImportView(ClubView):
 
     def listed(self, rows: QuerySet[ImportResult]) -> Page[ImportResultOut]:
         page = self.paginate(rows, lambda result: result, order=("number",))
-        return Page(
-            page.next, page.previous, page.next_cursor, list(map(ImportResultOut.of, results.as_held(page.results)))
-        )
+        results.show_as_held(page.results)
+        return Page(page.next, page.previous, page.next_cursor, list(map(ImportResultOut.of, page.results)))
 
 
 class ImportDetail(ImportView):

@@ -101,7 +101,7 @@ class Comparison:
             totals = entry.record.get("totals") or prepare(engine.read_record(entry.record), policy).verdict.totals
             item.totals = list(totals)
         except engine.Unreadable as unreadable:
-            item.outcome = refusal(unreadable, b"", None)
+            item.outcome = refusal(unreadable)
         return item
 
     def _find_by_keys(self) -> None:

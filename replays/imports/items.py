@@ -147,7 +147,7 @@ class ItemReader:
                         raise data
                     line = reader.read(data)
                 except (Problem, engine.Unreadable) as error:
-                    yield StagedItem(part.name, "line", number, outcome=Outcome.of(error))
+                    yield StagedItem(part.name, "line", number, outcome=refusal(error))
                     if reader.header is None:
                         return  # Nothing says how to read the rest.
                     continue

@@ -1,7 +1,7 @@
 """The result of each entry, and the summary of an import: its counts, sheets, questions and players' totals."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import msgspec
@@ -19,7 +19,7 @@ from replays.imports.descriptions import SheetReading
 from replays.imports.erasure import relabel_repeats
 from replays.imports.plan import plan_of
 from replays.imports.sheets.mapping import Question
-from replays.imports.sources import People, chunks, files_of, held_by_id, trace_of
+from replays.imports.sources import Held, People, chunks, files_of, held_by_id, trace_of
 from replays.imports.staging import StagedItem
 from replays.imports.storage import Batch, Work
 from replays.imports.wording import MOST_ERRORS, date_and_players, illegal_moves, place_in_words
@@ -27,7 +27,7 @@ from replays.models.imports import ImportResult
 from replays.models.jobs import Job
 from replays.standings.counting import is_enough
 
-MOST_PLAYERS = 500
+MOST_TOTALS = 500
 # Notes that ask nothing of the reader.
 UNFLAGGED = ("", "totals_agree", "starting_figures", "corrected")
 
@@ -87,19 +87,20 @@ def results_of(job: Job, query: ResultQuery) -> QuerySet[ImportResult]:
     return results.filter(status=query.status) if query.status else results
 
 
-def as_held(results: Iterable[ImportResult]) -> list[ImportResult]:
-    """A report shows what the club holds, also where a row's game has been changed or voided since."""
-    results = list(results)
-    rows = [each for each in results if each.type in ("row", "column") and each.status not in ("gone", "refused")]
-    held = held_by_id(result.game_id for result in rows)
-    for result, game in ((result, held[result.game_id]) for result in rows if result.game_id in held):
+def show_as_held(results: Sequence[ImportResult]) -> dict[str, Held]:
+    """Makes a row's result show its game as it now is, if that has been changed or voided. Returns the games."""
+    held = held_by_id(result.game_id for result in results)
+    for result in results:
+        game = held.get(result.game_id)
+        if not game or result.type not in ("row", "column") or result.status in ("gone", "refused"):
+            continue
         shown = result.played_at[:10], sorted(zip(result.players, result.totals, strict=False))
         differs = shown != (game.day, sorted(zip(game.said.players, game.said.totals, strict=True)))
         if is_changed := differs and game.revision > max(trace_of(result).revision, 1):
             result.played_at, result.players, result.totals = game.said
         if is_changed or game.state == Game.State.VOID:
             result.code, result.detail = game.departure
-    return results
+    return held
 
 
 def agrees_with_sheets(job: Job) -> bool:
@@ -173,7 +174,7 @@ def _add_to_totals(totals: dict[str, Any], item: StagedItem, result: dict[str, A
 
     def add(names: Sequence[str], figures: Sequence[int], *, games: int, change: int) -> None:
         for name, points in zip(names, figures, strict=False):
-            if (key := name_key(name)[:16]) in totals or len(totals) < MOST_PLAYERS:
+            if (key := name_key(name)[:16]) in totals or len(totals) < MOST_TOTALS:
                 total = totals.setdefault(key, {"name": name, "games": 0, "points": 0, "is_new": False})
                 total["games"] += games
                 total["points"] += games * points

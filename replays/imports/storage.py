@@ -80,10 +80,8 @@ class Storer:
             if isinstance(line, envelope.DamagedLine):
                 raise envelope.damaged_game(line)
             return make_ready(line) if isinstance(line, envelope.GameLine) else line
-        except Problem as problem:
-            return Outcome.of(problem)
-        except engine.Unreadable as unreadable:
-            return refusal(unreadable, item.data, item.line)
+        except (Problem, engine.Unreadable) as error:
+            return refusal(error, item.data, item.line)
 
     def store(self, batch: Batch) -> list[Outcome]:
         """Call inside a transaction."""
@@ -146,7 +144,7 @@ class Storer:
                     added = restore_players(self.club, work, self.actor.name).new_players
                     return Outcome.adding("created" if added else "existing", added)
         except (Problem, engine.Unreadable) as error:
-            return Outcome.of(error)
+            return refusal(error)
         raise TypeError(f"Cannot store a {type(work).__name__}")
 
     def _correct(self, item: StagedItem, target: GameToChange, entry: Prepared) -> Outcome:

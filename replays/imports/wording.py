@@ -13,12 +13,12 @@ from xlrd.book import colname
 from games import engine
 from games.archive.submit import Prepared, read_text_submission
 from games.common.limits import engine_language
-from games.common.problems import FieldFault
+from games.common.problems import FieldFault, Problem
 from games.transfer.outcomes import Outcome
 from replays.models.imports import ImportResult
 
 MOST_ERRORS = 20
-MOST_PLAYERS = 8
+_MOST_NAMES = 8
 _SPACE = re.compile(r"[\s,:]*")
 _value_at = json.JSONDecoder(parse_int=len).raw_decode
 
@@ -56,10 +56,12 @@ def remarks_on(result: ImportResult) -> list[str]:
     return remarks or ([result.detail] if result.detail else [])
 
 
-def refusal(unreadable: engine.Unreadable, data: bytes, first_line: int | None) -> Outcome:
+def refusal(error: Problem | engine.Unreadable, data: bytes = b"", first_line: int | None = None) -> Outcome:
     """`data` is the entry that starts at `first_line` of its file."""
+    if isinstance(error, Problem):
+        return Outcome.of(error)
     faults = []
-    for fault in unreadable.faults[:MOST_ERRORS]:
+    for fault in error.faults[:MOST_ERRORS]:
         message, line = fault.message, fault.line
         if message.code == "invalid_json" and first_line:
             line = first_line + message.params["line"] - 1
@@ -119,7 +121,7 @@ def date_and_players(data: bytes) -> tuple[str, list[str]]:
     if not isinstance(record, dict):
         return "", []
     when, players = record.get("played_at"), record.get("players")
-    names = [name[:40] for name in players[:MOST_PLAYERS] if isinstance(name, str)] if isinstance(players, list) else []
+    names = [name[:40] for name in players[:_MOST_NAMES] if isinstance(name, str)] if isinstance(players, list) else []
     return when[:40] if isinstance(when, str) else "", names
 
 

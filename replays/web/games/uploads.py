@@ -160,9 +160,8 @@ def cancel(visit: Visit, job_id: str) -> HttpResponse:
 
 
 def _entries(rows: Iterable[ImportResult]) -> list[dict[str, Any]]:
-    rows = results.as_held(rows)
-    games = Game.objects.filter(public_id__in=[result.game_id for result in rows], state=Game.State.VOID)
-    void = set(games.values_list("public_id", flat=True))
+    rows = list(rows)
+    void = {key for key, game in results.show_as_held(rows).items() if game.state == Game.State.VOID}
     return [
         {
             "result": result,
