@@ -3,6 +3,8 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -19,6 +21,7 @@ from replays.models.audits import Finding
 from replays.models.jobs import Job
 from replays.web.base import Visit, find, page
 from replays.web.forms import ANY, VARIANTS, ChoosingForm, DayField, PlayerField, season_choices
+from replays.web.namesakes import labelled
 from replays.web.ranking import usual_variant
 from replays.web.settings.house_rules import RulesForm
 from replays.web.words import rules_in_words
@@ -141,6 +144,8 @@ def audit(visit: Visit, audit_id: str) -> HttpResponse:
     club, job = visit.club, _audit(visit, audit_id)
     scope, counts, kind = scope_of(job), job.summary.get("findings", {}), visit.query(FindingFilter).kind
     found = visit.paged(findings.findings_of(job, kind), findings.ORDER)
+    totals = Paginator(audited_players(job), settings.PAGE_SIZE).get_page(visit.GET.get("page"))
+    names = dict(labelled(club, [row.player for row in totals]))
     return visit.show(
         "audits/audit.html",
         job=job,
@@ -154,7 +159,8 @@ def audit(visit: Visit, audit_id: str) -> HttpResponse:
         page=found,
         findings=findings.with_messages(found.rows, links_games=True),
         fairness=fairness_of(job),
-        totals=audited_players(job),
+        totals=totals,
+        named_totals=[(row, names[row.player]) for row in totals],
         fit=FitOut.of(job),
         variant_to_fit=counts.get(Finding.Kind.WRONG_SCORE) and fitting.variant_to_fit(club),
         can_apply=visit.actor.can(Role.REFEREE) and findings.applicable(job).exists(),
