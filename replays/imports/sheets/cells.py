@@ -13,7 +13,7 @@ _ABSENT = re.compile(
 _ERROR = re.compile(r"#[a-z/0_]+[!?]|#n/a|#{3,}|(?:err|错误):\d+")
 _FIGURE = re.compile(
     r"(?P<sign>[-+负負输輸赢贏▲△]?) ?[$¥€£]?(?P<inner>-?)"
-    r"(?:(?P<grouped>[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?)|(?P<plain>\d{1,18}(?:[.,]\d{0,20})?|\.\d{1,20}))"
+    r"(?:(?P<grouped>[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?)|(?P<plain>\d{1,18}(?:[.,]\d{1,20}|\.|,$)?|\.\d{1,20}))"
     r"(?P<trailing>-?) ?(?:分|点|元|块|番|pts?\.?|points?)?",
     re.ASCII,
 )

@@ -37,6 +37,7 @@ class When(NamedTuple):
     written: str = ""
     # The default date gave the day or the year.
     uses_default: bool = False
+    lacks_year: bool = False
 
     @property
     def text(self) -> str:
@@ -227,17 +228,18 @@ class Calendar:
 
     def _unusable(self, line: int) -> When:
         text = self.texts[line]
+        lacks_year = text in self.written and not self.written[text].has_year
         if self.column is None and not text:
             note = _("%(line)s has no date, and no column of dates was found.")
         elif not text:
             note = _("Cell %(cell)s has no date.")
-        elif (found := self.written.get(text)) and not found.has_year:
+        elif lacks_year:
             note = _("Cell %(cell)s has “%(text)s”, with no year.")
         else:
             note = _("Cell %(cell)s has “%(text)s”, which is not a date.")
         note %= self._about(line)
         if not self.default:
-            return When(None, note=note)
+            return When(None, note=note, lacks_year=lacks_year)
         warning = note + " " + _("It is given the default date.")
         return When(self.default, note=warning if text or self.written else "", uses_default=True)
 

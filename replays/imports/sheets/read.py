@@ -115,7 +115,10 @@ class _Table:
         results = [row for row in self.games if row.role == "game" and not row.fault]
         if undated := [row for row in results if row.when.day is None and row.when.note]:
             sheet = f"{self.grid.name}: " if self.grid.name and self.reader.calendar.column is None else ""
-            message = f"{sheet}{undated[0].when.note} " + _("Which date should such rows get?")
+            wanted = _("Which date should such rows get?")
+            if undated[0].when.lacks_year:
+                wanted = _("Choose any day in the year of the earliest game. Each row keeps its own month and day.")
+            message = f"{sheet}{undated[0].when.note} {wanted}"
             yield Question("default_date", message, required=len(undated) == len(results))
         if question := self.reader.calendar.about_short_days():
             yield question

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from xlrd.book import colname
 
 from replays.imports.descriptions import LINE_NAMES, ROLE_NAMES, Excerpt
-from replays.imports.sheets.grid import line_name
+from replays.imports.plan import plan_of
+from replays.imports.sheets.grid import ENCODINGS, line_name
 from replays.imports.sheets.mapping import ColumnMapping, LineMapping, OwnRole, ResultRole, SheetMapping, TableMapping
 from replays.imports.sources import files_of
 from replays.models.imports import Upload
@@ -32,6 +33,7 @@ class SheetViews:
 
     def __init__(self, job: Job) -> None:
         stored = Upload.objects.filter(job=job).values_list("excerpts", flat=True).first()
+        self.plan = plan_of(job)
         self.excerpts = msgspec.convert(stored or [], list[Excerpt])
         self.mapping = (self.excerpts and files_of(job)[0].mapping) or SheetMapping()
         # A file in which nothing was found opens all the same, so that a person can say what is what.
@@ -53,6 +55,13 @@ class SheetViews:
             }
             for number, (table, excerpt) in enumerate(zip(self.mapping.tables, self.excerpts, strict=False))
         ]
+
+    def encoding(self) -> str:
+        """The control for a text file's encoding. A workbook's sheets have names, and pasted cells have no file."""
+        if not (self.plan.name and self.mapping.tables) or self.mapping.tables[0].sheet:
+            return ""
+        choices = {"": _("Work it out from the file"), "utf-8": "UTF-8", **ENCODINGS}
+        return _control("encoding", "", _("Encoding"), choices, self.plan.options.encoding)
 
     def changed(self, sent: QueryDict) -> SheetMapping | None:
         """The mapping with the roles that were chosen, or None if they are as they were shown."""

@@ -88,7 +88,7 @@ class PreviewForm(forms.Form):
         choices=[DETECT, ("signed", _("With a minus sign")), ("red", _("In red")), ("not_red", _("Wins are in red"))],
     )
     date_order = forms.ChoiceField(label=_("In which order are dates written?"), choices=[DETECT, *ORDERS.items()])
-    default_date = DayField(label=_("Date for rows that have none"))
+    default_date = DayField(label=_("Date for rows that have none, or no year"))
     source = forms.CharField(
         label=_("Name of this sheet"),
         help_text=_("Its rows are compared with the last upload of this name. By default it is the file's name."),

@@ -74,12 +74,14 @@ def one_upload(visit: Visit, job_id: str) -> HttpResponse:
         is_kept = job.status != Job.Status.CANCELLED and Upload.objects.filter(job=job).exists()
         is_open = is_kept and (is_own or actor.can(Role.OWNER))
         found = visit.paged(results_of(job, query), ["number"], 0 if visit.GET else FIRST_ENTRIES)
+        if is_open:
+            sheet = SheetViews(job)
+            visit.context |= {"tables": sheet.tables(), "encoding": sheet.encoding()}
         visit.context |= _summary(job) | {
             "is_open": is_open,
             "query": query,
             "page": found,
             "results": _entries(found.rows),
-            "tables": SheetViews(job).tables() if is_open else [],
             "can_void": actor.can(Role.REFEREE),
             "can_undo": actor.can(Role.REFEREE) and changes_by(job).exists(),
         }

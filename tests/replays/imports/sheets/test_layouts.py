@@ -311,6 +311,11 @@ def test_stacks_beside_names_with_an_unknown_heading_are_not_players():
     assert [question.suggestion for question in book.questions] == ["200"]
 
 
+def test_the_headings_of_an_empty_export_are_no_game():
+    book = read("Game,Played at,Player 1,Points 1,Player 2,Points 2,Fault")
+    assert (book.questions, book.entries) == ([], [])
+
+
 def test_a_bill_in_a_chat_is_not_a_player():
     assert net(read("2026/3/1 甲+30 乙-10 丙-14 丁-6 夜宵60 | 2026/3/8 甲-8 乙+24 丙-8 丁-8")) == NET
 

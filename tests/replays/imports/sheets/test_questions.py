@@ -29,7 +29,7 @@ OPEN = [
         25,
     ),
     ("A,B,C,D | 9,-3,-3,-3", "default_date", "Row 2", "2026-01-01", 9),
-    (f"{HEAD} | 3月5日,9,-3,-3,-3", "default_date", "no year", "2026-01-01", 9),
+    (f"{HEAD} | 3月5日,9,-3,-3,-3", "default_date", "no year. Choose any day in the year", "2026-01-01", 9),
     (f"{HEAD} | 2026/3/1,5,,, | 2026/3/1,,4,,", "rows", "B2", "hands", 10),
     (f"Timestamp,{HEAD} | 2026/3/2 9:00,2026/3/1,9,-3,-3,-3", "date_column", "B1", "date", 9),
     (f"Entered,{HEAD} | 2026/3/2,2026/3/1,9,-3,-3,-3", "date_column", "A1", "Date", 9),

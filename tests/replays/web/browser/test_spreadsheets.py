@@ -81,3 +81,18 @@ def test_tap_a_role_upload_again_and_undo(page, club, member, sign_in, shot):
     expect(page.get_by_text("已作废 1 场")).to_be_visible()
     expect(page.get_by_text("各人总分")).to_be_hidden()
     assert sorted(club.games.filter(state="finished").values_list("totals", flat=True)) == before
+
+
+def test_big5_is_chosen_under_the_sheet_and_corrects_the_same_source(page, club, member, sign_in, shot):
+    sign_in(page, member(club, Role.RECORDER))
+    for figures, changes in (("-8,24,-16", "新增 2 场"), ("-9,25,-16", "新增 0 场，更正 1 场")):
+        page.goto(reverse("uploads", args=[club.slug]))
+        cells = f"日期,陳大文,黃志強,張國榮\n2026/3/1,30,-10,-20\n2026/3/8,{figures}".encode("big5")
+        page.locator("[type=file]").set_input_files({"name": "戰績.csv", "mimeType": "text/csv", "buffer": cells})
+        press(page, "上传")
+        shot(page, "import-garbled")
+        page.get_by_label("文字编码").select_option("big5")
+        expect(page.get_by_role("rowheader", name="陳大文")).to_be_visible()
+        expect(page.get_by_text(changes)).to_be_visible()
+        press(page, "确认导入")
+    assert sorted(club.games.values_list("totals", flat=True)) == [[-9, 25, -16], [30, -10, -20]]
