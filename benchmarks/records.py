@@ -17,17 +17,18 @@ HANDS_A_GAME = 8
 PLAYERS = [f"Simulated {number:03}" for number in range(200)]
 YEARS = (2023, 2024, 2025)
 MIS_SCORED_EVERY = 50
+_SUITS = "mps"
 _WINDS = "ESWN"
 _TILE = re.compile(rb'("(?:[1-9][mps]|[ESWN])")')
 
 
 def _renaming(suits: tuple[str, ...], turn: int) -> dict[bytes, bytes]:
-    letters = str.maketrans(engine.SUITS + _WINDS, "".join(suits) + _WINDS[turn:] + _WINDS[:turn])
+    letters = str.maketrans(_SUITS + _WINDS, "".join(suits) + _WINDS[turn:] + _WINDS[:turn])
     return {f'"{name}"'.encode(): f'"{name.translate(letters)}"'.encode() for name in engine.TILE_NAMES}
 
 
 # No rule tells the suits apart, and of the winds only their cycle matters (T2). So these keep a game legal.
-_SYMMETRIES = [_renaming(suits, turn) for suits, turn in product(permutations(engine.SUITS), range(len(_WINDS)))]
+_SYMMETRIES = [_renaming(suits, turn) for suits, turn in product(permutations(_SUITS), range(len(_WINDS)))]
 # An archive grows by whole blocks, so what the engine has memoised helps a large one no more than a small one.
 _SIMULATED_A_BLOCK = 521
 

@@ -18,7 +18,7 @@ from games.api import (
     transfer,
     whole_games,
 )
-from games.api.schema.views import Docs, Schema
+from games.api.schema.views import Docs, SchemaView
 
 ADJUSTMENT = "clubs/<slug:slug>/adjustments/<slug:adjustment_id>/"
 
@@ -36,7 +36,7 @@ urlpatterns = [
     path("convert/hand/", engine.ConvertHand.as_view(), name="convert-hand"),
     path("rules/", engine.RuleList.as_view(), name="rules"),
     # Accounts and clubs
-    path("schema/", Schema.as_view(), name="schema"),
+    path("schema/", SchemaView.as_view(), name="schema"),
     path("docs/", Docs.as_view(), name="docs"),
     path("session/", accounts.Session.as_view(), name="session"),
     path("me/", accounts.Me.as_view(), name="me"),

@@ -121,7 +121,7 @@ from games.engine.texts import (
     to_json,
 )
 from games.engine.tiles import NAMES as TILE_NAMES
-from games.engine.tiles import SUITS, UNSEEN, names_of, parse_tiles
+from games.engine.tiles import UNSEEN, names_of, parse_tiles
 from games.engine.tracking import (
     BySeat,
     Effect,

@@ -24,7 +24,7 @@ MeldType: TypeAlias = Literal["pung", "added_kong", "claimed_kong", "concealed_k
 _LARGEST_FIGURE = 1_000_000_000
 _FEWEST_SEATS, _MOST_SEATS = min(TABLE_SIZES), max(TABLE_SIZES)
 
-Seat: TypeAlias = Annotated[
+SeatNumber: TypeAlias = Annotated[
     int, Meta(ge=0, le=_MOST_SEATS - 1, description="0 East, 1 South, 2 West, 3 North. Of two players, 1 is West.")
 ]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=_LARGEST_FIGURE)]
@@ -70,7 +70,7 @@ class Move(_Strict, gc=False):
     """
 
     type: MoveType
-    seat: Seat
+    seat: SeatNumber
     tile: TileName | None = None
     metadata: Metadata | None = None
 
@@ -93,8 +93,8 @@ class Claim(_Strict, kw_only=True):
 class KongPayment(_Strict):
     """A paid kong by `seat`, paid by the discarder `from`, or with no `from` by all."""
 
-    seat: Seat
-    payer: Seat | None = field(default=None, name="from")
+    seat: SeatNumber
+    payer: SeatNumber | None = field(default=None, name="from")
 
 
 KongPayments: TypeAlias = Annotated[list[KongPayment], Meta(max_length=16)]
@@ -123,7 +123,7 @@ class ShownHand(_Strict, kw_only=True):
 class Showdown(ShownHand, kw_only=True):
     """The winner's tiles, as laid down."""
 
-    seat: Seat
+    seat: SeatNumber
 
 
 class HintsRequest(ShownHand, kw_only=True):
@@ -141,8 +141,8 @@ class HintsRequest(ShownHand, kw_only=True):
 class ScoreRequest(HintsRequest, kw_only=True):
     """A hand to score. With the winner's `seat`, the answer also has each seat's payment, any kongs' included."""
 
-    seat: Seat | None = None
-    dealer: Seat | None = None
+    seat: SeatNumber | None = None
+    dealer: SeatNumber | None = None
     streak: Count = 0
     kong_payments: KongPayments = []
     side_stakes: SideStakes | None = None
@@ -157,7 +157,7 @@ class ExplainRequest(ScoreRequest, kw_only=True):
 class Hand(_Strict, kw_only=True):
     """One deal, or a payment between seats. With `streak`, the table really dealt as stated, whatever was due."""
 
-    dealer: Seat | None = None
+    dealer: SeatNumber | None = None
     streak: Count | None = None
     dice: Annotated[list[Throw], Meta(min_length=2, max_length=2)] | None = None
     wall: TileNames | None = None
@@ -173,7 +173,7 @@ class Hand(_Strict, kw_only=True):
     abandoned: bool = False
     kong_payments: KongPayments = []
     side_stakes: SideStakes | None = None
-    winner: Seat | None = None
+    winner: SeatNumber | None = None
     claim: Claim | None = None
     metadata: Metadata | None = None
 
@@ -209,7 +209,7 @@ class Record(_Strict, kw_only=True):
     external_id: Annotated[str, Meta(min_length=1, max_length=200)] | None = None
     players: Annotated[list[str], Meta(min_length=2, max_length=MOST_PLAYERS)]
     rules: StatedRules = {}
-    first_dealer: Seat = 0
+    first_dealer: SeatNumber = 0
     first_streak: Count = 0
     # Unlike `list`, this factory makes msgspec write an empty list out, which the digests of open games rely on.
     hands: list[Hand] = field(default_factory=lambda: [])
@@ -246,7 +246,7 @@ class PositionRequest(_Strict, kw_only=True):
 
     hand: Hand
     rules: StatedRules = {}
-    dealer: Seat | None = None
+    dealer: SeatNumber | None = None
     streak: Count = 0
     seats: Seats = FOUR_SEATS.size
 

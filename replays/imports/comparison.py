@@ -21,7 +21,7 @@ from replays.imports.plan import Plan
 from replays.imports.sheets.grid import digest_of, line_name
 from replays.imports.sheets.mapping import Answer, Question
 from replays.imports.sheets.read import SheetEntry
-from replays.imports.sources import Held, PastRow, Said, SheetFile, Trace
+from replays.imports.sources import GameTotals, HeldGame, PastRow, SheetFile, Trace
 from replays.imports.staging import GameToChange, StagedItem
 from replays.imports.wording import game_words, refusal
 
@@ -253,16 +253,16 @@ class Comparison:
             self.questions.append(Question(option, message % {"games": listed}, allowed))
 
 
-def _is_touched(game: Held, revision: int) -> bool:
+def _is_touched(game: HeldGame, revision: int) -> bool:
     """Whether anyone has changed the game since it had this revision."""
     if not revision or game.state != Game.State.FINISHED or game.is_erased:
         return True
     return game.revision > revision and sources.still_stand(GameEdit.objects.filter(game=game.pk), revision)
 
 
-def _leave(item: StagedItem, game: Held, revision: int, *, is_alike: bool) -> None:
+def _leave(item: StagedItem, game: HeldGame, revision: int, *, is_alike: bool) -> None:
     """A report shows what the club holds."""
-    row = None if is_alike else Said(item.played_at, item.players, item.totals)
+    row = None if is_alike else GameTotals(item.played_at, item.players, item.totals)
     item.trace = replace(item.trace or Trace(), revision=revision, row=row)
     item.outcome = Outcome("existing", game.public_id, game.status)
     if game.state == Game.State.VOID or not is_alike:
@@ -271,7 +271,7 @@ def _leave(item: StagedItem, game: Held, revision: int, *, is_alike: bool) -> No
         item.played_at, item.players, item.totals = game.said
 
 
-def _keep_seats(row: _NewRow, game: Held) -> None:
+def _keep_seats(row: _NewRow, game: HeldGame) -> None:
     """Penalties and disputes refer to seats, so moving a column must not move a player."""
     people, record = list(row.totals), row.record
     if "totals" in record and len(people) == len(record["players"]):

@@ -11,7 +11,7 @@ from games.erasure.erase import Erased
 from games.erasure.masks import Mask
 from games.models import GameEvent, PlayerName, Seat
 from replays.imports.plan import imports_of
-from replays.imports.sources import Said, trace_of
+from replays.imports.sources import GameTotals, trace_of
 from replays.models.imports import ImportResult, Upload
 from replays.models.jobs import Job
 
@@ -58,7 +58,7 @@ def erase_old_names(job: Job) -> None:
     repeats = job.import_results.filter(game_id__in=erased.values("game__public_id"), trace__has_key="row")
     masks: dict[str, Mask] = {}
     for result in repeats:
-        row = trace_of(result).row or Said("", [], [])
+        row = trace_of(result).row or GameTotals("", [], [])
         labels = set(erased.filter(game__public_id=result.game_id).values_list("player__name", flat=True))
         shown = [(name, total) for name, total in zip(result.players, result.totals, strict=False) if name in labels]
         others = PlayerName.objects.filter(club=job.club, player__name__in=set(result.players) - labels)

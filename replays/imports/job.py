@@ -30,7 +30,7 @@ from replays.imports.plan import KIND, MAX_FILE_NAME, Plan
 from replays.imports.results import counts_of, save_results, settle_totals
 from replays.imports.sources import source_name, uploads_of
 from replays.imports.staging import StagedItem, drop_stored, in_batches, open_upload, stage, staged, staged_items
-from replays.imports.storage import Storer
+from replays.imports.storage import ImportWriter
 from replays.jobs.runner import JobFailed, JobKind, Step, cancel_job, start_job
 from replays.models.imports import Upload, UploadPiece
 from replays.models.jobs import Job
@@ -170,7 +170,7 @@ def _stage(step: Step) -> None:
 
 def _store(step: Step) -> None:
     job, done = step.job, step.cursor.get("entries", 0)
-    storer = Storer(job)
+    storer = ImportWriter(job)
     _stop_if_nonsense(job, done)
     # Deleting a large upload at once would hold the write lock for seconds, so a piece goes with each batch.
     # Only a preview's file is read again.

@@ -19,7 +19,7 @@ from replays.imports.descriptions import SheetReading
 from replays.imports.erasure import relabel_repeats
 from replays.imports.plan import plan_of
 from replays.imports.sheets.mapping import Question
-from replays.imports.sources import Held, People, chunks, files_of, held_by_id, trace_of
+from replays.imports.sources import HeldGame, People, chunks, files_of, held_by_id, trace_of
 from replays.imports.staging import StagedItem
 from replays.imports.storage import Batch, Work
 from replays.imports.wording import MOST_ERRORS, date_and_players, illegal_moves, place_in_words
@@ -87,7 +87,7 @@ def results_of(job: Job, query: ResultQuery) -> QuerySet[ImportResult]:
     return results.filter(status=query.status) if query.status else results
 
 
-def show_as_held(results: Sequence[ImportResult]) -> dict[str, Held]:
+def show_as_held(results: Sequence[ImportResult]) -> dict[str, HeldGame]:
     """Makes a row's result show its game as it now is, if that has been changed or voided. Returns the games."""
     held = held_by_id(result.game_id for result in results)
     for result in results:

@@ -35,7 +35,7 @@ class SheetFile(msgspec.Struct):
     totals_agree: bool = False
 
 
-class Said(msgspec.Struct):
+class GameTotals(msgspec.Struct):
     """A game's date, names and totals."""
 
     played_at: str
@@ -55,13 +55,13 @@ class Trace(msgspec.Struct, omit_defaults=True):
     # The game's revision that agreed with the row. 0 if the game was entered some other way.
     revision: int = 1
     # The row, where the result shows a game that differs from it.
-    row: Said | None = None
+    row: GameTotals | None = None
     # The keys that a corrected game gained, or that a voided game released.
     keys: list[str] = []
 
 
 @dataclass(slots=True)
-class Held:
+class HeldGame:
     """A game as the club holds it."""
 
     pk: int
@@ -70,7 +70,7 @@ class Held:
     revision: int
     status: str
     day: str
-    said: Said
+    said: GameTotals
     has_keys: bool
     is_erased: bool
     # In the order of the seats.
@@ -91,8 +91,8 @@ class Held:
 class PastRow(SheetGame):
     """A row as it was last uploaded, or with no `job` a game from outside the source."""
 
-    game: Held
-    said: Said
+    game: HeldGame
+    said: GameTotals
     trace: Trace
     job: int = 0
     sheet: str = ""
@@ -160,7 +160,7 @@ def past_rows(uploads: Sequence[PastUpload]) -> list[PastRow]:
     held, rows = held_by_id(result[1] for result in results), []
     for job, game_id, sheet, line, status, stored, *shown in results:
         game, trace = held[game_id], msgspec.convert(stored or {}, Trace)
-        said = trace.row or Said(*shown)
+        said = trace.row or GameTotals(*shown)
         written = said.played_at if trace.written is None else trace.written
         row = PastRow(said.played_at, {}, written, trace.hands, game=game, said=said, trace=trace)
         row.job, row.sheet, row.line, row.is_gone = job, sheet, line, status == "gone"
@@ -178,15 +178,15 @@ def games_on(club: Club, days: Collection[str], without: Collection[str]) -> lis
     return [PastRow(each.day, each.totals, game=each, said=each.said, trace=Trace(revision=0)) for each in others]
 
 
-def _held_games(games: QuerySet[Game]) -> Iterator[Held]:
+def _held_games(games: QuerySet[Game]) -> Iterator[HeldGame]:
     erasures = GameEvent.objects.filter(game=OuterRef("pk"), kind=GameEvent.Kind.ERASED)
     rows = games.annotate(has_keys=Exists(GameKey.objects.filter(game=OuterRef("pk"))), is_erased=Exists(erasures))
     columns = ("pk", "public_id", "state", "revision_number", "status", "day", "stated_time", "totals")
     for chunk in chunks(list(rows.values_list(*columns, "has_keys", "is_erased"))):
         found = {}
         for pk, public_id, state, revision, status, day, time, totals, has_keys, is_erased in chunk:
-            said = Said(time.removesuffix("T00:00:00"), [], totals)
-            found[pk] = Held(pk, public_id, state, revision, status, str(day), said, has_keys, is_erased)
+            said = GameTotals(time.removesuffix("T00:00:00"), [], totals)
+            found[pk] = HeldGame(pk, public_id, state, revision, status, str(day), said, has_keys, is_erased)
         seats = Seat.objects.filter(game__in=found).order_by("game_id", "seat")
         for game, seat, player, name in seats.values_list("game", "seat", "player", "player__name"):
             found[game].totals[player] = found[game].said.totals[seat]
@@ -194,7 +194,7 @@ def _held_games(games: QuerySet[Game]) -> Iterator[Held]:
         yield from found.values()
 
 
-def held_by_id(public_ids: Iterable[str]) -> dict[str, Held]:
+def held_by_id(public_ids: Iterable[str]) -> dict[str, HeldGame]:
     games = (Game.objects.filter(public_id__in=ids) for ids in chunks(list(public_ids)))
     return {held.public_id: held for chunk in games for held in _held_games(chunk)}
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from games.archive.identity import ImportKey
 from games.transfer.outcomes import Outcome
-from replays.imports.sources import Said, Trace
+from replays.imports.sources import GameTotals, Trace
 from replays.jobs.runner import Interrupted, unfinished, worker_is_stopping
 from replays.models.imports import StagedItems, Upload, UploadPiece
 from replays.models.jobs import Job
@@ -67,7 +67,7 @@ class GameToChange(msgspec.Struct):
 
     game_id: str
     revision: int
-    said: Said
+    said: GameTotals
 
 
 class StagedItem(msgspec.Struct, omit_defaults=True):

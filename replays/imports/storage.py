@@ -59,7 +59,7 @@ class DryRun:
         return set(self.job.rehearsed_keys.filter(key__in=keys).values_list("key", flat=True))
 
 
-class Storer:
+class ImportWriter:
     def __init__(self, job: Job) -> None:
         self.job, self.club, self.plan = job, job.club, plan_of(job)
         self.actor = Actor(self.plan.role, job.requested_by)

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from games.models import Club, Role
 from replays.models.installation import Withdrawal
-from replays.restore.withdrawals import Carried, carry_over, has_table
+from replays.restore.withdrawals import CarriedWithdrawals, carry_over, has_table
 
 NEWER = "newer"
 # A database is these files together. A log left beside another database would damage it.
@@ -29,7 +29,7 @@ class BadBackup(Exception):
 
 @dataclass
 class Restored:
-    carried: Carried
+    carried: CarriedWithdrawals
     # Where the database that was replaced is now.
     kept: Path | None
     # Clubs that the replaced database did not have, so that it could say nothing about them.

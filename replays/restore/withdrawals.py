@@ -36,7 +36,7 @@ Statements = dict[str, dict[str, Any] | None]
 
 
 @dataclass(frozen=True)
-class Kind:
+class WithdrawalKind:
     model: type[Model]
     name: str
     # Names a row in both databases. A primary key does not, since a restore lets it be used again.
@@ -66,34 +66,34 @@ class Kind:
 
 
 KINDS = (
-    Kind(Club, "clubs' visibility", "created_at", ("is_public",), removable=False),
-    Kind(User, "passwords", "date_joined", ("password", "is_active"), removable=False),
-    Kind(Token, "tokens", "public_id", ("revoked_at",)),
-    Kind(Invitation, "invitations", "public_id", ("revoked_at", "uses")),
-    Kind(PasswordReset, "password links", "public_id", ("revoked_at",)),
-    Kind(Membership, "members", "public_id", ("role",)),
-    Kind(ShareLink, "share links", "secret", ("expires_at",)),
-    Kind(Webhook, "webhooks", "public_id", ("url", "disabled_reason")),
-    Kind(DisputePhoto, "photos", "public_id"),
+    WithdrawalKind(Club, "clubs' visibility", "created_at", ("is_public",), removable=False),
+    WithdrawalKind(User, "passwords", "date_joined", ("password", "is_active"), removable=False),
+    WithdrawalKind(Token, "tokens", "public_id", ("revoked_at",)),
+    WithdrawalKind(Invitation, "invitations", "public_id", ("revoked_at", "uses")),
+    WithdrawalKind(PasswordReset, "password links", "public_id", ("revoked_at",)),
+    WithdrawalKind(Membership, "members", "public_id", ("role",)),
+    WithdrawalKind(ShareLink, "share links", "secret", ("expires_at",)),
+    WithdrawalKind(Webhook, "webhooks", "public_id", ("url", "disabled_reason")),
+    WithdrawalKind(DisputePhoto, "photos", "public_id"),
 )
 
 
 @dataclass
-class Carried:
+class CarriedWithdrawals:
     # How many rows of each kind were changed or removed.
     counts: dict[str, int] = field(default_factory=dict)
     # The kinds that could not be read, which someone must check.
     unread: list[str] = field(default_factory=list)
 
 
-def remember_removal(kind: Kind, instance: Model, **_signal: object) -> None:
+def remember_removal(kind: WithdrawalKind, instance: Model, **_signal: object) -> None:
     """Receives `post_delete`."""
     Withdrawal.objects.update_or_create(key=f"{kind.prefix}{getattr(instance, kind.key)}", defaults={"values": None})
 
 
-def carry_over(newer: str) -> Carried:
+def carry_over(newer: str) -> CarriedWithdrawals:
     """From the connection `newer` to the default one. A damaged file may still give some kinds."""
-    carried = Carried()
+    carried = CarriedWithdrawals()
     for name, step in _steps():
         try:
             with transaction.atomic():

@@ -148,7 +148,7 @@ class Operation:
 def _refusal(status: int) -> dict[str, Any]:
     refusal = {
         "description": REFUSALS.get(status, HTTPStatus(status).phrase),
-        "content": {"application/problem+json": {"schema": Pending(ProblemDocument)}},
+        "content": {"application/problem+json": {"schema": PendingSchema(ProblemDocument)}},
     }
     return refusal | {"headers": {"Retry-After": RETRY_AFTER}} if status in (429, 503) else refusal
 
@@ -163,7 +163,7 @@ def _content(body: Any, example: Any, *, sent: bool = False) -> dict[str, Any]:
     """Generators read the first media type that they know, and the only kind of file that they know is `BYTES`."""
     files = [kind for kind in kinds_of(body) if isinstance(kind, Download)]
     content: dict[str, Any] = {}
-    if shapes := [Pending(kind) for kind in kinds_of(body) if kind not in files]:
+    if shapes := [PendingSchema(kind) for kind in kinds_of(body) if kind not in files]:
         schema = shapes[0] if len(shapes) == 1 else {"anyOf": shapes}
         content["application/json"] = {"schema": schema} | ({} if example is None else {"example": example})
     if files:
@@ -179,11 +179,11 @@ def _query_parameter(field: msgspec.structs.FieldInfo) -> dict[str, Any]:
     # A query string has no null: an optional parameter is just left out.
     if get_origin(kind) in (Union, UnionType):
         kind = next(option for option in get_args(kind) if option not in (NoneType, msgspec.UnsetType))
-    return {"in": "query", "name": field.encode_name, "required": field.required, "schema": Pending(kind)}
+    return {"in": "query", "name": field.encode_name, "required": field.required, "schema": PendingSchema(kind)}
 
 
 @dataclass(frozen=True)
-class Pending:
+class PendingSchema:
     type: Any
 
 
@@ -214,7 +214,7 @@ def _pending_in(node: Any) -> list[tuple[Any, Any]]:
     return [
         place
         for key, child in children
-        for place in ([(node, key)] if isinstance(child, Pending) else _pending_in(child))
+        for place in ([(node, key)] if isinstance(child, PendingSchema) else _pending_in(child))
     ]
 
 

@@ -16,7 +16,7 @@ def openapi_schema() -> dict[str, Any]:
     return SchemaGenerator().get_schema(public=True)  # type: ignore[no-any-return, no-untyped-call]
 
 
-class Schema(ApiView):
+class SchemaView(ApiView):
     authentication_classes = ()
 
     @endpoint("getSchema")

@@ -24,7 +24,7 @@ from replays.imports.sheets.mapping import (
     TableMapping,
 )
 from replays.imports.sheets.rows import RowReader
-from replays.imports.sheets.tables import Column, Roles, SheetTable
+from replays.imports.sheets.tables import Column, ColumnRoles, SheetTable
 
 # The roles that a column gets by its heading alone.
 _HEADED: tuple[ColumnRole, ...] = ("year", "month", "hand", "title", "remark", "winner", "dealer", "streak", "fee")
@@ -49,7 +49,7 @@ class Candidate:
     questions: list[Question] = field(default_factory=list)
 
 
-def best_candidate(table: SheetTable, options: SheetOptions, precedent: Roles) -> Candidate:
+def best_candidate(table: SheetTable, options: SheetOptions, precedent: ColumnRoles) -> Candidate:
     if options.names_columns:
         precedent = {}
     kinds = []
@@ -97,7 +97,7 @@ def _has_names(each: Candidate, any_balance: bool) -> bool:
     return not any_balance and (names[0].topic == "name" or is_narrow)
 
 
-def _tried(table: SheetTable, layout: Layout, options: SheetOptions, precedent: Roles) -> Candidate:
+def _tried(table: SheetTable, layout: Layout, options: SheetOptions, precedent: ColumnRoles) -> Candidate:
     found = Candidate(table, _mapping(table, layout.roles, options), layout)
     for column, said in precedent.items():
         found.agreed += (column in layout.roles) == (said.role in (*FIGURES, "name"))
@@ -126,7 +126,7 @@ def _tried(table: SheetTable, layout: Layout, options: SheetOptions, precedent: 
     return found
 
 
-def _mapping(table: SheetTable, roles: Roles, options: SheetOptions) -> TableMapping:
+def _mapping(table: SheetTable, roles: ColumnRoles, options: SheetOptions) -> TableMapping:
     """Gives the other columns their roles, and takes what the titles say of the date."""
     dates = _date_columns(table, roles, options)
     columns = {}
@@ -149,7 +149,7 @@ def _mapping(table: SheetTable, roles: Roles, options: SheetOptions) -> TableMap
     )
 
 
-def _other_role(table: SheetTable, column: Column, roles: Roles) -> ColumnRole:
+def _other_role(table: SheetTable, column: Column, roles: ColumnRoles) -> ColumnRole:
     if column.kind == "time" and column.topic:
         return "time"
     beside = [each for each in roles if abs(each.index - column.index) == 1 and roles[each].role in FIGURES]
@@ -165,7 +165,7 @@ def _other_role(table: SheetTable, column: Column, roles: Roles) -> ColumnRole:
     return next((role for role in _HEADED if role == column.topic), "unused")
 
 
-def _date_columns(table: SheetTable, roles: Roles, options: SheetOptions) -> list[Column]:
+def _date_columns(table: SheetTable, roles: ColumnRoles, options: SheetOptions) -> list[Column]:
     if options.date_column:
         return table.named(options.date_column)
     others = [each for each in table.columns if each not in roles and each.values]

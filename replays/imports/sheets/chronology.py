@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from replays.imports.sheets.cells import count_in, figure_in, is_error, quoted
 from replays.imports.sheets.chats import message_in
-from replays.imports.sheets.dates import ORDERS, Written, date_in, time_in, title_in
+from replays.imports.sheets.dates import ORDERS, WrittenDate, date_in, time_in, title_in
 from replays.imports.sheets.grid import Grid, Line, cell_at, line_name
 from replays.imports.sheets.mapping import Answer, ColumnRole, DateOrder, Question, Settings, TableMapping
 
@@ -27,7 +27,7 @@ _SHORT_DAY, _ROUND_DAY = re.compile(r"\d\d?\.[123]"), re.compile(r"\d\d?\.[123]0
 Places = dict[ColumnRole, int]
 
 
-class When(NamedTuple):
+class LineDate(NamedTuple):
     """`day` is None if the line has no usable date, and `note` then says why. Otherwise a note is a warning."""
 
     day: date | None
@@ -66,19 +66,19 @@ class Calendar:
         self.written = {text: found for text in self.texts.values() if (found := date_in(text, expected=True))}
         # Someone who repeats the date in each line does not mean "as above" by a blank.
         self.repeats = "date" in at and any(one and one == other for one, other in pairwise(self.texts.values()))
-        self.above: When | None = None
+        self.above: LineDate | None = None
 
     def has_own_date(self, line: int) -> bool:
         return self.texts[line] in self.written
 
-    def when(self, line: int, cells: Sequence[str]) -> When:
+    def when(self, line: int, cells: Sequence[str]) -> LineDate:
         text = self.texts[line]
         if self.above is None and self.table.date:
             self.above = self._read(0)
         if text and text not in _DITTO:
             self.above = when = self._read(line)
         elif "id" in self.at:
-            when = When(None)  # A game that we exported with no date had none.
+            when = LineDate(None)  # A game that we exported with no date had none.
         elif self.above is None or (self.repeats and not text and self.default):
             when = self._unusable(line)
         elif self.repeats and not text and self.above.day:
@@ -89,7 +89,7 @@ class Calendar:
             return when._replace(clock=time_in(cell_at(cells, self.at["time"])))
         return when
 
-    def settle_order(self, elsewhere: Collection[Written]) -> Question | None:
+    def settle_order(self, elsewhere: Collection[WrittenDate]) -> Question | None:
         """One date that can be read in only one order settles it for its table, and for those that have none."""
         doubtful = {text: found for text, found in self.written.items() if found.is_ambiguous}
         if self.order or not doubtful:
@@ -108,7 +108,7 @@ class Calendar:
         labels = _(" or ").join(choice.label for choice in choices)
         return Question("date_order", message % (self._about(line) | {"dates": labels}), choices)
 
-    def _only_order(self, dates: Collection[Written]) -> DateOrder | None:
+    def _only_order(self, dates: Collection[WrittenDate]) -> DateOrder | None:
         """An order that reads all these dates, if any other that does so reads the table's dates alike."""
         orders = [order for order in ORDERS if all(order in each.days or None in each.days for each in dates)]
         are_alike = all(len({each.day(order, _LEAP_YEAR) for order in orders}) == 1 for each in self.written.values())
@@ -144,13 +144,13 @@ class Calendar:
             day = count_in(text.rstrip("日号")) if month else None
             self.texts[line] = f"{month}月{day}日" if day and day <= 31 else text
 
-    def _read(self, line: int) -> When:
+    def _read(self, line: int) -> LineDate:
         text, day = self.texts[line], self._day(line)
         if not day:
             return self._unusable(line)
         found = self.written[text]
         if found.has_year:
-            return When(day, found.clock, written=text)
+            return LineDate(day, found.clock, written=text)
         _year, uses_default = self._implied_years[line]
         expected = (self.above and self.above.day) or (self.default if uses_default else None)
         note = ""
@@ -162,7 +162,7 @@ class Calendar:
         elif expected and expected.year != day.year and not self.years.get(line):
             note = _("“%(text)s” has no year. It is read as %(date)s.")
         note = note and note % {"text": quoted(text), "date": date_format(day)}
-        return When(day, found.clock, note, text, uses_default)
+        return LineDate(day, found.clock, note, text, uses_default)
 
     def _day(self, line: int, dropped: str = "") -> date | None:
         text = self.texts[line] + dropped
@@ -226,7 +226,7 @@ class Calendar:
         is_ahead = (self.default.year, month, day) > (latest.year, latest.month, latest.day)
         return self.default.year - 1 if is_ahead else self.default.year
 
-    def _unusable(self, line: int) -> When:
+    def _unusable(self, line: int) -> LineDate:
         text = self.texts[line]
         lacks_year = text in self.written and not self.written[text].has_year
         if self.column is None and not text:
@@ -239,9 +239,9 @@ class Calendar:
             note = _("Cell %(cell)s has “%(text)s”, which is not a date.")
         note %= self._about(line)
         if not self.default:
-            return When(None, note=note, lacks_year=lacks_year)
+            return LineDate(None, note=note, lacks_year=lacks_year)
         warning = note + " " + _("It is given the default date.")
-        return When(self.default, note=warning if text or self.written else "", uses_default=True)
+        return LineDate(self.default, note=warning if text or self.written else "", uses_default=True)
 
     def _about(self, line: int) -> dict[str, str]:
         place = line or max(self.table.header, 1)

@@ -56,7 +56,7 @@ class Title(NamedTuple):
     years: list[int]
 
 
-class Written(NamedTuple):
+class WrittenDate(NamedTuple):
     """Each day that a cell can mean, by the order that gives it. The key is None where the form settles the order."""
 
     days: dict[DateOrder | None, date]
@@ -78,7 +78,7 @@ class Written(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 14)
-def date_in(cell: str, *, expected: bool = False) -> Written | None:
+def date_in(cell: str, *, expected: bool = False) -> WrittenDate | None:
     """Where a date is `expected`, forms that could be figures count too: 46086, 20260305 and 3.5."""
     if len(text := fold(cell).removeprefix("'")) > 60:
         return None
@@ -89,7 +89,7 @@ def date_in(cell: str, *, expected: bool = False) -> Written | None:
     text = str(_serial(text) or text) if expected else text
     text, clock = _split_clock(_REMARK.sub("", _WEEKDAY.sub(" ", text).strip(" ,")).strip())
     days = {order: day for order, day in _days(text, expected).items() if day}
-    return Written(days, clock) if days else None
+    return WrittenDate(days, clock) if days else None
 
 
 def time_in(cell: str) -> time | None:

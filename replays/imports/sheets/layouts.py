@@ -23,7 +23,7 @@ from replays.imports.sheets.figures import balances, stack_of
 from replays.imports.sheets.grid import SAMPLE_ROWS, cell_at
 from replays.imports.sheets.headings import Topic, is_seat, says, seat_in, side_of, topic_of
 from replays.imports.sheets.mapping import PLAYERS, SEATS, ColumnMapping, ColumnRole, SheetOptions
-from replays.imports.sheets.tables import Column, Roles, SheetTable
+from replays.imports.sheets.tables import Column, ColumnRoles, SheetTable
 
 _MOST_SUSPECTS, _MOST_CHANGES, _LINES_A_COLUMN = 10, 3, 5
 _NAME = ColumnMapping("name")
@@ -32,7 +32,7 @@ _NAME = ColumnMapping("name")
 class Layout(NamedTuple):
     """`points` is the option that picks it. `doubt` is how far it goes against the headings, which breaks ties."""
 
-    roles: Roles
+    roles: ColumnRoles
     points: str = ""
     doubt: float = 0
 
@@ -144,7 +144,7 @@ def _points_columns(names: list[Column], figures: list[Column], points: str) -> 
     return [(pattern, columns) for columns, pattern in patterns.items()]
 
 
-def _seat_roles(names: list[Column], figures: Sequence[Column]) -> Roles:
+def _seat_roles(names: list[Column], figures: Sequence[Column]) -> ColumnRoles:
     roles = dict.fromkeys(names, _NAME)
     # Columns that say their seat are paired by it, whatever their order.
     by_seat = {seat_in(name.heading): name for name in names}
@@ -202,7 +202,7 @@ def _wide(table: SheetTable, figures: list[Column], options: SheetOptions) -> It
         yield from _best_subsets(table, columns, options.start or 0, doubt=bool(measures))
 
 
-def _player_roles(family: Family, role: ColumnRole = "player") -> Roles:
+def _player_roles(family: Family, role: ColumnRole = "player") -> ColumnRoles:
     return {column: ColumnMapping(role, player=name_in(name)) for column, name in family.items()}
 
 

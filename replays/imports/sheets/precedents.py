@@ -9,7 +9,7 @@ from replays.imports.sheets.cells import fold
 from replays.imports.sheets.grid import SAMPLE_ROWS, Grid, digest_of
 from replays.imports.sheets.mapping import LineMapping, LineRole, SheetMapping, TableMapping
 from replays.imports.sheets.rows import RowReader
-from replays.imports.sheets.tables import Roles, SheetTable
+from replays.imports.sheets.tables import ColumnRoles, SheetTable
 
 
 def still_of_use(remembered: SheetMapping | None, grids: Sequence[Grid]) -> SheetMapping:
@@ -33,7 +33,7 @@ def _header_like(grid: Grid, earlier: TableMapping) -> int:
     return 0
 
 
-def roles_in(table: SheetTable, earlier: Sequence[TableMapping]) -> Roles:
+def roles_in(table: SheetTable, earlier: Sequence[TableMapping]) -> ColumnRoles:
     """From the first earlier table that has mostly these columns. One with no heading is known by its letter."""
     names = _told_apart(fold(column.heading) or column.key for column in table.columns)
     by_name = dict(zip(names, table.columns, strict=True))

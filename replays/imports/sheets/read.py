@@ -14,7 +14,7 @@ from games import engine
 from games.models import Game
 from games.transfer.sheets import word_for
 from replays.imports.sheets.cells import count_in, fold, name_in, plain, quoted, written
-from replays.imports.sheets.chronology import When
+from replays.imports.sheets.chronology import LineDate
 from replays.imports.sheets.figures import lone_winners, questions_about, to_changes
 from replays.imports.sheets.grid import Grid, cell_at, grid_named, line_name
 from replays.imports.sheets.headings import seat_in
@@ -36,7 +36,7 @@ class SheetEntry:
 
     table: TableMapping = field(compare=False)
     line: int
-    when: When
+    when: LineDate
     notes: list[RowNote]
     players: Sequence[str] = ()
     record: Json | None = None
@@ -59,7 +59,7 @@ def read(grids: Sequence[Grid], mapping: SheetMapping) -> SheetResults:
     readers = [RowReader(grid_named(grids, each.sheet), each, mapping) for each in mapping.tables if not each.skipped]
     dates = [found for reader in readers for found in reader.calendar.written.values()]
     questions = [question for reader in readers if (question := reader.calendar.settle_order(dates))]
-    tables = [_Table(reader) for reader in readers]
+    tables = [_TableEntries(reader) for reader in readers]
     for table in tables:
         is_settled = not questions
         questions += table.questions
@@ -74,7 +74,7 @@ def read(grids: Sequence[Grid], mapping: SheetMapping) -> SheetResults:
     return SheetResults(questions, entries, is_whole and bool(tables) and all(each.is_vouched_for for each in tables))
 
 
-def _about_balance(tables: Sequence["_Table"]) -> Iterator[Question]:
+def _about_balance(tables: Sequence["_TableEntries"]) -> Iterator[Question]:
     checked = [table for table in tables if not table.is_winners_only and table.reader.settings.start != 0]
     odd = {table: [row for row in table.played if row.total not in (0, -row.fee)] for table in checked}
     is_sound = sum(map(len, odd.values())) <= sum(len(table.played) for table in checked) / 2
@@ -90,7 +90,7 @@ def _about_balance(tables: Sequence["_Table"]) -> Iterator[Question]:
             yield Question("as_written", message, [Answer("true", _("Yes, store them as they are written"))])
 
 
-class _Table:
+class _TableEntries:
     """One table, on its way from rows to entries."""
 
     def __init__(self, reader: RowReader) -> None:
@@ -132,7 +132,7 @@ class _Table:
         for row in (*self.games, *self.others):
             if row.role != "game" and (row.role != "unused" or any(row.values)):
                 entries.append(
-                    SheetEntry(self.reader.table, row.number, When(None), [self._why_no_game(row, is_whole)])
+                    SheetEntry(self.reader.table, row.number, LineDate(None), [self._why_no_game(row, is_whole)])
                 )
         return entries
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from replays.imports.sheets import cells as cell
 from replays.imports.sheets.chats import message_in
-from replays.imports.sheets.chronology import Calendar, When
+from replays.imports.sheets.chronology import Calendar, LineDate
 from replays.imports.sheets.dates import round_in
 from replays.imports.sheets.grid import Grid, cell_at
 from replays.imports.sheets.headings import says, side_of
@@ -43,7 +43,7 @@ class SheetRow:
     has_date: bool
     scores: list[RowScore] = field(default_factory=list)
     fee: Decimal | int = 0
-    when: When = When(None)  # noqa: RUF009 (it is immutable)
+    when: LineDate = LineDate(None)  # noqa: RUF009 (it is immutable)
     # What its game columns say, and its other numbers.
     game: tuple[str, ...] = ()
     counts: tuple[int, ...] = ()
@@ -71,7 +71,7 @@ class SheetRow:
         return [text for index in indexes if (text := cell_at(self.cells, index))]
 
 
-class Seat(NamedTuple):
+class SeatColumns(NamedTuple):
     """A player, or a column of names. Each column of its figures has a sign, or 0 if the figures have their own."""
 
     owner: str | int
@@ -159,7 +159,7 @@ class RowReader:
             rows.append(row)
         return rows
 
-    def _seats(self) -> list[Seat]:
+    def _seats(self) -> list[SeatColumns]:
         seats: defaultdict[tuple[str | int, int], dict[int, int]] = defaultdict(dict)
         for index in self.having(*FIGURES):
             role, owner = self.columns[index].role, self._owner(index)
@@ -169,7 +169,7 @@ class RowReader:
             payees = [name for name in self.name_columns if name != owner]
             if role == "paid" and payees:
                 seats[payees[0], 0][index] = 1
-        found = [Seat(owner, signs) for (owner, _twin), signs in seats.items()]
+        found = [SeatColumns(owner, signs) for (owner, _twin), signs in seats.items()]
         return sorted(found, key=lambda seat: str(seat.owner).zfill(4)) if len(self.name_columns) > 1 else found
 
     def _owner(self, index: int) -> str | int:

@@ -19,7 +19,7 @@ _REACH = 8
 _UNNAMED = re.compile(r"unnamed: \d+|(?:column|列) ?\d+")
 _LABELS = ("date", "name", "number", "game", "hand")
 
-Kind = Literal["empty", "figure", "date", "time", "results", "text"]
+CellKind = Literal["empty", "figure", "date", "time", "results", "text"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Column:
     heading: str
     label: str
     topic: Topic | None
-    kind: Kind
+    kind: CellKind
     values: Counter[str]
 
     @property
@@ -39,7 +39,7 @@ class Column:
         return any((figure_in(cell) or 0) < 0 for cell in self.values)
 
 
-Roles = dict[Column, ColumnMapping]
+ColumnRoles = dict[Column, ColumnMapping]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class SheetTable:
     def sample(self) -> list[Line]:
         return self.lines[:SAMPLE_ROWS]
 
-    def having(self, *kinds: Kind) -> list[Column]:
+    def having(self, *kinds: CellKind) -> list[Column]:
         return [column for column in self.columns if column.kind in kinds]
 
     def named(self, name: str) -> list[Column]:
@@ -244,8 +244,8 @@ def _counts_lines(values: Counter[str], before: Sequence[Column]) -> bool:
     return is_worded or (len(counts) > 2 and counts == list(range(1, len(counts) + 1)))
 
 
-def _kind(values: Counter[str], heading: str) -> Kind:
-    kinds = Counter[Kind]()
+def _kind(values: Counter[str], heading: str) -> CellKind:
+    kinds = Counter[CellKind]()
     are_dates = topic_of(heading) == "date"
     # Names such as P1 are no results. A sign may come from the heading, or from a line such as 赢: above.
     has_sides = side_of(heading) or any(message_in(cell).side for cell in islice(values, SAMPLE_ROWS) if len(cell) > 1)
@@ -262,7 +262,7 @@ def _kind(values: Counter[str], heading: str) -> Kind:
     if are_dates and kinds["date"]:
         return "date"
     # A chat has more talk than results.
-    return "results" if 10 * kinds["results"] > kinds.total() else max(get_args(Kind), key=kinds.__getitem__)
+    return "results" if 10 * kinds["results"] > kinds.total() else max(get_args(CellKind), key=kinds.__getitem__)
 
 
 def _is_word(cell: str) -> bool:
