@@ -58,6 +58,8 @@ class Calendar:
     def __init__(self, grid: Grid, table: TableMapping, lines: Sequence[Line], at: Places, settings: Settings) -> None:
         self.grid, self.table, self.at, self.settings = grid, table, at, settings
         self.default = settings.default_date
+        # For the earliest date with no year, where the file's other tables settle it.
+        self.first_year: int | None = None
         self.order = settings.date_order
         self.column = at.get("date", at.get("results"))
         self.texts = {0: table.date}
@@ -194,8 +196,8 @@ class Calendar:
         return found
 
     @cached_property
-    def _implied_years(self) -> dict[int, tuple[int, bool]]:
-        """By line, with whether the default date gave it. Otherwise the nearest year above does."""
+    def runs(self) -> list[_Run]:
+        """The first has the days above any statement of the year."""
         runs = [_Run([], False, {})]
         for line, text in self.texts.items():
             if self.years.get(line):
@@ -205,26 +207,25 @@ class Calendar:
                 if found.has_year:
                     runs.append(_Run([day.year], True, {}))
                 runs[-1].days[line] = day
+        return runs
+
+    @cached_property
+    def _implied_years(self) -> dict[int, tuple[int, bool]]:
+        """By line, with whether the default date gave it. Otherwise the nearest year above does."""
         implied: dict[int, tuple[int, bool]] = {}
-        for run in runs:
+        for run in self.runs:
             if not run.days:
                 continue
-            offsets = dict(zip(run.days, _year_offsets(list(run.days.values())), strict=True))
+            days = list(run.days.values())
+            offsets = _year_offsets(days)
             # A season's two years say nothing of a list that stays within one of them.
-            is_stated = len(run.years) == 1 or bool(run.years and any(offsets.values()))
-            if year := run.years[0] if is_stated else self._default_year(run, offsets):
-                first = year if run.is_first else year - min(offsets.values())
-                implied |= {line: (first + offset, not is_stated) for line, offset in offsets.items()}
+            is_stated = len(run.years) == 1 or bool(run.years and any(offsets))
+            year = run.years[0] if is_stated else self.first_year or _default_year(self.default, days, offsets)
+            if year:
+                first = year if run.is_first else year - min(offsets)
+                for line, offset in zip(run.days, offsets, strict=True):
+                    implied[line] = first + offset, not is_stated
         return implied
-
-    def _default_year(self, run: _Run, offsets: dict[int, int]) -> int | None:
-        """That of the default date, or the one before if none of the days has yet come in it."""
-        if not self.default:
-            return None
-        _offset, month, day = min((offsets[line], each.month, each.day) for line, each in run.days.items())
-        latest = timezone.localdate() + timedelta(days=1)  # A club's day may be ahead of the server's.
-        is_ahead = (self.default.year, month, day) > (latest.year, latest.month, latest.day)
-        return self.default.year - 1 if is_ahead else self.default.year
 
     def _unusable(self, line: int) -> LineDate:
         text = self.texts[line]
@@ -247,6 +248,27 @@ class Calendar:
         place = line or max(self.table.header, 1)
         cell = self.grid.cell_name(place, self.column or 0)
         return {"line": line_name(place, self.grid.direction), "cell": cell, "text": quoted(self.texts[line])}
+
+
+def carry_over_new_year(calendars: Sequence[Calendar], default: date | None) -> None:
+    """Tables that state no year, such as a sheet for each month, may together run over New Year as one list does."""
+    dated = [(calendar, day) for calendar in calendars for day in calendar.runs[0].days.values()]
+    days = [day for _calendar, day in dated]
+    offsets = _year_offsets(days) if days else []
+    if any(offsets) and (year := _default_year(default, days, offsets)):
+        first = year - min(offsets)
+        for (calendar, _day), offset in zip(dated, offsets, strict=True):
+            calendar.first_year = min(first + offset, calendar.first_year or date.max.year)
+
+
+def _default_year(default: date | None, days: Sequence[date], offsets: Sequence[int]) -> int | None:
+    """That of the default date, or the one before if none of the days has yet come in it."""
+    if not default:
+        return None
+    _offset, first = min(zip(offsets, days, strict=True))
+    latest = timezone.localdate() + timedelta(days=1)  # A club's day may be ahead of the server's.
+    is_ahead = (default.year, first.month, first.day) > (latest.year, latest.month, latest.day)
+    return default.year - 1 if is_ahead else default.year
 
 
 def direction_of(pairs: Iterable[tuple[Any, Any]]) -> int:

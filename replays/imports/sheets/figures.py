@@ -129,7 +129,7 @@ def _about_rows(reader: RowReader, results: Sequence[SheetRow]) -> Iterator[Ques
     if lone := lone_winners(results):
         message = _("Cell %(cell)s is the only figure in its row, as if only the winner's were written. What is a row?")
         yield Question("rows", message % {"cell": reader.cell_of(lone[0])}, choices, "hands")
-    elif "paid" in reader.at or _look_like_hands(results):
+    elif "paid" in reader.at or _look_like_hands(results, are_numbered="hand" in reader.at):
         message = _("Every row, like that of %(cell)s, has one winner at most, as single hands do. What is a row?")
         yield Question("rows", message % {"cell": reader.cell_of(results[0])}, choices, required="paid" in reader.at)
 
@@ -207,12 +207,12 @@ def _shared_wins(rows: Iterable[Figures]) -> int:
     return sum(sum(figure > 0 for figure in row.values()) > 1 for row in rows)
 
 
-def _look_like_hands(rows: Sequence[SheetRow]) -> bool:
-    """In a run of whole games, some would have two players ahead."""
+def _look_like_hands(rows: Sequence[SheetRow], *, are_numbered: bool) -> bool:
+    """In a run of whole games, some would have two players ahead. Under a heading such as 局, a few rows will do."""
     figures = [row.figures for row in rows[:SAMPLE_ROWS]]
     are_hands = not _shared_wins(figures) and all(len(row) == SEATS for row in figures)
     is_varied = len({tuple(row.values()) for row in figures}) >= _ROWS_FOR_A_HABIT
-    return are_hands and is_varied and len({row.when.day for row in rows}) < len(rows) / 2
+    return are_hands and (is_varied or are_numbered) and len({row.when.day for row in rows}) < len(rows) / 2
 
 
 def _is_level(row: SheetRow) -> bool:

@@ -14,7 +14,7 @@ from games import engine
 from games.models import Game
 from games.transfer.sheets import word_for
 from replays.imports.sheets.cells import count_in, fold, name_in, plain, quoted, written
-from replays.imports.sheets.chronology import LineDate
+from replays.imports.sheets.chronology import LineDate, carry_over_new_year
 from replays.imports.sheets.figures import lone_winners, questions_about, to_changes
 from replays.imports.sheets.grid import Grid, cell_at, grid_named, line_name
 from replays.imports.sheets.headings import seat_in
@@ -59,6 +59,7 @@ def read(grids: Sequence[Grid], mapping: SheetMapping) -> SheetResults:
     readers = [RowReader(grid_named(grids, each.sheet), each, mapping) for each in mapping.tables if not each.skipped]
     dates = [found for reader in readers for found in reader.calendar.written.values()]
     questions = [question for reader in readers if (question := reader.calendar.settle_order(dates))]
+    carry_over_new_year([reader.calendar for reader in readers], mapping.default_date)
     tables = [_TableEntries(reader) for reader in readers]
     for table in tables:
         is_settled = not questions

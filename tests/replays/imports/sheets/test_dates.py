@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.replays.imports.sheets.books import read, records
+from tests.replays.imports.sheets.books import read, records, workbook
 
 DAYS = [
     *(
@@ -109,3 +109,17 @@ def test_the_default_year_puts_no_list_in_the_future(monkeypatch, ahead, years_b
     day = today + timedelta(days=ahead)
     [entry] = read(f"日期,甲,乙 | 5月{day.day}日,1,-1", default_date=f"{today.year}-01-01").entries
     assert (entry.when.day, len(entry.notes)) == (day.replace(year=today.year - years_back), years_back)
+
+
+@pytest.mark.parametrize(
+    ("months", "days"),
+    [
+        ((11, 12, 1), ["2024-11-05", "2024-12-05", "2025-01-05"]),
+        ((1, 12, 11), ["2025-01-05", "2024-12-05", "2024-11-05"]),
+        ((1, 6, 12), ["2024-01-05", "2024-06-05", "2024-12-05"]),
+    ],
+)
+def test_a_sheet_for_each_month_may_run_over_new_year(months, days):
+    sheets = {f"{month}月": [["日期", "甲", "乙"], [f"{month}月5日", month, -month]] for month in months}
+    book = read(workbook(**sheets), default_date="2024-06-01")
+    assert [record["played_at"] for record in records(book)] == days

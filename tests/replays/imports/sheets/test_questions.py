@@ -178,3 +178,8 @@ def test_a_hand_with_two_gainers_is_a_payment_unless_its_winner_is_named():
 def test_a_game_with_an_unreadable_hand_waits_for_it():
     book = read(f"{HEAD} | 2026/3/1,9,-3,-3,-3 | 2026/3/1,9,?,-3,-3 | 2026/3/2,3,-1,-1,-1", rows="hands")
     assert (net(book)["A"], notes(book)) == (3, [(2, "game_left_out"), (3, "not_a_number")])
+
+
+def test_a_few_numbered_hands_are_asked_about():
+    book = read("日期,局,甲,乙,丙,丁 | 2026/3/1,1,9,-3,-3,-3 | ,2,-5,15,-5,-5 | ,3,-4,-4,12,-4")
+    assert [(each.option, each.required) for each in book.questions] == [("rows", False)]
