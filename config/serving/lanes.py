@@ -16,7 +16,7 @@ from django.conf import settings
 from config.middleware import BUSY
 from config.serving.admission import is_costly, is_known, is_polled
 from config.serving.connections import Request
-from config.serving.rounds import Answer, Rounds
+from config.serving.rounds import Respond, Rounds
 
 LARGE_BODY_BYTES = 256 << 10
 COSTLY_THREADS = 2
@@ -40,7 +40,7 @@ class Lanes:
         self._large = TakingTurns(1)
         self._visitors = VisitorsShare()
 
-    def run(self, request: Request, answer: Answer) -> None:
+    def run(self, request: Request, answer: Respond) -> None:
         is_poll = request.command == "GET" and is_polled(request.path)
         if is_poll and self._rounds.holds(request.path, request.headers.get("COOKIE", ""), answer):
             return
@@ -56,7 +56,7 @@ class Lanes:
         else:
             self._visitors.add(work, partial(_refuse, request, answer))
 
-    def _alone(self, answer: Answer) -> None:
+    def _alone(self, answer: Respond) -> None:
         """A record takes some 25 times its size in memory, so the whole service reads one large one at a time."""
         with self._one_thread:
             fcntl.lockf(self._memory_lock, fcntl.LOCK_EX)  # The system releases it if this process is killed.
@@ -71,10 +71,10 @@ class TakingTurns:
 
     def __init__(self, threads: int) -> None:
         self._threads = ThreadPoolExecutor(threads)
-        self._waiting: dict[str, deque[Answer]] = {}
+        self._waiting: dict[str, deque[Respond]] = {}
         self._lock = threading.Lock()
 
-    def add(self, path: str, answer: Answer) -> None:
+    def add(self, path: str, answer: Respond) -> None:
         with self._lock:
             self._waiting.setdefault(path, deque()).append(answer)
             if len(self._waiting[path]) == 1:
@@ -97,7 +97,7 @@ class VisitorsShare:
 
     def __init__(self) -> None:
         self._worker, self._refuser = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._waiting: deque[tuple[Answer, Callable[[int], object]]] = deque()
+        self._waiting: deque[tuple[Respond, Callable[[int], object]]] = deque()
         self._is_contended = False
         self._repaid_at = 0.0
         self._busy_since = math.inf
@@ -105,7 +105,7 @@ class VisitorsShare:
     def note_other_request(self) -> None:
         self._is_contended = True
 
-    def add(self, answer: Answer, refuse: Callable[[int], object]) -> None:
+    def add(self, answer: Respond, refuse: Callable[[int], object]) -> None:
         """`refuse` is given the seconds to wait."""
         is_held_up = bool(self._waiting) and time.monotonic() - self._busy_since > BURST_SECONDS
         if wait := self._seconds_to_wait() or int(is_held_up):
@@ -136,7 +136,7 @@ class VisitorsShare:
         return max(math.ceil(self._repaid_at - time.monotonic() - BURST_SECONDS / VISITORS_SHARE), 0)
 
 
-def _refuse(request: Request, answer: Answer, wait: int) -> None:
+def _refuse(request: Request, answer: Respond, wait: int) -> None:
     request.headers[BUSY] = str(wait)
     answer()
     time.sleep(REFUSAL_PAUSE_SECONDS)

@@ -20,7 +20,7 @@ from replays.web.base import SAME_FOR_ALL
 
 logger = logging.getLogger(__name__)
 
-Answer = Callable[[], object]
+Respond = Callable[[], object]
 Application = Callable[..., Any]
 # A response's status, headers and body.
 Whole = tuple[Any, ...]
@@ -55,10 +55,10 @@ class Rounds:
         self._application = application
         self._lock = threading.Lock()
         self._polls, self._polls_before = Counter[str](), Counter[str]()
-        self._waiting: list[tuple[str, Answer]] = []
+        self._waiting: list[tuple[str, Respond]] = []
         self._thread = threading.local()
 
-    def holds(self, path: str, cookies: str, answer: Answer) -> bool:
+    def holds(self, path: str, cookies: str, answer: Respond) -> bool:
         """Whether this poll is one of a crowd. If so, `answer` is called in the next round."""
         with self._lock:
             self._polls[path] += 1

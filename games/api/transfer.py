@@ -13,12 +13,12 @@ from games.common.spreadsheets import attachment
 from games.transfer.downloads import MEDIA_TYPES, Format, export_chunks, export_name, game_text
 from games.transfer.envelope import MEDIA_TYPE
 from games.transfer.export import case_file
-from games.transfer.sheets import Table
+from games.transfer.sheets import SheetKind
 
 
 class ExportQuery(msgspec.Struct):
     format: Format = "jsonl"
-    table: Table | None = None
+    table: SheetKind | None = None
 
 
 class GameTextQuery(TextLanguage, kw_only=True):

@@ -19,10 +19,10 @@ from games.transfer.checks import CheckedRevision, check_line_disputes, check_sn
 from games.transfer.envelope import (
     DamagedLine,
     End,
+    EnvelopeLine,
     EnvelopeReader,
     GameLine,
     Kind,
-    Line,
     damaged_game,
     line_limits,
     wrong_checksum,
@@ -135,7 +135,7 @@ class _Checker:
             findings=self.faults or self.differences,
         )
 
-    def _parse(self, data: bytes | engine.Unreadable) -> tuple[Line, bool]:
+    def _parse(self, data: bytes | engine.Unreadable) -> tuple[EnvelopeLine, bool]:
         try:
             if not isinstance(data, bytes):
                 raise data

@@ -16,15 +16,15 @@ from games.common.problems import BadRequest, NotFound
 from games.models import Club, Game
 from games.transfer.envelope import MEDIA_TYPE
 from games.transfer.export import Progress, export_club
-from games.transfer.sheets import Table, sheet_of
+from games.transfer.sheets import SheetKind, sheet_of
 
 Format = Literal["jsonl", "csv", "xlsx"]
 MEDIA_TYPES: dict[Format, str] = {"jsonl": MEDIA_TYPE, **spreadsheets.MEDIA_TYPES}  # type: ignore[dict-item]
-DEFAULT_TABLE: Table = "games"
+DEFAULT_TABLE: SheetKind = "games"
 
 
 def export_chunks(
-    club: Club, actor: Actor, form: Format, table: Table | None, advance: Progress = lambda games: None
+    club: Club, actor: Actor, form: Format, table: SheetKind | None, advance: Progress = lambda games: None
 ) -> Iterator[bytes]:
     if form == "jsonl":
         if table:
@@ -35,7 +35,7 @@ def export_chunks(
     return _closing(spreadsheets.spreadsheet_chunks(sheet, form), sheet.rows)
 
 
-def export_name(club: Club, form: Format, table: Table | None) -> str:
+def export_name(club: Club, form: Format, table: SheetKind | None) -> str:
     subject = club.slug if form == "jsonl" else f"{club.slug}-{table or DEFAULT_TABLE}"
     return f"{subject}-{timezone.localdate(timezone=club.zone)}.{form}"
 

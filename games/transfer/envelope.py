@@ -122,16 +122,16 @@ class End(msgspec.Struct, tag="end"):
     digest: str
 
 
-Line = Header | SeasonLine | PlayersLine | GameLine | DamagedLine | AdjustmentLine | End
+EnvelopeLine = Header | SeasonLine | PlayersLine | GameLine | DamagedLine | AdjustmentLine | End
 
 
 _members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _list_of_members = msgspec.json.Decoder(list[dict[str, msgspec.Raw]]).decode
 _sorted_json = msgspec.json.Encoder(order="sorted").encode
-_decode = msgspec.json.Decoder(Line).decode
+_decode = msgspec.json.Decoder(EnvelopeLine).decode
 
 
-def type_of(line: Line) -> str:
+def type_of(line: EnvelopeLine) -> str:
     return str(line.__struct_config__.tag)
 
 
@@ -155,7 +155,7 @@ class ExportTally:
         return End(self._lines, self._hash.hexdigest())
 
 
-def write_envelope(lines: Iterable[Line]) -> Iterator[bytes]:
+def write_envelope(lines: Iterable[EnvelopeLine]) -> Iterator[bytes]:
     tally = ExportTally()
     for line in lines:
         body = msgspec.json.encode(line)
@@ -201,19 +201,19 @@ class EnvelopeReader:
         self.header: Header | None = None
         self._tally: ExportTally | None = None
 
-    def read(self, data: bytes) -> Line:
+    def read(self, data: bytes) -> EnvelopeLine:
         """The line, if it is as it was written. Otherwise BadRequest, after which reading can go on."""
         line, is_intact = self.parse(data)
         if not is_intact:
             raise wrong_checksum()
         return line
 
-    def parse(self, data: bytes) -> tuple[Line, bool]:
+    def parse(self, data: bytes) -> tuple[EnvelopeLine, bool]:
         """The line, and whether it matches its checksum."""
         try:
             stamp = msgspec.json.decode(data, type=_Stamp)
             self._count(stamp)
-            line: Line = _decode(data)
+            line: EnvelopeLine = _decode(data)
             is_intact = isinstance(line, End) or checksum_of(data) == stamp.checksum
         except (ValueError, RecursionError) as error:
             detail = _("This is not a line of an export or a case file (%(cause)s).")

@@ -22,10 +22,10 @@ from games.transfer import envelope
 from games.transfer.envelope import (
     AdjustmentLine,
     DamagedLine,
+    EnvelopeLine,
     ExportedMeet,
     GameLine,
     Header,
-    Line,
     PlayersLine,
     SeasonLine,
     write_envelope,
@@ -72,11 +72,11 @@ def in_batches(games: QuerySet[Game], large: Container[int] = ()) -> Iterator[li
         yield batch
 
 
-def _written(found: Iterable[Line], actor: Actor) -> Iterator[bytes]:
+def _written(found: Iterable[EnvelopeLine], actor: Actor) -> Iterator[bytes]:
     return write_envelope(found if actor.is_member else map(redacted, found))
 
 
-def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[Line]:
+def _club_lines(club: Club, actor: Actor, advance: Progress) -> Iterator[EnvelopeLine]:
     meets = [from_row(ExportedMeet, meet) for meet in club.meets.order_by("pk")]
     yield replace(_header(Club.objects.get(pk=club.pk), "export", actor), meets=meets or UNSET)
     yield from (from_row(SeasonLine, season) for season in club.seasons.order_by("starts_on"))
@@ -148,7 +148,7 @@ def _adjustment_line(adjustment: Adjustment) -> AdjustmentLine:
     return from_row(AdjustmentLine, adjustment, player_id=adjustment.player.public_id, meet=meet)
 
 
-def redacted(line: Line) -> Line:
+def redacted(line: EnvelopeLine) -> EnvelopeLine:
     """A visitor's copy. A record that loses something needs a new digest, and any other keeps the stored one."""
     line = for_visitor(line, _withheld)
     if isinstance(line, GameLine):

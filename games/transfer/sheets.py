@@ -19,13 +19,13 @@ from games.models import Change, Club, Draft, Game, Revision, Seat
 from games.models.blobs import unpack
 from games.transfer.export import Progress, in_batches
 
-Table = Literal["games", "hands"]
+SheetKind = Literal["games", "hands"]
 SEATS = 4
 _SHORTEST_GAME = timedelta(minutes=5)
 _ABOUT_A_GAME = "id played_at title season variant state ranked"
 
 
-def sheet_of(club: Club, table: Table, advance: Progress) -> Sheet:
+def sheet_of(club: Club, table: SheetKind, advance: Progress) -> Sheet:
     seats = list(seat_headings(range(1, SEATS + 1)).values())
     if table == "games":
         header = [*_headed(f"{_ABOUT_A_GAME} status hand_count"), *seats, *_headed("external_id revision digest")]

@@ -155,7 +155,7 @@ def clean_up(job: Job) -> None:
     if not job.params.get("is_preview"):
         Upload.objects.filter(job=job).delete()
     job.staged_items.all().delete()
-    job.rehearsed_keys.all().delete()
+    job.dry_run_keys.all().delete()
     erase_old_names(job)
 
 

@@ -28,10 +28,10 @@ from replays.imports.staging import GameToChange, StagedItem, staged_items
 from replays.imports.undo import withdraw
 from replays.imports.wording import game_words, refusal
 from replays.jobs.runner import Interrupted
-from replays.models.imports import RehearsedKey
+from replays.models.imports import DryRunKey
 from replays.models.jobs import Job
 
-Work = Prepared | GameToChange | ReadyGame | envelope.Line | Outcome
+Work = Prepared | GameToChange | ReadyGame | envelope.EnvelopeLine | Outcome
 Batch = Sequence[tuple[StagedItem, Work]]
 
 
@@ -52,11 +52,11 @@ class DryRun:
         for outcome in outcomes:
             outcome.new_players = [name for name in outcome.new_players if names[name] not in announced]
             outcome.game_id = outcome.game_id if outcome.game_id in real else ""
-        rows = [RehearsedKey(job=self.job, key=key) for key in {*self.seen, *names.values()}]
-        RehearsedKey.objects.bulk_create(rows, ignore_conflicts=True)
+        rows = [DryRunKey(job=self.job, key=key) for key in {*self.seen, *names.values()}]
+        DryRunKey.objects.bulk_create(rows, ignore_conflicts=True)
 
     def _remembered(self, keys: Sequence[str]) -> set[str]:
-        return set(self.job.rehearsed_keys.filter(key__in=keys).values_list("key", flat=True))
+        return set(self.job.dry_run_keys.filter(key__in=keys).values_list("key", flat=True))
 
 
 class ImportWriter:
@@ -76,7 +76,7 @@ class ImportWriter:
                 return item.target
             if item.target or item.key:
                 return self._prepare_record(item)
-            line: envelope.Line = msgspec.json.decode(item.data, type=envelope.Line)
+            line: envelope.EnvelopeLine = msgspec.json.decode(item.data, type=envelope.EnvelopeLine)
             if isinstance(line, envelope.DamagedLine):
                 raise envelope.damaged_game(line)
             return make_ready(line) if isinstance(line, envelope.GameLine) else line

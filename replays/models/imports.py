@@ -78,11 +78,12 @@ class ImportResult(models.Model):
         constraints = [models.UniqueConstraint(name="import_result_once", fields=["job", "number"])]
 
 
-class RehearsedKey(models.Model):
+class DryRunKey(models.Model):
     """A game or a name that a dry run would have added. It stores neither, yet must know them when they come again."""
 
-    job = models.ForeignKey(Job, models.CASCADE, related_name="rehearsed_keys", db_index=False)
+    job = models.ForeignKey(Job, models.CASCADE, related_name="dry_run_keys", db_index=False)
     key = models.CharField(max_length=64)
 
     class Meta:
+        db_table = "replays_rehearsedkey"
         constraints = [models.UniqueConstraint(name="rehearsed_key_once", fields=["job", "key"])]

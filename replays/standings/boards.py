@@ -51,7 +51,7 @@ def ask_for_board(scope: Scope, patience: float = 0) -> None:
         return
     # On a full disk the totals can still be read.
     with suppress(OperationalError), transaction.atomic():
-        if not ledgers.update(version=F("version")):  # Locked, so that no posting overlooks the new board.
+        if not ledgers.update(version=F("version")):  # Locked, so that no update of the ledger overlooks the new board.
             return
         wanted = {"is_wanted": True, "asked_at": timezone.now()}
         ledgers.get().boards.update_or_create(**board_key(scope), defaults=wanted)

@@ -109,7 +109,7 @@ class _Key(NamedTuple):
     seats: int
 
 
-class Posting:
+class LedgerUpdate:
     """Brings a ledger up to date with some games. Rows are computed first, so `save` holds the lock only to write."""
 
     def __init__(self, ledger: Ledger, results: Mapping[int, GameResult], *, adjusts: bool = False) -> None:

@@ -24,7 +24,7 @@ from replays.standings.counting import Key, admitted_hands, least_evidence, seat
 
 logger = logging.getLogger(__name__)
 
-Table = dict[int, list[int]]
+Counts = dict[int, list[int]]
 
 OWN_ITEM = "+"
 _LUCK_SCALE = 10**9
@@ -166,13 +166,13 @@ class Figures(Struct, array_like=True):
 class Profile(Struct, array_like=True):
     """A tally without its days, for readers that need not decode them."""
 
-    places: Table = {}  # twice the finishing place: games, points
-    hands: Table = {}  # 0 for all: hands, wins, points of the games that have hands
-    dealt: Table = {}  # streak: hands, wins, points
-    scores: Table = {}  # a winning hand's points: times
+    places: Counts = {}  # twice the finishing place: games, points
+    hands: Counts = {}  # 0 for all: hands, wins, points of the games that have hands
+    dealt: Counts = {}  # streak: hands, wins, points
+    scores: Counts = {}  # a winning hand's points: times
     items: dict[str, list[int]] = {}  # as in `HandResult`: times, points
-    opponents: Table = {}  # player: games, ahead, behind, own points, theirs
-    luck: Table = {}  # 0 for all: see `luck_row`
+    opponents: Counts = {}  # player: games, ahead, behind, own points, theirs
+    luck: Counts = {}  # 0 for all: see `luck_row`
 
     def add(self, other: "Profile", sign: int = 1) -> None:
         for mine, theirs in zip(astuple(self), astuple(other), strict=False):
@@ -200,7 +200,7 @@ class Profile(Struct, array_like=True):
 
 
 class Tally(Profile):
-    days: Table = {}  # ordinal: games, points
+    days: Counts = {}  # ordinal: games, points
 
     @classmethod
     def of(cls, game: GameResult, seat: int) -> Self:
@@ -224,7 +224,7 @@ class Tally(Profile):
         return tally
 
 
-def column_sums(table: Table, width: int) -> list[int]:
+def column_sums(table: Counts, width: int) -> list[int]:
     return [sum(column) for column in zip([0] * width, *table.values(), strict=True)]
 
 

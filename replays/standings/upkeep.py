@@ -17,7 +17,7 @@ from replays.jobs.runner import JobKind, Step, start_job
 from replays.models.jobs import Job
 from replays.models.standings import Board, BoardRow, Ledger
 from replays.standings.boards import boards_behind, update_boards
-from replays.standings.ledger import METHOD, Posting
+from replays.standings.ledger import METHOD, LedgerUpdate
 from replays.standings.tallies import games_to_count, results_of
 
 BATCH_GAMES = 1000
@@ -29,7 +29,7 @@ JOBS_KEPT_FOR = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class Work:
+class NextStep:
     """`commit` gives False, and changes nothing, if another worker took the step first."""
 
     commit: Callable[[], bool]
@@ -37,7 +37,7 @@ class Work:
     is_last: bool = False
 
 
-def next_work(club_id: int) -> Work | None:
+def next_work(club_id: int) -> NextStep | None:
     """The next short step toward current standings. It follows from the tables alone, so any worker can take it."""
     with snapshot_transaction():
         club = Club.objects.filter(pk=club_id).first()
@@ -46,7 +46,7 @@ def next_work(club_id: int) -> Work | None:
         ledgers = {ledger.state: ledger for ledger in club.ledgers.all()}
         ledger = ledgers.get(Ledger.State.BUILDING) or ledgers.get(Ledger.State.LIVE)
         if ledger is None or _is_outdated(ledger, club):
-            return Work(partial(begin_rebuild, club))
+            return NextStep(partial(begin_rebuild, club))
         if not ledger.is_scanned:
             return _scan(ledger)
         if ledger.state == Ledger.State.LIVE and Ledger.State.RETIRED in ledgers:
@@ -71,37 +71,37 @@ def _is_outdated(ledger: Ledger, club: Club) -> bool:
     return (ledger.method, ledger.settings_version) != (METHOD, club.settings_version) or wholesale.exists()
 
 
-def _scan(ledger: Ledger) -> Work:
+def _scan(ledger: Ledger) -> NextStep:
     # In order of play, so that a batch touches few months. A game that moves meanwhile is in the log.
     games = games_to_count().filter(club=ledger.club_id).order_by("played_at", "id")
     if moment := ledger.scanned_time:
         games = games.filter(played_at__gte=moment).exclude(played_at=moment, pk__lte=ledger.scanned_game)
     batch = list(games[:BATCH_GAMES])
-    posting = Posting(ledger, results_of(batch))
+    update = LedgerUpdate(ledger, results_of(batch))
     if len(batch) < BATCH_GAMES:
-        return Work(partial(_post, posting, is_scanned=True), len(batch))
-    return Work(partial(_post, posting, scanned_time=batch[-1].played_at, scanned_game=batch[-1].pk), len(batch))
+        return NextStep(partial(_post, update, is_scanned=True), len(batch))
+    return NextStep(partial(_post, update, scanned_time=batch[-1].played_at, scanned_game=batch[-1].pk), len(batch))
 
 
-def _follow(ledger: Ledger, club: Club) -> Work:
+def _follow(ledger: Ledger, club: Club) -> NextStep:
     waiting = club.changes.filter(number__gt=ledger.position).order_by("number")
     changes = list(waiting.values_list("number", "kind", "game")[:BATCH_GAMES])
     position = changes[-1][0] if changes else club.last_change
     games = games_to_count().filter(pk__in={game for _, kind, game in changes if kind == Change.Kind.GAME})
     adjusts = any(kind == Change.Kind.ADJUSTMENT for _, kind, _game in changes)
-    posting = Posting(ledger, results_of(list(games)), adjusts=adjusts)
+    update = LedgerUpdate(ledger, results_of(list(games)), adjusts=adjusts)
     caught_up, building = position == club.last_change, ledger.state == Ledger.State.BUILDING
-    commit = partial(_post, posting, publish=caught_up and building, position=position)
-    return Work(commit, is_last=caught_up and not building)
+    commit = partial(_post, update, publish=caught_up and building, position=position)
+    return NextStep(commit, is_last=caught_up and not building)
 
 
 @transaction.atomic
-def _post(posting: Posting, publish: bool = False, **progress: object) -> bool:
-    ledger = posting.ledger
+def _post(update: LedgerUpdate, publish: bool = False, **progress: object) -> bool:
+    ledger = update.ledger
     unchanged = Ledger.objects.filter(pk=ledger.pk, version=ledger.version)
     if not unchanged.update(version=ledger.version + 1, updated_at=timezone.now(), **progress):
         return False
-    posting.save()
+    update.save()
     if publish:
         _retire(ledger.club_id, Ledger.State.LIVE)
         Ledger.objects.filter(pk=ledger.pk).update(state=Ledger.State.LIVE)
@@ -112,11 +112,11 @@ def _retire(club_id: int, state: str) -> None:
     Ledger.objects.filter(club=club_id, state=state).update(state=Ledger.State.RETIRED, version=F("version") + 1)
 
 
-def _prune(retired: Ledger) -> Work:
+def _prune(retired: Ledger) -> NextStep:
     for rows in (retired.entries.all(), retired.totals.all(), BoardRow.objects.filter(board__ledger=retired)):
         if len(ids := list(rows.values_list("pk", flat=True)[:BATCH_DELETIONS])) == BATCH_DELETIONS:
-            return Work(partial(_delete, rows.model._default_manager.filter(pk__in=ids)))
-    return Work(partial(_delete, Ledger.objects.filter(pk=retired.pk)))
+            return NextStep(partial(_delete, rows.model._default_manager.filter(pk__in=ids)))
+    return NextStep(partial(_delete, Ledger.objects.filter(pk=retired.pk)))
 
 
 def _delete(rows: QuerySet[Model]) -> bool:

@@ -16,7 +16,7 @@ from games.api.games import PlayerRef
 from games.clubs.visitors import ALLOWED, for_visitor, private_fields
 from games.erasure.erase import erase_player
 from games.models import Role
-from games.transfer.envelope import End, Line
+from games.transfer.envelope import End, EnvelopeLine
 from replays.standings.upkeep import bring_up_to_date
 from tests.effort import THOROUGH
 from tests.permissions.table import PUBLIC, Row, World, all_rows
@@ -111,7 +111,7 @@ def test_what_is_private_is_meant_to_be(club):
     world = World(club).complete()
     endpoints = [endpoint_of(row.match(world).func.cls, row.method) for row in all_rows() if row.who == PUBLIC]
     answers = [kind for each in endpoints for answer in each.returns.values() for kind in kinds_of(answer)]
-    kinds = inspect.multi_type_info([Line, *(kind for kind in answers if not isinstance(kind, Download))])
+    kinds = inspect.multi_type_info([EnvelopeLine, *(kind for kind in answers if not isinstance(kind, Download))])
     shapes = {shape for kind in kinds for shape in structs_in(kind)} - {End}
     assert {shape.__name__ for shape in shapes} == set(ALLOWED)
     assert {

@@ -22,7 +22,7 @@ from games.engine.texts import Message
 from games.engine.variants import variant_for
 from games.engine.verdict import Fault, HandVerdict, Verdict
 
-Answer = TypeVar("Answer", Verdict, RecordExplanation)
+Judgement = TypeVar("Judgement", Verdict, RecordExplanation)
 
 # The JSON reader's messages that would puzzle someone who wrote text.
 _REWORDED = {
@@ -41,7 +41,7 @@ class Log(Struct):
     record: Record
     hands: Sequence[HandBuilder] = ()
 
-    def with_lines(self, answer: Answer) -> Answer:
+    def with_lines(self, answer: Judgement) -> Judgement:
         """C7: the record's verdict or explanation, in which each illegal move names its line."""
         if not self.hands:
             return answer

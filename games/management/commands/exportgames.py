@@ -13,7 +13,7 @@ from rich.progress import Progress
 from games.clubs.access import Actor
 from games.management.base import ServiceCommand, club_named
 from games.transfer.downloads import MEDIA_TYPES, Format, export_chunks
-from games.transfer.sheets import Table
+from games.transfer.sheets import SheetKind
 
 
 class Command(ServiceCommand):
@@ -23,7 +23,7 @@ class Command(ServiceCommand):
         parser.add_argument("slug", help="the club")
         parser.add_argument("file", nargs="?", default="-", help="a name ending in .gz is compressed (default: stdout)")
         parser.add_argument("--format", choices=MEDIA_TYPES, help="default: as the file's name says, else jsonl")
-        parser.add_argument("--table", choices=get_args(Table), help="for csv and xlsx (default: games)")
+        parser.add_argument("--table", choices=get_args(SheetKind), help="for csv and xlsx (default: games)")
 
     def handle(self, *args: Any, slug: str, file: str, **options: Any) -> None:
         club = club_named(slug)

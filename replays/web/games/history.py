@@ -30,7 +30,7 @@ _TITLES = {
 _SOURCES = {"ruling": _("By a ruling"), "import": _("By an upload"), "late_hands": _("Arrived late")}
 
 
-class Shift(Struct):
+class TotalChange(Struct):
     """One player's total before and after an edit. It is 0 where they had no seat."""
 
     name: str
@@ -46,7 +46,7 @@ class HistoryRow(Struct):
     edit: GameEdit
     differences: list[ChangedField]
     # Empty if no player's total changed.
-    shifts: list[Shift]
+    shifts: list[TotalChange]
 
     @property
     def title(self) -> object:
@@ -68,7 +68,9 @@ def entries_of(edits: list[GameEdit], *, with_metadata: bool) -> list[HistoryRow
         old = Counter(dict(zip(before, edit.totals_before, strict=True)))
         new = Counter(dict(zip(after, edit.totals_after, strict=True)))
         everyone = list(dict.fromkeys([*after, *before]))
-        shifts = [Shift(name, old[each], new[each]) for each, name in zip(everyone, labels_of(everyone), strict=True)]
+        shifts = [
+            TotalChange(name, old[each], new[each]) for each, name in zip(everyone, labels_of(everyone), strict=True)
+        ]
         names = map(labels_of, (before, after))
         found = differences(edit.change, *names, with_metadata=with_metadata)
         entries.append(HistoryRow(edit, found, shifts if any(shift.change for shift in shifts) else []))

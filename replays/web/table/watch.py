@@ -17,7 +17,7 @@ from games.models import Game
 from replays.web.base import PUBLIC, Visit, page
 
 
-class Shown(NamedTuple):
+class WatchState(NamedTuple):
     """All that the drawing of a game depends on. Renaming or merging a player does not write to the game."""
 
     stamp: str
@@ -37,25 +37,25 @@ class Shown(NamedTuple):
 def watch(visit: Visit, game: Game) -> HttpResponse:
     if game.state != Game.State.OPEN:
         return redirect("game", game.public_id)
-    return visit.show("watch/page.html", **_table(game, Shown.of(game)))
+    return visit.show("watch/page.html", **_table(game, WatchState.of(game)))
 
 
 @page(get=PUBLIC, polled=True)
 def update(visit: Visit, game: Game) -> HttpResponse:
     """The part that the page redraws. It is empty while the game is at the version that the page shows."""
-    shown = Shown.of(game)
+    shown = WatchState.of(game)
     if visit.GET.get("version") == shown.version:
         return HttpResponse(status=204)
     return HttpResponse(_drawn(game, shown))
 
 
 @lru_cache(maxsize=256)
-def _drawn(game: Game, shown: Shown) -> str:
+def _drawn(game: Game, shown: WatchState) -> str:
     """A game looks the same to all who may watch it, so each move is drawn once."""
     return render_to_string("watch/table.html", {"game": game, **_table(game, shown)})
 
 
-def _table(game: Game, shown: Shown) -> dict[str, Any]:
+def _table(game: Game, shown: WatchState) -> dict[str, Any]:
     content = content_of(game)
     hands = content.verdict.hands
     return {

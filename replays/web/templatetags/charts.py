@@ -26,7 +26,7 @@ STYLES = (
 )
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     name: str
     points: Sequence[int]
     places: str
@@ -37,7 +37,7 @@ class Line(NamedTuple):
 
 class Drawing(NamedTuple):
     steps: Sequence[str]
-    lines: list[Line]
+    lines: list[ChartLine]
     levels: list[tuple[str, int]]
     labels: list[tuple[str, str]]
 
@@ -60,7 +60,7 @@ def draw_chart(
     for (name, points), style, start in zip(series, STYLES, starts or repeat(0), strict=False):
         places = [(x(step), y(value)) for step, value in enumerate([start, *points])]
         marks = places[: 0 : -(len(steps) // MAX_MARKS + 1)]
-        lines.append(Line(name, points, " ".join(map(",".join, places)), marks, *style))
+        lines.append(ChartLine(name, points, " ".join(map(",".join, places)), marks, *style))
     names = [date_format(step) if isinstance(step, date) else str(step) for step in steps]
     # A phone has no room for a third date, or for a second that starts in the middle.
     labelled = [1, len(steps)] if len(steps) > 2 else [len(steps)]

@@ -10,7 +10,7 @@ from django.test import Client
 
 from games.models import Change, Role
 from replays.imports import job as import_job
-from replays.models.imports import RehearsedKey, Upload, UploadPiece
+from replays.models.imports import DryRunKey, Upload, UploadPiece
 from replays.models.jobs import Job
 from tests.records import PLAYERS, answer, logged, record, reported, won
 from tests.transfers import column, finished, imported, json_lines, upload, zipped
@@ -78,7 +78,7 @@ def test_a_dry_run_foretells_the_results_and_stores_nothing(club, recorder, monk
         club.games.count(),
         club.players.count(),
         Change.objects.exclude(kind="import").count(),
-        RehearsedKey.objects.count(),
+        DryRunKey.objects.count(),
     ) == (0,) * 4
     assert (rehearsed["dry_run"], set(column(rehearsed, "game_id"))) == (True, {None})
     real = imported(recorder, data)

@@ -71,7 +71,7 @@ def find_repairs(variant: Variant, hand: Hand, outcome: HandOutcome, budget: Bud
         ended = replace(outcome, fault=None)
         ended.end_at(attempt.table, attempt.hand)
         option = _JudgedAttempt(attempt, settle(variant, attempt.hand, ended))
-        groups.setdefault((attempt.site, option.result), []).append(option)
+        groups.setdefault((attempt.group, option.result), []).append(option)
     distinct: dict[bytes, _JudgedAttempt] = {}
     for option in sorted(map(_representative, groups.values()), key=_JudgedAttempt.rank):
         distinct.setdefault(msgspec.json.encode(option.attempt.hand), option)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from games.engine.analysis.repairs.suspects import Fix, MoveFix, Site, Suspects
+from games.engine.analysis.repairs.suspects import Fix, FixGroup, MoveFix, Suspects
 from games.engine.reader.move_order import unseen_seats, with_unseen_draws
 from games.engine.record import Hand, Move
 from games.engine.seating import Seating
@@ -43,10 +43,10 @@ class AppliedFix(NamedTuple):
 
 
 class RepairAttempt(NamedTuple):
-    """A replay after `changes`. Those of one `site` differ only in their last fix's tiles."""
+    """A replay after `changes`. Those of one `group` differ only in their last fix's tiles."""
 
     changes: tuple[AppliedFix, ...]
-    site: Site
+    group: FixGroup
     table: Table
     fault: Fault | None
 
@@ -66,14 +66,14 @@ class RepairSearch:
     def legal_attempts(self, hand: Hand, fault: Fault, made: tuple[AppliedFix, ...] = ()) -> list[RepairAttempt]:
         """Every single fix that makes the log legal. With none, those that get furthest are fixed again."""
         legal = []
-        leads: dict[Site, tuple[tuple[int, float], RepairAttempt]] = {}
+        leads: dict[FixGroup, tuple[tuple[int, float], RepairAttempt]] = {}
         for attempt in self._attempts(hand, fault, made):
             if attempt.fault is None:
                 legal.append(attempt)
             elif (left := _moves_left(attempt.hand, attempt.fault)) < _moves_left(hand, fault) - 2:
                 rank = left, attempt.rarity
-                if attempt.site not in leads or rank < leads[attempt.site][0]:
-                    leads[attempt.site] = rank, attempt
+                if attempt.group not in leads or rank < leads[attempt.group][0]:
+                    leads[attempt.group] = rank, attempt
         if legal or len(made) + 1 == MOST_SLIPS:
             return legal
         for _, lead in sorted(leads.values(), key=lambda entry: entry[0])[:_LEADS_FOLLOWED]:
@@ -92,8 +92,8 @@ class RepairSearch:
         self.budget.left -= _DEAL + _COPY * len(tables)
         seats = unseen_seats(hand)
         implies_draws = bool(seats) and _redrawn(moves, seats, self.variant.seating) == moves
-        for site in Suspects(hand, fault, tables).sites():
-            for fix in site.fixes:
+        for group in Suspects(hand, fault, tables).groups():
+            for fix in group.fixes:
                 if self.budget.is_spent:
                     return
                 after = fix.applied(hand)
@@ -104,8 +104,8 @@ class RepairSearch:
                     if isinstance(fix, MoveFix) and redrawn not in (after.moves, moves):
                         after.moves = redrawn
                         table, failure = self._replay(after, tables, shared_start(moves, redrawn))
-                yield RepairAttempt((*made, AppliedFix(fix, hand, after)), site, table, failure)
-                if failure and _is_hopeless(site, fix, failure):
+                yield RepairAttempt((*made, AppliedFix(fix, hand, after)), group, table, failure)
+                if failure and _is_hopeless(group, fix, failure):
                     break
 
     def _replay(self, hand: Hand, tables: list[Table], start: int | None) -> tuple[Table, Fault | None]:
@@ -137,9 +137,9 @@ def _redrawn(moves: list[Move], seats: list[int], seating: Seating) -> list[Move
     return with_unseen_draws([move for move in moves if move.tile != UNSEEN or move.seat not in seats], seats, seating)
 
 
-def _is_hopeless(site: Site, fix: Fix, failure: Fault) -> bool:
+def _is_hopeless(group: FixGroup, fix: Fix, failure: Fault) -> bool:
     """The seat turns out to need the tile that was changed, so no other tile will do there either."""
-    needs_it = failure.code == "tile_not_held" and failure.message.params["tile"] == site.given_up
+    needs_it = failure.code == "tile_not_held" and failure.message.params["tile"] == group.given_up
     return needs_it and fix.kind == "tile_changed"
 
 

@@ -66,7 +66,7 @@ class TileFix(Struct, gc=False):
 Fix: TypeAlias = MoveFix | TileFix
 
 
-class Site(Struct, eq=False):
+class FixGroup(Struct, eq=False):
     """Edits that differ only in their tiles. `given_up` is the tile that a seat with none unseen would lose by each."""
 
     fixes: Iterator[Fix]
@@ -91,7 +91,7 @@ class Suspects:
         draws = [move.seat for move in self.moves if move.tile == UNSEEN]
         self.partly_seen = {*draws, *(seat for seat, held in enumerate(hand.deal or ()) if UNSEEN in held)}
 
-    def sites(self) -> Iterator[Site]:
+    def groups(self) -> Iterator[FixGroup]:
         """Nearest the fault first, in case the budget runs out."""
         end = self.fault.move
         if end is not None:
@@ -110,7 +110,7 @@ class Suspects:
             yield from self._missed_bonus(at)
         yield from self._misread_at_deal()
 
-    def _rearrangements(self, at: int, distance: float) -> Iterator[Site]:
+    def _rearrangements(self, at: int, distance: float) -> Iterator[FixGroup]:
         move, turn = self.moves[at], self._turn(at)
         fixes = []
         for old in [[move], turn] if len(turn) > 1 else [[move]]:
@@ -124,7 +124,7 @@ class Suspects:
             fixes += [MoveFix("action_changed", distance + 1.5, at, [move], [new]) for new in retyped]
         if len(pair := self.moves[at : at + 2]) == 2:
             fixes.append(MoveFix("moves_swapped", distance + 1, at, pair, pair[::-1]))
-        return (Site(iter([fix])) for fix in fixes)
+        return (FixGroup(iter([fix])) for fix in fixes)
 
     def _turn(self, at: int) -> list[Move]:
         """This seat's moves from here to its discard or win."""
@@ -135,9 +135,9 @@ class Suspects:
             turn.append(move)
         return turn
 
-    def _additions(self, at: int, distance: float) -> Iterator[Site]:
+    def _additions(self, at: int, distance: float) -> Iterator[FixGroup]:
         for choices in self._next_moves(self.tables[at]):
-            yield Site(MoveFix("move_added", distance + 1, at, [], [move]) for move in choices)
+            yield FixGroup(MoveFix("move_added", distance + 1, at, [], [move]) for move in choices)
 
     def _next_moves(self, table: Table) -> Iterator[list[Move]]:
         """Each action that might come next, with the tiles that it might have."""
@@ -155,13 +155,13 @@ class Suspects:
         player = table.players[seat]
         return [tile for tile in self.kinds if player.unseen or player.held[TILES[tile]]]
 
-    def _missed_turns(self, at: int) -> Iterator[Site]:
+    def _missed_turns(self, at: int) -> Iterator[FixGroup]:
         table = self.tables[at]
         if (seat := table.to_draw) is None or self.fault.code not in _ORDER_FAULTS:
             return
         held = self._may_hold(table, seat)
         draws = self.hidden if table.players[seat].unseen else self.kinds
-        yield Site(
+        yield FixGroup(
             MoveFix("move_added", 2, at, [], [Move("draw", seat, drawn), Move("discard", seat, thrown)])
             for drawn in draws
             for thrown in (held if drawn in (*held, UNSEEN) else [drawn, *held])
@@ -169,16 +169,16 @@ class Suspects:
         for other in self.seats if table.open_discard is not None else ():
             pung = Move("pung", other, NAMES[table.open_discard or 0])
             turns = ([pung, Move("discard", other, tile)] for tile in self._may_hold(table, other))
-            yield Site(MoveFix("move_added", 2.5, at, [], turn) for turn in turns)
+            yield FixGroup(MoveFix("move_added", 2.5, at, [], turn) for turn in turns)
 
-    def _replacement_as_bonus(self, at: int) -> Iterator[Site]:
+    def _replacement_as_bonus(self, at: int) -> Iterator[FixGroup]:
         """Players say "补东" for a bonus tile whose replacement was 东."""
         move, bonus = self.moves[at], self.tables[at].roles.bonus
         if move.type == "bonus" and bonus is not None and move.tile != NAMES[bonus]:
             new = [replace(move, tile=NAMES[bonus]), replace(move, type="draw")]
-            yield Site(iter([MoveFix("action_changed", 0.2, at, [move], new)]))
+            yield FixGroup(iter([MoveFix("action_changed", 0.2, at, [move], new)]))
 
-    def _missed_bonus(self, at: int) -> Iterator[Site]:
+    def _missed_bonus(self, at: int) -> Iterator[FixGroup]:
         """A bonus tile set aside and its replacement, both left out, show only when that tile is needed."""
         bonus, seat = self.tables[at].roles.bonus, self.seat
         if bonus is None or seat is None or not self.tables[at].players[seat].held[bonus]:
@@ -186,9 +186,9 @@ class Suspects:
         if at == 0 or self.moves[at - 1] == Move("draw", seat, NAMES[bonus]):
             tiles = self.kinds if self.is_false_win else self.fault_tiles
             pairs = ([Move("bonus", seat, NAMES[bonus]), Move("draw", seat, tile)] for tile in tiles)
-            yield Site(MoveFix("move_added", 1.5, at, [], pair) for pair in pairs)
+            yield FixGroup(MoveFix("move_added", 1.5, at, [], pair) for pair in pairs)
 
-    def _misread_moves(self, at: int) -> Iterator[Site]:
+    def _misread_moves(self, at: int) -> Iterator[FixGroup]:
         """The tile of this move alone, or of the next too: a tile is read once, though drawn, thrown and claimed."""
         move = self.moves[at]
         if move.tile is None or move.tile == UNSEEN:
@@ -198,30 +198,32 @@ class Suspects:
         nearness = 0 if at == self.fault.move else 0.2
         old = [move]
         while True:
-            yield Site(_retiled(at, old, tiles, nearness + (len(old) - 1) / 2), given_up)
+            yield FixGroup(_retiled(at, old, tiles, nearness + (len(old) - 1) / 2), given_up)
             following = self.moves[at + len(old) : at + len(old) + 1]
             if not following or not _same_tile(old[-1], following[0]):
                 return
             old, tiles, given_up = old + following, [tile for tile in tiles if tile != UNSEEN], None
 
-    def _misread_at_win(self, field: Literal["shown", "horses"]) -> Iterator[Site]:
+    def _misread_at_win(self, field: Literal["shown", "horses"]) -> Iterator[FixGroup]:
         listed = getattr(self.hand, field) or []
         for tile in dict.fromkeys(listed):
-            yield Site(_refilled(TileFix("tile_changed", 0.3, field, None, listed.index(tile), tile, tile), self.kinds))
+            yield FixGroup(
+                _refilled(TileFix("tile_changed", 0.3, field, None, listed.index(tile), tile, tile), self.kinds)
+            )
 
-    def _misread_at_deal(self) -> Iterator[Site]:
+    def _misread_at_deal(self) -> Iterator[FixGroup]:
         hand = self.hand
         for seat, held in enumerate(hand.deal or ()):
             for tile in dict.fromkeys(tile for tile in held if tile != UNSEEN):
                 tiles = self._other_tiles(tile, seat, may_hide=True)
                 fix = TileFix("tile_changed", 0.3, "deal", seat, held.index(tile), tile, tile)
-                yield Site(_refilled(fix, tiles), None if seat in self.partly_seen else tile)
+                yield FixGroup(_refilled(fix, tiles), None if seat in self.partly_seen else tile)
         if named := hand.indicator or hand.wild:
             fix = TileFix("tile_changed", 0.5, "indicator" if hand.indicator else "wild", None, 0, named, named)
-            yield Site(_refilled(fix, self.kinds))
+            yield FixGroup(_refilled(fix, self.kinds))
         for index, tile in enumerate(hand.wall or () if self.fault.move is None else ()):
             if tile in self.fault_tiles:
-                yield Site(_refilled(TileFix("tile_changed", 0.3, "wall", None, index, tile, tile), self.kinds))
+                yield FixGroup(_refilled(TileFix("tile_changed", 0.3, "wall", None, index, tile, tile), self.kinds))
 
     def _other_tiles(self, tile: str, seat: int, *, may_hide: bool) -> list[str]:
         """What a tile could really have been, for that to matter to the fault."""
