@@ -89,7 +89,8 @@ def accept_verdict(revision: Revision, verdict: engine.Verdict, author: str) -> 
 
 def possible_openers(club: Club) -> dict[str, Actor]:
     """The members and live tokens that can record, by their ids."""
-    members, tokens = club.memberships.select_related("user"), live(club.tokens.select_related("membership__user"))
+    members = club.memberships.exclude(role=Role.VIEWER).select_related("user")
+    tokens = live(club.tokens.select_related("membership__user"))
     found = {member.public_id: Actor(Role(member.role), member.user.name, member.user) for member in members}
     found |= {token.public_id: actor_in(club, None, token) for token in tokens}
     return {key: actor for key, actor in found.items() if actor.can(Role.RECORDER)}

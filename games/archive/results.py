@@ -3,7 +3,8 @@
 Unlike a leaderboard, it takes open and unranked games, any level of evidence and both variants, and needs no worker.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import date
 
 from django.db.models import QuerySet
@@ -13,6 +14,9 @@ from games.archive.contents import seated_players
 from games.archive.players import labels_of
 from games.models import Game, Meet, Player
 from games.models.adjustments import COUNTS
+
+_LEADERS = 32
+_COLUMNS = ("public_id", "state", "day", "variant", "ranked", "totals", "hand_count", "abandoned_hands", "meet")
 
 
 @dataclass
@@ -37,6 +41,14 @@ class Result:
 
     games: list[tuple[Game, list[Player]]]
     totals: list[Total]
+    # How many players `around` has left out.
+    omitted: int = 0
+
+    def around(self, players: Iterable[Player]) -> "Result":
+        """What one table is shown of a large meet: its leaders, and the table's own players."""
+        own = {player.main_id for player in players}
+        shown = self.totals[:_LEADERS] + [total for total in self.totals[_LEADERS:] if total.player.pk in own]
+        return replace(self, totals=shown, omitted=len(self.totals) - len(shown))
 
     @property
     def open_games(self) -> int:
@@ -71,7 +83,7 @@ def games_of(subject: Game | Meet) -> QuerySet[Game]:
 
 def result_of(subject: Game | Meet) -> Result:
     """Void and abandoned games count for nothing. The adjustments are those that name the subject or its games."""
-    played = list(games_of(subject).exclude(state=Game.State.VOID).order_by("played_at", "pk"))
+    played = list(games_of(subject).exclude(state=Game.State.VOID).only(*_COLUMNS).order_by("played_at", "pk"))
     seated = seated_players(played)
     totals: dict[int, Total] = {}
     for game in (game for game in played if not game.is_abandoned):

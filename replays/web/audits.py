@@ -3,8 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -144,7 +142,7 @@ def audit(visit: Visit, audit_id: str) -> HttpResponse:
     club, job = visit.club, _audit(visit, audit_id)
     scope, counts, kind = scope_of(job), job.summary.get("findings", {}), visit.query(FindingFilter).kind
     found = visit.paged(findings.findings_of(job, kind), findings.ORDER)
-    totals = Paginator(audited_players(job), settings.PAGE_SIZE).get_page(visit.GET.get("page"))
+    totals = visit.numbered(audited_players(job))
     names = dict(labelled(club, [row.player for row in totals]))
     return visit.show(
         "audits/audit.html",

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
@@ -70,6 +71,10 @@ class Visit:
     def paged(self, rows: QuerySet[Row], order: Sequence[str] = ("-pk",), size: int = 0) -> Slice[Row]:
         """One page of a list, for pager.html."""
         return slice_of(rows, order, self.GET.get("cursor"), size or settings.PAGE_SIZE)
+
+    def numbered(self, rows: Sequence[T]) -> "Page[T]":
+        """One page of a list that is already in memory, for numbered_pager.html."""
+        return Paginator(rows, settings.PAGE_SIZE).get_page(self.GET.get("page"))
 
     def link_to(self, path: str) -> dict[str, Any]:
         """What a template needs to offer a link for passing on."""

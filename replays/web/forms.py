@@ -36,6 +36,8 @@ ANY: Choices = [("", _("Any"))]
 VARIANTS: Choices = [(variant, lazy(variant_name, str)(variant)) for variant in engine.VARIANTS]
 # A meet is taken to be going on for this long after it was made, or after its latest game began.
 _STILL_GOING = timedelta(hours=6)
+# A swap can make a meet, so a busy club has thousands.
+_MOST_MEETS = 100
 
 
 class Renderer(DjangoTemplates):
@@ -179,8 +181,13 @@ def season_choices(club: Club) -> Choices:
     return list(club.seasons.values_list("public_id", "name"))
 
 
-def meet_choices(club: Club) -> Choices:
-    return list(club.meets.order_by(*meets.ORDER).values_list("public_id", "name"))
+def meet_choices(club: Club, chosen: str | None, most: int | None = _MOST_MEETS) -> Choices:
+    """The newest meets and the chosen one. An older meet is chosen by the links on its own page."""
+    rows = club.meets.order_by(*meets.ORDER).values_list("public_id", "name")
+    choices = dict(rows[:most])
+    if _may_be_id(chosen):
+        choices.update(rows.filter(public_id=chosen))
+    return list(choices.items())
 
 
 def current_meet(club: Club) -> str:
@@ -191,12 +198,13 @@ def current_meet(club: Club) -> str:
 
 
 class MeetField(forms.ChoiceField):
-    """Cleans to a meet's id, or to None. `blank` names the choice of none."""
+    """Cleans to a meet's id, or to None. `chosen` is the one posted, or else the one to start with."""
 
     widget = LongSelect
 
-    def __init__(self, club: Club, blank: object = _("No meet"), initial: str = "") -> None:
-        super().__init__(label=_("Meet"), choices=[("", blank), *meet_choices(club)], required=False, initial=initial)
+    def __init__(self, club: Club, chosen: str, blank: object = _("No meet"), most: int | None = _MOST_MEETS) -> None:
+        choices = [("", blank), *meet_choices(club, chosen, most)]
+        super().__init__(label=_("Meet"), choices=choices, required=False, initial=chosen)
 
     @property
     def has_meets(self) -> bool:

@@ -33,7 +33,8 @@ class MoveForm(forms.Form):
 
     def __init__(self, *args: Any, game: Game) -> None:
         super().__init__(*args)
-        self.fields = {"meet": MeetField(game.club, initial=game.meet.public_id if game.meet else ""), **self.fields}
+        meet = MeetField(game.club, game.meet.public_id if game.meet else "", most=None)
+        self.fields = {"meet": meet, **self.fields}
 
 
 class SwapForm(ChoosingForm):
@@ -56,8 +57,8 @@ class SwapForm(ChoosingForm):
         self.offer("after", enumerate(names))
         if len(names) - 1 in engine.TABLE_SIZES:
             self.fields["players"].help_text = _("Leave it empty to play on with one fewer.")
-        if game.meet_id is None and (meet := MeetField(game.club, _("A new meet"), current_meet(game.club))).has_meets:
-            self.fields["meet"] = meet
+        if game.meet_id is None and game.club.meets.exists():
+            self.fields["meet"] = MeetField(game.club, self.data.get("meet", current_meet(game.club)), _("A new meet"))
 
     def clean(self) -> None:
         """Sets `table`: each name of the next game, with its player's id."""
@@ -89,7 +90,9 @@ def one_meet(visit: Visit, meet_id: str) -> HttpResponse:
     found = page_of_games(visit.club, GameQuery(meet=meet_id), cursor, settings.PAGE_SIZE, abandoned=False)
     seated = seated_players(found.rows)
     games = [(game, seated[game.pk]) for game in found.rows]
-    return visit.show("meets/meet.html", meet=meet, result=result_of(meet), page=found, games=games)
+    result = result_of(meet)
+    totals = visit.numbered(result.totals)
+    return visit.show("meets/meet.html", meet=meet, result=result, totals=totals, page=found, games=games)
 
 
 @page(get=Role.RECORDER, post=Role.RECORDER)
@@ -140,7 +143,7 @@ def swap(visit: Visit, game: Game) -> HttpResponse:
                 detail = _("Another device has changed this game. Check the totals and swap again.")
                 raise PreconditionFailed(stale.code, detail) from None
             return visit.done(_swapped(form), "sheet", stored.game.public_id)
-    return visit.show("meets/swap.html", form=form, result=result_of(game.meet or game))
+    return visit.show("meets/swap.html", form=form, evening=result_of(game.meet or game).around(form.content.players))
 
 
 def _swapped(form: SwapForm) -> str:

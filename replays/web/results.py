@@ -21,7 +21,7 @@ from games import engine
 from games.api.framework.requests import read_query
 from games.archive.contents import Content, content_of
 from games.archive.players import labels_of
-from games.archive.results import Result, Total, result_of
+from games.archive.results import Result, Total, games_of, result_of
 from games.archive.sharing import LINK_DAYS, find_link, link_to, revoke_link, share, shared_games
 from games.archive.storage import require_state
 from games.clubs.rates import throttle
@@ -34,6 +34,8 @@ from replays.web.words import variant_name
 # The most players that each layout fits on a screen of 375 by 667. A larger meet's card shows its leaders.
 _LAYOUTS = {"roomy": 8, "compact": 16, "double": 32}
 _MOST_PLAYERS = max(_LAYOUTS.values())
+# About as many as one message in a chat can hold.
+_MOST_LINES = 200
 
 
 @dataclass(frozen=True)
@@ -94,9 +96,10 @@ class Card:
     @property
     def text(self) -> str:
         """One short line a player, since chats use proportional type and would not keep columns."""
-        rows = [
-            f"{total.rank}. {total.label} {total.points:{'+' if total.points else ''}}" for total in self.result.totals
-        ]
+        totals = self.result.totals[:_MOST_LINES]
+        rows = [f"{total.rank}. {total.label} {total.points:{'+' if total.points else ''}}" for total in totals]
+        if (count := len(self.result.totals)) > len(totals):
+            rows.append(_("The first %(shown)s of %(all)s players.") % {"shown": len(totals), "all": count})
         return "\n".join(filter(None, [self.title, self.summary, *rows, *self.notes, self.url]))
 
 
@@ -122,7 +125,8 @@ def meet_card(visit: Visit, meet_id: str) -> HttpResponse:
 def _show_card(visit: Visit, subject: Game | Meet, **context: Any) -> HttpResponse:
     link = link_to(subject) if visit.actor.is_member else None
     context |= visit.link_to(reverse("shared", args=[link.secret])) if link else {}
-    return visit.show("results/page.html", card=Card(subject, context.get("link", "")), share_link=link, **context)
+    card = Card(subject, context.get("link", ""))
+    return visit.show("results/page.html", card=card, others=visit.numbered(card.others), share_link=link, **context)
 
 
 def _change_link(visit: Visit, subject: Game | Meet) -> HttpResponse:
@@ -163,7 +167,7 @@ def shared_result(visit: Visit, link: ShareLink, game_id: str = "") -> HttpRespo
     """The link's own result, or that of one game of its meet."""
     url = visit.request.build_absolute_uri(visit.request.path)
     if link.meet and not game_id:
-        return visit.show("results/shared.html", card=Card(link.meet, url))
+        return _show_shared_meet(visit, Card(link.meet, url))
     content = _shared_content(link, game_id)
     return visit.show(
         "results/shared.html",
@@ -173,6 +177,13 @@ def shared_result(visit: Visit, link: ShareLink, game_id: str = "") -> HttpRespo
         names=labels_of(content.players),
         meet_name=link.meet and link.meet.name,
     )
+
+
+def _show_shared_meet(visit: Visit, card: Card) -> HttpResponse:
+    found = visit.paged(games_of(card.subject).exclude(state=Game.State.VOID), ["played_at", "pk"])
+    wanted = set(found.rows)
+    games = [(number, game, players) for number, (game, players) in enumerate(card.result.games, 1) if game in wanted]
+    return visit.show("results/shared.html", card=card, others=visit.numbered(card.others), games=games, page=found)
 
 
 @gzip_page

@@ -54,7 +54,7 @@ class GameFilter(ChoosingForm):
         self.fields["partner"] = PlayerField(club, _("At a table with"), required=False)
         self.order_fields(["player", "partner"])
         self.offer("season", ANY + season_choices(club))
-        self.offer("meet", ANY + meet_choices(club))
+        self.offer("meet", ANY + meet_choices(club, self.data.get("meet")))
         self.offer("item", ANY + [(item, item_name(item)) for item in engine.ITEM_IDS])
 
     def query(self) -> GameQuery:

@@ -35,7 +35,7 @@ class TotalsForm(forms.Form):
 
     def __init__(self, *args: Any, club: Club, meet: str = "") -> None:
         super().__init__(*args)
-        self.fields["meet"] = MeetField(club, initial=meet)
+        self.fields["meet"] = MeetField(club, self.data.get("meet", meet))
         self.initial = {"day": timezone.localdate(), "variant": usual_variant(club)}
         for row in range(engine.MOST_PLAYERS):
             number = {"seat": row + 1}

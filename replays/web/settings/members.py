@@ -20,7 +20,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from games.clubs.access import Actor
-from games.clubs.accounts import RESET_HOURS, make_reset, reset_path
+from games.clubs.accounts import RESET_HOURS, find_user, make_reset, reset_path
 from games.clubs.credentials import Issued
 from games.clubs.invitations import MOST_USES, invitation_path, invite, live_invitations, revoke_invitation
 from games.clubs.members import change_role, remove_member, set_player, tokens_made_by
@@ -52,18 +52,24 @@ class InvitationForm(CredentialForm):
 class TokenForm(CredentialForm):
     field_order = ["name"]
     name = forms.CharField(label=_("What it is for"))
-    member = forms.ChoiceField(label=_("Acts as"), required=False)
+    member = forms.CharField(
+        label=_("Acts as"), required=False, help_text=_("A member's username. Left empty, it is an app of its own.")
+    )
 
     def __init__(self, *args: Any, club: Club, actor: Actor) -> None:
         super().__init__(*args)
-        self.initial = {"role": Role.VIEWER}
+        self.club, self.initial = club, {"role": Role.VIEWER}
         self.fields["days"].help_text = _("Left empty, it lasts until it is revoked.")
         self.offer("role", [(role.value, role.label) for role in Role if actor.can(role)])
-        if actor.can(Role.OWNER):
-            members = [(member.public_id, member.user.name) for member in club.memberships.select_related("user")]
-            self.offer("member", [("", _("An app of its own")), *members])
-        else:
+        if not actor.can(Role.OWNER):
             del self.fields["member"]
+
+    def clean_member(self) -> Membership | None:
+        if not (username := self.cleaned_data["member"]):
+            return None
+        if member := self.club.memberships.filter(user=find_user(username)).first():
+            return member
+        raise forms.ValidationError(_("No member has this username. Usernames are listed under Members."))
 
 
 @page(get=Role.VIEWER, section="settings")
@@ -171,7 +177,7 @@ def tokens(visit: Visit) -> HttpResponse:
     club, actor = visit.club, visit.actor
     if visit.accepts(form := visit.form(TokenForm, club=club, actor=actor)):
         with visit.saving(form):
-            member = _member(visit, chosen) if (chosen := form.cleaned_data.pop("member", "")) else None
+            member = form.cleaned_data.pop("member", None)
             made = issue_token(club, actor, membership=member, expires_at=form.take_expiry(), **form.cleaned_data)
             return _redirect_with_secret(visit, visit.request.path, *made)
     rows = visible_tokens(club, actor)

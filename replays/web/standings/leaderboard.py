@@ -77,7 +77,7 @@ class ScopeForm(ChoosingForm):
         self.club = club
         unseasoned = _("Chosen days") if self.has_dates else _("All time")
         self.offer("season", [("", unseasoned), *season_choices(club)])
-        meets = meet_choices(club)
+        meets = meet_choices(club, data.get("meet"))
         self.has_meets = bool(meets)
         if data.get("meet"):
             self.offer("sort", [column for column in COLUMNS.items() if column[0] != "rating"])
@@ -177,7 +177,8 @@ class AdjustmentForm(ChoosingForm):
     def __init__(self, *args: Any, club: Club, board: Scope | None) -> None:
         """It starts with a variant and a day that count on `board`, the leaderboard that it was opened from."""
         super().__init__(*args)
-        self.fields["meet"] = MeetField(club, initial=board.meet.public_id if board and board.meet else "")
+        meet = board.meet.public_id if board and board.meet else ""
+        self.fields["meet"] = MeetField(club, self.data.get("meet", meet))
         if board:
             today = timezone.localdate()
             nearest = min(max(today, board.first or today), board.last or date.max)

@@ -14,6 +14,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.gzip import gzip_page
 
 from games import engine
 from games.archive.policy import Policy
@@ -227,6 +228,7 @@ def _read_unfinished(stated: dict[str, Any], *, needs_indicator: bool) -> engine
     return msgspec.structs.replace(hand, indicator=None)
 
 
+@gzip_page  # Its many tiles repeat the same markup.
 @page(get=ANYONE)
 def rules(visit: Visit) -> HttpResponse:
     """The texts come from the engine, which also scores the examples."""

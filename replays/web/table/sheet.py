@@ -84,7 +84,7 @@ def _standing(content: Content) -> dict[str, Any]:
         "side_stakes": last_side_stakes(record),
         "rows": [Row(*row) for row in rows],
         "can_undo": last_step(game) is not None,
-        "evening": game.meet and result_of(game.meet),
+        "evening": game.meet and result_of(game.meet).around(content.players),
         "next_game": game.next_games.first(),
         "late_hands": "added" if takes_late_hands(game) else "refused" if game.state == Game.State.VOID else "referred",
     }
@@ -181,15 +181,15 @@ def _in_brief(explanation: engine.HandExplanation) -> str:
 def new_sheet(visit: Visit) -> HttpResponse:
     club = visit.club
     games = list(Game.objects.filter(club=club, state=Game.State.OPEN).order_by("-pk")[:OPEN_GAMES_SHOWN])
-    seated = seated_players(games)
+    seated, meet = seated_players(games), visit.GET.get("meet") or current_meet(club)
     return visit.show(
         "sheet/new.html",
         open_games=[(game, seated[game.pk]) for game in games],
         players=suggested_players(club),
         variants=engine.VARIANTS,
         usual_variant=usual_variant(club),
-        meets=meet_choices(club),
-        chosen_meet=visit.GET.get("meet") or current_meet(club),
+        meets=meet_choices(club, meet),
+        chosen_meet=meet,
         seats=engine.Seating().seats,
         name_length=settings.MAX_NAME_LENGTH,
     )

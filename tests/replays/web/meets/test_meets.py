@@ -2,7 +2,8 @@ import pytest
 from django.utils import translation
 
 from games.archive.meets import create_meet
-from games.models import Game, Role
+from games.archive.sharing import share
+from games.models import Game, Meet, Role
 from replays.standings.upkeep import bring_up_to_date
 from replays.web.results import Card
 from tests.records import PLAYERS, act, record, reported, send
@@ -70,3 +71,39 @@ def test_the_text_has_everyone_with_shared_ranks_and_the_link(club, recorder, me
         "1 game is still being played, so these totals may change.",
         "http://club/shared/x/",
     ]
+
+
+def test_a_large_meet_is_shown_a_page_at_a_time(club, phone, recorder, actor, meet, settings):
+    settings.PAGE_SIZE = 5
+    for table in range(7):
+        players = [f"P{number:03}" for number in range(30 * table, 30 * table + 30)]
+        totals = [-number for number in range(30 * table, 30 * table + 30)]
+        send(recorder, {"players": players, "totals": totals, "meet": "Friday", "played_at": f"2026-03-1{table}"})
+    game = send(recorder, {"players": ["P000", "P100", "P150", "P209"], "meet": "Friday"})
+
+    def names(path, key, **query):
+        return [total.label for total in phone.get(path, query).context[key]]
+
+    own, link = f"/clubs/riverside/meets/{meet.public_id}/", f"/shared/{share(meet, actor)[0].secret}/"
+    assert names(own, "totals", page=2) == ["P005", "P006", "P007", "P008", "P009"]
+    for path in (own + "result/", link):
+        assert names(path, "others", page=36) == ["P207", "P208", "P209"]
+    first = phone.get(link)
+    assert "200. P199 -199\nThe first 200 of 210 players." in first.context["card"].text
+    later = phone.get(link, {"cursor": first.context["page"].next}).context["games"]
+    assert [number for number, _game, _players in later] == [6, 7, 8]
+    for page in ("sheet", "swap"):
+        shown = phone.get(f"/games/{game['id']}/{page}/")
+        assert [total.rank for total in shown.context["evening"].totals] == [*range(1, 33), 101, 151, 210]
+        assert "page: 175." in shown.text
+
+
+def test_an_old_meet_is_offered_only_when_it_is_chosen(club, phone, meet):
+    Meet.objects.bulk_create(Meet(club=club, name=f"Swap {number}") for number in range(100))
+    for page in ("", "totals/", "sheet/", "leaderboard/"):
+        path = f"/clubs/riverside/{page}"
+        assert f'value="{meet.public_id}"' not in phone.get(path).text
+        assert f'value="{meet.public_id}" selected' in phone.get(path, {"meet": meet.public_id}).text
+    form = {"day": "2026-03-14", "variant": "zongyang", "name0": "Eve", "total0": "9", "name1": "Fay", "total1": "-9"}
+    phone.post("/clubs/riverside/totals/", form | {"meet": meet.public_id})
+    assert meet.public_id in phone.get(f"/games/{meet.games.get().public_id}/meet/").text

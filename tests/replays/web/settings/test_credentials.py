@@ -50,3 +50,12 @@ def test_a_used_invitation_leads_its_member_to_the_club(client):
     over = phone.get(link)
     assert (over.status_code, f"/sign-in/?next={path}" in over.text) == (410, True)
     assert phone.post(f"/sign-in/?next={path}", NEWCOMER, follow=True).redirect_chain[-1][0] == CLUB
+
+
+def test_a_token_acts_as_the_member_whose_username_is_typed(client, club, other_club, member):
+    own, stranger = member(club, "recorder"), member(other_club, "recorder")
+    assert own.username not in client.get(CLUB + "tokens/").text
+    for username in (stranger.username, "no such"):
+        assert client.post(CLUB + "tokens/", {"name": "App", "role": "viewer", "member": username}).status_code == 400
+    client.post(CLUB + "tokens/", {"name": "App", "role": "viewer", "member": f"{own.username.upper()} "})
+    assert club.tokens.get().user == own
