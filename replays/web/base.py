@@ -72,8 +72,8 @@ class Visit:
         """One page of a list, for pager.html."""
         return slice_of(rows, order, self.GET.get("cursor"), size or settings.PAGE_SIZE)
 
-    def numbered(self, rows: Sequence[T]) -> "Page[T]":
-        """One page of a list that is already in memory, for numbered_pager.html."""
+    def numbered(self, rows: Sequence[Any] | QuerySet[Any]) -> "Page[Any]":
+        """One page of a list whose rows are ranked, for numbered_pager.html."""
         return Paginator(rows, settings.PAGE_SIZE).get_page(self.GET.get("page"))
 
     def link_to(self, path: str) -> dict[str, Any]:

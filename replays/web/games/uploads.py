@@ -80,6 +80,7 @@ def one_upload(visit: Visit, job_id: str) -> HttpResponse:
         visit.context |= _summary(job) | {
             "is_open": is_open,
             "query": query,
+            "totals": visit.numbered(results.totals_of(job)),
             "page": found,
             "results": _entries(found.rows),
             "can_void": actor.can(Role.REFEREE),
@@ -122,10 +123,10 @@ def _summary(job: Job) -> dict[str, Any]:
         "questions": results.questions_of(job),
         "is_undecided": job.error == NEEDS_ANSWERS,
         "readings": results.readings_of(job),
-        "totals": results.totals_of(job),
         "ranking_warning": results.ranking_warning(job),
         "flagged_count": flagged.count(),
         "first_flagged": _entries(flagged.order_by("number")[:FIRST_FLAGGED]),
+        "totals_are_cut": len(job.summary.get("players", ())) >= results.MOST_TOTALS,
         "totals_agree": results.agrees_with_sheets(job),
         "left_behind": [(result.game_id, game_in(result)) for result in left_behind(job)[:FIRST_FLAGGED]],
     }

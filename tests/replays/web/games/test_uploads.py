@@ -98,3 +98,11 @@ def test_a_large_club_is_offered_only_the_names_that_look_alike(club, browser):
     assert ("Looks like 张三" in (page := client.get(preview).text), "Player 7" in page) == (True, False)
     send(client, preview, encoding="utf-8", typed_matches="乙＝Player 7，老张=张三", confirm="")
     assert {seat.player.name for seat in club.games.get().seats.all()} == {"张三", "Player 7", "丙", "<b>丁"}
+
+
+def test_the_totals_are_paged_and_say_when_they_are_not_everyones(browser, settings, monkeypatch):
+    settings.PAGE_SIZE = 2
+    monkeypatch.setattr("replays.imports.results.MOST_TOTALS", 3)
+    client = browser()
+    page = client.get(send(client, URL, cells=CELLS), {"page": 2})
+    assert (len(page.context["totals"]), "first 3 players" in page.text) == (1, True)
