@@ -1,11 +1,15 @@
-"""Working out the edits between revisions that were stored without them, for the migration and for older exports."""
+"""Working out the edits and side effects of revisions stored without them, for migrations and for older exports."""
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 from games import engine
 from games.models.blobs import pack, unpack
+
+# The reason with which a ruling cancels an adjustment, in each language.
+_REPLACED = ["Replaced by a later ruling.", "已被后来的裁定取代。"]
 
 
 def trace(revisions: Sequence[Any], totals: Sequence[list[int]]) -> Iterator[dict[str, Any]]:
@@ -57,3 +61,37 @@ def _guess(before: engine.TrackedRecord, record: engine.Record) -> engine.Tracki
             tracking.kept[was.id] = "deal" if was.hand.dealer is None else "streak"
         follows_change |= was is None or was.as_recorded != hand
     return tracking
+
+
+def trace_side_effects(event: Any) -> None:
+    """Give a ruling's revision its side effects, if it lacks them. The event may be of a historical model."""
+    ruling = json.loads(unpack(event.data))
+    if not (ruling.get("new_revision") and ruling.get("replaces_earlier")):
+        return
+    edits = event.dispute.game.edits.filter(revision_number=ruling["new_revision"])
+    last = edits.order_by("number").last()
+    if last is None or last.side_data:
+        return
+    # One that lifted something had the source "overruling:", or none.
+    cancelled, is_restored = ([], False) if last.source.startswith("ruling:") else _lifted_by(event)
+    added = list(event.adjustments.values_list("public_id", flat=True))
+    state = "finished" if is_restored and ruling["outcome"] != "voided" else None
+    edits.filter(source__startswith="overruling:").update(source=f"ruling:{event.dispute.public_id}")
+    if cancelled or added or state:
+        edits.filter(pk=last.pk).update(side_data={"cancelled": cancelled, "added": added, "state": state})
+
+
+def _lifted_by(event: Any) -> tuple[list[str], bool]:
+    """The adjustments that a ruling cancelled, and whether it then restored the game.
+
+    A ruling was one transaction under the club's lock, so its steps lie between the event before it and its own.
+    """
+    game, end = event.dispute.game, event.created_at
+    earlier = type(event).objects.filter(dispute__game=game, created_at__lt=end)
+    start = max(earlier.values_list("created_at", flat=True), default=end)
+    cancelled = game.adjustments.filter(cancelled_at__range=(start, end), cancel_reason__in=_REPLACED)
+    start = max(cancelled.values_list("cancelled_at", flat=True), default=start)
+    restored = game.events.filter(
+        kind="restored", created_at__range=(start, end), author=event.author, reason=event.text
+    )
+    return list(cancelled.values_list("public_id", flat=True)), restored.exists()

@@ -13,7 +13,7 @@ from games import engine
 from games.archive.adjustments import follow_games, restore_adjustments, tie_to_game
 from games.archive.contents import Content
 from games.archive.identity import ORIGIN, Identity, KnownGames, external_key, identify
-from games.archive.old_revisions import trace
+from games.archive.old_revisions import trace, trace_side_effects
 from games.archive.players import check_different
 from games.archive.policy import Policy, seats_of, summarise
 from games.archive.storage import draft_columns
@@ -127,6 +127,8 @@ def _restore_alone(club: Club, ready: ReadyGame, players: Mapping[str, Player], 
                 _restore_side_effects(result.game, ready.line.game.edits or (), rows)
                 for dispute in ready.disputes:
                     _restore_dispute(result.game, dispute, author, rows)
+                for event in DisputeEvent.objects.filter(dispute__game=result.game, kind=DisputeEvent.Kind.RULED):
+                    trace_side_effects(event)
     except Problem as problem:
         return problem
     return result

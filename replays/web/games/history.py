@@ -97,11 +97,12 @@ def history(visit: Visit, game: Game) -> HttpResponse:
 
 
 def _undoable(game: Game, actor: Actor) -> list[int]:
-    """A referee can try any correction. At the table, changes are taken back from the last."""
+    """A referee can try any correction, and the last edit even if it is an undoing. A table takes back its last."""
     if actor.can(Role.RECORDER) and (edit := last_step(game)):
         return [edit.number]
     if game.state == Game.State.FINISHED and actor.can(Role.REFEREE):
-        return [edit.number for edit in edits_in_force(game)]
+        last = game.edits.filter(revision_number__gt=0).order_by("-number")[:1]
+        return [edit.number for edit in (*edits_in_force(game), *last)]
     return []
 
 

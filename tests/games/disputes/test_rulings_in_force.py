@@ -8,11 +8,12 @@ from django.urls import reverse
 
 from games import engine
 from games.archive.adjustments import adjustment_points, find_adjustments
+from games.archive.old_revisions import trace_side_effects
 from games.models import Club
 from tests.games.disputes.helpers import GAME, dispute, history, look, rule, step
 from tests.games.disputes.test_rulings import stored
 from tests.records import EXHAUSTED, act, answer, correct, logged, read, record, reported, send, won
-from tests.transfers import download, imported
+from tests.transfers import download, imported, json_lines, parsed, with_new_checksums
 
 FIRST = {"corrected": {}, "voided": {}, "adjusted": {"points": [-10, 0, 0, 0]}}
 SECOND = {"stands": {}, "corrected": {"correction": won(2)}, "voided": {}, "adjusted": {"points": [-5, 0, 0, 0]}}
@@ -273,6 +274,49 @@ def test_the_migration_finds_what_a_stored_ruling_lifted(club, referee, game, op
     edits.update(source=f"overruling:{opened['id']}", side_data=None)
     import_module("games.migrations.0026_side_effects_of_edits").note_side_effects(apps, None)
     assert list(edits.values_list("source", "side_data")) == noted
+
+
+@pytest.mark.parametrize("has_edits", [True, False])
+@pytest.mark.parametrize(
+    ("first", "second"), [("adjusted", "corrected"), ("voided", "corrected"), ("corrected", "adjusted")]
+)
+def test_an_older_export_gets_its_side_effects(club, other_club, client_for, referee, opened, first, second, has_edits):
+    rule(referee, opened, first, **FIRST[first])
+    before = standing(club, referee)
+    again(referee, opened, second, **SECOND[second])
+    lines = parsed(download(referee, "clubs/riverside/export/"))
+    [saved] = (line["game"] for line in lines if line["type"] == "game")
+    del saved["edits"][-1]["side_effects"]
+    if second == "corrected":
+        saved["edits"][-1]["source"] = f"overruling:{opened['id']}"
+    if not has_edits:
+        del saved["edits"]
+    owner = client_for(other_club, "owner")
+    imported(owner, json_lines(with_new_checksums(lines, and_digest=True)), club=other_club.slug)
+    undo_last(owner, {"id": other_club.games.get().public_id})
+    assert standing(other_club, owner)[:3] == before[:3]
+
+
+def test_a_referees_own_restoring_is_not_taken_for_the_rulings(club, referee, game, opened):
+    rule(referee, opened, "adjusted", points=[-10, 0, 0, 0])
+    add(referee, opened, "voided")
+    step(referee, opened, "reopen", reason="On appeal.")
+    act(referee, game, "restore", {"reason": "The same words."})
+    rule(referee, opened, "corrected", reason="The same words.")
+    club.games.get().edits.update(source=f"overruling:{opened['id']}", side_data=None)
+    trace_side_effects(club.disputes.get().events.latest("pk"))
+    assert (undo_last(referee, game)["state"], penalties(club)) == ("finished", -10)
+
+
+def test_the_history_offers_the_last_edit_even_if_it_takes_back(club, client, member, referee, game, opened):
+    rule(referee, opened, "corrected")
+    again(referee, opened, "adjusted", points=[-10, 0, 0, 0])
+    client.force_login(member(club, "referee"))
+    for number, total in ((2, 0), (3, -10)):
+        path = reverse("undo-edit", args=[game["id"], number])
+        assert path in client.get(reverse("game-history", args=[game["id"]])).text
+        client.post(path, {"reason": "On reflection.", "version": club.games.get().version})
+        assert penalties(club) == total
 
 
 def test_the_page_shows_what_an_undoing_brings_back(club, client, member, referee, game, opened):
