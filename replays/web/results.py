@@ -103,7 +103,7 @@ class Card:
         return "\n".join(filter(None, [self.title, self.summary, *rows, *self.notes, self.url]))
 
 
-class Lifetime(Struct):
+class LinkDays(Struct):
     # 0 is for ever.
     days: Annotated[int, Meta(ge=0, le=3650)] = LINK_DAYS
 
@@ -131,7 +131,7 @@ def _show_card(visit: Visit, subject: Game | Meet, **context: Any) -> HttpRespon
 
 def _change_link(visit: Visit, subject: Game | Meet) -> HttpResponse:
     if "revoke" not in visit.POST:
-        days = read_query(visit.POST, Lifetime).days
+        days = read_query(visit.POST, LinkDays).days
         share(subject, visit.actor, timezone.now() + timedelta(days) if days else None)
         return redirect(f"{visit.request.path}#link")
     revoke_link(subject, visit.actor)
