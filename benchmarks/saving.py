@@ -25,7 +25,8 @@ TABLES = 10
 MEAN_PAUSE_SECONDS = 1
 VISITORS = 20
 VISIT_SECONDS = 8
-GAMES_AN_IMPORT = 1200
+# The import lasts long enough for a 95th percentile that does not hang on three or four hands.
+EARLIER_GAMES, GAMES_AN_IMPORT = 1200, 3600
 
 
 class _Game(msgspec.Struct):
@@ -38,8 +39,8 @@ def run(rng: Random, scale: float) -> Iterator[Figure]:
     with TemporaryDirectory() as folder:
         new, old = both_releases(folder)
         earlier, file = Path(folder, "earlier.jsonl"), Path(folder, "games.jsonl")
-        for path in (earlier, file):
-            write_archive(rng, max(round(GAMES_AN_IMPORT * scale), 1), path)
+        for path, size in ((earlier, EARLIER_GAMES), (file, GAMES_AN_IMPORT)):
+            write_archive(rng, max(round(size * scale), 1), path)
         times = []
         for service in (new, old):
             service.manage("importgames", "bench", earlier)

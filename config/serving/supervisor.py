@@ -67,7 +67,10 @@ class Child:
             self._process = None
 
     def _main(self, lifeline: int, supervisors_end: int) -> None:
-        os.setsid()  # Ctrl-C reaches only the supervisor, which stops the children in order.
+        # In a group of its own, so Ctrl-C reaches only the supervisor, which stops the children in order.
+        # Not in a session of its own: Linux shares the cores equally among sessions, whatever their niceness.
+        os.setpgrp()
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # Or a terminal may stop that group for printing.
         os.close(supervisors_end)
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, signal.SIG_DFL)

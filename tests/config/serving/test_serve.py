@@ -20,6 +20,8 @@ def test_serve_restarts_children_leaves_no_orphans_and_stops_cleanly(serve):
 
     processes = family(first.pid)
     assert len(processes) == 3
+    # Ctrl-C must reach only the first, and a worker's niceness counts only within one session.
+    assert (len(set(map(os.getpgid, processes))), len(set(map(os.getsid, processes)))) == (3, 1)
     first.kill()
     wait_for(lambda: not processes & running().keys(), pause=0.1)
 
