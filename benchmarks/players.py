@@ -19,6 +19,7 @@ from benchmarks.service import CLUB, SLUG, Service
 PLAYERS, GROWTH = 20_000, 10
 GAMES_A_PLAYER = 2
 REQUESTS = 15
+REBUILDS = 3
 MOST_BYTES = 100_000
 _SITE = f"/clubs/{SLUG}"
 _RANGE = f"{CLUB}/leaderboard/?date_from=2025-02-10&date_to=2025-11-20"
@@ -41,7 +42,10 @@ def run(rng: Random, scale: float) -> Iterator[Figure]:
     many = max(round(PLAYERS * scale / 4 / GROWTH), 5) * 4 * GROWTH
     with TemporaryDirectory() as folder:
         (small, old_small), (large, old_large) = (_club(rng, Path(folder), count) for count in (many // GROWTH, many))
-        seconds = [service.inside("rebuilding") for service in (large, small, old_large, old_small)]
+        # In turns, so that a slow spell of the machine falls on both.
+        turns = [(large.inside("rebuilding"), small.inside("rebuilding")) for _ in range(REBUILDS)]
+        seconds = [median(own) for own in zip(*turns, strict=True)]
+        seconds += [service.inside("rebuilding") for service in (old_large, old_small)]
         figure = at_most("Rebuilding standings, for ten times the data", seconds[0], seconds[1], "s of CPU", 11)
         yield figure._replace(baseline=f"{figure.baseline}; release {seconds[2] / seconds[3]:.1f}×")
 

@@ -1,14 +1,19 @@
+import gc
 from functools import partial
 
 from django.apps import AppConfig
 from django.conf import settings
 from django.db.models.signals import post_delete
 
+# At Python's 700, the collector runs several times for one record, whose objects are about to be freed anyway.
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
+
 
 class ReplaysConfig(AppConfig):
     name = "replays"
 
     def ready(self) -> None:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         if settings.STATELESS:  # Nothing will change, and Celery is slow to import.
             return
         from games.clubs.accounts import password_reset

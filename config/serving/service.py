@@ -34,8 +34,6 @@ CELERY_MODULES = ("celery.apps.worker", "celery.worker.consumer", "celery.concur
 LARGE_TEMPORARY_FILES = "/var/tmp"
 # When the cores are busy, a table that is waiting goes before a job.
 WORKER_NICENESS = 5
-# At Python's 700, the collector runs several times for one record, whose objects are about to be freed anyway.
-OBJECTS_BETWEEN_COLLECTIONS = 10_000
 FULL_DISK_BYTES = 1 << 20
 
 
@@ -54,7 +52,6 @@ def run_service(listener: socket.socket, *, with_demo: bool) -> None:
         preparation.kill()
     # Otherwise each child's garbage collector would write to every shared page.
     gc.freeze()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with tempfile.TemporaryFile() as memory_lock:
         webs, workers = range(1, settings.SERVE_WEB_PROCESSES + 1), range(1, settings.SERVE_WORKERS + 1)
         supervise(
