@@ -46,9 +46,13 @@ def is_known(headers: Headers) -> bool:
     try:
         if (secret := bearer_secret(headers.get("AUTHORIZATION", ""))) is not None:
             return bool(find_token(secret))
-        return SESSION_KEY in SessionStore(parse_cookie(headers.get("COOKIE", "")).get(settings.SESSION_COOKIE_NAME))
+        return SESSION_KEY in SessionStore(session_key(headers.get("COOKIE", "")))
     except (Unauthenticated, Error):
         return False
+
+
+def session_key(cookies: str) -> str:
+    return parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME, "")
 
 
 @lru_cache(maxsize=256)

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 from django.conf import settings
 from django.http import parse_cookie
 
+from config.serving.admission import session_key
 from games.clubs.access import members_among
 from games.models import Club
 from replays.web.base import SAME_FOR_ALL
@@ -64,7 +65,7 @@ class Rounds:
             self._polls[path] += 1
             is_crowded = max(self._polls[path], self._polls_before[path]) > FEW
             if is_crowded:
-                self._waiting.append((parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME, ""), answer))
+                self._waiting.append((session_key(cookies), answer))
         return is_crowded
 
     def run(self) -> NoReturn:
@@ -87,9 +88,9 @@ class Rounds:
     def __call__(self, environ: dict[str, Any], start_response: Application) -> Iterable[bytes]:
         if (this_round := getattr(self._thread, "round", None)) is None:
             return self._application(environ, start_response)  # type: ignore[no-any-return]
-        cookies = parse_cookie(environ.get("HTTP_COOKIE", ""))
-        asked = (*map(environ.get, _ASKED_BY), cookies.get(settings.LANGUAGE_COOKIE_NAME))
-        answer = this_round.shared(asked, cookies.get(settings.SESSION_COOKIE_NAME)) or self._whole_answer(environ)
+        cookies = environ.get("HTTP_COOKIE", "")
+        asked = (*map(environ.get, _ASKED_BY), parse_cookie(cookies).get(settings.LANGUAGE_COOKIE_NAME))
+        answer = this_round.shared(asked, session_key(cookies)) or self._whole_answer(environ)
         status, headers, body = answer
         if SAME_FOR_ALL in environ and "Set-Cookie" not in dict(headers):
             this_round.share(asked, environ[SAME_FOR_ALL], answer)

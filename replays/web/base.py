@@ -169,12 +169,15 @@ def page(
             if who == ANYONE:
                 return answer()
             visit.club = club = _club_in(address)
-            visit.actor = actor = actor_in(club, request.user, least=None if who == PUBLIC else Role(who))
+            is_shared = polled and who == PUBLIC
+            # Where anyone gets this answer, a poll need not read its session.
+            user = None if is_shared and club.is_public else request.user
+            visit.actor = actor = actor_in(club, user, least=None if who == PUBLIC else Role(who))
             can = {role.value: actor.can(role) for role in Role}
             visit.context = {"club": club, "actor": actor, "section": section, "can": can, **address}
             with timezone.override(club.zone):
                 response = answer()
-            if polled and who == PUBLIC:
+            if is_shared:
                 request.META[SAME_FOR_ALL] = club
             patch_cache_control(response, private=True, no_cache=True)
             return response

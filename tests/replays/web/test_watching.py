@@ -28,6 +28,13 @@ def test_a_move_is_drawn_once_and_seen_at_once(client, game, recorder, django_as
     assert f'data-tile="{DISCARD["tile"]}"' in poll(client, game, version).text.partition("data-discards")[2]
 
 
+def test_a_members_poll_in_a_public_club_reads_no_session(client, club, game, member, django_assert_num_queries):
+    client.force_login(member(club, Role.VIEWER))
+    version = poll(client, game).context["version"]
+    with django_assert_num_queries(2):
+        assert poll(client, game, version).status_code == 204
+
+
 @pytest.mark.parametrize("is_merged", [False, True])
 def test_a_new_name_is_seen_at_once_without_a_move(client, club, game, is_merged):
     version = poll(client, game).context["version"]
