@@ -43,9 +43,7 @@ from games.engine.edits import (
     StateDeal,
     apply_edits,
     keep_later_deals,
-    moved_hand,
     seats_after,
-    with_results_moved,
 )
 from games.engine.judge import deal_due, paid_deltas, score, verify
 from games.engine.notation.lines import is_text
@@ -94,6 +92,7 @@ from games.engine.record import (
     with_rules,
     without_metadata,
 )
+from games.engine.reseating import moved_hand, with_results_moved
 from games.engine.rules import (
     DEFAULT_VARIANT,
     ITEM_IDS,

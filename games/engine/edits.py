@@ -7,7 +7,7 @@ the deal that it was played with, and with `keep_deals` they all do. Such a deal
 
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
@@ -16,6 +16,7 @@ from msgspec.structs import asdict, replace
 from games.engine.judge import Deal, apparent_winner, deal_after, deal_of, stated_dealer, verify
 from games.engine.reader import check_record
 from games.engine.record import Claim, Hand, Record, with_rules
+from games.engine.reseating import in_new_seats, moved_hand
 from games.engine.tracking import (
     RecordChange,
     TrackedHand,
@@ -27,9 +28,7 @@ from games.engine.tracking import (
     with_hands,
 )
 from games.engine.variants import variant_of
-from games.engine.verdict import HandVerdict, Verdict
-
-T = TypeVar("T")
+from games.engine.verdict import HandVerdict
 
 
 class ReplaceHand(Struct, frozen=True):
@@ -268,7 +267,7 @@ def _reseated(record: Record, hands: list[TrackedHand], edit: SetSeating) -> tup
     if not edit.move_results:
         return after, hands
     seats = _new_seats(record.players, after.players)
-    after.totals = record.totals and _in_order(record.totals, seats)
+    after.totals = record.totals and in_new_seats(record.totals, seats)
     for each in hands:
         each.hand, each.deal = _moved(each.hand, seats), each.deal and Deal(seats[each.deal.dealer], each.deal.streak)
     return after, hands
@@ -281,15 +280,6 @@ def seats_after(edits: Sequence[Edit], before: Record, after: Record) -> list[in
         for edit in edits
     )
     return _new_seats(before.players, after.players) if moves and before.players != after.players else None
-
-
-def with_results_moved(verdict: Verdict, seats: list[int]) -> Verdict:
-    """The verdict's figures in a new order of the same players, to compare it with the verdict after they moved."""
-    hands = [
-        replace(hand, dealer=seats[hand.dealer], winner=_seat(hand.winner, seats), deltas=_in_order(hand.deltas, seats))
-        for hand in verdict.hands
-    ]
-    return replace(verdict, totals=_in_order(verdict.totals, seats), hands=hands)
 
 
 def _new_seats(before: Sequence[str], after: Sequence[str]) -> list[int]:
@@ -308,32 +298,6 @@ def _moved(hand: Hand, seats: list[int]) -> Hand:
     if hand.moves is not None and seats != sorted(seats):
         raise CannotEdit("hand_has_log")
     return moved_hand(hand, seats)
-
-
-def moved_hand(hand: Hand, seats: list[int]) -> Hand:
-    """With each seat's part in it given to the seat that `seats` has in its place. A wall would no longer fit."""
-    claim = hand.claim
-    return replace(
-        hand,
-        deal=hand.deal and _in_order(hand.deal, seats),
-        moves=hand.moves and [replace(move, seat=seats[move.seat]) for move in hand.moves],
-        dealer=_seat(hand.dealer, seats),
-        winner=_seat(hand.winner, seats),
-        showdown=hand.showdown and replace(hand.showdown, seat=seats[hand.showdown.seat]),
-        kong_payments=[
-            replace(kong, seat=seats[kong.seat], payer=_seat(kong.payer, seats)) for kong in hand.kong_payments
-        ],
-        side_stakes=hand.side_stakes and _in_order(hand.side_stakes, seats),
-        claim=replace(claim, deltas=_in_order(claim.deltas, seats)) if claim and claim.deltas else claim,
-    )
-
-
-def _seat(old: int | None, seats: list[int]) -> int | None:
-    return None if old is None else seats[old]
-
-
-def _in_order(by_seat: list[T], seats: list[int]) -> list[T]:
-    return [by_seat[seats.index(seat)] for seat in range(len(seats))]
 
 
 def _with_details(record: Record, edit: SetDetails) -> Record:
