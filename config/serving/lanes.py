@@ -119,7 +119,8 @@ class VisitorsShare:
         if wait := self._seconds_to_wait():
             self._refuser.submit(refuse, wait)
             return
-        self._is_contended, self._busy_since, usual = False, time.monotonic(), sys.getswitchinterval()
+        self._is_contended, self._busy_since = False, time.monotonic()
+        usual = sys.getswitchinterval()
         sys.setswitchinterval(VISITORS_SWITCH_SECONDS)
         try:
             answer()

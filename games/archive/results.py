@@ -15,6 +15,7 @@ from games.archive.players import labels_of
 from games.models import Game, Meet, Player
 from games.models.adjustments import COUNTS
 
+ORDER = ("played_at", "pk")
 _LEADERS = 32
 _COLUMNS = ("public_id", "state", "day", "variant", "ranked", "totals", "hand_count", "abandoned_hands", "meet")
 
@@ -81,9 +82,13 @@ def games_of(subject: Game | Meet) -> QuerySet[Game]:
     return subject.games.all() if isinstance(subject, Meet) else Game.objects.filter(pk=subject.pk)
 
 
+def games_in_result(subject: Game | Meet) -> QuerySet[Game]:
+    return games_of(subject).exclude(state=Game.State.VOID).only(*_COLUMNS, "played_at").order_by(*ORDER)
+
+
 def result_of(subject: Game | Meet) -> Result:
     """Void and abandoned games count for nothing. The adjustments are those that name the subject or its games."""
-    played = list(games_of(subject).exclude(state=Game.State.VOID).only(*_COLUMNS).order_by("played_at", "pk"))
+    played = list(games_in_result(subject))
     seated = seated_players(played)
     totals: dict[int, Total] = {}
     for game in (game for game in played if not game.is_abandoned):

@@ -78,7 +78,8 @@ def rule(
     undo, edits, preview = _plan(dispute, terms, replaced)
     ruling = Ruling(outcome=outcome, revision=game.revision_number, replaces_earlier=bool(replaced))
 
-    state_before, lifted = game.state, [adjustment for earlier in replaced for adjustment in earlier.adjustments]
+    state_before = game.state
+    lifted = [adjustment for earlier in replaced for adjustment in earlier.adjustments]
     for adjustment in lifted:
         cancel_adjustment(adjustment, actor, reason=_("Replaced by a later ruling."))
     if (outcome != Outcome.VOIDED or preview.changed) and _only_these_void(game, replaced):

@@ -29,7 +29,7 @@ JOBS_KEPT_FOR = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class NextStep:
+class LedgerWork:
     """`commit` gives False, and changes nothing, if another worker took the step first."""
 
     commit: Callable[[], bool]
@@ -37,7 +37,7 @@ class NextStep:
     is_last: bool = False
 
 
-def next_work(club_id: int) -> NextStep | None:
+def next_work(club_id: int) -> LedgerWork | None:
     """The next short step toward current standings. It follows from the tables alone, so any worker can take it."""
     with snapshot_transaction():
         club = Club.objects.filter(pk=club_id).first()
@@ -46,7 +46,7 @@ def next_work(club_id: int) -> NextStep | None:
         ledgers = {ledger.state: ledger for ledger in club.ledgers.all()}
         ledger = ledgers.get(Ledger.State.BUILDING) or ledgers.get(Ledger.State.LIVE)
         if ledger is None or _is_outdated(ledger, club):
-            return NextStep(partial(begin_rebuild, club))
+            return LedgerWork(partial(begin_rebuild, club))
         if not ledger.is_scanned:
             return _scan(ledger)
         if ledger.state == Ledger.State.LIVE and Ledger.State.RETIRED in ledgers:
@@ -71,7 +71,7 @@ def _is_outdated(ledger: Ledger, club: Club) -> bool:
     return (ledger.method, ledger.settings_version) != (METHOD, club.settings_version) or wholesale.exists()
 
 
-def _scan(ledger: Ledger) -> NextStep:
+def _scan(ledger: Ledger) -> LedgerWork:
     # In order of play, so that a batch touches few months. A game that moves meanwhile is in the log.
     games = games_to_count().filter(club=ledger.club_id).order_by("played_at", "id")
     if moment := ledger.scanned_time:
@@ -79,11 +79,11 @@ def _scan(ledger: Ledger) -> NextStep:
     batch = list(games[:BATCH_GAMES])
     update = LedgerUpdate(ledger, results_of(batch))
     if len(batch) < BATCH_GAMES:
-        return NextStep(partial(_post, update, is_scanned=True), len(batch))
-    return NextStep(partial(_post, update, scanned_time=batch[-1].played_at, scanned_game=batch[-1].pk), len(batch))
+        return LedgerWork(partial(_post, update, is_scanned=True), len(batch))
+    return LedgerWork(partial(_post, update, scanned_time=batch[-1].played_at, scanned_game=batch[-1].pk), len(batch))
 
 
-def _follow(ledger: Ledger, club: Club) -> NextStep:
+def _follow(ledger: Ledger, club: Club) -> LedgerWork:
     waiting = club.changes.filter(number__gt=ledger.position).order_by("number")
     changes = list(waiting.values_list("number", "kind", "game")[:BATCH_GAMES])
     position = changes[-1][0] if changes else club.last_change
@@ -92,7 +92,7 @@ def _follow(ledger: Ledger, club: Club) -> NextStep:
     update = LedgerUpdate(ledger, results_of(list(games)), adjusts=adjusts)
     caught_up, building = position == club.last_change, ledger.state == Ledger.State.BUILDING
     commit = partial(_post, update, publish=caught_up and building, position=position)
-    return NextStep(commit, is_last=caught_up and not building)
+    return LedgerWork(commit, is_last=caught_up and not building)
 
 
 @transaction.atomic
@@ -112,11 +112,11 @@ def _retire(club_id: int, state: str) -> None:
     Ledger.objects.filter(club=club_id, state=state).update(state=Ledger.State.RETIRED, version=F("version") + 1)
 
 
-def _prune(retired: Ledger) -> NextStep:
+def _prune(retired: Ledger) -> LedgerWork:
     for rows in (retired.entries.all(), retired.totals.all(), BoardRow.objects.filter(board__ledger=retired)):
         if len(ids := list(rows.values_list("pk", flat=True)[:BATCH_DELETIONS])) == BATCH_DELETIONS:
-            return NextStep(partial(_delete, rows.model._default_manager.filter(pk__in=ids)))
-    return NextStep(partial(_delete, Ledger.objects.filter(pk=retired.pk)))
+            return LedgerWork(partial(_delete, rows.model._default_manager.filter(pk__in=ids)))
+    return LedgerWork(partial(_delete, Ledger.objects.filter(pk=retired.pk)))
 
 
 def _delete(rows: QuerySet[Model]) -> bool:

@@ -21,7 +21,7 @@ from games import engine
 from games.api.framework.requests import read_query
 from games.archive.contents import Content, content_of
 from games.archive.players import labels_of
-from games.archive.results import Result, Total, games_of, result_of
+from games.archive.results import ORDER, Result, Total, games_in_result, result_of
 from games.archive.sharing import LINK_DAYS, find_link, link_to, revoke_link, share, shared_games
 from games.archive.storage import require_state
 from games.clubs.rates import throttle
@@ -180,7 +180,7 @@ def shared_result(visit: Visit, link: ShareLink, game_id: str = "") -> HttpRespo
 
 
 def _show_shared_meet(visit: Visit, card: Card) -> HttpResponse:
-    found = visit.paged(games_of(card.subject).exclude(state=Game.State.VOID), ["played_at", "pk"])
+    found = visit.paged(games_in_result(card.subject), ORDER)
     wanted = set(found.rows)
     games = [(number, game, players) for number, (game, players) in enumerate(card.result.games, 1) if game in wanted]
     return visit.show("results/shared.html", card=card, others=visit.numbered(card.others), games=games, page=found)

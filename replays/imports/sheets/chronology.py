@@ -107,8 +107,7 @@ class Calendar:
         form, orders = ("DATE_FORMAT", ORDERS) if found.has_year else ("MONTH_DAY_FORMAT", ORDERS[1:])
         choices = [Answer(order, date_format(found.days[order], form)) for order in orders if order in found.days]
         message = _("Cell %(cell)s has “%(text)s”, which could be %(dates)s. Which is it?")
-        labels = _(" or ").join(choice.label for choice in choices)
-        return Question("date_order", message % (self._about(line) | {"dates": labels}), choices)
+        return self._which_day("date_order", message, line, choices)
 
     def _only_order(self, dates: Collection[WrittenDate]) -> DateOrder | None:
         """An order that reads all these dates, if any other that does so reads the table's dates alike."""
@@ -126,8 +125,11 @@ class Calendar:
             "Cell %(cell)s has “%(text)s”, which is out of order. Spreadsheets drop the final 0 of a number, "
             "so it could be %(dates)s. Which is it?"
         )
+        return self._which_day("short_days", message, line, choices)
+
+    def _which_day(self, option: str, message: str, line: int, choices: list[Answer]) -> Question:
         labels = _(" or ").join(choice.label for choice in choices)
-        return Question("short_days", message % (self._about(line) | {"dates": labels}), choices)
+        return Question(option, message % (self._about(line) | {"dates": labels}), choices)
 
     def _note_texts(self, lines: Sequence[Line]) -> None:
         """A line's date may be in several cells, and a subheading gives a date, a month or a year to those under it."""
